@@ -1,0 +1,1 @@
+"""Speed and memory, measured against the project's targets. Run `make bench`."""

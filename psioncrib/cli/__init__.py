@@ -1,0 +1,76 @@
+"""The command line. Each command is the function of its name in the module of its name."""
+
+import importlib
+import io
+import sys
+from typing import Any
+
+import click
+
+from psioncrib import __version__
+from psioncrib.errors import PsioncribError, os_reason
+from psioncrib.printable import printable
+
+# Summaries live here so that --help imports no command.
+SECTIONS = {
+    "Cribbage": {
+        "play": "Play the 1994 Psion game.",
+        "score": "Count a hand, with every scoring combination.",
+        "discard": "Rank the 15 throws from six cards.",
+        "review": "Price each decision of a game against the best.",
+        "stats": "Show your record.",
+        "match": "Play two levels or engines against each other.",
+        "engine": "Answer move requests, as JSON lines.",
+    },
+    "Series 3 files": {
+        "dump": "Describe a file: header, icon, procedures and help text.",
+        "text": "Print a program's dialogs and menus.",
+        "icon": "Write an icon, picture or font as a PNG.",
+        "disasm": "List a program's Q-code.",
+        "decompile": "Turn an OPO or OPA back into OPL source.",
+        "translate": "Turn OPL source into an OPO or OPA.",
+    },
+}
+
+
+class Commands(click.Group):
+    """Imports a command only when it is called, and reports bad input in one line."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for section in SECTIONS.values() for name in section]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = getattr(
+            importlib.import_module(f"psioncrib.cli.{cmd_name}"), cmd_name
+        )
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl(list(section.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")  # The locale may lack a file's characters.
+        try:
+            result = super().invoke(ctx)
+            sys.stdout.flush()
+            return result
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except PsioncribError as error:
+            message = str(error)
+        except OSError as error:
+            message = f"{error.filename}: " * bool(error.filename) + os_reason(error)
+        click.echo(f"psioncrib: {printable(message)}", err=True)
+        ctx.exit(1)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="psioncrib")
+def main() -> None:
+    """Psion Series 3 cribbage, and tools for the machine's OPL files."""

@@ -1,0 +1,22 @@
+"""Results go to stdout and messages to stderr. Neither reads markup in what it is given."""
+
+import json
+
+import click
+from rich.console import Console
+
+from psioncrib.printable import printable
+
+
+def console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def tell(message: str) -> None:
+    """One line on stderr: a note, a warning, or an error that does not end the command."""
+    click.echo(f"psioncrib: {printable(message)}", err=True)
+
+
+def print_json(value: object) -> None:
+    """One object on one line, in ASCII, so that it is the same in every locale."""
+    click.echo(json.dumps(value))

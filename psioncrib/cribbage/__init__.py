@@ -1,0 +1,1 @@
+"""Cards, scoring, rules, players and analysis. Knows no screen."""

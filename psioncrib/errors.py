@@ -1,0 +1,11 @@
+"""The root of every error that bad input can cause."""
+
+
+class PsioncribError(Exception):
+    """Bad input. The message is one line, fit to show to a user."""
+
+
+def os_reason(error: OSError) -> str:
+    """The system's words for an error, ready to follow a file name and a colon."""
+    reason = error.strerror or str(error)
+    return reason[:1].lower() + reason[1:]

@@ -1,0 +1,1 @@
+"""The cribbage application: keys in, scenes out; painters, saves and the record."""

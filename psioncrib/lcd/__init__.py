@@ -1,0 +1,1 @@
+"""The Series 3 screen: frame buffer, fonts, dialogs and menus. Knows no cribbage."""

@@ -1,0 +1,1 @@
+"""The OPL language and its Q-code: listing, dialogs, decompiler and translator."""
