@@ -65,9 +65,9 @@ class Commands(click.Group):
         except PsioncribError as error:
             message = str(error)
         except OSError as error:
-            message = f"{error.filename}: " * bool(error.filename) + os_reason(error)
+            message = (f"{error.filename}: " if error.filename else "") + os_reason(error)
         click.echo(f"psioncrib: {printable(message)}", err=True)
-        ctx.exit(1)
+        raise click.exceptions.Exit(1)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

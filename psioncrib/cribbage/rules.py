@@ -1,0 +1,37 @@
+"""The two rule sets, and the numbers that they share."""
+
+from enum import StrEnum
+
+GAME_HOLE = 121
+SKUNK_HOLE = 91  # The first hole that is safe from a skunk
+DOUBLE_SKUNK_HOLE = 61
+COUNT_LIMIT = 31
+
+
+class Rules(StrEnum):
+    PSION = "psion"
+    STANDARD = "standard"
+
+    @property
+    def box_name(self) -> str:
+        return "box" if self is Rules.PSION else "crib"
+
+    @property
+    def dealer_leads(self) -> bool:
+        """The dealer is whoever has the box."""
+        return self is Rules.PSION
+
+    @property
+    def four_flush_in_box(self) -> bool:
+        return self is Rules.PSION
+
+
+class Level(StrEnum):
+    BEGINNER = "beginner"
+    CLUB = "club"
+    EXPERT = "expert"
+
+
+def skunks(losing_score: int) -> int:
+    """0 for a plain loss, 1 for a skunk and 2 for a double skunk."""
+    return (losing_score < SKUNK_HOLE) + (losing_score < DOUBLE_SKUNK_HOLE)

@@ -1,0 +1,41 @@
+"""What one player may know when it is their turn."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from psioncrib.cribbage.cards import Card
+from psioncrib.cribbage.rules import COUNT_LIMIT, Rules
+from psioncrib.cribbage.scoring import count
+
+
+class Laid(NamedTuple):
+    mine: bool
+    card: Card
+
+
+@dataclass(frozen=True)
+class View:
+    rules: Rules
+    hand: tuple[Card, ...]  # The cards still held
+    dealer: bool
+    scores: tuple[int, int] = (0, 0)  # Mine first
+    discarded: tuple[Card, ...] = ()
+    starter: Card | None = None
+    plays: tuple[Laid, ...] = ()  # Every card of this deal so far
+
+    @property
+    def pile(self) -> tuple[Card, ...]:
+        """The cards played since the count was last zero."""
+        pile: list[Card] = []
+        for _, card in self.plays:
+            if count(pile) + card.value > COUNT_LIMIT:
+                pile = []
+            pile.append(card)
+        # A player who cannot go is asked for a card only once the count has started again.
+        room = COUNT_LIMIT - count(pile)
+        return tuple(pile) if any(card.value <= room for card in self.hand) else ()
+
+    @property
+    def playable(self) -> tuple[Card, ...]:
+        room = COUNT_LIMIT - count(self.pile)
+        return tuple(card for card in self.hand if card.value <= room)
