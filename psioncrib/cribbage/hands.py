@@ -1,0 +1,96 @@
+"""Scores hands in bulk, with NumPy.
+
+Fifteens, pairs and runs depend on ranks alone, and four cards have only 1,820 sets of ranks, or
+*holdings*. One small table scores those; flushes and his nob are added from the suits.
+In arrays, ranks run from 0 (ace) to 12, and a card is its place in `DECK`.
+"""
+
+from collections.abc import Iterable
+from itertools import chain, combinations, combinations_with_replacement
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from psioncrib.cribbage.cards import DECK, JACK, Card
+from psioncrib.cribbage.rules import Rules
+
+Ints = NDArray[np.integer[Any]]
+
+SCORES = 30  # A hand counts from 0 to 29.
+RANKS = np.arange(13)
+VALUES = np.minimum(RANKS + 1, 10)
+
+
+def rank_sets(size: int) -> Ints:
+    """Every choice of `size` ranks that one deck allows, each sorted."""
+    flat = chain.from_iterable(combinations_with_replacement(range(13), size))
+    sets = np.fromiter(flat, np.int8).reshape(-1, size)
+    return sets[(sets[:, 4:] != sets[:, : max(size - 4, 0)]).all(axis=1)]
+
+
+def tally(ranks: Ints) -> Ints:
+    """How many there are of each rank, along the last axis."""
+    counts: Ints = (ranks[..., None] == RANKS).sum(axis=-2, dtype=np.int8)
+    return counts
+
+
+def rank_points(ranks: Ints) -> Ints:
+    """The fifteens, pairs and runs in each row of five ranks."""
+    sums = [np.zeros(len(ranks), np.int8)]
+    for values in VALUES.astype(np.int8)[ranks.T]:
+        sums += [subtotal + values for subtotal in sums]
+    fifteens = (np.array(sums) == 15).sum(axis=0)
+    counts = np.ascontiguousarray(tally(ranks).T)
+    pairs = (counts * (counts - 1)).sum(axis=0)
+    runs = np.zeros_like(pairs)
+    ways = counts[:-1] * counts[1:]
+    for length in (3, 4, 5):
+        ways = ways[:-1] * counts[length - 1 :]
+        runs = np.where(ways.any(axis=0), length * ways.sum(axis=0), runs)
+    points: Ints = (2 * fifteens + pairs + runs).astype(np.int8)
+    return points
+
+
+HOLDINGS = rank_sets(4)
+_PLACES = np.zeros((13,) * 4, np.int16)
+_PLACES[tuple(HOLDINGS.T)] = np.arange(len(HOLDINGS))
+
+# [holding, starter's rank]
+RANK_POINTS = rank_points(
+    np.column_stack([HOLDINGS.repeat(13, axis=0), np.tile(RANKS, len(HOLDINGS))])
+).reshape(-1, 13)
+
+
+def holding(ranks: Ints) -> Ints:
+    """The place in `HOLDINGS` of four ranks, in any order along the last axis."""
+    places: Ints = _PLACES[tuple(np.moveaxis(np.sort(ranks), -1, 0))]
+    return places
+
+
+def numbers(cards: Iterable[Card]) -> Ints:
+    return np.array([4 * (card.rank - 1) + card.suit for card in cards], np.intp)
+
+
+def points_by_starter(hands: Ints, *, box: bool = False, rules: Rules = Rules.PSION) -> Ints:
+    """[hand, starter]: what each row of four cards scores with each of the 52.
+
+    Where the starter is in the hand, the figure means nothing.
+    """
+    ranks, suits = np.divmod(hands, 4)
+    same_suit = suits[:, :, None] == np.arange(4)
+    nob = (same_suit & (ranks == JACK - 1)[:, :, None]).any(axis=1)
+    five_flush = same_suit.all(axis=1)
+    four_flush = five_flush.any(axis=1, keepdims=True) & (rules.four_flush_in_box or not box)
+    by_suit = (np.where(five_flush, 5, 4 * four_flush) + nob).astype(np.int8)
+    return (RANK_POINTS[holding(ranks)][:, :, None] + by_suit[:, None, :]).reshape(-1, len(DECK))
+
+
+def distribution(*, box: bool = False, rules: Rules = Rules.PSION) -> list[int]:
+    """How many of the 12,994,800 hands with a starter make each score from 0 to 29."""
+    flat = chain.from_iterable(combinations(range(len(DECK)), 4))
+    hands = np.fromiter(flat, np.int8).reshape(-1, 4)
+    points = points_by_starter(hands, box=box, rules=rules)
+    np.put_along_axis(points, hands, SCORES, axis=1)  # A card in the hand is no starter.
+    counts = sum(np.bincount(column, minlength=SCORES + 1) for column in points.T)
+    return [int(count) for count in np.asarray(counts)[:SCORES]]

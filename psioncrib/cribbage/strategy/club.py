@@ -1,0 +1,65 @@
+"""The club player: plays soundly for points, looks one reply ahead, and ignores the board."""
+
+from collections import Counter
+from functools import cache
+from itertools import combinations
+from math import comb
+
+import numpy as np
+
+from psioncrib.cribbage.cards import DECK, JACK, Card
+from psioncrib.cribbage.hands import RANK_POINTS, holding, numbers, points_by_starter
+from psioncrib.cribbage.rules import COUNT_LIMIT, GAME_HOLE
+from psioncrib.cribbage.scoring import count, score_play, total
+from psioncrib.cribbage.view import View
+
+_BOXES = comb(50, 2) * 48  # The ways to add two cards and a starter to a throw
+
+
+class Club:
+    def throw(self, view: View) -> tuple[Card, Card]:
+        """The best mean hand over all starters, with the mean box for or against."""
+        hand = sorted(view.hand)
+        throws = list(combinations(hand, 2))
+        kept = np.array([numbers(c for c in hand if c not in throw) for throw in throws])
+        hands = np.delete(points_by_starter(kept), numbers(hand), axis=1).sum(axis=1)
+        sign = 1 if view.dealer else -1
+        worth = {
+            throw: int(points) * _BOXES + sign * 46 * _box_total(throw[0].rank, throw[1].rank)
+            for throw, points in zip(throws, hands, strict=True)
+        }
+        return max(throws, key=worth.__getitem__)
+
+    def play(self, view: View) -> Card:
+        """The most points now, less the likely reply. Low cards are saved for the go."""
+        return max(sorted(view.playable), key=lambda card: (*_worth(view, card), card.rank))
+
+
+@cache
+def _box_total(first: int, second: int) -> int:
+    """The points in every box that holds these two ranks, flushes apart."""
+    rest = np.delete(np.arange(len(DECK)), numbers([Card(first, 0), Card(second, 1)]))
+    pairs = rest[np.column_stack(np.triu_indices(len(rest), 1))] // 4
+    boxes = np.column_stack([pairs, np.full_like(pairs, [first - 1, second - 1])])
+    points = RANK_POINTS[holding(boxes)]
+    rank_total = points[:, rest // 4].sum() - np.take_along_axis(points, pairs, axis=1).sum()
+    return int(rank_total) + int((boxes == JACK - 1).sum()) * 48 // 4
+
+
+def _worth(view: View, card: Card) -> tuple[bool, int]:
+    """Whether the card wins, and its points less the best reply's over every hand."""
+    pile = (*view.pile, card)
+    points = total(score_play(pile))
+    seen = {*view.hand, *view.discarded, view.starter, *(laid.card for laid in view.plays)}
+    unseen = Counter(other.rank for other in DECK if other not in seen)
+    replies: Counter[int] = Counter()
+    for rank, copies in unseen.items():
+        if count(pile) + min(rank, 10) <= COUNT_LIMIT:
+            replies[total(score_play((*pile, Card(rank, 0))))] += copies
+    held = 4 - sum(not laid.mine for laid in view.plays)
+    left = unseen.total()
+    worth = points * comb(left, held)
+    for reply in sorted(replies, reverse=True):
+        worth -= reply * (comb(left, held) - comb(left - replies[reply], held))
+        left -= replies[reply]
+    return view.scores[0] + points >= GAME_HOLE, worth
