@@ -1,0 +1,242 @@
+"""OPO and OPA files: what the OPL translator of a Series 3 or 3a writes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from construct import Bytes, Const, ExprAdapter, GreedyBytes, Int16ul, Int32ul, Prefixed, Struct
+
+from psioncrib.formats import pic
+from psioncrib.formats.common import (
+    ENCODING,
+    Checked,
+    FormatError,
+    Problems,
+    Record,
+    Text,
+    build,
+    check_size,
+    check_tail,
+    parse_at,
+)
+from psioncrib.formats.picture import Picture, best_picture
+from psioncrib.formats.procedure import Procedure, build_procedure
+from psioncrib.formats.proctable import ENTRY, TABLE_END, Entry, read_procedures
+
+SIGNATURE = b"OPLObjectFile**\0"
+SERIES_3, SERIES_3A = 0x110F, 0x111F
+MACHINES = {SERIES_3: "Series 3", SERIES_3A: "Series 3a"}
+
+
+class App(NamedTuple):
+    """What APP...ENDA declared."""
+
+    file_name: str  # The name, a dot, and the extension of the application's documents.
+    path: str
+    type: int
+
+    @property
+    def name(self) -> str:
+        return self.file_name.partition(".")[0]
+
+    @property
+    def extension(self) -> str:
+        return self.file_name.partition(".")[2]
+
+
+def _zero_padded(size: int) -> ExprAdapter:
+    return ExprAdapter(
+        Bytes(size),
+        lambda raw, _: raw.partition(b"\0")[0].decode(ENCODING),
+        lambda text, _: text.encode(ENCODING).ljust(size, b"\0"),
+    )
+
+
+FIRST_HEADER = Struct(
+    signature=Const(SIGNATURE), format_version=Int16ul, second_header=Int16ul, source_name=Text
+)
+EMBEDDED_FILE = Prefixed(Int16ul, GreedyBytes)
+APP = Record(App, file_name=_zero_padded(14), path=_zero_padded(20), type=Int16ul)
+SECOND_HEADER = Struct(
+    file_size=Int32ul, translator_version=Int16ul, runtime_version=Int16ul, table=Int32ul
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ObjectFile(Checked):
+    source_name: str
+    translator_version: int  # 0 if the file breaks off before it.
+    runtime_version: int
+    procedures: tuple[Procedure, ...]  # The first is the one that runs.
+    embedded: tuple[bytes, ...] = ()  # An application has two: its icon and its record.
+    zero_after_name: bool = True  # The handhelds write one, and the PC translator does not.
+    format_version: int = 1
+
+    @property
+    def series_3a(self) -> bool:
+        return _is_series_3a(self.translator_version, self.runtime_version)
+
+    @cached_property
+    def app(self) -> App | None:
+        records = (block for block in self.embedded[1:] if len(block) == APP.sizeof())
+        return next(map(APP.parse, records), None)
+
+    @property
+    def icon_file(self) -> bytes:
+        """The file that ICON named, as it was; empty if there is none."""
+        return self.embedded[0] if self.embedded else b""
+
+    @cached_property
+    def bitmaps(self) -> tuple[pic.Bitmap, ...]:
+        return pic.read_icon_file(self.icon_file).bitmaps
+
+    @property
+    def icon(self) -> Picture | None:
+        return best_picture(self.bitmaps)
+
+
+def embed_app(app: App, icon_file: bytes = b"") -> tuple[bytes, bytes]:
+    """The `embedded` files of an application."""
+    return icon_file, build(APP, app, "the APP record")
+
+
+def build_object_file(module: ObjectFile) -> bytes:
+    """The file's bytes, with every offset and length worked out."""
+    embedded = b"".join(build(EMBEDDED_FILE, block, "the icon") for block in module.embedded)
+    name = module.source_name + "\0" * module.zero_after_name
+    first = {"format_version": module.format_version, "second_header": 0, "source_name": name}
+    second_header = len(build(FIRST_HEADER, first, "the source name")) + len(embedded)
+
+    offset = second_header + SECOND_HEADER.sizeof()
+    bodies, table = [], []
+    for procedure in module.procedures:
+        bodies.append(build_procedure(procedure, series_3a=module.series_3a))
+        entry = Entry(procedure.name, offset, procedure.line)
+        table.append(build(ENTRY, entry, f"the name or line of procedure {procedure.name}"))
+        offset += len(bodies[-1])
+    table.append(TABLE_END)
+
+    second = vars(module) | {"file_size": offset + sum(map(len, table)), "table": offset}
+    return b"".join(
+        [
+            build(FIRST_HEADER, first | {"second_header": second_header}, "the icon"),
+            embedded,
+            build(SECOND_HEADER, second, "the version"),
+            *bodies,
+            *table,
+        ]
+    )
+
+
+def read_object_file(data: bytes) -> ObjectFile:
+    """Read all that can be read: see the result's `warnings` and `damage`.
+
+    Raises FormatError for a foreign file, one over a limit, or one cut off in its first header.
+    """
+    check_size(data)
+    if not data.startswith(SIGNATURE):
+        raise FormatError("not an OPL object file")
+    # A whole file ends in a zero, so this drops only padding, which could pass for lost bytes.
+    body = data.rstrip(b"\x1a")
+    first, start = parse_at(FIRST_HEADER, body, 0)
+    if first is None:
+        raise FormatError(f"truncated at byte {len(body):,}, in the first header")
+
+    problems = Problems()
+    at = _find_second_header(body, start, first.second_header, problems)
+    embedded = _read_embedded(body, start, at, problems)
+    if embedded:
+        problems.include("icon", pic.read_icon_file(embedded[0]))
+    second, start = parse_at(SECOND_HEADER, body, at)
+    procedures: list[Procedure] = []
+    if second is None:
+        problems.damage = [f"truncated at byte {len(body):,}, before the first procedure"]
+    else:
+        series_3a = _is_series_3a(second.translator_version, second.runtime_version)
+        procedures, end = read_procedures(body, start, second.table, series_3a, problems)
+        _check_second_header(second, data, end, problems)
+        _check_names(procedures, problems)
+    return ObjectFile(
+        source_name=first.source_name.removesuffix("\0"),
+        zero_after_name=first.source_name.endswith("\0"),
+        format_version=first.format_version,
+        translator_version=second.translator_version if second else 0,
+        runtime_version=second.runtime_version if second else 0,
+        embedded=tuple(embedded),
+        procedures=tuple(procedures),
+        **problems.fields(),
+    )
+
+
+def _is_series_3a(translator_version: int, runtime_version: int) -> bool:
+    known = translator_version if translator_version in MACHINES else runtime_version
+    return known >= SERIES_3A
+
+
+def _find_second_header(data: bytes, start: int, stated: int, problems: Problems) -> int:
+    """Where the first header says, unless it is not there and is after an embedded file."""
+
+    def is_header(offset: int) -> bool:
+        header, _ = parse_at(SECOND_HEADER, data, offset)
+        return bool(header and {header.translator_version, header.runtime_version} & set(MACHINES))
+
+    if is_header(stated):
+        return stated
+    for offset in (start, *(end for _, end in _embedded_files(data, start, len(data)))):
+        if is_header(offset):
+            problems.warnings.append(
+                f"the second header is at byte {offset:,}, but the first says {stated:,}"
+            )
+            return offset
+    return stated
+
+
+def _embedded_files(data: bytes, start: int, end: int) -> list[tuple[bytes, int]]:
+    """Those that fit between two offsets, each with the offset after it."""
+    found: list[tuple[bytes, int]] = []
+    while start < end and len(found) < 16:
+        block, start = parse_at(EMBEDDED_FILE, data, start, end)
+        if block is None:
+            break
+        found.append((block, start))
+    return found
+
+
+def _read_embedded(data: bytes, start: int, end: int, problems: Problems) -> list[bytes]:
+    found = _embedded_files(data, start, end)
+    if end == (found[-1][1] if found else start):
+        return [block for block, _ in found]
+    if end > len(data):
+        return [found[0][0] if found else data[start + 2 :]] + [block for block, _ in found[1:]]
+    # The lengths are wrong, but the record comes last and the icon is known by its signature.
+    record = end - APP.sizeof()
+    if record < len(SIGNATURE) + 9:
+        problems.warnings.append("the first header does not end where the second begins")
+        return []
+    problems.warnings.append("the lengths of the icon and APP record do not add up")
+    icon = data.find(pic.SIGNATURE, len(SIGNATURE), record)
+    return [data[icon : record - 2] if icon >= 0 else b"", data[record:end]]
+
+
+def _check_second_header(header: Any, data: bytes, end: int | None, problems: Problems) -> None:
+    if header.translator_version not in MACHINES:
+        problems.warnings.append(f"unknown translator version 0x{header.translator_version:04X}")
+    if end is None or problems.damage:
+        return
+    if header.file_size == end + 1 == len(data) + 1:
+        problems.damage.append(f"truncated at byte {end:,}, one short of its end")
+    elif header.file_size != end:
+        problems.warnings.append(f"the file has {end:,} bytes, but says {header.file_size:,}")
+    check_tail(data[end:], problems)
+
+
+def _check_names(procedures: Sequence[Procedure], problems: Problems) -> None:
+    if not procedures and not problems.damage:
+        problems.warnings.append("there are no procedures")
+    for name, times in Counter(procedure.name for procedure in procedures).items():
+        if times > 1:
+            problems.warnings.append(f"{times} procedures are named {name}")
+        if not name.isprintable():
+            problems.warnings.append(f"the name of procedure {name} has control characters")

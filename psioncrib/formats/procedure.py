@@ -1,0 +1,96 @@
+"""One procedure of an object file: the tables that describe its frame, and its Q-code."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from construct import Byte, ExprAdapter, Int16ul, OneOf, PrefixedArray, Struct
+
+from psioncrib.formats.common import EndedBy, Record, SizedTable, Text, build
+
+# A type byte is an index into these, plus ARRAY for an array.
+SUFFIXES = ("%", "&", "", "$")
+ARRAY = 0x80
+# The runtime keeps the first bytes of every frame for itself.
+FRAME_START = 18
+
+
+class Global(NamedTuple):
+    name: str
+    type: int
+    offset: int
+
+
+class Call(NamedTuple):
+    name: str
+    argument_count: int
+
+
+class External(NamedTuple):
+    name: str
+    type: int
+
+
+class StringSize(NamedTuple):
+    """`offset` is that of the string's maximum-length byte."""
+
+    offset: int
+    max_length: int
+
+
+class ArraySize(NamedTuple):
+    """`offset` is that of the array's count word."""
+
+    offset: int
+    length: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Procedure:
+    """Two are equal when they would run alike: the line and the place in the file do not count."""
+
+    name: str
+    frame_size: int = FRAME_START
+    max_stack: int = 0
+    parameters: tuple[int, ...] = ()  # Type bytes, in source order.
+    globals: tuple[Global, ...] = ()
+    calls: tuple[Call, ...] = ()
+    externals: tuple[External, ...] = ()
+    strings: tuple[StringSize, ...] = ()
+    arrays: tuple[ArraySize, ...] = ()
+    code: bytes = b""
+    line: int = field(default=0, compare=False)  # Of PROC in the source, from zero.
+    offset: int = field(default=0, compare=False)
+    code_offset: int = field(default=0, compare=False)
+    # A truncated file can lose the end of the code, and the table that holds the name.
+    missing_bytes: int = field(default=0, compare=False)
+    name_lost: bool = field(default=False, compare=False)
+
+
+SCALAR = OneOf(Byte, set(range(len(SUFFIXES))))
+TYPE = OneOf(Byte, {kind | shape for kind in range(len(SUFFIXES)) for shape in (0, ARRAY)})
+
+
+def _last_first(types: list[int], context: object) -> tuple[int, ...]:
+    return tuple(reversed(types))
+
+
+HEADER = Struct(
+    frame_size=Int16ul,
+    code_size=Int16ul,
+    max_stack=Int16ul,
+    parameters=ExprAdapter(PrefixedArray(Byte, SCALAR), _last_first, _last_first),
+    globals=SizedTable(Record(Global, name=Text, type=TYPE, offset=Int16ul)),
+    calls=SizedTable(Record(Call, name=Text, argument_count=Byte)),
+    externals=EndedBy(b"\0", Record(External, name=Text, type=TYPE)),
+    strings=EndedBy(b"\0\0", Record(StringSize, offset=Int16ul, max_length=Byte)),
+    arrays=EndedBy(b"\0\0", Record(ArraySize, offset=Int16ul, length=Int16ul)),
+)
+# Only the Series 3a puts this before the header.
+HEADER_SIZE = Int16ul
+
+
+def build_procedure(procedure: Procedure, *, series_3a: bool) -> bytes:
+    what = f"procedure {procedure.name}"
+    header = build(HEADER, vars(procedure) | {"code_size": len(procedure.code)}, what)
+    size = build(HEADER_SIZE, len(header), what) if series_3a else b""
+    return size + header + procedure.code
