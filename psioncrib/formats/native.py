@@ -1,0 +1,51 @@
+"""Native programs (IMG, and most APP): 8086 code, of which only the header and icon are read."""
+
+from dataclasses import dataclass
+
+from construct import Array, Const, Int16ul, Padding, Struct
+
+from psioncrib.formats import pic
+from psioncrib.formats.common import Checked, FormatError, Problems, check_size, parse_at
+
+SIGNATURE = b"ImageFileType**\0"
+PARAGRAPH = 16
+
+HEADER = Struct(
+    Const(SIGNATURE),
+    "format_version" / Int16ul,
+    "header_size" / Int16ul,  # With the embedded files.
+    "code_paragraphs" / Int16ul,
+    Padding(8),  # The entry point and the memory wanted.
+    "data_size" / Int16ul,
+    Padding(8),  # Checksums, version and priority.
+    "slots" / Array(4, Struct(offset=Int16ul, size=Int16ul)),
+)
+
+
+@dataclass(frozen=True)
+class NativeProgram(Checked):
+    code_size: int
+    data_size: int
+    embedded: tuple[bytes, ...]
+    bitmaps: tuple[pic.Bitmap, ...]  # Of the first embedded PIC, which is the icon.
+
+
+def read_native_program(data: bytes) -> NativeProgram:
+    check_size(data)
+    if not data.startswith(SIGNATURE):
+        raise FormatError("not a native Series 3 program")
+    header, _ = parse_at(HEADER, data, 0)
+    if header is None:
+        raise FormatError(f"truncated at byte {len(data):,}, in the header")
+
+    problems = Problems()
+    embedded = [data[s.offset : s.offset + s.size] for s in header.slots if s.offset and s.size]
+    icon = pic.read_icon_file(next((e for e in embedded if e.startswith(pic.SIGNATURE)), b""))
+    problems.include("icon", icon)
+    code_size = header.code_paragraphs * PARAGRAPH
+    size = header.header_size + code_size + header.data_size
+    if len(data) < size:
+        problems.damage = [f"truncated at byte {len(data):,} of {size:,}"]
+    return NativeProgram(
+        code_size, header.data_size, tuple(embedded), icon.bitmaps, **problems.fields()
+    )
