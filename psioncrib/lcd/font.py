@@ -3,10 +3,15 @@
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PIL import Image
 
+from psioncrib.errors import PsioncribError
 from psioncrib.lcd.frame import Frame, Ink
+
+if TYPE_CHECKING:
+    from psioncrib.formats.fon import Fon
 
 # Rows of "#" for ink and "." for paper, including the gap before the next character.
 Glyph = tuple[str, ...]
@@ -15,6 +20,7 @@ STAND_IN = "\N{REPLACEMENT CHARACTER}"
 _SPELT_OUT = {"space": " ", "missing": STAND_IN}
 # Red suits are always hollow, so both spellings look the same.
 _ALIASES = str.maketrans("♡♢\N{NO-BREAK SPACE}", "♥♦ ")
+_ART = str.maketrans("01", ".#")
 _LEVELS = bytes.maketrans(b".#", b"\x00\xff")
 
 
@@ -29,6 +35,26 @@ class Font:
         self._bold = bold
         self._glyph = cache(self._find_glyph)
         self._mask = lru_cache(maxsize=512)(self._make_mask)
+
+    @classmethod
+    def from_fon(cls, fon: "Fon", fallback: "Font") -> "Font":
+        """A Psion font set on the lines of `fallback`, which supplies whatever it lacks."""
+        spare = fallback.height - fon.height
+        if spare < 0:
+            raise PsioncribError(
+                f"the font is {fon.height} pixels high, "
+                f"and this screen's lines hold {fallback.height}"
+            )
+        above = min(max(fallback.ascent - fon.ascent, 0), spare)
+        glyphs = {
+            bytes([code]).decode("cp850"): tuple(
+                f"{row:0{bitmap.width}b}"[::-1].translate(_ART)
+                for row in [0] * above + list(bitmap.rows()) + [0] * (spare - above)
+            )
+            for code, bitmap in fon.glyphs.items()
+        }
+        bold = {char: glyph for char, glyph in fallback._bold.items() if char not in glyphs}
+        return cls(fallback.height, fallback.ascent, {**fallback._glyphs, **glyphs}, bold)
 
     def __contains__(self, char: str) -> bool:
         return char.translate(_ALIASES) in self._glyphs

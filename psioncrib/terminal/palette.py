@@ -1,10 +1,13 @@
 """The colours of the LCD."""
 
-from typing import NamedTuple
+from __future__ import annotations
 
-from PIL import Image
+from typing import TYPE_CHECKING, NamedTuple
 
-from psioncrib.lcd.frame import Frame
+if TYPE_CHECKING:  # The file tools want the colours without the cost of importing Pillow.
+    from PIL import Image
+
+    from psioncrib.lcd.frame import Frame
 
 RGB = tuple[int, int, int]
 
@@ -25,6 +28,10 @@ PALETTES = {
 
 def to_image(frame: Frame, palette: str) -> Image.Image:
     """The frame at 1x in the named palette: a "P" image whose indexes are `Ink` values."""
-    image = frame.inks()
-    image.putpalette([level for shade in PALETTES[palette] for level in shade])
-    return image
+    return tint(frame.inks(), PALETTES[palette])
+
+
+def tint(inks: Image.Image, palette: Palette) -> Image.Image:
+    """Give an image of `Ink` values its colours, in place."""
+    inks.putpalette([level for shade in palette for level in shade])
+    return inks

@@ -1,0 +1,47 @@
+"""The sixel encoder."""
+
+import re
+from functools import lru_cache
+
+from psioncrib.lcd.frame import Ink
+from psioncrib.terminal.palette import Palette
+from psioncrib.terminal.raster import Raster
+
+_EMPTY = "?"
+_RUN = re.compile(r"((.)\2*)")
+_ONLY = {ink: bytes(value == ink for value in range(256)) for ink in (Ink.GREY, Ink.BLACK)}
+_SIXELS = bytes((bits + ord(_EMPTY)) % 256 for bits in range(256))
+
+
+def sixel(raster: Raster, palette: Palette) -> str:
+    """Draws at the cursor. Register 0 is left alone: some terminals use it for the background."""
+    lines = raster.lines
+    colours = "".join(
+        f"#{ink + 1};2;" + ";".join(str(round(level * 100 / 255)) for level in palette[ink])
+        for ink in Ink
+    )
+    bands = "-".join(
+        _band(lines[top : top + 6], raster.scale, raster.left, raster.width)
+        for top in range(0, len(lines), 6)
+    )
+    # Mode 1 leaves unset pixels alone, so nothing flickers and a short last band spills nothing.
+    return f'\x1bP0;1q"1;1;{raster.width};{len(lines)}{colours}{bands}\x1b\\'
+
+
+@lru_cache(maxsize=1024)
+def _band(lines: tuple[bytes, ...], scale: int, left: int, width: int) -> str:
+    """Paper all the way across, then each ink over it."""
+    passes = [f"#{Ink.PAPER + 1}" + _repeat(chr(_SIXELS[(1 << len(lines)) - 1]), width)]
+    for ink, only in _ONLY.items():
+        # One big number holds a byte for each column, so six sums build the whole band.
+        bits = sum(int.from_bytes(line.translate(only)) << y for y, line in enumerate(lines))
+        if bits:
+            sixels = bits.to_bytes(len(lines[0])).translate(_SIXELS).decode().rstrip(_EMPTY)
+            runs = [_repeat(char, len(run) * scale) for run, char in _RUN.findall(sixels)]
+            passes.append(f"#{ink + 1}{_repeat(_EMPTY, left)}{''.join(runs)}")
+    return "$".join(passes)
+
+
+@lru_cache(maxsize=4096)
+def _repeat(char: str, count: int) -> str:
+    return char * count if count < 4 else f"!{count}{char}"

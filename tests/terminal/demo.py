@@ -1,0 +1,99 @@
+"""A small program on the terminal package, and the picture that it shows.
+
+Run as `python -m tests.terminal.demo DISPLAY [WIDTH [OPTION]]`. Each event is shown as a caption.
+"""
+
+import sys
+from dataclasses import dataclass
+
+from psioncrib.errors import PsioncribError
+from psioncrib.lcd.font import builtin
+from psioncrib.lcd.frame import Frame, Ink, Rect
+from psioncrib.terminal.cells import Cell, Cells
+from psioncrib.terminal.events import Click, Key
+from psioncrib.terminal.session import open_terminal
+
+S3, S3A = (240, 80), (480, 160)
+HINTS = [("←→", "Move"), ("Enter", "Choose"), ("F1", "Help"), ("q", "Quit")]
+
+
+@dataclass
+class Card:
+    """A test card with a caption, and a square that `step` moves along."""
+
+    size: tuple[int, int] = S3
+    caption: str = "ready"
+    step: int = 0
+
+    def frame(self):
+        width, height = self.size
+        frame = Frame(width, height, grey=self.size == S3A)
+        font = builtin("series3a" if self.size == S3A else "series3")
+        frame.outline(Rect(0, 0, width, height))
+        frame.fill(Rect(3, 3, width // 2, 17))
+        font.draw(frame, 6, 5, "Test card ♣♠♥♦", Ink.PAPER)
+        frame.fill(Rect(width // 2 + 8, 3, 61, 17), Ink.GREY)
+        font.draw(frame, width // 2 + 11, 5, "Grey")
+        font.draw(frame, 5, 23, "The quick brown fox jumps over the lazy dog")
+        frame.fill(Rect(5 + 7 * self.step % (width - 20), 41, 9, 9))
+        font.draw(frame, 5, height - font.height - 3, self.caption[:40])
+        return frame
+
+    def cells(self):
+        cells = Cells(80, 20)
+        cells.fill(Rect(0, 0, 40, 3), Cell(paper=Ink.BLACK))
+        cells.write(2, 1, "Test card ♣♠♡♢", Ink.PAPER, Ink.BLACK, bold=True)
+        cells.write(44, 1, " Grey ", paper=Ink.GREY)
+        for y, line in enumerate(["╭──╮ ┏━━┓ ╔══╗", "│  │ ┃  ┃ ║░░║", "╰──╯ ┗━━┛ ╚══╝"], 5):
+            cells.write(2, y, line)
+        cells.write(2 + self.step % 70, 10, "■", Ink.GREY)
+        cells.write(0, 19, self.caption[-79:])
+        cells.write(79, 19, "$")
+        return cells
+
+
+def obey(terminal, card, name):
+    if name == "!":
+        raise RuntimeError("a fault in the program")
+    if name == "right":
+        card.step += 1
+    elif name == "M":
+        card.size = S3A
+        card.caption += f" <{terminal.set_lcd_size(S3A)}>"
+    elif name in "HST":
+        display = {"H": "half", "S": "sixel", "T": "text"}[name]
+        card.caption += f" <{terminal.set_display(display)}>"
+    elif name == "C":
+        card.caption += f" <{','.join(terminal.choices)}>"
+
+
+def main(display, width="240", option=""):
+    card = Card(S3 if width == "240" else S3A)
+    port = None
+    if option == "blessed":
+        from psioncrib.terminal.blessed_port import BlessedPort
+
+        port = BlessedPort()
+    palette = "green"
+    with open_terminal(card.size, display, fall_back=option == "saved", port=port) as terminal:
+        while True:
+            terminal.show(card, palette=palette, hints=[*HINTS, ("Using", terminal.display)])
+            event = terminal.read(0.01 if option == "ticking" else None)
+            if event == Key("q"):
+                return
+            if event == Key("A"):
+                palette = "amber"
+            if isinstance(event, Click):
+                card.caption += f" click:{event.x},{event.y}"
+            elif isinstance(event, Key):
+                card.caption += f" {event.name}" * (event.name != "right")
+                obey(terminal, card, event.name)
+
+
+if __name__ == "__main__":
+    try:
+        main(*sys.argv[1:])
+    except PsioncribError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
