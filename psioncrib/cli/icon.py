@@ -1,0 +1,81 @@
+"""`icon`: an icon, picture or font as a PNG."""
+
+import sys
+from functools import partial
+from pathlib import Path, PurePath
+
+import click
+
+from psioncrib.cli.batch import Result, run_batch
+from psioncrib.cli.destination import STDOUT, Destination, force_option
+from psioncrib.cli.sources import Source, WrongKindError, find_sources, kind
+from psioncrib.errors import PsioncribError
+from psioncrib.formats.fon import Fon
+from psioncrib.formats.identify import PsionFile
+from psioncrib.formats.picture import Picture, best_picture, pictures
+from psioncrib.formats.png import png_from_picture
+from psioncrib.terminal.palette import PALETTES
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "-o",
+    "--output",
+    metavar="PATH",
+    help="The PNG to write, - for standard output, or a folder.  [default: this folder]",
+)
+@click.option(
+    "--scale", type=click.IntRange(1, 64), default=1, metavar="N", help="Make each pixel N by N."
+)
+@click.option("--lcd", is_flag=True, help="Use the greens of the screen, not greys.")
+@click.option("--all", "every", is_flag=True, help="Write each picture, numbered from 1.")
+@force_option
+def icon(
+    files: tuple[str, ...], output: str | None, scale: int, lcd: bool, every: bool, force: bool
+) -> None:
+    """Write the best icon of each FILE as a PNG. A font is drawn as a sheet of its glyphs.
+
+    A FILE is a program, picture or font; a folder of them; or - for standard input.
+    """
+    sources = find_sources(files, output)
+    work = partial(_draw, scale, lcd, every)
+    if output == STDOUT:
+        if every or len(sources) > 1:
+            raise click.UsageError("Only one picture can go to standard output.")
+        if sys.stdout.isatty():
+            raise click.UsageError("A PNG cannot be shown here; `dump` draws the icon.")
+        run_batch(sources, work, lambda _, pngs: click.echo(pngs[0], nl=False), to_stdout=True)
+        return
+
+    # A name with no extension cannot be a pattern for numbered PNGs, so it is their folder.
+    in_folder = every and not Path(output or "").suffix
+    destination = Destination(output, sources, force=force, in_folder=in_folder)
+
+    def deliver(source: Source, pngs: list[bytes]) -> str:
+        if destination.name and not every:
+            return f"wrote {destination.write_named(pngs[0])}"
+        base = PurePath(destination.name) if destination.name else source.place
+        tags = [f"-{n:0{len(str(len(pngs)))}}" for n in range(1, len(pngs) + 1)] if every else [""]
+        paths = [
+            destination.write_like(base.with_name(f"{base.stem}{tag}.png"), png)
+            for tag, png in zip(tags, pngs, strict=True)
+        ]
+        return f"wrote {paths[0]}" + (f" to {paths[-1]}" if paths[1:] else "")
+
+    run_batch(sources, work, deliver, to_stdout=False)
+
+
+def _draw(scale: int, lcd: bool, every: bool, file: PsionFile, size: int) -> Result[list[bytes]]:
+    if isinstance(file, Fon):
+        chosen = [Picture(file.sheet())]
+    elif best := best_picture(file.bitmaps):
+        chosen = pictures(file.bitmaps) if every else [best]
+    elif file.damage:
+        raise PsioncribError(f"no icon is left: {file.damage[0]}")
+    elif unread := [warning for warning in file.warnings if warning.startswith("icon: ")]:
+        raise PsioncribError(unread[0])
+    else:
+        raise WrongKindError(f"this {kind(file)} has no icon")
+    palette = PALETTES["green"] if lcd else None
+    return Result([png_from_picture(picture, scale, palette) for picture in chosen])

@@ -1,0 +1,134 @@
+"""Turns the file tools' arguments into files to read."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
+from typing import BinaryIO, NamedTuple
+
+from psioncrib.cli.output import tell
+from psioncrib.errors import PsioncribError, os_reason
+from psioncrib.fixture import HELP_MODULE, help_module_path
+from psioncrib.formats.common import MAX_FILE_SIZE, Checked
+from psioncrib.formats.fon import Fon
+from psioncrib.formats.identify import HEAD_SIZE, PsionFile, check_family, read_file
+from psioncrib.formats.native import NativeProgram
+from psioncrib.formats.objectfile import ObjectFile
+
+STDIN = "-"
+MAX_FOLDER_DEPTH = 100
+
+
+class Source(NamedTuple):
+    label: str  # What messages call it.
+    place: PurePath  # Where it belongs in an output folder.
+    path: Path | None
+    data: bytes = b""  # Only for standard input, which a worker process cannot read.
+    in_folder: bool = False
+    refusal: str = ""  # Why it cannot be read, if the search found that out.
+
+
+class WrongKindError(PsioncribError):
+    """A sound file of the family, with nothing in it for this command."""
+
+
+def find_sources(arguments: Sequence[str], output: str | None = None) -> list[Source]:
+    """Folders are searched in name order, leaving out `output` and links to folders."""
+    sources: list[Source] = []
+    skip = output and os.path.realpath(output)
+    for argument in dict.fromkeys(arguments):
+        if is_folder(argument):
+            top = Path(os.path.realpath(argument)).name if len(arguments) > 1 else ""
+            sources += _search(Path(argument), PurePath(top), skip)
+        else:
+            sources.append(named_source(argument))
+    return sources
+
+
+def is_batch(sources: Sequence[Source]) -> bool:
+    return len(sources) != 1 or sources[0].in_folder
+
+
+def is_folder(argument: str) -> bool:
+    return argument != STDIN and os.path.isdir(argument)  # noqa: PTH112 (Path.is_dir can raise)
+
+
+def named_source(argument: str) -> Source:
+    if argument == STDIN:
+        data = sys.stdin.buffer.read(MAX_FILE_SIZE + 1) if sys.stdin else b""
+        return Source("standard input", PurePath("stdin"), None, data)
+    path = Path(argument)
+    if argument.upper() == HELP_MODULE and not os.path.lexists(path):
+        tell(f"there is no {argument} here, so this is the packaged copy")
+        path = help_module_path()
+    return Source(argument, PurePath(path.name), path)
+
+
+def _search(folder: Path, place: PurePath, skip: str | None) -> Iterator[Source]:
+    try:
+        if len(place.parts) > MAX_FOLDER_DEPTH:
+            raise OSError(f"nested deeper than the limit of {MAX_FOLDER_DEPTH} folders")
+        with os.scandir(folder) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)
+    except OSError as error:
+        yield Source(str(folder), place, folder, in_folder=True, refusal=os_reason(error))
+        return
+    for entry in entries:
+        path = folder / entry.name
+        if entry.is_dir(follow_symlinks=False):
+            if os.path.realpath(path) != skip:
+                yield from _search(path, place / entry.name, skip)
+        # Opening a pipe or a device could wait for ever.
+        elif os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
+            yield Source(str(path), place / entry.name, path, in_folder=True)
+
+
+def read_source(source: Source) -> tuple[PsionFile, int]:
+    """The file and its size in bytes. Errors do not name the file."""
+    if source.refusal:
+        raise PsioncribError(source.refusal)
+    data = source.data
+    if source.path:
+        try:
+            with source.path.open("rb") as stream:
+                data = _read_if_known(stream)
+        except OSError as error:
+            raise PsioncribError(os_reason(error)) from error
+    return read_file(data), len(data)
+
+
+def _read_if_known(stream: BinaryIO) -> bytes:
+    head = stream.read(HEAD_SIZE)
+    check_family(head)
+    return head + stream.read(MAX_FILE_SIZE + 1 - len(head))
+
+
+def kind(file: Checked) -> str:
+    """What a person calls such a file."""
+    if isinstance(file, ObjectFile):
+        return "OPL application" if file.app else "OPL module"
+    if isinstance(file, NativeProgram):
+        return "native program"
+    return "font" if isinstance(file, Fon) else "picture"
+
+
+def as_module(file: PsionFile) -> ObjectFile:
+    if not isinstance(file, ObjectFile):
+        raise WrongKindError(f"a {kind(file)}, which has no Q-code: try `dump` or `icon`")
+    return file
+
+
+def load_font(path: str | Path) -> Fon:
+    """A whole font, with its warnings told. Errors name the file."""
+    source = named_source(str(path))
+    try:
+        font, _ = read_source(source)
+        if not isinstance(font, Fon):
+            raise WrongKindError(f"not a font: this {kind(font)} has no glyphs")
+        if font.damage:
+            raise PsioncribError(font.damage[0])
+    except PsioncribError as error:
+        raise PsioncribError(f"{source.label}: {error}") from error
+    for warning in font.warnings:
+        tell(f"{source.label}: warning: {warning}")
+    return font
