@@ -1,5 +1,6 @@
 """Proportional bitmap fonts. Ours are text art in `fonts/`, whose files explain their layout."""
 
+import unicodedata
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from pathlib import Path
@@ -7,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from psioncrib.errors import PsioncribError
 from psioncrib.lcd.frame import Frame, Ink
 
 if TYPE_CHECKING:
@@ -18,8 +18,8 @@ Glyph = tuple[str, ...]
 
 STAND_IN = "\N{REPLACEMENT CHARACTER}"
 _SPELT_OUT = {"space": " ", "missing": STAND_IN}
-# Red suits are always hollow, so both spellings look the same.
-_ALIASES = str.maketrans("♡♢\N{NO-BREAK SPACE}", "♥♦ ")
+# Characters that share a glyph. Red suits are always hollow.
+_ALIASES = str.maketrans("♡♢‘’“”—−\N{NO-BREAK SPACE}", "♥♦''\"\"–- ")
 _ART = str.maketrans("01", ".#")
 _LEVELS = bytes.maketrans(b".#", b"\x00\xff")
 
@@ -37,27 +37,23 @@ class Font:
         self._mask = lru_cache(maxsize=512)(self._make_mask)
 
     @classmethod
-    def from_fon(cls, fon: "Fon", fallback: "Font") -> "Font":
-        """A Psion font set on the lines of `fallback`, which supplies whatever it lacks."""
-        spare = fallback.height - fon.height
-        if spare < 0:
-            raise PsioncribError(
-                f"the font is {fon.height} pixels high, "
-                f"and this screen's lines hold {fallback.height}"
-            )
-        above = min(max(fallback.ascent - fon.ascent, 0), spare)
-        glyphs = {
+    def from_fon(cls, fon: "Fon") -> "Font":
+        """A Psion font. The nearest of ours supplies whatever it lacks, such as hollow suits."""
+        large = builtin("series3a")
+        ours = large if fon.height >= large.height else builtin("series3")
+        height = max(fon.height, ours.height)
+        # The shorter of the two sits on the other's baseline, as far as it can.
+        ascent = min(fon.ascent, height) if fon.height >= ours.height else ours.ascent
+        theirs = {
             bytes([code]).decode("cp850"): tuple(
-                f"{row:0{bitmap.width}b}"[::-1].translate(_ART)
-                for row in [0] * above + list(bitmap.rows()) + [0] * (spare - above)
+                f"{row:0{bitmap.width}b}"[::-1].translate(_ART) for row in bitmap.rows()
             )
             for code, bitmap in fon.glyphs.items()
         }
-        bold = {char: glyph for char, glyph in fallback._bold.items() if char not in glyphs}
-        return cls(fallback.height, fallback.ascent, {**fallback._glyphs, **glyphs}, bold)
-
-    def __contains__(self, char: str) -> bool:
-        return char.translate(_ALIASES) in self._glyphs
+        bold = {char: glyph for char, glyph in ours._bold.items() if char not in theirs}
+        glyphs = _padded(ours._glyphs, ascent - ours.ascent, height)
+        glyphs |= _padded(theirs, ascent - fon.ascent, height)
+        return cls(height, ascent, glyphs, _padded(bold, ascent - ours.ascent, height))
 
     def width(self, text: str, *, bold: bool = False) -> int:
         """How far `draw` moves on, so including the gap after the last character."""
@@ -74,7 +70,9 @@ class Font:
         return x + mask.width
 
     def _find_glyph(self, char: str, bold: bool) -> Glyph:
-        char = char.translate(_ALIASES) if char in self else STAND_IN
+        unaccented = unicodedata.normalize("NFD", char)[0]
+        choices = (char.translate(_ALIASES), unaccented, STAND_IN)
+        char = next(choice for choice in choices if choice in self._glyphs)
         if not bold:
             return self._glyphs[char]
         return self._bold.get(char) or _thicken(self._glyphs[char])
@@ -84,6 +82,16 @@ class Font:
         art = "".join("".join(row) for row in zip(*glyphs, strict=True))
         size = (len(art) // self.height, self.height)
         return Image.frombytes("1", size, art.encode().translate(_LEVELS), "raw", "1;8")
+
+
+def _padded(glyphs: Mapping[str, Glyph], above: int, height: int) -> dict[str, Glyph]:
+    """Each glyph made `height` rows high, with up to `above` of the new rows over it."""
+    padded = {}
+    for char, glyph in glyphs.items():
+        blank, spare = ("." * len(glyph[0]),), height - len(glyph)
+        top = min(max(above, 0), spare)
+        padded[char] = blank * top + glyph + blank * (spare - top)
+    return padded
 
 
 def _thicken(glyph: Glyph) -> Glyph:
