@@ -26,6 +26,12 @@ SUFFIXES = {"int": "%", "long": "&", "real": "", "str": "$"}
 SIZES = {"int": 2, "long": 4, "real": 8}
 SWITCHES = ("ON", "OFF")
 PREFIXES = (0x57, 0xED, 0xFF)  # These take a second byte.
+_SUFFIX_TYPES = {suffix: type_ for type_, suffix in SUFFIXES.items()}
+
+
+def type_of(name: str) -> str:
+    """The type that a name's suffix gives it."""
+    return _SUFFIX_TYPES.get(name[-1:], "real")
 
 
 class Target(StrEnum):
@@ -461,7 +467,7 @@ def _typed_rows(row: str) -> list[str]:
 
 
 def _read(table: str, targets: frozenset[Target]) -> Iterator[Opcode]:
-    for row in (typed for row in table.splitlines() if row for typed in _typed_rows(row)):
+    for row in (typed for line in table.splitlines() if line for typed in _typed_rows(line)):
         match = _ROW.fullmatch(row)
         assert match, row
         code, name, operands, arguments, result, trappable, only, limit = match.groups()

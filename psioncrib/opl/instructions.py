@@ -1,0 +1,360 @@
+"""Q-code bytes to instructions, and back.
+
+Decoding follows control flow, since some authors put junk where it never runs. What control
+never reaches is kept as instructions if it reads as whole statements, and as data otherwise.
+"""
+
+import struct
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from psioncrib.formats.common import ENCODING
+from psioncrib.formats.procedure import Call, Procedure
+from psioncrib.opl.frame import call_offsets
+from psioncrib.opl.opcodes import (
+    BY_CODE,
+    BY_NAME,
+    OPCODES,
+    PREFIXES,
+    SWITCHES,
+    TYPES,
+    Opcode,
+    type_of,
+)
+
+FILES = "ABCD"
+MEMORIES = 10
+_SUFFIX_BYTES = {"int": 0x25, "long": 0x26, "real": 0x00, "str": 0x24}
+_SUFFIX_TYPES = {byte: type_ for type_, byte in _SUFFIX_BYTES.items()}
+_FIELDS_END = 0xFF
+
+
+@dataclass(slots=True)
+class Instruction:
+    """`operands` has a value for each of the opcode's operands:
+
+    - rel: the offset jumped to. ONERR OFF names its own offset.
+    - table: a tuple of such offsets.
+    - fields: a tuple of names, with their suffixes.
+    - call: the number of arguments and the result's type, such as (2, "int").
+    - text: a str. The others are numbers.
+    """
+
+    offset: int
+    end: int
+    opcode: Opcode
+    operands: tuple[Any, ...]
+    reached: bool = True
+
+    @property
+    def qualifier(self) -> int | None:
+        return self.operands[0] if self.opcode.operands == ("q",) else None
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        """The offsets that it can jump to."""
+        if self.opcode is _VECTOR:
+            return tuple(self.operands[0])
+        off = self.opcode is _ONERR and self.operands[0] == self.offset
+        return self.operands if self.opcode in _JUMPS and not off else ()
+
+
+class Data(NamedTuple):
+    """Bytes that are not code."""
+
+    offset: int
+    end: int
+
+
+class Fault(NamedTuple):
+    """Damage where control can reach."""
+
+    offset: int
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.reason} at {self.offset:04X}"
+
+
+class Decoded(NamedTuple):
+    items: list[Instruction | Data]  # In order, covering every byte once.
+    faults: list[Fault]
+
+
+class _UndecodableError(Exception):
+    pass
+
+
+_GOTO, _JUMP_FALSE, _ONERR, _VECTOR = (
+    BY_NAME[name] for name in ("GOTO", "jumpfalse", "ONERR", "VECTOR")
+)
+_JUMPS = frozenset([_GOTO, _JUMP_FALSE, _ONERR, _VECTOR])
+_ENDS = frozenset(op for op in OPCODES if op.family in ("GOTO", "RETURN", "RAISE", "STOP"))
+_TURNS = _JUMPS | _ENDS
+_INT_CONSTANTS = (BY_NAME["const.int8"], BY_NAME["const.int"])
+_NUMBERS = {
+    kind: struct.Struct("<" + letter)
+    for letter, kinds in {
+        "b": "i8",
+        "h": "i16",
+        "i": "i32",
+        "d": "f64",
+        "H": "var slot proc",
+        "B": "q file mem",
+    }.items()
+    for kind in kinds.split()
+}
+_WORD, _REL = _NUMBERS["var"], _NUMBERS["i16"]
+
+
+def decode(procedure: Procedure) -> Decoded:
+    code = procedure.code
+    found, faults = _follow(code)
+    if sum(each.end - each.offset for each in found.values()) == len(code):
+        return Decoded([found[offset] for offset in sorted(found)], faults)
+    gaps = list(_gaps(found, len(code)))
+    junk = _add_dead_code(procedure, gaps, found, {fault.offset for fault in faults})
+    items: list[Instruction | Data] = [*found.values(), *junk]
+    return Decoded(sorted(items, key=lambda item: item.offset), faults)
+
+
+def stack_effect(
+    instruction: Instruction, calls: dict[int, Call]
+) -> tuple[tuple[str, ...], str | None]:
+    """The kinds of value that it pops, in source order, and the kind that it pushes.
+
+    `calls` is from `frame.call_offsets`. Raises KeyError for a call that is not in it.
+    """
+    opcode = instruction.opcode
+    if opcode.operands == ("proc",):
+        return ("any", "int") * calls[instruction.operands[0]].argument_count, "any"
+    if opcode.operands == ("call",):
+        count, result = instruction.operands[0]
+        return ("str", *("any", "int") * count), result
+    kinds = opcode.forms[instruction.qualifier]
+    return kinds[1:] if kinds and kinds[0] in SWITCHES else kinds, opcode.result
+
+
+def encode(opcode: Opcode, *operands: Any) -> bytes:
+    """One instruction. Jumps are given as distances from its first byte."""
+    parts = [opcode.encoding]
+    for kind, value in zip(opcode.operands, operands, strict=True):
+        parts.append(_NUMBERS[kind].pack(value) if kind in _NUMBERS else _WRITERS[kind](value))
+    return b"".join(parts)
+
+
+def _follow(code: bytes) -> tuple[dict[int, Instruction], list[Fault]]:
+    found: dict[int, Instruction] = {}
+    faults: list[Fault] = []
+    taken = bytearray(len(code))
+    pending = [(0, 0)]
+    while pending:
+        offset, source = pending.pop()
+        if not 0 <= offset < len(code) and offset:
+            faults.append(Fault(source, "a jump out of the procedure"))
+        elif offset not in found and taken[offset : offset + 1] == b"\1":
+            faults.append(Fault(source, "a jump into the middle of an instruction"))
+        else:
+            # Reading stops where another path has been, so every byte is read once.
+            run = _follow_run(code, offset, found, taken, faults)
+            pending += reversed(run)
+    return found, sorted(set(faults))
+
+
+def _follow_run(
+    code: bytes, offset: int, found: dict[int, Instruction], taken: bytearray, faults: list[Fault]
+) -> list[tuple[int, int]]:
+    """Read up to the next jump, and give where to go on, each with the offset of its cause."""
+    start, previous = offset, None
+    onward: list[tuple[int, int]] = []
+    try:
+        while offset not in found:
+            instruction = _read(code, offset)
+            if instruction.end - offset > 1 and taken.find(1, offset, instruction.end) >= 0:
+                raise _UndecodableError("an instruction that overlaps another")
+            found[offset] = instruction
+            offset = instruction.end
+            if instruction.opcode in _TURNS:
+                onward = [(to, instruction.offset) for to in _successors(instruction, previous)]
+                break
+            previous = instruction
+    except _UndecodableError as error:
+        faults.append(Fault(offset, str(error)))
+    taken[start:offset] = b"\1" * (offset - start)
+    if onward and onward[0][0] == offset == len(code):
+        faults.append(Fault(offset, "the code ends with no RETURN"))
+        del onward[0]
+    return onward
+
+
+def _successors(instruction: Instruction, previous: Instruction | None) -> tuple[int, ...]:
+    if instruction.opcode in _ENDS:
+        return instruction.targets
+    # `IF 0` hides junk as well as GOTO does.
+    if instruction.opcode is _JUMP_FALSE and previous and previous.opcode in _INT_CONSTANTS:
+        return (instruction.end,) if previous.operands[0] else instruction.targets
+    return (instruction.end, *instruction.targets)
+
+
+def _gaps(found: dict[int, Instruction], size: int) -> Iterator[Data]:
+    end = 0
+    for offset in sorted(found):
+        if offset > end:
+            yield Data(end, offset)
+        end = found[offset].end
+    if size > end:
+        yield Data(end, size)
+
+
+def _add_dead_code(
+    procedure: Procedure, gaps: list[Data], found: dict[int, Instruction], faulty: set[int]
+) -> list[Data]:
+    """Add to `found` the gaps that are code, and give the others."""
+    calls = call_offsets(procedure.globals, procedure.calls)
+    read = {gap: _read_gap(procedure.code, gap, calls) for gap in gaps if gap.offset not in faulty}
+    found |= {each.offset: each for instructions in read.values() for each in instructions}
+    owners = {each.offset: gap for gap, instructions in read.items() for each in instructions}
+    for gap, instructions in read.items():
+        if any(
+            to not in found and to not in owners for each in instructions for to in each.targets
+        ):
+            for each in instructions:
+                del found[each.offset]
+            read[gap] = []
+    return [gap for gap in gaps if not read.get(gap)]
+
+
+def _read_gap(code: bytes, gap: Data, calls: dict[int, Call]) -> list[Instruction]:
+    """Its instructions, if they are whole statements whose types agree."""
+    instructions = []
+    stack: list[str] = []
+    offset = gap.offset
+    try:
+        while offset < gap.end:
+            instruction = _read(code, offset, gap.end)
+            pops, push = stack_effect(instruction, calls)
+            if not all(_fits(stack.pop(), kind) for kind in reversed(pops)):
+                return []
+            stack += [push] if push else []
+            instruction.reached = False
+            instructions.append(instruction)
+            offset = instruction.end
+    except (_UndecodableError, LookupError):
+        return []
+    return instructions if offset == gap.end and not stack else []
+
+
+def _fits(value: str, kind: str) -> bool:
+    if kind.startswith("ref."):
+        return value.startswith("ref.") and kind.removesuffix("[]") in (value, "ref.num")
+    if kind.startswith("addr.") or kind == "uint":
+        return value in ("int", "uint", "any")
+    return value == kind or ("any" in (value, kind) and not value.startswith("ref."))
+
+
+def _read(code: bytes, offset: int, end: int | None = None) -> Instruction:
+    try:
+        number, at = code[offset], offset + 1
+        if number in PREFIXES:
+            number, at = number << 8 | code[at], at + 1
+        if number not in _READERS:
+            raise _UndecodableError(f"unknown opcode {number:02X}")
+        opcode, plain, reader = _READERS[number]
+        if plain:
+            return Instruction(offset, at + plain.size, opcode, plain.unpack_from(code, at))
+        if reader is None:
+            return Instruction(offset, at, opcode, ())
+        operands, at = reader(opcode, code if end is None else memoryview(code)[:end], offset, at)
+    except (IndexError, struct.error):
+        cut = offset < len(code)
+        raise _UndecodableError(
+            "the code ends " + ("inside an instruction" if cut else "with no RETURN")
+        ) from None
+    return Instruction(offset, at, opcode, operands)
+
+
+_Bytes = bytes | memoryview
+_Read = tuple[tuple[Any, ...], int]
+
+
+def _read_choice(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
+    value, kind = code[at], opcode.operands[0]
+    if value not in (opcode.forms if kind == "q" else _CHOICES[kind]):
+        raise _UndecodableError(f"{opcode.name} with the unknown operand {value:02X}")
+    return (value,), at + 1
+
+
+def _read_text(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
+    end = at + 1 + code[at]
+    if end > len(code):
+        raise IndexError
+    return (str(code[at + 1 : end], ENCODING),), end
+
+
+def _read_jump(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
+    return (offset + _REL.unpack_from(code, at)[0],), at + 2
+
+
+def _read_table(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
+    (count,) = _WORD.unpack_from(code, at)
+    if not 0 < count <= 255:
+        raise _UndecodableError(f"VECTOR with {count:,} labels")
+    distances = struct.unpack_from(f"<{count}h", code, at + 2)
+    return (tuple(offset + distance for distance in distances),), at + 2 + 2 * count
+
+
+def _read_call(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
+    if code[at + 1] not in _SUFFIX_TYPES:
+        raise _UndecodableError(f"{opcode.name} with the unknown suffix {code[at + 1]:02X}")
+    return ((code[at], _SUFFIX_TYPES[code[at + 1]]),), at + 2
+
+
+def _read_fields(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
+    (file,), at = _read_choice(opcode, code, offset, at)
+    names: list[str] = []
+    while code[at] != _FIELDS_END:
+        (name,), end = _read_text(opcode, code, offset, at + 1)
+        if code[at] != TYPES.index(type_of(name)) or len(names) == 255:
+            raise _UndecodableError(f"{opcode.name} with a damaged list of fields")
+        names.append(name)
+        at = end
+    return (file, tuple(names)), at + 1
+
+
+def _text(text: str) -> bytes:
+    return bytes([len(text)]) + text.encode(ENCODING)
+
+
+def _fields(names: tuple[str, ...]) -> bytes:
+    listed = (bytes([TYPES.index(type_of(name))]) + _text(name) for name in names)
+    return b"".join(listed) + bytes([_FIELDS_END])
+
+
+_CHOICES = {"file": range(len(FILES)), "mem": range(MEMORIES)}
+_Reader = Callable[[Opcode, _Bytes, int, int], _Read]
+_SPECIAL: dict[tuple[str, ...], _Reader] = {
+    ("q",): _read_choice,
+    ("file",): _read_choice,
+    ("mem",): _read_choice,
+    ("text",): _read_text,
+    ("rel",): _read_jump,
+    ("table",): _read_table,
+    ("call",): _read_call,
+    ("file", "fields"): _read_fields,
+}
+_READERS = {
+    number: (
+        opcode,
+        _NUMBERS[opcode.operands[0]] if opcode.operands not in (*_SPECIAL, ()) else None,
+        _SPECIAL.get(opcode.operands),
+    )
+    for number, opcode in BY_CODE.items()
+}
+_WRITERS: dict[str, Callable[[Any], bytes]] = {
+    "text": _text,
+    "fields": _fields,
+    "rel": _REL.pack,
+    "table": lambda distances: struct.pack(f"<H{len(distances)}h", len(distances), *distances),
+    "call": lambda call: bytes([call[0], _SUFFIX_BYTES[call[1]]]),
+}
