@@ -31,6 +31,10 @@ class Rect(NamedTuple):
     def inset(self, by: int) -> "Rect":
         return Rect(self.x + by, self.y + by, self.width - 2 * by, self.height - 2 * by)
 
+    def widened(self, by: int) -> "Rect":
+        """Grown by `by` on the left and on the right."""
+        return Rect(self.x - by, self.y, self.width + 2 * by, self.height)
+
     def moved(self, dx: int, dy: int) -> "Rect":
         return Rect(self.x + dx, self.y + dy, self.width, self.height)
 

@@ -1,0 +1,169 @@
+"""Tells a game's events as beats: each a table, and how long it stays up."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from psioncrib.cribbage import events as ev
+from psioncrib.cribbage.rules import GAME_HOLE, Rules
+from psioncrib.cribbage.scoring import Combination, Kind, count, total
+from psioncrib.game.scene import NAMES, OWNERS, YOU, Call, Pegs, Table
+
+# Seconds, at the fast speed
+DEAL = 0.06
+THINK = 0.55
+READ = 0.6
+STEP = 0.06
+
+WINS = ("You win", "Psion wins")
+_HEADINGS = {
+    Kind.FIFTEEN: "Fifteens",
+    Kind.PAIR: "Pairs",
+    Kind.RUN: "Runs",
+    Kind.FLUSH: "Flush",
+    Kind.NOB: "His nob",
+}
+
+
+class Beat(NamedTuple):
+    table: Table
+    seconds: float | None  # None waits for Enter
+
+
+class Narrator:
+    """`table` is how things stand once every beat told so far has passed."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.table = Table(rules.box_name)
+
+    def tell(self, events: Sequence[ev.Event]) -> list[Beat]:
+        beats: list[Beat] = []
+        for event, following in zip(events, [*events[1:], None], strict=True):
+            beats.extend(self._tell(event))
+            if _ends_count(event) and not isinstance(following, ev.Won | ev.Pegged):
+                beats.append(self._wait())
+                self._set(calls=(), hand=(), tally=(), total=None, prompt="")
+        return beats
+
+    def _tell(self, event: ev.Event) -> Iterator[Beat]:
+        match event:
+            case ev.Cut():
+                yield from self._cut(event)
+            case ev.Dealt():
+                yield from self._deal(event)
+            case ev.Thrown():
+                yield from self._throw(event)
+            case ev.Turned(starter):
+                self._set(starter=starter, total=0)
+            case ev.Played():
+                yield from self._play(event)
+            case ev.Go(seat):
+                self._call("You cannot go" if seat == YOU else "Psion says go", "Go")
+                yield self._beat(READ)
+            case ev.Cleared():
+                more = self.table.hand or self.table.psion_holds
+                yield self._wait("The count starts again" if more else "Now for the show")
+                self._set(pile=(), total=0 if more else None, calls=())
+            case ev.Shown():
+                yield from self._show(event)
+            case ev.Pegged():
+                yield from self._peg(event)
+            case ev.Won(seat):
+                loser = self.table.pegs[1 - seat].front
+                self._set(prompt=f"{WINS[seat]}, {GAME_HOLE} to {loser}", waiting=True)
+
+    def _cut(self, event: ev.Cut) -> Iterator[Beat]:
+        yours, psions = event.cards
+        box = self.table.box_name
+        for cut in ((None, None), (yours, None)):
+            self._set(cut=cut, calls=(), prompt=f"Low card has the first {box}")
+            yield self._beat(READ)
+        result = "a tie" if event.dealer is None else f"{OWNERS[event.dealer]} {box}"
+        self._set(cut=event.cards, dealer=event.dealer)
+        self._call(f"You cut {yours.label}, Psion {psions.label}: {result}")
+        yield self._wait("Cut again" if event.dealer is None else self.table.prompt)
+
+    def _deal(self, event: ev.Dealt) -> Iterator[Beat]:
+        self._set(cut=(), dealer=event.dealer, starter=None, prompt="")
+        for dealt in range(7):
+            self._set(hand=event.hands[YOU][:dealt], psion_holds=dealt)
+            yield self._beat(DEAL)
+
+    def _throw(self, event: ev.Thrown) -> Iterator[Beat]:
+        if event.seat == YOU:
+            kept = tuple(card for card in self.table.hand if card not in event.cards)
+            self._set(hand=kept, calls=())
+        else:
+            yield self._beat(THINK, prompt="Psion is throwing")
+            self._set(psion_holds=4)
+
+    def _play(self, event: ev.Played) -> Iterator[Beat]:
+        if event.seat == YOU:
+            self._set(hand=tuple(card for card in self.table.hand if card != event.card), calls=())
+        else:
+            yield self._beat(THINK, prompt="Psion to play")
+            self._set(psion_holds=self.table.psion_holds - 1)
+        pile = (*self.table.pile, event)
+        self._set(pile=pile, total=count(play.card for play in pile))
+
+    def _show(self, event: ev.Shown) -> Iterator[Beat]:
+        name = f"{OWNERS[event.seat].capitalize()} {self.table.box_name if event.box else 'hand'}"
+        self._set(hand=event.cards, total=0, tally=(), calls=(), prompt=name)
+        yield self._beat(READ)
+        tally: dict[str, int] = {}
+        for found in event.combinations:
+            heading = _HEADINGS[found.kind]
+            tally[heading] = tally.get(heading, 0) + found.points
+            so_far = sum(tally.values())
+            words = _counted(found, so_far)
+            self._set(tally=tuple(tally.items()), total=so_far)
+            yield self._beat(READ, lit=frozenset(found.cards), calls=(Call(words, words),))
+        worth = total(event.combinations)
+        if event.claim in (None, worth):
+            self._call(f"{name} scores {worth or 'nothing'}")
+        else:
+            self._call(f"You said {event.claim}, but it holds {worth}")
+
+    def _peg(self, event: ev.Pegged) -> Iterator[Beat]:
+        name = NAMES[event.seat]
+        brief = f"{name} {event.points}"
+        if event.source is ev.Source.MUGGINS:
+            self._call(f"Muggins for {event.points}", f"Muggins {event.points}")
+        elif event.source in (ev.Source.PLAY, ev.Source.HEELS):
+            what = " and ".join(found.name for found in event.combinations)
+            self._call(f"{name}: {what} for {event.points}", brief)
+        if not event.points:
+            return
+        yield self._beat(READ / 2)
+        # The back peg leaps the front one, and walks on from there.
+        start = self.table.pegs[event.seat].front
+        for hole in range(start + 1, min(start + event.points, GAME_HOLE) + 1):
+            pegs = list(self.table.pegs)
+            pegs[event.seat] = Pegs(start, hole)
+            self._set(pegs=tuple(pegs))
+            yield self._beat(STEP)
+
+    def _set(self, **changes: Any) -> None:
+        self.table = replace(self.table, **changes)
+
+    def _call(self, words: str, brief: str = "") -> None:
+        self._set(calls=(*self.table.calls, Call(words, brief or words)))
+
+    def _beat(self, seconds: float, **passing: Any) -> Beat:
+        return Beat(replace(self.table, **passing), seconds)
+
+    def _wait(self, prompt: str = "") -> Beat:
+        return Beat(replace(self.table, prompt=prompt or self.table.prompt, waiting=True), None)
+
+
+def _ends_count(event: ev.Event) -> bool:
+    return isinstance(event, ev.Pegged) and event.source not in (ev.Source.PLAY, ev.Source.HEELS)
+
+
+def _counted(found: Combination, so_far: int) -> str:
+    """As a hand is called: "Fifteen 2", "Fifteen 4", "And a pair is 6"."""
+    if found.kind is Kind.FIFTEEN:
+        return f"Fifteen {so_far}"
+    name = found.name if found.kind is Kind.NOB or "kind" in found.name else f"a {found.name}"
+    words = f"{name} is {so_far}" if so_far == found.points else f"and {name} is {so_far}"
+    return words.capitalize()

@@ -1,0 +1,1 @@
+"""The painters, which turn a scene into pixels or into characters."""

@@ -1,0 +1,89 @@
+"""The faces and backs of both decks, in pixels. The border is drawn by the painter."""
+
+from collections.abc import Callable
+from functools import cache
+
+from psioncrib.cribbage.cards import JACK, Card
+from psioncrib.game.paint import art
+from psioncrib.game.paint.painter import Face
+from psioncrib.lcd.font import builtin
+from psioncrib.lcd.frame import Frame, Rect
+from psioncrib.lcd.sprite import Sprite
+
+# Each pip is its column (0 to 2) and its height (0 to 6), as on a real card.
+_PIPS = {
+    2: "10 16",
+    3: "10 13 16",
+    4: "00 20 06 26",
+    5: "00 20 13 06 26",
+    6: "00 20 03 23 06 26",
+    7: "00 20 11 03 23 06 26",
+    8: "00 20 11 03 23 15 06 26",
+    9: "00 20 02 22 13 04 24 06 26",
+    10: "00 20 11 02 22 04 24 15 06 26",
+}
+
+# Each gives a pixel's art from its distances to the centre.
+_BACKS: dict[tuple[str, bool], Callable[[int, int], str]] = {
+    ("classic", False): lambda x, y: "#."[(x + y) % 2],
+    ("classic", True): lambda x, y: "#" if (x + y) % 6 == 0 or (x - y) % 6 == 0 else "+",
+    ("bold", False): lambda x, y: "##."[(x + y) % 3],
+    ("bold", True): lambda x, y: "###+..+"[(x + y) % 7],
+}
+
+
+def series3(frame: Frame, place: Rect, face: Face, deck: str) -> None:
+    card, x, y = face.card, place.x, place.y
+    if card is None:
+        _centre(frame, _back(deck, False, place.width - 4, place.height - 4), place)
+    elif deck == "bold" and not face.covered:
+        _centre(frame, art.large_rank(card.pip, 2, 1.25, 2), Rect(x, y + 3, place.width, 12))
+        _centre(frame, art.suit(card, 11), Rect(x, y + 17, place.width, 11))
+    else:
+        builtin("series3").draw(frame, x + 3 - (card.rank == 10), y + 3, card.pip)
+        if face.covered:
+            art.suit(card, 7).draw(frame, x + 3, y + 12)
+        elif card.rank < JACK:
+            art.suit(card, 11).draw(frame, x + 5, y + 15)
+        else:
+            art.suit(card, 7).draw(frame, x + 11, y + 3)
+            art.sprite(f"{card.pip}11").draw(frame, x + 5, y + 14)
+
+
+def series3a(frame: Frame, place: Rect, face: Face, deck: str) -> None:
+    card, x, y = face.card, place.x, place.y
+    if card is None:
+        _centre(frame, _back(deck, True, place.width - 8, place.height - 8), place)
+        frame.outline(place.inset(3))
+    elif deck == "bold" and not face.covered:
+        _centre(frame, art.large_rank(card.pip, 4.5, 2.75, 4), Rect(x, y + 6, place.width, 26))
+        _centre(frame, art.suit(card, 21), Rect(x, y + 37, place.width, 21))
+    else:
+        font = builtin("series3a")
+        width = font.width(card.pip) + 7
+        for left, top in ((x + 4, y + 2), (place.right - 4 - width, place.bottom - 15)):
+            art.suit(card, 7).draw(frame, font.draw(frame, left, top, card.pip), top + 3)
+        _picture(frame, place, card)
+
+
+def _picture(frame: Frame, place: Rect, card: Card) -> None:
+    if card.rank == 1:
+        _centre(frame, art.suit(card, 21), place)
+    elif card.rank >= JACK:
+        _centre(frame, art.sprite(f"{card.pip}25"), place)
+    else:
+        for column, height in map(tuple, _PIPS[card.rank].split()):
+            x, y = place.x + 9 + 9 * int(column), place.y + 16 + 4 * int(height)
+            art.suit(card, 7).draw(frame, x, y)
+
+
+def _centre(frame: Frame, sprite: Sprite, area: Rect) -> None:
+    x, y = (area.width - sprite.width) // 2, (area.height - sprite.height) // 2
+    sprite.draw(frame, area.x + x, area.y + y)
+
+
+@cache
+def _back(deck: str, grey: bool, width: int, height: int) -> Sprite:
+    pattern = _BACKS[deck, grey]
+    across, down = ([abs(2 * i + 1 - side) // 2 for i in range(side)] for side in (width, height))
+    return Sprite.from_art(["".join(pattern(x, y) for x in across) for y in down])

@@ -1,0 +1,200 @@
+"""What goes where in a scene. Subclasses draw the board, the cards and the icon."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from psioncrib.cribbage.cards import Card
+from psioncrib.game.scene import NAMES, PSION, YOU, Call, Opening, Pegs, Scene, Table
+from psioncrib.lcd.canvas import Align, Canvas, steps
+from psioncrib.lcd.frame import Rect
+from psioncrib.lcd.window import draw_notice
+
+_KEY_HINTS = (("F1 Help", "f1"), ("F2 Menu", "f2"))
+
+
+class Plan(NamedTuple):
+    """Places on one kind of screen. Pairs are by seat."""
+
+    scores: tuple[Rect, Rect]
+    badges: tuple[Rect, Rect]
+    card: Rect  # The first of the hand
+    hand_step: int
+    pile_step: int
+    lift: int  # Of the current card, and of Psion's in the pile
+    tally: Rect  # Its first line; the pile lies here too
+    total: Rect
+    starter: int
+    rule: int
+    status: tuple[Rect, Rect]
+    heading: Rect  # This and the rest are on the opening screen
+    choices: Rect
+    note: Rect
+
+
+class Face(NamedTuple):
+    card: Card | None  # None is face down
+    current: bool = False
+    lit: bool = False
+    covered: bool = False  # Only its left edge will show
+
+
+class Painter(ABC):
+    canvas: Canvas
+    plan: Plan
+
+    @abstractmethod
+    def board(self, pegs: Sequence[Pegs]) -> None: ...
+
+    @abstractmethod
+    def card(self, place: Rect, face: Face, deck: str) -> None: ...
+
+    @abstractmethod
+    def held(self, count: int) -> None:
+        """The backs of Psion's cards, small, by its score."""
+
+    @abstractmethod
+    def icon(self) -> None: ...
+
+    def paint(self, scene: Scene) -> None:
+        if isinstance(scene.base, Opening):
+            self._opening(scene.base)
+        else:
+            self._table(scene.base, scene.deck)
+        if scene.window:
+            scene.window.draw(self.canvas)
+        if scene.notice:
+            draw_notice(self.canvas, scene.notice)
+
+    def _opening(self, opening: Opening) -> None:
+        canvas, plan = self.canvas, self.plan
+        self.icon()
+        canvas.label(plan.heading, "C R I B B A G E", Align.CENTRE, bold=True)
+        canvas.rule(plan.heading.x, plan.heading.bottom, plan.heading.width)
+        opening.choices.draw_lines(canvas, plan.choices)
+        row = plan.note
+        canvas.rule(row.x, row.y - canvas.metrics.rule, row.width)
+        for line in canvas.wrap(opening.note, row.width):
+            canvas.label(row, line)
+            row = row.moved(0, row.height)
+        last = row.y > plan.status[1].y
+        self._key_hints(canvas.measure(line) if last else 0)
+
+    def _table(self, table: Table, deck: str) -> None:
+        canvas, plan = self.canvas, self.plan
+        if table.waiting:
+            canvas.spot(canvas.screen, "enter")
+        self.board(table.pegs)
+        self._scores(table)
+        if table.cut:
+            self._cut(table.cut, deck)
+        else:
+            self._hand(table, deck)
+            self._pile(table, deck)
+            self._figures(table)
+            starter = Face(table.starter, lit=table.starter in table.lit)
+            self.card(plan.card._replace(x=plan.starter), starter, deck)
+        canvas.rule(0, plan.rule, canvas.screen.width)
+        self._status(table)
+
+    def _scores(self, table: Table) -> None:
+        canvas = self.canvas
+        for seat, place in enumerate(self.plan.scores):
+            canvas.label(place, NAMES[seat])
+            canvas.label(place, str(table.pegs[seat].front), Align.RIGHT, bold=True)
+        self.held(table.psion_holds)
+        if table.dealer is not None:
+            self._tag(self.plan.badges[table.dealer], table.box_name.upper())
+
+    def _cut(self, cut: Sequence[Card | None], deck: str) -> None:
+        canvas, plan = self.canvas, self.plan
+        middle, gap = canvas.screen.width // 2, canvas.metrics.margin
+        yours = plan.card._replace(x=middle - gap - plan.card.width)
+        psions = plan.card._replace(x=middle + gap)
+        self.card(yours, Face(cut[YOU]), deck)
+        self.card(psions, Face(cut[PSION]), deck)
+        row = plan.total._replace(x=0, width=yours.x - gap).moved(0, plan.total.height // 2)
+        canvas.label(row, NAMES[YOU], Align.RIGHT)
+        canvas.label(row._replace(x=psions.right + gap), NAMES[PSION])
+
+    def _hand(self, table: Table, deck: str) -> None:
+        plan = self.plan
+        free = [card for card in table.hand if card != table.thrown]
+        for index, card in enumerate(table.hand):
+            current = index == table.cursor
+            place = plan.card.moved(index * plan.hand_step, -plan.lift * current)
+            if card == table.thrown:
+                self.card(place, Face(None), deck)
+                self.canvas.spot(place, "esc")
+                continue
+            self.card(place, Face(card, current, card in table.lit), deck)
+            if table.cursor is not None:
+                way = steps(free.index(table.hand[table.cursor]), free.index(card), "left", "right")
+                self.canvas.spot(place, *way, "enter")
+
+    def _pile(self, table: Table, deck: str) -> None:
+        plan, last = self.plan, len(table.pile) - 1
+        # A long pile spreads into the room that the hand has given up.
+        left = min(plan.tally.x, plan.tally.right - plan.card.width - last * plan.pile_step)
+        for index, play in enumerate(table.pile):
+            place = plan.card._replace(x=left + index * plan.pile_step)
+            lift = plan.lift * (play.seat == PSION)
+            self.card(place.moved(0, -lift), Face(play.card, covered=index < last), deck)
+
+    def _figures(self, table: Table) -> None:
+        canvas, plan = self.canvas, self.plan
+        for index, (heading, points) in enumerate(table.tally):
+            row = plan.tally.widened(-canvas.metrics.margin).moved(0, index * plan.tally.height)
+            canvas.label(row, heading)
+            canvas.label(row, str(points), Align.RIGHT)
+        figure = plan.total.moved(0, plan.total.height)
+        if table.claim is not None:
+            canvas.label(plan.total, "Count", Align.CENTRE)
+            self._tag(figure.widened(-canvas.metrics.space), table.claim)
+        elif table.total is not None:
+            canvas.label(plan.total, "Total", Align.CENTRE)
+            canvas.label(figure, str(table.total), Align.CENTRE, bold=True)
+
+    def _tag(self, place: Rect, text: str) -> None:
+        self.canvas.highlight(place)
+        self.canvas.write(
+            place.x + (place.width - self.canvas.measure(text) + 1) // 2, place.y, text, lit=True
+        )
+
+    def _status(self, table: Table) -> None:
+        canvas = self.canvas
+        upper, lower = self.plan.status
+        enter = canvas.measure("  Enter") if table.waiting else 0
+        calls, spilt = self._call_lines(table.calls, upper.width, lower.width - enter)
+        canvas.label(upper, calls)
+        if canvas.measure(f"{calls}   {table.caption}") <= upper.width:
+            canvas.label(upper, table.caption, Align.RIGHT)
+        prompt = spilt or table.prompt
+        canvas.label(lower._replace(width=lower.width - enter), prompt)
+        if table.waiting:
+            width = canvas.measure("Enter") + 2 * canvas.metrics.space
+            self._tag(lower._replace(x=canvas.screen.right - width, width=width), "Enter")
+        else:
+            self._key_hints(canvas.measure(prompt))
+
+    def _call_lines(self, calls: Sequence[Call], upper: int, lower: int) -> tuple[str, str]:
+        """Calls in full, spilling over the prompt if need be; or else the older ones in brief."""
+        measure = self.canvas.measure
+        for shortened in range(len(calls) + 1):
+            words = [call[index < shortened] for index, call in enumerate(calls)]
+            for split in range(len(words), 0, -1):
+                first, second = ". ".join(words[:split]), ". ".join(words[split:])
+                if measure(first) <= upper and measure(second) <= lower:
+                    return first, second
+        return ". ".join(call.brief for call in calls), ""
+
+    def _key_hints(self, taken: int) -> None:
+        """As many as fit to the right of `taken`."""
+        canvas, row = self.canvas, self.plan.status[1]
+        right = row.right
+        for words, key in _KEY_HINTS:
+            place = row._replace(x=right - canvas.measure(words), width=canvas.measure(words))
+            right = place.x - canvas.measure("   ")
+            if right >= row.x + taken:
+                canvas.label(place, words)
+                canvas.spot(place, key)

@@ -1,0 +1,131 @@
+"""A scene in 80x20 characters."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from psioncrib.cribbage.cards import JACK, SUIT_SIGNS, Card
+from psioncrib.game.paint import art
+from psioncrib.game.paint.board import ALL_HOLES, HOLES, START, STRIP, Hole, placed
+from psioncrib.game.paint.painter import Face, Painter, Plan
+from psioncrib.game.scene import Pegs
+from psioncrib.lcd.frame import Ink, Rect
+from psioncrib.terminal.canvas import HEAVY, ROUNDED, CellCanvas
+from psioncrib.terminal.cells import TEXT_SIZE, Cell
+
+_BOARD = Rect(1, 0, 66, 7)
+# Pips in each of a card's three middle rows
+_PIPS = ("010", "101", "111", "202", "212", "222", "232", "323", "333", "343")
+_COURTS = {
+    "J": ("__/", "(• •)", "/ {} \\"),
+    "Q": ("o.O.o", "(• •)", ")) {} (("),
+    "K": ("\\^^^/", "(• •)", "/\\ {} /\\"),
+}
+_BACKS = {"classic": ("▒▒▒▒▒▒▒",) * 5, "bold": ("╱╲╱╲╱╲╱", "╲╱╲╱╲╱╲") * 2 + ("╱╲╱╲╱╲╱",)}
+
+
+class TextPainter(Painter):
+    plan = Plan(
+        scores=(Rect(69, 5, 10, 1), Rect(69, 1, 10, 1)),
+        badges=(Rect(73, 4, 6, 1), Rect(73, 2, 6, 1)),
+        card=Rect(1, 9, 9, 7),
+        hand_step=10,
+        pile_step=4,
+        lift=1,
+        tally=Rect(41, 10, 21, 1),
+        total=Rect(62, 11, 7, 1),
+        starter=70,
+        rule=17,
+        status=(Rect(1, 18, 78, 1), Rect(1, 19, 78, 1)),
+        heading=Rect(50, 2, 29, 1),
+        choices=Rect(51, 5, 27, 1),
+        note=Rect(50, 13, 29, 1),
+    )
+
+    def __init__(self) -> None:
+        self._canvas = CellCanvas()
+        self.canvas = self._canvas
+        self.cells = self._canvas.cells
+
+    def board(self, pegs: Sequence[Pegs]) -> None:
+        cells = self.cells
+        cells.fill(_BOARD._replace(height=1), Cell("▄"))
+        cells.fill(_BOARD._replace(y=_BOARD.bottom - 1, height=1), Cell("▀"))
+        self.canvas.highlight(_BOARD._replace(y=1, height=5))
+        left, strip = _cell(Hole(0, STRIP))
+        right, _ = _cell(Hole(HOLES - 1, STRIP))
+        for x in range(left + 9, right, 10):
+            cells.fill(Rect(x, 1, 1, 5), Cell("│", Ink.GREY, Ink.BLACK))
+        cells.write(left, strip, "┼".join(["─" * 9] * 6), Ink.GREY, Ink.BLACK)
+        cells.fill(Rect(right + 1, 1, 1, 5), Cell("┃", Ink.PAPER, Ink.BLACK))
+        self.canvas.write(right + 1, strip, "S", bold=True, lit=True)
+        for hole in ALL_HOLES:
+            self.canvas.write(*_cell(hole), "·", lit=True)
+        for hole, front in placed(pegs):
+            self.canvas.write(*_cell(hole), "●" if front else "○", bold=True, lit=True)
+
+    def card(self, place: Rect, face: Face, deck: str) -> None:
+        card, inside = face.card, place.inset(1)
+        self._canvas.box(place, HEAVY if face.current else ROUNDED, lit=face.lit)
+        if card is None:
+            for y, row in enumerate(_BACKS[deck], inside.y):
+                self.canvas.write(inside.x, y, row)
+            return
+        self.canvas.write(inside.x, inside.y, card.label, bold=True, lit=face.lit)
+        if face.covered:
+            return
+        for y, row in enumerate(_large(card) if deck == "bold" else _picture(card), inside.y + 1):
+            self.canvas.write(inside.x, y, row.center(inside.width), lit=face.lit)
+        x = inside.right - len(card.label)
+        self.canvas.write(x, inside.bottom - 1, card.label, bold=True, lit=face.lit)
+
+    def held(self, count: int) -> None:
+        self.cells.write(69, 0, "▄" * count, Ink.GREY)
+
+    def icon(self) -> None:
+        for row, cells in zip(self.cells.rows, _icon(), strict=True):
+            row[1 : 1 + len(cells)] = cells
+
+
+def _cell(hole: Hole) -> tuple[int, int]:
+    return _BOARD.x + (1 if hole.column == START else 4 + 2 * hole.column), 1 + hole.row
+
+
+def _picture(card: Card) -> list[str]:
+    sign = SUIT_SIGNS[card.suit]
+    if card.rank >= JACK:
+        return [row.format(sign) for row in _COURTS[card.pip]]
+    counts = map(int, _PIPS[card.rank - 1])
+    return [("   " if count == 2 else " ").join(sign * count) for count in counts]
+
+
+@cache
+def _large(card: Card) -> list[str]:
+    inks = art.sprite(f"tiny{card.pip}").inks()
+    return ["".join(cell.char for cell in row) for row in _half_blocks(inks)]
+
+
+@cache
+def _icon() -> list[list[Cell]]:
+    """The icon is 24 cells high, so the rows most like the one above them are left out."""
+    inks = art.icon().inks()
+
+    def change(y: int) -> int:
+        above = inks[y - 1] if y else [Ink.PAPER] * len(inks[0])
+        return sum(ink != other for ink, other in zip(inks[y], above, strict=True))
+
+    while len(inks) > 2 * TEXT_SIZE[1] - 1:
+        del inks[min(range(len(inks)), key=change)]
+    return _half_blocks(inks)
+
+
+def _half_blocks(inks: list[list[Ink]]) -> list[list[Cell]]:
+    inks = inks + [[Ink.PAPER] * len(inks[0])] * (len(inks) % 2)
+    pairs = zip(inks[::2], inks[1::2], strict=True)
+    return [[_half_block(*pair) for pair in zip(*rows, strict=True)] for rows in pairs]
+
+
+def _half_block(upper: Ink, lower: Ink) -> Cell:
+    # The darker half is always the ink, so that the shape survives without colour.
+    if upper == lower:
+        return Cell("█") if upper is Ink.BLACK else Cell(" ", paper=upper)
+    return Cell("▀", upper, lower) if upper > lower else Cell("▄", lower, upper)

@@ -1,0 +1,150 @@
+"""The results of finished games, and what they add up to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+from psioncrib.cribbage import events as ev
+from psioncrib.cribbage.cards import Card, parse_cards
+from psioncrib.cribbage.game import Game
+from psioncrib.cribbage.rules import skunks
+from psioncrib.cribbage.scoring import total
+from psioncrib.game import stored
+from psioncrib.game.scene import PSION, YOU
+
+
+class Part(NamedTuple):
+    title: str
+    published: float
+
+
+# Points a deal, from Chambers. His pegging is by dealer and pone under standard rules; we go by
+# who leads, which is what matters and means the same under both rule sets.
+PARTS = {
+    "pegging_leading": Part("Pegging, on lead", 2.0),
+    "pegging_replying": Part("Pegging, in reply", 3.5),
+    "hand": Part("Hand", 8.05),
+    "box": Part("Box", 4.7),
+}
+
+
+class BestHand(NamedTuple):
+    points: int
+    cards: tuple[Card, ...]  # The starter is last
+
+    @property
+    def label(self) -> str:
+        return " ".join(card.label for card in self.cards)
+
+
+@dataclass(frozen=True)
+class Result:
+    finished: str  # ISO time, in UTC
+    series: int
+    level: str
+    practice: bool
+    scores: list[int]  # By seat, as are the lists in `points` and `deals`
+    best_hand: BestHand
+    points: dict[str, list[int]]
+    deals: dict[str, list[int]]
+
+    @property
+    def winner(self) -> int:
+        return YOU if self.scores[YOU] > self.scores[PSION] else PSION
+
+    @property
+    def skunks(self) -> int:
+        return skunks(min(self.scores))
+
+    def document(self) -> stored.Document:
+        points, cards = self.best_hand
+        return asdict(self) | {"best_hand": {"points": points, "cards": [*map(str, cards)]}}
+
+
+def result_of(game: Game, *, finished: str, series: int, level: str, practice: bool) -> Result:
+    """Averages take in whole deals only, as published ones do."""
+    points = {part: [0, 0] for part in PARTS}
+    deals = {part: [0, 0] for part in PARTS}
+    best = BestHand(0, ())
+    for event in game.events:
+        match event:
+            case ev.Dealt(dealer):
+                leader = dealer if game.rules.dealer_leads else 1 - dealer
+                pegging = {leader: "pegging_leading", 1 - leader: "pegging_replying"}
+                deal = Counter({(part, seat): 0 for seat, part in pegging.items()})
+            case ev.Turned(starter):
+                turned = starter
+            case ev.Pegged(seat, ev.Source.PLAY | ev.Source.HEELS, pegged):
+                deal[pegging[seat], seat] += pegged
+            case ev.Shown(seat, cards, box, found):
+                deal["box" if box else "hand", seat] = total(found)
+                if seat == YOU and total(found) > best.points:
+                    best = BestHand(total(found), (*cards, turned))
+                for (part, owner), made in deal.items() if box else ():
+                    points[part][owner] += made
+                    deals[part][owner] += 1
+    return Result(finished, series, level, practice, list(game.scores), best, points, deals)
+
+
+def read_result(document: stored.Document) -> Result:
+    result = stored.field(document, "result", dict)
+    best = stored.field(result, "best_hand", dict)
+    return Result(
+        finished=stored.field(result, "finished", str),
+        series=stored.field(result, "series", int),
+        level=stored.field(result, "level", str),
+        practice=stored.field(result, "practice", bool),
+        scores=_by_seat(result, "scores"),
+        best_hand=BestHand(
+            stored.field(best, "points", int), parse_cards(stored.items(best, "cards", str))
+        ),
+        points={part: _by_seat(stored.field(result, "points", dict), part) for part in PARTS},
+        deals={part: _by_seat(stored.field(result, "deals", dict), part) for part in PARTS},
+    )
+
+
+def _by_seat(document: stored.Document, name: str) -> list[int]:
+    figures = stored.items(document, name, int)
+    if len(figures) != 2 or not all(0 <= figure < 1000 for figure in figures):
+        raise ValueError(f'"{name}" is not a figure for each player')
+    return figures
+
+
+class Record:
+    """Some games, oldest first. Practice games count for nothing."""
+
+    def __init__(self, results: Sequence[Result]) -> None:
+        self.results = [result for result in results if not result.practice]
+
+    def series(self, number: int) -> "Record":
+        return Record([result for result in self.results if result.series == number])
+
+    def against(self, level: str) -> "Record":
+        return Record([result for result in self.results if result.level == level])
+
+    def wins(self, seat: int) -> int:
+        return sum(result.winner == seat for result in self.results)
+
+    def skunks(self, seat: int, *, double: bool = False) -> int:
+        """Those that `seat` gave. A double skunk is not also a single one."""
+        return sum(r.winner == seat and r.skunks == 1 + double for r in self.results)
+
+    def average(self, part: str, seat: int) -> float | None:
+        deals = sum(result.deals[part][seat] for result in self.results)
+        return sum(result.points[part][seat] for result in self.results) / deals if deals else None
+
+    @property
+    def difference(self) -> int:
+        """The player's points less Psion's."""
+        return sum(result.scores[YOU] - result.scores[PSION] for result in self.results)
+
+    @property
+    def skunk_holder(self) -> int | None:
+        """Whoever was skunked last."""
+        return next((1 - result.winner for result in reversed(self.results) if result.skunks), None)
+
+    @property
+    def best_hand(self) -> BestHand | None:
+        hands = [result.best_hand for result in self.results if result.best_hand.points]
+        return max(hands, key=lambda hand: hand.points, default=None)
