@@ -31,7 +31,7 @@ _FOREIGN = (
     (rb"....\x6d\0\0\x10\x19\x04\0\x10", "a Series 5 (EPOC32) installer: OpoLua unpacks these"),
     (rb"[\x37\x50]\0\0\x10", f"a Series 5 (EPOC32) file, not a Series 3 one: {_PSICONV}"),
     (rb"[\x79\x7a]\0\0\x10", "native code for the Series 5 (EPOC32), not a Series 3 file"),
-    (rb"ORG", "a Psion Organiser II file, whose Q-code is not the Series 3's"),
+    (rb"ORG..[\x81-\x8f]", "a Psion Organiser II file, whose Q-code is not the Series 3's"),
     (rb"OPLDatabaseFile", "a Series 3 data file, not a program: its text shows in a hex viewer"),
     (rb"PSIONWPDATAFILE", "a Series 3 Word document, not a program"),
     (rb"AgendaFileType\*", "a Series 3 Agenda file, not a program"),

@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from construct import Array, Const, Int16ul, Padding, Struct
 
 from psioncrib.formats import pic
-from psioncrib.formats.common import Checked, FormatError, Problems, check_size, parse_at
+from psioncrib.formats.common import (
+    Checked,
+    FormatError,
+    Problems,
+    check_size,
+    check_tail,
+    parse_at,
+)
 
 SIGNATURE = b"ImageFileType**\0"
 PARAGRAPH = 16
@@ -46,6 +53,7 @@ def read_native_program(data: bytes) -> NativeProgram:
     size = header.header_size + code_size + header.data_size
     if len(data) < size:
         problems.damage = [f"truncated at byte {len(data):,} of {size:,}"]
+    check_tail(data[size:], problems)
     return NativeProgram(
         code_size, header.data_size, tuple(embedded), icon.bitmaps, **problems.fields()
     )

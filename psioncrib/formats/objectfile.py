@@ -23,11 +23,12 @@ from psioncrib.formats.common import (
 )
 from psioncrib.formats.picture import Picture, best_picture
 from psioncrib.formats.procedure import Procedure, build_procedure
-from psioncrib.formats.proctable import ENTRY, TABLE_END, Entry, read_procedures
+from psioncrib.formats.proctable import ENTRY, TABLE_END, Entry, Table, read_procedures
 
 SIGNATURE = b"OPLObjectFile**\0"
 SERIES_3, SERIES_3A = 0x110F, 0x111F
 MACHINES = {SERIES_3: "Series 3", SERIES_3A: "Series 3a"}
+XMODEM_BLOCK = 128
 
 
 class App(NamedTuple):
@@ -139,7 +140,7 @@ def read_object_file(data: bytes) -> ObjectFile:
     if not data.startswith(SIGNATURE):
         raise FormatError("not an OPL object file")
     # A whole file ends in a zero, so this drops only padding, which could pass for lost bytes.
-    body = data.rstrip(b"\x1a")
+    body = data.rstrip(b"\x1a") if len(data) % XMODEM_BLOCK == 0 else data
     first, start = parse_at(FIRST_HEADER, body, 0)
     if first is None:
         raise FormatError(f"truncated at byte {len(body):,}, in the first header")
@@ -155,8 +156,8 @@ def read_object_file(data: bytes) -> ObjectFile:
         problems.damage = [f"truncated at byte {len(body):,}, before the first procedure"]
     else:
         series_3a = _is_series_3a(second.translator_version, second.runtime_version)
-        procedures, end = read_procedures(body, start, second.table, series_3a, problems)
-        _check_second_header(second, data, end, problems)
+        procedures, table = read_procedures(body, start, second.table, series_3a, problems)
+        _check_second_header(second, data, table, problems)
         _check_names(procedures, problems)
     return ObjectFile(
         source_name=first.source_name.removesuffix("\0"),
@@ -220,12 +221,13 @@ def _read_embedded(data: bytes, start: int, end: int, problems: Problems) -> lis
     return [data[icon : record - 2] if icon >= 0 else b"", data[record:end]]
 
 
-def _check_second_header(header: Any, data: bytes, end: int | None, problems: Problems) -> None:
+def _check_second_header(header: Any, data: bytes, table: Table, problems: Problems) -> None:
     if header.translator_version not in MACHINES:
         problems.warnings.append(f"unknown translator version 0x{header.translator_version:04X}")
+    end = table.end
     if end is None or problems.damage:
         return
-    if header.file_size == end + 1 == len(data) + 1:
+    if table.one_zero and header.file_size == end + 1 == len(data) + 1:
         problems.damage.append(f"truncated at byte {end:,}, one short of its end")
     elif header.file_size != end:
         problems.warnings.append(f"the file has {end:,} bytes, but says {header.file_size:,}")
@@ -235,8 +237,11 @@ def _check_second_header(header: Any, data: bytes, end: int | None, problems: Pr
 def _check_names(procedures: Sequence[Procedure], problems: Problems) -> None:
     if not procedures and not problems.damage:
         problems.warnings.append("there are no procedures")
+    for number, procedure in enumerate(procedures, 1):
+        if not procedure.name:
+            problems.warnings.append(f"procedure {number} has no name")
     for name, times in Counter(procedure.name for procedure in procedures).items():
-        if times > 1:
+        if times > 1 and name:
             problems.warnings.append(f"{times} procedures are named {name}")
         if not name.isprintable():
             problems.warnings.append(f"the name of procedure {name} has control characters")

@@ -6,7 +6,7 @@ first procedure. Both are followed, so that either makes up for damage to the ot
 
 from bisect import bisect_right
 from dataclasses import replace
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from construct import Int16ul, Int32ul
@@ -15,6 +15,7 @@ from psioncrib.formats.common import FormatError, Problems, Record, Text, counte
 from psioncrib.formats.procedure import FRAME_START, HEADER, HEADER_SIZE, Procedure
 
 MAX_PROCEDURES = 10_000
+MAX_HEADER_SIZE = MAX_CODE_SIZE = 0xFFFF
 TOO_MANY = f"more procedures than the limit of {MAX_PROCEDURES:,}"
 
 
@@ -32,15 +33,15 @@ class Table(NamedTuple):
     entries: list[Entry]
     start: int
     end: int | None  # None if the file ends first.
+    one_zero: bool = False  # Psion's translators end the table with two, and some others with one.
 
 
 def read_procedures(
     data: bytes, first: int, table_offset: int, series_3a: bool, problems: Problems
-) -> tuple[list[Procedure], int | None]:
-    """The procedures, and the offset after their table if it is whole."""
+) -> tuple[list[Procedure], Table]:
     reader = _Reader(data, series_3a, problems)
     chain, chain_end = reader.chain(first, table_offset)
-    table = reader.table(table_offset, chain_end, first)
+    table = reader.table(table_offset, chain, chain_end, first)
     procedures = reader.name(chain, table)
     if procedures and procedures[-1].missing_bytes:
         cut = procedures[-1]
@@ -54,7 +55,7 @@ def read_procedures(
         problems.damage.append(f"truncated at byte {len(data):,}, {place} the procedure table")
     if lost := sum(procedure.name_lost for procedure in procedures):
         problems.damage.append(f"made up {counted(lost, 'procedure name')} for those lost")
-    return procedures, table.end
+    return procedures, table
 
 
 def _end(procedure: Procedure) -> int:
@@ -67,12 +68,14 @@ class _Reader:
         self.series_3a = series_3a
         self.problems = problems
 
-    def procedure(self, offset: int, limit: int | None = None) -> Procedure | None:
+    def procedure(self, offset: int, room: int = MAX_HEADER_SIZE) -> Procedure | None:
+        """The procedure at `offset`, if a header of at most `room` bytes is there."""
         start = offset + HEADER_SIZE.sizeof() * self.series_3a
-        header, code_offset = parse_at(HEADER, self.data, start, limit)
+        end = offset + min(room, MAX_HEADER_SIZE)
+        header, code_offset = parse_at(HEADER, self.data, start, end)
         if header is None or header.frame_size < FRAME_START:
             return None
-        code = self.data[code_offset : min(code_offset + header.code_size, limit or len(self.data))]
+        code = self.data[code_offset : code_offset + header.code_size]
         return Procedure(
             name="",
             frame_size=header.frame_size,
@@ -99,7 +102,7 @@ class _Reader:
             offset = _end(procedure)
         return chain, offset
 
-    def table(self, stated: int, chain_end: int, first: int) -> Table:
+    def table(self, stated: int, chain: list[Procedure], chain_end: int, first: int) -> Table:
         """The table is known by its first entry, which points at the first procedure."""
 
         def is_table(offset: int) -> bool:
@@ -114,15 +117,19 @@ class _Reader:
             )
         entries: list[Entry] = []
         offset = start
-        while self.data[offset : offset + 1] != b"\0":
-            entry, offset = parse_at(ENTRY, self.data, offset)
+        linked = {procedure.offset for procedure in chain}
+        while True:
+            entry, following = parse_at(ENTRY, self.data, offset)
+            # A zero ends the table, unless it is the length of a name that has been wiped.
+            if self.data[offset : offset + 1] == b"\0" and not (entry and entry.offset in linked):
+                one_zero = self.data[offset : offset + 2] != TABLE_END
+                return Table(entries, start, offset + len(TABLE_END) - one_zero, one_zero)
             if entry is None:
                 return Table(entries, start, None)
             if len(entries) == MAX_PROCEDURES:
                 raise FormatError(TOO_MANY)
             entries.append(entry)
-        # Psion's translators end the table with two zeros, and some others with one.
-        return Table(entries, start, offset + 1 + (self.data[offset + 1 : offset + 2] == b"\0"))
+            offset = following
 
     def name(self, chain: list[Procedure], table: Table) -> list[Procedure]:
         """Match the table's entries with procedures. None is used twice, so work stays linear."""
@@ -157,14 +164,15 @@ class _Reader:
         entries = {entry.offset: entry for entry in table.entries if entry.offset < table.start}
         listed = {}
         limit = min(table.start, len(self.data))
-        for offset in sorted(entries, reverse=True):
-            procedure = linked.get(offset) or self.procedure(offset, limit)
+        for following, offset in pairwise([limit, *sorted(entries, reverse=True)]):
+            # No two attempts cover the same bytes, however many of them fail.
+            procedure = linked.get(offset) or self.procedure(offset, following - offset)
             if procedure is None or procedure.code_offset > limit:
                 continue
             stated = len(procedure.code) + procedure.missing_bytes
             room = limit - procedure.code_offset
             # A gap is no fault of the length if the chain goes on through it.
-            short = stated < room <= 0xFFFF and _end(procedure) not in linked
+            short = stated < room <= MAX_CODE_SIZE and _end(procedure) not in linked
             if stated > room or (short and self._runs_on(procedure, entries, table, limit)):
                 self._warn(entries[offset], f"has {room:,} bytes of code, but says {stated:,}")
                 code = self.data[procedure.code_offset : limit]
