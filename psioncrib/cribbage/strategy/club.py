@@ -32,7 +32,7 @@ class Club:
 
     def play(self, view: View) -> Card:
         """The most points now, less the likely reply. Low cards are saved for the go."""
-        return max(sorted(view.playable), key=lambda card: (*_worth(view, card), card.rank))
+        return max(view.playable, key=lambda card: (*_worth(view, card), card))
 
 
 @cache

@@ -1,0 +1,1 @@
+"""Makes the expert's tables. The game never imports this."""

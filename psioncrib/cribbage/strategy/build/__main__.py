@@ -1,0 +1,55 @@
+"""Makes the tables afresh: `python -m psioncrib.cribbage.strategy.build [RULES]...`."""
+
+import io
+import sys
+from dataclasses import asdict
+
+import numpy as np
+
+from psioncrib.atomic import write_atomically
+from psioncrib.cribbage.hands import HOLDINGS
+from psioncrib.cribbage.rules import Rules
+from psioncrib.cribbage.strategy.build import habits as throwing
+from psioncrib.cribbage.strategy.build.board import make_board
+from psioncrib.cribbage.strategy.build.piles import make_piles
+from psioncrib.cribbage.strategy.build.policy import Beliefs, reachable, solve
+from psioncrib.cribbage.strategy.build.selfplay import meet, net_points, peg_all
+from psioncrib.cribbage.strategy.tables import FOLDER, VERSION, Piles, Tables
+
+ROUNDS = 6
+
+
+def make_tables(piles: Piles, rules: Rules) -> Tables:
+    """Pegging and throwing each depend on the other, so they are improved in turn."""
+    stages = reachable(piles)
+    habits = throwing.at_random()
+    for _ in range(3):
+        habits = throwing.respond(habits, np.zeros((2, len(HOLDINGS))))
+    beliefs: Beliefs = {}
+    policy = solve(piles, stages, beliefs)
+    for number in range(1, ROUNDS + 1):
+        print(f"{rules}: round {number} of {ROUNDS}", file=sys.stderr)
+        if number % 2:
+            habits = throwing.respond(habits, net_points(peg_all(piles, policy, habits, rules)))
+        # Answering only the last round would swing between bluffing and calling the bluff.
+        step = 2 / (number + 1)
+        for stage, met in meet(piles, policy, habits, rules, stages).items():
+            beliefs[stage] = step * met + (1 - step) * beliefs.get(stage, 0)
+        policy = solve(piles, stages, beliefs)
+    pegging = peg_all(piles, policy, habits, rules)
+    return Tables(piles, policy, habits, pegging, make_board(piles, policy, habits, pegging, rules))
+
+
+def save(name: str, *parts: object) -> None:
+    arrays = {key: array for part in parts for key, array in asdict(part).items()}
+    data = io.BytesIO()
+    np.savez_compressed(data, version=VERSION, **arrays)
+    write_atomically(FOLDER / f"{name}.npz", data.getvalue())
+
+
+if __name__ == "__main__":
+    all_piles = make_piles()
+    save("piles", all_piles)
+    for rule_set in [Rules(name) for name in sys.argv[1:]] or Rules:
+        tables = make_tables(all_piles, rule_set)
+        save(rule_set, tables.policy, tables.habits, tables.pegging, tables.board)

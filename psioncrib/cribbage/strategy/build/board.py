@@ -1,0 +1,75 @@
+"""Works out the chance of winning from every pair of scores, from a large sample of deals."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from psioncrib.cribbage.cards import DECK, JACK
+from psioncrib.cribbage.hands import Ints, holding, points_by_starter
+from psioncrib.cribbage.rules import GAME_HOLE, Rules
+from psioncrib.cribbage.strategy.build.habits import KEPT, THROWN, options, signed_box
+from psioncrib.cribbage.strategy.build.selfplay import Race, net_points, play_out
+from psioncrib.cribbage.strategy.exact import CERTAIN, totals
+from psioncrib.cribbage.strategy.positions import Positions
+from psioncrib.cribbage.strategy.ranksets import FIRST
+from psioncrib.cribbage.strategy.tables import Board, Habits, Pegging, Piles, Policy
+
+DEALS = 2_000_000
+_BATCH = 10_000
+
+
+def make_board(
+    piles: Piles, policy: Policy, habits: Habits, pegging: Pegging, rules: Rules, deals: int = DEALS
+) -> Board:
+    race = Race(1, GAME_HOLE)
+    gains = np.zeros(GAME_HOLE * GAME_HOLE, np.int64)
+    ones = np.ones(_BATCH, np.int64)
+    for batch in range(deals // _BATCH):
+        before = np.zeros_like(ones)
+        for dealer, pone in _running_scores(piles, policy, habits, pegging, rules, batch):
+            race.add(0, ones, before, dealer, pone)
+            before = dealer
+        gains += totals(dealer * GAME_HOLE + pone, ones, len(gains))
+    return _work_back(gains.reshape(GAME_HOLE, GAME_HOLE), race.first()[0])
+
+
+def _running_scores(
+    piles: Piles, policy: Policy, habits: Habits, pegging: Pegging, rules: Rules, seed: int
+) -> Iterator[tuple[Ints, Ints]]:
+    """The dealer's and pone's points in a batch of deals, each time that either may score."""
+    # NumPy promises to keep a bit generator's raw stream, but not its shuffles.
+    decks = np.random.PCG64(seed).random_raw((_BATCH, len(DECK))).argsort(axis=1)
+    kept, thrown = [], []
+    for dealer, cards in enumerate((decks[:, :6], decks[:, 6:12])):
+        suits = (cards % 4)[:, KEPT]
+        choices = options(cards // 4, (suits == suits[..., :1]).all(axis=2))
+        best = choices.worth(signed_box(habits, dealer), net_points(pegging)[dealer]).argmax(axis=1)
+        kept.append(np.take_along_axis(cards, KEPT[best], axis=1))
+        thrown.append(np.take_along_axis(cards, THROWN[best], axis=1))
+    starters = decks[:, 12]
+
+    def show(cards: Ints, *, box: bool = False) -> Ints:
+        points = points_by_starter(cards, box=box, rules=rules)
+        return points[np.arange(_BATCH), starters].astype(np.int64)
+
+    heels = 2 * (starters // 4 == JACK - 1)
+    yield heels, np.zeros_like(heels)
+    leads = int(rules.dealer_leads)
+    start = Positions.start(*(FIRST[4] + holding(kept[role] // 4) for role in (leads, 1 - leads)))
+    for ply in play_out(piles, policy, start, np.ones(_BATCH, np.int64)):
+        pegged = heels + ply.after[1 - leads], ply.after[leads]
+        yield pegged
+    yield pegged[0] + show(kept[1]) + show(np.hstack(thrown), box=True), pegged[1] + show(kept[0])
+
+
+def _work_back(gains: Ints, out_first: Ints) -> Board:
+    """`gains` counts deals by both totals; `out_first` counts the dealer's wins by both needs."""
+    deals = int(gains.sum())
+    chances = np.zeros((GAME_HOLE, GAME_HOLE), np.int64)
+    # Every deal scores, so a position depends only on those with a higher sum.
+    for dealer, pone in sorted(np.ndindex(chances.shape), key=sum, reverse=True):
+        needs = GAME_HOLE - dealer, GAME_HOLE - pone
+        later = gains[: needs[0], : needs[1]] * (CERTAIN - chances[pone:, dealer:].T)
+        wins = CERTAIN * out_first[needs[0] - 1, needs[1] - 1] + later.sum()
+        chances[dealer, pone] = (wins + deals // 2) // deals
+    return Board(chances.astype(np.int32))

@@ -1,0 +1,115 @@
+"""Works out what a good player keeps and throws, over every deal of six cards."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, product
+from math import comb
+
+import numpy as np
+
+from psioncrib.cribbage.cards import JACK
+from psioncrib.cribbage.hands import HOLDINGS, RANK_POINTS, Ints, holding, rank_sets, tally
+from psioncrib.cribbage.strategy.build.policy import Floats
+from psioncrib.cribbage.strategy.exact import WHOLE
+from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, PLACE, number, of_size, ways
+from psioncrib.cribbage.strategy.tables import Habits
+
+HALVING = 0.1  # A throw that is worse by this many points is made half as often.
+_FLOOR = 4  # Out of WHOLE: no hand is ever ruled out.
+
+THROWN = np.array(list(combinations(range(6), 2)))  # [throw]: places among six cards
+KEPT = np.array([[place for place in range(6) if place not in pair] for pair in THROWN])
+_PAIRS = BY_SIZE[2]
+_FULL_DECK = np.full(13, 4)
+
+
+@dataclass(frozen=True)
+class Options:
+    """[deal, throw] for the 15 throws from each of many deals."""
+
+    kept: Ints
+    thrown: Ints
+    flush: Ints
+    hand: Floats  # The mean over all starters
+
+    def worth(self, box: Floats, pegging: Floats) -> Floats:
+        """The net points of each throw, given those of each pair thrown and each holding."""
+        return self.hand + box[self.thrown] + pegging[self.kept]
+
+
+def options(ranks: Ints, flush: Ints) -> Options:
+    kept = holding(ranks[:, KEPT])
+    dealt = RANK_POINTS[kept[:, :, None], ranks[:, None, :]].sum(axis=2)
+    hand = (4 * RANK_POINTS.sum(axis=1)[kept] - dealt) / 46
+    jacks = (HOLDINGS == JACK - 1).sum(axis=1)[kept]
+    hand += np.where(flush, 4 + (1 + jacks) * 9 / 46, jacks / 4)
+    pair_places = PLACE[number(tally(np.stack(np.indices((13, 13)), axis=-1)))]
+    thrown = pair_places[ranks[:, THROWN[:, 0]], ranks[:, THROWN[:, 1]]]
+    return Options(kept, thrown, flush.astype(np.intp), hand)
+
+
+@cache
+def every_deal() -> tuple[Options, Ints]:
+    """Deals that differ in their ranks or in the flushes on offer, and how many are like each."""
+    ranks = rank_sets(6)
+    copies = tally(ranks)
+    choose = np.array([[comb(n, k) for k in range(5)] for n in range(5)])
+    plain = choose[4, copies].prod(axis=1)
+    repeats = np.diff(ranks, prepend=-1) == 0
+    kinds = []
+    for suited in (np.array(mask, bool) for mask in product((0, 1), repeat=6) if sum(mask) >= 4):
+        rows = np.flatnonzero(~repeats[:, suited].any(axis=1))
+        counts = 4 * choose[3, copies[rows] - tally(ranks[rows][:, suited])].prod(axis=1)
+        plain[rows] -= counts
+        kinds.append((ranks[rows], np.tile(suited[KEPT].all(axis=1), (len(rows), 1)), counts))
+    kinds.append((ranks, np.zeros((len(ranks), len(KEPT)), bool), plain))
+    all_ranks, flush, counts = map(np.concatenate, zip(*kinds, strict=True))
+    return options(all_ranks, flush), counts
+
+
+def box_means(throws: Ints) -> Floats:
+    """The mean box for each pair of ranks, flushes apart, given how the other player throws."""
+    stock = 4 - COPIES[of_size(2)]
+    weights = ways(2, stock) * throws
+    boxes = np.concatenate(np.broadcast_arrays(_PAIRS[:, None], _PAIRS[None, :]), axis=2)
+    starters = np.maximum(4 - tally(boxes), 0)
+    points = (RANK_POINTS[holding(boxes)] * starters).sum(axis=2) / 48
+    points += (boxes == JACK - 1).sum(axis=2) * (48 - starters[..., JACK - 1]) / 48 / 4
+    means: Floats = (points * weights).sum(axis=1) / weights.sum(axis=1)
+    return means
+
+
+def signed_box(habits: Habits, dealer: int) -> Floats:
+    return (1 if dealer else -1) * box_means(habits.throws[1 - dealer])
+
+
+def at_random() -> Habits:
+    return Habits(np.ones((2, 2, len(HOLDINGS)), int), np.ones((2, len(_PAIRS)), int))
+
+
+def respond(habits: Habits, pegging: Floats) -> Habits:
+    """The habits that do best against these. `pegging` is [dealer, holding], in net points."""
+    deals, counts = every_deal()
+    flushes = 4 * ways(4, np.ones(13, int))
+    dealt = np.array([ways(4, _FULL_DECK) - flushes, flushes]) * comb(48, 2)
+    keeps, throws = [], []
+    for dealer in (0, 1):
+        worth = deals.worth(signed_box(habits, dealer), pegging[dealer])
+        liking = np.exp2((worth - worth.max(axis=1, keepdims=True)) / HALVING)
+        made = (liking * (counts / liking.sum(axis=1))[:, None]).ravel()
+        kept = np.bincount((deals.flush * len(HOLDINGS) + deals.kept).ravel(), made, dealt.size)
+        keeps.append(kept.reshape(dealt.shape) / np.maximum(dealt, 1))
+        throws.append(np.bincount(deals.thrown.ravel(), made) / (ways(2, _FULL_DECK) * comb(50, 4)))
+    return Habits(_out_of_whole(keeps), _out_of_whole(throws))
+
+
+def _out_of_whole(shares: list[Floats]) -> Ints:
+    return np.maximum(np.rint(np.array(shares) * WHOLE), _FLOOR).astype(np.uint16)
+
+
+def keep_weights(habits: Habits, dealer: int, stock: Ints) -> Ints:
+    """How likely each holding is, when `stock[rank]` cards are left to deal it from."""
+    flushes = ways(4, stock) * (COPIES[of_size(4)].max(axis=1) == 1) / 64
+    plain, flush = habits.keeps[dealer]
+    weights: Ints = np.rint(plain * (ways(4, stock) - flushes) + flush * flushes).astype(np.int64)
+    return weights

@@ -1,0 +1,118 @@
+"""Plays the policy against itself: every holding against every other."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from psioncrib.cribbage.hands import HOLDINGS, Ints
+from psioncrib.cribbage.rules import Rules
+from psioncrib.cribbage.strategy.build.habits import keep_weights
+from psioncrib.cribbage.strategy.build.policy import Beliefs, Floats, Stage
+from psioncrib.cribbage.strategy.exact import WHOLE, apportion, totals
+from psioncrib.cribbage.strategy.positions import Positions, branches, share_out
+from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, FIRST, PLACE, SIZE
+from psioncrib.cribbage.strategy.tables import ODDS, PEGS, RACE, Habits, Pegging, Piles, Policy
+
+
+class Ply(NamedTuple):
+    """One card further in many deals. Points are [seat, row], with the leader as seat 0."""
+
+    deal: Ints
+    weights: Ints
+    positions: Positions  # Before the card
+    before: Ints
+    after: Ints
+
+
+def play_out(piles: Piles, policy: Policy, positions: Positions, weights: Ints) -> Iterator[Ply]:
+    deal = np.arange(len(weights))
+    points: Ints = np.zeros((2, len(weights)), np.int8)
+    for ply in range(8):
+        rows, slots, weights = branches(share_out(weights, positions.odds(policy), deal, ply))
+        deal, before, movers = deal[rows], points.take(rows, axis=1), positions.take(rows)
+        positions, pegged = movers.play(piles, slots)
+        points = before + np.array([movers.mine, ~movers.mine]) * pegged
+        yield Ply(deal, weights, movers, before, points)
+
+
+class Race:
+    """Counts how often one player reaches `i` points before the other reaches `j`."""
+
+    def __init__(self, groups: int, limit: int) -> None:
+        self._steps = np.zeros((groups, limit + 1, limit + 1), np.int64)
+
+    def add(self, group: Ints | int, weights: Ints, before: Ints, after: Ints, other: Ints) -> None:
+        size = self._steps.shape[1]
+        cells = group * size * size + np.minimum(other, size - 1).astype(np.intp)
+        for points, signed in ((after, weights), (before, -weights)):
+            reached = np.minimum(points, size - 1).astype(np.intp)
+            np.add.at(self._steps.ravel(), cells + size * reached, signed)
+
+    def first(self) -> Ints:
+        """[group, i - 1, j - 1]"""
+        return self._steps[:, ::-1].cumsum(axis=1)[:, ::-1].cumsum(axis=2)[:, 1:, :-1]
+
+
+def meet(
+    piles: Piles, policy: Policy, habits: Habits, rules: Rules, stages: dict[Stage, Ints]
+) -> Beliefs:
+    """How often each pile is met with each hand in the waiter's hold."""
+    starts = np.zeros((5, 5, len(piles.room)), np.intp)
+    spans, end = {}, 0
+    for (held, other), states in stages.items():
+        spans[held, other] = slice(end, end + len(states) * len(BY_SIZE[other]))
+        starts[held, other, states] = end + np.arange(len(states)) * len(BY_SIZE[other])
+        end = spans[held, other].stop
+    met = np.zeros(end)
+    leads = int(rules.dealer_leads)
+    usual = keep_weights(habits, leads, np.full(13, 4))
+    for kept, share in enumerate(usual / usual.sum()):
+        for ply in _against_all(piles, policy, habits, kept, dealer=leads, leads=True, work=WHOLE):
+            pile, mover, waiter, _ = ply.positions
+            cells = starts[SIZE[mover], SIZE[waiter], pile] + PLACE[waiter]
+            np.add.at(met, cells, ply.weights * (share / WHOLE))
+    return {stage: met[span].reshape(len(stages[stage]), -1) for stage, span in spans.items()}
+
+
+def peg_holding(
+    piles: Piles, policy: Policy, habits: Habits, rules: Rules, dealer: int, kept: int
+) -> tuple[Ints, Ints]:
+    """One holding's entries in `Pegging.outcomes` and `Pegging.races`."""
+    seat = int(not rules.dealer_leads)  # The dealer's
+    race = Race(1, RACE)
+    leads = bool(dealer) == rules.dealer_leads
+    for ply in _against_all(piles, policy, habits, kept, dealer=dealer, leads=leads, work=4 * WHOLE):
+        race.add(0, ply.weights, ply.before[seat], ply.after[seat], ply.before[1 - seat])
+    points = np.minimum(ply.after, PEGS - 1).astype(np.intp)
+    counts = totals(points[seat] * PEGS + points[1 - seat], ply.weights, PEGS * PEGS)
+    at_least = counts.reshape(PEGS, PEGS)[::-1, ::-1].cumsum(axis=0).cumsum(axis=1)[::-1, ::-1]
+    both = at_least[1 : RACE + 1, 1 : RACE + 1]
+    dealer_alone = at_least[1 : RACE + 1, :1] - both
+    races = (ODDS * (race.first()[0] - dealer_alone) + both // 2) // np.maximum(both, 1)
+    return apportion(counts, WHOLE).reshape(PEGS, PEGS), races
+
+
+def peg_all(piles: Piles, policy: Policy, habits: Habits, rules: Rules) -> Pegging:
+    outcomes = np.zeros((2, len(HOLDINGS), PEGS, PEGS), np.uint16)
+    races = np.zeros((2, len(HOLDINGS), RACE, RACE), np.uint8)
+    for index in np.ndindex(2, len(HOLDINGS)):
+        outcomes[index], races[index] = peg_holding(piles, policy, habits, rules, *index)
+    return Pegging(outcomes, races)
+
+
+def net_points(pegging: Pegging) -> Floats:
+    """[dealer, holding]: the mean points pegged with it, less those pegged against it."""
+    lead = np.subtract.outer(np.arange(PEGS), np.arange(PEGS))
+    net: Floats = (pegging.outcomes * lead).sum(axis=(2, 3)) * [[-1], [1]] / WHOLE
+    return net
+
+
+def _against_all(
+    piles: Piles, policy: Policy, habits: Habits, kept: int, *, dealer: int, leads: bool, work: int
+) -> Iterator[Ply]:
+    mine = FIRST[4] + np.array([kept])
+    weights = apportion(keep_weights(habits, 1 - dealer, 4 - COPIES[mine[0]]), work)
+    theirs = FIRST[4] + np.flatnonzero(weights)
+    positions = Positions.start(mine, theirs) if leads else Positions.start(theirs, mine)
+    return play_out(piles, policy, positions, weights[weights > 0])

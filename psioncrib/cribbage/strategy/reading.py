@@ -1,0 +1,69 @@
+"""Reads the other hand from what good players keep, and from its plays and goes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from psioncrib.cribbage.cards import Card
+from psioncrib.cribbage.hands import Ints, numbers, tally
+from psioncrib.cribbage.strategy import ranksets
+from psioncrib.cribbage.strategy.exact import apportion
+from psioncrib.cribbage.strategy.positions import Piles, Policy
+from psioncrib.cribbage.strategy.ranksets import COPIES, FIRST, LOWEST, RANK, of_size
+from psioncrib.cribbage.strategy.shows import possible_shows
+from psioncrib.cribbage.strategy.tables import load
+from psioncrib.cribbage.view import View
+
+TRUST = 4  # The policy's odds are multiplied by this and raised by 1, since anyone may stray.
+
+
+class Hands(NamedTuple):
+    """A hand that the other player may hold, in each row."""
+
+    held: Ints  # The rank set still to be played
+    points: Ints  # What all four cards count in the show
+    weights: Ints
+
+
+def likely_hands(view: View, work: int) -> Hands:
+    """The weights add up to `work`, so there are never more rows than that."""
+    tables = load(view.rules)
+    played = [card for mine, card in view.plays if not mine]
+    size = 4 - len(played)
+    shows = possible_shows(view, numbers(played)[None, :])
+    shows = shows.favouring(*tables.habits.keeps[int(not view.dealer)][:, shows.holdings[0]])
+    weights = shows.weights[:, 0, 0] * _evidence(view, size, tables.piles, tables.policy)
+    # Scaled down first, or sharing out could overflow.
+    weights = weights >> max(int(weights.sum()).bit_length() - 40, 0)
+    shares = apportion(weights.T.ravel(), work)
+    rows = np.flatnonzero(shares)
+    points = shows.points[:, 0, 0].T.ravel()
+    return Hands(FIRST[size] + rows // len(weights), points[rows], shares[rows])
+
+
+def _evidence(view: View, size: int, piles: Piles, policy: Policy) -> Ints:
+    """[set still held]: how well it explains the play so far."""
+    held = COPIES[of_size(size)]
+    to_come = [card for mine, card in view.plays if not mine]
+    evidence = np.ones(len(held), np.int64)
+    pile, my_cards, their_turn = 0, 4, False
+    for mine, card in view.plays:
+        hands = _with(held, to_come)
+        fits = card.value <= piles.room[pile]
+        if (mine and their_turn) or not fits:
+            evidence *= LOWEST[hands] > piles.room[pile]
+        pile *= bool(fits)
+        if mine:
+            my_cards -= 1
+        else:
+            odds = policy.odds(pile, hands, my_cards)
+            evidence *= 1 + TRUST * (odds * (RANK[hands] == card.rank - 1)).sum(axis=1)
+            to_come.pop(0)
+        pile, their_turn = int(piles.following[pile, card.rank - 1]), mine
+    if view.plays and (their_turn or not view.pile):
+        evidence *= LOWEST[of_size(size)] > piles.room[pile]
+    return evidence
+
+
+def _with(held: Ints, cards: list[Card]) -> Ints:
+    return ranksets.number(held + tally(numbers(cards) // 4))
