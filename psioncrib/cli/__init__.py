@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import sys
 from typing import Any
 
@@ -53,6 +54,8 @@ class Commands(click.Group):
                 formatter.write_dl(list(section.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Our matrices are small: NumPy's threads would only slow its start and fight our workers.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="replace")  # The locale may lack a file's characters.

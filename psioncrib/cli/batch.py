@@ -1,16 +1,16 @@
 """Runs a file tool over its sources: on all cores, in order, and past any bad file."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 import click
 
-from psioncrib.cli.output import console, tell
+from psioncrib.cli.output import console
 from psioncrib.cli.sources import Source, WrongKindError, is_batch, read_source
+from psioncrib.cli.workers import cores, in_workers, progress
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import counted
 from psioncrib.formats.identify import ForeignFileError, PsionFile
@@ -53,12 +53,14 @@ def run_batch(
     many = is_batch(sources)
     tally: dict[str, list[str]] = defaultdict(list)
     # A bar under results that scroll past on the same screen would only flicker.
-    bar = many and not (to_stdout and console().is_terminal) and console(stderr=True).is_terminal
-    with (
-        _mapper(sources) as map_in_order,
-        _progress(len(sources)) if bar else _no_progress() as (say, advance),
-    ):
-        outcomes = map_in_order(partial(_attempt, work, many), sources)
+    bar = many and not (to_stdout and console().is_terminal)
+    attempt = partial(_attempt, work, many)
+    working: AbstractContextManager[Iterator[Result[T] | _Refusal]]
+    if (workers := min(cores(), len(sources))) > 1 and _worth_sharing(sources):
+        working = in_workers(attempt, sources, workers)
+    else:
+        working = nullcontext(map(attempt, sources))
+    with working as outcomes, progress(len(sources), "files", wanted=bar) as (say, advance):
         for source, outcome in zip(sources, outcomes, strict=True):
             verdict, messages = _settle(source, outcome, deliver, many)
             for message in messages:
@@ -116,27 +118,6 @@ def _some(items: Sequence[str], most: int) -> list[str]:
     return [*items[:most], f"and {len(items) - most:,} more"]
 
 
-@contextmanager
-def _mapper(sources: Sequence[Source]) -> Iterator[Callable[..., Iterator[Result[T] | _Refusal]]]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = min(cores or 1, len(sources), 61)  # Windows can wait on no more.
-    if workers < 2 or not _worth_sharing(sources):
-        yield map
-        return
-
-    import signal
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-
-    # Only this process answers Ctrl-C, so that there is one message and no traceback.
-    pool = ProcessPoolExecutor(workers, None, signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    try:
-        yield partial(pool.map, chunksize=max(1, min(8, len(sources) // (workers * 8))))
-    except BrokenExecutor as error:
-        raise PsioncribError("a worker process was killed") from error
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
 def _worth_sharing(sources: Sequence[Source]) -> bool:
     total = 0
     for path in filter(None, (source.path for source in sources)):
@@ -145,49 +126,6 @@ def _worth_sharing(sources: Sequence[Source]) -> bool:
                 return False  # A worker may not have the pipe that this names.
             total += path.stat().st_size
     return total >= PARALLEL_FROM
-
-
-_Progress = tuple[Callable[[str], None], Callable[[], None]]
-
-
-@contextmanager
-def _no_progress() -> Iterator[_Progress]:
-    yield tell, lambda: None
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[_Progress]:
-    import time
-
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
-    # No refresh thread: it is not safe to fork workers while one runs.
-    progress = Progress(
-        BarColumn(),
-        MofNCompleteColumn(),
-        "files",
-        TimeRemainingColumn(),
-        console=console(stderr=True),
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    )
-    task = progress.add_task("", total=total)
-    due = 0.0
-
-    def say(message: str) -> None:
-        progress.console.print(f"psioncrib: {printable(message)}", soft_wrap=True)
-
-    def advance() -> None:
-        nonlocal due
-        progress.advance(task)
-        if time.monotonic() >= due:
-            progress.refresh()
-            due = time.monotonic() + 0.1
-
-    with progress:
-        yield say, advance
 
 
 def _summarise(tally: dict[str, list[str]]) -> None:

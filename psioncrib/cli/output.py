@@ -7,6 +7,8 @@ from rich.console import Console
 
 from psioncrib.printable import printable
 
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
 
 def console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False)

@@ -69,6 +69,14 @@ def parse_cards(text: str | Iterable[str]) -> tuple[Card, ...]:
     return cards
 
 
+def labels(cards: Iterable[Card]) -> str:
+    return " ".join(card.label for card in cards)
+
+
+def names(cards: Iterable[Card]) -> list[str]:
+    return [str(card) for card in cards]
+
+
 def require_different(cards: Iterable[Card]) -> None:
     seen = set()
     for card in cards:

@@ -70,6 +70,10 @@ class Game:
             return tuple(sorted(self._thrown[0] + self._thrown[1])), True
         return tuple(sorted(play.card for play in self._plays if play.seat == self.turn)), False
 
+    def next_count(self) -> tuple[Combination, ...]:
+        cards, box = self.to_show()
+        return score_hand(cards, self._starter, box=box, rules=self.rules)
+
     def apply(self, move: ev.Move) -> list[ev.Event]:
         before = len(self.events)
         match move, self.phase:
@@ -177,7 +181,7 @@ class Game:
             raise IllegalMoveError(f"a hand counts from 0 to {BEST_HAND}")
         seat = self.turn
         cards, box = self.to_show()
-        found = score_hand(cards, self._starter, box=box, rules=self.rules)
+        found = self.next_count()
         worth = total(found)
         claimed = worth if claim is None else claim
         self.events.append(ev.Shown(seat, cards, box, found, claim))

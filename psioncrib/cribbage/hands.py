@@ -16,6 +16,7 @@ from psioncrib.cribbage.cards import DECK, JACK, Card
 from psioncrib.cribbage.rules import Rules
 
 Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
 
 SCORES = 30  # A hand counts from 0 to 29.
 RANKS = np.arange(13)

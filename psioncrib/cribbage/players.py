@@ -3,9 +3,11 @@
 from typing import Protocol
 
 from psioncrib.cribbage.cards import Card
+from psioncrib.cribbage.events import Move, Play, Throw
 from psioncrib.cribbage.rules import Level
 from psioncrib.cribbage.strategy.beginner import Beginner
 from psioncrib.cribbage.strategy.club import Club
+from psioncrib.cribbage.strategy.expert import Expert
 from psioncrib.cribbage.view import View
 
 
@@ -16,4 +18,10 @@ class Player(Protocol):
 
 
 def make_player(level: Level, seed: int) -> Player:
-    return Beginner(seed) if level is Level.BEGINNER else Club()
+    if level is Level.BEGINNER:
+        return Beginner(seed)
+    return Club() if level is Level.CLUB else Expert()
+
+
+def choose_move(player: Player, view: View) -> Move:
+    return Throw(player.throw(view)) if view.starter is None else Play(player.play(view))

@@ -1,12 +1,12 @@
 """The results of finished games, and what they add up to."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import NamedTuple
 
 from psioncrib.cribbage import events as ev
-from psioncrib.cribbage.cards import Card, parse_cards
+from psioncrib.cribbage.cards import Card, names, parse_cards
+from psioncrib.cribbage.deals import whole_deals
 from psioncrib.cribbage.game import Game
 from psioncrib.cribbage.rules import skunks
 from psioncrib.cribbage.scoring import total
@@ -33,10 +33,6 @@ class BestHand(NamedTuple):
     points: int
     cards: tuple[Card, ...]  # The starter is last
 
-    @property
-    def label(self) -> str:
-        return " ".join(card.label for card in self.cards)
-
 
 @dataclass(frozen=True)
 class Result:
@@ -59,31 +55,29 @@ class Result:
 
     def document(self) -> stored.Document:
         points, cards = self.best_hand
-        return asdict(self) | {"best_hand": {"points": points, "cards": [*map(str, cards)]}}
+        return asdict(self) | {"best_hand": {"points": points, "cards": names(cards)}}
 
 
 def result_of(game: Game, *, finished: str, series: int, level: str, practice: bool) -> Result:
-    """Averages take in whole deals only, as published ones do."""
     points = {part: [0, 0] for part in PARTS}
     deals = {part: [0, 0] for part in PARTS}
+    for dealer, pegging, hands, box in whole_deals(game):
+        leader = dealer if game.rules.dealer_leads else 1 - dealer
+        for part, seat, made in (
+            ("pegging_leading", leader, pegging[leader]),
+            ("pegging_replying", 1 - leader, pegging[1 - leader]),
+            *(("hand", seat, made) for seat, made in enumerate(hands)),
+            ("box", dealer, box),
+        ):
+            points[part][seat] += made
+            deals[part][seat] += 1
     best = BestHand(0, ())
     for event in game.events:
-        match event:
-            case ev.Dealt(dealer):
-                leader = dealer if game.rules.dealer_leads else 1 - dealer
-                pegging = {leader: "pegging_leading", 1 - leader: "pegging_replying"}
-                deal = Counter({(part, seat): 0 for seat, part in pegging.items()})
-            case ev.Turned(starter):
-                turned = starter
-            case ev.Pegged(seat, ev.Source.PLAY | ev.Source.HEELS, pegged):
-                deal[pegging[seat], seat] += pegged
-            case ev.Shown(seat, cards, box, found):
-                deal["box" if box else "hand", seat] = total(found)
-                if seat == YOU and total(found) > best.points:
-                    best = BestHand(total(found), (*cards, turned))
-                for (part, owner), made in deal.items() if box else ():
-                    points[part][owner] += made
-                    deals[part][owner] += 1
+        if isinstance(event, ev.Turned):
+            starter = event.starter
+        elif isinstance(event, ev.Shown) and event.seat == YOU:
+            hand = BestHand(total(event.combinations), (*event.cards, starter))
+            best = hand if hand.points > best.points else best
     return Result(finished, series, level, practice, list(game.scores), best, points, deals)
 
 

@@ -198,11 +198,10 @@ class Sitting:
         if self.game.phase is Phase.SHOW:
             return Count()
         # Imported late, as NumPy would hold up the first frame.
-        from psioncrib.cribbage.players import make_player
+        from psioncrib.cribbage.players import choose_move, make_player
 
         player = make_player(self._origin.level, self.game.seed)
-        view = self.game.view(self.game.turn)
-        return Throw(player.throw(view)) if view.starter is None else Play(player.play(view))
+        return choose_move(player, self.game.view(self.game.turn))
 
     def _apply(self, move: Move) -> None:
         self._beats = self._narrator.tell(self.game.apply(move))

@@ -6,6 +6,9 @@ from psioncrib.cribbage.hands import Ints
 
 CERTAIN = 1 << 24  # A chance of winning is out of this.
 WHOLE = 1 << 12  # Other odds are out of this.
+# A point's worth beyond its effect on the chance: so small that it tells only once a game is as
+# good as over, when the loser can still be skunked.
+POINT = CERTAIN >> 14
 
 
 def apportion(weights: Ints, total: int) -> Ints:
@@ -22,11 +25,3 @@ def totals(bins: Ints, weights: Ints, size: int) -> Ints:
     sums = np.zeros(size, np.int64)
     np.add.at(sums, bins.ravel(), weights.astype(np.int64, copy=False).ravel())
     return sums
-
-
-def histogram(scores: Ints, weights: Ints, size: int) -> Ints:
-    """Replace the last axis by the total weight of each score below `size`."""
-    *rows, _ = scores.shape
-    starts = size * np.arange(np.prod(rows, dtype=int)).reshape(*rows, 1)
-    weights = np.broadcast_to(weights, scores.shape)
-    return totals(starts + scores, weights, starts.size * size).reshape(*rows, size)

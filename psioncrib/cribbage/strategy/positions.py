@@ -1,16 +1,49 @@
 """The rules of the play, for many positions at once."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from psioncrib.cribbage.hands import Ints
+from psioncrib.cribbage.hands import Flags, Ints
 from psioncrib.cribbage.strategy import ranksets
-from psioncrib.cribbage.strategy.ranksets import EMPTY, LOWEST, PLACE, SIZE, SLOTS
-from psioncrib.cribbage.strategy.tables import ODDS, Piles, Policy
+from psioncrib.cribbage.strategy.ranksets import BY_SIZE, EMPTY, LOWEST, PLACE, SIZE, SLOTS
 
-Flags = NDArray[np.bool_]
+ODDS = 16  # The odds of a player's cards add up to this.
+FORCED = len(BY_SIZE[1])  # The rows at the start of `Policy.rows`, for a last card
+
+
+@dataclass(frozen=True)
+class Piles:
+    """The play as a state machine. A state is the count, and the cards that can still score."""
+
+    following: Ints  # [state, rank]; state 0 is the empty pile
+    points: Ints  # [state, rank], without any go
+    room: Ints  # [state]: 31 less the count
+
+
+@dataclass(frozen=True)
+class Policy:
+    """How a good player pegs for points, seeing only the pile and its own cards."""
+
+    blocks: Ints  # Rows of (cards held, cards that the other holds, pile state)
+    rows: Ints  # [row, slot]; a block has a row for each rank set of the size held
+
+    @cached_property
+    def starts(self) -> Ints:
+        """[pile state, cards held, cards that the other holds]: the block's first row."""
+        held, other, state = self.blocks.T
+        lengths = np.array([len(sets) for sets in BY_SIZE])[held]
+        starts = np.zeros((int(state.max()) + 2, 5, 5), np.int32)
+        starts[state, held, other] = FORCED + lengths.cumsum() - lengths
+        return starts
+
+    def odds(self, pile: Ints | int, hands: Ints, other_cards: Ints | int) -> Ints:
+        """[hand, slot]: how likely each card is to be played."""
+        block = 25 * pile + 5 * SIZE.take(hands) + other_cards
+        # Piles beyond the table's last are met only by a last card, as its final entry is.
+        return self.rows.take(self.starts.take(block, mode="clip") + PLACE.take(hands), axis=0)
 
 
 class Positions(NamedTuple):
@@ -27,9 +60,7 @@ class Positions(NamedTuple):
         return cls(np.zeros(len(leaders), np.intp), leaders, others, np.ones(len(leaders), bool))
 
     def take(self, rows: Ints) -> Self:
-        return type(self)(
-            self.pile.take(rows), self.mover.take(rows), self.waiter.take(rows), self.mine.take(rows)
-        )
+        return type(self)._make(column.take(rows) for column in self)
 
     def fits(self, piles: Piles) -> Flags:
         """[row, slot]: whether the mover may play it."""
@@ -37,10 +68,7 @@ class Positions(NamedTuple):
 
     def odds(self, policy: Policy) -> Ints:
         """[row, slot]: how likely a good player is to play it."""
-        block = 25 * self.pile + 5 * SIZE.take(self.mover) + SIZE.take(self.waiter)
-        # Piles beyond the table's last are met only by a last card, as its final entry is.
-        rows = policy.starts.take(block, mode="clip") + PLACE.take(self.mover)
-        return policy.odds.take(rows, axis=0)
+        return policy.odds(self.pile, self.mover, SIZE.take(self.waiter))
 
     def play(self, piles: Piles, slots: Ints | int) -> tuple[Self, Ints]:
         """The positions that follow, and what the card pegs, with any go that it earns."""

@@ -32,7 +32,9 @@ def likely_hands(view: View, work: int) -> Hands:
     size = 4 - len(played)
     shows = possible_shows(view, numbers(played)[None, :])
     shows = shows.favouring(*tables.habits.keeps[int(not view.dealer)][:, shows.holdings[0]])
-    weights = shows.weights[:, 0, 0] * _evidence(view, size, tables.piles, tables.policy)
+    weights = shows.weights[:, 0, 0]
+    explained = weights * _evidence(view, size, tables.piles, tables.policy)
+    weights = explained if explained.any() else weights  # An outside engine may have reneged.
     # Scaled down first, or sharing out could overflow.
     weights = weights >> max(int(weights.sum()).bit_length() - 40, 0)
     shares = apportion(weights.T.ravel(), work)

@@ -12,19 +12,19 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from psioncrib.cribbage.cards import Card
-from psioncrib.cribbage.hands import SCORES, Flags, Ints, numbers, points_by_starter, tally
+from psioncrib.cribbage.hands import SCORES, Ints, numbers, points_by_starter, tally
 from psioncrib.cribbage.rules import GAME_HOLE
+from psioncrib.cribbage.scoring import score_play, total
 from psioncrib.cribbage.strategy import ranksets
 from psioncrib.cribbage.strategy.exact import CERTAIN, POINT, WHOLE, totals
-from psioncrib.cribbage.strategy.positions import ODDS, Piles, Positions, branches, share_out
-from psioncrib.cribbage.strategy.ranksets import RANK, SIZE, SLOTS
+from psioncrib.cribbage.strategy.positions import Positions, branches, share_out
+from psioncrib.cribbage.strategy.ranksets import NO_RANK, RANK, SIZE
 from psioncrib.cribbage.strategy.reading import Hands, likely_hands
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.strategy.throwing import box_odds
 from psioncrib.cribbage.view import View
 
 WORK = 2048  # The most lines of play by the other hand, for each order of our own cards
-_MOST_FOR_A_CARD = 14  # Four of a kind that makes 31
 _REACH = 64  # No player gains this much from the play and a hand.
 _FORCED = 26  # The branch of a history in which we have no choice left. Others are 2 x 13 ranks.
 
@@ -57,7 +57,8 @@ def rank_plays(view: View, work: int = WORK) -> list[PlayValue]:
     levels, history, hand, weights, mine, theirs = _play_out(view, hands)
     chances = _chances(view, mine, theirs, hands.points.take(hand))
     size = len(levels[-1].parent)
-    wins, net = totals(history, weights * chances, size), totals(history, weights * (mine - theirs), size)
+    wins = totals(history, weights * chances, size)
+    net = totals(history, weights * (mine - theirs), size)
     for level in reversed(levels[1:]):
         wins, net = _back_up(level, wins, net)
     places = levels[0].branch.tolist()
@@ -67,3 +68,75 @@ def rank_plays(view: View, work: int = WORK) -> list[PlayValue]:
         values.append(PlayValue(card, int(net[place]) / work, int(wins[place]) / (work * CERTAIN)))
     # A sure win is never traded for points.
     return sorted(values, key=lambda value: (not wins_at_once(view, value.card), -value.worth))
+
+
+def wins_at_once(view: View, card: Card) -> bool:
+    return view.scores[0] + total(score_play((*view.pile, card))) >= GAME_HOLE
+
+
+def _play_out(view: View, hands: Hands) -> tuple[list[_Level], Ints, Ints, Ints, Ints, Ints]:
+    """The levels and, for each line of play: its history, hand, weight and both players' points."""
+    tables = load(view.rules)
+    piles = tables.piles
+    pile = 0
+    for card in view.pile:
+        pile = int(piles.following[pile, card.rank - 1])
+    held = ranksets.number(tally(numbers(view.hand) // 4))
+    positions = Positions.start(held[None], hands.held)
+    positions = positions._replace(pile=positions.pile + pile)
+    hand, weights = np.arange(len(hands.held)), hands.weights
+    history, mine, theirs = (np.zeros_like(hand) for _ in range(3))
+    my_need, their_need = (GAME_HOLE - score for score in view.scores)
+    levels: list[_Level] = []
+    for ply in range(len(view.hand) + int(SIZE[hands.held[0]])):
+        shares = share_out(weights, positions.odds(tables.policy), hand, ply)
+        ours = np.flatnonzero(positions.mine)
+        shares[ours] = positions.take(ours).fits(piles) * weights.take(ours)[:, None]
+        rows, slots, weights = branches(shares)
+        movers = positions.take(rows)
+        hand, mine, theirs = hand.take(rows), mine.take(rows), theirs.take(rows)
+        history = _extend(levels, history.take(rows), movers, slots)
+        positions, pegged = movers.play(piles, slots)
+        pegged = pegged * ((mine < my_need) & (theirs < their_need))
+        mine, theirs = mine + pegged * movers.mine, theirs + pegged * ~movers.mine
+    return levels, history, hand, weights, mine, theirs
+
+
+def _extend(levels: list[_Level], history: Ints, movers: Positions, slots: Ints) -> Ints:
+    """Add a level for one more card, and return each row's new history."""
+    branch = RANK.take(ranksets.SLOTS * movers.mover + slots) + 13 * ~movers.mine
+    if levels:
+        held = np.where(movers.mine, movers.mover, movers.waiter)
+        branch[RANK[:, 1].take(held) == NO_RANK] = _FORCED
+    keys = history * (_FORCED + 1) + branch
+    used = np.zeros(int(keys.max()) + 1, bool)
+    used[keys] = True
+    levels.append(_Level(*np.divmod(np.flatnonzero(used), _FORCED + 1)))
+    places: Ints = used.cumsum().take(keys) - 1
+    return places
+
+
+def _back_up(level: _Level, wins: Ints, net: Ints) -> tuple[Ints, Ints]:
+    """A history is worth all of the other player's branches, and the best of ours."""
+    counted = level.branch >= 13
+    ours = np.flatnonzero(~counted)
+    ours = ours[np.lexsort((-(wins + POINT * net)[ours], level.parent[ours]))]
+    counted[ours[np.diff(level.parent[ours], prepend=-1) > 0]] = True
+    size = int(level.parent[-1]) + 1
+    return totals(level.parent, wins * counted, size), totals(level.parent, net * counted, size)
+
+
+def _chances(view: View, mine: Ints, theirs: Ints, their_show: Ints) -> Ints:
+    """Our chance once these points are pegged, over every box."""
+    assert view.starter is not None
+    kept = [*view.hand, *(card for is_mine, card in view.plays if is_mine)]
+    my_show = int(points_by_starter(numbers(kept)[None, :])[0, numbers([view.starter])[0]])
+    box = box_odds(view, numbers(view.discarded)[None, :])[0, 0]
+    dealer, pone = view.scores if view.dealer else reversed(view.scores)
+    reach = load(view.rules).board.after_show[dealer:, pone:][: _REACH + SCORES - 1, :_REACH]
+    dealers = sliding_window_view(reach, SCORES, axis=0) @ box // WHOLE
+    gains = np.minimum(mine + my_show, _REACH - 1), np.minimum(theirs + their_show, _REACH - 1)
+    chances: Ints = dealers[gains] if view.dealer else CERTAIN - dealers.T[gains]
+    chances[mine >= GAME_HOLE - view.scores[0]] = CERTAIN
+    chances[theirs >= GAME_HOLE - view.scores[1]] = 0
+    return chances

@@ -5,47 +5,21 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from psioncrib.cribbage.hands import Ints
 from psioncrib.cribbage.rules import GAME_HOLE, Rules
 from psioncrib.cribbage.strategy.exact import CERTAIN
-from psioncrib.cribbage.strategy.ranksets import BY_SIZE
+from psioncrib.cribbage.strategy.positions import Piles, Policy
 from psioncrib.errors import PsioncribError
 
 FOLDER = Path(__file__).with_name("data")
 VERSION = 1
 
-ODDS = 16  # The odds of a player's cards add up to this.
+PLAYS = 1024  # The outcomes of pegging add up to this.
 PEGS = 16  # Pegging is tabled from 0 to 15 points a player.
 RACE = 6  # Who pegs out first is tabled up to this many holes from home.
-FORCED = len(BY_SIZE[1])  # The rows at the start of `Policy.odds`, for a last card
 _OVERRUN = 100  # No deal takes a player this far past the game hole.
-
-
-@dataclass(frozen=True)
-class Piles:
-    """The play as a state machine. A state is the count, and the cards that can still score."""
-
-    following: Ints  # [state, rank]; state 0 is the empty pile
-    points: Ints  # [state, rank], without any go
-    room: Ints  # [state]: 31 less the count
-
-
-@dataclass(frozen=True)
-class Policy:
-    """How a good player pegs for points, seeing only the pile and its own cards."""
-
-    blocks: Ints  # Rows of (cards held, cards that the other holds, pile state)
-    odds: Ints  # [row, slot]; a block has a row for each rank set of the size held
-
-    @cached_property
-    def starts(self) -> Ints:
-        """[pile state, cards held, cards that the other holds]: the block's first row."""
-        held, other, state = self.blocks.T
-        lengths = np.array([len(sets) for sets in BY_SIZE])[held]
-        starts = np.zeros((int(state.max()) + 2, 5, 5), np.int32)
-        starts[state, held, other] = FORCED + lengths.cumsum() - lengths
-        return starts
 
 
 @dataclass(frozen=True)
@@ -60,10 +34,20 @@ class Habits:
 class Pegging:
     """How the play turns out for each holding, against the hands that good players keep."""
 
-    outcomes: Ints  # [dealer, holding, dealer's points, pone's points], out of WHOLE
+    outcomes: Ints  # [dealer, holding, dealer's points, pone's points], out of PLAYS
     # [dealer, holding, dealer's need - 1, pone's need - 1], out of ODDS: how often the dealer is
     # first when both peg what they need
     races: Ints
+
+    def of(self, dealer: int, holdings: Ints) -> "Pegging":
+        """Some holdings' entries, with the first two axes made one."""
+        return Pegging(self.outcomes[dealer, holdings], self.races[dealer, holdings])
+
+    def dealer_lead(self) -> NDArray[np.float64]:
+        """The mean of the dealer's points less pone's."""
+        lead = np.subtract.outer(np.arange(PEGS), np.arange(PEGS))
+        means: NDArray[np.float64] = (self.outcomes * lead).sum(axis=(-2, -1)) / PLAYS
+        return means
 
 
 @dataclass(frozen=True)
@@ -96,11 +80,18 @@ class Tables:
 
 
 @cache
+def load_play() -> tuple[Piles, Policy]:
+    """Both rule sets share these, since the policy knows who leads but not who deals."""
+    arrays = _read("play")
+    piles = Piles(arrays["following"], arrays["points"], arrays["room"])
+    return piles, Policy(arrays["blocks"], arrays["rows"])
+
+
+@cache
 def load(rules: Rules) -> Tables:
     arrays = _read(rules.value)
     return Tables(
-        Piles(**_read("piles")),
-        Policy(arrays["blocks"], arrays["odds"]),
+        *load_play(),
         Habits(arrays["keeps"], arrays["throws"]),
         Pegging(arrays["outcomes"], arrays["races"]),
         Board(arrays["chances"]),

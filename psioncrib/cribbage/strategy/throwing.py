@@ -10,8 +10,9 @@ from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.cribbage.hands import SCORES, Ints, numbers
 from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.cribbage.strategy.exact import CERTAIN, POINT, WHOLE, apportion
+from psioncrib.cribbage.strategy.positions import ODDS
 from psioncrib.cribbage.strategy.shows import PARTS, possible_shows
-from psioncrib.cribbage.strategy.tables import ODDS, PEGS, PLAYS, RACE, Board, Pegging, load
+from psioncrib.cribbage.strategy.tables import PEGS, PLAYS, RACE, Board, Pegging, load
 from psioncrib.cribbage.view import View
 
 _STARTERS = 46

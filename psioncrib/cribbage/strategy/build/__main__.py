@@ -1,4 +1,4 @@
-"""Makes the tables afresh: `python -m psioncrib.cribbage.strategy.build [RULES]...`."""
+"""Makes the tables afresh: `python -m psioncrib.cribbage.strategy.build`."""
 
 import io
 import sys
@@ -14,12 +14,13 @@ from psioncrib.cribbage.strategy.build.board import make_board
 from psioncrib.cribbage.strategy.build.piles import make_piles
 from psioncrib.cribbage.strategy.build.policy import Beliefs, reachable, solve
 from psioncrib.cribbage.strategy.build.selfplay import meet, net_points, peg_all
-from psioncrib.cribbage.strategy.tables import FOLDER, VERSION, Piles, Tables
+from psioncrib.cribbage.strategy.positions import Piles, Policy
+from psioncrib.cribbage.strategy.tables import FOLDER, VERSION, Board, Habits, Pegging
 
 ROUNDS = 6
 
 
-def make_tables(piles: Piles, rules: Rules) -> Tables:
+def make_policy(piles: Piles, rules: Rules) -> tuple[Policy, Habits]:
     """Pegging and throwing each depend on the other, so they are improved in turn."""
     stages = reachable(piles)
     habits = throwing.at_random()
@@ -28,7 +29,7 @@ def make_tables(piles: Piles, rules: Rules) -> Tables:
     beliefs: Beliefs = {}
     policy = solve(piles, stages, beliefs)
     for number in range(1, ROUNDS + 1):
-        print(f"{rules}: round {number} of {ROUNDS}", file=sys.stderr)
+        print(f"The policy: round {number} of {ROUNDS}", file=sys.stderr)
         if number % 2:
             habits = throwing.respond(habits, net_points(peg_all(piles, policy, habits, rules)))
         # Answering only the last round would swing between bluffing and calling the bluff.
@@ -36,20 +37,33 @@ def make_tables(piles: Piles, rules: Rules) -> Tables:
         for stage, met in meet(piles, policy, habits, rules, stages).items():
             beliefs[stage] = step * met + (1 - step) * beliefs.get(stage, 0)
         policy = solve(piles, stages, beliefs)
+    return policy, habits
+
+
+def make_rest(
+    piles: Piles, policy: Policy, habits: Habits, rules: Rules
+) -> tuple[Habits, Pegging, Board]:
+    print(f"The tables for {rules} rules", file=sys.stderr)
+    for _ in range(2):
+        habits = throwing.respond(habits, net_points(peg_all(piles, policy, habits, rules)))
     pegging = peg_all(piles, policy, habits, rules)
-    return Tables(piles, policy, habits, pegging, make_board(piles, policy, habits, pegging, rules))
+    return habits, pegging, make_board(piles, policy, habits, pegging, rules)
 
 
-def save(name: str, *parts: object) -> None:
+def save(name: str, *parts: Piles | Policy | Habits | Pegging | Board) -> None:
     arrays = {key: array for part in parts for key, array in asdict(part).items()}
     data = io.BytesIO()
     np.savez_compressed(data, version=VERSION, **arrays)
     write_atomically(FOLDER / f"{name}.npz", data.getvalue())
 
 
+def main() -> None:
+    piles = make_piles()
+    policy, habits = make_policy(piles, Rules.STANDARD)
+    save("play", piles, policy)
+    for rules in Rules:
+        save(rules, *make_rest(piles, policy, habits, rules))
+
+
 if __name__ == "__main__":
-    all_piles = make_piles()
-    save("piles", all_piles)
-    for rule_set in [Rules(name) for name in sys.argv[1:]] or Rules:
-        tables = make_tables(all_piles, rule_set)
-        save(rule_set, tables.policy, tables.habits, tables.pegging, tables.board)
+    main()

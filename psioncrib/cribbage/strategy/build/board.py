@@ -10,9 +10,9 @@ from psioncrib.cribbage.rules import GAME_HOLE, Rules
 from psioncrib.cribbage.strategy.build.habits import KEPT, THROWN, options, signed_box
 from psioncrib.cribbage.strategy.build.selfplay import Race, net_points, play_out
 from psioncrib.cribbage.strategy.exact import CERTAIN, totals
-from psioncrib.cribbage.strategy.positions import Positions
+from psioncrib.cribbage.strategy.positions import Piles, Policy, Positions
 from psioncrib.cribbage.strategy.ranksets import FIRST
-from psioncrib.cribbage.strategy.tables import Board, Habits, Pegging, Piles, Policy
+from psioncrib.cribbage.strategy.tables import Board, Habits, Pegging
 
 DEALS = 2_000_000
 _BATCH = 10_000

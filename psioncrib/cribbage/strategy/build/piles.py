@@ -7,7 +7,7 @@ import numpy as np
 from psioncrib.cribbage.cards import Card
 from psioncrib.cribbage.rules import COUNT_LIMIT
 from psioncrib.cribbage.scoring import count, score_play, total
-from psioncrib.cribbage.strategy.tables import Piles
+from psioncrib.cribbage.strategy.positions import Piles
 
 _LONGEST_RUN = 7
 

@@ -14,7 +14,7 @@ from psioncrib.cribbage.hands import VALUES, Ints
 from psioncrib.cribbage.strategy import ranksets
 from psioncrib.cribbage.strategy.exact import apportion
 from psioncrib.cribbage.strategy.ranksets import COPIES, LOWEST, PLACE, SLOTS, of_size, ways
-from psioncrib.cribbage.strategy.tables import FORCED, ODDS, Piles, Policy
+from psioncrib.cribbage.strategy.positions import FORCED, ODDS, Piles, Policy
 
 Stage = tuple[int, int]
 Floats = NDArray[np.floating]

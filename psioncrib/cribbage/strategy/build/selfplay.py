@@ -10,9 +10,9 @@ from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.strategy.build.habits import keep_weights
 from psioncrib.cribbage.strategy.build.policy import Beliefs, Floats, Stage
 from psioncrib.cribbage.strategy.exact import WHOLE, apportion, totals
-from psioncrib.cribbage.strategy.positions import Positions, branches, share_out
+from psioncrib.cribbage.strategy.positions import ODDS, Piles, Policy, Positions, branches, share_out
 from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, FIRST, PLACE, SIZE
-from psioncrib.cribbage.strategy.tables import ODDS, PEGS, RACE, Habits, Pegging, Piles, Policy
+from psioncrib.cribbage.strategy.tables import PEGS, PLAYS, RACE, Habits, Pegging
 
 
 class Ply(NamedTuple):
@@ -90,7 +90,7 @@ def peg_holding(
     both = at_least[1 : RACE + 1, 1 : RACE + 1]
     dealer_alone = at_least[1 : RACE + 1, :1] - both
     races = (ODDS * (race.first()[0] - dealer_alone) + both // 2) // np.maximum(both, 1)
-    return apportion(counts, WHOLE).reshape(PEGS, PEGS), races
+    return apportion(counts, PLAYS).reshape(PEGS, PEGS), races
 
 
 def peg_all(piles: Piles, policy: Policy, habits: Habits, rules: Rules) -> Pegging:
@@ -103,9 +103,7 @@ def peg_all(piles: Piles, policy: Policy, habits: Habits, rules: Rules) -> Peggi
 
 def net_points(pegging: Pegging) -> Floats:
     """[dealer, holding]: the mean points pegged with it, less those pegged against it."""
-    lead = np.subtract.outer(np.arange(PEGS), np.arange(PEGS))
-    net: Floats = (pegging.outcomes * lead).sum(axis=(2, 3)) * [[-1], [1]] / WHOLE
-    return net
+    return pegging.dealer_lead() * np.array([[-1], [1]])
 
 
 def _against_all(

@@ -1,0 +1,118 @@
+"""`psioncrib match`"""
+
+from functools import cache, partial
+from multiprocessing.util import Finalize
+
+import click
+from rich.box import SIMPLE_HEAD
+from rich.table import Table
+
+from psioncrib.cli.cards import rules_option
+from psioncrib.cli.output import console, json_option, print_json
+from psioncrib.cli.outside import EngineError, OutsideEngine
+from psioncrib.cli.workers import MOST_WORKERS, cores, in_workers, progress
+from psioncrib.cribbage.match import PARTS, Outcome, Tally, play_pair
+from psioncrib.cribbage.players import Player, make_player
+from psioncrib.cribbage.rules import Level, Rules
+from psioncrib.printable import printable
+
+_LEVELS = {level.value: level for level in Level}
+
+
+@click.command()
+@click.argument("first", default="expert")
+@click.argument("second", default="club")
+@click.option(
+    "--games",
+    "-n",
+    type=click.IntRange(1, 1_000_000),
+    default=200,
+    show_default=True,
+    help="Rounded up to an even number.",
+)
+@rules_option
+@click.option("--seed", type=click.IntRange(0), default=1, help="That of the first pair of games.")
+@click.option("--jobs", type=click.IntRange(1, MOST_WORKERS), help="Processes.  [default: one a core]")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, 86_400, min_open=True),
+    default=10,
+    show_default=True,
+    help="Seconds that an outside engine may take over a move.",
+)
+@json_option
+def match(
+    first: str,
+    second: str,
+    games: int,
+    rules: Rules,
+    seed: int,
+    jobs: int | None,
+    timeout: float,
+    as_json: bool,
+) -> None:
+    """Play FIRST against SECOND, on the same deals with seats swapped.
+
+    Each is beginner, club, expert, or a command in quotes that speaks the protocol of
+    `psioncrib engine`. The default is expert against club.
+    """
+    players = first, second
+    seeds = range(seed, seed + (games + 1) // 2)
+    work = partial(_play_pair, players, rules, timeout)
+    pairs = []
+    with (
+        in_workers(work, seeds, min(jobs or cores(), len(seeds))) as played,
+        progress(len(seeds), "pairs of games") as bar,
+    ):
+        for pair in played:
+            pairs.append(pair)
+            bar.advance()
+    tally = Tally(pairs)
+    if as_json:
+        print_json(
+            {"players": players, "rules": rules, "seed": seed, "games": len(tally.games)}
+            | {"wins": [tally.wins(0), tally.wins(1)], "skunks": [tally.skunks(0), tally.skunks(1)]}
+            | {"win_rate": tally.win_rate._asdict(), "points": tally.margin._asdict()}
+            | {"first_dealer_wins": tally.first_dealer_wins}
+            | {"per_deal": [tally.per_deal(0), tally.per_deal(1)]}
+        )
+    else:
+        _report([printable(name) for name in players], rules, tally)
+
+
+def _play_pair(names: tuple[str, str], rules: Rules, timeout: float, seed: int) -> list[Outcome]:
+    players: list[Player] = []
+    for place, name in enumerate(names):
+        level = _LEVELS.get(name.lower())
+        players.append(make_player(level, seed) if level else _engine(place, name, timeout))
+    try:
+        return play_pair(players, rules, seed)
+    except EngineError as error:
+        raise EngineError(f"{error} (seed {seed})") from error
+
+
+@cache
+def _engine(_place: int, command: str, timeout: float) -> OutsideEngine:
+    """Each worker starts an engine once for each place, and stops it as it ends."""
+    engine = OutsideEngine(command, timeout)
+    Finalize(None, engine.close, exitpriority=0)
+    return engine
+
+
+def _report(names: list[str], rules: Rules, tally: Tally) -> None:
+    out = console()
+    out.print(f"{names[0]} against {names[1]}: {len(tally.games):,} games, {rules} rules")
+    table = Table("", box=SIMPLE_HEAD, pad_edge=False)
+    for name in names:
+        table.add_column(name, justify="right", max_width=24, overflow="fold")
+    table.add_row("Games won", *(f"{tally.wins(player):,}" for player in (0, 1)))
+    table.add_row("  by a skunk", *(f"{tally.skunks(player):,}" for player in (0, 1)))
+    table.add_row("Points a deal")
+    means = tally.per_deal(0), tally.per_deal(1)
+    for part in PARTS:
+        title = part.replace("_", "'s ").replace("box", rules.box_name)
+        table.add_row(f"  {title}", *(f"{mean[part]:.2f}" for mean in means))
+    out.print(table)
+    out.print("Win rate  {:.1%}  (95% interval {:.1%} to {:.1%})".format(*tally.win_rate))
+    out.print("Points    {:+.2f} a game  (95% interval {:+.2f} to {:+.2f})".format(*tally.margin))
+    out.print(f"The first dealer won {tally.first_dealer_wins:.1%}.")

@@ -1,0 +1,106 @@
+"""`psioncrib review`"""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+from rich.box import SIMPLE_HEAD
+from rich.console import Console
+from rich.table import Table
+
+from psioncrib.cli.cards import in_suits
+from psioncrib.cli.output import console, json_option, print_json
+from psioncrib.cribbage import review as reviewing
+from psioncrib.cribbage.cards import labels, names
+from psioncrib.cribbage.game import Game
+from psioncrib.cribbage.review import Decision, Review
+from psioncrib.game.narration import WINS
+from psioncrib.game.store import game_to_review
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+@click.option("--all", "everything", is_flag=True, help="List the best moves too.")
+@json_option
+def review(file: Path | None, everything: bool, as_json: bool) -> None:
+    """Price each decision of a game against the best, and separate luck from skill.
+
+    FILE is a saved game. Without it, your last finished game is reviewed.
+    """
+    game = game_to_review(file)
+    found = reviewing.review(game)
+    if as_json:
+        print_json(_document(game, found))
+        return
+    out = console()
+    result = "Unfinished" if game.winner is None else WINS[game.winner]
+    scores = "you {}, Psion {}".format(*game.scores)
+    out.print(f"{result}: {scores} ({game.rules} rules, seed {game.seed})", style="bold")
+    if not found.deals:
+        out.print("No deal has been finished, so there is nothing to review yet.")
+        return
+    out.print(_deals(game, found))
+    if listed := [one for one in found.decisions if everything or one.error]:
+        out.print(_decisions(out, listed))
+    sound = sum(not one.error for one in found.decisions)
+    out.print(f"{sound} of your {len(found.decisions)} decisions were best, or as good.")
+    out.print(
+        f"From an even start: skill {found.gifts - found.errors:+.1%} (your errors "
+        f"{-found.errors:+.1%}, Psion's {found.gifts:+.1%}), luck {found.luck:+.1%}."
+    )
+
+
+def _document(game: Game, found: Review) -> dict[str, object]:
+    return {
+        "rules": game.rules,
+        "seed": game.seed,
+        "scores": game.scores,
+        "finished": game.winner is not None,
+        "errors": found.errors,
+        "gifts": found.gifts,
+        "luck": found.luck,
+        "deals": [asdict(deal) | {"luck": deal.luck} for deal in found.deals],
+        "decisions": [
+            {"deal": one.deal, "kind": one.kind, "held": names(one.held), "pile": names(one.pile)}
+            | {"chosen": _plain(one.chosen), "best": _plain(one.best)}
+            | {"cost": one.cost, "points": one.points, "error": one.error}
+            for one in found.decisions
+        ],
+    }
+
+
+def _plain(choice: reviewing.Choice) -> object:
+    return choice if isinstance(choice, int) else names(choice)
+
+
+def _deals(game: Game, found: Review) -> Table:
+    table = Table("Deal", game.rules.box_name.capitalize(), box=SIMPLE_HEAD, pad_edge=False)
+    for title in ("Score", "Your errors", "Psion's", "Luck", "Chance"):
+        table.add_column(title, justify="right")
+    first = found.deals[0].before
+    table.add_row("Cut", "", "", "", "", f"{first - reviewing.EVEN:+.1%}", f"{first:.1%}")
+    for deal in found.deals:
+        table.add_row(
+            str(deal.number),
+            "You" if deal.dealer else "Psion",
+            "{}-{}".format(*deal.scores),
+            *(f"{change:+.1%}" if change else "" for change in (-deal.errors, deal.gifts)),
+            f"{deal.luck:+.1%}",
+            f"{deal.after:.1%}",
+        )
+    return table
+
+
+def _decisions(out: Console, decisions: list[Decision]) -> Table:
+    table = Table(
+        "Deal", "Position", "Yours", "Best", box=SIMPLE_HEAD, pad_edge=False, collapse_padding=True
+    )
+    table.add_column("Points", justify="right")
+    table.add_column("Chance", justify="right")
+    for one in decisions:
+        verb = "Lead" if one.kind == "play" and not one.pile else one.kind.capitalize()
+        position = f"{verb} {labels(one.held)}" + (f" on {labels(one.pile)}" if one.pile else "")
+        cells = (position, reviewing.spell(one.chosen), reviewing.spell(one.best))
+        prices = (f"{-one.points:+.1f}", f"{-one.cost:+.1%}") if one.chosen != one.best else ()
+        table.add_row(str(one.deal), *(in_suits(cell, out.encoding) for cell in cells), *prices)
+    return table

@@ -1,0 +1,44 @@
+"""`psioncrib score`"""
+
+import click
+from rich.table import Table
+
+from psioncrib.cli.cards import in_suits, read_cards, rules_option
+from psioncrib.cli.output import console, json_option, print_json
+from psioncrib.cribbage.cards import labels, names
+from psioncrib.cribbage.rules import Rules
+from psioncrib.cribbage.scoring import score_hand, total
+
+
+@click.command()
+@click.argument("cards", nargs=-1, required=True, metavar="C C C C STARTER")
+@click.option("--box", "--crib", is_flag=True, help="Count the cards as the box.")
+@rules_option
+@json_option
+def score(cards: tuple[str, ...], box: bool, rules: Rules, as_json: bool) -> None:
+    """Count a hand, with every scoring combination.
+
+    Cards are 5H, TD, 10d or J♠, separated by spaces or commas. The starter is last.
+    """
+    *hand, starter = read_cards(cards, 5, "five cards (a hand of four, then the starter)")
+    found = score_hand(hand, starter, box=box, rules=rules)
+    if as_json:
+        combinations = [
+            {"kind": one.kind, "name": one.name, "cards": names(one.cards), "points": one.points}
+            for one in found
+        ]
+        print_json(
+            {"hand": names(hand), "starter": str(starter), "box": box, "rules": rules}
+            | {"combinations": combinations, "total": total(found)}
+        )
+        return
+    out = console()
+    title = rules.box_name.capitalize() if box else "Hand"
+    out.print(in_suits(f"{title} {labels(hand)}, starter {starter.label}", out.encoding))
+    table = Table("", "", "", box=None, show_header=False)
+    table.columns[2].justify = "right"
+    for one in found:
+        shown = in_suits(labels(one.cards), out.encoding)
+        table.add_row(one.name.capitalize(), shown, str(one.points))
+    table.add_row("Total", "", str(total(found)), style="bold")
+    out.print(table)

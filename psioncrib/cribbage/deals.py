@@ -1,0 +1,29 @@
+"""What each player made in each whole deal of a game."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from psioncrib.cribbage import events as ev
+from psioncrib.cribbage.game import Game
+from psioncrib.cribbage.scoring import total
+
+
+class DealPoints(NamedTuple):
+    dealer: int
+    pegging: list[int]  # By seat, with his heels
+    hands: list[int]
+    box: int
+
+
+def whole_deals(game: Game) -> Iterator[DealPoints]:
+    """Published averages leave out the deal that the end of the game cuts short, so we do too."""
+    for event in game.events:
+        match event:
+            case ev.Dealt():
+                pegging, hands = [0, 0], [0, 0]
+            case ev.Pegged(seat, ev.Source.PLAY | ev.Source.HEELS, points):
+                pegging[seat] += points
+            case ev.Shown(seat, box=False, combinations=found):
+                hands[seat] = total(found)
+            case ev.Shown(seat, combinations=found):
+                yield DealPoints(seat, pegging, hands, total(found))

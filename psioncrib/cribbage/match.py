@@ -1,0 +1,107 @@
+"""Plays two players on the same deals with seats swapped, and adds up the results."""
+
+import statistics
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from psioncrib.cribbage.deals import whole_deals
+from psioncrib.cribbage.events import Count
+from psioncrib.cribbage.game import Game, Phase
+from psioncrib.cribbage.players import Player, choose_move
+from psioncrib.cribbage.rules import Rules, skunks
+
+PARTS = ("dealer_pegging", "dealer_hand", "box", "pone_pegging", "pone_hand")
+_Z = statistics.NormalDist().inv_cdf(0.975)
+
+
+class Outcome(NamedTuple):
+    """One game. Pairs are by player, not by seat."""
+
+    scores: tuple[int, int]
+    first_dealer: int
+    deals: list[tuple[int, tuple[int, ...]]]  # The dealer, and the points of each of PARTS
+
+    @property
+    def winner(self) -> int:
+        return int(self.scores[1] > self.scores[0])
+
+
+class Estimate(NamedTuple):
+    """A mean and its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+def play_game(game: Game, seated: Sequence[Player]) -> Game:
+    while game.phase is not Phase.OVER:
+        showing = game.phase is Phase.SHOW
+        game.apply(Count() if showing else choose_move(seated[game.turn], game.view(game.turn)))
+    return game
+
+
+def play_pair(players: Sequence[Player], rules: Rules, seed: int) -> list[Outcome]:
+    outcomes = []
+    for swap in (0, 1):
+        game = Game(rules, seed)
+        first_dealer = game.dealer ^ swap
+        play_game(game, [players[swap], players[1 - swap]])
+        deals = [
+            (d ^ swap, (pegging[d], hands[d], box, pegging[1 - d], hands[1 - d]))
+            for d, pegging, hands, box in whole_deals(game)
+        ]
+        outcomes.append(Outcome((game.scores[swap], game.scores[1 - swap]), first_dealer, deals))
+    return outcomes
+
+
+class Tally:
+    """Figures are for player 0 unless a player is named.
+
+    The two games of a pair share their cards, so intervals take the pair as the sample.
+    """
+
+    def __init__(self, pairs: Sequence[Sequence[Outcome]]) -> None:
+        self._pairs = pairs
+        self.games = [outcome for pair in pairs for outcome in pair]
+
+    def wins(self, player: int) -> int:
+        return sum(game.winner == player for game in self.games)
+
+    def skunks(self, player: int) -> int:
+        return sum(game.winner == player and skunks(min(game.scores)) > 0 for game in self.games)
+
+    @property
+    def win_rate(self) -> Estimate:
+        # Two pairs that are not played, one won and one lost, keep the interval honest when every
+        # pair ends alike (after Agresti and Coull).
+        shares = [statistics.mean(game.winner == 0 for game in pair) for pair in self._pairs]
+        rate, spread = statistics.fmean(shares), _spread([*shares, 0, 1], len(shares))
+        return Estimate(rate, max(rate - spread, 0.0), min(rate + spread, 1.0))
+
+    @property
+    def margin(self) -> Estimate:
+        """Points a game."""
+        leads = [[game.scores[0] - game.scores[1] for game in pair] for pair in self._pairs]
+        means = [statistics.fmean(pair) for pair in leads]
+        # One pair has no spread of its own, so its games stand in.
+        mean = statistics.fmean(means)
+        spread = _spread(means if len(means) > 1 else leads[0], len(means))
+        return Estimate(mean, mean - spread, mean + spread)
+
+    @property
+    def first_dealer_wins(self) -> float:
+        return statistics.fmean(game.winner == game.first_dealer for game in self.games)
+
+    def per_deal(self, player: int) -> dict[str, float]:
+        deals = [deal for game in self.games for deal in game.deals]
+        return {
+            part: statistics.fmean(
+                points[index] for dealer, points in deals if (dealer != player) == ("pone" in part)
+            )
+            for index, part in enumerate(PARTS)
+        }
+
+
+def _spread(sample: Sequence[float], size: int) -> float:
+    return float(_Z * statistics.stdev(sample) / size**0.5)

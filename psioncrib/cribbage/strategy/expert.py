@@ -1,0 +1,16 @@
+"""The expert: makes the move with the best chance of winning the game."""
+
+from psioncrib.cribbage.cards import Card
+from psioncrib.cribbage.strategy.search import rank_plays
+from psioncrib.cribbage.strategy.throwing import rank_throws
+from psioncrib.cribbage.view import View
+
+
+class Expert:
+    def throw(self, view: View) -> tuple[Card, Card]:
+        return rank_throws(view)[0].cards
+
+    def play(self, view: View) -> Card:
+        if len({card.rank for card in view.playable}) == 1:
+            return max(view.playable)
+        return rank_plays(view)[0].card
