@@ -32,7 +32,9 @@ _LEVELS = {level.value: level for level in Level}
 )
 @rules_option
 @click.option("--seed", type=click.IntRange(0), default=1, help="That of the first pair of games.")
-@click.option("--jobs", type=click.IntRange(1, MOST_WORKERS), help="Processes.  [default: one a core]")
+@click.option(
+    "--jobs", type=click.IntRange(1, MOST_WORKERS), help="Processes.  [default: one a core]"
+)
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 86_400, min_open=True),

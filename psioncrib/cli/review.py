@@ -42,8 +42,7 @@ def review(file: Path | None, everything: bool, as_json: bool) -> None:
     out.print(_deals(game, found))
     if listed := [one for one in found.decisions if everything or one.error]:
         out.print(_decisions(out, listed))
-    sound = sum(not one.error for one in found.decisions)
-    out.print(f"{sound} of your {len(found.decisions)} decisions were best, or as good.")
+    out.print(f"{found.sound} of your {len(found.decisions)} decisions were best, or as good.")
     out.print(
         f"From an even start: skill {found.gifts - found.errors:+.1%} (your errors "
         f"{-found.errors:+.1%}, Psion's {found.gifts:+.1%}), luck {found.luck:+.1%}."

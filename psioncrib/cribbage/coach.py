@@ -1,6 +1,6 @@
 """A hint, with its reasons."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from psioncrib.cribbage.cards import Card, labels
 from psioncrib.cribbage.rules import COUNT_LIMIT
@@ -12,8 +12,7 @@ from psioncrib.cribbage.view import View
 Value = ThrowValue | PlayValue
 
 
-@dataclass(frozen=True)
-class Hint:
+class Hint(NamedTuple):
     cards: tuple[Card, ...]  # Two to throw, or one to play
     reasons: tuple[str, ...]  # Up to four sentences, each short enough for the Series 3
 

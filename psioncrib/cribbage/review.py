@@ -73,6 +73,10 @@ class Review:
         return self.deals[-1].after - EVEN + self.errors - self.gifts if self.deals else 0.0
 
     @property
+    def sound(self) -> int:
+        return sum(not decision.error for decision in self.decisions)
+
+    @property
     def worst(self) -> Decision | None:
         errors = [decision for decision in self.decisions if decision.error]
         return max(errors, key=lambda decision: decision.cost, default=None)

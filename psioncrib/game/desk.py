@@ -1,10 +1,10 @@
 """What the menus and dialogs act on: the game in hand, the settings and the store."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.game.record import Record, result_of
@@ -12,6 +12,10 @@ from psioncrib.game.save import Save, Screen
 from psioncrib.game.settings import LOOKS, Settings
 from psioncrib.game.sitting import ALL_SEEN, RefusalError, Sitting
 from psioncrib.game.store import Store
+from psioncrib.printable import printable
+
+if TYPE_CHECKING:
+    from psioncrib.terminal.session import Terminal
 
 
 def _new_id() -> str:
@@ -29,7 +33,12 @@ class Desk:
         self.store = store
         self.settings = settings
         self.sitting: Sitting | None = None
+        self.terminal: Terminal | None = None
         self.running = True
+        self.notice = ""  # The message in the corner, until the next key
+        self.to_forget: Save | None = None
+        self.display_on_trial: str | None = None
+        self._problems_told = 0
         self._new_seed = new_seed
         self._now = now
         self._recorded = False
@@ -44,6 +53,8 @@ class Desk:
         seed = self._new_seed() if seed is None else seed
         screen = Screen(seen=0 if cut else ALL_SEEN)
         rules, level = Rules(self.settings.rules), Level(self.settings.level)
+        if self.sitting and self.sitting.game.winner is None and self.store.keeps_every_game:
+            self.notice = "G has the game that you left"
         self._sit(Save(_new_id(), rules, seed, level, screen=screen))
         if not cut:
             self.at_table().skip()
@@ -52,25 +63,42 @@ class Desk:
         self._sit(save)
         self.at_table().skip()
 
-    def leave(self) -> None:
-        """Get up from the table. The game stays saved."""
-        self.sitting = None
-        if not self.store.named:
-            self.store.release()
+    def other_games(self) -> list[Save]:
+        current = self.sitting and self.sitting.save().id
+        return [save for save in self.store.unfinished() if save.id != current]
 
-    def undo(self) -> str:
-        """Returns what the player should be told."""
+    def take_up(self, saves: Sequence[Save]) -> None:
+        """Continue the first of these that is not being played elsewhere."""
+        for save in saves:
+            if taken := self.store.take(save):
+                self.resume(taken)
+                return
+        raise RefusalError("That game is open in another window")
+
+    def forget(self, save: Save) -> None:
+        if not self.store.forget(save):
+            raise RefusalError("That game is open in another window")
+        self.notice = "Forgotten"
+
+    def undo(self) -> None:
         sitting = self.at_table()
         if sitting.take_back():
-            return ""
+            return
         save = sitting.undone()
         # A result in the record stands, so play after it is another game.
         self.resume(replace(save, id=_new_id()) if self._recorded else save)
-        return "Undone: this game is now practice"
+        self.notice = "Undone: this game is now practice"
+
+    def exit(self) -> None:
+        self.running = False
+
+    def untold_problems(self) -> list[str]:
+        told, self._problems_told = self._problems_told, len(self.store.problems)
+        return [printable(problem) for problem in self.store.problems[told:]]
 
     def change(self, *, keep: bool = True, **changes: Any) -> None:
         self.settings = replace(self.settings, **changes)
-        if keep:
+        if keep and changes:
             self.store.change_settings(changes)
         if self.sitting:
             self.sitting.counting = self.settings.counting
@@ -78,26 +106,34 @@ class Desk:
     def series(self) -> Record:
         return self.store.record().series(self.settings.series)
 
-    def keep(self, notice: str, windows: list[tuple[str, list[int]]]) -> None:
-        if self.sitting is None:
+    def new_series(self) -> None:
+        used = [result.series for result in self.store.finished().values()]
+        self.change(series=max([self.settings.series, *used]) + 1)
+        self.notice = "A new series begins"
+
+    def record(self) -> None:
+        """Record a game that has ended. This comes before `keep`, so a kill cannot lose a result."""
+        sitting = self.at_table()
+        if sitting.game.winner is None or self._recorded:
             return
-        game, save = self.sitting.game, self.sitting.save()
-        looks = {name: getattr(self.settings, name) for name in LOOKS}
-        save = replace(
-            save, screen=replace(save.screen, notice=notice, windows=windows, looks=looks)
+        self._recorded = True
+        save = sitting.save()
+        result = result_of(
+            sitting.game,
+            finished=self._now().isoformat(timespec="microseconds"),
+            series=self.settings.series,
+            level=save.level.value,
+            practice=save.practice,
         )
-        # Recorded first: a kill between the two steps can then only repeat the last move.
-        if game.winner is not None and not self._recorded:
-            self._recorded = True
-            result = result_of(
-                game,
-                finished=self._now().isoformat(timespec="microseconds"),
-                series=self.settings.series,
-                level=save.level.value,
-                practice=save.practice,
-            )
-            self.store.finish(save, result)
-        self.store.keep(save)
+        self.store.finish(save, result)
+
+    def keep(self, windows: list[tuple[str, list[int]]], *, announced: bool) -> None:
+        save = self.at_table().save()
+        looks = {name: getattr(self.settings, name) for name in LOOKS}
+        screen = replace(
+            save.screen, notice=self.notice, windows=windows, looks=looks, announced=announced
+        )
+        self.store.keep(replace(save, screen=screen))
 
     def _sit(self, save: Save) -> None:
         self.sitting = Sitting(save, self.settings.counting)

@@ -34,7 +34,7 @@ class NamedFile:
         """If the file held some other unfinished game, return where that has been put."""
         spare = None
         content = self._content()
-        if (save.id, content) != self._ours and (old := self.game()) and old.game().winner is None:
+        if (save.id, content) != self._ours and (old := self.game()) and _would_lose(old, save):
             stem, suffix = self.path.stem, self.path.suffix
             names = (self.path.with_name(f"{stem}.{number}{suffix}") for number in count(1))
             spare = next(name for name in names if not name.exists())
@@ -47,3 +47,12 @@ class NamedFile:
             return b""
         with self.path.open("rb") as file:
             return file.read(stored.LARGEST + 1)
+
+
+def _would_lose(old: Save, new: Save) -> bool:
+    continued = (old.rules, old.seed, old.moves) == (
+        new.rules,
+        new.seed,
+        new.moves[: len(old.moves)],
+    )
+    return not continued and old.game().winner is None

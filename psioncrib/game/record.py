@@ -124,6 +124,18 @@ class Record:
         """Those that `seat` gave. A double skunk is not also a single one."""
         return sum(r.winner == seat and r.skunks == 1 + double for r in self.results)
 
+    def rows(self) -> dict[str, list[int]]:
+        """By seat."""
+        return {
+            "Games won": [self.wins(seat) for seat in (YOU, PSION)],
+            "Skunks": [self.skunks(seat) for seat in (YOU, PSION)],
+            "Double skunks": [self.skunks(seat, double=True) for seat in (YOU, PSION)],
+        }
+
+    def average_texts(self, part: str) -> list[str]:
+        means = (self.average(part, seat) for seat in (YOU, PSION))
+        return ["-" if mean is None else f"{mean:.2f}" for mean in means]
+
     def average(self, part: str, seat: int) -> float | None:
         deals = sum(result.deals[part][seat] for result in self.results)
         return sum(result.points[part][seat] for result in self.results) / deals if deals else None
@@ -137,6 +149,11 @@ class Record:
     def skunk_holder(self) -> int | None:
         """Whoever was skunked last."""
         return next((1 - result.winner for result in reversed(self.results) if result.skunks), None)
+
+    @property
+    def skunk_words(self) -> str:
+        holder = {YOU: "You hold", PSION: "Psion holds", None: "Nobody holds"}[self.skunk_holder]
+        return f"{holder} the skunk"
 
     @property
     def best_hand(self) -> BestHand | None:

@@ -22,6 +22,7 @@ class Screen:
     thrown: str = ""
     claim: int = BLANK
     notice: str = ""
+    announced: bool = False  # The result has been shown
     windows: list[tuple[str, list[int]]] = field(default_factory=list)
     looks: dict[str, str] = field(default_factory=dict)
 
@@ -95,6 +96,7 @@ def _read_screen(screen: stored.Document) -> Screen:
         claim=stored.field(screen, "claim", int, BLANK),
         # Only characters that are safe to send to a terminal, and one cell wide.
         notice=re.sub("[^ -~♣♦♥♠]", "?", stored.field(screen, "notice", str, ""))[:80],
+        announced=stored.field(screen, "announced", bool, False),
         windows=windows[:4],
         looks=read_choices(stored.field(screen, "looks", dict, {})),
     )

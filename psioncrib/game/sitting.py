@@ -101,6 +101,11 @@ class Sitting:
         card = next(card for card in cards if card != self._thrown)
         self._cursor = self._hand.index(card)
 
+    def advise(self, cards: tuple[Card, ...]) -> None:
+        if self._thrown not in cards:
+            self.take_back()
+        self.point_at(cards)
+
     def take_back(self) -> bool:
         """Return the first card of a throw to the hand, if there is one."""
         card, self._thrown = self._thrown, None

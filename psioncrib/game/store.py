@@ -61,7 +61,11 @@ class Store:
         self._results: dict[Path, Result] = {}
         self._lock: BaseFileLock | None = None
         self._locked = ""
-        self._kept: Save | None = None
+        self.kept: Save | None = None
+
+    @property
+    def keeps_every_game(self) -> bool:
+        return bool(self.home and not self.named and not self.write_failed)
 
     def settings(self) -> Settings:
         path = self.home and self.home / "settings.json"
@@ -80,11 +84,13 @@ class Store:
                 document = stored.read(path, "settings", dict)
             stored.write(path, "settings", document | changes)
 
-    def reserve(self, named: NamedFile) -> None:
+    def reserve(self, named: NamedFile, loaded: Save | None) -> None:
         """Save to a file of the player's, unless we must not or cannot write it."""
         named.check()
         if not self._hold(hashlib.sha256(os.fsencode(named.path.resolve())).hexdigest()[:32]):
             raise PsioncribError(f"{named.path}: in use by another game")
+        if loaded and named.game() == loaded:
+            named.adopt()
         self.named = named
 
     def unfinished(self) -> list[Save]:
@@ -108,11 +114,11 @@ class Store:
         return next((found for found in self.unfinished() if found.id == save.id), None)
 
     def keep(self, save: Save) -> None:
-        if save == self._kept:
+        if save == self.kept:
             return
         # Only a move is worth waiting for the disk.
-        moved = self._kept is None or replace(save, screen=self._kept.screen) != self._kept
-        self._kept = save
+        moved = self.kept is None or replace(save, screen=self.kept.screen) != self.kept
+        self.kept = save
         if self.named:
             with self._writing(self.named.path.parent):
                 if spare := self.named.write(save, durable=moved):
@@ -131,13 +137,18 @@ class Store:
             with self._writing(path.parent):
                 if not path.exists():
                     stored.write(path, "game", save.document() | {"result": result.document()})
-                self.forget(save)
+                if not self.named:
+                    self._remove(save)
+                    self.release()
 
-    def forget(self, save: Save) -> None:
-        if self.home and not self.named:
-            with self._writing(self.home):
-                (self.home / "saves" / f"{save.id}.json").unlink(missing_ok=True)
-                self.release()
+    def forget(self, save: Save) -> bool:
+        """Delete an unfinished game, unless it is being played elsewhere."""
+        rival = Store(self.home)  # With a lock of its own, so that we keep ours
+        if self.named or not rival._hold(save.id):
+            return False
+        self._remove(save)
+        rival.release()
+        return True
 
     def finished(self) -> dict[Path, Result]:
         for path in self._files("games"):
@@ -169,6 +180,11 @@ class Store:
         self.release()
         self._lock, self._locked = lock, name
         return True
+
+    def _remove(self, save: Save) -> None:
+        if self.home:
+            with self._writing(self.home):
+                (self.home / "saves" / f"{save.id}.json").unlink(missing_ok=True)
 
     def _files(self, folder: str) -> list[Path]:
         try:

@@ -18,6 +18,11 @@ def require_terminal() -> None:
         raise PsioncribError(f"this needs a terminal that can move its cursor, but TERM={term}")
 
 
+def terminal_name() -> str:
+    """Enough to tell one of a user's terminals from another."""
+    return " ".join(os.environ.get(name, "") for name in ("TERM", "TERM_PROGRAM")).strip()
+
+
 def colours(environ: Mapping[str, str], known: Known) -> Colours:
     if environ.get("NO_COLOR"):
         return None

@@ -59,7 +59,8 @@ def _evidence(view: View, size: int, piles: Piles, policy: Policy) -> Ints:
             my_cards -= 1
         else:
             odds = policy.odds(pile, hands, my_cards)
-            evidence *= 1 + TRUST * (odds * (RANK[hands] == card.rank - 1)).sum(axis=1)
+            chosen = odds * (RANK[hands] == card.rank - 1)
+            evidence *= 1 + TRUST * chosen.sum(axis=1, dtype=np.int64)
             to_come.pop(0)
         pile, their_turn = int(piles.following[pile, card.rank - 1]), mine
     if view.plays and (their_turn or not view.pile):

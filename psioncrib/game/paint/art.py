@@ -6,6 +6,7 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from psioncrib.cribbage.cards import SUITS, Card
+from psioncrib.game.original import help_module
 from psioncrib.lcd.sprite import Sprite, read_sprites
 
 # Ranks as pen strokes on a grid 4 wide and 8 high. Each point is two digits: across, then down.
@@ -60,8 +61,6 @@ def large_rank(pip: str, across: float, down: float, pen: int) -> Sprite:
 @cache
 def icon() -> Sprite:
     """The original game's."""
-    from psioncrib.game.original import help_module
-
     picture = help_module().icon
     assert picture
     black, grey = picture.masks()

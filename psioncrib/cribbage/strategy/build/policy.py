@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from psioncrib.cribbage.hands import VALUES, Ints
 from psioncrib.cribbage.strategy import ranksets
 from psioncrib.cribbage.strategy.exact import apportion
-from psioncrib.cribbage.strategy.ranksets import COPIES, LOWEST, PLACE, SLOTS, of_size, ways
 from psioncrib.cribbage.strategy.positions import FORCED, ODDS, Piles, Policy
+from psioncrib.cribbage.strategy.ranksets import COPIES, LOWEST, PLACE, SLOTS, of_size, ways
 
 Stage = tuple[int, int]
 Floats = NDArray[np.floating]

@@ -10,7 +10,14 @@ from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.strategy.build.habits import keep_weights
 from psioncrib.cribbage.strategy.build.policy import Beliefs, Floats, Stage
 from psioncrib.cribbage.strategy.exact import WHOLE, apportion, totals
-from psioncrib.cribbage.strategy.positions import ODDS, Piles, Policy, Positions, branches, share_out
+from psioncrib.cribbage.strategy.positions import (
+    ODDS,
+    Piles,
+    Policy,
+    Positions,
+    branches,
+    share_out,
+)
 from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, FIRST, PLACE, SIZE
 from psioncrib.cribbage.strategy.tables import PEGS, PLAYS, RACE, Habits, Pegging
 
@@ -82,7 +89,9 @@ def peg_holding(
     seat = int(not rules.dealer_leads)  # The dealer's
     race = Race(1, RACE)
     leads = bool(dealer) == rules.dealer_leads
-    for ply in _against_all(piles, policy, habits, kept, dealer=dealer, leads=leads, work=4 * WHOLE):
+    for ply in _against_all(
+        piles, policy, habits, kept, dealer=dealer, leads=leads, work=4 * WHOLE
+    ):
         race.add(0, ply.weights, ply.before[seat], ply.after[seat], ply.before[1 - seat])
     points = np.minimum(ply.after, PEGS - 1).astype(np.intp)
     counts = totals(points[seat] * PEGS + points[1 - seat], ply.weights, PEGS * PEGS)

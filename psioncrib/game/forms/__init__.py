@@ -1,0 +1,65 @@
+"""Every menu and dialog, by name. A save lists the names of those that were open."""
+
+from collections.abc import Callable
+from functools import partial
+
+from psioncrib.game.desk import Desk
+from psioncrib.game.forms import coach, games, help, options, record
+from psioncrib.game.forms.form import Form
+from psioncrib.lcd.menu import Menu, MenuCard, Option
+
+# Each option is its text, its hot-key, and the form or action that it leads to.
+MENU = {
+    "Game": (
+        ("New game", "n", "new"),
+        ("Saved games", "g", "saved"),
+        ("This game", "i", "info"),
+        ("Undo", "u", "undo"),
+        ("Exit", "x", "exit"),
+    ),
+    "Coach": (("Hint", "h", "hint"), ("Review", "r", "review")),
+    "Record": (("Statistics", "s", "stats"), ("Series", "e", "series")),
+    "Options": (("Play", "o", "options"), ("Screen", "v", "screen")),
+    "Help": (("Rules", "?", "help"), ("Keys", "l", "keys"), ("About", "b", "about")),
+}
+HOT_KEYS = {key: name for card in MENU.values() for _, key, name in card}
+
+
+def _menu(desk: Desk) -> Form:
+    menu = Menu(
+        [
+            MenuCard(title, tuple(Option(text, key) for text, key, _ in card))
+            for title, card in MENU.items()
+        ]
+    )
+    return Form(menu, lambda: HOT_KEYS[menu.chosen.key])
+
+
+# Making a form changes nothing, so it is safe to make any that a save names.
+FORMS: dict[str, Callable[[Desk], Form]] = {
+    "menu": _menu,
+    "new": games.new,
+    "saved": games.saved,
+    "forget": games.forget,
+    "info": games.info,
+    "result": games.result,
+    "problem": games.problem,
+    "hint": coach.hint,
+    "review": coach.review,
+    "stats": record.stats,
+    "averages": record.averages,
+    "series": record.series,
+    "new series": record.new_series,
+    "options": options.play,
+    "screen": options.screen,
+    "keep display": options.keep_display,
+    "help": help.index,
+    **{f"help {number}": partial(help.topic, number) for number in range(help.TOPICS)},
+    "keys": help.keys,
+    "about": help.about,
+}
+ACTIONS: dict[str, Callable[[Desk], None]] = {
+    "start": Desk.start,
+    "undo": Desk.undo,
+    "exit": Desk.exit,
+}
