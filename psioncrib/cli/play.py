@@ -129,7 +129,8 @@ def _settings(stored: Settings, loaded: Save | None, flags: dict[str, Any]) -> S
         stored = replace(stored, display="auto")
     if loaded:
         stored = replace(stored, rules=loaded.rules.value, level=loaded.level.value)
-    return replace(stored, **(loaded.screen.looks if loaded else {}) | flags)
+        flags = loaded.screen.looks | flags
+    return replace(stored, **flags)
 
 
 def _begin(desk: Desk, seed: int | None, loaded: Save | None, flags: dict[str, Any]) -> App:

@@ -30,7 +30,7 @@ class Preview:
         rows = [row[: options.max_width] for row in self.picture.shades()]
         colours = _colours(console, options)
         marks = ASCII if options.ascii_only else BLOCKS
-        for upper, lower in zip_longest(rows[::2], rows[1::2], fillvalue=[]):
+        for upper, lower in zip_longest(rows[::2], rows[1::2], fillvalue=[WHITE]):
             for (top, bottom), run in groupby(zip_longest(upper, lower, fillvalue=WHITE)):
                 length = len(list(run))
                 if colours:

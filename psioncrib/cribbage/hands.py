@@ -27,7 +27,8 @@ def rank_sets(size: int) -> Ints:
     """Every choice of `size` ranks that one deck allows, each sorted."""
     flat = chain.from_iterable(combinations_with_replacement(range(13), size))
     sets = np.fromiter(flat, np.int8).reshape(-1, size)
-    return sets[(sets[:, 4:] != sets[:, : max(size - 4, 0)]).all(axis=1)]
+    allowed: Ints = sets[(sets[:, 4:] != sets[:, : max(size - 4, 0)]).all(axis=1)]
+    return allowed
 
 
 def tally(ranks: Ints) -> Ints:
@@ -84,7 +85,8 @@ def points_by_starter(hands: Ints, *, box: bool = False, rules: Rules = Rules.PS
     five_flush = same_suit.all(axis=1)
     four_flush = five_flush.any(axis=1, keepdims=True) & (rules.four_flush_in_box or not box)
     by_suit = (np.where(five_flush, 5, 4 * four_flush) + nob).astype(np.int8)
-    return (RANK_POINTS[holding(ranks)][:, :, None] + by_suit[:, None, :]).reshape(-1, len(DECK))
+    points: Ints = RANK_POINTS[holding(ranks)][:, :, None] + by_suit[:, None, :]
+    return points.reshape(-1, len(DECK))
 
 
 def distribution(*, box: bool = False, rules: Rules = Rules.PSION) -> list[int]:

@@ -19,7 +19,7 @@ class Outcome(NamedTuple):
 
     scores: tuple[int, int]
     first_dealer: int
-    deals: list[tuple[int, tuple[int, ...]]]  # The dealer, and the points of each of PARTS
+    deals: Sequence[tuple[int, tuple[int, ...]]]  # The dealer, and the points of each of PARTS
 
     @property
     def winner(self) -> int:

@@ -96,10 +96,14 @@ class Desk:
         told, self._problems_told = self._problems_told, len(self.store.problems)
         return [printable(problem) for problem in self.store.problems[told:]]
 
-    def change(self, *, keep: bool = True, **changes: Any) -> None:
-        self.settings = replace(self.settings, **changes)
-        if keep and changes:
+    def change(self, **changes: Any) -> None:
+        self.override(**changes)
+        if changes:
             self.store.change_settings(changes)
+
+    def override(self, **changes: Any) -> None:
+        """Change settings for this run alone."""
+        self.settings = replace(self.settings, **changes)
         if self.sitting:
             self.sitting.counting = self.settings.counting
 
@@ -112,7 +116,7 @@ class Desk:
         self.notice = "A new series begins"
 
     def record(self) -> None:
-        """Record a game that has ended. This comes before `keep`, so a kill cannot lose a result."""
+        """Record a game that has ended. Done before `keep`, so a kill cannot lose it."""
         sitting = self.at_table()
         if sitting.game.winner is None or self._recorded:
             return

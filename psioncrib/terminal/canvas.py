@@ -38,7 +38,7 @@ class CellCanvas(Canvas):
 
     def box(self, rect: Rect, lines: str, *, lit: bool = False) -> None:
         """A blank box, with a border in `LIGHT`, `ROUNDED` or `HEAVY` lines."""
-        top_left, top_right, bottom_left, bottom_right, level, upright = lines
+        top_left, top_right, bottom_left, bottom_right, level, upright = list(lines)
         inside = rect.width - 2
         self.write(rect.x, rect.y, top_left + level * inside + top_right, lit=lit)
         for y in range(rect.y + 1, rect.bottom - 1):

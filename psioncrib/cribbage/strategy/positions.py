@@ -43,7 +43,8 @@ class Policy:
         """[hand, slot]: how likely each card is to be played."""
         block = 25 * pile + 5 * SIZE.take(hands) + other_cards
         # Piles beyond the table's last are met only by a last card, as its final entry is.
-        return self.rows.take(self.starts.take(block, mode="clip") + PLACE.take(hands), axis=0)
+        rows: Ints = self.starts.take(block, mode="clip") + PLACE.take(hands)
+        return self.rows.take(rows, axis=0)
 
 
 class Positions(NamedTuple):

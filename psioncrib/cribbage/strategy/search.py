@@ -85,7 +85,8 @@ def _play_out(view: View, hands: Hands) -> tuple[list[_Level], Ints, Ints, Ints,
     positions = Positions.start(held[None], hands.held)
     positions = positions._replace(pile=positions.pile + pile)
     hand, weights = np.arange(len(hands.held)), hands.weights
-    history, mine, theirs = (np.zeros_like(hand) for _ in range(3))
+    history: Ints = np.zeros_like(hand)
+    mine, theirs = history, history
     my_need, their_need = (GAME_HOLE - score for score in view.scores)
     levels: list[_Level] = []
     for ply in range(len(view.hand) + int(SIZE[hands.held[0]])):

@@ -27,7 +27,7 @@ def screen(desk: Desk) -> Form:
         if desk.terminal is None:
             return None
         if objection := desk.terminal.set_lcd_size(MACHINES[desk.settings.machine].size):
-            desk.change(display="auto", keep=False)
+            desk.override(display="auto")
             desk.notice = objection
         if display is None:
             if "machine" in changes and desk.terminal.display == "text":

@@ -6,13 +6,13 @@ from psioncrib.game.forms.form import Form
 from psioncrib.game.record import PARTS, Record
 from psioncrib.game.scene import NAMES
 from psioncrib.lcd.dialog import Dialog
-from psioncrib.lcd.lines import Buttons, Text
+from psioncrib.lcd.lines import Buttons, Line, Text
 
 
 def stats(desk: Desk) -> Form:
     record = desk.store.record()
     best = record.best_hand
-    lines = [
+    lines: list[Line] = [
         *_results(record),
         Text(f"Best hand: {labels(best.cards)} for {best.points}" if best else "Best hand: none"),
         Buttons((("enter", "Averages"), ("esc", "Close"))),
@@ -31,7 +31,7 @@ def averages(desk: Desk) -> Form:
 
 def series(desk: Desk) -> Form:
     record = desk.series()
-    lines = [
+    lines: list[Line] = [
         *_results(record),
         Text("Points ahead", (f"{record.difference:+}", f"{-record.difference:+}")),
         Text(record.skunk_words),

@@ -25,7 +25,7 @@ def make_board(
     gains = np.zeros(GAME_HOLE * GAME_HOLE, np.int64)
     ones = np.ones(_BATCH, np.int64)
     for batch in range(deals // _BATCH):
-        before = np.zeros_like(ones)
+        before: Ints = np.zeros_like(ones)
         for dealer, pone in _running_scores(piles, policy, habits, pegging, rules, batch):
             race.add(0, ones, before, dealer, pone)
             before = dealer

@@ -1,5 +1,6 @@
 """Works out what a good player keeps and throws, over every deal of six cards."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, product
@@ -43,7 +44,7 @@ def options(ranks: Ints, flush: Ints) -> Options:
     hand = (4 * RANK_POINTS.sum(axis=1)[kept] - dealt) / 46
     jacks = (HOLDINGS == JACK - 1).sum(axis=1)[kept]
     hand += np.where(flush, 4 + (1 + jacks) * 9 / 46, jacks / 4)
-    pair_places = PLACE[number(tally(np.stack(np.indices((13, 13)), axis=-1)))]
+    pair_places = PLACE[number(tally(np.moveaxis(np.indices((13, 13)), 0, -1)))]
     thrown = pair_places[ranks[:, THROWN[:, 0]], ranks[:, THROWN[:, 1]]]
     return Options(kept, thrown, flush.astype(np.intp), hand)
 
@@ -103,7 +104,7 @@ def respond(habits: Habits, pegging: Floats) -> Habits:
     return Habits(_out_of_whole(keeps), _out_of_whole(throws))
 
 
-def _out_of_whole(shares: list[Floats]) -> Ints:
+def _out_of_whole(shares: Sequence[Floats]) -> Ints:
     return np.maximum(np.rint(np.array(shares) * WHOLE), _FLOOR).astype(np.uint16)
 
 

@@ -101,7 +101,8 @@ class _Solver:
         restart = (room > 0) + (theirs(empty) if other else mine(empty))
         net = np.where(LOWEST[rests, None] <= room, mine(following), restart)
         net = np.where(LOWEST[of_size(other)] <= room, theirs(following), net)
-        return net + self.piles.points[states, rank][:, None, None]
+        whole: Ints = net + self.piles.points[states, rank][:, None, None]
+        return whole
 
     def _look_up(
         self, stage: Stage, states: Ints, hands: tuple[Ints | slice, Ints | slice]
@@ -117,4 +118,5 @@ def _belief(plain: Floats, met: Floats | None, states: int) -> Floats:
     if met is None:
         return np.tile(plain, (states, 1)).astype(np.float32)
     usual = met.sum(axis=0) + _SMOOTHING * plain
-    return (met + _SMOOTHING * usual / usual.sum()).astype(np.float32)
+    smoothed: Floats = met + _SMOOTHING * usual / usual.sum()
+    return smoothed.astype(np.float32)

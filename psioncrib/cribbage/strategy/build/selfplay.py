@@ -39,7 +39,8 @@ def play_out(piles: Piles, policy: Policy, positions: Positions, weights: Ints) 
         rows, slots, weights = branches(share_out(weights, positions.odds(policy), deal, ply))
         deal, before, movers = deal[rows], points.take(rows, axis=1), positions.take(rows)
         positions, pegged = movers.play(piles, slots)
-        points = before + np.array([movers.mine, ~movers.mine]) * pegged
+        seats: Ints = np.array([movers.mine, ~movers.mine], np.int8)
+        points = before + seats * pegged
         yield Ply(deal, weights, movers, before, points)
 
 
@@ -112,7 +113,8 @@ def peg_all(piles: Piles, policy: Policy, habits: Habits, rules: Rules) -> Peggi
 
 def net_points(pegging: Pegging) -> Floats:
     """[dealer, holding]: the mean points pegged with it, less those pegged against it."""
-    return pegging.dealer_lead() * np.array([[-1], [1]])
+    net: Floats = pegging.dealer_lead() * np.array([[-1], [1]])
+    return net
 
 
 def _against_all(
