@@ -119,10 +119,11 @@ class Narrator:
             self._set(tally=tuple(tally.items()), total=so_far)
             yield self._beat(READ, lit=frozenset(found.cards), calls=(Call(words, words),))
         worth = total(event.combinations)
+        self._set(prompt="")
         if event.claim in (None, worth):
             self._call(f"{name} scores {worth or 'nothing'}")
         else:
-            self._call(f"You said {event.claim}, but it holds {worth}")
+            self._call(f"{name} holds {worth}, not {event.claim}")
 
     def _peg(self, event: ev.Pegged) -> Iterator[Beat]:
         name = NAMES[event.seat]

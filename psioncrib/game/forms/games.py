@@ -12,7 +12,7 @@ from psioncrib.lcd.dialog import Dialog
 from psioncrib.lcd.lines import BLANK, Buttons, Choice, Line, Number, Text
 from psioncrib.lcd.reader import message
 
-DIFFERENCE = "Psion rules: whoever has the box leads, and a four-card flush in it scores."
+DIFFERENCE = "Psion rules: the box's owner leads, and its four-card flush scores."
 _LONGEST_SEED = 10**12 - 1
 _SKUNKS = ("", ": a skunk", ": a double skunk")
 
