@@ -3,30 +3,34 @@
 from collections.abc import Iterable
 from itertools import accumulate
 
-from psioncrib.formats.procedure import FRAME_START, Call, Global, Procedure
+from psioncrib.formats.procedure import FRAME_START, Call, Global
+from psioncrib.opl.opcodes import SIZES
 
 SLOT_SIZE = 2
-
-
-def global_entry_size(name: str) -> int:
-    return len(name) + 4
-
-
-def call_entry_size(name: str) -> int:
-    return len(name) + 2
+COUNT_SIZE = 2  # The word before an array's elements
+MAX_FRAME = 32767
 
 
 def call_offsets(globals_: Iterable[Global], calls: tuple[Call, ...]) -> dict[int, Call]:
     """What each `proc` operand means."""
-    start = FRAME_START + sum(global_entry_size(each.name) for each in globals_)
-    offsets = accumulate((call_entry_size(call.name) for call in calls), initial=start)
-    return dict(zip(offsets, calls, strict=False))
+    return dict(zip(_offsets(globals_, calls), calls, strict=False))
 
 
-def first_slot(procedure: Procedure) -> int:
+def first_slot(globals_: Iterable[Global], calls: tuple[Call, ...]) -> int:
     """The `slot` operand of the first parameter. The externals follow the parameters."""
-    return (
-        FRAME_START
-        + sum(global_entry_size(each.name) for each in procedure.globals)
-        + sum(call_entry_size(call.name) for call in procedure.calls)
-    )
+    return _offsets(globals_, calls)[-1]
+
+
+def lead(type_: str, *, array: bool) -> int:
+    """From the start of a variable's storage to where its `var` operand points."""
+    return COUNT_SIZE * array + (type_ == "str")
+
+
+def storage_size(type_: str, elements: int, max_length: int) -> int:
+    each = 1 + max_length if type_ == "str" else SIZES[type_]
+    return lead(type_, array=elements > 0) + each * max(elements, 1)
+
+
+def _offsets(globals_: Iterable[Global], calls: tuple[Call, ...]) -> list[int]:
+    start = FRAME_START + sum(len(each.name) + 4 for each in globals_)
+    return list(accumulate((len(call.name) + 2 for call in calls), initial=start))

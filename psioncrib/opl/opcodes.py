@@ -17,7 +17,7 @@ A row is `code name <operands> arguments -> result flags`.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -490,3 +490,18 @@ OPCODES = (
 )
 BY_CODE = {opcode.code: opcode for opcode in OPCODES}
 BY_NAME = {opcode.name: opcode for opcode in OPCODES}
+
+
+def _families(opcodes: Iterable[Opcode]) -> dict[str, list[Opcode]]:
+    families: dict[str, list[Opcode]] = {}
+    for opcode in opcodes:
+        families.setdefault(opcode.family, []).append(opcode)
+    return families
+
+
+PRINTS = ("PRINT", "LPRINT", "gPRINT")
+_OWN_SYNTAX = (*PRINTS, "AND", "OR", "NOT", "GOTO", "VECTOR", "ONERR", "RETURN", "TRAP")
+_PLAIN = [op for op in OPCODES if op.is_keyword and op.family not in _OWN_SYNTAX]
+# By keyword: those that are written with a plain list of arguments.
+FUNCTIONS = _families(opcode for opcode in _PLAIN if opcode.result)
+COMMANDS = _families(opcode for opcode in _PLAIN if not opcode.result)

@@ -1,0 +1,254 @@
+"""The syntax tree: what the parser and the decompiler make, and the coder and printer read.
+
+It holds what the source says and no more, so there are no casts in it. Names keep their suffix.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from psioncrib.opl.opcodes import type_of
+
+
+class Place(NamedTuple):
+    """Both count from 1."""
+
+    line: int = 0
+    column: int = 0
+
+
+NOWHERE = Place()
+
+
+class Operator(NamedTuple):
+    family: str  # Of its opcodes
+    level: int  # Higher binds tighter.
+
+
+UNARY_LEVEL, POWER_LEVEL, ATOM_LEVEL = 5, 6, 7
+UNARY = {"-": "neg", "NOT": "NOT"}
+BINARY = {
+    "AND": Operator("AND", 1),
+    "OR": Operator("OR", 1),
+    "<": Operator("lt", 2),
+    "<=": Operator("le", 2),
+    ">": Operator("gt", 2),
+    ">=": Operator("ge", 2),
+    "=": Operator("eq", 2),
+    "<>": Operator("ne", 2),
+    "+": Operator("add", 3),
+    "-": Operator("sub", 3),
+    "*": Operator("mul", 4),
+    "/": Operator("div", 4),
+    "**": Operator("pow", POWER_LEVEL),
+}
+
+
+@dataclass(slots=True)
+class Node:
+    at: Place = field(default=NOWHERE, kw_only=True, compare=False, repr=False)
+
+
+@dataclass(slots=True)
+class Constant(Node):
+    type: str
+    value: int | float | str
+    style: Literal["plain", "hex", "character"] = field(default="plain", compare=False)
+
+
+@dataclass(slots=True)
+class Variable(Node):
+    """`array` with no `index` is written `name()`."""
+
+    name: str
+    array: bool = False
+    index: "Expression | None" = None
+
+
+@dataclass(slots=True)
+class Field(Node):
+    file: int
+    name: str
+
+
+@dataclass(slots=True)
+class Memory(Node):
+    number: int
+
+
+@dataclass(slots=True)
+class Bracketed(Node):
+    """Only around a variable, which it turns into a mere value."""
+
+    inner: "Expression"
+
+
+@dataclass(slots=True)
+class Unary(Node):
+    operator: str
+    operand: "Expression"
+
+
+@dataclass(slots=True)
+class Binary(Node):
+    operator: str
+    left: "Expression"
+    right: "Expression"
+    percent: bool = False
+
+
+@dataclass(slots=True)
+class Switch(Node):
+    word: str  # ON or OFF
+
+
+@dataclass(slots=True)
+class Address(Node):
+    """`#value`"""
+
+    value: "Expression"
+
+
+@dataclass(slots=True)
+class Function(Node):
+    keyword: str
+    arguments: "list[Expression]"
+
+
+@dataclass(slots=True)
+class Call(Node):
+    name: str
+    arguments: "list[Expression]"
+
+
+@dataclass(slots=True)
+class CallByName(Node):
+    """`@%(name$):(arguments)`"""
+
+    type: str
+    name: "Expression"
+    arguments: "list[Expression]"
+
+
+Target = Variable | Field | Memory
+Action = Function | Call | CallByName  # These can also stand as statements.
+Expression = Constant | Target | Bracketed | Unary | Binary | Switch | Address | Action
+
+
+@dataclass(slots=True)
+class Assign(Node):
+    target: Target
+    value: Expression
+
+
+@dataclass(slots=True)
+class Command(Node):
+    """`file` and `fields` are for CREATE, OPEN, OPENR and USE."""
+
+    keyword: str
+    arguments: list[Expression]
+    trap: bool = False
+    file: int | None = None
+    fields: tuple[str, ...] = ()
+
+
+class Item(NamedTuple):
+    value: Expression
+    separator: str  # ",", ";", or "" at the end of a list
+
+
+@dataclass(slots=True)
+class Print(Node):
+    keyword: str
+    items: list[Item]
+
+
+@dataclass(slots=True)
+class Arm:
+    condition: Expression
+    body: "list[Statement]"
+
+
+@dataclass(slots=True)
+class If(Node):
+    arms: list[Arm]
+    otherwise: "list[Statement] | None" = None
+
+
+@dataclass(slots=True)
+class Loop(Node):
+    keyword: str  # WHILE or DO
+    arm: Arm
+
+
+@dataclass(slots=True)
+class Leap(Node):
+    keyword: str  # BREAK or CONTINUE
+
+
+@dataclass(slots=True)
+class Label(Node):
+    name: str
+
+
+@dataclass(slots=True)
+class Jump(Node):
+    keyword: str  # GOTO or ONERR
+    label: Label | None  # None is ONERR OFF.
+
+
+@dataclass(slots=True)
+class Vector(Node):
+    selector: Expression
+    labels: list[Label]
+
+
+@dataclass(slots=True)
+class Return(Node):
+    value: Expression | None = None
+
+
+@dataclass(slots=True)
+class Remark(Node):
+    """Also an empty statement, which counts: after a RETURN, it makes ENDP add another."""
+
+    text: str = ""
+
+
+Statement = (
+    Assign | Command | Print | If | Loop | Leap | Label | Jump | Vector | Return | Remark | Action
+)
+
+
+@dataclass(slots=True)
+class Declaration(Node):
+    keyword: str  # LOCAL or GLOBAL
+    name: str
+    elements: int = 0  # 0 unless it is an array
+    max_length: int = 0  # 0 unless it is a string
+
+    @property
+    def type(self) -> str:
+        return type_of(self.name)
+
+
+@dataclass(slots=True)
+class Proc(Node):
+    name: str
+    parameters: list[Variable] = field(default_factory=list)
+    declarations: list[Declaration] = field(default_factory=list)
+    body: list[Statement] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class AppBlock(Node):
+    name: str
+    settings: dict[str, Constant] = field(default_factory=dict)  # By TYPE, PATH, EXT and ICON
+
+
+APP_DEFAULTS: dict[str, int | str] = {"TYPE": 0, "PATH": "\\OPD\\", "EXT": "ODB", "ICON": ""}
+
+
+@dataclass(slots=True)
+class Program:
+    app: AppBlock | None = None
+    procs: list[Proc] = field(default_factory=list)

@@ -1,0 +1,199 @@
+"""Codes expressions, with their casts, and keeps the handheld's count of the stack's depth."""
+
+from typing import Any
+
+from psioncrib.opl import syntax as ast
+from psioncrib.opl.opcodes import BY_NAME, SIZES, SWITCHES, TYPES, Opcode, Target, type_of
+from psioncrib.opl.translator.diagnostics import SourceError
+from psioncrib.opl.translator.forms import choose_form, type_of_target
+from psioncrib.opl.translator.scope import Scope
+
+Step = tuple[Opcode, tuple[Any, ...]]
+
+_REFERENCE = 6
+_TAG = 2
+_SIZES = SIZES | {"uint": 2, "str": 0}
+_WORDS = {"int": "an integer", "long": "a long integer", "real": "a floating-point"}
+_WORDS |= {"str": "a string", "num": "a numeric"}
+_SHORTEST_FIRST = {
+    "int": (("const.int8", 7), ("const.int", 15)),
+    "long": (("const.long8", 7), ("const.long16", 15), ("const.long", 31)),
+}
+
+
+class Coder:
+    """`peak` becomes the max-stack word. It follows the handheld's sums, not the true depth."""
+
+    def __init__(self, scope: Scope, target: Target) -> None:
+        self.steps: list[Step] = []
+        self.depth = 0
+        self.peak = 0
+        self._scope = scope
+        self._target = target
+
+    def emit(self, name: str, *operands: Any) -> None:
+        self.steps.append((BY_NAME[name], operands))
+
+    def value(self, node: ast.Expression) -> str:
+        """Returns its type."""
+        start = self.depth
+        match node:
+            case ast.Constant(type_):
+                self._constant(node)
+            case ast.Variable(array=True, index=None):
+                raise SourceError(node.at, f"{node.name.lower()}() needs an index here")
+            case ast.Variable() | ast.Field() | ast.Memory():
+                type_ = self._access(node, "load")
+            case ast.Binary():
+                type_ = self._binary(node)
+            case ast.Unary(operator, operand):
+                if (type_ := self.value(operand)) == "str":
+                    raise SourceError(node.at, f"{operator} needs a number, not a string")
+                type_ = self._apply(f"{ast.UNARY[operator]}.{type_}")
+            case ast.Bracketed(inner):
+                type_ = self.value(inner)
+            case ast.Function():
+                self.steps.append(step := self.keyword(node))
+                type_ = step[0].result or ""
+            case ast.Call() | ast.CallByName():
+                type_ = self._call(node)
+            case _:
+                word = node.word if isinstance(node, ast.Switch) else "'#'"
+                raise SourceError(node.at, f"expected a value, but found {word}")
+        self._reach(start + _SIZES[type_])
+        return type_
+
+    def value_as(self, node: ast.Expression, wanted: str, user: str) -> None:
+        found = self.value(node)
+        if (found == "str") != (wanted == "str"):
+            words = ("a number", "a string")
+            message = f"{user} needs {words[wanted == 'str']} here, not {words[found == 'str']}"
+            raise SourceError(start_of(node), message)
+        self._cast(found, wanted, len(self.steps))
+
+    def action(self, node: ast.Action) -> None:
+        """A call or function as a whole statement."""
+        if isinstance(node, ast.Function):
+            type_ = self.value(node)
+        else:
+            type_ = self._call(node)
+            self._reach(_REFERENCE)
+        self.emit(f"drop.{type_}")
+
+    def reference(self, node: ast.Target, *, whole_array: bool = False) -> str:
+        start = self.depth
+        if isinstance(node, ast.Variable):
+            if self._scope.variable(node).role == "parameter":
+                message = f"{node.name.lower()} is a parameter, so it can only be read"
+                raise SourceError(node.at, message)
+            if node.array and node.index is None and not whole_array:
+                raise SourceError(node.at, f"{node.name.lower()}() needs an index here")
+        type_ = self._access(node, "ref")
+        self._reach(start + _REFERENCE)
+        return type_
+
+    def keyword(self, node: ast.Function | ast.Command) -> Step:
+        """Code the arguments, and return the instruction, which TRAP may have to go before."""
+        opcode, qualifier, kinds = choose_form(node, self._target)
+        for kind, argument in zip(kinds, node.arguments, strict=True):
+            if kind in SWITCHES:
+                if argument != ast.Switch(kind):
+                    wanted = "ON or OFF" if len(kinds) == 1 else kind
+                    raise SourceError(start_of(argument), f"{node.keyword} needs {wanted} here")
+            elif kind.startswith("addr.") and isinstance(argument, ast.Address):
+                self.value_as(argument.value, "int", "'#'")
+            elif kind.startswith(("addr.", "ref.")):
+                self._variable_argument(argument, kind, node.keyword)
+            else:
+                self.value_as(argument, kind, node.keyword)
+        return opcode, () if qualifier is None else (qualifier,)
+
+    def _variable_argument(self, node: ast.Expression, kind: str, keyword: str) -> None:
+        way, _, wanted = kind.removesuffix("[]").partition(".")
+        reads_in = keyword in ("INPUT", "EDIT")
+        what = "a" if wanted == "any" or keyword in ("INPUT", "ADDR") else _WORDS[wanted]
+        what += " array" if kind.endswith("[]") else " variable"
+        wrong = SourceError(start_of(node), f"{keyword} needs {what} here")
+        if not isinstance(node, ast.Target) or not (reads_in or isinstance(node, ast.Variable)):
+            raise wrong
+        if wanted not in ("any", "num", type_of_target(node)):
+            raise wrong
+        if kind.endswith("[]") and isinstance(node, ast.Variable):
+            if not node.array:
+                raise wrong
+            if way == "ref" and node.index is not None:
+                raise SourceError(node.at, f"{keyword} needs the whole array: {node.name.lower()}()")
+        type_ = self.reference(node, whole_array=not reads_in)
+        if way == "addr":
+            self.emit("ADDR.str" if type_ == "str" else "ADDR")
+
+    def _constant(self, node: ast.Constant) -> None:
+        name, value = f"const.{node.type}", node.value
+        if isinstance(value, int) and node.type in _SHORTEST_FIRST:
+            sizes = _SHORTEST_FIRST[node.type]
+            name = next(name for name, bits in sizes if -(1 << bits) <= value < 1 << bits)
+        self.emit(name, value)
+
+    def _access(self, node: ast.Target, way: str) -> str:
+        type_ = type_of_target(node)
+        if isinstance(node, ast.Memory):
+            self.emit(f"{way}mem", node.number)
+        elif isinstance(node, ast.Field):
+            self.emit("const.str", node.name)
+            self.emit(f"{way}field.{type_}", node.file)
+        else:
+            symbol = self._scope.variable(node)
+            if node.index is not None:
+                self.value_as(node.index, "int", "an index")
+            elif node.array:
+                self.emit("const.int8", 1)
+            self.emit(f"{'x' * (symbol.role != 'declared')}{way}{'el' * node.array}.{type_}", symbol)
+        return type_
+
+    def _binary(self, node: ast.Binary) -> str:
+        left = self.value(node.left)
+        between = len(self.steps)
+        right = self.value(node.right)
+        family = ast.BINARY[node.operator].family
+        wider = "real" if node.percent else max(left, right, key=TYPES.index)
+        name = f"pct.{family}" if node.percent else f"{family}.{wider}"
+        if "str" in (left, right):
+            if node.percent or name not in BY_NAME:
+                sign = "%" if node.percent else node.operator
+                raise SourceError(node.at, f"'{sign}' needs numbers, not strings")
+            if left != right:
+                raise SourceError(node.at, f"'{node.operator}' cannot mix a string with a number")
+        self._cast(left, wider, between)
+        self._cast(right, wider, len(self.steps))
+        return self._apply(name)
+
+    def _call(self, node: ast.Call | ast.CallByName) -> str:
+        if isinstance(node, ast.CallByName):
+            self.value_as(node.name, "str", "'@'")
+        for argument in node.arguments:
+            self.emit("const.int8", TYPES.index(self.value(argument)))
+        self._reach(self.depth + _TAG * len(node.arguments))
+        if isinstance(node, ast.CallByName):
+            self.emit("callname", (len(node.arguments), node.type))
+            return node.type
+        self.emit("callproc", self._scope.call(node))
+        return type_of(node.name)
+
+    def _apply(self, name: str) -> str:
+        self.emit(name)
+        return BY_NAME[name].result or ""
+
+    def _cast(self, found: str, wanted: str, place: int) -> None:
+        if cast := BY_NAME.get(f"cast.{found}.{wanted}"):
+            self.steps.insert(place, (cast, ()))
+            self._reach(self.depth + _SIZES[wanted] - _SIZES[found])
+
+    def _reach(self, depth: int) -> None:
+        self.depth = depth
+        self.peak = max(self.peak, depth)
+
+
+def start_of(node: ast.Expression) -> ast.Place:
+    while isinstance(node, ast.Binary):
+        node = node.left
+    return node.at

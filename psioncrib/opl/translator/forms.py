@@ -1,0 +1,74 @@
+"""Chooses among a keyword's opcodes and qualifiers, by the arguments that it is given."""
+
+from functools import cache
+from typing import NamedTuple
+
+from psioncrib.opl import syntax as ast
+from psioncrib.opl.opcodes import COMMANDS, FUNCTIONS, SWITCHES, Opcode, Target, type_of
+from psioncrib.opl.translator.diagnostics import SourceError
+
+
+class Form(NamedTuple):
+    opcode: Opcode
+    qualifier: int | None
+    kinds: tuple[str, ...]
+
+
+def choose_form(use: ast.Function | ast.Command, target: Target) -> Form:
+    keyword, arguments = use.keyword, use.arguments
+    by_count = _forms(keyword)
+    forms = by_count.get(len(arguments))
+    if not forms:
+        raise SourceError(use.at, f"{keyword} takes {_counts(by_count)}, not {len(arguments)}")
+    # Where none suits, the last is chosen, and coding its arguments says what is wrong with them.
+    form = next((form for form in forms[:-1] if all(map(_suits, form.kinds, arguments))), forms[-1])
+    if not form.opcode.known_to(target, form.qualifier):
+        raise SourceError(
+            use.at, f"{keyword} with {_counts([len(arguments)])} needs a Series 3a: --target s3a"
+        )
+    return form
+
+
+def type_of_target(target: ast.Target) -> str:
+    return "real" if isinstance(target, ast.Memory) else type_of(target.name)
+
+
+@cache
+def _forms(keyword: str) -> dict[int, list[Form]]:
+    by_count: dict[int, list[Form]] = {}
+    for opcode in COMMANDS.get(keyword) or FUNCTIONS[keyword]:
+        for qualifier, kinds in opcode.forms.items():
+            by_count.setdefault(len(kinds), []).append(Form(opcode, qualifier, kinds))
+    return by_count
+
+
+def _suits(kind: str, argument: ast.Expression) -> bool:
+    """Only as far as is needed to tell one form from another."""
+    if kind in SWITCHES:
+        return argument == ast.Switch(kind)
+    if kind.startswith("ref.") and kind.endswith("[]"):
+        return isinstance(argument, ast.Variable) and argument.array and argument.index is None
+    if kind.startswith("ref.") and kind != "ref.num":
+        return isinstance(argument, ast.Target) and kind == f"ref.{type_of_target(argument)}"
+    return kind.startswith("addr.") or (kind == "str") == _is_string(argument)
+
+
+def _is_string(value: ast.Expression) -> bool:
+    while isinstance(value, ast.Bracketed | ast.Binary):
+        if isinstance(value, ast.Binary) and value.operator != "+":
+            return False
+        value = value.left if isinstance(value, ast.Binary) else value.inner
+    match value:
+        case ast.Constant(type_) | ast.CallByName(type_):
+            return type_ == "str"
+        case ast.Variable(name) | ast.Field(_, name) | ast.Call(name) | ast.Function(name):
+            return name.endswith("$")
+    return False
+
+
+def _counts(allowed: dict[int, list[Form]] | list[int]) -> str:
+    *rest, last = counts = sorted(allowed)
+    if len(counts) > 2 and last - counts[0] == len(rest):
+        return f"{counts[0]} to {last} arguments"
+    listed = f"{', '.join(map(str, rest))} or {last}" if rest else str(last or "no")
+    return f"{listed} argument{'' if counts == [1] else 's'}"

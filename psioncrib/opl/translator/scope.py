@@ -1,0 +1,124 @@
+"""The names of one procedure, and the frame that they make."""
+
+from dataclasses import dataclass
+
+from psioncrib.formats.procedure import (
+    ARRAY,
+    ArraySize,
+    Call,
+    External,
+    Global,
+    Procedure,
+    StringSize,
+)
+from psioncrib.opl import syntax as ast
+from psioncrib.opl.frame import (
+    COUNT_SIZE,
+    MAX_FRAME,
+    SLOT_SIZE,
+    call_offsets,
+    first_slot,
+    lead,
+    storage_size,
+)
+from psioncrib.opl.opcodes import TYPES, type_of
+from psioncrib.opl.translator.diagnostics import SourceError
+
+
+@dataclass(eq=False)
+class Symbol:
+    """`offset` is its operand, which is known only once the whole procedure has been read."""
+
+    name: str
+    role: str  # "parameter", "external", "declared" or "procedure"
+    at: ast.Place
+    array: bool = False
+    argument_count: int = 0
+    offset: int = 0
+
+    @property
+    def type_byte(self) -> int:
+        return TYPES.index(type_of(self.name)) | ARRAY * self.array
+
+
+class Scope:
+    def __init__(self) -> None:
+        self._variables: dict[tuple[str, bool], Symbol] = {}
+        self._declarations: list[tuple[ast.Declaration, Symbol]] = []
+        self._calls: dict[str, Symbol] = {}
+
+    def add_parameter(self, parameter: ast.Variable) -> None:
+        self._add(Symbol(parameter.name, "parameter", parameter.at))
+
+    def declare(self, declaration: ast.Declaration) -> None:
+        symbol = Symbol(declaration.name, "declared", declaration.at, declaration.elements > 0)
+        self._add(symbol)
+        self._declarations.append((declaration, symbol))
+
+    def variable(self, variable: ast.Variable) -> Symbol:
+        """Any variable that has not been declared is an external."""
+        key = variable.name, variable.array
+        if key not in self._variables:
+            self._variables[key] = Symbol(variable.name, "external", variable.at, variable.array)
+        return self._variables[key]
+
+    def call(self, call: ast.Call) -> Symbol:
+        count = len(call.arguments)
+        new = Symbol(call.name, "procedure", call.at, argument_count=count)
+        symbol = self._calls.setdefault(call.name, new)
+        if symbol.argument_count != count:
+            raise SourceError(
+                call.at,
+                f"{call.name.lower()}: is given {count} here, but {symbol.argument_count} on line "
+                f"{symbol.at.line}; calls must agree in their number of arguments",
+            )
+        return symbol
+
+    def with_role(self, role: str) -> list[Symbol]:
+        return [symbol for symbol in self._variables.values() if symbol.role == role]
+
+    def lay_out(self, proc: ast.Proc) -> Procedure:
+        """Give every symbol its offset. The result lacks only its code and max stack."""
+        parameters, externals = self.with_role("parameter"), self.with_role("external")
+        shared = [symbol for each, symbol in self._declarations if each.keyword == "GLOBAL"]
+        unplaced = [Global(symbol.name, symbol.type_byte, 0) for symbol in shared]
+        calls = tuple(Call(symbol.name, symbol.argument_count) for symbol in self._calls.values())
+        for offset, call in call_offsets(unplaced, calls).items():
+            self._calls[call.name].offset = offset
+        offset = first_slot(unplaced, calls)
+        for symbol in parameters + externals:
+            symbol.offset = offset
+            offset += SLOT_SIZE
+        at = proc.at
+        for each, symbol in sorted(self._declarations, key=lambda pair: pair[0].keyword):
+            symbol.offset = offset + lead(each.type, array=symbol.array)
+            at = each.at if offset <= MAX_FRAME else at
+            offset += storage_size(each.type, each.elements, each.max_length)
+        if offset > MAX_FRAME:
+            message = f"this procedure's variables need {offset:,} bytes; the limit is {MAX_FRAME:,}"
+            raise SourceError(at, message)
+        return Procedure(
+            name=proc.name,
+            line=max(proc.at.line - 1, 0),
+            frame_size=offset,
+            parameters=tuple(symbol.type_byte for symbol in parameters),
+            globals=tuple(Global(each.name, each.type_byte, each.offset) for each in shared),
+            calls=calls,
+            externals=tuple(External(symbol.name, symbol.type_byte) for symbol in externals),
+            strings=tuple(
+                StringSize(symbol.offset - 1, each.max_length)
+                for each, symbol in self._declarations
+                if each.max_length
+            ),
+            arrays=tuple(
+                ArraySize(symbol.offset - COUNT_SIZE - bool(each.max_length), each.elements)
+                for each, symbol in self._declarations
+                if each.elements
+            ),
+        )
+
+    def _add(self, symbol: Symbol) -> None:
+        first = self._variables.setdefault((symbol.name, symbol.array), symbol)
+        if first is not symbol:
+            message = f"{symbol.name.lower()} is already declared, on line {first.at.line}"
+            raise SourceError(symbol.at, message)

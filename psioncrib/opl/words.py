@@ -1,0 +1,52 @@
+"""OPL's names and reserved words, and the limits of its source."""
+
+import re
+from functools import cache
+
+from psioncrib.formats.common import ENCODING
+from psioncrib.opl.opcodes import OPCODES, Target
+
+MAX_LINE = 255
+MAX_NAME = 8  # With the suffix
+MAX_NESTING = 8  # Of IF, WHILE and DO
+# Of an expression. A line has room for a sum of 127 terms, and Python's stack has room for this.
+MAX_DEPTH = 130
+MEMORY_NAMES = tuple(f"M{number}" for number in range(10))
+
+CHARACTERS = bytes(range(256)).decode(ENCODING)
+_LETTERS = "".join(char for char in CHARACTERS if char.isalpha() and char not in "ªº")
+_CAPITALS = {
+    ord(char): char.upper()
+    for char in _LETTERS
+    if char.upper() in _LETTERS and char.upper().lower() == char
+}
+STEM = f"[{_LETTERS}][{_LETTERS}0-9]*"
+_NAME = re.compile(f"{STEM}[%&$]?")
+
+_STRUCTURE = """PROC ENDP LOCAL GLOBAL IF ELSEIF ELSE ENDIF WHILE ENDWH DO UNTIL BREAK CONTINUE
+    ENDV ON REM APP ENDA TYPE PATH EXT ICON"""
+
+
+def capitals(text: str) -> str:
+    """As the machine stores a name. A letter whose capital it lacks stays as it is."""
+    return text.upper() if text.isascii() else text.translate(_CAPITALS)
+
+
+def is_stored_name(name: str) -> bool:
+    """Whether some source would give this name."""
+    return len(name) <= MAX_NAME and bool(_NAME.fullmatch(name)) and capitals(name) == name
+
+
+@cache
+def keywords(target: Target) -> dict[str, str]:
+    """Each reserved word in capitals, and as the manual writes it."""
+    families = (op.family for op in OPCODES if op.is_keyword and target in op.targets)
+    return {word.upper(): word for word in (*families, *_STRUCTURE.split())}
+
+
+def foreign_keyword(name: str, target: Target) -> str | None:
+    """If `name` is a keyword only to some other translator, words that say so."""
+    for other, machine in ((Target.S3A, "Series 3a"), (Target.WORKABOUT, "Workabout")):
+        if name in keywords(other) and name not in keywords(target):
+            return f"{keywords(other)[name]} is a {machine} keyword: it needs --target {other}"
+    return None
