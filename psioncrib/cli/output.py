@@ -1,6 +1,7 @@
 """Results go to stdout and messages to stderr. Neither reads markup in what it is given."""
 
 import json
+from typing import IO, Any
 
 import click
 from rich.console import Console
@@ -10,8 +11,10 @@ from psioncrib.printable import printable
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def console(*, stderr: bool = False) -> Console:
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+def console(*, stderr: bool = False, file: IO[str] | None = None) -> Console:
+    """With a `file`, plain and 80 columns wide, whatever the terminal is like."""
+    plain: dict[str, Any] = {"file": file, "width": 80, "force_terminal": False} if file else {}
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, **plain)
 
 
 def tell(message: str) -> None:

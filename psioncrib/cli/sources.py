@@ -53,6 +53,12 @@ def is_folder(argument: str) -> bool:
     return argument != STDIN and os.path.isdir(argument)  # noqa: PTH112 (Path.is_dir can raise)
 
 
+def one_source(argument: str) -> Source:
+    if is_folder(argument):
+        raise PsioncribError(f"{argument}: a folder, but this command takes one file")
+    return named_source(argument)
+
+
 def named_source(argument: str) -> Source:
     if argument == STDIN:
         data = sys.stdin.buffer.read(MAX_FILE_SIZE + 1) if sys.stdin else b""

@@ -93,6 +93,14 @@ class ObjectFile(Checked):
     def bitmaps(self) -> tuple[pic.Bitmap, ...]:
         return pic.read_icon_file(self.icon_file).bitmaps
 
+    def stored_names(self) -> set[str]:
+        """Of every procedure and variable."""
+        return {
+            each.name
+            for procedure in self.procedures
+            for each in (procedure, *procedure.globals, *procedure.calls, *procedure.externals)
+        }
+
     @property
     def icon(self) -> Picture | None:
         return best_picture(self.bitmaps)

@@ -71,15 +71,25 @@ class Dialog(NamedTuple):
     lines: tuple[Line, ...]
     kind: Literal["dialog", "alert", "menu"] = "dialog"
 
+    @property
+    def heading(self) -> str:
+        if self.kind == "menu":
+            return f"Menu: {self.title}"
+        return self.title or ("Alert" if self.kind == "alert" else "(no title)")
 
-def find_dialogs(module: ObjectFile) -> list[Dialog]:
-    """The dialogs that dINIT begins, in the order of the code."""
+
+def find_all(module: ObjectFile) -> list[Dialog]:
+    """Every kind, in the order of the code."""
     return [
         dialog
         for procedure in module.procedures
         for dialog in dialogs_in(procedure, decode(procedure).items)
-        if dialog.kind == "dialog"
     ]
+
+
+def find_dialogs(module: ObjectFile) -> list[Dialog]:
+    """Only those that dINIT begins."""
+    return [dialog for dialog in find_all(module) if dialog.kind == "dialog"]
 
 
 def dialogs_in(procedure: Procedure, items: Sequence[Instruction | Data]) -> list[Dialog]:

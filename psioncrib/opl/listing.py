@@ -1,14 +1,18 @@
 """A procedure's Q-code as lines of text, in pieces that a terminal can colour."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
+from itertools import groupby
+from textwrap import wrap
 from typing import Literal
 
 from psioncrib.formats.common import ENCODING
 from psioncrib.formats.procedure import Procedure
 from psioncrib.opl.frame import call_offsets
-from psioncrib.opl.instructions import FILES, Data, Decoded, Instruction, decode
+from psioncrib.opl.instructions import FILES, Data, Decoded, Instruction
 from psioncrib.opl.opcodes import SWITCHES
+from psioncrib.opl.variables import Variable, Variables
+from psioncrib.opl.words import sized
 from psioncrib.printable import printable
 
 Role = Literal["place", "keyword", "mnemonic", "number", "string", "name", "label", "note", "fault"]
@@ -17,10 +21,6 @@ Row = list[Piece]
 
 BYTES_IN_ROW = 6
 _NAME_WIDTH = 15
-
-
-def listing_lines(procedure: Procedure) -> Iterator[str]:
-    return map(plain, Listing(procedure, decode(procedure)).rows())
 
 
 def plain(row: Row) -> str:
@@ -32,13 +32,26 @@ def quoted(text: str) -> str:
 
 
 class Listing:
-    def __init__(self, procedure: Procedure, decoded: Decoded) -> None:
+    def __init__(self, procedure: Procedure, decoded: Decoded, taken: Container[str] = ()) -> None:
+        """Invented names avoid those in `taken`."""
+        self._variables = Variables(procedure, decoded.items, taken=taken)
         self._procedure = procedure
         self._decoded = decoded
         self._calls = call_offsets(procedure.globals, procedure.calls)
         self._code = [item for item in decoded.items if isinstance(item, Instruction)]
         self._labels = {to for each in self._code for to in each.targets}
         self._labels &= {item.offset for item in decoded.items}
+
+    def heading(self) -> Iterator[Row]:
+        """The PROC line, and the variables under the names that the rows use."""
+        variables = self._variables
+        parameters = ",".join(each.name.lower() for each in variables.parameters)
+        name = f"{self._procedure.name}:" + (f"({parameters})" if parameters else "")
+        yield [("PROC ", "keyword"), (printable(name), "name")]
+        for role, alike in groupby([*variables.declarations(), *variables.externals], _role):
+            names = (sized(each.name, each.elements, each.max_length) for each in alike)
+            for line in wrap(printable(" ".join(names)), 66):
+                yield [(f"; {role} {line}", "note")]
 
     def rows(self) -> Iterator[Row]:
         """Offsets count from the start of the procedure's code."""
@@ -93,7 +106,8 @@ class Listing:
             case "text":
                 return quoted(value), "string"
             case "var" | "slot":
-                return _named(None, value)
+                variable = self._variables.find(instruction)
+                return _named(variable and variable.name.lower() + "()" * variable.array, value)
             case "proc":
                 call = self._calls.get(value)
                 return _named(call and f"{call.name.lower()}:", value)
@@ -116,3 +130,7 @@ class Listing:
 
 def _named(name: str | None, operand: int) -> Piece:
     return (printable(name), "name") if name else (f"?{operand:04X}", "fault")
+
+
+def _role(variable: Variable) -> str:
+    return variable.role

@@ -8,6 +8,7 @@ from psioncrib.formats.common import ENCODING
 from psioncrib.formats.procedure import Call, Procedure
 from psioncrib.opl.frame import call_offsets
 from psioncrib.opl.instructions import FILES, Data, Instruction, stack_effect
+from psioncrib.opl.variables import Variables
 
 ELIDED = "..."
 MAX_SOURCE = 40
@@ -42,6 +43,7 @@ def follow_stack(
     One pass is enough, since OPL never jumps with anything on the stack.
     """
     calls = call_offsets(procedure.globals, procedure.calls)
+    variables = Variables(procedure, items)
     stack: list[Value] = []
     for item in items:
         if isinstance(item, Data) or (
@@ -53,7 +55,7 @@ def follow_stack(
         arguments = [stack.pop() if stack else UNKNOWN for _ in pops][::-1]
         yield item, arguments
         if push:
-            source = _source(item, arguments, calls, lambda _: None)
+            source = _source(item, arguments, calls, variables)
             source = source if len(source) <= MAX_SOURCE else ELIDED
             stack.append(Value(source, _known(item, arguments)))
 
@@ -83,7 +85,7 @@ def _source(
     instruction: Instruction,
     arguments: list[Value],
     calls: dict[int, Call],
-    name: Callable[[Instruction], str | None],
+    variables: Variables,
 ) -> str:
     opcode, operands = instruction.opcode, instruction.operands
     sources = [value.source for value in arguments]
@@ -93,7 +95,8 @@ def _source(
         case ("cast",):
             return sources[0]
         case _, "var" | "slot":
-            return _applied(name(instruction) or ELIDED, sources)
+            variable = variables.find(instruction)
+            return _applied(variable.name.lower() if variable else ELIDED, sources)
         case _, "proc":
             return _applied(f"{calls[operands[0]].name.lower()}:", sources[::2])
         case _, "file":

@@ -50,3 +50,18 @@ def foreign_keyword(name: str, target: Target) -> str | None:
         if name in keywords(other) and name not in keywords(target):
             return f"{keywords(other)[name]} is a {machine} keyword: it needs --target {other}"
     return None
+
+
+def is_utf8(data: bytes) -> bool:
+    """Source with no byte-order mark is taken for UTF-8 if it can be."""
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def sized(name: str, elements: int, max_length: int) -> str:
+    """A name as it is declared: `hands$(2,6)`."""
+    sizes = ",".join(str(size) for size in (elements, max_length) if size)
+    return name.lower() + (f"({sizes})" if sizes else "")

@@ -122,7 +122,9 @@ class Coder:
             if not node.array:
                 raise wrong
             if way == "ref" and node.index is not None:
-                raise SourceError(node.at, f"{keyword} needs the whole array: {node.name.lower()}()")
+                raise SourceError(
+                    node.at, f"{keyword} needs the whole array: {node.name.lower()}()"
+                )
         type_ = self.reference(node, whole_array=not reads_in)
         if way == "addr":
             self.emit("ADDR.str" if type_ == "str" else "ADDR")
@@ -147,7 +149,9 @@ class Coder:
                 self.value_as(node.index, "int", "an index")
             elif node.array:
                 self.emit("const.int8", 1)
-            self.emit(f"{'x' * (symbol.role != 'declared')}{way}{'el' * node.array}.{type_}", symbol)
+            self.emit(
+                f"{'x' * (symbol.role != 'declared')}{way}{'el' * node.array}.{type_}", symbol
+            )
         return type_
 
     def _binary(self, node: ast.Binary) -> str:

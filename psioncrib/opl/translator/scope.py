@@ -95,7 +95,9 @@ class Scope:
             at = each.at if offset <= MAX_FRAME else at
             offset += storage_size(each.type, each.elements, each.max_length)
         if offset > MAX_FRAME:
-            message = f"this procedure's variables need {offset:,} bytes; the limit is {MAX_FRAME:,}"
+            message = (
+                f"this procedure's variables need {offset:,} bytes; the limit is {MAX_FRAME:,}"
+            )
             raise SourceError(at, message)
         return Procedure(
             name=proc.name,

@@ -9,7 +9,7 @@ from psioncrib.formats.common import ENCODING, check_size
 from psioncrib.formats.identify import READERS
 from psioncrib.opl.syntax import Place
 from psioncrib.opl.translator.diagnostics import Report
-from psioncrib.opl.words import CHARACTERS, MAX_LINE
+from psioncrib.opl.words import CHARACTERS, MAX_LINE, is_utf8
 
 MAX_LINES = 0x10000  # The procedure table holds line numbers in 16 bits.
 _END_MARKS = "\x1a\0"  # DOS ends a file with Ctrl-Z, and transfers pad it with either.
@@ -39,14 +39,6 @@ def decode_source(data: bytes, encoding: str | None = None) -> str:
     except UnicodeError as error:
         where = f" at byte {error.start:,}" if isinstance(error, UnicodeDecodeError) else ""
         raise PsioncribError(f"not valid {encoding}{where}: try --encoding") from error
-
-
-def is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def split_lines(text: str) -> list[str]:

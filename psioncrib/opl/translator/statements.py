@@ -160,8 +160,10 @@ class BodyParser:
             what = "a function" if token.word in FUNCTIONS else "a procedure"
             raise SourceError(token.at, f"{token} is {what}, so nothing can be assigned to it")
         stem = capitals(token.text[:-1])
-        if token.kind == "call" and not self._scanner.at_statement_end and stem in keywords(
-            self._scanner.target
+        if (
+            token.kind == "call"
+            and not self._scanner.at_statement_end
+            and stem in keywords(self._scanner.target)
         ):
             raise SourceError(token.at, f"{token} calls a procedure: put a space before the colon")
         return action
@@ -222,5 +224,7 @@ def _unknown(token: Token, target: Target) -> str:
 
     known = keywords(target)
     near = get_close_matches(capitals(token.text), known, 1, 0.75)
-    advice = f"did you mean {known[near[0]]}?" if near else "an assignment needs '=', and a call ':'"
+    advice = (
+        f"did you mean {known[near[0]]}?" if near else "an assignment needs '=', and a call ':'"
+    )
     return f"{token} is not a keyword: {advice}"

@@ -1,0 +1,95 @@
+"""`decompile`: an OPO or OPA as OPL source."""
+
+import re
+from functools import partial
+from pathlib import PurePath
+from typing import TYPE_CHECKING, NamedTuple
+
+import click
+
+from psioncrib.cli.batch import Result, run_batch
+from psioncrib.cli.destination import STDOUT, Destination, force_option
+from psioncrib.cli.output import tell
+from psioncrib.cli.sources import Source, as_module, find_sources, is_batch
+from psioncrib.errors import PsioncribError
+from psioncrib.formats.identify import PsionFile
+from psioncrib.opl.decompiler import Decompilation, decompile_module
+from psioncrib.printable import printable
+
+if TYPE_CHECKING:
+    from psioncrib.opl.decompiler.verify import Verdict
+
+_PSION_STEM = 8
+
+
+class _Made(NamedTuple):
+    decompiled: Decompilation
+    verdicts: "list[Verdict]"
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "-o",
+    "--output",
+    metavar="PATH",
+    help="A file, or a folder, to write in code page 850 with CRLF. The icon goes beside it.",
+)
+@click.option("--verify", is_flag=True, help="Translate the source again, and compare.")
+@force_option
+def decompile(files: tuple[str, ...], output: str | None, verify: bool, force: bool) -> None:
+    """Turn each OPO or OPA back into OPL source.
+
+    A FILE is a program, a folder of them, or - for standard input.
+    """
+    sources = find_sources(files, output)
+    destination = None if output in (None, STDOUT) else Destination(output, sources, force=force)
+
+    def deliver(source: Source, made: _Made) -> str | None:
+        if destination:
+            note = _write(destination, source, made.decompiled)
+        else:
+            if is_batch(sources):
+                click.echo(f"REM ==== {printable(source.label)} ====")
+            click.echo(made.decompiled.source(_icon_name(source.place).name), nl=False)
+            note = "-o also writes the icon" if made.decompiled.icon_file else None
+        if not is_batch(sources):
+            for part, difference in made.verdicts:
+                tell(f"verify: {part}: {difference or 'identical'}")
+        return note
+
+    work = partial(_decompile, verify, destination is None)
+    run_batch(sources, work, deliver, to_stdout=destination is None)
+
+
+def _decompile(verify: bool, for_screen: bool, file: PsionFile, size: int) -> Result[_Made]:
+    module = as_module(file)
+    if not module.procedures and not module.app:
+        raise PsioncribError(module.damage[0] if module.damage else "there are no procedures")
+    decompiled = decompile_module(module, for_screen=for_screen)
+    verdicts: list[Verdict] = []
+    if verify:
+        from psioncrib.opl.decompiler import verify as verifying
+
+        verdicts = verifying.verify(module, decompile_module(module) if for_screen else decompiled)
+    failures = [f"not verified: {part} {difference}" for part, difference in verdicts if difference]
+    return Result(_Made(decompiled, verdicts), decompiled.warnings, failures)
+
+
+def _icon_name(place: PurePath) -> PurePath:
+    """A name that a Series 3 could have, since the ICON line has to hold it."""
+    stem = re.sub("[^A-Za-z0-9_-]", "", place.stem)[:_PSION_STEM] or "ICON"
+    return place.with_name(f"{stem}.PIC")
+
+
+def _write(destination: Destination, source: Source, decompiled: Decompilation) -> str:
+    place = PurePath(destination.name) if destination.name else source.place
+    icon = None
+    if decompiled.icon_file:
+        icon = destination.write_like(_icon_name(place), decompiled.icon_file, max_stem=_PSION_STEM)
+    data = decompiled.for_machine(icon.name if icon else "")
+    if destination.name:
+        path = destination.write_named(data)
+    else:
+        path = destination.write_like(place.with_name(f"{place.stem}.OPL"), data)
+    return f"wrote {path}" + (f" and {icon}" if icon else "")

@@ -1,0 +1,97 @@
+"""The facts that `dump` reports, and their JSON."""
+
+from typing import NamedTuple
+
+from psioncrib.cli.sources import kind
+from psioncrib.formats.fon import Fon
+from psioncrib.formats.identify import PsionFile
+from psioncrib.formats.native import NativeProgram
+from psioncrib.formats.objectfile import MACHINES, ObjectFile
+from psioncrib.formats.procedure import ARRAY, Procedure
+from psioncrib.opl.dialogs import Dialog, dialogs_in
+from psioncrib.opl.instructions import decode
+from psioncrib.opl.opcodes import TYPES
+
+Document = dict[str, object]
+
+
+class Description(NamedTuple):
+    file: PsionFile
+    size: int
+    dialogs: list[Dialog]  # Of every kind
+    faults: list[str]  # In the code
+
+
+def describe(file: PsionFile, size: int) -> Description:
+    found = Description(file, size, [], [])
+    for procedure in file.procedures if isinstance(file, ObjectFile) else ():
+        items, faults = decode(procedure)
+        found.dialogs.extend(dialogs_in(procedure, items))
+        if faults and not procedure.missing_bytes:
+            found.faults.append(f"procedure {procedure.name}: {faults[0]}")
+    return found
+
+
+def document(label: str, found: Description) -> Document:
+    """Every kind of file has the same keys, so that a folder's lines can be read alike."""
+    file = found.file
+    whole: Document = {
+        "file": label,
+        "kind": kind(file),
+        "size": found.size,
+        **dict.fromkeys(("source_name", "translator_version", "runtime_version", "machine")),
+        **dict.fromkeys(("app", "font", "native")),
+        "bitmaps": [
+            {"width": bitmap.width, "height": bitmap.height, "crc_ok": bitmap.crc_ok}
+            for bitmap in (() if isinstance(file, Fon) else file.bitmaps)
+        ],
+        "procedures": [],
+        **{
+            f"{name}s": [_dialog(dialog) for dialog in found.dialogs if dialog.kind == name]
+            for name in ("dialog", "alert", "menu")
+        },
+        "warnings": [*file.warnings, *found.faults, *file.damage],
+        "damaged": bool(file.damage),
+    }
+    if isinstance(file, ObjectFile):
+        return whole | _module(file)
+    if isinstance(file, NativeProgram):
+        return whole | {"native": {"code_size": file.code_size, "data_size": file.data_size}}
+    if isinstance(file, Fon):
+        names = ("name", "fast", "height", "ascent", "descent", "digit_width", "max_width", "flags")
+        font = {name: getattr(file, name) for name in names}
+        return whole | {"font": font | {"glyphs": len(file.glyphs)}}
+    return whole
+
+
+def _module(module: ObjectFile) -> Document:
+    app = module.app
+    return {
+        "source_name": module.source_name,
+        "translator_version": module.translator_version,
+        "runtime_version": module.runtime_version,
+        "machine": MACHINES.get(module.translator_version),
+        "app": app
+        and {"name": app.name, "extension": app.extension, "path": app.path, "type": app.type},
+        "procedures": [_procedure(procedure) for procedure in module.procedures],
+    }
+
+
+def _procedure(procedure: Procedure) -> Document:
+    return {
+        "name": procedure.name,
+        "line": procedure.line,
+        "offset": procedure.offset,
+        "code_size": len(procedure.code),
+        "frame_size": procedure.frame_size,
+        "max_stack": procedure.max_stack,
+        "parameters": [TYPES[byte] for byte in procedure.parameters],
+        "globals": [each.name + "()" * bool(each.type & ARRAY) for each in procedure.globals],
+        "externals": [each.name + "()" * bool(each.type & ARRAY) for each in procedure.externals],
+        "calls": [call.name for call in procedure.calls],
+    }
+
+
+def _dialog(dialog: Dialog) -> Document:
+    lines = [line.text for line in dialog.lines]
+    return {"procedure": dialog.procedure, "title": dialog.title, "lines": lines}

@@ -1,0 +1,95 @@
+"""`disasm`: a program's Q-code."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import click
+from rich.segment import Segment, Segments
+from rich.style import Style
+
+from psioncrib.cli.batch import Result, run_batch
+from psioncrib.cli.output import console
+from psioncrib.cli.sources import as_module, one_source
+from psioncrib.errors import PsioncribError
+from psioncrib.formats.common import counted
+from psioncrib.formats.identify import PsionFile
+from psioncrib.formats.objectfile import ObjectFile
+from psioncrib.formats.procedure import Procedure
+from psioncrib.opl.instructions import decode
+from psioncrib.opl.listing import Listing, Role, Row, plain
+from psioncrib.opl.words import capitals
+
+_STYLES: dict[Role, Style] = {
+    "place": Style(dim=True),
+    "keyword": Style(color="blue", bold=True),
+    "mnemonic": Style(),
+    "number": Style(color="magenta"),
+    "string": Style(color="green"),
+    "name": Style(color="cyan"),
+    "label": Style(color="yellow"),
+    "note": Style(dim=True, italic=True),
+    "fault": Style(color="red", bold=True),
+}
+
+
+@click.command()
+@click.argument("file")
+@click.argument("proc", required=False)
+def disasm(file: str, proc: str | None) -> None:
+    """List the Q-code of FILE, or of just its procedure PROC.
+
+    Offsets count from the start of each procedure's code. FILE may be - for standard input.
+    """
+    run_batch(
+        [one_source(file)], partial(_list, proc), lambda _, rows: _print(rows), to_stdout=True
+    )
+
+
+def _list(name: str | None, file: PsionFile, size: int) -> Result[list[Row]]:
+    module = as_module(file)
+    taken = module.stored_names()
+    rows: list[Row] = []
+    warnings = []
+    for procedure in module.procedures if name is None else _named(module, name):
+        decoded = decode(procedure)
+        listing = Listing(procedure, decoded, taken)
+        rows += [*([[]] if rows else []), *listing.heading(), _facts(procedure), *listing.rows()]
+        if decoded.faults and not procedure.missing_bytes:
+            warnings.append(f"procedure {procedure.name}: {decoded.faults[0]}")
+    return Result(rows, warnings)
+
+
+def _named(module: ObjectFile, name: str) -> list[Procedure]:
+    """The colon, and the suffix if that leaves no doubt, may be left off."""
+    wanted = capitals(name.rstrip(":"))
+    for loose in ("", "%&$"):
+        if found := [p for p in module.procedures if capitals(p.name).rstrip(loose) == wanted]:
+            return found
+    names = [procedure.name.lower() for procedure in module.procedures]
+    listed = ", ".join(names[:8]) + (" and more (see `dump`)" if names[8:] else "")
+    raise PsioncribError(f"no procedure {name}: it has {listed or 'none'}")
+
+
+def _facts(procedure: Procedure) -> Row:
+    return [
+        (
+            f"; line {procedure.line + 1}, {counted(len(procedure.code), 'byte')} of code at "
+            f"{procedure.code_offset:04X}, frame {procedure.frame_size}, "
+            f"max stack {procedure.max_stack}",
+            "note",
+        )
+    ]
+
+
+def _print(rows: list[Row]) -> None:
+    out = console()
+    if out.is_terminal:
+        out.print(Segments(_segments(rows)), soft_wrap=True, end="")
+    else:
+        click.echo("".join(plain(row) + "\n" for row in rows), nl=False)
+
+
+def _segments(rows: list[Row]) -> Iterator[Segment]:
+    for row in rows:
+        yield from (Segment(text, _STYLES[role]) for text, role in row)
+        yield Segment.line()

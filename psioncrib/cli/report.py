@@ -1,0 +1,154 @@
+"""`dump`'s report. Everything from the file passes through `printable`."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Column, Table
+from rich.text import Text
+
+from psioncrib.cli.describe import Description
+from psioncrib.cli.preview import Preview
+from psioncrib.cli.sources import kind
+from psioncrib.formats.common import counted
+from psioncrib.formats.fon import Fon
+from psioncrib.formats.identify import PsionFile
+from psioncrib.formats.native import NativeProgram
+from psioncrib.formats.objectfile import MACHINES, ObjectFile
+from psioncrib.formats.pic import Bitmap
+from psioncrib.formats.picture import Picture, best_picture, pictures
+from psioncrib.formats.procedure import Procedure
+from psioncrib.opl.dialogs import Dialog
+from psioncrib.opl.opcodes import TYPES
+from psioncrib.printable import printable
+
+Fact = tuple[str, str]
+
+_SPECIMEN = "Fifteen two, 0123456789"
+_TALLEST_PREVIEW = 80
+_MOST_SIZES = 6
+
+
+def print_report(out: Console, label: str, found: Description, *, spaced: bool = False) -> None:
+    file = found.file
+    title = Text.assemble(
+        (printable(label), "bold"), f": {kind(file)}, {counted(found.size, 'byte')}"
+    )
+    out.print(title, soft_wrap=True)
+    out.line()
+    _print_rows(
+        out, [_plain(f"{name:<12}", "dim") + printable(fact) for name, fact in _facts(file)]
+    )
+    if picture := _picture(file, out.width - 2):
+        out.line()
+        out.print(Padding(Preview(picture), (0, 0, 0, 2), expand=False))
+    if isinstance(file, ObjectFile) and file.procedures:
+        _heading(out, counted(len(file.procedures), "procedure"))
+        out.print(_procedures(file.procedures))
+    if found.dialogs:
+        kinds = Counter(dialog.kind for dialog in found.dialogs)
+        _heading(out, ", ".join(counted(number, name) for name, number in kinds.items()))
+        _print_rows(
+            out, [row for dialog in found.dialogs for row in (Text(), *_dialog(dialog))][1:]
+        )
+    if spaced:
+        out.line()
+
+
+def _plain(words: str, style: str = "") -> Text:
+    return Text.assemble((printable(words), style))
+
+
+def _print_rows(out: Console, rows: Iterable[Text]) -> None:
+    """Never wrapped, so that each line of the file's text stays one line."""
+    out.print(Text("\n").join(Text("  ") + row if row else row for row in rows), soft_wrap=True)
+
+
+def _heading(out: Console, words: str) -> None:
+    rule = "-" if out.options.ascii_only else "─"
+    out.line()
+    out.print(
+        Text.assemble(
+            (words, "bold cyan"), " ", (rule * (min(out.width, 80) - len(words) - 2), "dim")
+        )
+    )
+
+
+def _facts(file: PsionFile) -> Iterator[Fact]:
+    if isinstance(file, Fon):
+        yield "Name", file.name
+        yield "Kind", ", ".join(["fast" if file.fast else "normal", *file.flags])
+        yield "Height", f"{file.height}: ascent {file.ascent}, descent {file.descent}"
+        yield "Widths", f"digits {file.digit_width}, widest {file.max_width}"
+        yield "Glyphs", f"{len(file.glyphs)}, from code {min(file.glyphs)} to {max(file.glyphs)}"
+        return
+    if isinstance(file, ObjectFile):
+        yield from _module_facts(file)
+    elif isinstance(file, NativeProgram):
+        yield "Code", counted(file.code_size, "byte") + " for the 8086"
+        yield "Data", counted(file.data_size, "byte")
+    is_program = isinstance(file, ObjectFile | NativeProgram)
+    yield "Icon" if is_program else "Pictures", _sizes(file.bitmaps)
+
+
+def _module_facts(module: ObjectFile) -> Iterator[Fact]:
+    yield "Source", module.source_name
+    for name, version in (
+        ("Translator", module.translator_version),
+        ("Runs on", module.runtime_version),
+    ):
+        if version:
+            yield name, f"{MACHINES.get(version, 'unknown')} (0x{version:04X})"
+    if app := module.app:
+        yield "Application", app.name
+        yield "Documents", f"{app.path}*.{app.extension}"
+        yield "Type", f"${app.type:04X}"
+
+
+def _sizes(bitmaps: Sequence[Bitmap]) -> str:
+    names = (
+        "{}x{}".format(*each.size) + " with grey" * bool(each.grey) for each in pictures(bitmaps)
+    )
+    runs = [(name, len(list(alike))) for name, alike in groupby(names)]
+    words = [name if times == 1 else f"{times} of {name}" for name, times in runs]
+    if not words:
+        return "none"
+    bad = sum(not bitmap.crc_ok for bitmap in bitmaps)
+    check = f"{counted(bad, 'bad CRC')}" if bad else "CRC good"
+    return ", ".join(words[:_MOST_SIZES]) + " and more" * (len(words) > _MOST_SIZES) + f"; {check}"
+
+
+def _picture(file: PsionFile, width: int) -> Picture | None:
+    if isinstance(file, Fon):
+        specimen = file.specimen(_SPECIMEN, width)
+        return Picture(specimen) if specimen.width else None
+    best = best_picture(file.bitmaps)
+    return best if best and best.size[1] <= _TALLEST_PREVIEW else None
+
+
+def _procedures(procedures: Sequence[Procedure]) -> RenderableType:
+    figures = (Column(title, justify="right") for title in ("Line", "Code", "Frame"))
+    table = Table(
+        "Name",
+        *figures,
+        Column("Calls", overflow="fold"),
+        box=None,
+        header_style="dim",
+        padding=(0, 0, 0, 2),
+    )
+    for procedure in procedures:
+        types = ", ".join(TYPES[byte] for byte in procedure.parameters)
+        table.add_row(
+            _plain(f"{procedure.name}:", "bold") + (f"({types})" if types else ""),
+            *(f"{n:,}" for n in (procedure.line + 1, len(procedure.code), procedure.frame_size)),
+            _plain(" ".join(call.name for call in procedure.calls)),
+        )
+    return table
+
+
+def _dialog(dialog: Dialog) -> Iterator[Text]:
+    yield _plain(dialog.heading, "bold") + _plain(f"  in {dialog.procedure}:", "dim")
+    for line in dialog.lines:
+        yield _plain(f"  {line.text}", "bold" if line.bold else "")

@@ -1,0 +1,34 @@
+"""Statements as they lie in the code, before structures are found among their jumps."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from psioncrib.opl import syntax as ast
+
+
+class DecompileError(Exception):
+    """No OPL would give this code. The message says what is in the way."""
+
+
+@dataclass(slots=True)
+class Transfer:
+    """GOTO, ONERR, VECTOR, or "unless", which jumps when its value is zero."""
+
+    keyword: str
+    targets: list[int]
+    value: list[ast.Expression]  # At most one; a list, so that its spelling can be swapped
+
+
+class Respelling(NamedTuple):
+    """Another way to write one item of a list, with the same code but another max stack."""
+
+    within: list[ast.Expression]
+    place: int
+    plain: ast.Expression
+    other: ast.Expression
+
+
+class Flat(NamedTuple):
+    offset: int
+    statement: ast.Statement | Transfer
+    respellings: tuple[Respelling, ...] = ()

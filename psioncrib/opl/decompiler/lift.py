@@ -1,0 +1,325 @@
+"""The first pass: follows the stack, and turns instructions into flat statements.
+
+A cast is dropped only where the translator would put it back, so the source means what the code did.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from math import copysign, isfinite
+from typing import NamedTuple
+
+from psioncrib.formats.common import ENCODING, counted
+from psioncrib.formats.procedure import Procedure
+from psioncrib.opl import syntax as ast
+from psioncrib.opl.decompiler.flat import DecompileError, Flat, Respelling, Transfer
+from psioncrib.opl.decompiler.names import Names
+from psioncrib.opl.decompiler.style import style, style_arguments
+from psioncrib.opl.frame import call_offsets
+from psioncrib.opl.instructions import Data, Instruction
+from psioncrib.opl.opcodes import BY_NAME, OPCODES, PRINTS, SWITCHES, TYPES, Opcode, type_of
+from psioncrib.opl.variables import Variables
+from psioncrib.opl.words import MAX_DEPTH
+
+_SIGNS = {operator.family: sign for sign, operator in ast.BINARY.items()}
+_UNARY_SIGNS = {family: sign for sign, family in ast.UNARY.items()}
+_LONG_ZERO = BY_NAME["const.long"]  # A condition's zero is never in the short form.
+_ZERO = {"long": ast.Constant("long", 0), "real": ast.Constant("real", 0.0)}
+
+
+class _Value(NamedTuple):
+    node: ast.Expression
+    type: str  # On the stack; "ref.int" and so on for a reference
+    written: str  # Of the expression, before any cast
+    depth: int = 1
+    maker: Opcode | None = None  # For constants, and comparisons with them
+
+
+class Lifter:
+    def __init__(
+        self, procedure: Procedure, variables: Variables, names: Names, unsafe: re.Pattern[str]
+    ) -> None:
+        """Characters that match `unsafe` are written with CHR$, and not inside quotes."""
+        self.flats: list[Flat] = []
+        self.end = 0  # Of the last whole statement
+        # A lost name takes its suffix from what the procedure returns.
+        self.result = None if procedure.name_lost else type_of(procedure.name)
+        self.spelt_out = False
+        self._variables = variables
+        self._names = names
+        self._unsafe = unsafe
+        self._calls = call_offsets(procedure.globals, procedure.calls)
+        self._stack: list[_Value] = []
+        self._trap = False
+        self._respellings: list[Respelling] = []
+
+    def lift(self, items: Sequence[Instruction | Data], *, cut_short: bool) -> None:
+        for item in items:
+            try:
+                if isinstance(item, Instruction):
+                    if self._trap and not item.opcode.trappable:
+                        raise DecompileError(f"TRAP before {item.opcode.name}")
+                    _HANDLERS[item.opcode](self, item)
+                else:
+                    size = counted(item.end - item.offset, "byte")
+                    self._finish(ast.Remark(f"{size} of data, left out"), item.end)
+            except DecompileError as error:
+                raise DecompileError(f"{error} at {item.offset:04X}") from None
+        if (self._stack or self._trap) and not cut_short:
+            raise DecompileError("the code ends inside a statement")
+
+    def _finish(self, statement: ast.Statement | Transfer, end: int) -> None:
+        if self._stack:
+            raise DecompileError("a value is left on the stack")
+        self.flats.append(Flat(self.end, statement, tuple(self._respellings)))
+        self._respellings.clear()
+        self.end, self._trap = end, False
+
+    def _push(self, node: ast.Expression, type_: str, below: int) -> None:
+        if below >= MAX_DEPTH:
+            raise DecompileError(f"an expression nested more than {MAX_DEPTH} deep")
+        self._stack.append(_Value(node, type_, type_, below + 1))
+
+    def _pop(self, type_: str | None = None) -> _Value:
+        if not self._stack:
+            raise DecompileError("a value is missing from the stack")
+        value = self._stack.pop()
+        unsigned = type_ == "uint" and value.type == value.written == "int"
+        if type_ and value.type != type_ and not unsigned:
+            raise DecompileError(f"{value.type} where {type_} is needed")
+        return value
+
+    def _pop_uncast(self, type_: str | None = None) -> _Value:
+        value = self._pop(type_)
+        if value.type != value.written or value.type not in TYPES:
+            raise DecompileError("a cast that OPL would not make")
+        return value
+
+    def _constant(self, item: Instruction) -> None:
+        type_, value = item.opcode.result or "", item.operands[0]
+        node: ast.Expression = ast.Constant(type_, value)
+        if type_ == "real" and not isfinite(value):
+            raise DecompileError("a constant that is not a number")
+        if type_ == "real" and copysign(1, value) < 0:
+            node = ast.Unary("-", ast.Constant(type_, -value))
+        if type_ == "str" and self._unsafe.search(value):
+            self._spell_out(value)
+        else:
+            self._stack.append(_Value(node, type_, type_, 1, item.opcode))
+
+    def _spell_out(self, text: str) -> None:
+        self.spelt_out = True
+        parts: list[ast.Expression] = [
+            ast.Function("CHR$", [ast.Constant("int", part.encode(ENCODING)[0])])
+            if self._unsafe.match(part)
+            else ast.Constant("str", part)
+            for part in re.split(f"({self._unsafe.pattern})", text)
+            if part
+        ]
+        node = parts[0]
+        for part in parts[1:]:
+            node = ast.Binary("+", node, part)
+        self._push(node, "str", len(parts))
+
+    def _variable(self, item: Instruction) -> None:
+        variable, result = self._variables.find(item), item.opcode.result or ""
+        if variable is None:
+            raise DecompileError("a variable that is not in the frame")
+        if variable.role == "parameter" and result != variable.type:
+            raise DecompileError("a change to a parameter")
+        if variable.array:
+            index = self._pop("int")
+            self._push(ast.Variable(variable.name, True, index.node), result, index.depth)
+        else:
+            self._stack.append(_Value(ast.Variable(variable.name), result, result))
+
+    def _field(self, item: Instruction) -> None:
+        name, result = self._pop("str").node, item.opcode.result or ""
+        if not isinstance(name, ast.Constant):
+            raise DecompileError("a field whose name is not plain")
+        field = self._names.field(str(name.value), result.removeprefix("ref."))
+        self._push(ast.Field(item.operands[0], field), result, 0)
+
+    def _memory(self, item: Instruction) -> None:
+        self._push(ast.Memory(item.operands[0]), item.opcode.result or "", 0)
+
+    def _cast(self, item: Instruction) -> None:
+        value = self._pop_uncast(item.opcode.forms[None][0])
+        self._stack.append(_Value(value.node, item.opcode.result or "", value.type, value.depth))
+
+    def _unary(self, item: Instruction) -> None:
+        opcode = item.opcode
+        value = self._pop_uncast(opcode.forms[None][0])
+        node = ast.Unary(_UNARY_SIGNS[opcode.family], value.node)
+        self._push(node, opcode.result or "", value.depth)
+
+    def _binary(self, item: Instruction) -> None:
+        opcode = item.opcode
+        type_, percent = opcode.forms[None][0], opcode.family == "pct"
+        right, left = self._pop(type_), self._pop(type_)
+        if not percent and max(left.written, right.written, key=TYPES.index) != type_:
+            raise DecompileError("a cast that OPL would not make")
+        sign = _SIGNS[opcode.name[4:] if percent else opcode.family]
+        if sign in ("AND", "OR"):
+            style(right.node, "hex")
+        node = ast.Binary(sign, left.node, right.node, percent)
+        self._push(node, opcode.result or "", max(left.depth, right.depth))
+        if sign == "<>" and left.written == type_ and right.node == _ZERO.get(type_):
+            self._stack[-1] = self._stack[-1]._replace(maker=right.maker)
+
+    def _call(self, item: Instruction) -> None:
+        by_name = item.opcode.operands == ("call",)
+        if not by_name and item.operands[0] not in self._calls:
+            raise DecompileError("a call to a procedure that is not listed")
+        count = item.operands[0][0] if by_name else self._calls[item.operands[0]].argument_count
+        values = []
+        for _ in range(count):
+            tag, value = self._pop("int"), self._pop_uncast()
+            if tag.node != ast.Constant("int", TYPES.index(value.type)):
+                raise DecompileError("an argument with the wrong type tag")
+            values.append(value)
+        arguments = [value.node for value in reversed(values)]
+        node: ast.Expression
+        if by_name:
+            values.append(self._pop("str"))
+            type_ = item.operands[0][1]
+            node = ast.CallByName(type_, values[-1].node, arguments)
+        else:
+            node = ast.Call(self._names.procedure(self._calls[item.operands[0]].name), arguments)
+            type_ = type_of(node.name)
+        self._push(node, type_, max((value.depth for value in values), default=0))
+
+    def _keyword(self, item: Instruction) -> None:
+        opcode = item.opcode
+        kinds = opcode.forms[item.qualifier]
+        arguments: list[ast.Expression] = [ast.Switch(kind) for kind in kinds]
+        depth = 0
+        for place in reversed(range(bool(kinds and kinds[0] in SWITCHES), len(kinds))):
+            kind = kinds[place]
+            if kind.startswith("addr."):
+                value = self._pop("int")
+                arguments[place] = self._address(value.node, kind, arguments, place)
+            elif kind.startswith("ref."):
+                value = self._pop()
+                arguments[place] = _reference(value, kind, opcode.family)
+            else:
+                value = self._pop(kind)
+                arguments[place] = value.node
+            depth = max(depth, value.depth)
+        style_arguments(opcode.family, arguments)
+        if opcode.result:
+            self._push(ast.Function(opcode.family, arguments), opcode.result, depth + 1)
+            return
+        command = ast.Command(opcode.family, arguments, self._trap)
+        if "file" in opcode.operands:
+            command.file = item.operands[0]
+            fields = item.operands[1] if "fields" in opcode.operands else ()
+            command.fields = tuple(self._names.field(name, type_of(name)) for name in fields)
+        self._finish(command, item.end)
+
+    def _address(
+        self, node: ast.Expression, kind: str, within: list[ast.Expression], place: int
+    ) -> ast.Expression:
+        """`x%` and `#ADDR(x%)` have the same code."""
+        if isinstance(node, ast.Function) and node.keyword == "ADDR":
+            (variable,) = node.arguments
+            assert isinstance(variable, ast.Variable)
+            wanted = kind.removeprefix("addr.")
+            if wanted in (
+                "any",
+                type_of(variable.name),
+                type_of(variable.name) + "[]" * variable.array,
+            ):
+                self._respellings.append(Respelling(within, place, variable, ast.Address(node)))
+                return variable
+        return ast.Address(node)
+
+    def _store(self, item: Instruction) -> None:
+        reference, type_ = item.opcode.forms[None]
+        value, target = self._pop(type_).node, self._pop(reference).node
+        assert isinstance(target, ast.Target)
+        self._finish(ast.Assign(target, value), item.end)
+
+    def _drop(self, item: Instruction) -> None:
+        action = self._pop_uncast(item.opcode.forms[None][0]).node
+        if not isinstance(action, ast.Action):
+            raise DecompileError("a value that is thrown away")
+        self._finish(action, item.end)
+
+    def _print(self, item: Instruction) -> None:
+        """Each item becomes a statement, since a jump may land between two. A later pass joins them."""
+        keyword, _, part = item.opcode.name.partition(".")
+        items = [ast.Item(self._pop_uncast(part).node, ";")] if part in TYPES else []
+        if part != "comma":
+            self._finish(ast.Print(keyword, items), item.end)
+            return
+        last = self.flats[-1].statement if self.flats and not self._stack else None
+        if not (isinstance(last, ast.Print) and last.keyword == keyword and last.items):
+            raise DecompileError("a comma with no item before it")
+        if last.items[0].separator == ",":
+            raise DecompileError("two commas in a row")
+        last.items[0] = last.items[0]._replace(separator=",")
+        self.end = item.end
+
+    def _return(self, item: Instruction) -> None:
+        value = self._pop(self.result) if item.opcode.forms[None] else None
+        type_ = value.type if value else item.opcode.name.rpartition(".")[2]
+        if type_ not in TYPES or (self.result or type_) != type_:
+            raise DecompileError("a RETURN of the wrong type")
+        self.result = type_
+        self._finish(ast.Return(value.node if value else None), item.end)
+
+    def _transfer(self, item: Instruction) -> None:
+        value = [self._pop("int").node] if item.opcode.forms[None] else []
+        self._finish(Transfer(item.opcode.name, list(item.targets), value), item.end)
+
+    def _unless(self, item: Instruction) -> None:
+        test = self._pop_uncast("int")
+        value = [test.node]
+        if test.maker in (_LONG_ZERO, BY_NAME["const.real"]) and isinstance(test.node, ast.Binary):
+            value = [test.node.left]
+            if test.maker is not _LONG_ZERO:
+                self._respellings.append(Respelling(value, 0, value[0], test.node))
+        self._finish(Transfer("unless", list(item.targets), value), item.end)
+
+    def _trap_next(self, item: Instruction) -> None:
+        self._trap = True
+
+
+def _reference(value: _Value, kind: str, keyword: str) -> ast.Expression:
+    node, whole = value.node, kind.endswith("[]")
+    numeric = kind == "ref.num" and value.type in ("ref.int", "ref.long", "ref.real")
+    if value.type != kind.removesuffix("[]") and not numeric:
+        raise DecompileError(f"{value.type} where {kind} is needed")
+    if keyword in ("INPUT", "EDIT"):
+        return node
+    if not isinstance(node, ast.Variable):
+        raise DecompileError(f"a field or memory given to {keyword}")
+    first = node.index == ast.Constant("int", 1)
+    if whole and not first:
+        raise DecompileError(f"part of an array given to {keyword}")
+    return ast.Variable(node.name, True) if first and (whole or keyword == "ADDR") else node
+
+
+_Handler = Callable[[Lifter, Instruction], None]
+_BY_FAMILY: dict[str, _Handler] = {
+    "const": Lifter._constant,
+    "cast": Lifter._cast,
+    "store": Lifter._store,
+    "drop": Lifter._drop,
+    "jumpfalse": Lifter._unless,
+    "RETURN": Lifter._return,
+    "TRAP": Lifter._trap_next,
+    **dict.fromkeys(("loadfield", "reffield"), Lifter._field),
+    **dict.fromkeys(("loadmem", "refmem"), Lifter._memory),
+    **dict.fromkeys(("callproc", "callname"), Lifter._call),
+    **dict.fromkeys(("GOTO", "ONERR", "VECTOR"), Lifter._transfer),
+    **dict.fromkeys((*_SIGNS, "pct"), Lifter._binary),
+    **dict.fromkeys(_UNARY_SIGNS, Lifter._unary),
+    **dict.fromkeys(PRINTS, Lifter._print),
+}
+_HANDLERS = {
+    opcode: _BY_FAMILY.get(
+        opcode.family, Lifter._keyword if opcode.is_keyword else Lifter._variable
+    )
+    for opcode in OPCODES
+}

@@ -1,0 +1,202 @@
+"""Writes a syntax tree as OPL, with brackets only where they are needed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from itertools import groupby
+
+from psioncrib.formats.common import ENCODING
+from psioncrib.opl import syntax as ast
+from psioncrib.opl.instructions import FILES
+from psioncrib.opl.opcodes import SUFFIXES
+from psioncrib.opl.words import MAX_LINE, sized
+
+INDENT = "  "
+WIDTH = 76  # Where lists that may be split are split
+_ENDS_IN_NAME = re.compile(r"[^\W\d][^\W_]*\Z")
+
+
+class Printer:
+    """`terse` gives up looks for length, for a line that would pass the limit."""
+
+    def __init__(self, *, terse: bool = False) -> None:
+        self._terse = terse
+
+    def app(self, app: ast.AppBlock) -> list[str]:
+        settings = (f"{INDENT}{word} {self._text(each)}" for word, each in app.settings.items())
+        return [f"APP {app.name}", *settings, "ENDA"]
+
+    def proc(self, proc: ast.Proc) -> list[str]:
+        lines = [f"PROC {proc.name.lower()}:{self._bracketed(proc.parameters)}"]
+        lines += (INDENT + line for line in self._declarations(proc.declarations))
+        self._block(proc.body, lines, INDENT)
+        return [*lines, "ENDP"]
+
+    def _declarations(self, declarations: list[ast.Declaration]) -> Iterator[str]:
+        for keyword, alike in groupby(declarations, key=lambda each: each.keyword):
+            for row in _rows(sized(each.name, each.elements, each.max_length) for each in alike):
+                yield f"{keyword} {','.join(row)}"
+
+    def _block(self, statements: list[ast.Statement], lines: list[str], indent: str) -> None:
+        def add(text: str) -> None:
+            lines.append(indent[: max(MAX_LINE - len(text), 0)] + text if text else "")
+
+        for node in statements:
+            if isinstance(node, ast.If):
+                for arm in node.arms:
+                    add(f"{'IF' if arm is node.arms[0] else 'ELSEIF'} {self._text(arm.condition)}")
+                    self._block(arm.body, lines, indent + INDENT)
+                if node.otherwise is not None:
+                    add("ELSE")
+                    self._block(node.otherwise, lines, indent + INDENT)
+                add("ENDIF")
+            elif isinstance(node, ast.Loop):
+                condition, is_do = self._text(node.arm.condition), node.keyword == "DO"
+                add("DO" if is_do else f"WHILE {condition}")
+                self._block(node.arm.body, lines, indent + INDENT)
+                add(f"UNTIL {condition}" if is_do else "ENDWH")
+            elif isinstance(node, ast.Label):
+                lines.append(f"{node.name.lower()}::")
+            else:
+                for text in self._simple(node):
+                    add(text)
+
+    def _simple(self, node: ast.Statement) -> list[str]:
+        match node:
+            case ast.Assign(target, value):
+                return [f"{self._text(target)}={self._text(value)}"]
+            case ast.Command(keyword, arguments, trap, file, fields):
+                words = [*map(self._text, arguments), *([] if file is None else [FILES[file]])]
+                listed = ",".join([*words, *map(str.lower, fields)])
+                return ["TRAP " * trap + (f"{keyword} {listed}" if listed else keyword)]
+            case ast.Print():
+                return self._print(node)
+            case ast.Return(value):
+                return ["RETURN" if value is None else f"RETURN {self._text(value)}"]
+            case ast.Leap(keyword):
+                return [keyword]
+            case ast.Jump(keyword, label):
+                return [f"{keyword} {label.name.lower()}::" if label else f"{keyword} OFF"]
+            case ast.Vector(selector, labels):
+                rows = _rows(label.name.lower() for label in labels)
+                return [
+                    f"VECTOR {self._text(selector)}",
+                    *(INDENT + ",".join(r) for r in rows),
+                    "ENDV",
+                ]
+            case ast.Remark(text):
+                return [f"REM {text}"[:MAX_LINE] if text else ""]
+        assert isinstance(node, ast.Action)
+        return [self._text(node)]
+
+    def _print(self, node: ast.Print) -> list[str]:
+        """A list that ends in a separator goes on in the next statement, so it can be split."""
+        texts = (self._text(value) + separator for value, separator in node.items)
+        lines = [f"{node.keyword} {''.join(row)}" for row in _rows(texts)] or [node.keyword]
+        if node.keyword == "gPRINT":  # It has no newline for a semicolon to hold back.
+            return [line.removesuffix(";") for line in lines]
+        return lines
+
+    def _text(self, node: ast.Expression, least: int = 0) -> str:
+        """In brackets, if it binds more loosely than the level `least`."""
+        match node:
+            case ast.Variable(name, array, index):
+                if not array:
+                    return name.lower()
+                return f"{name.lower()}({'' if index is None else self._text(index)})"
+            case ast.Constant():
+                return self._constant(node)
+            case ast.Binary():
+                text = self._percent(node) if node.percent else self._binary(node)
+                return f"({text})" if ast.BINARY[node.operator].level < least else text
+            case ast.Function(keyword, arguments):
+                return keyword + self._bracketed(arguments)
+            case ast.Call(name, arguments):
+                return f"{name.lower()}:{self._bracketed(arguments)}"
+            case ast.Unary(operator, operand):
+                text = self._join("", operator, self._text(operand, ast.UNARY_LEVEL))
+                return f"({text})" if least > ast.UNARY_LEVEL else text
+        return self._rarer(node)
+
+    def _rarer(self, node: ast.Expression) -> str:
+        match node:
+            case ast.CallByName(type_, name, arguments):
+                return f"@{SUFFIXES[type_]}({self._text(name)}):{self._bracketed(arguments)}"
+            case ast.Field(file, name):
+                return f"{FILES[file]}.{name.lower()}"
+            case ast.Memory(number):
+                return f"M{number}"
+            case ast.Address(value):
+                return f"#{self._text(value)}"
+            case ast.Bracketed(inner):
+                return f"({self._text(inner)})"
+        assert isinstance(node, ast.Switch)
+        return node.word
+
+    def _binary(self, node: ast.Binary) -> str:
+        level = ast.BINARY[node.operator].level
+        power = level == ast.POWER_LEVEL
+        left = self._text(node.left, ast.ATOM_LEVEL if power else level)
+        right = self._text(node.right, ast.UNARY_LEVEL if power else level + 1)
+        return self._join(left, node.operator, right)
+
+    def _percent(self, node: ast.Binary) -> str:
+        # `%` takes the innermost operator, so none but unary ones may stand before it.
+        core = node.right
+        while isinstance(core, ast.Unary):
+            core = core.operand
+        right = self._text(node.right, ast.ATOM_LEVEL if isinstance(core, ast.Binary) else 0)
+        left = self._text(node.left, ast.BINARY[node.operator].level)
+        return f"{left}{node.operator}{right}{' %' if _ENDS_IN_NAME.search(right) else '%'}"
+
+    def _join(self, left: str, operator: str, right: str) -> str:
+        if not operator.isalpha():
+            return left + operator + right
+        before = "" if not left or (self._terse and left[-1] in ')"%&$') else " "
+        after = "" if self._terse and right[0] in '("-' else " "
+        return left + before + operator + after + right
+
+    def _bracketed(self, arguments: Iterable[ast.Expression]) -> str:
+        listed = ",".join([self._text(argument) for argument in arguments])
+        return f"({listed})" if listed else ""
+
+    def _constant(self, node: ast.Constant) -> str:
+        value = node.value
+        if isinstance(value, str):
+            return '"' + value.replace('"', '""') + '"'
+        if isinstance(value, float):
+            return _real(value, terse=self._terse)
+        # A minus sign is an operator, and a small decimal is an int: hex keeps the type.
+        if node.type == "long":
+            in_hex, must = f"&{value & 0xFFFFFFFF:X}", value < 0x8000
+        else:
+            in_hex, must = f"${value & 0xFFFF:X}", value < 0
+        if must:
+            return in_hex
+        forms = {"plain": str(value), "hex": in_hex}
+        if node.type == "int" and ord(" ") < value <= 0xFF and value != 0x7F:
+            forms["character"] = "%" + bytes([value]).decode(ENCODING)
+        return min(forms.values(), key=len) if self._terse else forms.get(node.style, str(value))
+
+
+def _real(value: float, *, terse: bool) -> str:
+    plain = re.sub(r"e\+?(-?)0*", r"E\1", repr(value))
+    _, digits, exponent = Decimal(plain).normalize().as_tuple()
+    scientific = f"{''.join(map(str, digits))}E{exponent}"
+    if terse:
+        return min(
+            re.sub(r"^0\.(?=\d*[1-9])", ".", re.sub(r"\.0$", ".", plain)), scientific, key=len
+        )
+    return scientific if plain.endswith("000000.0") else plain
+
+
+def _rows(texts: Iterable[str]) -> list[list[str]]:
+    rows: list[list[str]] = []
+    used = WIDTH
+    for text in texts:
+        if used + len(text) > WIDTH - len("  GLOBAL "):
+            rows.append([])
+            used = 0
+        rows[-1].append(text)
+        used += len(text) + 1
+    return rows

@@ -1,0 +1,231 @@
+"""Finds IF, WHILE and DO among the jumps, and gives labels to the jumps that are left.
+
+Every conditional jump is an IF, a WHILE or an UNTIL, and those alone always nest. ELSE is then
+found wherever it gives the same code, working from the end of each block to its start.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from psioncrib.opl import syntax as ast
+from psioncrib.opl.decompiler.flat import DecompileError, Flat, Transfer
+from psioncrib.opl.decompiler.tidy import count_jumps
+from psioncrib.opl.words import MAX_NESTING
+
+
+@dataclass(slots=True)
+class _Block:
+    """`end` is the offset after its parts. A jump there may be to an UNTIL, ELSE or ENDWH."""
+
+    parts: "list[Flat | _Structure]"
+    end: int
+
+    @property
+    def height(self) -> int:
+        return max((part.height for part in self.parts if isinstance(part, _Structure)), default=0)
+
+
+@dataclass(slots=True)
+class _Structure:
+    offset: int
+    keyword: str
+    end: int
+    height: int  # How many structures deep it goes, itself included
+    arms: list[tuple[ast.Expression, _Block]] = field(default_factory=list)  # The last is first.
+    otherwise: _Block | None = None
+
+
+def structure(flats: list[Flat], end: int) -> list[ast.Statement]:
+    """`end` is the offset after the last statement."""
+    _aim_jumps(flats, end)
+    top = _Nester(flats, end).block(0, len(flats), 0)
+    return _Labeller(top).statements(top, {}, owns_end=True)
+
+
+def _aim_jumps(flats: list[Flat], end: int) -> None:
+    """A jump that is never taken may point into the data that was left out."""
+    offsets = [flat.offset for flat in flats]
+    for flat in flats:
+        if not isinstance(flat.statement, Transfer):
+            continue
+        for place, to in enumerate(flat.statement.targets):
+            landing = flats[max(bisect_right(offsets, to) - 1, 0)]
+            if to != landing.offset and to < end and not isinstance(landing.statement, ast.Remark):
+                raise DecompileError(f"a jump into the middle of a statement at {flat.offset:04X}")
+            flat.statement.targets[place] = end if to >= end else landing.offset
+
+
+def _jump(part: Flat | _Structure | None, keyword: str) -> int | None:
+    """Where it goes, if it is that kind of jump."""
+    statement = part.statement if isinstance(part, Flat) else None
+    if isinstance(statement, Transfer) and statement.keyword == keyword:
+        return statement.targets[0]
+    return None
+
+
+class _Nester:
+    def __init__(self, flats: list[Flat], end: int) -> None:
+        self._flats = flats
+        self._offsets = [*(flat.offset for flat in flats), end]
+        self._places = {offset: place for place, offset in enumerate(self._offsets)}
+        self._jumps = count_jumps(flats)
+        self._untils: dict[int, list[int]] = defaultdict(list)  # By the place of their DO
+        for place, flat in enumerate(flats):
+            if (to := _jump(flat, "unless")) is not None and to <= flat.offset:
+                self._untils[self._places[to]].append(place)
+
+    def block(self, place: int, stop: int, depth: int, *, in_do: bool = False) -> _Block:
+        if depth > MAX_NESTING:
+            raise DecompileError(f"structures nested more than {MAX_NESTING} deep")
+        parts: list[Flat | _Structure] = []
+        while place < stop:
+            untils = self._untils.get(place, ())
+            if found := bisect_right(untils, stop - 1):
+                parts.append(self._do(place, untils[found - 1], depth))
+            elif _jump(self._flats[place], "unless") is not None:
+                parts.append(self._if_or_while(place, stop, depth))
+            else:
+                parts.append(self._flats[place])
+                place += 1
+                continue
+            assert isinstance(parts[-1], _Structure)
+            place = self._places[parts[-1].end]
+        end = self._offsets[stop]
+        return _Block(self._find_elses(parts, end, depth, end if in_do else None), end)
+
+    def _condition(self, place: int) -> ast.Expression:
+        statement = self._flats[place].statement
+        assert isinstance(statement, Transfer)
+        return statement.value[0]
+
+    def _do(self, place: int, until: int, depth: int) -> _Structure:
+        body = self.block(place, until, depth + 1, in_do=True)
+        arms = [(self._condition(until), body)]
+        return _Structure(
+            self._offsets[place], "DO", self._offsets[until + 1], body.height + 1, arms
+        )
+
+    def _if_or_while(self, place: int, stop: int, depth: int) -> _Structure:
+        offset, to = self._offsets[place], _jump(self._flats[place], "unless")
+        assert to is not None
+        if not place < self._places[to] <= stop:
+            return self._stray(place, to, depth)
+        keyword, body = "IF", self.block(place + 1, self._places[to], depth + 1)
+        if body.parts and _jump(body.parts[-1], "GOTO") == offset:
+            keyword, body.end = "WHILE", body.parts.pop().offset
+        return _Structure(offset, keyword, to, body.height + 1, [(self._condition(place), body)])
+
+    def _stray(self, place: int, to: int, depth: int) -> _Structure:
+        """A jump that does not nest, as no Psion translator makes: IF, ELSE, GOTO does the same."""
+        empty = self.block(place + 1, place + 1, depth + 1)
+        empty.end = -1
+        leave = _Block([Flat(-1, Transfer("GOTO", [to], []))], -1)
+        arms = [(self._condition(place), empty)]
+        return _Structure(self._offsets[place], "IF", self._offsets[place + 1], 1, arms, leave)
+
+    def _find_elses(
+        self, parts: list[Flat | _Structure], end: int, depth: int, until: int | None
+    ) -> list[Flat | _Structure]:
+        later: list[Flat | _Structure] = []  # The next part is last.
+        kept = {end: 0}  # By offset: how many of `later` start there or beyond
+        deepest = 0  # How many of `later` reach to the nearest part that cannot go deeper
+        for part in reversed(parts):
+            if isinstance(part, _Structure):
+                body = part.arms[0][1]
+                plain_if = part.keyword == "IF" and body.parts and part.otherwise is None
+                to = _jump(body.parts[-1], "GOTO") if plain_if else None
+                is_continue = to == until and len(body.parts) == 1
+                if to is not None and to in kept and not is_continue:
+                    keep = kept[to]
+                    chained = keep == len(later) - 1 and self._is_lone_if(later[-1])
+                    if chained or deepest <= keep:
+                        for taken in later[keep:]:
+                            del kept[taken.offset]
+                        _add_else(part, _Block(later[keep:][::-1], to), chained=chained)
+                        del later[keep:]
+                if depth + part.height >= MAX_NESTING:
+                    deepest = len(later) + 1
+            later.append(part)
+            kept[part.offset] = len(later)
+        return later[::-1]
+
+    def _is_lone_if(self, part: Flat | _Structure) -> bool:
+        """An ELSEIF cannot have a label."""
+        is_if = isinstance(part, _Structure) and part.keyword == "IF"
+        return is_if and self._jumps[part.offset] == 1
+
+
+def _add_else(first: _Structure, rest: _Block, *, chained: bool) -> None:
+    body = first.arms[0][1]
+    body.end, first.end = body.parts.pop().offset, rest.end
+    if chained and isinstance(second := rest.parts[0], _Structure):
+        second.arms.append(first.arms[0])
+        first.arms, first.otherwise = second.arms, second.otherwise
+        first.height = max(first.height, second.height)
+    else:
+        first.otherwise = rest
+        first.height = max(first.height, rest.height + 1)
+
+
+def _blocks(part: _Structure, leaps: dict[int, str]) -> Iterator[tuple[_Block, dict[int, str]]]:
+    """Each block in order, with where BREAK and CONTINUE go from it."""
+    for _, body in reversed(part.arms):
+        if part.keyword != "IF":
+            leaps = {part.offset if part.keyword == "WHILE" else body.end: "CONTINUE"}
+            leaps[part.end] = "BREAK"
+        yield body, leaps
+    if part.otherwise:
+        yield part.otherwise, leaps
+
+
+class _Labeller:
+    def __init__(self, top: _Block) -> None:
+        wanted = sorted(set(self._targets(top, {})))
+        self._labels = {offset: ast.Label(f"L{n}") for n, offset in enumerate(wanted, 1)}
+        self._unplaced = dict(self._labels)
+
+    def statements(
+        self, block: _Block, leaps: dict[int, str], *, owns_end: bool
+    ) -> list[ast.Statement]:
+        found: list[ast.Statement] = []
+        for part in block.parts:
+            if part.offset in self._unplaced:
+                found.append(self._unplaced.pop(part.offset))
+            if isinstance(part, _Structure):
+                found.append(self._structure(part, leaps))
+            elif isinstance(part.statement, Transfer):
+                found.append(self._transfer(part.statement, leaps))
+            else:
+                found.append(part.statement)
+        if owns_end and block.end in self._unplaced:
+            found.append(self._unplaced.pop(block.end))
+        return found
+
+    def _targets(self, block: _Block, leaps: dict[int, str]) -> Iterator[int]:
+        for part in block.parts:
+            if isinstance(part, _Structure):
+                for inner, inner_leaps in _blocks(part, leaps):
+                    yield from self._targets(inner, inner_leaps)
+            elif isinstance(part.statement, Transfer) and _jump(part, "GOTO") not in leaps:
+                yield from part.statement.targets
+
+    def _structure(self, part: _Structure, leaps: dict[int, str]) -> ast.Statement:
+        bodies = [
+            self.statements(block, inner_leaps, owns_end=block.end != part.end)
+            for block, inner_leaps in _blocks(part, leaps)
+        ]
+        conditions = [condition for condition, _ in reversed(part.arms)]
+        arms = [ast.Arm(*pair) for pair in zip(conditions, bodies, strict=False)]
+        if part.keyword == "IF":
+            return ast.If(arms, bodies[-1] if part.otherwise else None)
+        return ast.Loop(part.keyword, arms[0])
+
+    def _transfer(self, transfer: Transfer, leaps: dict[int, str]) -> ast.Statement:
+        if transfer.keyword == "GOTO" and transfer.targets[0] in leaps:
+            return ast.Leap(leaps[transfer.targets[0]])
+        labels = [self._labels[offset] for offset in transfer.targets]
+        if transfer.keyword == "VECTOR":
+            return ast.Vector(transfer.value[0], labels)
+        return ast.Jump(transfer.keyword, labels[0] if labels else None)

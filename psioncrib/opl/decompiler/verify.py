@@ -1,0 +1,43 @@
+"""Proves a decompilation, by translating it and comparing the result with the file."""
+
+from dataclasses import fields
+from typing import NamedTuple
+
+from psioncrib.errors import PsioncribError
+from psioncrib.formats.objectfile import ObjectFile
+from psioncrib.formats.procedure import Procedure
+from psioncrib.opl.decompiler import Decompilation
+from psioncrib.opl.translator import translate_text
+from psioncrib.opl.translator.source import decode_source
+
+EMBEDDED = "icon and APP record"
+
+
+class Verdict(NamedTuple):
+    part: str  # A procedure's name, or EMBEDDED
+    difference: str  # Empty if the part came back the same
+
+
+def verify(module: ObjectFile, decompiled: Decompilation) -> list[Verdict]:
+    """Only the source name and line numbers may differ."""
+    try:
+        source = decode_source(decompiled.for_machine("ICON.PIC"))
+        again = translate_text(source, decompiled.target, "", lambda _: module.icon_file).module
+    except PsioncribError as error:
+        return [Verdict("source", f"does not translate: {error}")]
+    pairs = zip(module.procedures, again.procedures, strict=True)
+    verdicts = [Verdict(old.name, _difference(old, new)) for old, new in pairs]
+    if module.embedded:
+        verdicts.insert(
+            0, Verdict(EMBEDDED, "" if module.embedded == again.embedded else "differs")
+        )
+    return verdicts
+
+
+def _difference(old: Procedure, new: Procedure) -> str:
+    names = [
+        each.name.replace("_", " ")
+        for each in fields(Procedure)
+        if each.compare and getattr(old, each.name) != getattr(new, each.name)
+    ]
+    return f"differs in {', '.join(names)}" if names else ""

@@ -1,0 +1,196 @@
+"""Recovers a procedure's variables from its header and from what its code touches.
+
+Locals and parameters have no stored names, so they are given some. An unused numeric local is only
+a gap in the frame, and gets a stand-in that fills it.
+"""
+
+from collections import Counter, deque
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, count, product
+from string import ascii_uppercase, digits
+
+from psioncrib.formats.procedure import ARRAY, Procedure
+from psioncrib.opl.frame import COUNT_SIZE, MAX_FRAME, SLOT_SIZE, first_slot, lead, storage_size
+from psioncrib.opl.instructions import Data, Instruction
+from psioncrib.opl.opcodes import OPCODES, SIZES, SUFFIXES, TYPES, Opcode, Target
+from psioncrib.opl.words import MEMORY_NAMES, keywords
+
+Rename = Callable[[str, str], str]  # From a stored name and its type
+
+_STEMS = {"int": "I", "long": "L", "real": "F", "str": "S"}
+_WIDEST_FIRST = ("real", "long", "int")
+
+
+@dataclass(eq=False, slots=True)
+class Variable:
+    role: str  # "GLOBAL", "LOCAL", "parameter" or "external"
+    type: str
+    array: bool = False
+    name: str = ""
+    start: int = 0  # Of its storage
+    elements: int = 0
+    max_length: int = 0
+    unused: bool = False
+
+
+# The type of variable that an opcode touches, and whether it is an array.
+SHAPES: dict[Opcode, tuple[str, bool]] = {
+    opcode: (opcode.name.partition(".")[2], opcode.family.endswith("el"))
+    for opcode in OPCODES
+    if opcode.operands in (("var",), ("slot",))
+}
+
+
+class Variables:
+    """Never fails: `fault` says why no declarations could give this frame, if none could."""
+
+    def __init__(
+        self,
+        procedure: Procedure,
+        items: Iterable[Instruction | Data],
+        rename: Rename = lambda name, _type: name,
+        taken: Container[str] = (),
+    ) -> None:
+        """Invented names avoid those in `taken`."""
+        self.fault = ""
+        self._procedure = procedure
+        self._taken = taken
+        self.parameters = [Variable("parameter", TYPES[byte]) for byte in procedure.parameters]
+        self.externals = externals = [
+            _stored("external", each.name, each.type, rename) for each in procedure.externals
+        ]
+        slots = [*self.parameters, *externals]
+        first = first_slot(procedure.globals, procedure.calls)
+        self._slots = dict(zip(count(first, SLOT_SIZE), slots, strict=False))
+        self._own: dict[int, Variable] = {}  # By operand
+        self._globals = [
+            _stored("GLOBAL", each.name, each.type, rename) for each in procedure.globals
+        ]
+        for variable, entry in zip(self._globals, procedure.globals, strict=True):
+            self._add(variable, entry.offset)
+        self._note_uses(items)
+        self._note_sizes()
+        self._locals = self._fill_frame(first + SLOT_SIZE * len(slots))
+        self._stored_names = {each.name for each in (*self._globals, *externals)}
+        self._invent_names()
+
+    def find(self, instruction: Instruction) -> Variable | None:
+        """What a `var` or `slot` operand means."""
+        table = self._own if instruction.opcode.operands[0] == "var" else self._slots
+        variable = table.get(instruction.operands[0])
+        matches = variable and (variable.type, variable.array) == SHAPES[instruction.opcode]
+        return variable if matches else None
+
+    def declarations(self) -> list[Variable]:
+        """In an order that gives the header's lists of strings and arrays, which mix both kinds."""
+        strings = deque(each.offset for each in self._procedure.strings)
+        arrays = deque(each.offset for each in self._procedure.arrays)
+        queues = [deque(self._globals), deque(self._locals)]
+        ordered: list[Variable] = []
+
+        def is_due(variable: Variable) -> bool:
+            string_start = variable.start + COUNT_SIZE * variable.array
+            return (variable.type != "str" or not strings or strings[0] == string_start) and (
+                not variable.array or not arrays or arrays[0] == variable.start
+            )
+
+        while any(queues):
+            if not queues[0] or (queues[1] and not is_due(queues[0][0]) and is_due(queues[1][0])):
+                queues.reverse()
+            ordered.append(variable := queues[0].popleft())
+            for listed, used in ((strings, variable.type == "str"), (arrays, variable.array)):
+                if used and listed:
+                    listed.popleft()
+        return ordered
+
+    def shorten_names(self, uses: Counter[str]) -> None:
+        """Give the shortest names there are, first to the variables that are named most often."""
+        supplies: dict[tuple[str, bool], Iterator[str]] = {}
+        for each in sorted([*self.parameters, *self._locals], key=lambda each: -uses[each.name]):
+            stems = supplies.setdefault((each.type, each.array), _shortest_stems())
+            names = (stem + SUFFIXES[each.type] for stem in stems)
+            each.name = next(name for name in names if name not in self._stored_names)
+
+    def _add(self, variable: Variable, operand: int) -> Variable:
+        variable.start = operand - lead(variable.type, array=variable.array)
+        return self._own.setdefault(operand, variable)
+
+    def _note_uses(self, items: Iterable[Instruction | Data]) -> None:
+        for item in items:
+            if isinstance(item, Data) or item.opcode.operands != ("var",):
+                continue
+            if item.operands[0] not in self._own:
+                self._add(Variable("LOCAL", *SHAPES[item.opcode]), item.operands[0])
+
+    def _note_sizes(self) -> None:
+        arrays = dict(self._procedure.arrays)
+        for offset, max_length in self._procedure.strings:
+            array = offset - COUNT_SIZE in arrays
+            variable = self._add(Variable("LOCAL", "str", array, unused=True), offset + 1)
+            variable.max_length = max_length
+            variable.elements = arrays.pop(offset - COUNT_SIZE, 0)
+        for offset, elements in arrays.items():
+            variable = self._add(Variable("LOCAL", "int", True, unused=True), offset + COUNT_SIZE)
+            variable.elements = elements
+
+    def _fill_frame(self, offset: int) -> list[Variable]:
+        """The locals in the order of their storage, with stand-ins for the gaps."""
+        size = self._procedure.frame_size
+        known = sorted(self._own.values(), key=lambda variable: variable.start)
+        found: list[Variable] = []
+        if size > MAX_FRAME:
+            self.fault = f"its frame of {size:,} bytes is over the limit"
+        elif known[: len(self._globals)] != self._globals:
+            self.fault = "its globals are not at the start of its frame"
+        for variable, end in zip(known, [*(each.start for each in known[1:]), size], strict=False):
+            if variable.role == "LOCAL":
+                found += self._stand_ins(variable.start - offset)
+                found.append(variable)
+            elif variable.start != offset:
+                self.fault = "its globals do not lie end to end"
+            if variable.unused and variable.type != "str":
+                variable.type = _element_type(end - variable.start - COUNT_SIZE, variable.elements)
+            if variable.array != (variable.elements > 0) or (variable.type == "str") != (
+                variable.max_length > 0
+            ):
+                self.fault = f"the variable at {variable.start:04X} does not match its stated size"
+            offset = variable.start + storage_size(
+                variable.type, variable.elements, variable.max_length
+            )
+        return found + self._stand_ins(size - offset)
+
+    def _stand_ins(self, gap: int) -> list[Variable]:
+        if gap < 0 or gap % SIZES["int"]:
+            self.fault = "its variables do not fit its frame"
+        found: list[Variable] = []
+        for type_ in () if self.fault else _WIDEST_FIRST:
+            number, gap = divmod(gap, SIZES[type_])
+            found += (Variable("LOCAL", type_, unused=True) for _ in range(number))
+        return found
+
+    def _invent_names(self) -> None:
+        numbers: Counter[str] = Counter()
+        for each in (*self.parameters, *self._locals):
+            stem = "A" * each.array + _STEMS[each.type]
+            stem = "P" if each.role == "parameter" else "U" if each.unused else stem
+            while not each.name or each.name in self._taken or each.name in self._stored_names:
+                numbers[stem] += 1
+                each.name = f"{stem}{numbers[stem]}{SUFFIXES[each.type]}"
+
+
+def _stored(role: str, name: str, type_byte: int, rename: Rename) -> Variable:
+    type_ = TYPES[type_byte & ~ARRAY]
+    return Variable(role, type_, bool(type_byte & ARRAY), rename(name, type_))
+
+
+def _element_type(room: int, elements: int) -> str:
+    """Of an array that is never used. Whatever room it leaves becomes a gap."""
+    return next((each for each in _WIDEST_FIRST if SIZES[each] * elements <= room), "int")
+
+
+def _shortest_stems() -> Iterator[str]:
+    reserved = {*keywords(Target.S3A), *MEMORY_NAMES}
+    tails = (product(ascii_uppercase, *[ascii_uppercase + digits] * more) for more in count())
+    stems = map("".join, chain.from_iterable(tails))
+    return (stem for stem in stems if stem not in reserved and f"{stem}$" not in reserved)
