@@ -99,7 +99,7 @@ def _settle(
     """Deliver a result. Returns its row of the summary, and what to say."""
     if isinstance(outcome, _Refusal):
         if outcome.skipped:
-            return f"skipped: {outcome.reason}", []
+            return f"skipped: {outcome.reason.partition(': ')[0]}", []
         return FAILED, [f"{source.label}: {outcome.reason}"]
     try:
         note = deliver(source, outcome.value)

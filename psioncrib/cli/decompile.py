@@ -46,6 +46,7 @@ def decompile(files: tuple[str, ...], output: str | None, verify: bool, force: b
     destination = None if output in (None, STDOUT) else Destination(output, sources, force=force)
 
     def deliver(source: Source, made: _Made) -> str | None:
+        note: str | None
         if destination:
             note = _write(destination, source, made.decompiled)
         else:

@@ -95,11 +95,11 @@ class ObjectFile(Checked):
 
     def stored_names(self) -> set[str]:
         """Of every procedure and variable."""
-        return {
-            each.name
-            for procedure in self.procedures
-            for each in (procedure, *procedure.globals, *procedure.calls, *procedure.externals)
-        }
+        names = {procedure.name for procedure in self.procedures}
+        for procedure in self.procedures:
+            for table in (procedure.globals, procedure.calls, procedure.externals):
+                names.update(each.name for each in table)
+        return names
 
     @property
     def icon(self) -> Picture | None:

@@ -107,7 +107,8 @@ class Listing:
                 return quoted(value), "string"
             case "var" | "slot":
                 variable = self._variables.find(instruction)
-                return _named(variable and variable.name.lower() + "()" * variable.array, value)
+                name = variable.name.lower() + "()" * variable.array if variable else None
+                return _named(name, value)
             case "proc":
                 call = self._calls.get(value)
                 return _named(call and f"{call.name.lower()}:", value)

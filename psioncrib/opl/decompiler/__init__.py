@@ -29,7 +29,6 @@ from psioncrib.printable import printable
 # What cannot stand between quotes: in any file, and on a terminal.
 _NOT_IN_FILES = re.compile("[\0\r\n]")
 _NOT_ON_SCREEN = re.compile("[\0-\x08\n-\x1f\x7f]")
-_MACHINES = {Target.S3: "Series 3", Target.S3A: "Series 3a", Target.WORKABOUT: "Workabout"}
 _WORKABOUT_ONLY = BY_NAME["dINITS"]
 
 
@@ -59,7 +58,7 @@ class Decompilation:
 
 
 def decompile_module(module: ObjectFile, *, for_screen: bool = False) -> Decompilation:
-    """`for_screen` writes control characters with CHR$, which changes the code but is safe to show."""
+    """`for_screen` writes control characters with CHR$: other code, but safe to show."""
     decoded = [decode(procedure) for procedure in module.procedures]
     target = _target(module, decoded)
     decompiler = _Decompiler(module, target, _NOT_ON_SCREEN if for_screen else _NOT_IN_FILES)
@@ -69,7 +68,7 @@ def decompile_module(module: ObjectFile, *, for_screen: bool = False) -> Decompi
     origin = printable(module.source_name) or "an unnamed source"
     return Decompilation(
         target=target,
-        heading=f"Decompiled by psioncrib for the {_MACHINES[target]} (--target {target}), from {origin}",
+        heading=f"Decompiled from {origin}. Translate with --target {target}",
         app=app,
         icon_file=module.icon_file if app else b"",
         body=body,

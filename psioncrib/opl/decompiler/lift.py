@@ -1,6 +1,6 @@
 """The first pass: follows the stack, and turns instructions into flat statements.
 
-A cast is dropped only where the translator would put it back, so the source means what the code did.
+A cast is dropped only where the translator would put it back, so the meaning never changes.
 """
 
 import re
@@ -246,7 +246,7 @@ class Lifter:
         self._finish(action, item.end)
 
     def _print(self, item: Instruction) -> None:
-        """Each item becomes a statement, since a jump may land between two. A later pass joins them."""
+        """Each item is a statement until a later pass, since a jump may land between two."""
         keyword, _, part = item.opcode.name.partition(".")
         items = [ast.Item(self._pop_uncast(part).node, ";")] if part in TYPES else []
         if part != "comma":

@@ -1,7 +1,7 @@
 """Finds IF, WHILE and DO among the jumps, and gives labels to the jumps that are left.
 
 Every conditional jump is an IF, a WHILE or an UNTIL, and those alone always nest. ELSE is then
-found wherever it gives the same code, working from the end of each block to its start.
+found wherever it gives the same code.
 """
 
 from bisect import bisect_right
@@ -128,21 +128,17 @@ class _Nester:
     def _find_elses(
         self, parts: list[Flat | _Structure], end: int, depth: int, until: int | None
     ) -> list[Flat | _Structure]:
+        """Works backwards, so that each ELSE takes in parts that are already whole."""
+        ends = _else_ends(parts, end, until)
         later: list[Flat | _Structure] = []  # The next part is last.
         kept = {end: 0}  # By offset: how many of `later` start there or beyond
         deepest = 0  # How many of `later` reach to the nearest part that cannot go deeper
         for part in reversed(parts):
             if isinstance(part, _Structure):
-                body = part.arms[0][1]
-                plain_if = part.keyword == "IF" and body.parts and part.otherwise is None
-                to = _jump(body.parts[-1], "GOTO") if plain_if else None
-                is_continue = to == until and len(body.parts) == 1
-                if to is not None and to in kept and not is_continue:
+                if to := ends.get(part.offset):
                     keep = kept[to]
                     chained = keep == len(later) - 1 and self._is_lone_if(later[-1])
                     if chained or deepest <= keep:
-                        for taken in later[keep:]:
-                            del kept[taken.offset]
                         _add_else(part, _Block(later[keep:][::-1], to), chained=chained)
                         del later[keep:]
                 if depth + part.height >= MAX_NESTING:
@@ -155,6 +151,28 @@ class _Nester:
         """An ELSEIF cannot have a label."""
         is_if = isinstance(part, _Structure) and part.keyword == "IF"
         return is_if and self._jumps[part.offset] == 1
+
+
+def _else_ends(parts: list[Flat | _Structure], end: int, until: int | None) -> dict[int, int]:
+    """By the offset of each IF that can have an ELSE, where that would end.
+
+    Of two that would overlap the first wins, as a GOTO leaves an ELSE far oftener than it enters one.
+    """
+    starts = {end, *(part.offset for part in parts)}
+    ends: dict[int, int] = {}
+    limits = [end]
+    for part in parts:
+        while limits[-1] <= part.offset:
+            limits.pop()
+        if isinstance(part, Flat) or part.keyword != "IF" or part.otherwise:
+            continue
+        body = part.arms[0][1].parts
+        to = _jump(body[-1], "GOTO") if body else None
+        is_continue = to == until and len(body) == 1
+        if to in starts and part.offset < to <= limits[-1] and not is_continue:
+            ends[part.offset] = to
+            limits.append(to)
+    return ends
 
 
 def _add_else(first: _Structure, rest: _Block, *, chained: bool) -> None:

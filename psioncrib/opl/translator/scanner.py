@@ -1,4 +1,4 @@
-"""Reads a line a token at a time. It cannot read ahead, since what `%` means is up to the parser."""
+"""Reads a line a token at a time. It cannot read ahead: what `%` means is up to the parser."""
 
 import re
 from math import isinf
