@@ -77,6 +77,10 @@ class _Nester:
                 self._untils[self._places[to]].append(place)
 
     def block(self, place: int, stop: int, depth: int, *, in_do: bool = False) -> _Block:
+        end = self._offsets[stop]
+        return self._with_elses(self._parts(place, stop, depth), end, depth, end if in_do else None)
+
+    def _parts(self, place: int, stop: int, depth: int) -> list[Flat | _Structure]:
         if depth > MAX_NESTING:
             raise DecompileError(f"structures nested more than {MAX_NESTING} deep")
         parts: list[Flat | _Structure] = []
@@ -92,8 +96,7 @@ class _Nester:
                 continue
             assert isinstance(parts[-1], _Structure)
             place = self._places[parts[-1].end]
-        end = self._offsets[stop]
-        return _Block(self._find_elses(parts, end, depth, end if in_do else None), end)
+        return parts
 
     def _condition(self, place: int) -> ast.Expression:
         statement = self._flats[place].statement
@@ -112,9 +115,10 @@ class _Nester:
         assert to is not None
         if not place < self._places[to] <= stop:
             return self._stray(place, to, depth)
-        keyword, body = "IF", self.block(place + 1, self._places[to], depth + 1)
-        if body.parts and _jump(body.parts[-1], "GOTO") == offset:
-            keyword, body.end = "WHILE", body.parts.pop().offset
+        keyword, parts, end = "IF", self._parts(place + 1, self._places[to], depth + 1), to
+        if parts and _jump(parts[-1], "GOTO") == offset:
+            keyword, end = "WHILE", parts.pop().offset
+        body = self._with_elses(parts, end, depth + 1, None)
         return _Structure(offset, keyword, to, body.height + 1, [(self._condition(place), body)])
 
     def _stray(self, place: int, to: int, depth: int) -> _Structure:
@@ -125,9 +129,9 @@ class _Nester:
         arms = [(self._condition(place), empty)]
         return _Structure(self._offsets[place], "IF", self._offsets[place + 1], 1, arms, leave)
 
-    def _find_elses(
+    def _with_elses(
         self, parts: list[Flat | _Structure], end: int, depth: int, until: int | None
-    ) -> list[Flat | _Structure]:
+    ) -> _Block:
         """Works backwards, so that each ELSE takes in parts that are already whole."""
         ends = _else_ends(parts, end, until)
         later: list[Flat | _Structure] = []  # The next part is last.
@@ -145,7 +149,7 @@ class _Nester:
                     deepest = len(later) + 1
             later.append(part)
             kept[part.offset] = len(later)
-        return later[::-1]
+        return _Block(later[::-1], end)
 
     def _is_lone_if(self, part: Flat | _Structure) -> bool:
         """An ELSEIF cannot have a label."""
@@ -156,7 +160,7 @@ class _Nester:
 def _else_ends(parts: list[Flat | _Structure], end: int, until: int | None) -> dict[int, int]:
     """By the offset of each IF that can have an ELSE, where that would end.
 
-    Of two that would overlap the first wins, as a GOTO leaves an ELSE far oftener than it enters one.
+    Of two that would overlap the first wins, as a GOTO leaves an ELSE oftener than it enters one.
     """
     starts = {end, *(part.offset for part in parts)}
     ends: dict[int, int] = {}
