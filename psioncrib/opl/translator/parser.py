@@ -39,8 +39,7 @@ class _Parser:
         try:
             if self._statement():
                 return scanner.token.kind != "end"
-            if not scanner.at_statement_end:
-                raise scanner.unexpected("the end of the statement")
+            scanner.expect_statement_end()
         except SourceError as error:
             if not is_lacked(scanner.token):
                 self._report.error(error.at, str(error))

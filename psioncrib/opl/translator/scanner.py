@@ -9,7 +9,7 @@ from psioncrib.opl.instructions import FILES
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.syntax import Constant, Place
 from psioncrib.opl.translator.diagnostics import SourceError
-from psioncrib.opl.words import CHARACTERS, MAX_NAME, STEM, capitals, keywords
+from psioncrib.opl.words import CHARACTERS, MAX_NAME, STEM, capitals, foreign_keyword, keywords
 
 _TOKEN = re.compile(
     rf"""[ \t\f]*(?:
@@ -64,6 +64,10 @@ class Scanner:
         if not self.accept(word):
             raise self.unexpected(wanted or f"'{word}'")
 
+    def expect_statement_end(self) -> None:
+        if not self.at_statement_end:
+            raise self.unexpected("the end of the statement")
+
     @property
     def at_statement_end(self) -> bool:
         return self.token.kind == "end" or self.token.word == ":"
@@ -92,6 +96,8 @@ class Scanner:
         kind, _, text, at = self.token
         name = capitals(text.rstrip(":").rpartition(".")[2])
         if len(name) > MAX_NAME:
+            if needs := foreign_keyword(name, self.target):
+                raise SourceError(at, needs)
             raise SourceError(at, f"'{text}' is too long: a name has up to {MAX_NAME} characters")
         if kind == "label" and not name[-1].isalnum():
             raise SourceError(at, f"a label cannot end in {name[-1]}")

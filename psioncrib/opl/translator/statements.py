@@ -56,7 +56,9 @@ class BodyParser:
         elif token.kind == "label":
             self._body.append(self._label())
         else:
-            self._body.append(self._simple(token))
+            statement = self._simple(token)
+            scanner.expect_statement_end()
+            self._body.append(statement)
         return token.kind == "label" or token.word in ("DO", "ELSE")
 
     def close(self, depth: int = 0) -> None:
@@ -140,15 +142,15 @@ class BodyParser:
 
     def _assignment(self, token: Token) -> ast.Statement:
         scanner = self._scanner
-        alone = token.kind == "name" and not scanner.bracket_follows
         try:
             target = self._expressions.operand()
+            bare = isinstance(target, ast.Variable) and not target.array
+            if bare and scanner.token.word != "=" and scanner.token.kind != "stray":
+                raise SourceError(token.at, _unknown(token, scanner.target))
             scanner.expect("=", f"'=' after {token}")
         except SourceError as error:
             if needs := foreign_keyword(capitals(token.text), scanner.target):
                 raise SourceError(token.at, needs) from error
-            if alone and scanner.token.kind != "stray" and error.at == scanner.token.at:
-                raise SourceError(token.at, _unknown(token, scanner.target)) from error
             raise
         assert isinstance(target, ast.Target)
         return ast.Assign(target, self._expressions.expression(), at=token.at)

@@ -1,0 +1,30 @@
+"""A coverage-guided fuzzer. It needs `pip install atheris`.
+
+python -m tests.fuzz files|sources CORPUS_FOLDER -max_total_time=600
+"""
+
+import sys
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["psioncrib"]):
+    from tests.opl.exercise import exercise_file, exercise_source
+    from tests.opl.test_mutations import FILES, SOURCES
+
+TARGETS = {
+    "files": (FILES, exercise_file),
+    "sources": (
+        [source.encode("cp850") for source in SOURCES],
+        lambda data: exercise_source(data.decode("cp850")),
+    ),
+}
+
+if __name__ == "__main__":
+    seeds, exercise = TARGETS[sys.argv.pop(1)]
+    corpus = Path(sys.argv[1])
+    corpus.mkdir(exist_ok=True)
+    for number, seed in enumerate(seeds):
+        (corpus / f"seed{number}").write_bytes(seed)
+    atheris.Setup([*sys.argv, "-timeout=10", f"-artifact_prefix={corpus}-"], exercise)
+    atheris.Fuzz()

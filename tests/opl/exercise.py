@@ -1,0 +1,44 @@
+"""Runs everything that reads a file. The property tests and the fuzzer share it."""
+
+from contextlib import suppress
+
+from psioncrib.cli.describe import describe, document
+from psioncrib.errors import PsioncribError
+from psioncrib.formats.fon import Fon
+from psioncrib.formats.identify import read_file
+from psioncrib.formats.objectfile import ObjectFile
+from psioncrib.formats.picture import pictures
+from psioncrib.opl.decompiler import decompile_module
+from psioncrib.opl.decompiler.verify import verify
+from psioncrib.opl.instructions import decode
+from psioncrib.opl.listing import Listing, plain
+from tests.opl.support import differences, translated
+
+
+def exercise_file(data):
+    """Whatever the bytes, the output is safe to show, and the source translates."""
+    try:
+        file = read_file(data)
+    except PsioncribError:
+        return
+    document("", describe(file, len(data)))
+    if isinstance(file, Fon):
+        file.sheet()
+    else:
+        pictures(file.bitmaps)
+    if not isinstance(file, ObjectFile) or not file.procedures:
+        return
+    for procedure in file.procedures:
+        listing = Listing(procedure, decode(procedure))
+        assert "\x1b" not in "".join(map(plain, [*listing.heading(), *listing.rows()]))
+    decompiled = decompile_module(file, for_screen=True)
+    lines = decompiled.source().split("\n")
+    assert all(len(line) <= 255 and "\x1b" not in line for line in lines)
+    verdict = verify(file, decompiled)[0]
+    assert verdict.part != "source", verdict.difference
+
+
+def exercise_source(text):
+    """Whatever translates must come back whole."""
+    with suppress(PsioncribError):
+        assert not differences(translated(text))
