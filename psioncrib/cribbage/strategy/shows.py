@@ -27,8 +27,11 @@ class Shows(NamedTuple):
     holdings: Ints  # [known cards, set of ranks added]
 
     def favouring(self, plain: Ints, flush: Ints) -> "Shows":
-        """Weighted by how much a player likes each set of ranks, without and with a flush."""
-        liking = np.array([plain, plain, flush, flush])[:, None, None, :]
+        """Weighted by how much a player likes each set of ranks, without and with a flush.
+
+        Each is [set of ranks added], or [starter's rank, set of ranks added].
+        """
+        liking = np.array([plain, plain, flush, flush]).reshape(4, 1, -1, plain.shape[-1])
         return self._replace(weights=self.weights * liking)
 
     def histogram(self) -> Ints:

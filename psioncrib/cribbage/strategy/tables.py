@@ -17,6 +17,7 @@ FOLDER = Path(__file__).with_name("data")
 VERSION = 1
 
 PLAYS = 1024  # The outcomes of pegging add up to this.
+PLAIN = 1024
 PEGS = 16  # Pegging is tabled from 0 to 15 points a player.
 RACE = 6  # Who pegs out first is tabled up to this many holes from home.
 _OVERRUN = 100  # No deal takes a player this far past the game hole.
@@ -28,6 +29,9 @@ class Habits:
 
     keeps: Ints  # [dealer, flush, holding]
     throws: Ints  # [dealer, set of two ranks]
+    # [dealer, set of two ranks, rank], where PLAIN is no change: what a throw's odds are multiplied
+    # by when a card is known to be elsewhere. People throw a six more readily if they lack sevens.
+    elsewhere: Ints
 
 
 @dataclass(frozen=True)
@@ -92,7 +96,7 @@ def load(rules: Rules) -> Tables:
     arrays = _read(rules.value)
     return Tables(
         *load_play(),
-        Habits(arrays["keeps"], arrays["throws"]),
+        Habits(arrays["keeps"], arrays["throws"], arrays["elsewhere"]),
         Pegging(arrays["outcomes"], arrays["races"]),
         Board(arrays["chances"]),
     )

@@ -12,7 +12,7 @@ from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.cribbage.strategy.exact import CERTAIN, POINT, WHOLE, apportion
 from psioncrib.cribbage.strategy.positions import ODDS
 from psioncrib.cribbage.strategy.shows import PARTS, possible_shows
-from psioncrib.cribbage.strategy.tables import PEGS, PLAYS, RACE, Board, Pegging, load
+from psioncrib.cribbage.strategy.tables import PEGS, PLAIN, PLAYS, RACE, Board, Pegging, load
 from psioncrib.cribbage.view import View
 
 _STARTERS = 46
@@ -83,7 +83,14 @@ def rank_throws(view: View) -> list[ThrowValue]:
 
 def box_odds(view: View, throws: Ints) -> Ints:
     """[throw, starter's rank, points], out of WHOLE, given how a good opponent throws."""
-    liking = load(view.rules).habits.throws[int(not view.dealer)]
+    habits, other = load(view.rules).habits, int(not view.dealer)
+    elsewhere = habits.elsewhere[other].T.astype(np.int64)
+    liking = habits.throws[other].astype(np.int64) * 16  # Room for rounding
+    for card in sorted([*view.hand, *view.discarded, *(card for mine, card in view.plays if mine)]):
+        liking = liking * elsewhere[card.rank - 1] // PLAIN
+    liking = (
+        liking * (elsewhere if view.starter is None else elsewhere[view.starter.rank - 1]) // PLAIN
+    )
     boxes = possible_shows(view, throws, box=True).favouring(liking, liking)
     return apportion(boxes.histogram(), WHOLE)
 

@@ -9,11 +9,11 @@ from math import comb
 import numpy as np
 
 from psioncrib.cribbage.cards import JACK
-from psioncrib.cribbage.hands import HOLDINGS, RANK_POINTS, Ints, holding, rank_sets, tally
+from psioncrib.cribbage.hands import HOLDINGS, RANK_POINTS, RANKS, Ints, holding, rank_sets, tally
 from psioncrib.cribbage.strategy.build.policy import Floats
 from psioncrib.cribbage.strategy.exact import WHOLE
 from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, PLACE, number, of_size, ways
-from psioncrib.cribbage.strategy.tables import Habits
+from psioncrib.cribbage.strategy.tables import PLAIN, Habits
 
 HALVING = 0.1  # A throw that is worse by this many points is made half as often.
 _FLOOR = 4  # Out of WHOLE: no hand is ever ruled out.
@@ -68,24 +68,26 @@ def every_deal() -> tuple[Options, Ints]:
     return options(all_ranks, flush), counts
 
 
-def box_means(throws: Ints) -> Floats:
-    """The mean box for each pair of ranks, flushes apart, given how the other player throws."""
-    stock = 4 - COPIES[of_size(2)]
-    weights = ways(2, stock) * throws
+def box_means(habits: Habits, other: int) -> Floats:
+    """The mean box for each pair of ranks, flushes apart. `other` is 1 if the other player deals."""
+    elsewhere = habits.elsewhere[other] / PLAIN
+    liking = habits.throws[other] * elsewhere[:, _PAIRS].prod(axis=2).T
     boxes = np.concatenate(np.broadcast_arrays(_PAIRS[:, None], _PAIRS[None, :]), axis=2)
     starters = np.maximum(4 - tally(boxes), 0)
-    points = (RANK_POINTS[holding(boxes)] * starters).sum(axis=2) / 48
-    points += (boxes == JACK - 1).sum(axis=2) * (48 - starters[..., JACK - 1]) / 48 / 4
-    means: Floats = (points * weights).sum(axis=1) / weights.sum(axis=1)
+    weights = (ways(2, 4 - COPIES[of_size(2)]) * liking)[:, :, None] * starters * elsewhere
+    nobs = (boxes == JACK - 1).sum(axis=2, keepdims=True) * (RANKS != JACK - 1) / 4
+    points = RANK_POINTS[holding(boxes)] + nobs
+    means: Floats = (points * weights).sum(axis=(1, 2)) / weights.sum(axis=(1, 2))
     return means
 
 
 def signed_box(habits: Habits, dealer: int) -> Floats:
-    return (1 if dealer else -1) * box_means(habits.throws[1 - dealer])
+    return (1 if dealer else -1) * box_means(habits, 1 - dealer)
 
 
 def at_random() -> Habits:
-    return Habits(np.ones((2, 2, len(HOLDINGS)), int), np.ones((2, len(_PAIRS)), int))
+    keeps, throws = np.ones((2, 2, len(HOLDINGS)), int), np.ones((2, len(_PAIRS)), int)
+    return Habits(keeps, throws, np.full((2, len(_PAIRS), 13), PLAIN))
 
 
 def respond(habits: Habits, pegging: Floats) -> Habits:
@@ -93,7 +95,7 @@ def respond(habits: Habits, pegging: Floats) -> Habits:
     deals, counts = every_deal()
     flushes = 4 * ways(4, np.ones(13, int))
     dealt = np.array([ways(4, _FULL_DECK) - flushes, flushes]) * comb(48, 2)
-    keeps, throws = [], []
+    keeps, throws, elsewhere = [], [], []
     for dealer in (0, 1):
         worth = deals.worth(signed_box(habits, dealer), pegging[dealer])
         liking = np.exp2((worth - worth.max(axis=1, keepdims=True)) / HALVING)
@@ -101,7 +103,18 @@ def respond(habits: Habits, pegging: Floats) -> Habits:
         kept = np.bincount((deals.flush * len(HOLDINGS) + deals.kept).ravel(), made, dealt.size)
         keeps.append(kept.reshape(dealt.shape) / np.maximum(dealt, 1))
         throws.append(np.bincount(deals.thrown.ravel(), made) / (ways(2, _FULL_DECK) * comb(50, 4)))
-    return Habits(_out_of_whole(keeps), _out_of_whole(throws))
+        elsewhere.append(_elsewhere(deals, made))
+    ratios = np.rint(np.array(elsewhere) * PLAIN).astype(np.uint16)
+    return Habits(_out_of_whole(keeps), _out_of_whole(throws), ratios)
+
+
+def _elsewhere(deals: Options, made: Floats) -> Floats:
+    """[throw, rank]: how often a given card is not among the four kept, against pure chance."""
+    cells = (deals.thrown.astype(np.intp) * len(HOLDINGS) + deals.kept).ravel()
+    together = np.bincount(cells, made, len(_PAIRS) * len(HOLDINGS)).reshape(len(_PAIRS), -1)
+    kept = together @ COPIES[of_size(4)] / together.sum(axis=1, keepdims=True)
+    ratios: Floats = (1 - kept / (4 - COPIES[of_size(2)])) / (1 - 4 / 50)
+    return ratios
 
 
 def _out_of_whole(shares: Sequence[Floats]) -> Ints:

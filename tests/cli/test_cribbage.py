@@ -1,0 +1,144 @@
+import json
+import shlex
+import sys
+
+import pytest
+
+from psioncrib.cribbage.players import make_player
+from psioncrib.cribbage.protocol import answer, request_for
+from psioncrib.cribbage.rules import Level, Rules
+from tests.cribbage.support import decisions
+
+SIX = ["5H", "5D", "2C", "3S", "KD", "TC"]
+PLAY = {
+    "op": "play",
+    "hand": ["5H", "5D", "KD", "TC"],
+    "discarded": ["2C", "3S"],
+    "starter": "9H",
+    "dealer": True,
+    "scores": [0, 0],
+    "plays": [{"by": "them", "card": "QS"}],
+}
+
+
+def test_score(run):
+    lines = run("score", "5h,5d", "5c", "J♠", "5S").stdout.splitlines()
+    assert [lines[-2].split(), lines[-1].split()] == [["His", "nob", "J♠", "1"], ["Total", "29"]]
+
+
+@pytest.mark.parametrize(
+    ("flags", "total"), [([], 4), (["--box"], 4), (["--crib", "--rules", "standard"], 0)]
+)
+def test_score_as_json(run, flags, total):
+    found = json.loads(run("score", "2H 4H 8H QH KS", "--json", *flags).stdout)
+    assert found["total"] == total == sum(one["points"] for one in found["combinations"])
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("score 5H 5H 2C 3C 4C", "5H is given twice"),
+        ("score 5H 5X 2C 3C 4C", "'5X' is not a card"),
+        ("score 5H \x1b[2J", r"'\x1b[2J' is not a card"),
+        ("score 5H 2C", "five cards"),
+        ("discard 5H 2C", "six cards"),
+        ("review", "no game to review"),
+        ("review missing.json", "missing.json: no such file"),
+    ],
+)
+def test_bad_input_gets_one_line(run, words, cause):
+    result = run(*words.split())
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert cause in result.stderr
+
+
+def test_discard(run):
+    throws = json.loads(run("discard", *SIX, "--dealer", "--json").stdout)["throws"]
+    assert (len(throws), throws[0]["discard"]) == (15, ["2C", "3S"])
+    assert [throw["win"] for throw in throws] == sorted((t["win"] for t in throws), reverse=True)
+    lines = run("discard", *SIX, "--scores", "100,110").stdout.splitlines()
+    assert sum("%" in line for line in lines) == 15
+    assert max(map(len, lines)) <= 80
+    assert run("discard", *SIX, "--scores", "121,0").exit_code == 2
+
+
+def ask(run, *requests, level="club"):
+    lines = (each if isinstance(each, str) else json.dumps(each) for each in requests)
+    result = run("engine", "--level", level, input="\n".join(lines))
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("level", ["club", "expert"])
+def test_engine(run, level):
+    assert ask(
+        run,
+        {"op": "discard", "hand": SIX, "dealer": True, "scores": [0, 0]},
+        PLAY,
+        {"op": "score", "hand": ["5H", "5D", "5C", "JS"], "starter": "5S", "box": False},
+        {"op": "peg", "pile": ["4C", "6D", "5H"]},
+        level=level,
+    ) == [{"discard": ["2C", "3S"]}, {"card": "5H"}, {"points": 29}, {"points": 5}]
+
+
+def test_a_bad_request_gets_an_error_and_the_engine_goes_on(run):
+    twice = [{"by": "them", "card": "QS"}, {"by": "them", "card": "QC"}]
+    bad = [
+        *[
+            "{",
+            "[]",
+            "[" * 100_000,
+            {"op": "resign"},
+            {"op": "peg", "pile": ["KC", "KD", "KH", "2C"]},
+        ],
+        *({**PLAY, name: value} for name in PLAY for value in (None, 7, ["5H"], [[]], "x")),
+        PLAY | {"starter": "5H"},
+        PLAY | {"scores": [121, 0]},
+        PLAY | {"plays": twice},
+        PLAY | {"hand": ["5H", "5D", "KD"], "plays": [{"by": "me", "card": "TC"}]},
+    ]
+    *errors, last = ask(run, *bad, PLAY, level="expert")
+    assert [list(error) for error in errors] == [["error"]] * len(bad)
+    assert last == {"card": "5H"}
+
+
+@pytest.mark.parametrize("rules", Rules)
+def test_every_real_position_is_a_good_request(rules):
+    player = make_player(Level.BEGINNER, 0)
+    for game in (game for seed in range(15) for game in decisions(rules, seed)):
+        view = game.view(game.turn)
+        expected = (
+            {"card": str(player.play(view))}
+            if view.starter
+            else {"discard": [*map(str, player.throw(view))]}
+        )
+        assert answer(request_for(view), player, rules) == expected
+
+
+def test_a_level_and_its_engine_play_alike(run):
+    engine = shlex.join([sys.executable, "-m", "psioncrib", "engine"])
+    found = json.loads(run("match", "club", engine, "-n", 3, "--jobs", 1, "--json").stdout)
+    assert (found["games"], found["wins"], found["points"]["mean"]) == (4, [2, 2], 0)
+    assert "95% interval" in run("match", "club", "beginner", "-n", 2).stdout
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("import time; time.sleep(60)", "did not answer in 0.5 s"),
+        ("raise SystemExit('no licence')", "exited with status 1 before it answered: no licence"),
+        ("input(); print('hello\\x1b')", r"no JSON object: hello\x1b"),
+        ("input(); print('{}')", '"discard" must be a list'),
+        ("""input(); print('{"discard": ["KS", "KH"]}')""", "illegally"),
+    ],
+    ids=["hangs", "dies", "babbles", "says nothing", "cheats"],
+)
+def test_a_bad_engine_ends_the_match(run, script, words):
+    engine = shlex.join([sys.executable, "-S", "-c", script])
+    timeout = 0.5 if "sleep" in script else 20
+    result = run("match", engine, "club", "-n", 2, "--timeout", timeout, "--seed", 3)
+    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert words in result.stderr
+
+
+def test_a_mistyped_level(run):
+    assert "'expret' is not a level" in run("match", "expret", "-n", 2).stderr

@@ -1,0 +1,202 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from tests.formats.support import (
+    CRIBHELP,
+    DIALOGS,
+    FLOW,
+    PROCS,
+    RETURN,
+    SAMPLES,
+    TINYAPP,
+    application,
+    font,
+    native,
+    pic,
+    program,
+    string,
+)
+
+COMMANDS = ["dump", "text", "icon", "disasm", "decompile"]
+HOSTILE = "[red]x[/]\x1b[2J:smile:"
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    return tmp_path / "here"
+
+
+def written(folder):
+    return sorted(
+        path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()
+    )
+
+
+def test_dump_is_plain_fits_80_columns_and_finds_the_packaged_copy(run):
+    result = run("dump", "CRIBHELP.OPA")
+    assert "packaged copy" in result.stderr
+    assert "\x1b" not in result.stdout and max(map(len, result.stdout.splitlines())) <= 80
+    (found,) = map(json.loads, run("dump", "--json", CRIBHELP).stdout.splitlines())
+    lines = [line for dialog in found["dialogs"] for line in dialog["lines"]]
+    for output in (result.stdout, run("text", CRIBHELP).stdout):
+        assert len(lines) == 57 and set(lines) <= {line.strip() for line in output.splitlines()}
+    assert (found["translator_version"], found["app"]["name"]) == (0x111F, "cribhelp")
+    assert found["dialogs"][0]["procedure"] == found["procedures"][0]["name"] == "CRIBHELP"
+    assert (found["source_name"], found["warnings"]) == ("LOC::A:\\CRIB\\CRIBHELP.OPL", [])
+    assert found["bitmaps"] == [{"width": 48, "height": 48, "crc_ok": True}] * 2
+
+
+def test_text(run):
+    assert "\n## Settings\n" in run("text", "--markdown", DIALOGS).stdout
+    assert run("text", "--all", PROCS).stdout.splitlines()[0].split() == ["MAIN", "0021", "x"]
+    assert "no dialogs" in run("text", FLOW).stderr
+
+
+def test_the_icon_has_the_shades_that_deark_gives_it(run):
+    assert run("icon", CRIBHELP).exit_code == 0
+    with Image.open("CRIBHELP.png") as ours, Image.open(SAMPLES / "CRIBHELP-icon.png") as deark:
+        expected = deark.convert("L").point(lambda level: 0 if level == 1 else level)
+        assert (ours.size, ours.tobytes()) == ((48, 48), expected.tobytes())
+    run("icon", CRIBHELP, "--scale", 3, "--lcd", "-o", "big.png")
+    with Image.open("big.png") as big:
+        assert (big.size, big.convert("RGB").getpixel((0, 0))) == ((144, 144), (170, 186, 153))
+
+
+def test_every_file_of_the_family_is_known_by_content(run, here):
+    icons = pic((24, 24, 1), (48, 48, 2), (48, 48, 3), (100, 7, 4))
+    family = {
+        "a": icons,
+        "b": native(icons),
+        "c": application(icons),
+        "d": font(),
+        "e": font(fast=True),
+    }
+    for name, data in family.items():
+        (here / f"{name}.txt").write_bytes(data)
+    kinds = [json.loads(line)["kind"] for line in run("dump", "--json", ".").stdout.splitlines()]
+    assert kinds == ["picture", "native program", "OPL application", "font", "font"]
+    assert run("dump", ".").stdout.count("24x24, 48x48 with grey, 100x7") == 3
+    run("icon", ".", "-o", "best")
+    run("icon", "b.txt", "--all", "-o", "all")
+    assert written(here / "best") == ["a.png", "b.png", "c.png", "d.png", "e.png"]
+    assert [Image.open(path).width for path in sorted((here / "all").iterdir())] == [24, 48, 100]
+    assert Image.open("best/c.png").size == (48, 48)
+
+
+def test_disasm_names_variables_procedures_and_targets(run):
+    listing = run("disasm", PROCS, "add").stdout
+    assert listing.startswith("PROC ADD%:(p1%,p2%)") and "PROC MAIN" not in listing
+    assert re.search(r"0003  1C .. 00 +xrefel.int +pegs%\(\)", listing)
+    listing = run("disasm", FLOW).stdout
+    assert set(re.findall(r"L[0-9A-F]{4}\b", listing)) == set(re.findall(r"(?m)^(L....):", listing))
+    assert "it has main, add%" in run("disasm", PROCS, "absent").stderr
+
+
+def test_disasm_shows_junk_as_data(run):
+    result = run("disasm", "-", input=program(b"\xbf\x06\x00\xfe\x2b\xff" + RETURN))
+    assert re.search(r"0003  FE 2B FF +data", result.stdout) and not result.stderr
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (None, "no such file"),
+        (b"", "empty"),
+        (b"OPLObjectFile**\0\1", "truncated"),
+        (b"PK\3\4", "zip archive"),
+        (b"PROC main:\r\nENDP", "OPL source"),
+    ],
+    ids=["missing", "empty", "truncated", "zip", "source"],
+)
+def test_bad_input_gets_one_line(run, here, command, data, cause):
+    if data is not None:
+        (here / "BAD.OPO").write_bytes(data)
+    result = run(command, "BAD.OPO")
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
+    assert "BAD.OPO" in result.stderr and cause in result.stderr
+
+
+@pytest.mark.parametrize("command", ["dump", "text", "disasm", "decompile"])
+def test_a_truncated_file_gives_what_it_can_and_exits_1(run, command):
+    result = run(command, "-", input=CRIBHELP.read_bytes()[:2000])
+    assert result.exit_code == 1 and "truncated at byte 2,000" in result.stderr
+    assert "The idea is to score 121 points" in result.stdout
+
+
+@pytest.mark.parametrize("words", ["dump", "text", "text --all", "disasm", "decompile"])
+def test_text_from_a_file_stays_text(run, monkeypatch, words):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    data = program(string(HOSTILE) + b"\xec\x01" + RETURN, name="\x1b[2J")
+    result = run(*words.split(), "-", input=data)
+    assert "\x1b[2J" not in result.output
+    assert "[red]x[/]" in result.stdout and ":smile:" in result.stdout
+
+
+def test_a_folder_is_mirrored_and_a_bad_file_stops_nothing(run, here):
+    for name, source in {"a/X.OPO": FLOW, "a/x.opa": TINYAPP, "a/b/Y.APP": CRIBHELP}.items():
+        (here / "cd" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, here / "cd" / name)
+    (here / "cd/a/BAD.OPO").write_bytes(b"junk")
+    (here / "cd/a/X.OPL").write_text("PROC mine:\nENDP")
+    result = run("decompile", "cd", "-o", "out", "--verify")
+    assert result.exit_code == 1 and re.search(r"3 +done\s+1 +failed", result.stderr)
+    expected = ["a/X.OPL", "a/b/Y.OPL", "a/b/Y.PIC", "a/x-2.OPL", "a/x.PIC"]
+    assert written(here / "out") == expected
+    run("decompile", "cd", "-o", "out")
+    assert written(here / "out") == expected
+    run("decompile", "cd", "-o", "cd", "--force")
+    assert (here / "cd/a/X.OPL").read_text() == "PROC mine:\nENDP"
+    run("dump", "cd/a/b", "-o", "reports", "--json")
+    assert written(here / "reports") == ["Y.APP.json", "Y.PIC.json"]
+
+
+def test_workers_give_the_same_as_one_process(run, monkeypatch):
+    alone = run("decompile", SAMPLES / "opl/s3").stdout
+    monkeypatch.setattr("psioncrib.cli.batch.PARALLEL_FROM", 0)
+    assert run("decompile", SAMPLES / "opl/s3").stdout == alone
+
+
+@pytest.mark.parametrize("command", ["dump", "icon", "decompile", "translate"])
+def test_an_input_is_never_overwritten(run, here, command):
+    data = b"PROC a:\nENDP" if command == "translate" else TINYAPP.read_bytes()
+    (here / "in").write_bytes(data)
+    (here / "link").symlink_to("in")
+    assert run(command, "in", "-o", "link").exit_code == 1
+    assert (here / "in").read_bytes() == data
+
+
+def test_no_name_in_a_file_chooses_where_we_write(run, here):
+    (here / "A.OPA").write_bytes(application(pic((24, 24, 1)), name="../../x.ODB"))
+    run("decompile", "A.OPA", "-o", "out/")
+    assert written(here.parent) == ["here/A.OPA", "here/out/A.OPL", "here/out/A.PIC"]
+
+
+def test_source_is_written_for_the_machine_and_shown_in_unicode(run, here):
+    strings = SAMPLES / "opl/s3/STRINGS.OPO"
+    assert "£5 für das Café ½" in run("decompile", strings).stdout
+    run("decompile", strings, "-o", "S.OPL")
+    data = (here / "S.OPL").read_bytes()
+    assert b"\x9c5 f\x81r" in data and data.count(b"\n") == data.count(b"\r\n")
+
+
+def test_verify_reports_by_procedure(run):
+    result = run("decompile", "--verify", "-", input=program(RETURN, b"\x28\x01\x00\xb5" + RETURN))
+    assert result.exit_code == 1
+    assert "P1: identical" in result.stderr and "P2: differs in max stack, code" in result.stderr
+
+
+@pytest.mark.parametrize("command", ["dump", "disasm"])
+def test_a_closed_pipe_is_quiet(command):
+    words = [sys.executable, "-m", "psioncrib", command, CRIBHELP]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""

@@ -1,0 +1,170 @@
+import random
+
+import pytest
+
+from psioncrib.cribbage.cards import labels
+from psioncrib.cribbage.game import Phase
+from psioncrib.game import original
+from psioncrib.game.forms import FORMS, HOT_KEYS
+from psioncrib.game.paint.board import hole
+from psioncrib.game.scene import YOU, Table
+from psioncrib.terminal.events import KEY_NAMES
+from tests.game.support import SCREENS, Player, painter_for
+
+
+def current(player):
+    return player.table.hand[player.table.cursor].label
+
+
+def test_choosing_a_card():
+    player = Player(3)
+    assert labels(player.table.hand) == "A♠ 2♦ 2♥ 6♦ J♥ Q♥"
+    keys = ["left", "right right", "2", "2", "J", "home", "end"]
+    assert [current(player.press(key)) for key in keys] == "Q♥ 2♦ 2♥ 2♦ J♥ A♠ Q♥".split(" ")
+    assert player.press("k").desk.notice == "You hold no K"
+
+
+def test_the_mouse_throws_cards_and_works_menus():
+    player = Player(3).click("J♡").click("6♢")
+    assert labels(player.game.view(YOU).discarded) == "J♥ 6♦"
+    assert (
+        "Pegging, on lead"
+        in player.click("F2").click("Record").click("Statistics").click("Enter").text()
+    )
+
+
+def test_taking_back_a_throw_is_not_practice():
+    player = Player(3).press("enter esc q enter j enter")
+    assert labels(player.game.view(YOU).discarded) == "Q♥ J♥"
+    assert not player.desk.sitting.save().practice
+
+
+def test_a_card_that_would_pass_31_is_refused():
+    def too_high(player):
+        return (
+            player.desk.sitting.choosing
+            and player.table.hand[-1] not in player.game.view(YOU).playable
+        )
+
+    player = Player(2).until(too_high)
+    moves, reached = len(player.game.moves), player.table.total + player.table.hand[-1].value
+    assert f"would make {reached}, which is over 31" in player.press("end enter").text()
+    assert len(player.game.moves) == moves
+
+
+def test_undo_goes_back_a_decision_and_keeps_the_game_out_of_the_record(home):
+    player = Player(3, home).press("enter enter")
+    before = player.table.hand, player.table.pile, player.game.scores[:]
+    player.press("enter u")
+    assert (player.table.hand, player.table.pile, player.game.scores) == before
+    assert "Practice: not recorded" in player.finish().text()
+    assert not player.store.record().results
+
+
+def test_a_hint_moves_the_border_and_is_not_practice():
+    player = Player(3)
+    assert "Hint: throw 6♢ Q♡" in player.press("h").text()
+    assert current(player.press("enter")) == "6♦"
+    assert not player.desk.sitting.save().practice
+
+
+@pytest.mark.parametrize(("counting", "gains"), [("manual", [0, 0]), ("muggins", [0, 2])])
+def test_counting_too_little(counting, gains):
+    player = Player(3, counting=counting).until(lambda player: player.table.claim)
+    before = player.game.scores[:]
+    assert "holds 2, not 0" in player.press("0 enter").text()
+    assert [now - then for now, then in zip(player.game.scores, before, strict=True)] == gains
+
+
+def test_the_show_lights_each_combination_and_the_pegs_leapfrog():
+    player = Player(3).press("enter " * 8)
+    back, front = player.table.pegs[YOU]
+    tables = list(player.press("enter", skip=False).beats())
+    assert [(labels(sorted(t.lit)), t.calls[0].words) for t in tables if t.lit] == [
+        ("2♥ 6♦ 7♣", "Fifteen 2")
+    ]
+    walk = list(dict.fromkeys(table.pegs[YOU] for table in tables))
+    assert walk == [(back, front), (front, front + 1), (front, front + 2)]
+
+
+def test_pegs_go_out_on_the_outer_row_and_back_on_the_inner():
+    assert [hole(YOU, score) for score in (1, 30, 31, 60, 61, 90, 91, 120)] == [
+        *[(0, 4), (29, 4), (29, 3), (0, 3)] * 2
+    ]
+
+
+@pytest.mark.parametrize("key", ["enter", "space", "esc", "left", "z"])
+def test_any_key_skips_an_animation_and_plays_no_card(key):
+    player = Player(3).press("enter enter", skip=False)
+    assert player.app.pause is not None
+    player.press(key, skip=False)
+    assert (player.app.pause, len(player.table.hand)) == (None, 4)
+
+
+def test_speeds():
+    def seconds(speed):
+        player = Player(3, speed=speed).press("enter enter", skip=False)
+        return sum(player.app.pause for _ in player.beats())
+
+    assert seconds("slow") > 2 * seconds("fast") > seconds("instant") == 0
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+@pytest.mark.parametrize("number", range(5))
+def test_the_help_has_every_word_in_order(screen, number):
+    player = Player(screen=screen).press("f1" + " down" * number + " enter")
+    written = [[line.text for line in page.lines] for page in original.help_topics()[number]]
+    shown = player.app.scene().window.pages(painter_for(screen).canvas)
+    pages = [[line.text for line in page] for page in shown]
+    if screen == "s3":
+        letters = ["".join("".join(map("".join, text)).split()) for text in (pages, written)]
+        assert letters[0] == letters[1]
+    else:
+        assert pages == written
+    for _ in pages:
+        player.paint()
+        player.press("enter")
+    assert "Help on Cribbage" in player.text()
+
+
+@pytest.mark.parametrize("rules", ["psion", "standard"])
+def test_every_score_is_announced_and_every_beat_fits(rules):
+    player = Player(11, rules=rules, level="expert")
+    calls = []
+    while not player.desk.sitting.over:
+        for table in player.press("enter", skip=False).beats():
+            calls += table.calls
+            player.paint("s3")
+        calls += player.table.calls
+        for screen in SCREENS:
+            player.paint(screen)
+    said = " ".join({call.words for call in calls}).lower()
+    scored = [one for event in player.game.events for one in getattr(event, "combinations", ())]
+    assert len(scored) > 50 and all(one.name in said for one in scored)
+    assert ("You win", "Psion wins")[player.game.winner] in player.text()
+
+
+def test_every_form_can_be_reached():
+    assert set(HOT_KEYS.values()) - set(FORMS) == {"undo", "exit"}
+
+
+@pytest.mark.parametrize("seed", range(9))
+def test_random_keys_never_crash_stick_or_draw_outside(seed, home):
+    chooser = random.Random(seed)
+    counting = ("automatic", "manual", "muggins")[seed // 3]
+    player = Player(home=home, screen=SCREENS[seed % 3], counting=counting)
+    keys = [*KEY_NAMES[:16], *HOT_KEYS, *"a25tjqk0y/é", *["enter"] * 25, "esc", "esc"]
+    for _ in range(300):
+        key = chooser.choice(keys)
+        if chooser.random() < 0.1:
+            canvas = player.paint().canvas
+            spot = chooser.randrange(canvas.screen.width), chooser.randrange(canvas.screen.height)
+            key = " ".join(canvas.keys_at(*spot))
+        player.press(key, skip=chooser.random() < 0.5)
+        if player.app.pause is not None:
+            player.app.tick()
+        player.desk.running = True
+        player.paint()
+    player.press("esc esc esc esc").until(lambda player: isinstance(player.table, Table))
+    assert player.finish().game.phase is Phase.OVER
+    assert not player.store.problems

@@ -1,0 +1,93 @@
+import json
+import signal
+import sys
+
+import pytest
+
+from tests.formats.support import font
+from tests.terminal.pty_driver import Pty
+
+PLAY = [sys.executable, "-m", "psioncrib", "play"]
+
+
+def test_a_whole_game_at_80x24(run):
+    with Pty([*PLAY, "--speed", "instant"]) as pty:
+        pty.wait_for("New game, Psion rules")
+        for _ in range(400):
+            since = len(pty.raw)
+            pty.press("enter")
+            pty.wait_update(since)
+            if any(words in pty.text() for words in ("You win", "Psion wins")):
+                break
+        pty.wait_for("Series: you")
+        pty.press("x")
+        assert pty.wait_exit() == 0 and pty.restored()
+    assert json.loads(run("stats", "--json").stdout)["games"] == 1
+
+
+def test_a_killed_game_is_resumed():
+    with Pty([*PLAY, "--seed", 3]) as pty:
+        pty.wait_for("Throw two cards")
+        pty.press("enter", "enter")
+        pty.wait_for("Play a card")
+        table = pty.text()
+        pty.process.send_signal(signal.SIGKILL)
+    with Pty(PLAY) as pty:
+        pty.wait_for("Continue at 0 to 0")
+        pty.press("enter")
+        pty.wait_until(lambda: pty.text() == table)
+        pty.press("ctrl-c")
+        assert pty.wait_exit() != 0 and pty.restored() and b"Traceback" not in pty.raw
+
+
+def test_a_named_game_is_saved_back_and_cannot_be_opened_twice(run, tmp_path):
+    save = tmp_path / "game.json"
+    run("play", "--seed", 3, "--keys", "", "--save", save)
+    with Pty([*PLAY, "--load", save]) as pty:
+        pty.wait_for("Throw two cards")
+        pty.press("enter", "enter")
+        pty.wait_for("Play a card")
+        with Pty([*PLAY, "--load", save]) as second:
+            assert second.wait_exit() == 1 and b"in use by another game" in second.raw
+    assert json.loads(save.read_text())["moves"][0] == "throw AS 2D"
+    assert len(list(tmp_path.glob("*.json"))) == 1
+
+
+def test_resizing_and_the_menu_change_the_display_and_keep_the_game():
+    with Pty([*PLAY, "--seed", 3], terminal="xterm") as pty:
+        pty.wait_for("Throw two cards")
+        pty.press("enter")
+        pty.wait_for("Throw one more")
+        pty.resize(240, 44)
+        pty.wait_until(lambda: "▀" * 100 in pty.text() and "Throw one more" not in pty.text())
+        pty.press("v", "down", "t", "enter")
+        pty.wait_for("Throw one more")
+        pty.resize(60, 20)
+        pty.wait_for("too small")
+        pty.resize(80, 24)
+        pty.wait_for("Throw one more")
+
+
+def test_with_no_terminal(run):
+    result = run("play")
+    assert result.exit_code == 1 and "needs a terminal" in result.stderr
+
+
+def test_too_small_a_terminal(home):
+    with Pty([*PLAY, "--seed", 3], (60, 15)) as pty:
+        assert pty.wait_exit() == 1 and pty.restored()
+        assert b"it is 60x15, and the text display needs 80x20" in pty.raw
+    assert not list(home.rglob("*.json"))
+
+
+def test_a_psion_font(run, tmp_path):
+    (tmp_path / "tiny.fon").write_bytes(font())
+    run("play", "--screenshot", tmp_path / "ours.png")
+    run("play", "--screenshot", tmp_path / "theirs.png", "--font", tmp_path / "tiny.fon")
+    assert (tmp_path / "ours.png").read_bytes() != (tmp_path / "theirs.png").read_bytes()
+    assert "not a Series 3" in run("play", "--keys", "", "--font", tmp_path / "ours.png").stderr
+
+
+@pytest.mark.parametrize("words", ["--keys lfet", "--seed -1", "--seed 1 --load x", "--level hard"])
+def test_bad_usage(run, words):
+    assert run("play", *words.split()).exit_code == 2
