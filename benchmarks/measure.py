@@ -1,11 +1,13 @@
 """What the benchmarks share. Each module has `figures()`, which yields `Figure`s."""
 
+import os
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 PSIONCRIB = (sys.executable, "-m", "psioncrib")
 
@@ -44,3 +46,20 @@ def median_seconds(work: Callable[[], object], runs: int = 5) -> float:
 
 def run(*command: object) -> None:
     subprocess.run([str(word) for word in command], check=True, capture_output=True)
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # Resident, in the largest process
+
+
+def cost(*command: object) -> Cost:
+    """The middle of three runs."""
+    costs = []
+    for _ in range(3):
+        start, quiet = time.perf_counter(), subprocess.DEVNULL
+        process = subprocess.Popen([str(word) for word in command], stdout=quiet, stderr=quiet)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        assert process.returncode == 0, command
+        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 1024))
+    return sorted(costs)[1]

@@ -77,7 +77,7 @@ class Store:
         if self.home is None:
             return
         path = self.home / "settings.json"
-        with self._writing(self.home):
+        with self._writing():
             document = {}
             if path.exists():
                 stored.read(path, "settings", read_settings)  # A damaged file must stay.
@@ -120,12 +120,12 @@ class Store:
         moved = self.kept is None or replace(save, screen=self.kept.screen) != self.kept
         self.kept = save
         if self.named:
-            with self._writing(self.named.path.parent):
+            with self._writing():
                 if spare := self.named.write(save, durable=moved):
                     self._report(f"{self.named.path} held an unfinished game, now {spare.name}")
         elif self.home and not _exists(self.home / "games" / f"{save.id}.json"):
             self._hold(save.id)
-            with self._writing(self.home / "saves"):
+            with self._writing():
                 path = self.home / "saves" / f"{save.id}.json"
                 stored.write(path, "game", save.document(), durable=moved)
 
@@ -134,7 +134,7 @@ class Store:
         if self.home is None or not _exists(path):
             self._results[path] = result
         if self.home is not None:
-            with self._writing(path.parent):
+            with self._writing():
                 if not path.exists():
                     stored.write(path, "game", save.document() | {"result": result.document()})
                 if not self.named:
@@ -183,7 +183,7 @@ class Store:
 
     def _remove(self, save: Save) -> None:
         if self.home:
-            with self._writing(self.home):
+            with self._writing():
                 (self.home / "saves" / f"{save.id}.json").unlink(missing_ok=True)
 
     def _files(self, folder: str) -> list[Path]:
@@ -200,13 +200,12 @@ class Store:
             return None
 
     @contextlib.contextmanager
-    def _writing(self, folder: Path) -> Iterator[None]:
+    def _writing(self) -> Iterator[None]:
         try:
-            folder.mkdir(parents=True, exist_ok=True)
             yield
             return
         except OSError as error:
-            reason = f"{error.filename or folder}: {os_reason(error)}"
+            reason = f"{error.filename or self.home}: {os_reason(error)}"
         except PsioncribError as error:
             reason = str(error)
         self.write_failed = True

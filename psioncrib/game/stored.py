@@ -36,6 +36,7 @@ def read(path: Path, kind: str, interpret: Callable[[Document], T]) -> T:
 def write(path: Path, kind: str, document: Document, *, durable: bool = True) -> bytes:
     whole = {"format": f"psioncrib {kind}", "version": VERSION, **document}
     data = json.dumps(whole, indent=1).encode() + b"\n"
+    path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, data, durable=durable)
     return data
 

@@ -117,7 +117,7 @@ def test_a_fifteen_that_was_not_taken_tells():
         hands = likely_hands(position("9D 9H 9C", plays, dealer=False), 2048)
         return hands.weights[COPIES[hands.held][:, 4] > 0].sum()
 
-    assert fives("kd 8H") < fives("3d 8H") * 0.6
+    assert fives("kd QH") < fives("3d QH") / 3
 
 
 def test_the_end_of_the_play_is_valued_exactly():

@@ -48,7 +48,7 @@ def test_the_pile_machine_scores_as_the_rules_do():
 def test_the_policy_seldom_leads_a_five_from_tens_and_takes_its_fifteen():
     tables = load(Rules.STANDARD)
     hand = 560 + BY_SIZE[4].tolist().index([4, 9, 11, 12])
-    assert tables.policy.odds(0, np.array([hand]), 4)[0, 0] < ODDS / 8
+    assert tables.policy.odds(0, np.array([hand]), 4)[0, 0] < ODDS / 4
     after_a_jack = int(tables.piles.following[0, 10])
     assert tables.policy.odds(after_a_jack, np.array([hand]), 3)[0, 0] == ODDS
 

@@ -20,7 +20,7 @@ def test_choosing_a_card():
     player = Player(3)
     assert labels(player.table.hand) == "A♠ 2♦ 2♥ 6♦ J♥ Q♥"
     keys = ["left", "right right", "2", "2", "J", "home", "end"]
-    assert [current(player.press(key)) for key in keys] == "Q♥ 2♦ 2♥ 2♦ J♥ A♠ Q♥".split(" ")
+    assert [current(player.press(key)) for key in keys] == ["Q♥", "2♦", "2♥", "2♦", "J♥", "A♠", "Q♥"]
     assert player.press("k").desk.notice == "You hold no K"
 
 

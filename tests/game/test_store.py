@@ -141,7 +141,8 @@ def test_a_bad_save_is_kept_and_reported(home, run, damage):
     assert "A problem with a file" in player.text()
     assert words in player.store.problems[0]
     player.press("esc enter enter enter enter")
-    for option in ("--load", "--save"):
+    # An empty file holds nothing to lose, so it may be saved to.
+    for option in ["--load"] + ["--save"] * (damage != "empty"):
         result = run("play", "--keys", "enter", option, path)
         assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
         assert str(path) in result.stderr and words in result.stderr
