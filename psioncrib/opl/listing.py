@@ -49,7 +49,11 @@ class Listing:
         name = f"{self._procedure.name}:" + (f"({parameters})" if parameters else "")
         yield [("PROC ", "keyword"), (printable(name), "name")]
         for role, alike in groupby([*variables.declarations(), *variables.externals], _role):
-            names = (sized(each.name, each.elements, each.max_length) for each in alike)
+            names = (
+                sized(each.name, each.elements, each.max_length)
+                + "()" * (each.array > each.elements)
+                for each in alike
+            )
             for line in wrap(printable(" ".join(names)), 66):
                 yield [(f"; {role} {line}", "note")]
 

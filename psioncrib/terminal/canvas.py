@@ -4,7 +4,8 @@ from psioncrib.lcd.canvas import Canvas, Metrics
 from psioncrib.lcd.frame import Ink, Rect
 from psioncrib.terminal.cells import TEXT_SIZE, Cell, Cells
 
-LIGHT, ROUNDED, HEAVY = "┌┐└┘─│", "╭╮╰╯─│", "┏┓┗┛━┃"
+# A border is its top, middle and bottom rows, three characters each.
+LIGHT, ROUNDED, HEAVY = ("┌─┐", "│ │", "└─┘"), ("╭─╮", "│ │", "╰─╯"), ("▄▄▄", "█ █", "▀▀▀")
 
 # Red suits are hollow, as on the LCD.
 _HOLLOW = str.maketrans("♥♦", "♡♢")
@@ -36,11 +37,7 @@ class CellCanvas(Canvas):
         right = "┤" if row[x + width - 1].char == "│" else "─"
         self.write(x, y, left + "─" * (width - 2) + right)
 
-    def box(self, rect: Rect, lines: str, *, lit: bool = False) -> None:
-        """A blank box, with a border in `LIGHT`, `ROUNDED` or `HEAVY` lines."""
-        top_left, top_right, bottom_left, bottom_right, level, upright = list(lines)
-        inside = rect.width - 2
-        self.write(rect.x, rect.y, top_left + level * inside + top_right, lit=lit)
-        for y in range(rect.y + 1, rect.bottom - 1):
-            self.write(rect.x, y, upright + " " * inside + upright, lit=lit)
-        self.write(rect.x, rect.bottom - 1, bottom_left + level * inside + bottom_right, lit=lit)
+    def box(self, rect: Rect, border: tuple[str, str, str], *, lit: bool = False) -> None:
+        top, middle, bottom = border
+        for y, row in enumerate([top, *[middle] * (rect.height - 2), bottom], rect.y):
+            self.write(rect.x, y, row[0] + row[1] * (rect.width - 2) + row[2], lit=lit)

@@ -7,7 +7,7 @@ from rich.segment import Segments
 
 from psioncrib.lcd.frame import Frame
 from psioncrib.terminal.blocks import block_rows
-from psioncrib.terminal.cells import Cells
+from psioncrib.terminal.cells import Cell, Cells
 from psioncrib.terminal.kitty import kitty
 from psioncrib.terminal.layout import Layout
 from psioncrib.terminal.patches import CellPatch, Rows, escape, move_to
@@ -38,12 +38,21 @@ class CellSurface:
     def update(self, picture: Picture) -> RenderableType | None:
         layout = self._layout
         if layout.display == "text":
-            rows = [row.copy() for row in picture.cells().rows]
+            rows = picture.cells().rows
+            if self._theme.coloured:
+                rows = [[_seamless(cell, layout.window.unicode) for cell in row] for row in rows]
         else:
             colour = self._theme.coloured
             rows = block_rows(picture.frame(), layout.display, layout.scale, colour=colour)
         shown, self._shown = self._shown, rows
         return None if rows == shown else CellPatch(rows, shown, layout.glass, self._theme)
+
+
+def _seamless(cell: Cell, unicode: bool) -> Cell:
+    """Many fonts leave a gap above full and lower blocks, so we draw them with the background."""
+    if cell.char == "█":
+        return Cell(paper=cell.ink)
+    return Cell("▀", cell.paper, cell.ink) if cell.char == "▄" and unicode else cell
 
 
 class GraphicSurface:

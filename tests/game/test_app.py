@@ -20,17 +20,23 @@ def test_choosing_a_card():
     player = Player(3)
     assert labels(player.table.hand) == "A♠ 2♦ 2♥ 6♦ J♥ Q♥"
     keys = ["left", "right right", "2", "2", "J", "home", "end"]
-    assert [current(player.press(key)) for key in keys] == ["Q♥", "2♦", "2♥", "2♦", "J♥", "A♠", "Q♥"]
+    assert [current(player.press(key)) for key in keys] == [
+        "Q♥",
+        "2♦",
+        "2♥",
+        "2♦",
+        "J♥",
+        "A♠",
+        "Q♥",
+    ]
     assert player.press("k").desk.notice == "You hold no K"
 
 
 def test_the_mouse_throws_cards_and_works_menus():
     player = Player(3).click("J♡").click("6♢")
     assert labels(player.game.view(YOU).discarded) == "J♥ 6♦"
-    assert (
-        "Pegging, on lead"
-        in player.click("F2").click("Record").click("Statistics").click("Enter").text()
-    )
+    player.click("F2").click("Record").click("Statistics").click("Enter")
+    assert "Pegging, on lead" in player.text()
 
 
 def test_taking_back_a_throw_is_not_practice():

@@ -166,8 +166,19 @@ def test_keys_leave_the_players_own_files_alone(home, run):
 
 @pytest.mark.parametrize(
     "keys",
-    ["left", "enter,k", "enter*4", "enter*9,2", "enter*2,u", "tab,right,down", "?,enter*2", "h,x"]
-    + ["v,right,down*2,right,enter", "enter*99", "enter*99,esc"],
+    [
+        "left",
+        "enter,k",
+        "enter*4",
+        "enter*9,2",
+        "enter*2,u",
+        "tab,right,down",
+        "?,enter*2",
+        "h,x",
+        "v,right,down*2,right,enter",
+        "enter*99",
+        "enter*99,esc",
+    ],
 )
 def test_a_loaded_game_shows_the_very_frame_that_was_saved(run, tmp_path, keys):
     save, before, after = (tmp_path / name for name in ("game.json", "a.png", "b.png"))

@@ -13,6 +13,7 @@ from psioncrib.terminal.canvas import HEAVY, ROUNDED, CellCanvas
 from psioncrib.terminal.cells import TEXT_SIZE, Cell
 
 _BOARD = Rect(1, 0, 66, 7)
+_LETTERING = range(25, 36)  # The icon's rows that spell CRIB, whose R is easily made an A
 # Pips in each of a card's three middle rows
 _PIPS = ("010", "101", "111", "202", "212", "222", "232", "323", "333", "343")
 _COURTS = {
@@ -79,7 +80,7 @@ class TextPainter(Painter):
         self.canvas.write(x, inside.bottom - 1, card.label, bold=True, lit=face.lit)
 
     def held(self, count: int) -> None:
-        self.cells.write(69, 0, "▄" * count, Ink.GREY)
+        self.cells.write(69, 0, "▌" * count, Ink.GREY)
 
     def icon(self) -> None:
         for row, cells in zip(self.cells.rows, _icon(), strict=True):
@@ -108,14 +109,16 @@ def _large(card: Card) -> list[str]:
 def _icon() -> list[list[Cell]]:
     """The icon is 24 cells high, so the rows most like the one above them are left out."""
     inks = art.icon().inks()
+    kept = list(range(len(inks)))
 
-    def change(y: int) -> int:
-        above = inks[y - 1] if y else [Ink.PAPER] * len(inks[0])
-        return sum(ink != other for ink, other in zip(inks[y], above, strict=True))
+    def loss(place: int) -> int:
+        above = inks[kept[place - 1]] if place else [Ink.PAPER] * len(inks[0])
+        changes = sum(ink != other for ink, other in zip(inks[kept[place]], above, strict=True))
+        return changes * (10 if kept[place] in _LETTERING else 1)
 
-    while len(inks) > 2 * TEXT_SIZE[1] - 1:
-        del inks[min(range(len(inks)), key=change)]
-    return _half_blocks(inks)
+    while len(kept) > 2 * TEXT_SIZE[1] - 1:
+        del kept[min(range(len(kept)), key=loss)]
+    return _half_blocks([inks[y] for y in kept])
 
 
 def _half_blocks(inks: list[list[Ink]]) -> list[list[Cell]]:

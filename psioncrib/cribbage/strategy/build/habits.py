@@ -69,7 +69,7 @@ def every_deal() -> tuple[Options, Ints]:
 
 
 def box_means(habits: Habits, other: int) -> Floats:
-    """The mean box for each pair of ranks, flushes apart. `other` is 1 if the other player deals."""
+    """The mean box for each pair of ranks, flushes apart. `other` is 1 if the opponent deals."""
     elsewhere = habits.elsewhere[other] / PLAIN
     liking = habits.throws[other] * elsewhere[:, _PAIRS].prod(axis=2).T
     boxes = np.concatenate(np.broadcast_arrays(_PAIRS[:, None], _PAIRS[None, :]), axis=2)
