@@ -12,8 +12,19 @@ Page = Sequence[Text]
 
 
 class Reader:
-    def __init__(self, title: str, pages: Sequence[Page], paragraphs: Sequence[str]) -> None:
-        """`paragraphs` is the text of `pages`, with the lines that run on joined."""
+    def __init__(
+        self,
+        title: str,
+        pages: Sequence[Page],
+        paragraphs: Sequence[str],
+        *,
+        numbered: bool = False,
+    ) -> None:
+        """`paragraphs` is the text of `pages`, with the lines that run on joined.
+
+        Pages that fit are shown with no page number, unless `numbered`.
+        """
+        self._numbered = numbered
         self._title = title
         self._written = pages
         self._paragraphs = paragraphs
@@ -51,11 +62,11 @@ class Reader:
     def draw(self, canvas: Canvas) -> None:
         pages = self.pages(canvas)
         number = self._number(pages)
+        mark = f"{number + 1}/{len(pages)}" if len(pages) > 1 else ""
         if self._fits(canvas):
-            Dialog(self._title, pages[number]).draw(canvas)
+            Dialog(self._title, pages[number], mark=mark * self._numbered).draw(canvas)
             return
         blanks = [Text("")] * (len(pages[0]) - len(pages[number]))
-        mark = f"{number + 1}/{len(pages)}" if len(pages) > 1 else ""
         page = Dialog(self._title, [*pages[number], *blanks], mark=mark)
         page.draw(canvas, least_width=text_room(canvas))
 

@@ -13,7 +13,7 @@ SCENES = {
     "throw": "right,enter --seed 3",
     "bold": "enter*3 --seed 3 --deck bold --background amber",
     "go": "enter*4 --seed 3",
-    "refused": "enter*4,end,enter --seed 2",
+    "refused": "enter*26,end,enter --seed 2",
     "show": "enter*9 --seed 3",
     "count": "enter*9,4 --seed 3 --counting muggins",
     "box": "enter*11 --seed 3",

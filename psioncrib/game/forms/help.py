@@ -43,7 +43,8 @@ def topic(number: int, desk: Desk) -> Form:
 
 def keys(desk: Desk) -> Form:
     pages = [[Text(use, (key,)) for use, key in page.items()] for page in _KEYS]
-    return Form(Reader("Keys", pages, [f"{use}: {key}" for p in _KEYS for use, key in p.items()]))
+    paragraphs = [f"{use}: {key}" for page in _KEYS for use, key in page.items()]
+    return Form(Reader("Keys", pages, paragraphs, numbered=True))
 
 
 def about(desk: Desk) -> Form:
