@@ -118,6 +118,8 @@ def play(
         with open_terminal(size, settings.display, fall_back="display" not in flags) as terminal:
             desk.terminal = terminal
             play_in(terminal, _begin(desk, seed, loaded, flags), font)
+    except KeyboardInterrupt:
+        raise click.exceptions.Exit(130) from None  # Nothing was "aborted": the game is saved.
     finally:
         store.release()
         for problem in store.problems:

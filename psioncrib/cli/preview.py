@@ -20,14 +20,15 @@ ASCII = (" .o", "':o", '""#')
 class Preview:
     """As much of the top left of a picture as fits."""
 
-    def __init__(self, picture: Picture) -> None:
+    def __init__(self, picture: Picture, most_rows: int) -> None:
+        self.most_rows = most_rows
         self.picture = picture
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
         return Measurement(self.picture.black.width, self.picture.black.width)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
-        rows = [row[: options.max_width] for row in self.picture.shades()]
+        rows = [row[: options.max_width] for row in self.picture.shades()[: self.most_rows]]
         colours = _colours(console, options)
         marks = ASCII if options.ascii_only else BLOCKS
         for upper, lower in zip_longest(rows[::2], rows[1::2], fillvalue=[WHITE]):

@@ -43,7 +43,9 @@ def print_report(out: Console, label: str, found: Description, *, spaced: bool =
     )
     if picture := _picture(file, out.width - 2):
         out.line()
-        out.print(Padding(Preview(picture), (0, 0, 0, 2), expand=False))
+        out.print(Padding(Preview(picture, _TALLEST_PREVIEW), (0, 0, 0, 2), expand=False))
+        if picture.size[0] > out.width - 2 or picture.size[1] > _TALLEST_PREVIEW:
+            out.print("  This is only part of it: `icon` writes the whole picture.", style="dim")
     if isinstance(file, ObjectFile) and file.procedures:
         _heading(out, counted(len(file.procedures), "procedure"))
         out.print(_procedures(file.procedures))
@@ -124,8 +126,7 @@ def _picture(file: PsionFile, width: int) -> Picture | None:
     if isinstance(file, Fon):
         specimen = file.specimen(_SPECIMEN, width)
         return Picture(specimen) if specimen.width else None
-    best = best_picture(file.bitmaps)
-    return best if best and best.size[1] <= _TALLEST_PREVIEW else None
+    return best_picture(file.bitmaps)
 
 
 def _procedures(procedures: Sequence[Procedure]) -> RenderableType:

@@ -43,10 +43,11 @@ def review(file: Path | None, everything: bool, as_json: bool) -> None:
     if listed := [one for one in found.decisions if everything or one.error]:
         out.print(_decisions(out, listed))
     out.print(f"{found.sound} of your {len(found.decisions)} decisions were best, or as good.")
+    skill = found.gifts - found.errors
     out.print(
-        f"From an even start: skill {found.gifts - found.errors:+.1%} (your errors "
-        f"{-found.errors:+.1%}, Psion's {found.gifts:+.1%}), luck {found.luck:+.1%}."
+        f"Skill {skill:+.1%}: your errors {0 - found.errors:+.1%}, Psion's {found.gifts:+.1%}"
     )
+    out.print(f"Luck  {found.luck:+.1%}")
 
 
 def _document(game: Game, found: Review) -> dict[str, object]:

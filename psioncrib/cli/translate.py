@@ -14,7 +14,7 @@ from psioncrib.cli.output import tell
 from psioncrib.cli.sources import STDIN, Source, named_source
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.formats.common import ENCODING, MAX_FILE_SIZE, counted
-from psioncrib.formats.objectfile import ObjectFile, build_object_file
+from psioncrib.formats.objectfile import ObjectFile, build_object_file, read_object_file
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator import translate_text
 from psioncrib.opl.translator.diagnostics import MAX_ERRORS, Diagnostic, TranslationError
@@ -103,6 +103,7 @@ def translate(
     destination = Destination(output or f"{folder}/", [source], force=True)
     if not destination.name:
         named = destination.folder / _output_name(source, module)
+        _refuse_replacing_an_original(named, source_name)
         destination = Destination(str(named), [source], force=True)
     path = destination.write_named(data)
     tell(f"wrote {path}: {counted(len(module.procedures), 'procedure')}, {len(data):,} bytes")
@@ -116,6 +117,18 @@ def _read(source: Source) -> bytes:
             return stream.read(MAX_FILE_SIZE + 1)
     except OSError as error:
         raise PsioncribError(os_reason(error)) from error
+
+
+def _refuse_replacing_an_original(path: Path, source_name: str) -> None:
+    """The program that a source was decompiled from often lies beside it, under this very name."""
+    try:
+        other = read_object_file(path.read_bytes() if path.is_file() else b"").source_name
+    except (OSError, PsioncribError):
+        return
+    if other != source_name:
+        raise PsioncribError(
+            f"{path}: made from another source, {other}; name it with -o to replace it"
+        )
 
 
 def _output_name(source: Source, module: ObjectFile) -> str:

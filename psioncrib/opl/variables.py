@@ -51,8 +51,15 @@ class Variables:
         items: Iterable[Instruction | Data],
         rename: Rename = lambda name, _type: name,
         taken: Container[str] = (),
+        most_stand_ins: int = 0,
     ) -> None:
-        """Invented names avoid those in `taken`."""
+        """Invented names avoid those in `taken`.
+
+        One word of a header can ask for thousands of stand-ins, so they have a limit. `stand_ins`
+        is how many are needed, and if that is more, the declarations lack some.
+        """
+        self.stand_ins = 0
+        self._most_stand_ins = most_stand_ins
         self.fault = ""
         self._procedure = procedure
         self._taken = taken
@@ -145,7 +152,7 @@ class Variables:
             self.fault = "its globals are not at the start of its frame"
         for variable, end in zip(known, [*(each.start for each in known[1:]), size], strict=False):
             if variable.role == "LOCAL":
-                found += self._stand_ins(variable.start - offset)
+                found += self._fill_gap(variable.start - offset)
                 found.append(variable)
             elif variable.start != offset:
                 self.fault = "its globals do not lie end to end"
@@ -158,15 +165,17 @@ class Variables:
             offset = variable.start + storage_size(
                 variable.type, variable.elements, variable.max_length
             )
-        return found + self._stand_ins(size - offset)
+        return found + self._fill_gap(size - offset)
 
-    def _stand_ins(self, gap: int) -> list[Variable]:
+    def _fill_gap(self, gap: int) -> list[Variable]:
         if gap < 0 or gap % SIZES["int"]:
             self.fault = "its variables do not fit its frame"
         found: list[Variable] = []
         for type_ in () if self.fault else _WIDEST_FIRST:
             number, gap = divmod(gap, SIZES[type_])
-            found += (Variable("LOCAL", type_, unused=True) for _ in range(number))
+            self.stand_ins += number
+            if self.stand_ins <= self._most_stand_ins:
+                found += (Variable("LOCAL", type_, unused=True) for _ in range(number))
         return found
 
     def _invent_names(self) -> None:

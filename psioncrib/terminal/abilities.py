@@ -39,7 +39,8 @@ KNOWN = (
     Known("konsole", sextants=(22, 4), distrust=("kitty",)),
     Known("iterm", distrust=("kitty",)),
     Known("xterm", sixel_limit=(1000, 1000), sixel_strips=True),
-    Known("mlterm"),
+    # It drops the background when bold and two RGB colours come in one sequence.
+    Known("mlterm", truecolor=False),
     Known("vscode"),
     # Its default font has the sextants.
     Known("windows terminal", sextants=ALWAYS),

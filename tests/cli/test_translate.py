@@ -46,6 +46,16 @@ def test_the_output_goes_beside_the_source(run, tmp_path):
     assert (one.source_name, one.series_3a, two.series_3a) == ("ONE.OPL", False, True)
 
 
+def test_an_original_is_replaced_only_when_it_is_named(run, tmp_path):
+    original = tmp_path / "HELP.OPA"
+    original.write_bytes(CRIBHELP.read_bytes())
+    run("decompile", original, "-o", tmp_path / "HELP.OPL")
+    assert "made from another source" in run("translate", tmp_path / "HELP.OPL").stderr
+    assert original.read_bytes() == CRIBHELP.read_bytes()
+    assert run("translate", tmp_path / "HELP.OPL", "-o", original).exit_code == 0
+    assert run("translate", tmp_path / "HELP.OPL").exit_code == 0
+
+
 def test_errors_show_the_line_and_leave_the_output_alone(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "A.OPL").write_text('PROC a:\n\tPRINT "\x1b"+1\n  GOTO l\nENDP')

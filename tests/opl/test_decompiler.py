@@ -87,6 +87,7 @@ def test_the_help_module_is_one_chain():
         "IF x&|ELSEIF y|ELSE|ENDIF",
         "IF y<>0.0|ENDIF",
         "KEYA(#ADDR(a%),b%())",
+        "SECSTODATE a&,b%,b%,#0,#0,#ADDR(b%),c%(d),#0",
         "WHILE a%|IF b%|CLS|BREAK|ENDIF|NEXT|ENDWH",
         "DO|IF a%|CONTINUE|ENDIF|DO|UNTIL b%|UNTIL c%",
         "IF a%|CLS|ELSEIF b%|GOTO l1::|ENDIF|NEXT|l1::",
@@ -202,3 +203,10 @@ def test_a_truncated_procedure_keeps_its_first_statements():
     body = decompile_module(cut).body
     assert "score%=add%:(1,2)" in body
     assert "pegs%(p1%)=score%+p2%\n  REM The file ends here, 3 bytes short" in body
+
+
+def test_a_small_file_cannot_ask_for_endless_declarations():
+    decompiled = decompile_module(module(*[RETURN] * 500, frame_size=32018))
+    assert decompiled.body.count(",u") + decompiled.body.count("LOCAL") == 12 * 4000
+    assert len(decompiled.warnings) == 500 - 12
+    assert "unused locals" in decompiled.warnings[0]

@@ -1,5 +1,6 @@
 """Statements as they lie in the code, before structures are found among their jumps."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,3 +33,9 @@ class Flat(NamedTuple):
     offset: int
     statement: ast.Statement | Transfer
     respellings: tuple[Respelling, ...] = ()
+    size: int = 0  # In bytes
+
+
+def count_jumps(flats: list[Flat]) -> Counter[int]:
+    transfers = (flat.statement for flat in flats if isinstance(flat.statement, Transfer))
+    return Counter(offset for transfer in transfers for offset in transfer.targets)

@@ -70,7 +70,7 @@ class Lifter:
     def _finish(self, statement: ast.Statement | Transfer, end: int) -> None:
         if self._stack:
             raise DecompileError("a value is left on the stack")
-        self.flats.append(Flat(self.end, statement, tuple(self._respellings)))
+        self.flats.append(Flat(self.end, statement, tuple(self._respellings), end - self.end))
         self._respellings.clear()
         self.end, self._trap = end, False
 

@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from psioncrib.opl import syntax as ast
-from psioncrib.opl.decompiler.flat import DecompileError, Flat, Transfer
-from psioncrib.opl.decompiler.tidy import count_jumps
+from psioncrib.opl.decompiler.flat import DecompileError, Flat, Transfer, count_jumps
 from psioncrib.opl.words import MAX_NESTING
 
 
