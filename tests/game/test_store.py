@@ -45,7 +45,7 @@ def test_a_new_game_leaves_the_old_one_to_be_continued(home):
     table = player.table
     assert "G has the game that you left" in player.press("n enter").text()
     assert player.press("g enter").table == table
-    assert len(player.store.unfinished()) == 2
+    assert "G lists all 2 saved games" in Player(home=home).text()
     assert len(player.press("g delete enter").store.unfinished()) == 2
     assert len(player.press("g delete y").store.unfinished()) == 1
 

@@ -87,7 +87,6 @@ def test_the_help_module_is_one_chain():
         "IF x&|ELSEIF y|ELSE|ENDIF",
         "IF y<>0.0|ENDIF",
         "KEYA(#ADDR(a%),b%())",
-        "SECSTODATE a&,b%,b%,#0,#0,#ADDR(b%),c%(d),#0",
         "WHILE a%|IF b%|CLS|BREAK|ENDIF|NEXT|ENDWH",
         "DO|IF a%|CONTINUE|ENDIF|DO|UNTIL b%|UNTIL c%",
         "IF a%|CLS|ELSEIF b%|GOTO l1::|ENDIF|NEXT|l1::",
@@ -101,6 +100,12 @@ def test_the_help_module_is_one_chain():
 def test_source_comes_back_as_it_was_written(source):
     lines = source.split("|")
     assert body_of(translated(proc("\n".join(lines)))) == lines
+
+
+def test_only_one_mixture_of_spellings_may_give_the_max_stack():
+    assert not differences(
+        translated(proc("SECSTODATE v&,w%,a%(),#v,#0,#ADDR(a%(.5)),#ADDR(a%(v)),#v&"))
+    )
 
 
 def test_a_long_chain_does_not_nest():

@@ -21,6 +21,8 @@ class OpeningScreen:
     def __init__(self, desk: Desk, *, prefer_new: bool = False) -> None:
         self._desk = desk
         self._saves = desk.store.unfinished()
+        if len(self._saves) > 1 and not desk.notice:
+            desk.notice = f"G lists all {len(self._saves)} saved games"
         self._level = SettingLines(desk, "level")
         lines: list[Line] = [
             *(Text(f"Continue at {_score(save)}", selectable=True) for save in self._saves[:1]),

@@ -1,6 +1,6 @@
 """An object file back to OPL source, in small passes.
 
-instructions -> flat statements (lift, spelling, prints) -> syntax tree (structure) -> lines (printer)
+instructions -> flat statements (lift, spelling, prints) -> tree (structure) -> lines (printer)
 """
 
 import re
