@@ -7,8 +7,7 @@ from construct import Byte, ExprAdapter, Int16ul, OneOf, PrefixedArray, Struct
 
 from psioncrib.formats.common import EndedBy, Record, SizedTable, Text, build
 
-# A type byte is an index into these, plus ARRAY for an array.
-SUFFIXES = ("%", "&", "", "$")
+TYPE_BYTES = range(4)  # Integer, long, floating-point and string; plus ARRAY for an array
 ARRAY = 0x80
 # The runtime keeps the first bytes of every frame for itself.
 FRAME_START = 18
@@ -66,8 +65,8 @@ class Procedure:
     name_lost: bool = field(default=False, compare=False)
 
 
-SCALAR = OneOf(Byte, set(range(len(SUFFIXES))))
-TYPE = OneOf(Byte, {kind | shape for kind in range(len(SUFFIXES)) for shape in (0, ARRAY)})
+SCALAR = OneOf(Byte, set(TYPE_BYTES))
+TYPE = OneOf(Byte, {kind | shape for kind in TYPE_BYTES for shape in (0, ARRAY)})
 
 
 def _last_first(types: list[int], context: object) -> tuple[int, ...]:

@@ -41,10 +41,6 @@ class Line(NamedTuple):
         return " ".join(filter(None, (self.prompt, self.body)))
 
     @property
-    def choices(self) -> list[str]:
-        return self.body.split(",") if self.keyword == "dCHOICE" else []
-
-    @property
     def align(self) -> Literal["left", "right", "centre"]:
         return "centre" if self.flags & CENTRED else "right" if self.flags & 1 else "left"
 

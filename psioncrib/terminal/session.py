@@ -12,7 +12,6 @@ from psioncrib.terminal import environment
 from psioncrib.terminal.abilities import ASK_CELL_SIZE, Abilities
 from psioncrib.terminal.case import Hints
 from psioncrib.terminal.decoder import Decoder, Press, Reply, Token
-from psioncrib.terminal.displays import DISPLAYS
 from psioncrib.terminal.events import Event, Key, Redraw
 from psioncrib.terminal.layout import GRAPHICS, Layout, NoDisplayError, Size, Window, choose
 from psioncrib.terminal.port import Port, Signal
@@ -89,11 +88,6 @@ class Terminal:
     def too_small(self) -> bool:
         """Whether a notice stands in for the picture. Keys are then ignored, but for Q."""
         return self._layout is None
-
-    @property
-    def choices(self) -> list[str]:
-        """The displays that `set_display` would accept now."""
-        return [name for name in DISPLAYS if not self._objection(name)]
 
     def set_display(self, name: str) -> str | None:
         """Change display, or else change nothing and return a few words that say why."""

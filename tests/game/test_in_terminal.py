@@ -68,6 +68,27 @@ def test_resizing_and_the_menu_change_the_display_and_keep_the_game():
         pty.wait_for("Throw one more")
 
 
+def test_a_doubtful_display_is_kept_only_if_confirmed_and_only_for_that_terminal(home):
+    def blocks(pty):
+        return any(char >= "\U0001fb00" for char in pty.text())
+
+    with Pty(PLAY, (125, 32)) as pty:
+        for answer in ("enter", "y"):
+            pty.wait_for("New game")
+            assert not (home / "settings.json").exists()
+            pty.press("v", "down", "k", "enter")
+            pty.wait_for("No kitty graphics here")
+            pty.press("v", "down", "s", "s", "enter")
+            pty.wait_until(lambda: blocks(pty))
+            pty.press(answer)
+        pty.press("x")
+        assert pty.wait_exit() == 0
+    with Pty(PLAY, (125, 32)) as pty:
+        pty.wait_until(lambda: blocks(pty))
+    with Pty(PLAY, (125, 32), env={"TERM": "vt220"}) as pty:
+        pty.wait_for("New game")
+
+
 def test_with_no_terminal(run):
     result = run("play")
     assert result.exit_code == 1 and "needs a terminal" in result.stderr

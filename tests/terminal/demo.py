@@ -1,6 +1,6 @@
 """A small program on the terminal package, and the picture that it shows.
 
-Run as `python -m tests.terminal.demo DISPLAY [WIDTH [OPTION]]`. Each event is shown as a caption.
+Run as `python -m tests.terminal.demo [blessed]`. Each event is shown as a caption.
 """
 
 import sys
@@ -52,42 +52,24 @@ class Card:
         return cells
 
 
-def obey(terminal, card, name):
-    if name == "!":
-        raise RuntimeError("a fault in the program")
-    if name == "right":
-        card.step += 1
-    elif name == "M":
-        card.size = S3A
-        card.caption += f" <{terminal.set_lcd_size(S3A)}>"
-    elif name in "HST":
-        display = {"H": "half", "S": "sixel", "T": "text"}[name]
-        card.caption += f" <{terminal.set_display(display)}>"
-    elif name == "C":
-        card.caption += f" <{','.join(terminal.choices)}>"
-
-
-def main(display, width="240", option=""):
-    card = Card(S3 if width == "240" else S3A)
-    port = None
-    if option == "blessed":
+def main(port_name=""):
+    card, port = Card(), None
+    if port_name == "blessed":
         from psioncrib.terminal.blessed_port import BlessedPort
 
         port = BlessedPort()
-    palette = "green"
-    with open_terminal(card.size, display, fall_back=option == "saved", port=port) as terminal:
+    with open_terminal(card.size, port=port) as terminal:
         while True:
-            terminal.show(card, palette=palette, hints=[*HINTS, ("Using", terminal.display)])
-            event = terminal.read(0.01 if option == "ticking" else None)
-            if event == Key("q"):
-                return
-            if event == Key("A"):
-                palette = "amber"
-            if isinstance(event, Click):
-                card.caption += f" click:{event.x},{event.y}"
-            elif isinstance(event, Key):
-                card.caption += f" {event.name}" * (event.name != "right")
-                obey(terminal, card, event.name)
+            terminal.show(card, palette="green", hints=[*HINTS, ("Using", terminal.display)])
+            match terminal.read():
+                case Key("q"):
+                    return
+                case Key("!"):
+                    raise RuntimeError("a fault in the program")
+                case Key(name):
+                    card.caption += f" {name}"
+                case Click(x, y):
+                    card.caption += f" click:{x},{y}"
 
 
 if __name__ == "__main__":

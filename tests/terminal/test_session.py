@@ -6,7 +6,7 @@ import pytest
 
 from tests.terminal.pty_driver import Pty
 
-DEMO = [sys.executable, "-m", "tests.terminal.demo", "auto"]
+DEMO = [sys.executable, "-m", "tests.terminal.demo"]
 
 
 @pytest.mark.parametrize("ending", ["q", "ctrl-c", "!", signal.SIGTERM])
@@ -63,7 +63,7 @@ def test_poorer_terminals(env, absent):
 
 
 def test_the_windows_port_reads_keys():
-    with Pty([*DEMO, "240", "blessed"]) as pty:
+    with Pty([*DEMO, "blessed"]) as pty:
         pty.wait_for("ready")
         pty.press("up", "a")
         pty.wait_for("ready up a")
