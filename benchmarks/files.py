@@ -66,7 +66,7 @@ def decompiling(scratch):
     costs = []
     for chunks in (70, 700):  # The longer procedures have nearly the most code that one can.
         path = scratch / f"{chunks}.OPO"
-        path.write_bytes(translate("".join(procedure(f"p{n}", chunks) for n in range(20))))
+        path.write_bytes(translate("".join(procedure(f"p{n}", chunks) for n in range(8))))
         costs.append(cost(*PSIONCRIB, "decompile", path))
     yield from growth("decompile, ten times the procedure length", *costs)
 

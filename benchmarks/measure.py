@@ -1,6 +1,5 @@
 """What the benchmarks share. Each module has `figures()`, which yields `Figure`s."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -53,13 +52,19 @@ class Cost(NamedTuple):
     megabytes: float  # Resident, in the largest process
 
 
+# A process inherits its parent's peak memory, so a small one must do the starting.
+_LAUNCHER = """
+import os, subprocess, sys, time
+start = time.perf_counter()
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+_, status, usage = os.wait4(child.pid, 0)
+print(time.perf_counter() - start, usage.ru_maxrss / 1024)
+sys.exit(status != 0)
+"""
+
+
 def cost(*command: object) -> Cost:
-    """The middle of three runs."""
-    costs = []
-    for _ in range(3):
-        start, quiet = time.perf_counter(), subprocess.DEVNULL
-        process = subprocess.Popen([str(word) for word in command], stdout=quiet, stderr=quiet)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        assert process.returncode == 0, command
-        costs.append(Cost(time.perf_counter() - start, usage.ru_maxrss / 1024))
-    return sorted(costs)[1]
+    """The middle of three runs. For Linux, which gives memory in kilobytes."""
+    words = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
+    runs = (subprocess.check_output(words).split() for _ in range(3))
+    return sorted(Cost(*map(float, figures)) for figures in runs)[1]

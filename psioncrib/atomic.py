@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-import shutil
+import stat
 from pathlib import Path
 
 from psioncrib.errors import PsioncribError, os_reason
@@ -32,7 +32,7 @@ def _replace(path: Path, data: bytes, durable: bool) -> None:
                 file.flush()
                 os.fsync(file.fileno())
         with contextlib.suppress(OSError):
-            shutil.copymode(path, draft)
+            draft.chmod(stat.S_IMODE(path.stat().st_mode))
         draft.replace(path)
     except BaseException:
         with contextlib.suppress(OSError):

@@ -1,5 +1,7 @@
 """The command line. Each command is the function of its name in the module of its name."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -34,6 +36,17 @@ SECTIONS = {
 }
 
 
+def _tune_process() -> None:
+    # Our matrices are small: NumPy's threads would only slow its start and fight our workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # We make many small objects and few cycles, and none is worth collecting at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # The locale may lack a file's characters.
+
+
 class Commands(click.Group):
     """Imports a command only when it is called, and reports bad input in one line."""
 
@@ -54,11 +67,7 @@ class Commands(click.Group):
                 formatter.write_dl(list(section.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
-        # Our matrices are small: NumPy's threads would only slow its start and fight our workers.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="replace")  # The locale may lack a file's characters.
+        _tune_process()
         try:
             result = super().invoke(ctx)
             sys.stdout.flush()

@@ -70,7 +70,7 @@ class Pty:
         self._screen = pyte.Screen(*size)
         self._stream = pyte.Stream(self._screen)
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        self._unfed = ""
+        self._unfed = []
         self.master, self._slave = os.openpty()
         self.resize(*size)
         self._mode = termios.tcgetattr(self._slave)
@@ -99,10 +99,11 @@ class Pty:
     @property
     def screen(self):
         """The pyte screen. It is brought up to date only when asked for, since that is slow."""
-        cut = _CUT_SHORT.search(self._unfed)
-        at = cut.start() if cut else len(self._unfed)
-        self._stream.feed(_UNKNOWN_TO_PYTE.sub("", self._unfed[:at]))
-        self._unfed = self._unfed[at:]
+        unfed = "".join(self._unfed)
+        cut = _CUT_SHORT.search(unfed)
+        at = cut.start() if cut else len(unfed)
+        self._stream.feed(_UNKNOWN_TO_PYTE.sub("", unfed[:at]))
+        self._unfed = [unfed[at:]]
         return self._screen
 
     def text(self):
@@ -140,7 +141,7 @@ class Pty:
         data = os.read(self.master, 1 << 16)
         self.raw += data
         text = self._decoder.decode(data)
-        self._unfed += text
+        self._unfed.append(text)
         if answers := "".join(self.answers.get(query, "") for query in QUERY.findall(text)):
             self.send(answers)
         return len(data)

@@ -31,7 +31,8 @@ class Speller:
         for flat in doubtful:
             if needed(flat) > max_stack:
                 self._respell(flat, lambda flat: needed(flat) <= max_stack)
-        if all(needed(flat) != max_stack for flat in flats):
+        # The longest statements are the likeliest to need the most, and so to end this early.
+        if all(needed(flat) != max_stack for flat in sorted(flats, key=lambda flat: -flat.size)):
             for flat in doubtful:
                 if self._respell(flat, lambda flat: needed(flat) == max_stack):
                     break
