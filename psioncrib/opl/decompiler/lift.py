@@ -5,8 +5,8 @@ A cast is dropped only where the translator would put it back, so the meaning ne
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from math import copysign, isfinite
-from typing import NamedTuple
 
 from psioncrib.formats.common import ENCODING, counted
 from psioncrib.formats.procedure import Procedure
@@ -26,7 +26,8 @@ _LONG_ZERO = BY_NAME["const.long"]  # A condition's zero is never in the short f
 _ZERO = {"long": ast.Constant("long", 0), "real": ast.Constant("real", 0.0)}
 
 
-class _Value(NamedTuple):
+@dataclass(slots=True)
+class _Value:
     node: ast.Expression
     type: str  # On the stack; "ref.int" and so on for a reference
     written: str  # Of the expression, before any cast
@@ -156,7 +157,10 @@ class Lifter:
         opcode = item.opcode
         type_, percent = opcode.forms[None][0], opcode.family == "pct"
         right, left = self._pop(type_), self._pop(type_)
-        if not percent and max(left.written, right.written, key=TYPES.index) != type_:
+        # The narrower side is cast to the other's type, and never the wider to the narrower's.
+        if not percent and not (
+            left.written == type_ == right.written or _wider(left, right) == type_
+        ):
             raise DecompileError("a cast that OPL would not make")
         sign = _SIGNS[opcode.name[4:] if percent else opcode.family]
         if sign in ("AND", "OR"):
@@ -164,7 +168,7 @@ class Lifter:
         node = ast.Binary(sign, left.node, right.node, percent)
         self._push(node, opcode.result or "", max(left.depth, right.depth))
         if sign == "<>" and left.written == type_ and right.node == _ZERO.get(type_):
-            self._stack[-1] = self._stack[-1]._replace(maker=right.maker)
+            self._stack[-1].maker = right.maker
 
     def _call(self, item: Instruction) -> None:
         by_name = item.opcode.operands == ("call",)
@@ -283,6 +287,10 @@ class Lifter:
 
     def _trap_next(self, item: Instruction) -> None:
         self._trap = True
+
+
+def _wider(left: _Value, right: _Value) -> str:
+    return max(left.written, right.written, key=TYPES.index)
 
 
 def _reference(value: _Value, kind: str, keyword: str) -> ast.Expression:

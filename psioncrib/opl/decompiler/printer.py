@@ -166,6 +166,8 @@ class Printer:
             return '"' + value.replace('"', '""') + '"'
         if isinstance(value, float):
             return _real(value, terse=self._terse)
+        if node.type == "int" and value >= 0 and node.style == "plain" and not self._terse:
+            return str(value)
         # A minus sign is an operator, and a small decimal is an int: hex keeps the type.
         if node.type == "long":
             in_hex, must = f"&{value & 0xFFFFFFFF:X}", value < 0x8000
