@@ -57,7 +57,7 @@ def run_batch(
     attempt = partial(_attempt, work, many)
     working: AbstractContextManager[Iterator[Result[T] | _Refusal]]
     if (workers := min(cores(), len(sources))) > 1 and _worth_sharing(sources):
-        working = in_workers(attempt, sources, workers)
+        working = in_workers(attempt, sources, workers, at_once=4)
     else:
         working = nullcontext(map(attempt, sources))
     with working as outcomes, progress(len(sources), "files", wanted=bar) as (say, advance):

@@ -27,6 +27,7 @@ class OutsideEngine:
     def __init__(self, command: str, timeout: float) -> None:
         self._command = command
         self._timeout = timeout
+        self._failure: EngineError | None = None
         self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 - `close` closes it
         try:
             self._process = subprocess.Popen(
@@ -84,6 +85,8 @@ class OutsideEngine:
             raise self._error(f"answered {_excerpt(line)}, but {error}") from error
 
     def _ask(self, request: Message) -> bytes:
+        if self._failure:  # Games that were already queued must not wait for it again.
+            raise self._failure
         assert self._process.stdin
         with contextlib.suppress(OSError):  # If it has died, its output ends too.
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
@@ -112,7 +115,8 @@ class OutsideEngine:
         return f"{ending}: {_excerpt(lines[-1])}" if lines else ending
 
     def _error(self, what: str) -> EngineError:
-        return EngineError(f"engine '{self._command}' {what}")
+        self._failure = EngineError(f"engine '{self._command}' {what}")
+        return self._failure
 
 
 def _excerpt(line: bytes) -> str:

@@ -22,15 +22,20 @@ def cores() -> int:
 
 
 @contextmanager
-def in_workers(work: Callable[[T], U], items: Sequence[T], workers: int) -> Iterator[Iterator[U]]:
-    """The results, in order. `work`, the items and the results must pickle."""
+def in_workers(
+    work: Callable[[T], U], items: Sequence[T], workers: int, *, at_once: int = 1
+) -> Iterator[Iterator[U]]:
+    """The results, in order. `work`, the items and the results must pickle.
+
+    A worker takes up to `at_once` items. Ctrl-C and errors wait for those that have been taken.
+    """
     import signal
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
     # Only this process answers Ctrl-C, so that there is one message and no traceback.
     pool = ProcessPoolExecutor(workers, None, signal.signal, (signal.SIGINT, signal.SIG_IGN))
     try:
-        yield pool.map(work, items, chunksize=max(1, min(4, len(items) // (workers * 8))))
+        yield pool.map(work, items, chunksize=max(1, min(at_once, len(items) // (workers * 8))))
     except BrokenExecutor as error:
         raise PsioncribError("a worker process was killed") from error
     finally:
