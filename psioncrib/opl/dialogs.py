@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from psioncrib.formats.common import ENCODING
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.procedure import Procedure
-from psioncrib.opl.instructions import Data, Instruction, decode
+from psioncrib.opl.instructions import ENDS, Data, Instruction, decode
 from psioncrib.opl.values import Value, follow_stack
 
 BOLD, RULE, SELECTABLE = 0x100, 0x200, 0x400
@@ -22,7 +22,6 @@ _OPENERS = ("dINIT", "dINITS")
 _EDITORS = ("dLONG", "dFLOAT", "dTIME", "dDATE", "dEDIT", "dXINPUT", "dFILE")
 _LINES = ("dTEXT", "dCHOICE", "dBUTTONS", *_EDITORS)
 _WANTED = frozenset((*_OPENERS, *_LINES, "ALERT", "mCARD"))
-_ENDS = ("GOTO", "RETURN", "RAISE", "STOP")
 _KEYS = {8: "Delete", 9: "Tab", 13: "Enter", 27: "Esc", 32: "Space"}
 _KEYS |= dict(enumerate(("Up", "Down", "Right", "Left", "PgUp", "PgDn", "Home", "End"), 256))
 _KEYS |= dict(enumerate(("Menu", "Help", "Diamond"), 290))
@@ -127,7 +126,7 @@ def _until_shown(code: dict[int, Instruction], start: int, visits: Counter[int])
         yield instruction.offset
         keyword = instruction.opcode.family
         onward = [] if keyword == "ONERR" else list(instruction.targets)
-        for offset in onward + [instruction.end] * (keyword not in _ENDS):
+        for offset in onward + [instruction.end] * (instruction.opcode not in ENDS):
             if offset in seen or offset not in code or visits[offset] >= MAX_SHARING:
                 continue
             if code[offset].opcode.family not in ("DIALOG", *_OPENERS):

@@ -25,6 +25,7 @@ from psioncrib.opl.opcodes import (
 
 FILES = "ABCD"
 MEMORIES = 10
+MAX_VECTOR = 255  # Labels
 _SUFFIX_BYTES = {"int": 0x25, "long": 0x26, "real": 0x00, "str": 0x24}
 _SUFFIX_TYPES = {byte: type_ for type_, byte in _SUFFIX_BYTES.items()}
 _FIELDS_END = 0xFF
@@ -90,8 +91,9 @@ _GOTO, _JUMP_FALSE, _ONERR, _VECTOR = (
     BY_NAME[name] for name in ("GOTO", "jumpfalse", "ONERR", "VECTOR")
 )
 _JUMPS = frozenset([_GOTO, _JUMP_FALSE, _ONERR, _VECTOR])
-_ENDS = frozenset(op for op in OPCODES if op.family in ("GOTO", "RETURN", "RAISE", "STOP"))
-_TURNS = _JUMPS | _ENDS
+# Control never falls through these.
+ENDS = frozenset(op for op in OPCODES if op.family in ("GOTO", "RETURN", "RAISE", "STOP"))
+_TURNS = _JUMPS | ENDS
 _INT_CONSTANTS = (BY_NAME["const.int8"], BY_NAME["const.int"])
 _NUMBERS = {
     kind: struct.Struct("<" + letter)
@@ -189,7 +191,7 @@ def _follow_run(
 
 
 def _successors(instruction: Instruction, previous: Instruction | None) -> tuple[int, ...]:
-    if instruction.opcode in _ENDS:
+    if instruction.opcode in ENDS:
         return instruction.targets
     # `IF 0` hides junk as well as GOTO does.
     if instruction.opcode is _JUMP_FALSE and previous and previous.opcode in _INT_CONSTANTS:
@@ -298,7 +300,7 @@ def _read_jump(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
 
 def _read_table(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
     (count,) = _WORD.unpack_from(code, at)
-    if not 0 < count <= 255:
+    if not 0 < count <= MAX_VECTOR:
         raise _UndecodableError(f"VECTOR with {count:,} labels")
     distances = struct.unpack_from(f"<{count}h", code, at + 2)
     return (tuple(offset + distance for distance in distances),), at + 2 + 2 * count

@@ -11,6 +11,7 @@ MAX_NAME = 8  # With the suffix
 MAX_NESTING = 8  # Of IF, WHILE and DO
 # Of an expression. A line has room for a sum of 127 terms, and Python's stack has room for this.
 MAX_DEPTH = 130
+MAX_EXT, MAX_PATH = 3, 19  # Of an application; the path with its final backslash
 MEMORY_NAMES = tuple(f"M{number}" for number in range(10))
 
 CHARACTERS = bytes(range(256)).decode(ENCODING)

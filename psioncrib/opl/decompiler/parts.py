@@ -20,7 +20,15 @@ from psioncrib.opl.instructions import Data, Decoded, Instruction, decode
 from psioncrib.opl.listing import Listing, plain
 from psioncrib.opl.opcodes import SUFFIXES, Target, type_of
 from psioncrib.opl.variables import Variables
-from psioncrib.opl.words import MAX_LINE, STEM, capitals, is_stored_name, keywords
+from psioncrib.opl.words import (
+    MAX_EXT,
+    MAX_LINE,
+    MAX_PATH,
+    STEM,
+    capitals,
+    is_stored_name,
+    keywords,
+)
 
 MAX_UNUSED_LOCALS = 50_000
 
@@ -47,7 +55,7 @@ class Decompiler:
         type_ = app.type - (app.type >> 15 << 16)
         if type_:
             block.settings["TYPE"] = ast.Constant("int", type_, "hex" if type_ > 9 else "plain")
-        for word, text, most in (("PATH", app.path, 19), ("EXT", app.extension, 3)):
+        for word, text, most in (("PATH", app.path, MAX_PATH), ("EXT", app.extension, MAX_EXT)):
             if not text.isprintable() or len(text) > most:
                 self.warnings.append(
                     f"the application's {word} '{text}' is not valid, so is left out"

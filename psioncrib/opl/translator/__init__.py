@@ -17,9 +17,9 @@ from psioncrib.opl.translator.parser import parse
 from psioncrib.opl.translator.procedures import translate_procedure
 from psioncrib.opl.translator.scope import Scope
 from psioncrib.opl.translator.source import check_lines, split_lines
-from psioncrib.opl.words import capitals, foreign_keyword
+from psioncrib.opl.words import MAX_EXT, MAX_PATH, capitals, foreign_keyword
 
-_MAX_EXT, _MAX_PATH, _MAX_ICON = 3, 19, 32767
+_MAX_ICON = 32767
 
 
 class Translation(NamedTuple):
@@ -76,7 +76,7 @@ def _embed(
     extension, path = str(given["EXT"]), str(given["PATH"]).removesuffix("\\") + "\\"
     if target is not Target.S3:
         extension, path = capitals(extension), capitals(path)
-    for word, text, most in (("EXT", extension, _MAX_EXT), ("PATH", path, _MAX_PATH)):
+    for word, text, most in (("EXT", extension, MAX_EXT), ("PATH", path, MAX_PATH)):
         if len(text) > most:
             report.error(app.settings[word].at, f"{word} has at most {most} characters")
     icon = b""

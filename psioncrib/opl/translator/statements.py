@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from psioncrib.opl import syntax as ast
-from psioncrib.opl.instructions import FILES
+from psioncrib.opl.instructions import FILES, MAX_VECTOR
 from psioncrib.opl.opcodes import BY_NAME, COMMANDS, FUNCTIONS, PRINTS, Target
 from psioncrib.opl.translator.diagnostics import Report, SourceError
 from psioncrib.opl.translator.expressions import ExpressionParser
@@ -12,7 +12,6 @@ from psioncrib.opl.words import MAX_NESTING, capitals, foreign_keyword, keywords
 
 _CLOSERS = {"IF": "ENDIF", "WHILE": "ENDWH", "DO": "UNTIL"}
 _OPENERS = {closer: opener for opener, closer in _CLOSERS.items()} | {"ELSEIF": "IF", "ELSE": "IF"}
-_MAX_VECTOR = 255
 
 
 class _Open(NamedTuple):
@@ -213,8 +212,8 @@ class BodyParser:
             self._vector = None
             if not scanner.accept("ENDV"):
                 raise SourceError(vector.at, "this VECTOR has no ENDV")
-            if not 0 < len(vector.labels) <= _MAX_VECTOR:
-                raise SourceError(vector.at, f"VECTOR takes from 1 to {_MAX_VECTOR} labels")
+            if not 0 < len(vector.labels) <= MAX_VECTOR:
+                raise SourceError(vector.at, f"VECTOR takes from 1 to {MAX_VECTOR} labels")
             return
         vector.labels.append(self._label())
         while scanner.accept(","):
