@@ -111,7 +111,7 @@ def play(
         return
     require_terminal()
     if named := save or load:
-        store.reserve(NamedFile(named), loaded)
+        store.reserve(NamedFile(named))
     desk = Desk(store, settings, lambda: random.SystemRandom().randrange(10**8))
     size = MACHINES[settings.machine].size
     try:

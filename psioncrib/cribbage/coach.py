@@ -17,10 +17,6 @@ class Hint(NamedTuple):
     reasons: tuple[str, ...]  # Up to four sentences, each short enough for the Series 3
 
 
-def rank_moves(view: View) -> list[ThrowValue] | list[PlayValue]:
-    return rank_throws(view) if view.starter is None else rank_plays(view)
-
-
 def hint(view: View) -> Hint:
     if view.starter is None:
         throws = rank_throws(view)

@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from psioncrib.cribbage.cards import Card, labels
-from psioncrib.cribbage.coach import rank_moves
 from psioncrib.cribbage.events import Count, Move, Play, Throw
 from psioncrib.cribbage.game import Game, Phase
 from psioncrib.cribbage.scoring import total
+from psioncrib.cribbage.strategy.search import rank_plays
 from psioncrib.cribbage.strategy.tables import load
+from psioncrib.cribbage.strategy.throwing import rank_throws
 from psioncrib.cribbage.view import View
 
 Choice = tuple[Card, ...] | int  # Cards, or the count of a hand
@@ -127,7 +128,7 @@ def _price(game: Game, move: Move) -> Iterator[Decision]:
 
 
 def _price_cards(game: Game, view: View, kind: str, cards: Sequence[Card]) -> Decision:
-    values = rank_moves(view)
+    values = rank_throws(view) if view.starter is None else rank_plays(view)
     chosen = next(value for value in values if set(value.cards) == set(cards))
     best = chosen if chosen.worth >= values[0].worth else values[0]
     return Decision(

@@ -12,7 +12,7 @@ from psioncrib.game.save import Save, load_game
 class NamedFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._ours = ("", b"")  # The game that we last read or wrote there, and its bytes
+        self._ours = ("", b"")  # The game that we last wrote there, and its bytes
 
     def check(self) -> None:
         if self.path.is_dir():
@@ -23,12 +23,6 @@ class NamedFile:
 
     def game(self) -> Save | None:
         return load_game(self.path) if self._content() else None
-
-    def adopt(self) -> Save | None:
-        """The file's game, which will be written over as it is played."""
-        if save := self.game():
-            self._ours = (save.id, self._content())
-        return save
 
     def write(self, save: Save, *, durable: bool) -> Path | None:
         """If the file held some other unfinished game, return where that has been put."""

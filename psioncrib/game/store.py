@@ -84,13 +84,11 @@ class Store:
                 document = stored.read(path, "settings", dict)
             stored.write(path, "settings", document | changes)
 
-    def reserve(self, named: NamedFile, loaded: Save | None) -> None:
+    def reserve(self, named: NamedFile) -> None:
         """Save to a file of the player's, unless we must not or cannot write it."""
         named.check()
         if not self._hold(hashlib.sha256(os.fsencode(named.path.resolve())).hexdigest()[:32]):
             raise PsioncribError(f"{named.path}: in use by another game")
-        if loaded and named.game() == loaded:
-            named.adopt()
         self.named = named
 
     def unfinished(self) -> list[Save]:
@@ -108,7 +106,7 @@ class Store:
     def take(self, save: Save) -> Save | None:
         """Claim an unfinished game, as it is now. None if it is being played elsewhere."""
         if self.named:
-            return self.named.adopt()
+            return self.named.game()
         if not self._hold(save.id):
             return None
         return next((found for found in self.unfinished() if found.id == save.id), None)
