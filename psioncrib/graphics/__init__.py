@@ -1,0 +1,1 @@
+"""Planes of pixels, pictures in three shades, grids of characters, and fonts."""

@@ -1,0 +1,1 @@
+"""Runs a program: gives it time and keys, and takes its pictures."""

@@ -1,0 +1,70 @@
+"""Between a program and its host. A program reads no clock, terminal or environment itself."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Protocol
+
+from psioncrib.graphics.cells import Cells
+from psioncrib.graphics.picture import Picture
+from psioncrib.keys import Key
+from psioncrib.machines import Machine
+
+Hints = Sequence[tuple[str, str]]  # Keys and what they do, the most useful first
+
+
+class HostClosed(BaseException):
+    """The script has ended, or the user has left. No handler of errors may swallow it."""
+
+
+class Screen(Protocol):
+    """What a program shows now. The host asks only for the form that its display needs."""
+
+    @property
+    def palette(self) -> str: ...
+
+    def hints(self) -> Hints: ...
+
+    def picture(self) -> Picture: ...
+
+    def cells(self) -> Cells: ...
+
+    def keys_at(self, x: int, y: int) -> Sequence[Key]:
+        """The keys that a click stands for, at a pixel or cell of the form last asked for."""
+
+
+class Display(Protocol):
+    """The part of a live host that a program's settings can change."""
+
+    @property
+    def name(self) -> str:
+        """Of the display in use, which is never "auto"."""
+
+    @property
+    def identity(self) -> str:
+        """Enough to tell one of a user's terminals from another."""
+
+    def set_display(self, name: str) -> str | None:
+        """Change display, or else change nothing and return a few words that say why."""
+
+    def set_machine(self, machine: Machine) -> str | None:
+        """If a forced display no longer fits, go back to "auto" and say why."""
+
+
+class Host(Protocol):
+    @property
+    def display(self) -> Display | None: ...
+
+    def now(self) -> float:
+        """Seconds since the program began."""
+
+    def date(self) -> datetime:
+        """The local date and time, with no zone."""
+
+    def show(self, screen: Screen) -> None:
+        """Say that the screen has changed. It is cheap: the host draws it later, or never."""
+
+    def wait(self, timeout: float | None) -> Key | None:
+        """The next key, or None after `timeout` seconds. May raise `HostClosed`."""
+
+    def spend(self, seconds: float) -> None:
+        """Account for work that would take the real machine so long. May raise `HostClosed`."""
