@@ -5,7 +5,7 @@ from psioncrib.cribbage.scoring import score_hand
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.objectfile import ObjectFile, build_object_file, read_object_file
 from psioncrib.opl.decompiler import decompile_module
-from psioncrib.opl.dialogs import find_dialogs
+from psioncrib.opl.inspect.dialogs import find_dialogs
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator import translate_text
 from psioncrib.opl.translator.diagnostics import TranslationError

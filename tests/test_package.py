@@ -34,7 +34,7 @@ def test_imports_run_one_way(layer):
 
 def test_the_file_tools_never_import_numpy():
     commands = ["dump", "text", "icon", "disasm", "decompile", "translate"]
-    script = "".join(f"import psioncrib.cli.{name}\n" for name in commands)
+    script = "".join(f"import psioncrib.cli.commands.{name}\n" for name in commands)
     script += "import sys; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 

@@ -1,4 +1,4 @@
-"""The command line. Each command is the function of its name in the module of its name."""
+"""The command line. The commands are in `commands/`, and what they share lies beside it."""
 
 import atexit
 import gc
@@ -57,7 +57,7 @@ class Commands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         command: click.Command = getattr(
-            importlib.import_module(f"psioncrib.cli.{cmd_name}"), cmd_name
+            importlib.import_module(f"psioncrib.cli.commands.{cmd_name}"), cmd_name
         )
         return command
 

@@ -1,4 +1,4 @@
-"""Runs a file tool over its sources: on all cores, in order, and past any bad file."""
+"""Runs a file tool over its inputs: on all cores, in order, and past any bad file."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -8,8 +8,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 import click
 
+from psioncrib.cli.inputs import Input, WrongKindError, is_batch, read_input
 from psioncrib.cli.output import console
-from psioncrib.cli.sources import Source, WrongKindError, is_batch, read_source
 from psioncrib.cli.workers import cores, in_workers, progress
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import counted
@@ -27,7 +27,7 @@ CLEAN, WARNED, DAMAGED, FAILED = "done", "done, with warnings", "partly done", "
 STYLES = {CLEAN: "green", WARNED: "yellow", DAMAGED: "red", FAILED: "bold red"}
 
 
-class Result(NamedTuple, Generic[T]):
+class ToolResult(NamedTuple, Generic[T]):
     """What a tool made of a file, and its own problems to add to the file's."""
 
     value: T
@@ -42,30 +42,30 @@ class _Refusal(NamedTuple):
 
 # The work may run in another process, so it and its result must pickle. It is given the file's
 # size. Delivery always runs in this one, and may return a note to show for a lone file.
-Work = Callable[[PsionFile, int], Result[T]]
-Deliver = Callable[[Source, T], str | None]
+Work = Callable[[PsionFile, int], ToolResult[T]]
+Deliver = Callable[[Input, T], str | None]
 
 
 def run_batch(
-    sources: Sequence[Source], work: Work[T], deliver: Deliver[T], *, to_stdout: bool
+    inputs: Sequence[Input], work: Work[T], deliver: Deliver[T], *, to_stdout: bool
 ) -> None:
     """Exit 1 if a file failed or was damaged, or if none was of any use."""
-    many = is_batch(sources)
+    many = is_batch(inputs)
     tally: dict[str, list[str]] = defaultdict(list)
     # A bar under results that scroll past on the same screen would only flicker.
     bar = many and not (to_stdout and console().is_terminal)
     attempt = partial(_attempt, work, many)
-    working: AbstractContextManager[Iterator[Result[T] | _Refusal]]
-    if (workers := min(cores(), len(sources))) > 1 and _worth_sharing(sources):
-        working = in_workers(attempt, sources, workers, at_once=4)
+    working: AbstractContextManager[Iterator[ToolResult[T] | _Refusal]]
+    if (workers := min(cores(), len(inputs))) > 1 and _worth_sharing(inputs):
+        working = in_workers(attempt, inputs, workers, at_once=4)
     else:
-        working = nullcontext(map(attempt, sources))
-    with working as outcomes, progress(len(sources), "files", wanted=bar) as (say, advance):
-        for source, outcome in zip(sources, outcomes, strict=True):
-            verdict, messages = _settle(source, outcome, deliver, many)
+        working = nullcontext(map(attempt, inputs))
+    with working as outcomes, progress(len(inputs), "files", wanted=bar) as (say, advance):
+        for given, outcome in zip(inputs, outcomes, strict=True):
+            verdict, messages = _settle(given, outcome, deliver, many)
             for message in messages:
                 say(message)
-            tally[verdict].append(source.label)
+            tally[verdict].append(given.label)
             advance()
     if many and tally:
         _summarise(tally)
@@ -75,16 +75,16 @@ def run_batch(
         raise click.exceptions.Exit(1)
 
 
-def _attempt(work: Work[T], many: bool, source: Source) -> Result[T] | _Refusal:
+def _attempt(work: Work[T], many: bool, given: Input) -> ToolResult[T] | _Refusal:
     try:
-        file, size = read_source(source)
+        file, size = read_input(given)
         value, warnings, damage = work(file, size)
-        return Result(value, [*file.warnings, *warnings], [*file.damage, *damage])
+        return ToolResult(value, [*file.warnings, *warnings], [*file.damage, *damage])
     except ForeignFileError as error:
-        promised = source.place.suffix.lower() in PROMISES
-        return _Refusal(str(error), source.in_folder and not promised)
+        promised = given.place.suffix.lower() in PROMISES
+        return _Refusal(str(error), given.in_folder and not promised)
     except WrongKindError as error:
-        return _Refusal(str(error), source.in_folder)
+        return _Refusal(str(error), given.in_folder)
     except PsioncribError as error:
         return _Refusal(str(error))
     except Exception as error:
@@ -94,21 +94,21 @@ def _attempt(work: Work[T], many: bool, source: Source) -> Result[T] | _Refusal:
 
 
 def _settle(
-    source: Source, outcome: Result[T] | _Refusal, deliver: Deliver[T], many: bool
+    given: Input, outcome: ToolResult[T] | _Refusal, deliver: Deliver[T], many: bool
 ) -> tuple[str, list[str]]:
     """Deliver a result. Returns its row of the summary, and what to say."""
     if isinstance(outcome, _Refusal):
         if outcome.skipped:
             return f"skipped: {outcome.reason.partition(': ')[0]}", []
-        return FAILED, [f"{source.label}: {outcome.reason}"]
+        return FAILED, [f"{given.label}: {outcome.reason}"]
     try:
-        note = deliver(source, outcome.value)
+        note = deliver(given, outcome.value)
     except PsioncribError as error:
-        return FAILED, [f"{source.label}: {error}"]
+        return FAILED, [f"{given.label}: {error}"]
     messages = [note] if note and not many else []
-    messages += (f"{source.label}: warning: {w}" for w in _some(outcome.warnings, MAX_WARNINGS))
+    messages += (f"{given.label}: warning: {w}" for w in _some(outcome.warnings, MAX_WARNINGS))
     if outcome.damage:
-        return DAMAGED, [*messages, f"{source.label}: {'; '.join(_some(outcome.damage, 3))}"]
+        return DAMAGED, [*messages, f"{given.label}: {'; '.join(_some(outcome.damage, 3))}"]
     return WARNED if outcome.warnings else CLEAN, messages
 
 
@@ -118,9 +118,9 @@ def _some(items: Sequence[str], most: int) -> list[str]:
     return [*items[:most], f"and {len(items) - most:,} more"]
 
 
-def _worth_sharing(sources: Sequence[Source]) -> bool:
+def _worth_sharing(inputs: Sequence[Input]) -> bool:
     total = 0
-    for path in filter(None, (source.path for source in sources)):
+    for path in filter(None, (given.path for given in inputs)):
         with suppress(OSError):
             if not path.is_file():
                 return False  # A worker may not have the pipe that this names.

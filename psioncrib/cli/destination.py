@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 import click
 
 from psioncrib.atomic import write_atomically
-from psioncrib.cli.sources import Source, is_batch
+from psioncrib.cli.inputs import Input, is_batch
 from psioncrib.errors import PsioncribError, os_reason
 
 STDOUT = "-"
@@ -21,21 +21,21 @@ force_option = click.option(
 
 
 class Destination:
-    """What -o means: one named file for one source, and otherwise a folder.
+    """What -o means: one named file for one input, and otherwise a folder.
 
     Names are compared without case, as many disks compare them.
     """
 
     def __init__(
-        self, output: str | None, sources: Sequence[Source], *, force: bool, in_folder: bool = False
+        self, output: str | None, inputs: Sequence[Input], *, force: bool, in_folder: bool = False
     ) -> None:
-        self._sources = sources
+        self._inputs = inputs
         self._force = force
-        self._taken = {_key(parent) for source in sources for parent in source.place.parents}
+        self._taken = {_key(parent) for given in inputs for parent in given.place.parents}
         self._tried: Counter[str] = Counter()
         path = Path(output or ".")
         slash = (output or "").endswith(("/", os.sep))
-        if in_folder or slash or is_batch(sources) or path.is_dir():
+        if in_folder or slash or is_batch(inputs) or path.is_dir():
             if path.exists() and not path.is_dir():
                 raise PsioncribError(f"{path}: not a folder")
             self.folder, self.name = path, ""
@@ -81,12 +81,12 @@ class Destination:
 
     def _is_input(self, path: Path) -> bool:
         identity = _identity(path)
-        return identity is not None and identity in self._inputs
+        return identity is not None and identity in self._identities
 
     @cached_property
-    def _inputs(self) -> set[tuple[int, int] | None]:
+    def _identities(self) -> set[tuple[int, int] | None]:
         # Standard input may be redirected from a file.
-        return {_identity(source.path or 0) for source in self._sources}
+        return {_identity(given.path or 0) for given in self._inputs}
 
 
 def _key(name: PurePath) -> str:

@@ -5,8 +5,21 @@ from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any
 
-from construct import Adapter, Construct, ConstructError, Int16ul, Struct, Subconstruct
-from construct.core import stream_read
+from construct import (
+    Adapter,
+    Byte,
+    Construct,
+    ConstructError,
+    ExprAdapter,
+    FocusedSeq,
+    GreedyBytes,
+    GreedyRange,
+    Int16ul,
+    PascalString,
+    Prefixed,
+    Struct,
+    Terminated,
+)
 
 from psioncrib.errors import PsioncribError
 
@@ -78,21 +91,11 @@ def build(layout: Construct, value: object, what: str) -> bytes:
         raise FormatError(f"{what} does not fit the file format") from error
 
 
-class _Text(Construct):  # type: ignore[misc]
-    """A length byte, then code page 850. Names are many, and PascalString is slow."""
-
-    def _parse(self, stream: BytesIO, context: Any, path: str) -> str:
-        return str(stream_read(stream, stream_read(stream, 1, path)[0], path), ENCODING)
-
-    def _build(self, text: str, stream: BytesIO, context: Any, path: str) -> str:
-        stream.write(bytes([len(text)]) + text.encode(ENCODING))
-        return text
+# A length byte, then code page 850.
+Text = PascalString(Byte, ENCODING)
 
 
-Text = _Text()
-
-
-class Record(Adapter):  # type: ignore[misc]
+class TupleStruct(Adapter):  # type: ignore[misc]
     """A Struct that is read into a named tuple, and built from one."""
 
     def __init__(self, record: Callable[..., Any], **fields: Construct) -> None:
@@ -107,39 +110,17 @@ class Record(Adapter):  # type: ignore[misc]
         return record._asdict()
 
 
-class EndedBy(Subconstruct):  # type: ignore[misc]
-    """Entries, up to the bytes that stand where the next would begin."""
-
-    def __init__(self, end: bytes, entry: Construct) -> None:
-        super().__init__(entry)
-        self.end = end
-
-    def _parse(self, stream: BytesIO, context: Any, path: str) -> tuple[Any, ...]:
-        entries = []
-        while stream_read(stream, len(self.end), path) != self.end:
-            stream.seek(-len(self.end), 1)
-            entries.append(self.subcon._parse(stream, context, path))
-        return tuple(entries)
-
-    def _build(self, entries: Any, stream: BytesIO, context: Any, path: str) -> Any:
-        for entry in entries:
-            self.subcon._build(entry, stream, context, path)
-        stream.write(self.end)
-        return entries
+def entries(entry: Construct) -> Construct:
+    """A tuple of as many entries as can be read."""
+    return ExprAdapter(GreedyRange(entry), lambda found, _: tuple(found), lambda given, _: given)
 
 
-class SizedTable(Subconstruct):  # type: ignore[misc]
-    """A 16-bit byte count, then entries that fill it exactly."""
-
-    def _parse(self, stream: BytesIO, context: Any, path: str) -> tuple[Any, ...]:
-        size = Int16ul._parse(stream, context, path)
-        table = BytesIO(stream_read(stream, size, path))
-        entries = []
-        while table.tell() < size:
-            entries.append(self.subcon._parse(table, context, path))
-        return tuple(entries)
-
-    def _build(self, entries: Any, stream: BytesIO, context: Any, path: str) -> Any:
-        table = b"".join(self.subcon.build(entry) for entry in entries)
-        stream.write(Int16ul.build(len(table)) + table)
-        return entries
+def sized_table(entry: Construct) -> Construct:
+    """A 16-bit byte count, then a tuple of entries that fill it exactly."""
+    filled = FocusedSeq("entries", "entries" / entries(entry), Terminated)
+    # Most tables are empty, and it takes construct a while to find that out.
+    return ExprAdapter(
+        Prefixed(Int16ul, GreedyBytes),
+        lambda raw, _: filled.parse(raw) if raw else (),
+        lambda given, _: b"".join(map(entry.build, given)),
+    )

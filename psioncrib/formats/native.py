@@ -33,7 +33,6 @@ HEADER = Struct(
 class NativeProgram(Checked):
     code_size: int
     data_size: int
-    embedded: tuple[bytes, ...]
     bitmaps: tuple[pic.Bitmap, ...]  # Of the first embedded PIC, which is the icon.
 
 
@@ -54,6 +53,4 @@ def read_native_program(data: bytes) -> NativeProgram:
     if len(data) < size:
         problems.damage = [f"truncated at byte {len(data):,} of {size:,}"]
     check_tail(data[size:], problems)
-    return NativeProgram(
-        code_size, header.data_size, tuple(embedded), icon.bitmaps, **problems.fields()
-    )
+    return NativeProgram(code_size, header.data_size, icon.bitmaps, **problems.fields())

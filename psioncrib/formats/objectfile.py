@@ -14,8 +14,8 @@ from psioncrib.formats.common import (
     Checked,
     FormatError,
     Problems,
-    Record,
     Text,
+    TupleStruct,
     build,
     check_size,
     check_tail,
@@ -23,7 +23,7 @@ from psioncrib.formats.common import (
 )
 from psioncrib.formats.picture import Picture, best_picture
 from psioncrib.formats.procedure import Procedure, build_procedure
-from psioncrib.formats.proctable import ENTRY, TABLE_END, Entry, Table, read_procedures
+from psioncrib.formats.proctable import ENTRY, TABLE_END, Entry, ProcedureTable, read_procedures
 
 SIGNATURE = b"OPLObjectFile**\0"
 SERIES_3, SERIES_3A = 0x110F, 0x111F
@@ -31,7 +31,7 @@ MACHINES = {SERIES_3: "Series 3", SERIES_3A: "Series 3a"}
 XMODEM_BLOCK = 128
 
 
-class App(NamedTuple):
+class AppRecord(NamedTuple):
     """What APP...ENDA declared."""
 
     file_name: str  # The name, a dot, and the extension of the application's documents.
@@ -59,7 +59,7 @@ FIRST_HEADER = Struct(
     signature=Const(SIGNATURE), format_version=Int16ul, second_header=Int16ul, source_name=Text
 )
 EMBEDDED_FILE = Prefixed(Int16ul, GreedyBytes)
-APP = Record(App, file_name=_zero_padded(14), path=_zero_padded(20), type=Int16ul)
+APP = TupleStruct(AppRecord, file_name=_zero_padded(14), path=_zero_padded(20), type=Int16ul)
 SECOND_HEADER = Struct(
     file_size=Int32ul, translator_version=Int16ul, runtime_version=Int16ul, table=Int32ul
 )
@@ -80,7 +80,7 @@ class ObjectFile(Checked):
         return _is_series_3a(self.translator_version, self.runtime_version)
 
     @cached_property
-    def app(self) -> App | None:
+    def app(self) -> AppRecord | None:
         records = (block for block in self.embedded[1:] if len(block) == APP.sizeof())
         return next(map(APP.parse, records), None)
 
@@ -106,7 +106,7 @@ class ObjectFile(Checked):
         return best_picture(self.bitmaps)
 
 
-def embed_app(app: App, icon_file: bytes = b"") -> tuple[bytes, bytes]:
+def embed_app(app: AppRecord, icon_file: bytes = b"") -> tuple[bytes, bytes]:
     """The `embedded` files of an application."""
     return icon_file, build(APP, app, "the APP record")
 
@@ -229,7 +229,9 @@ def _read_embedded(data: bytes, start: int, end: int, problems: Problems) -> lis
     return [data[icon : record - 2] if icon >= 0 else b"", data[record:end]]
 
 
-def _check_second_header(header: Any, data: bytes, table: Table, problems: Problems) -> None:
+def _check_second_header(
+    header: Any, data: bytes, table: ProcedureTable, problems: Problems
+) -> None:
     if header.translator_version not in MACHINES:
         problems.warnings.append(f"unknown translator version 0x{header.translator_version:04X}")
     end = table.end

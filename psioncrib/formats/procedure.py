@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from construct import Byte, ExprAdapter, Int16ul, OneOf, PrefixedArray, Struct
+from construct import Byte, Const, ExprAdapter, Int16ul, NoneOf, OneOf, PrefixedArray, Struct
 
-from psioncrib.formats.common import EndedBy, Record, SizedTable, Text, build
+from psioncrib.formats.common import Text, TupleStruct, build, entries, sized_table
 
 TYPE_BYTES = range(4)  # Integer, long, floating-point and string; plus ARRAY for an array
 ARRAY = 0x80
@@ -19,7 +19,7 @@ class Global(NamedTuple):
     offset: int
 
 
-class Call(NamedTuple):
+class Callee(NamedTuple):
     name: str
     argument_count: int
 
@@ -52,7 +52,7 @@ class Procedure:
     max_stack: int = 0
     parameters: tuple[int, ...] = ()  # Type bytes, in source order.
     globals: tuple[Global, ...] = ()
-    calls: tuple[Call, ...] = ()
+    calls: tuple[Callee, ...] = ()
     externals: tuple[External, ...] = ()
     strings: tuple[StringSize, ...] = ()
     arrays: tuple[ArraySize, ...] = ()
@@ -67,6 +67,7 @@ class Procedure:
 
 SCALAR = OneOf(Byte, set(TYPE_BYTES))
 TYPE = OneOf(Byte, {kind | shape for kind in TYPE_BYTES for shape in (0, ARRAY)})
+OFFSET = NoneOf(Int16ul, {0})  # Zero ends a list.
 
 
 def _last_first(types: list[int], context: object) -> tuple[int, ...]:
@@ -78,11 +79,14 @@ HEADER = Struct(
     code_size=Int16ul,
     max_stack=Int16ul,
     parameters=ExprAdapter(PrefixedArray(Byte, SCALAR), _last_first, _last_first),
-    globals=SizedTable(Record(Global, name=Text, type=TYPE, offset=Int16ul)),
-    calls=SizedTable(Record(Call, name=Text, argument_count=Byte)),
-    externals=EndedBy(b"\0", Record(External, name=Text, type=TYPE)),
-    strings=EndedBy(b"\0\0", Record(StringSize, offset=Int16ul, max_length=Byte)),
-    arrays=EndedBy(b"\0\0", Record(ArraySize, offset=Int16ul, length=Int16ul)),
+    globals=sized_table(TupleStruct(Global, name=Text, type=TYPE, offset=Int16ul)),
+    calls=sized_table(TupleStruct(Callee, name=Text, argument_count=Byte)),
+    externals=entries(TupleStruct(External, name=NoneOf(Text, {""}), type=TYPE)),
+    externals_end=Const(b"\0"),
+    strings=entries(TupleStruct(StringSize, offset=OFFSET, max_length=Byte)),
+    strings_end=Const(0, Int16ul),
+    arrays=entries(TupleStruct(ArraySize, offset=OFFSET, length=Int16ul)),
+    arrays_end=Const(0, Int16ul),
 )
 # Only the Series 3a puts this before the header.
 HEADER_SIZE = Int16ul

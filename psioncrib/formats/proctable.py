@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from construct import Int16ul, Int32ul
 
-from psioncrib.formats.common import FormatError, Problems, Record, Text, counted, parse_at
+from psioncrib.formats.common import FormatError, Problems, Text, TupleStruct, counted, parse_at
 from psioncrib.formats.procedure import FRAME_START, HEADER, HEADER_SIZE, Procedure
 
 MAX_PROCEDURES = 10_000
@@ -25,11 +25,11 @@ class Entry(NamedTuple):
     line: int
 
 
-ENTRY = Record(Entry, name=Text, offset=Int32ul, line=Int16ul)
+ENTRY = TupleStruct(Entry, name=Text, offset=Int32ul, line=Int16ul)
 TABLE_END = b"\0\0"
 
 
-class Table(NamedTuple):
+class ProcedureTable(NamedTuple):
     entries: list[Entry]
     start: int
     end: int | None  # None if the file ends first.
@@ -38,8 +38,8 @@ class Table(NamedTuple):
 
 def read_procedures(
     data: bytes, first: int, table_offset: int, series_3a: bool, problems: Problems
-) -> tuple[list[Procedure], Table]:
-    reader = _Reader(data, series_3a, problems)
+) -> tuple[list[Procedure], ProcedureTable]:
+    reader = _ProcedureReader(data, series_3a, problems)
     chain, chain_end = reader.chain(first, table_offset)
     table = reader.table(table_offset, chain, chain_end, first)
     procedures = reader.name(chain, table)
@@ -62,7 +62,7 @@ def _end(procedure: Procedure) -> int:
     return procedure.code_offset + len(procedure.code)
 
 
-class _Reader:
+class _ProcedureReader:
     def __init__(self, data: bytes, series_3a: bool, problems: Problems) -> None:
         self.data = data
         self.series_3a = series_3a
@@ -102,7 +102,9 @@ class _Reader:
             offset = _end(procedure)
         return chain, offset
 
-    def table(self, stated: int, chain: list[Procedure], chain_end: int, first: int) -> Table:
+    def table(
+        self, stated: int, chain: list[Procedure], chain_end: int, first: int
+    ) -> ProcedureTable:
         """The table is known by its first entry, which points at the first procedure."""
 
         def is_table(offset: int) -> bool:
@@ -123,15 +125,15 @@ class _Reader:
             # A zero ends the table, unless it is the length of a name that has been wiped.
             if self.data[offset : offset + 1] == b"\0" and not (entry and entry.offset in linked):
                 one_zero = self.data[offset : offset + 2] != TABLE_END
-                return Table(entries, start, offset + len(TABLE_END) - one_zero, one_zero)
+                return ProcedureTable(entries, start, offset + len(TABLE_END) - one_zero, one_zero)
             if entry is None:
-                return Table(entries, start, None)
+                return ProcedureTable(entries, start, None)
             if len(entries) == MAX_PROCEDURES:
                 raise FormatError(TOO_MANY)
             entries.append(entry)
             offset = following
 
-    def name(self, chain: list[Procedure], table: Table) -> list[Procedure]:
+    def name(self, chain: list[Procedure], table: ProcedureTable) -> list[Procedure]:
         """Match the table's entries with procedures. None is used twice, so work stays linear."""
         listed = self._listed(chain, table)
         starts = sorted(listed)
@@ -158,7 +160,7 @@ class _Reader:
             )
         return named + _make_up_names(list(strays.values()), named)
 
-    def _listed(self, chain: list[Procedure], table: Table) -> dict[int, Procedure]:
+    def _listed(self, chain: list[Procedure], table: ProcedureTable) -> dict[int, Procedure]:
         """What the table points at, by offset, each fitted to the room before the next."""
         linked = {procedure.offset: procedure for procedure in chain}
         entries = {entry.offset: entry for entry in table.entries if entry.offset < table.start}
@@ -182,7 +184,9 @@ class _Reader:
         return listed
 
     @staticmethod
-    def _runs_on(procedure: Procedure, entries: dict[int, Entry], table: Table, limit: int) -> bool:
+    def _runs_on(
+        procedure: Procedure, entries: dict[int, Entry], table: ProcedureTable, limit: int
+    ) -> bool:
         """Whether the bytes up to `limit` belong to nothing else that the table lists."""
         return table.end is not None and not any(
             offset in entries for offset in range(_end(procedure), limit)

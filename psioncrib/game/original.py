@@ -42,7 +42,7 @@ def paragraphs(pages: list[Page]) -> list[str]:
 
 @cache
 def _pages() -> list[Page]:
-    from psioncrib.opl.dialogs import find_dialogs  # The first frame can do without Q-code.
+    from psioncrib.opl.inspect.dialogs import find_dialogs  # The first frame can do without Q-code.
 
     return [
         Page(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import accumulate
 
-from psioncrib.formats.procedure import FRAME_START, Call, Global
+from psioncrib.formats.procedure import FRAME_START, Callee, Global
 from psioncrib.opl.opcodes import SIZES
 
 SLOT_SIZE = 2
@@ -11,12 +11,12 @@ COUNT_SIZE = 2  # The word before an array's elements
 MAX_FRAME = 32767
 
 
-def call_offsets(globals_: Iterable[Global], calls: tuple[Call, ...]) -> dict[int, Call]:
+def call_offsets(globals_: Iterable[Global], calls: tuple[Callee, ...]) -> dict[int, Callee]:
     """What each `proc` operand means."""
     return dict(zip(_offsets(globals_, calls), calls, strict=False))
 
 
-def first_slot(globals_: Iterable[Global], calls: tuple[Call, ...]) -> int:
+def first_slot(globals_: Iterable[Global], calls: tuple[Callee, ...]) -> int:
     """The `slot` operand of the first parameter. The externals follow the parameters."""
     return _offsets(globals_, calls)[-1]
 
@@ -31,6 +31,6 @@ def storage_size(type_: str, elements: int, max_length: int) -> int:
     return lead(type_, array=elements > 0) + each * max(elements, 1)
 
 
-def _offsets(globals_: Iterable[Global], calls: tuple[Call, ...]) -> list[int]:
+def _offsets(globals_: Iterable[Global], calls: tuple[Callee, ...]) -> list[int]:
     start = FRAME_START + sum(len(each.name) + 4 for each in globals_)
     return list(accumulate((len(call.name) + 2 for call in calls), initial=start))

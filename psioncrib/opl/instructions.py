@@ -7,10 +7,10 @@ never reaches is kept as instructions if it reads as whole statements, and as da
 import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from psioncrib.formats.common import ENCODING
-from psioncrib.formats.procedure import Call, Procedure
+from psioncrib.formats.procedure import Callee, Procedure
 from psioncrib.opl.frame import call_offsets
 from psioncrib.opl.opcodes import (
     BY_CODE,
@@ -30,35 +30,27 @@ _SUFFIX_BYTES = {"int": 0x25, "long": 0x26, "real": 0x00, "str": 0x24}
 _SUFFIX_TYPES = {byte: type_ for type_, byte in _SUFFIX_BYTES.items()}
 _FIELDS_END = 0xFF
 
+_Bytes = bytes | memoryview
+Operand = int | float | str | tuple[int, ...] | tuple[str, ...]
+
 
 @dataclass(slots=True)
 class Instruction:
-    """`operands` has a value for each of the opcode's operands:
-
-    - rel: the offset jumped to. ONERR OFF names its own offset.
-    - table: a tuple of such offsets.
-    - fields: a tuple of names, with their suffixes.
-    - call: the number of arguments and the result's type, such as (2, "int").
-    - text: a str. The others are numbers.
-    """
+    """Each operand is in the field for its kind. The other fields keep their defaults."""
 
     offset: int
     end: int
     opcode: Opcode
-    operands: tuple[Any, ...]
+    number: int = 0  # var, slot, proc, q, file or mem; or the number of arguments of a `call`
+    constant: int | float | str = 0  # i8, i16, i32, f64 or text
+    targets: tuple[int, ...] = ()  # rel or table, as the offsets jumped to. ONERR OFF has none.
+    fields: tuple[str, ...] = ()  # With their suffixes
+    returns: str = ""  # The type that a `call` gives
     reached: bool = True
 
     @property
     def qualifier(self) -> int | None:
-        return self.operands[0] if self.opcode.operands == ("q",) else None
-
-    @property
-    def targets(self) -> tuple[int, ...]:
-        """The offsets that it can jump to."""
-        if self.opcode is _VECTOR:
-            return tuple(self.operands[0])
-        off = self.opcode is _ONERR and self.operands[0] == self.offset
-        return self.operands if self.opcode in _JUMPS and not off else ()
+        return self.number if self.opcode.operands == ("q",) else None
 
 
 class Data(NamedTuple):
@@ -99,7 +91,7 @@ _NUMBERS = {
     kind: struct.Struct("<" + letter)
     for letter, kinds in {
         "b": "i8",
-        "h": "i16",
+        "h": "i16 rel",
         "i": "i32",
         "d": "f64",
         "H": "var slot proc",
@@ -107,7 +99,6 @@ _NUMBERS = {
     }.items()
     for kind in kinds.split()
 }
-_WORD, _REL = _NUMBERS["var"], _NUMBERS["i16"]
 
 
 def decode(procedure: Procedure) -> Decoded:
@@ -122,7 +113,7 @@ def decode(procedure: Procedure) -> Decoded:
 
 
 def stack_effect(
-    instruction: Instruction, calls: dict[int, Call]
+    instruction: Instruction, calls: dict[int, Callee]
 ) -> tuple[tuple[str, ...], str | None]:
     """The kinds of value that it pops, in source order, and the kind that it pushes.
 
@@ -130,20 +121,25 @@ def stack_effect(
     """
     opcode = instruction.opcode
     if opcode.operands == ("proc",):
-        return ("any", "int") * calls[instruction.operands[0]].argument_count, "any"
+        return ("any", "int") * calls[instruction.number].argument_count, "any"
     if opcode.operands == ("call",):
-        count, result = instruction.operands[0]
-        return ("str", *("any", "int") * count), result
+        return ("str", *("any", "int") * instruction.number), instruction.returns
     kinds = opcode.forms[instruction.qualifier]
     return kinds[1:] if kinds and kinds[0] in SWITCHES else kinds, opcode.result
 
 
-def encode(opcode: Opcode, *operands: Any) -> bytes:
-    """One instruction. Jumps are given as distances from its first byte."""
-    parts = [opcode.encoding]
+def encode(opcode: Opcode, *operands: Operand) -> bytes:
+    """One instruction. Jumps are given as distances from its first byte.
+
+    A `call` is given as two operands: the number of arguments, and the type of the result.
+    """
+    if opcode.operands == ("call",):
+        count, returns = operands
+        return opcode.encoding + _write("q", count) + bytes([_SUFFIX_BYTES[str(returns)]])
+    encoded = opcode.encoding
     for kind, value in zip(opcode.operands, operands, strict=True):
-        parts.append(_NUMBERS[kind].pack(value) if kind in _NUMBERS else _WRITERS[kind](value))
-    return b"".join(parts)
+        encoded += _write(kind, value)
+    return encoded
 
 
 def _follow(code: bytes) -> tuple[dict[int, Instruction], list[Fault]]:
@@ -195,7 +191,7 @@ def _successors(instruction: Instruction, previous: Instruction | None) -> tuple
         return instruction.targets
     # `IF 0` hides junk as well as GOTO does.
     if instruction.opcode is _JUMP_FALSE and previous and previous.opcode in _INT_CONSTANTS:
-        return (instruction.end,) if previous.operands[0] else instruction.targets
+        return (instruction.end,) if previous.constant else instruction.targets
     return (instruction.end, *instruction.targets)
 
 
@@ -227,14 +223,14 @@ def _add_dead_code(
     return [gap for gap in gaps if not read.get(gap)]
 
 
-def _read_gap(code: bytes, gap: Data, calls: dict[int, Call]) -> list[Instruction]:
+def _read_gap(code: bytes, gap: Data, calls: dict[int, Callee]) -> list[Instruction]:
     """Its instructions, if they are whole statements whose types agree."""
     instructions = []
     stack: list[str] = []
-    offset = gap.offset
+    offset, within = gap.offset, memoryview(code)[: gap.end]
     try:
         while offset < gap.end:
-            instruction = _read(code, offset, gap.end)
+            instruction = _read(within, offset)
             pops, push = stack_effect(instruction, calls)
             if not all(_fits(stack.pop(), kind) for kind in reversed(pops)):
                 return []
@@ -255,108 +251,112 @@ def _fits(value: str, kind: str) -> bool:
     return value == kind or ("any" in (value, kind) and not value.startswith("ref."))
 
 
-def _read(code: bytes, offset: int, end: int | None = None) -> Instruction:
+def _read(code: _Bytes, offset: int) -> Instruction:
     try:
         number, at = code[offset], offset + 1
         if number in PREFIXES:
             number, at = number << 8 | code[at], at + 1
         if number not in _READERS:
             raise _UndecodableError(f"unknown opcode {number:02X}")
-        opcode, plain, reader = _READERS[number]
-        if plain:
-            return Instruction(offset, at + plain.size, opcode, plain.unpack_from(code, at))
+        opcode, reader = _READERS[number]
         if reader is None:
-            return Instruction(offset, at, opcode, ())
-        operands, at = reader(opcode, code if end is None else memoryview(code)[:end], offset, at)
+            return Instruction(offset, at, opcode)
+        return reader(opcode, code, offset, at)
     except (IndexError, struct.error):
         cut = offset < len(code)
         raise _UndecodableError(
             "the code ends " + ("inside an instruction" if cut else "with no RETURN")
         ) from None
-    return Instruction(offset, at, opcode, operands)
 
 
-_Bytes = bytes | memoryview
-_Read = tuple[tuple[Any, ...], int]
+# Given the opcode, the code, and the offsets of the instruction and of its operands
+_Reader = Callable[[Opcode, _Bytes, int, int], Instruction]
 
 
-def _read_choice(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
+def _read_number(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instruction:
+    return Instruction(offset, at + 2, opcode, code[at] | code[at + 1] << 8)
+
+
+def _read_constant(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instruction:
+    layout = _NUMBERS[opcode.operands[0]]
+    return Instruction(offset, at + layout.size, opcode, 0, layout.unpack_from(code, at)[0])
+
+
+def _read_choice(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instruction:
     value, kind = code[at], opcode.operands[0]
     if value not in (opcode.forms if kind == "q" else _CHOICES[kind]):
         raise _UndecodableError(f"{opcode.name} with the unknown operand {value:02X}")
-    return (value,), at + 1
+    return Instruction(offset, at + 1, opcode, value)
 
 
-def _read_text(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
-    end = at + 1 + code[at]
-    if end > len(code):
-        raise IndexError
-    return (str(code[at + 1 : end], ENCODING),), end
+def _read_text(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instruction:
+    text = _text_at(code, at)
+    return Instruction(offset, at + 1 + len(text), opcode, 0, text)
 
 
-def _read_jump(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
-    return (offset + _REL.unpack_from(code, at)[0],), at + 2
+def _read_jump(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instruction:
+    (distance,) = _NUMBERS["rel"].unpack_from(code, at)
+    off = opcode is _ONERR and not distance
+    return Instruction(offset, at + 2, opcode, targets=() if off else (offset + distance,))
 
 
-def _read_table(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
-    (count,) = _WORD.unpack_from(code, at)
+def _read_table(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instruction:
+    count = code[at] | code[at + 1] << 8
     if not 0 < count <= MAX_VECTOR:
         raise _UndecodableError(f"VECTOR with {count:,} labels")
     distances = struct.unpack_from(f"<{count}h", code, at + 2)
-    return (tuple(offset + distance for distance in distances),), at + 2 + 2 * count
+    targets = tuple(offset + distance for distance in distances)
+    return Instruction(offset, at + 2 + 2 * count, opcode, targets=targets)
 
 
-def _read_call(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
+def _read_call(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instruction:
     if code[at + 1] not in _SUFFIX_TYPES:
         raise _UndecodableError(f"{opcode.name} with the unknown suffix {code[at + 1]:02X}")
-    return ((code[at], _SUFFIX_TYPES[code[at + 1]]),), at + 2
+    return Instruction(offset, at + 2, opcode, code[at], returns=_SUFFIX_TYPES[code[at + 1]])
 
 
-def _read_fields(opcode: Opcode, code: _Bytes, offset: int, at: int) -> _Read:
-    (file,), at = _read_choice(opcode, code, offset, at)
+def _read_fields(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instruction:
+    file, at = _read_choice(opcode, code, offset, at).number, at + 1
     names: list[str] = []
     while code[at] != _FIELDS_END:
-        (name,), end = _read_text(opcode, code, offset, at + 1)
+        name = _text_at(code, at + 1)
         if code[at] != TYPES.index(type_of(name)) or len(names) == 255:
             raise _UndecodableError(f"{opcode.name} with a damaged list of fields")
         names.append(name)
-        at = end
-    return (file, tuple(names)), at + 1
+        at += 2 + len(name)
+    return Instruction(offset, at + 1, opcode, file, fields=tuple(names))
 
 
-def _text(text: str) -> bytes:
-    return bytes([len(text)]) + text.encode(ENCODING)
+def _text_at(code: _Bytes, at: int) -> str:
+    end = at + 1 + code[at]
+    if end > len(code):
+        raise IndexError
+    return str(code[at + 1 : end], ENCODING)
 
 
-def _fields(names: tuple[str, ...]) -> bytes:
-    listed = (bytes([TYPES.index(type_of(name))]) + _text(name) for name in names)
-    return b"".join(listed) + bytes([_FIELDS_END])
+def _write(kind: str, value: Operand) -> bytes:
+    if isinstance(value, str):
+        text = bytes([len(value)]) + value.encode(ENCODING)
+        return bytes([TYPES.index(type_of(value))]) + text if kind == "fields" else text
+    if not isinstance(value, tuple):
+        return _NUMBERS[kind].pack(value)
+    if kind == "table":
+        return struct.pack(f"<H{len(value)}h", len(value), *value)
+    return b"".join(_write(kind, name) for name in value) + bytes([_FIELDS_END])
 
 
 _CHOICES = {"file": range(len(FILES)), "mem": range(MEMORIES)}
-_Reader = Callable[[Opcode, _Bytes, int, int], _Read]
-_SPECIAL: dict[tuple[str, ...], _Reader] = {
-    ("q",): _read_choice,
-    ("file",): _read_choice,
-    ("mem",): _read_choice,
-    ("text",): _read_text,
-    ("rel",): _read_jump,
-    ("table",): _read_table,
-    ("call",): _read_call,
-    ("file", "fields"): _read_fields,
+_BY_LAST_OPERAND: dict[str, _Reader] = {
+    **dict.fromkeys(("var", "slot", "proc"), _read_number),
+    **dict.fromkeys(("i8", "i16", "i32", "f64"), _read_constant),
+    **dict.fromkeys(("q", "file", "mem"), _read_choice),
+    "text": _read_text,
+    "rel": _read_jump,
+    "table": _read_table,
+    "call": _read_call,
+    "fields": _read_fields,
 }
 _READERS = {
-    number: (
-        opcode,
-        _NUMBERS[opcode.operands[0]] if opcode.operands not in (*_SPECIAL, ()) else None,
-        _SPECIAL.get(opcode.operands),
-    )
+    number: (opcode, _BY_LAST_OPERAND[opcode.operands[-1]] if opcode.operands else None)
     for number, opcode in BY_CODE.items()
-}
-_WRITERS: dict[str, Callable[[Any], bytes]] = {
-    "text": _text,
-    "fields": _fields,
-    "rel": _REL.pack,
-    "table": lambda distances: struct.pack(f"<H{len(distances)}h", len(distances), *distances),
-    "call": lambda call: bytes([call[0], _SUFFIX_BYTES[call[1]]]),
 }

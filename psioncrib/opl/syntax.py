@@ -65,7 +65,7 @@ class Variable(Node):
 
 
 @dataclass(slots=True)
-class Field(Node):
+class FileField(Node):
     file: int
     name: str
 
@@ -129,14 +129,14 @@ class CallByName(Node):
     arguments: "list[Expression]"
 
 
-Target = Variable | Field | Memory
+Assignable = Variable | FileField | Memory
 Action = Function | Call | CallByName  # These can also stand as statements.
-Expression = Constant | Target | Bracketed | Unary | Binary | Switch | Address | Action
+Expression = Constant | Assignable | Bracketed | Unary | Binary | Switch | Address | Action
 
 
 @dataclass(slots=True)
 class Assign(Node):
-    target: Target
+    target: Assignable
     value: Expression
 
 

@@ -23,7 +23,7 @@ _WIDEST_FIRST = ("real", "long", "int")
 
 
 @dataclass(eq=False, slots=True)
-class Variable:
+class FrameVariable:
     role: str  # "GLOBAL", "LOCAL", "parameter" or "external"
     type: str
     array: bool = False
@@ -63,14 +63,14 @@ class Variables:
         self.fault = ""
         self._procedure = procedure
         self._taken = taken
-        self.parameters = [Variable("parameter", TYPES[byte]) for byte in procedure.parameters]
+        self.parameters = [FrameVariable("parameter", TYPES[byte]) for byte in procedure.parameters]
         self.externals = externals = [
             _stored("external", each.name, each.type, rename) for each in procedure.externals
         ]
         slots = [*self.parameters, *externals]
         first = first_slot(procedure.globals, procedure.calls)
         self._slots = dict(zip(count(first, SLOT_SIZE), slots, strict=False))
-        self._own: dict[int, Variable] = {}  # By operand
+        self._own: dict[int, FrameVariable] = {}  # By operand
         self._globals = [
             _stored("GLOBAL", each.name, each.type, rename) for each in procedure.globals
         ]
@@ -82,21 +82,21 @@ class Variables:
         self._stored_names = {each.name for each in (*self._globals, *externals)}
         self._invent_names()
 
-    def find(self, instruction: Instruction) -> Variable | None:
+    def find(self, instruction: Instruction) -> FrameVariable | None:
         """What a `var` or `slot` operand means."""
         table = self._own if instruction.opcode.operands[0] == "var" else self._slots
-        variable = table.get(instruction.operands[0])
+        variable = table.get(instruction.number)
         matches = variable and (variable.type, variable.array) == SHAPES[instruction.opcode]
         return variable if matches else None
 
-    def declarations(self) -> list[Variable]:
+    def declarations(self) -> list[FrameVariable]:
         """In an order that gives the header's lists of strings and arrays, which mix both kinds."""
         strings = deque(each.offset for each in self._procedure.strings)
         arrays = deque(each.offset for each in self._procedure.arrays)
         queues = [deque(self._globals), deque(self._locals)]
-        ordered: list[Variable] = []
+        ordered: list[FrameVariable] = []
 
-        def is_due(variable: Variable) -> bool:
+        def is_due(variable: FrameVariable) -> bool:
             string_start = variable.start + COUNT_SIZE * variable.array
             return (variable.type != "str" or not strings or strings[0] == string_start) and (
                 not variable.array or not arrays or arrays[0] == variable.start
@@ -119,7 +119,7 @@ class Variables:
             names = (stem + SUFFIXES[each.type] for stem in stems)
             each.name = next(name for name in names if name not in self._stored_names)
 
-    def _add(self, variable: Variable, operand: int) -> Variable:
+    def _add(self, variable: FrameVariable, operand: int) -> FrameVariable:
         variable.start = operand - lead(variable.type, array=variable.array)
         return self._own.setdefault(operand, variable)
 
@@ -127,25 +127,27 @@ class Variables:
         for item in items:
             if isinstance(item, Data) or item.opcode.operands != ("var",):
                 continue
-            if item.operands[0] not in self._own:
-                self._add(Variable("LOCAL", *SHAPES[item.opcode]), item.operands[0])
+            if item.number not in self._own:
+                self._add(FrameVariable("LOCAL", *SHAPES[item.opcode]), item.number)
 
     def _note_sizes(self) -> None:
         arrays = dict(self._procedure.arrays)
         for offset, max_length in self._procedure.strings:
             array = offset - COUNT_SIZE in arrays
-            variable = self._add(Variable("LOCAL", "str", array, unused=True), offset + 1)
+            variable = self._add(FrameVariable("LOCAL", "str", array, unused=True), offset + 1)
             variable.max_length = max_length
             variable.elements = arrays.pop(offset - COUNT_SIZE, 0)
         for offset, elements in arrays.items():
-            variable = self._add(Variable("LOCAL", "int", True, unused=True), offset + COUNT_SIZE)
+            variable = self._add(
+                FrameVariable("LOCAL", "int", True, unused=True), offset + COUNT_SIZE
+            )
             variable.elements = elements
 
-    def _fill_frame(self, offset: int) -> list[Variable]:
+    def _fill_frame(self, offset: int) -> list[FrameVariable]:
         """The locals in the order of their storage, with stand-ins for the gaps."""
         size = self._procedure.frame_size
         known = sorted(self._own.values(), key=lambda variable: variable.start)
-        found: list[Variable] = []
+        found: list[FrameVariable] = []
         if size > MAX_FRAME:
             self.fault = f"its frame of {size:,} bytes is over the limit"
         elif known[: len(self._globals)] != self._globals:
@@ -167,15 +169,15 @@ class Variables:
             )
         return found + self._fill_gap(size - offset)
 
-    def _fill_gap(self, gap: int) -> list[Variable]:
+    def _fill_gap(self, gap: int) -> list[FrameVariable]:
         if gap < 0 or gap % SIZES["int"]:
             self.fault = "its variables do not fit its frame"
-        found: list[Variable] = []
+        found: list[FrameVariable] = []
         for type_ in () if self.fault else _WIDEST_FIRST:
             number, gap = divmod(gap, SIZES[type_])
             self.stand_ins += number
             if self.stand_ins <= self._most_stand_ins:
-                found += (Variable("LOCAL", type_, unused=True) for _ in range(number))
+                found += (FrameVariable("LOCAL", type_, unused=True) for _ in range(number))
         return found
 
     def _invent_names(self) -> None:
@@ -188,9 +190,9 @@ class Variables:
                 each.name = f"{stem}{numbers[stem]}{SUFFIXES[each.type]}"
 
 
-def _stored(role: str, name: str, type_byte: int, rename: Rename) -> Variable:
+def _stored(role: str, name: str, type_byte: int, rename: Rename) -> FrameVariable:
     type_ = TYPES[type_byte & ~ARRAY]
-    return Variable(role, type_, bool(type_byte & ARRAY), rename(name, type_))
+    return FrameVariable(role, type_, bool(type_byte & ARRAY), rename(name, type_))
 
 
 def _element_type(room: int, elements: int) -> str:

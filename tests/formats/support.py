@@ -8,7 +8,7 @@ from pathlib import Path
 from psioncrib.fixture import help_module_path
 from psioncrib.formats.objectfile import (
     SERIES_3A,
-    App,
+    AppRecord,
     ObjectFile,
     build_object_file,
     embed_app,
@@ -68,7 +68,7 @@ def program(*codes, **fields):
 
 
 def application(icon_file, name="test.ODB"):
-    embedded = embed_app(App(name, "\\OPD\\", 0), icon_file)
+    embedded = embed_app(AppRecord(name, "\\OPD\\", 0), icon_file)
     return build_object_file(replace(module(RETURN), embedded=embedded))
 
 

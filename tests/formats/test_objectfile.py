@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from psioncrib.formats.common import FormatError
-from psioncrib.formats.objectfile import App, build_object_file, embed_app, read_object_file
+from psioncrib.formats.objectfile import AppRecord, build_object_file, embed_app, read_object_file
 from psioncrib.formats.pic import build_pic
 from psioncrib.formats.procedure import HEADER, Procedure, build_procedure
 from tests.formats.support import (
@@ -114,4 +114,4 @@ def test_what_does_not_fit_is_refused(change):
 
 def test_an_app_record_that_does_not_fit_is_refused():
     with pytest.raises(FormatError, match="APP record"):
-        embed_app(App("name.ODB", "x" * 21, 0))
+        embed_app(AppRecord("name.ODB", "x" * 21, 0))

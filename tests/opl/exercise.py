@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from psioncrib.cli.describe import describe, document
+from psioncrib.cli.dump_facts import describe, document
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import read_file
@@ -10,8 +10,8 @@ from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.picture import pictures
 from psioncrib.opl.decompiler import decompile_module
 from psioncrib.opl.decompiler.verify import verify
+from psioncrib.opl.inspect.listing import Listing, plain
 from psioncrib.opl.instructions import decode
-from psioncrib.opl.listing import Listing, plain
 from tests.opl.support import differences, translated
 
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from psioncrib.formats.objectfile import read_object_file
-from psioncrib.formats.procedure import Call, Global
+from psioncrib.formats.procedure import Callee, Global
 from psioncrib.opl.decompiler import decompile_module
 from psioncrib.opl.instructions import decode
 from psioncrib.opl.opcodes import OPCODES, Target
@@ -179,7 +179,7 @@ def test_names_that_no_source_could_hold_are_replaced_throughout():
     caller = module(
         b"\x53\x17\x00\x82" + RETURN,
         name="\x1b",
-        calls=(Call("\x1b", 0),),
+        calls=(Callee("\x1b", 0),),
         globals=(Global("\x07", 0, 26),),
         frame_size=28,
     )

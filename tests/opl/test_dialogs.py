@@ -1,6 +1,6 @@
 import re
 
-from psioncrib.opl.dialogs import find_all, find_dialogs
+from psioncrib.opl.inspect.dialogs import find_all, find_dialogs
 from tests.formats.support import CRIBHELP, DIALOGS, read
 from tests.opl.support import proc, translated
 

@@ -27,7 +27,7 @@ _ZERO = {"long": ast.Constant("long", 0), "real": ast.Constant("real", 0.0)}
 
 
 @dataclass(slots=True)
-class _Value:
+class _Stacked:
     node: ast.Expression
     type: str  # On the stack; "ref.int" and so on for a reference
     written: str  # Of the expression, before any cast
@@ -49,7 +49,7 @@ class Lifter:
         self._names = names
         self._unsafe = unsafe
         self._calls = call_offsets(procedure.globals, procedure.calls)
-        self._stack: list[_Value] = []
+        self._stack: list[_Stacked] = []
         self._trap = False
         self._respellings: list[Respelling] = []
 
@@ -78,9 +78,9 @@ class Lifter:
     def _push(self, node: ast.Expression, type_: str, below: int) -> None:
         if below >= MAX_DEPTH:
             raise DecompileError(f"an expression nested more than {MAX_DEPTH} deep")
-        self._stack.append(_Value(node, type_, type_, below + 1))
+        self._stack.append(_Stacked(node, type_, type_, below + 1))
 
-    def _pop(self, type_: str | None = None) -> _Value:
+    def _pop(self, type_: str | None = None) -> _Stacked:
         if not self._stack:
             raise DecompileError("a value is missing from the stack")
         value = self._stack.pop()
@@ -89,23 +89,23 @@ class Lifter:
             raise DecompileError(f"{value.type} where {type_} is needed")
         return value
 
-    def _pop_uncast(self, type_: str | None = None) -> _Value:
+    def _pop_uncast(self, type_: str | None = None) -> _Stacked:
         value = self._pop(type_)
         if value.type != value.written or value.type not in TYPES:
             raise DecompileError("a cast that OPL would not make")
         return value
 
     def _constant(self, item: Instruction) -> None:
-        type_, value = item.opcode.result or "", item.operands[0]
+        type_, value = item.opcode.result or "", item.constant
         node: ast.Expression = ast.Constant(type_, value)
-        if type_ == "real" and not isfinite(value):
+        if isinstance(value, float) and not isfinite(value):
             raise DecompileError("a constant that is not a number")
-        if type_ == "real" and copysign(1, value) < 0:
+        if isinstance(value, float) and copysign(1, value) < 0:
             node = ast.Unary("-", ast.Constant(type_, -value))
-        if type_ == "str" and self._unsafe.search(value):
+        if isinstance(value, str) and self._unsafe.search(value):
             self._spell_out(value)
         else:
-            self._stack.append(_Value(node, type_, type_, 1, item.opcode))
+            self._stack.append(_Stacked(node, type_, type_, 1, item.opcode))
 
     def _spell_out(self, text: str) -> None:
         self.spelt_out = True
@@ -131,21 +131,21 @@ class Lifter:
             index = self._pop("int")
             self._push(ast.Variable(variable.name, True, index.node), result, index.depth)
         else:
-            self._stack.append(_Value(ast.Variable(variable.name), result, result))
+            self._stack.append(_Stacked(ast.Variable(variable.name), result, result))
 
     def _field(self, item: Instruction) -> None:
         name, result = self._pop("str").node, item.opcode.result or ""
         if not isinstance(name, ast.Constant):
             raise DecompileError("a field whose name is not plain")
         field = self._names.field(str(name.value), result.removeprefix("ref."))
-        self._push(ast.Field(item.operands[0], field), result, 0)
+        self._push(ast.FileField(item.number, field), result, 0)
 
     def _memory(self, item: Instruction) -> None:
-        self._push(ast.Memory(item.operands[0]), item.opcode.result or "", 0)
+        self._push(ast.Memory(item.number), item.opcode.result or "", 0)
 
     def _cast(self, item: Instruction) -> None:
         value = self._pop_uncast(item.opcode.forms[None][0])
-        self._stack.append(_Value(value.node, item.opcode.result or "", value.type, value.depth))
+        self._stack.append(_Stacked(value.node, item.opcode.result or "", value.type, value.depth))
 
     def _unary(self, item: Instruction) -> None:
         opcode = item.opcode
@@ -172,9 +172,9 @@ class Lifter:
 
     def _call(self, item: Instruction) -> None:
         by_name = item.opcode.operands == ("call",)
-        if not by_name and item.operands[0] not in self._calls:
+        if not by_name and item.number not in self._calls:
             raise DecompileError("a call to a procedure that is not listed")
-        count = item.operands[0][0] if by_name else self._calls[item.operands[0]].argument_count
+        count = item.number if by_name else self._calls[item.number].argument_count
         values = []
         for _ in range(count):
             tag, value = self._pop("int"), self._pop_uncast()
@@ -185,10 +185,10 @@ class Lifter:
         node: ast.Expression
         if by_name:
             values.append(self._pop("str"))
-            type_ = item.operands[0][1]
+            type_ = item.returns
             node = ast.CallByName(type_, values[-1].node, arguments)
         else:
-            node = ast.Call(self._names.procedure(self._calls[item.operands[0]].name), arguments)
+            node = ast.Call(self._names.procedure(self._calls[item.number].name), arguments)
             type_ = type_of(node.name)
         self._push(node, type_, max((value.depth for value in values), default=0))
 
@@ -215,9 +215,8 @@ class Lifter:
             return
         command = ast.Command(opcode.family, arguments, self._trap)
         if "file" in opcode.operands:
-            command.file = item.operands[0]
-            fields = item.operands[1] if "fields" in opcode.operands else ()
-            command.fields = tuple(self._names.field(name, type_of(name)) for name in fields)
+            command.file = item.number
+            command.fields = tuple(self._names.field(name, type_of(name)) for name in item.fields)
         self._finish(command, item.end)
 
     def _address(
@@ -240,7 +239,7 @@ class Lifter:
     def _store(self, item: Instruction) -> None:
         reference, type_ = item.opcode.forms[None]
         value, target = self._pop(type_).node, self._pop(reference).node
-        assert isinstance(target, ast.Target)
+        assert isinstance(target, ast.Assignable)
         self._finish(ast.Assign(target, value), item.end)
 
     def _drop(self, item: Instruction) -> None:
@@ -289,11 +288,11 @@ class Lifter:
         self._trap = True
 
 
-def _wider(left: _Value, right: _Value) -> str:
+def _wider(left: _Stacked, right: _Stacked) -> str:
     return max(left.written, right.written, key=TYPES.index)
 
 
-def _reference(value: _Value, kind: str, keyword: str) -> ast.Expression:
+def _reference(value: _Stacked, kind: str, keyword: str) -> ast.Expression:
     node, whole = value.node, kind.endswith("[]")
     numeric = kind == "ref.num" and value.type in ("ref.int", "ref.long", "ref.real")
     if value.type != kind.removesuffix("[]") and not numeric:

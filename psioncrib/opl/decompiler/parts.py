@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from psioncrib.formats.common import counted
-from psioncrib.formats.objectfile import App, ObjectFile
+from psioncrib.formats.objectfile import AppRecord, ObjectFile
 from psioncrib.formats.procedure import Procedure
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.decompiler.flat import DecompileError
@@ -16,8 +16,8 @@ from psioncrib.opl.decompiler.printer import Printer
 from psioncrib.opl.decompiler.prints import join_prints
 from psioncrib.opl.decompiler.spelling import Speller
 from psioncrib.opl.decompiler.structure import structure
+from psioncrib.opl.inspect.listing import Listing, plain
 from psioncrib.opl.instructions import Data, Decoded, Instruction, decode
-from psioncrib.opl.listing import Listing, plain
 from psioncrib.opl.opcodes import SUFFIXES, Target, type_of
 from psioncrib.opl.variables import Variables
 from psioncrib.opl.words import (
@@ -42,7 +42,7 @@ class Decompiler:
         self._speller = Speller(target)
         self._stand_ins_left = MAX_UNUSED_LOCALS
 
-    def app(self, app: App) -> ast.AppBlock:
+    def app(self, app: AppRecord) -> ast.AppBlock:
         block = ast.AppBlock(app.name)
         stored = capitals(app.name)
         if (

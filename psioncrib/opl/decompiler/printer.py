@@ -122,7 +122,7 @@ class Printer:
         match node:
             case ast.CallByName(type_, name, arguments):
                 return f"@{SUFFIXES[type_]}({self._text(name)}):{self._bracketed(arguments)}"
-            case ast.Field(file, name):
+            case ast.FileField(file, name):
                 return f"{FILES[file]}.{name.lower()}"
             case ast.Memory(number):
                 return f"M{number}"

@@ -13,25 +13,25 @@ from psioncrib.opl.translator.source import decode_source
 EMBEDDED = "icon and APP record"
 
 
-class Verdict(NamedTuple):
+class Comparison(NamedTuple):
     part: str  # A procedure's name, or EMBEDDED
     difference: str  # Empty if the part came back the same
 
 
-def verify(module: ObjectFile, decompiled: Decompilation) -> list[Verdict]:
+def verify(module: ObjectFile, decompiled: Decompilation) -> list[Comparison]:
     """Only the source name and line numbers may differ."""
     try:
         source = decode_source(decompiled.for_machine("ICON.PIC"))
         again = translate_text(source, decompiled.target, "", lambda _: module.icon_file).module
     except PsioncribError as error:
-        return [Verdict("source", f"does not translate: {error}")]
+        return [Comparison("source", f"does not translate: {error}")]
     pairs = zip(module.procedures, again.procedures, strict=True)
-    verdicts = [Verdict(old.name, _difference(old, new)) for old, new in pairs]
+    comparisons = [Comparison(old.name, _difference(old, new)) for old, new in pairs]
     if module.embedded:
-        verdicts.insert(
-            0, Verdict(EMBEDDED, "" if module.embedded == again.embedded else "differs")
+        comparisons.insert(
+            0, Comparison(EMBEDDED, "" if module.embedded == again.embedded else "differs")
         )
-    return verdicts
+    return comparisons
 
 
 def _difference(old: Procedure, new: Procedure) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from psioncrib.errors import PsioncribError
 from psioncrib.formats import pic
-from psioncrib.formats.objectfile import SERIES_3, SERIES_3A, App, ObjectFile, embed_app
+from psioncrib.formats.objectfile import SERIES_3, SERIES_3A, AppRecord, ObjectFile, embed_app
 from psioncrib.formats.proctable import MAX_PROCEDURES, TOO_MANY
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.opcodes import Target
@@ -85,7 +85,7 @@ def _embed(
             icon = _icon(named, read_icon, report)
     if report.errors:
         return ()
-    return embed_app(App(f"{app.name}.{extension}", path, int(given["TYPE"]) & 0xFFFF), icon)
+    return embed_app(AppRecord(f"{app.name}.{extension}", path, int(given["TYPE"]) & 0xFFFF), icon)
 
 
 def _icon(named: ast.Constant, read_icon: Callable[[str], bytes], report: Report) -> bytes:

@@ -1,14 +1,24 @@
 """Codes expressions, with their casts, and keeps the handheld's count of the stack's depth."""
 
-from typing import Any
+from dataclasses import dataclass
 
 from psioncrib.opl import syntax as ast
+from psioncrib.opl.instructions import Operand
 from psioncrib.opl.opcodes import BY_NAME, SIZES, SWITCHES, TYPES, Opcode, Target, type_of
 from psioncrib.opl.translator.diagnostics import SourceError
 from psioncrib.opl.translator.forms import choose_form, type_of_target
-from psioncrib.opl.translator.scope import Scope
+from psioncrib.opl.translator.scope import Scope, Symbol
 
-Step = tuple[Opcode, tuple[Any, ...]]
+
+@dataclass(eq=False)
+class Mark:
+    """Somewhere to jump to: the number of a step."""
+
+    step: int | None = None
+
+
+Unplaced = Operand | Symbol | Mark | list[Mark]  # Offsets are known only at the end.
+Step = tuple[Opcode, tuple[Unplaced, ...]]
 
 _REFERENCE = 6
 _TAG = 2
@@ -31,7 +41,7 @@ class Coder:
         self._scope = scope
         self._target = target
 
-    def emit(self, name: str, *operands: Any) -> None:
+    def emit(self, name: str, *operands: Unplaced) -> None:
         self.steps.append((BY_NAME[name], operands))
 
     def value(self, node: ast.Expression) -> str:
@@ -42,7 +52,7 @@ class Coder:
                 self._constant(node)
             case ast.Variable(array=True, index=None):
                 raise SourceError(node.at, f"{node.name.lower()}() needs an index here")
-            case ast.Variable() | ast.Field() | ast.Memory():
+            case ast.Variable() | ast.FileField() | ast.Memory():
                 type_ = self._access(node, "load")
             case ast.Binary():
                 type_ = self._binary(node)
@@ -80,7 +90,7 @@ class Coder:
             self._reach(_REFERENCE)
         self.emit(f"drop.{type_}")
 
-    def reference(self, node: ast.Target, *, whole_array: bool = False) -> str:
+    def reference(self, node: ast.Assignable, *, whole_array: bool = False) -> str:
         start = self.depth
         if isinstance(node, ast.Variable):
             if self._scope.variable(node).role == "parameter":
@@ -114,7 +124,7 @@ class Coder:
         what = "a" if wanted == "any" or keyword in ("INPUT", "ADDR") else _WORDS[wanted]
         what += " array" if kind.endswith("[]") else " variable"
         wrong = SourceError(start_of(node), f"{keyword} needs {what} here")
-        if not isinstance(node, ast.Target) or not (reads_in or isinstance(node, ast.Variable)):
+        if not isinstance(node, ast.Assignable) or not (reads_in or isinstance(node, ast.Variable)):
             raise wrong
         if wanted not in ("any", "num", type_of_target(node)):
             raise wrong
@@ -136,11 +146,11 @@ class Coder:
             name = next(name for name, bits in sizes if -(1 << bits) <= value < 1 << bits)
         self.emit(name, value)
 
-    def _access(self, node: ast.Target, way: str) -> str:
+    def _access(self, node: ast.Assignable, way: str) -> str:
         type_ = type_of_target(node)
         if isinstance(node, ast.Memory):
             self.emit(f"{way}mem", node.number)
-        elif isinstance(node, ast.Field):
+        elif isinstance(node, ast.FileField):
             self.emit("const.str", node.name)
             self.emit(f"{way}field.{type_}", node.file)
         else:
@@ -178,7 +188,7 @@ class Coder:
             self.emit("const.int8", TYPES.index(self.value(argument)))
         self._reach(self.depth + _TAG * len(node.arguments))
         if isinstance(node, ast.CallByName):
-            self.emit("callname", (len(node.arguments), node.type))
+            self.emit("callname", len(node.arguments), node.type)
             return node.type
         self.emit("callproc", self._scope.call(node))
         return type_of(node.name)

@@ -37,7 +37,7 @@ class ExpressionParser:
             return self._variable()
         if kind == "field":
             name = scanner.name()
-            return ast.Field(FILES.index(text[0].upper()), name, at=at)
+            return ast.FileField(FILES.index(text[0].upper()), name, at=at)
         if kind == "call":
             return ast.Call(scanner.name(), self._bracketed_arguments(text), at=at)
         if word in FUNCTIONS:
@@ -48,7 +48,7 @@ class ExpressionParser:
         if scanner.accept("("):
             inner = self.expression()
             scanner.expect(")")
-            return ast.Bracketed(inner, at=at) if isinstance(inner, ast.Target) else inner
+            return ast.Bracketed(inner, at=at) if isinstance(inner, ast.Assignable) else inner
         if kind == "keyword":
             raise SourceError(at, f"expected a value, but {word} is a keyword that gives none")
         raise scanner.unexpected("a value")

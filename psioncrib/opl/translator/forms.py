@@ -8,13 +8,13 @@ from psioncrib.opl.opcodes import COMMANDS, FUNCTIONS, SWITCHES, Opcode, Target,
 from psioncrib.opl.translator.diagnostics import SourceError
 
 
-class Form(NamedTuple):
+class KeywordForm(NamedTuple):
     opcode: Opcode
     qualifier: int | None
     kinds: tuple[str, ...]
 
 
-def choose_form(use: ast.Function | ast.Command, target: Target) -> Form:
+def choose_form(use: ast.Function | ast.Command, target: Target) -> KeywordForm:
     keyword, arguments = use.keyword, use.arguments
     by_count = _forms(keyword)
     forms = by_count.get(len(arguments))
@@ -29,16 +29,16 @@ def choose_form(use: ast.Function | ast.Command, target: Target) -> Form:
     return form
 
 
-def type_of_target(target: ast.Target) -> str:
+def type_of_target(target: ast.Assignable) -> str:
     return "real" if isinstance(target, ast.Memory) else type_of(target.name)
 
 
 @cache
-def _forms(keyword: str) -> dict[int, list[Form]]:
-    by_count: dict[int, list[Form]] = {}
+def _forms(keyword: str) -> dict[int, list[KeywordForm]]:
+    by_count: dict[int, list[KeywordForm]] = {}
     for opcode in COMMANDS.get(keyword) or FUNCTIONS[keyword]:
         for qualifier, kinds in opcode.forms.items():
-            by_count.setdefault(len(kinds), []).append(Form(opcode, qualifier, kinds))
+            by_count.setdefault(len(kinds), []).append(KeywordForm(opcode, qualifier, kinds))
     return by_count
 
 
@@ -49,7 +49,7 @@ def _suits(kind: str, argument: ast.Expression) -> bool:
     if kind.startswith("ref.") and kind.endswith("[]"):
         return isinstance(argument, ast.Variable) and argument.array and argument.index is None
     if kind.startswith("ref.") and kind != "ref.num":
-        return isinstance(argument, ast.Target) and kind == f"ref.{type_of_target(argument)}"
+        return isinstance(argument, ast.Assignable) and kind == f"ref.{type_of_target(argument)}"
     return kind.startswith("addr.") or (kind == "str") == _is_string(argument)
 
 
@@ -61,12 +61,12 @@ def _is_string(value: ast.Expression) -> bool:
     match value:
         case ast.Constant(type_) | ast.CallByName(type_):
             return type_ == "str"
-        case ast.Variable(name) | ast.Field(_, name) | ast.Call(name) | ast.Function(name):
+        case ast.Variable(name) | ast.FileField(_, name) | ast.Call(name) | ast.Function(name):
             return name.endswith("$")
     return False
 
 
-def _counts(allowed: dict[int, list[Form]] | list[int]) -> str:
+def _counts(allowed: dict[int, list[KeywordForm]] | list[int]) -> str:
     *rest, last = counts = sorted(allowed)
     if len(counts) > 2 and last - counts[0] == len(rest):
         return f"{counts[0]} to {last} arguments"

@@ -1,26 +1,18 @@
 """Codes a procedure's statements, and assembles them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate
-from typing import Any
 
 from psioncrib.formats.procedure import Procedure
 from psioncrib.formats.proctable import MAX_CODE_SIZE
 from psioncrib.opl import syntax as ast
-from psioncrib.opl.instructions import encode
+from psioncrib.opl.instructions import Operand, encode
 from psioncrib.opl.opcodes import BY_NAME, Target, type_of
-from psioncrib.opl.translator.coder import Coder, Step
+from psioncrib.opl.translator.coder import Coder, Mark, Step, Unplaced
 from psioncrib.opl.translator.diagnostics import Report, SourceError
 from psioncrib.opl.translator.scope import Scope, Symbol
 
 _MAX_JUMP = 0x7FFF
-
-
-@dataclass(eq=False)
-class _Mark:
-    """Somewhere to jump to: the number of a step."""
-
-    step: int | None = None
 
 
 def translate_procedure(proc: ast.Proc, scope: Scope, target: Target, report: Report) -> Procedure:
@@ -56,9 +48,9 @@ class _StatementCoder(Coder):
         super().__init__(scope, target)
         self._report = report
         self._result = result
-        self._labels: dict[str, _Mark] = {}
+        self._labels: dict[str, Mark] = {}
         self._references: list[ast.Label] = []
-        self._loop: dict[str, _Mark] = {}  # By BREAK and CONTINUE
+        self._loop: dict[str, Mark] = {}  # By BREAK and CONTINUE
 
     def block(self, statements: list[ast.Statement]) -> None:
         for statement in statements:
@@ -103,11 +95,11 @@ class _StatementCoder(Coder):
             case ast.Leap(keyword):
                 self.emit("GOTO", self._loop[keyword])
             case ast.Label(name):
-                if (mark := self._labels.setdefault(name, _Mark())).step is not None:
+                if (mark := self._labels.setdefault(name, Mark())).step is not None:
                     raise SourceError(node.at, f"the label {name.lower()}:: is used twice")
                 self._place(mark)
             case ast.Jump(keyword, label):
-                self.emit(keyword, self._refer(label) if label else _Mark(len(self.steps)))
+                self.emit(keyword, self._refer(label) if label else Mark(len(self.steps)))
             case ast.Vector(selector, labels):
                 self.value_as(selector, "int", "VECTOR")
                 self.emit("VECTOR", [self._refer(label) for label in labels])
@@ -131,9 +123,9 @@ class _StatementCoder(Coder):
             self.emit(newline)
 
     def _if(self, node: ast.If) -> None:
-        end = _Mark()
+        end = Mark()
         for arm in node.arms:
-            following = _Mark()
+            following = Mark()
             self._test(arm.condition, following)
             self.block(arm.body)
             if arm is not node.arms[-1] or node.otherwise is not None:
@@ -143,8 +135,8 @@ class _StatementCoder(Coder):
         self._place(end)
 
     def _loop_statement(self, node: ast.Loop) -> None:
-        top, out, outer = _Mark(len(self.steps)), _Mark(), self._loop
-        test = top if node.keyword == "WHILE" else _Mark()
+        top, out, outer = Mark(len(self.steps)), Mark(), self._loop
+        test = top if node.keyword == "WHILE" else Mark()
         self._loop = {"BREAK": out, "CONTINUE": test}
         if test is top:
             self._test(node.arm.condition, out)
@@ -157,7 +149,7 @@ class _StatementCoder(Coder):
         self._place(out)
         self._loop = outer
 
-    def _test(self, condition: ast.Expression, otherwise: _Mark) -> None:
+    def _test(self, condition: ast.Expression, otherwise: Mark) -> None:
         self.depth = 0
         with self._report.noting():
             type_ = self.value(condition)
@@ -168,11 +160,11 @@ class _StatementCoder(Coder):
                 self.emit(f"ne.{type_}")
         self.emit("jumpfalse", otherwise)
 
-    def _refer(self, label: ast.Label) -> _Mark:
+    def _refer(self, label: ast.Label) -> Mark:
         self._references.append(label)
-        return self._labels.setdefault(label.name, _Mark())
+        return self._labels.setdefault(label.name, Mark())
 
-    def _place(self, mark: _Mark) -> None:
+    def _place(self, mark: Mark) -> None:
         mark.step = len(self.steps)
 
 
@@ -182,7 +174,7 @@ def _assemble(steps: list[Step], proc: ast.Proc) -> bytes:
     parts = [encode(opcode, *map(_first_pass, operands)) for opcode, operands in steps]
     offsets = list(accumulate(map(len, parts), initial=0))
 
-    def distance(mark: _Mark, origin: int) -> int:
+    def distance(mark: Mark, origin: int) -> int:
         assert mark.step is not None
         if not -_MAX_JUMP - 1 <= (far := offsets[mark.step] - origin) <= _MAX_JUMP:
             message = f"a jump in this procedure spans more than {_MAX_JUMP:,} bytes: split it"
@@ -194,14 +186,16 @@ def _assemble(steps: list[Step], proc: ast.Proc) -> bytes:
         raise SourceError(proc.at, message)
     for number in jumps:
         (opcode, (to,)), origin = steps[number], offsets[number]
-        far = distance(to, origin) if isinstance(to, _Mark) else [distance(m, origin) for m in to]
-        parts[number] = encode(opcode, far)
+        if isinstance(to, Mark):
+            parts[number] = encode(opcode, distance(to, origin))
+        elif isinstance(to, list):
+            parts[number] = encode(opcode, tuple(distance(mark, origin) for mark in to))
     return b"".join(parts)
 
 
-def _first_pass(operand: Any) -> Any:
+def _first_pass(operand: Unplaced) -> Operand:
     if isinstance(operand, Symbol):
         return operand.offset
     if isinstance(operand, list):
-        return [0] * len(operand)
-    return 0 if isinstance(operand, _Mark) else operand
+        return (0,) * len(operand)
+    return 0 if isinstance(operand, Mark) else operand

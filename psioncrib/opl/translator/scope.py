@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from psioncrib.formats.procedure import (
     ARRAY,
     ArraySize,
-    Call,
+    Callee,
     External,
     Global,
     Procedure,
@@ -82,7 +82,7 @@ class Scope:
         parameters, externals = self.with_role("parameter"), self.with_role("external")
         shared = [symbol for each, symbol in self._declarations if each.keyword == "GLOBAL"]
         unplaced = [Global(symbol.name, symbol.type_byte, 0) for symbol in shared]
-        calls = tuple(Call(symbol.name, symbol.argument_count) for symbol in self._calls.values())
+        calls = tuple(Callee(symbol.name, symbol.argument_count) for symbol in self._calls.values())
         for offset, call in call_offsets(unplaced, calls).items():
             self._calls[call.name].offset = offset
         offset = first_slot(unplaced, calls)

@@ -151,7 +151,7 @@ class BodyParser:
             if needs := foreign_keyword(capitals(token.text), scanner.target):
                 raise SourceError(token.at, needs) from error
             raise
-        assert isinstance(target, ast.Target)
+        assert isinstance(target, ast.Assignable)
         return ast.Assign(target, self._expressions.expression(), at=token.at)
 
     def _action(self, token: Token) -> ast.Statement:

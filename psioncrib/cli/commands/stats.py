@@ -4,7 +4,7 @@ import click
 from rich.box import SIMPLE_HEAD
 from rich.table import Column, Table
 
-from psioncrib.cli.cards import in_suits
+from psioncrib.cli.card_options import in_suits
 from psioncrib.cli.output import console, json_option, print_json, tell
 from psioncrib.cribbage.cards import labels, names
 from psioncrib.cribbage.rules import Level

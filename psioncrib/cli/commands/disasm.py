@@ -7,16 +7,16 @@ import click
 from rich.segment import Segment, Segments
 from rich.style import Style
 
-from psioncrib.cli.batch import Result, run_batch
+from psioncrib.cli.batch import ToolResult, run_batch
+from psioncrib.cli.inputs import as_module, one_input
 from psioncrib.cli.output import console
-from psioncrib.cli.sources import as_module, one_source
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import counted
 from psioncrib.formats.identify import PsionFile
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.procedure import Procedure
+from psioncrib.opl.inspect.listing import Listing, Role, Row, plain
 from psioncrib.opl.instructions import decode
-from psioncrib.opl.listing import Listing, Role, Row, plain
 from psioncrib.opl.words import capitals
 
 _STYLES: dict[Role, Style] = {
@@ -40,12 +40,10 @@ def disasm(file: str, proc: str | None) -> None:
 
     Offsets count from the start of each procedure's code. FILE may be - for standard input.
     """
-    run_batch(
-        [one_source(file)], partial(_list, proc), lambda _, rows: _print(rows), to_stdout=True
-    )
+    run_batch([one_input(file)], partial(_list, proc), lambda _, rows: _print(rows), to_stdout=True)
 
 
-def _list(name: str | None, file: PsionFile, size: int) -> Result[list[Row]]:
+def _list(name: str | None, file: PsionFile, size: int) -> ToolResult[list[Row]]:
     module = as_module(file)
     taken = module.stored_names()
     rows: list[Row] = []
@@ -56,7 +54,7 @@ def _list(name: str | None, file: PsionFile, size: int) -> Result[list[Row]]:
         rows += [*([[]] if rows else []), *listing.heading(), _facts(procedure), *listing.rows()]
         if decoded.faults and not procedure.missing_bytes:
             warnings.append(f"procedure {procedure.name}: {decoded.faults[0]}")
-    return Result(rows, warnings)
+    return ToolResult(rows, warnings)
 
 
 def _named(module: ObjectFile, name: str) -> list[Procedure]:

@@ -19,7 +19,7 @@ STDIN = "-"
 MAX_FOLDER_DEPTH = 100
 
 
-class Source(NamedTuple):
+class Input(NamedTuple):
     label: str  # What messages call it.
     place: PurePath  # Where it belongs in an output folder.
     path: Path | None
@@ -32,52 +32,52 @@ class WrongKindError(PsioncribError):
     """A sound file of the family, with nothing in it for this command."""
 
 
-def find_sources(arguments: Sequence[str], output: str | None = None) -> list[Source]:
+def find_inputs(arguments: Sequence[str], output: str | None = None) -> list[Input]:
     """Folders are searched in name order, leaving out `output` and links to folders."""
-    sources: list[Source] = []
+    inputs: list[Input] = []
     skip = output and os.path.realpath(output)
     for argument in dict.fromkeys(arguments):
         if is_folder(argument):
             top = Path(os.path.realpath(argument)).name if len(arguments) > 1 else ""
-            sources += _search(Path(argument), PurePath(top), skip)
+            inputs += _search(Path(argument), PurePath(top), skip)
         else:
-            sources.append(named_source(argument))
-    return sources
+            inputs.append(named_input(argument))
+    return inputs
 
 
-def is_batch(sources: Sequence[Source]) -> bool:
-    return len(sources) != 1 or sources[0].in_folder
+def is_batch(inputs: Sequence[Input]) -> bool:
+    return len(inputs) != 1 or inputs[0].in_folder
 
 
 def is_folder(argument: str) -> bool:
     return argument != STDIN and os.path.isdir(argument)  # noqa: PTH112 (Path.is_dir can raise)
 
 
-def one_source(argument: str) -> Source:
+def one_input(argument: str) -> Input:
     if is_folder(argument):
         raise PsioncribError(f"{argument}: a folder, but this command takes one file")
-    return named_source(argument)
+    return named_input(argument)
 
 
-def named_source(argument: str) -> Source:
+def named_input(argument: str) -> Input:
     if argument == STDIN:
         data = sys.stdin.buffer.read(MAX_FILE_SIZE + 1) if sys.stdin else b""
-        return Source("standard input", PurePath("stdin"), None, data)
+        return Input("standard input", PurePath("stdin"), None, data)
     path = Path(argument)
     if argument.upper() == HELP_MODULE and not os.path.lexists(path):
         tell(f"there is no {argument} here, so this is the packaged copy")
         path = help_module_path()
-    return Source(argument, PurePath(path.name), path)
+    return Input(argument, PurePath(path.name), path)
 
 
-def _search(folder: Path, place: PurePath, skip: str | None) -> Iterator[Source]:
+def _search(folder: Path, place: PurePath, skip: str | None) -> Iterator[Input]:
     try:
         if len(place.parts) > MAX_FOLDER_DEPTH:
             raise OSError(f"nested deeper than the limit of {MAX_FOLDER_DEPTH} folders")
         with os.scandir(folder) as listing:
             entries = sorted(listing, key=lambda entry: entry.name)
     except OSError as error:
-        yield Source(str(folder), place, folder, in_folder=True, refusal=os_reason(error))
+        yield Input(str(folder), place, folder, in_folder=True, refusal=os_reason(error))
         return
     for entry in entries:
         path = folder / entry.name
@@ -86,17 +86,17 @@ def _search(folder: Path, place: PurePath, skip: str | None) -> Iterator[Source]
                 yield from _search(path, place / entry.name, skip)
         # Opening a pipe or a device could wait for ever.
         elif os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
-            yield Source(str(path), place / entry.name, path, in_folder=True)
+            yield Input(str(path), place / entry.name, path, in_folder=True)
 
 
-def read_source(source: Source) -> tuple[PsionFile, int]:
+def read_input(given: Input) -> tuple[PsionFile, int]:
     """The file and its size in bytes. Errors do not name the file."""
-    if source.refusal:
-        raise PsioncribError(source.refusal)
-    data = source.data
-    if source.path:
+    if given.refusal:
+        raise PsioncribError(given.refusal)
+    data = given.data
+    if given.path:
         try:
-            with source.path.open("rb") as stream:
+            with given.path.open("rb") as stream:
                 data = _read_if_known(stream)
         except OSError as error:
             raise PsioncribError(os_reason(error)) from error
@@ -126,15 +126,15 @@ def as_module(file: PsionFile) -> ObjectFile:
 
 def load_font(path: str | Path) -> Fon:
     """A whole font, with its warnings told. Errors name the file."""
-    source = named_source(str(path))
+    given = named_input(str(path))
     try:
-        font, _ = read_source(source)
+        font, _ = read_input(given)
         if not isinstance(font, Fon):
             raise WrongKindError(f"not a font: this {kind(font)} has no glyphs")
         if font.damage:
             raise PsioncribError(font.damage[0])
     except PsioncribError as error:
-        raise PsioncribError(f"{source.label}: {error}") from error
+        raise PsioncribError(f"{given.label}: {error}") from error
     for warning in font.warnings:
-        tell(f"{source.label}: warning: {warning}")
+        tell(f"{given.label}: warning: {warning}")
     return font

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from psioncrib.cli.sources import kind
+from psioncrib.cli.inputs import kind
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import PsionFile
 from psioncrib.formats.native import NativeProgram
 from psioncrib.formats.objectfile import MACHINES, ObjectFile
 from psioncrib.formats.procedure import ARRAY, Procedure
-from psioncrib.opl.dialogs import Dialog, dialogs_in
+from psioncrib.opl.inspect.dialogs import FoundDialog, dialogs_in
 from psioncrib.opl.instructions import decode
 from psioncrib.opl.opcodes import TYPES
 
@@ -18,7 +18,7 @@ Document = dict[str, object]
 class Description(NamedTuple):
     file: PsionFile
     size: int
-    dialogs: list[Dialog]  # Of every kind
+    dialogs: list[FoundDialog]  # Of every kind
     faults: list[str]  # In the code
 
 
@@ -92,6 +92,6 @@ def _procedure(procedure: Procedure) -> Document:
     }
 
 
-def _dialog(dialog: Dialog) -> Document:
+def _dialog(dialog: FoundDialog) -> Document:
     lines = [line.text for line in dialog.lines]
     return {"procedure": dialog.procedure, "title": dialog.title, "lines": lines}

@@ -6,12 +6,12 @@ from functools import partial
 
 import click
 
-from psioncrib.cli.batch import Result, run_batch
+from psioncrib.cli.batch import ToolResult, run_batch
+from psioncrib.cli.inputs import Input, as_module, one_input
 from psioncrib.cli.output import tell
-from psioncrib.cli.sources import Source, as_module, one_source
 from psioncrib.formats.identify import PsionFile
 from psioncrib.formats.objectfile import ObjectFile
-from psioncrib.opl.dialogs import Dialog, find_all
+from psioncrib.opl.inspect.dialogs import FoundDialog, find_all
 from psioncrib.opl.instructions import Instruction, decode
 from psioncrib.printable import printable
 
@@ -26,26 +26,28 @@ def text(file: str, every: bool, markdown: bool) -> None:
     A part that is worked out when the program runs is shown in {braces}.
     """
 
-    def deliver(source: Source, lines: list[str]) -> None:
+    def deliver(given: Input, lines: list[str]) -> None:
         if lines:
             click.echo("\n".join(lines))
         else:
             lack = "no strings" if every else "no dialogs or menus; --all lists every string"
-            tell(f"{source.label}: {lack}")
+            tell(f"{given.label}: {lack}")
 
-    run_batch([one_source(file)], partial(_lines, every, markdown), deliver, to_stdout=True)
+    run_batch([one_input(file)], partial(_lines, every, markdown), deliver, to_stdout=True)
 
 
-def _lines(every: bool, markdown: bool, file: PsionFile, size: int) -> Result[list[str]]:
+def _lines(every: bool, markdown: bool, file: PsionFile, size: int) -> ToolResult[list[str]]:
     module = as_module(file)
     if not every:
         write = _dialog_as_markdown if markdown else _dialog_as_text
-        return Result([line for dialog in find_all(module) for line in ("", *write(dialog))][1:])
+        return ToolResult(
+            [line for dialog in find_all(module) for line in ("", *write(dialog))][1:]
+        )
     rows = [tuple(map(printable, row)) for row in _strings(module)]
     if markdown and rows:
         table = [f"| {' | '.join(map(_escaped, row))} |" for row in rows]
-        return Result(["| Procedure | Offset | String |", "|---|---|---|", *table])
-    return Result([f"{name:<8}  {offset}  {string}" for name, offset, string in rows])
+        return ToolResult(["| Procedure | Offset | String |", "|---|---|---|", *table])
+    return ToolResult([f"{name:<8}  {offset}  {string}" for name, offset, string in rows])
 
 
 def _strings(module: ObjectFile) -> Iterator[tuple[str, str, str]]:
@@ -53,17 +55,17 @@ def _strings(module: ObjectFile) -> Iterator[tuple[str, str, str]]:
     for procedure in module.procedures:
         for item in decode(procedure).items:
             if isinstance(item, Instruction) and item.opcode.operands == ("text",):
-                yield procedure.name, f"{item.offset:04X}", item.operands[0]
+                yield procedure.name, f"{item.offset:04X}", str(item.constant)
 
 
-def _dialog_as_text(dialog: Dialog) -> Iterator[str]:
+def _dialog_as_text(dialog: FoundDialog) -> Iterator[str]:
     heading = printable(dialog.heading)
     yield heading
     yield "-" * len(heading)
     yield from (printable(line.text) for line in dialog.lines)
 
 
-def _dialog_as_markdown(dialog: Dialog) -> Iterator[str]:
+def _dialog_as_markdown(dialog: FoundDialog) -> Iterator[str]:
     yield f"## {_escaped(printable(dialog.heading))}"
     yield ""
     for line, following in zip(dialog.lines, [*dialog.lines[1:], None], strict=False):

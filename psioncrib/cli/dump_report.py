@@ -9,9 +9,9 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from psioncrib.cli.describe import Description
+from psioncrib.cli.dump_facts import Description
+from psioncrib.cli.inputs import kind
 from psioncrib.cli.preview import Preview
-from psioncrib.cli.sources import kind
 from psioncrib.formats.common import counted
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import PsionFile
@@ -20,7 +20,7 @@ from psioncrib.formats.objectfile import MACHINES, ObjectFile
 from psioncrib.formats.pic import Bitmap
 from psioncrib.formats.picture import Picture, best_picture, pictures
 from psioncrib.formats.procedure import Procedure
-from psioncrib.opl.dialogs import Dialog
+from psioncrib.opl.inspect.dialogs import FoundDialog
 from psioncrib.opl.opcodes import TYPES
 from psioncrib.printable import printable
 
@@ -96,7 +96,7 @@ def _facts(file: PsionFile) -> Iterator[Fact]:
 
 
 def _module_facts(module: ObjectFile) -> Iterator[Fact]:
-    yield "Source", module.source_name
+    yield "Input", module.source_name
     for name, version in (
         ("Translator", module.translator_version),
         ("Runs on", module.runtime_version),
@@ -149,7 +149,7 @@ def _procedures(procedures: Sequence[Procedure]) -> RenderableType:
     return table
 
 
-def _dialog(dialog: Dialog) -> Iterator[Text]:
+def _dialog(dialog: FoundDialog) -> Iterator[Text]:
     yield _plain(dialog.heading, "bold") + _plain(f"  in {dialog.procedure}:", "dim")
     for line in dialog.lines:
         yield _plain(f"  {line.text}", "bold" if line.bold else "")

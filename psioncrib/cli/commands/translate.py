@@ -10,8 +10,8 @@ import click
 from rich.cells import cell_len
 
 from psioncrib.cli.destination import STDOUT, Destination
+from psioncrib.cli.inputs import STDIN, Input, named_input
 from psioncrib.cli.output import tell
-from psioncrib.cli.sources import STDIN, Source, named_source
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.formats.common import ENCODING, MAX_FILE_SIZE, counted
 from psioncrib.formats.objectfile import ObjectFile, build_object_file, read_object_file
@@ -75,45 +75,45 @@ def translate(
 
     SOURCE may be - for standard input.
     """
-    source = named_source(file)
+    given = named_input(file)
     folder = Path() if file == STDIN else Path(file).parent
     if output == STDOUT and sys.stdout.isatty():
         raise click.UsageError("An object file cannot be shown on a terminal.")
     if source_name is None:
-        name = capitals(source.place.name)[:_MAX_SOURCE_NAME]
+        name = capitals(given.place.name)[:_MAX_SOURCE_NAME]
         source_name = name.encode(ENCODING, "replace").decode(ENCODING)
     icons = partial(read_icon, folder=folder, grey=target is not Target.S3)
     try:
-        text = decode_source(_read(source), encoding)
+        text = decode_source(_read(given), encoding)
         module, warnings = translate_text(text, target, source_name, icons)
         data = build_object_file(module)
     except TranslationError as error:
         for each in error.errors:
-            _show(source.label, each, "error")
+            _show(given.label, each, "error")
         more = ", and there may be more" if len(error.errors) >= MAX_ERRORS else ""
         found = counted(len(error.errors), "error")
-        raise PsioncribError(f"{source.label}: {found}{more}; nothing was written") from error
+        raise PsioncribError(f"{given.label}: {found}{more}; nothing was written") from error
     except PsioncribError as error:
-        raise PsioncribError(f"{source.label}: {error}") from error
+        raise PsioncribError(f"{given.label}: {error}") from error
     for each in warnings:
-        _show(source.label, each, "warning")
+        _show(given.label, each, "warning")
     if output == STDOUT:
         click.echo(data, nl=False)
         return
-    destination = Destination(output or f"{folder}/", [source], force=True)
+    destination = Destination(output or f"{folder}/", [given], force=True)
     if not destination.name:
-        named = destination.folder / _output_name(source, module)
+        named = destination.folder / _output_name(given, module)
         _refuse_replacing_an_original(named, source_name)
-        destination = Destination(str(named), [source], force=True)
+        destination = Destination(str(named), [given], force=True)
     path = destination.write_named(data)
     tell(f"wrote {path}: {counted(len(module.procedures), 'procedure')}, {len(data):,} bytes")
 
 
-def _read(source: Source) -> bytes:
-    if source.path is None:
-        return source.data
+def _read(given: Input) -> bytes:
+    if given.path is None:
+        return given.data
     try:
-        with source.path.open("rb") as stream:
+        with given.path.open("rb") as stream:
             return stream.read(MAX_FILE_SIZE + 1)
     except OSError as error:
         raise PsioncribError(os_reason(error)) from error
@@ -131,9 +131,9 @@ def _refuse_replacing_an_original(path: Path, source_name: str) -> None:
         )
 
 
-def _output_name(source: Source, module: ObjectFile) -> str:
+def _output_name(given: Input, module: ObjectFile) -> str:
     suffix = ".OPA" if module.app else ".OPO"
-    return source.place.stem + (suffix.lower() if source.place.suffix.islower() else suffix)
+    return given.place.stem + (suffix.lower() if given.place.suffix.islower() else suffix)
 
 
 def _show(label: str, diagnostic: Diagnostic, severity: str) -> None:

@@ -8,7 +8,7 @@ from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Table
 
-from psioncrib.cli.cards import in_suits
+from psioncrib.cli.card_options import in_suits
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.cribbage import review as reviewing
 from psioncrib.cribbage.cards import labels, names

@@ -7,11 +7,11 @@ import click
 from rich.box import SIMPLE_HEAD
 from rich.table import Table
 
-from psioncrib.cli.cards import rules_option
+from psioncrib.cli.card_options import rules_option
 from psioncrib.cli.output import console, json_option, print_json
-from psioncrib.cli.outside import EngineError, OutsideEngine
 from psioncrib.cli.workers import MOST_WORKERS, cores, in_workers, progress
 from psioncrib.cribbage.match import PARTS, Outcome, Tally, play_pair
+from psioncrib.cribbage.outside_engine import EngineError, OutsideEngine
 from psioncrib.cribbage.players import Player, make_player
 from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.printable import printable

@@ -5,12 +5,12 @@ import json
 
 import click
 
-from psioncrib.cli.batch import Result, run_batch
-from psioncrib.cli.describe import Description, describe, document
+from psioncrib.cli.batch import ToolResult, run_batch
 from psioncrib.cli.destination import STDOUT, Destination, force_option
+from psioncrib.cli.dump_facts import Description, describe, document
+from psioncrib.cli.dump_report import print_report
+from psioncrib.cli.inputs import Input, find_inputs, is_batch
 from psioncrib.cli.output import console, json_option, print_json
-from psioncrib.cli.report import print_report
-from psioncrib.cli.sources import Source, find_sources, is_batch
 from psioncrib.formats.identify import PsionFile
 
 
@@ -24,30 +24,30 @@ def dump(files: tuple[str, ...], as_json: bool, output: str | None, force: bool)
 
     A FILE is a program, picture or font; a folder of them; or - for standard input.
     """
-    sources = find_sources(files, output)
-    destination = None if output in (None, STDOUT) else Destination(output, sources, force=force)
+    inputs = find_inputs(files, output)
+    destination = None if output in (None, STDOUT) else Destination(output, inputs, force=force)
 
-    def deliver(source: Source, found: Description) -> str | None:
+    def deliver(given: Input, found: Description) -> str | None:
         if destination is None:
             if as_json:
-                print_json(document(source.label, found))
+                print_json(document(given.label, found))
             else:
-                print_report(console(), source.label, found, spaced=is_batch(sources))
+                print_report(console(), given.label, found, spaced=is_batch(inputs))
             return None
         text = io.StringIO()
         if as_json:
-            text.write(json.dumps(document(source.label, found)) + "\n")
+            text.write(json.dumps(document(given.label, found)) + "\n")
         else:
-            print_report(console(file=text), source.label, found)
+            print_report(console(file=text), given.label, found)
         data = text.getvalue().encode(errors="replace")
         if destination.name:
             return f"wrote {destination.write_named(data)}"
-        name = source.place.name + (".json" if as_json else ".txt")
-        return f"wrote {destination.write_like(source.place.with_name(name), data)}"
+        name = given.place.name + (".json" if as_json else ".txt")
+        return f"wrote {destination.write_like(given.place.with_name(name), data)}"
 
-    run_batch(sources, _describe, deliver, to_stdout=destination is None)
+    run_batch(inputs, _describe, deliver, to_stdout=destination is None)
 
 
-def _describe(file: PsionFile, size: int) -> Result[Description]:
+def _describe(file: PsionFile, size: int) -> ToolResult[Description]:
     found = describe(file, size)
-    return Result(found, found.faults)
+    return ToolResult(found, found.faults)

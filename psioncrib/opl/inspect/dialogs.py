@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 from psioncrib.formats.common import ENCODING
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.procedure import Procedure
+from psioncrib.opl.inspect.values import Value, follow_stack
 from psioncrib.opl.instructions import ENDS, Data, Instruction, decode
-from psioncrib.opl.values import Value, follow_stack
 
 BOLD, RULE, SELECTABLE = 0x100, 0x200, 0x400
 CENTRED = 2
@@ -27,7 +27,7 @@ _KEYS |= dict(enumerate(("Up", "Down", "Right", "Left", "PgUp", "PgDn", "Home", 
 _KEYS |= dict(enumerate(("Menu", "Help", "Diamond"), 290))
 
 
-class Line(NamedTuple):
+class FoundLine(NamedTuple):
     """On a menu card, `prompt` is the option and `body` its hot-key."""
 
     keyword: str
@@ -57,13 +57,13 @@ class Line(NamedTuple):
         return bool(self.flags & SELECTABLE)
 
 
-class Dialog(NamedTuple):
+class FoundDialog(NamedTuple):
     """A dialog, or one of the things that look like one: an alert, or a card of a menu."""
 
     procedure: str
     offset: int  # In the procedure's code.
     title: str
-    lines: tuple[Line, ...]
+    lines: tuple[FoundLine, ...]
     kind: Literal["dialog", "alert", "menu"] = "dialog"
 
     @property
@@ -73,7 +73,7 @@ class Dialog(NamedTuple):
         return self.title or ("Alert" if self.kind == "alert" else "(no title)")
 
 
-def find_all(module: ObjectFile) -> list[Dialog]:
+def find_all(module: ObjectFile) -> list[FoundDialog]:
     """Every kind, in the order of the code."""
     return [
         dialog
@@ -82,19 +82,19 @@ def find_all(module: ObjectFile) -> list[Dialog]:
     ]
 
 
-def find_dialogs(module: ObjectFile) -> list[Dialog]:
+def find_dialogs(module: ObjectFile) -> list[FoundDialog]:
     """Only those that dINIT begins."""
     return [dialog for dialog in find_all(module) if dialog.kind == "dialog"]
 
 
-def dialogs_in(procedure: Procedure, items: Sequence[Instruction | Data]) -> list[Dialog]:
+def dialogs_in(procedure: Procedure, items: Sequence[Instruction | Data]) -> list[FoundDialog]:
     """Every kind, in the order of the code. `items` are the procedure's, from `decode`."""
     code = {item.offset: item for item in items if isinstance(item, Instruction)}
     if not any(instruction.opcode.family in _WANTED for instruction in code.values()):
         return []
     found = []
     titles: dict[int, str] = {}
-    lines: dict[int, Line] = {}
+    lines: dict[int, FoundLine] = {}
     for instruction, arguments in follow_stack(procedure, items):
         keyword, offset = instruction.opcode.family, instruction.offset
         if keyword in _OPENERS:
@@ -102,10 +102,10 @@ def dialogs_in(procedure: Procedure, items: Sequence[Instruction | Data]) -> lis
         elif keyword in _LINES:
             lines[offset] = _line(keyword, arguments)
         elif keyword == "ALERT":
-            found.append(Dialog(procedure.name, offset, "", _alert(arguments), "alert"))
+            found.append(FoundDialog(procedure.name, offset, "", _alert(arguments), "alert"))
         elif keyword == "mCARD":
             title, options = arguments[0].text, _options(arguments[1:])
-            found.append(Dialog(procedure.name, offset, title, options, "menu"))
+            found.append(FoundDialog(procedure.name, offset, title, options, "menu"))
 
     # Lines that no dINIT leads to make a dialog with no title, so that none is lost.
     visits: Counter[int] = Counter()
@@ -113,7 +113,7 @@ def dialogs_in(procedure: Procedure, items: Sequence[Instruction | Data]) -> lis
         if start in titles or not visits[start]:
             reached = sorted(_until_shown(code, start, visits))
             own = tuple(lines[offset] for offset in reached if offset in lines)
-            found.append(Dialog(procedure.name, start, titles.get(start, ""), own))
+            found.append(FoundDialog(procedure.name, start, titles.get(start, ""), own))
     return sorted(found, key=lambda dialog: dialog.offset)
 
 
@@ -134,36 +134,36 @@ def _until_shown(code: dict[int, Instruction], start: int, visits: Counter[int])
                 pending.append(offset)
 
 
-def _line(keyword: str, arguments: list[Value]) -> Line:
+def _line(keyword: str, arguments: list[Value]) -> FoundLine:
     if keyword == "dTEXT":
         flags = arguments[-1].known
         prompt, body = arguments[0].text, arguments[1].text
-        return Line(keyword, prompt, body, flags if isinstance(flags, int) else 0)
+        return FoundLine(keyword, prompt, body, flags if isinstance(flags, int) else 0)
     if keyword == "dBUTTONS":
         pairs = zip(arguments[::2], arguments[1::2], strict=True)
         return _buttons([f"{text.text}: {_key(key)}" for text, key in pairs])
     variable, prompt_value, *rest = arguments
     shown = rest[0] if keyword == "dCHOICE" else variable
-    return Line(keyword, prompt_value.text, shown.text, SELECTABLE)
+    return FoundLine(keyword, prompt_value.text, shown.text, SELECTABLE)
 
 
-def _buttons(labels: list[str]) -> Line:
-    return Line("dBUTTONS", "", " ".join(f"[{label}]" for label in labels), CENTRED)
+def _buttons(labels: list[str]) -> FoundLine:
+    return FoundLine("dBUTTONS", "", " ".join(f"[{label}]" for label in labels), CENTRED)
 
 
-def _alert(arguments: list[Value]) -> tuple[Line, ...]:
-    messages = tuple(Line("ALERT", "", value.text, CENTRED) for value in arguments[:2])
+def _alert(arguments: list[Value]) -> tuple[FoundLine, ...]:
+    messages = tuple(FoundLine("ALERT", "", value.text, CENTRED) for value in arguments[:2])
     labels = [value.text for value in arguments[2:]]
     return (*messages, _buttons(labels)) if labels else messages
 
 
-def _options(arguments: list[Value]) -> tuple[Line, ...]:
+def _options(arguments: list[Value]) -> tuple[FoundLine, ...]:
     def hot_key(key: Value) -> str:
         shifted = isinstance(key.known, int) and ord("A") <= abs(key.known) <= ord("Z")
         return "Shift-" * shifted + f"Psion-{_key(key)}"
 
     pairs = zip(arguments[::2], arguments[1::2], strict=True)
-    return tuple(Line("mCARD", text.text, hot_key(key), SELECTABLE) for text, key in pairs)
+    return tuple(FoundLine("mCARD", text.text, hot_key(key), SELECTABLE) for text, key in pairs)
 
 
 def _key(key: Value) -> str:

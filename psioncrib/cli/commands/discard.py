@@ -7,7 +7,7 @@ from rich.box import SIMPLE_HEAD
 from rich.table import Table
 from rich.text import Text
 
-from psioncrib.cli.cards import in_suits, read_cards, rules_option
+from psioncrib.cli.card_options import in_suits, read_cards, rules_option
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.cribbage.cards import labels, names
 from psioncrib.cribbage.rules import GAME_HOLE, Rules

@@ -11,7 +11,7 @@ from psioncrib.formats.procedure import Procedure
 from psioncrib.opl.frame import call_offsets
 from psioncrib.opl.instructions import FILES, Data, Decoded, Instruction
 from psioncrib.opl.opcodes import SWITCHES
-from psioncrib.opl.variables import Variable, Variables
+from psioncrib.opl.variables import FrameVariable, Variables
 from psioncrib.opl.words import sized
 from psioncrib.printable import printable
 
@@ -105,10 +105,12 @@ class Listing:
                 yield [(self._place(more, end)[0].rstrip(), "place")]
 
     def _operand(self, instruction: Instruction) -> Piece:
-        value = instruction.operands[0]
+        value = instruction.number
         match instruction.opcode.operands[0]:
             case "text":
-                return quoted(value), "string"
+                return quoted(str(instruction.constant)), "string"
+            case "i8" | "i16" | "i32" | "f64":
+                return str(instruction.constant), "number"
             case "var" | "slot":
                 variable = self._variables.find(instruction)
                 name = variable.name.lower() + "()" * variable.array if variable else None
@@ -119,12 +121,12 @@ class Listing:
             case "rel" | "table":
                 return ", ".join(map(self._label, instruction.targets)) or "OFF", "label"
             case "file":
-                names = [name for fields in instruction.operands[1:] for name in fields]
-                return printable(", ".join([FILES[value], *map(str.lower, names)])), "name"
+                names = map(str.lower, instruction.fields)
+                return printable(", ".join([FILES[value], *names])), "name"
             case "mem":
                 return f"M{value}", "name"
             case "call":
-                return f"{value[0]}, {value[1]}", "number"
+                return f"{value}, {instruction.returns}", "number"
             case "q" if (form := instruction.opcode.forms[value]) and form[0] in SWITCHES:
                 return form[0] if len(form) == 1 else f"{value} ({form[0]})", "keyword"
         return str(value), "number"
@@ -137,5 +139,5 @@ def _named(name: str | None, operand: int) -> Piece:
     return (printable(name), "name") if name else (f"?{operand:04X}", "fault")
 
 
-def _role(variable: Variable) -> str:
+def _role(variable: FrameVariable) -> str:
     return variable.role

@@ -145,7 +145,7 @@ def _begin(desk: Desk, seed: int | None, loaded: Save | None, flags: dict[str, A
 
 
 def _font(path: Path, settings: Settings, *, may_switch: bool) -> tuple[Font, Settings]:
-    from psioncrib.cli.sources import load_font
+    from psioncrib.cli.inputs import load_font
 
     font = Font.from_fon(load_font(path))
     machine = MACHINES[settings.machine]

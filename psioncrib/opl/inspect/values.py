@@ -5,7 +5,7 @@ from operator import add, and_, neg, or_, sub
 from typing import NamedTuple
 
 from psioncrib.formats.common import ENCODING
-from psioncrib.formats.procedure import Call, Procedure
+from psioncrib.formats.procedure import Callee, Procedure
 from psioncrib.opl.frame import call_offsets
 from psioncrib.opl.instructions import FILES, Data, Instruction, stack_effect
 from psioncrib.opl.variables import Variables
@@ -47,7 +47,7 @@ def follow_stack(
     stack: list[Value] = []
     for item in items:
         if isinstance(item, Data) or (
-            item.opcode.operands == ("proc",) and item.operands[0] not in calls
+            item.opcode.operands == ("proc",) and item.number not in calls
         ):
             stack.clear()
             continue
@@ -63,7 +63,7 @@ def follow_stack(
 def _known(instruction: Instruction, arguments: list[Value]) -> str | int | None:
     opcode = instruction.opcode
     if opcode.family == "const":
-        constant = instruction.operands[0]
+        constant = instruction.constant
         return constant if isinstance(constant, str | int) else None
     known: str | int | None = None
     match opcode.family, *(value.known for value in arguments):
@@ -84,25 +84,25 @@ def _known(instruction: Instruction, arguments: list[Value]) -> str | int | None
 def _source(
     instruction: Instruction,
     arguments: list[Value],
-    calls: dict[int, Call],
+    calls: dict[int, Callee],
     variables: Variables,
 ) -> str:
-    opcode, operands = instruction.opcode, instruction.operands
+    opcode, number, constant = instruction.opcode, instruction.number, instruction.constant
     sources = [value.source for value in arguments]
     match opcode.family, *opcode.operands:
         case "const", kind:
-            return f'"{operands[0]}"' if kind == "text" else str(operands[0])
+            return f'"{constant}"' if kind == "text" else str(constant)
         case ("cast",):
             return sources[0]
         case _, "var" | "slot":
             variable = variables.find(instruction)
             return _applied(variable.name.lower() if variable else ELIDED, sources)
         case _, "proc":
-            return _applied(f"{calls[operands[0]].name.lower()}:", sources[::2])
+            return _applied(f"{calls[number].name.lower()}:", sources[::2])
         case _, "file":
-            return f"{FILES[operands[0]]}.{arguments[0].text.lower()}"
+            return f"{FILES[number]}.{arguments[0].text.lower()}"
         case _, "mem":
-            return f"M{operands[0]}"
+            return f"M{number}"
     is_function = opcode.is_keyword and opcode.code > 0xFF
     return _applied(opcode.family, sources) if is_function else ELIDED
 

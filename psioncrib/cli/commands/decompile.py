@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from psioncrib.cli.batch import Result, run_batch
+from psioncrib.cli.batch import ToolResult, run_batch
 from psioncrib.cli.destination import STDOUT, Destination, force_option
+from psioncrib.cli.inputs import Input, as_module, find_inputs, is_batch
 from psioncrib.cli.output import tell
-from psioncrib.cli.sources import Source, as_module, find_sources, is_batch
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.identify import PsionFile
 from psioncrib.opl.decompiler import Decompilation, decompile_module
 from psioncrib.printable import printable
 
 if TYPE_CHECKING:
-    from psioncrib.opl.decompiler.verify import Verdict
+    from psioncrib.opl.decompiler.verify import Comparison
 
 _PSION_STEM = 8
 
 
 class _Made(NamedTuple):
     decompiled: Decompilation
-    verdicts: "list[Verdict]"
+    comparisons: "list[Comparison]"
 
 
 @click.command()
@@ -42,39 +42,43 @@ def decompile(files: tuple[str, ...], output: str | None, verify: bool, force: b
 
     A FILE is a program, a folder of them, or - for standard input.
     """
-    sources = find_sources(files, output)
-    destination = None if output in (None, STDOUT) else Destination(output, sources, force=force)
+    inputs = find_inputs(files, output)
+    destination = None if output in (None, STDOUT) else Destination(output, inputs, force=force)
 
-    def deliver(source: Source, made: _Made) -> str | None:
+    def deliver(given: Input, made: _Made) -> str | None:
         note: str | None
         if destination:
-            note = _write(destination, source, made.decompiled)
+            note = _write(destination, given, made.decompiled)
         else:
-            if is_batch(sources):
-                click.echo(f"REM ==== {printable(source.label)} ====")
-            click.echo(made.decompiled.source(_icon_name(source.place).name), nl=False)
+            if is_batch(inputs):
+                click.echo(f"REM ==== {printable(given.label)} ====")
+            click.echo(made.decompiled.source(_icon_name(given.place).name), nl=False)
             note = "-o also writes the icon" if made.decompiled.icon_file else None
-        if not is_batch(sources):
-            for part, difference in made.verdicts:
+        if not is_batch(inputs):
+            for part, difference in made.comparisons:
                 tell(f"verify: {part}: {difference or 'identical'}")
         return note
 
     work = partial(_decompile, verify, destination is None)
-    run_batch(sources, work, deliver, to_stdout=destination is None)
+    run_batch(inputs, work, deliver, to_stdout=destination is None)
 
 
-def _decompile(verify: bool, for_screen: bool, file: PsionFile, size: int) -> Result[_Made]:
+def _decompile(verify: bool, for_screen: bool, file: PsionFile, size: int) -> ToolResult[_Made]:
     module = as_module(file)
     if not module.procedures and not module.app:
         raise PsioncribError(module.damage[0] if module.damage else "there are no procedures")
     decompiled = decompile_module(module, for_screen=for_screen)
-    verdicts: list[Verdict] = []
+    comparisons: list[Comparison] = []
     if verify:
         from psioncrib.opl.decompiler import verify as verifying
 
-        verdicts = verifying.verify(module, decompile_module(module) if for_screen else decompiled)
-    failures = [f"not verified: {part} {difference}" for part, difference in verdicts if difference]
-    return Result(_Made(decompiled, verdicts), decompiled.warnings, failures)
+        comparisons = verifying.verify(
+            module, decompile_module(module) if for_screen else decompiled
+        )
+    failures = [
+        f"not verified: {part} {difference}" for part, difference in comparisons if difference
+    ]
+    return ToolResult(_Made(decompiled, comparisons), decompiled.warnings, failures)
 
 
 def _icon_name(place: PurePath) -> PurePath:
@@ -83,8 +87,8 @@ def _icon_name(place: PurePath) -> PurePath:
     return place.with_name(f"{stem}.PIC")
 
 
-def _write(destination: Destination, source: Source, decompiled: Decompilation) -> str:
-    place = PurePath(destination.name) if destination.name else source.place
+def _write(destination: Destination, given: Input, decompiled: Decompilation) -> str:
+    place = PurePath(destination.name) if destination.name else given.place
     icon = None
     if decompiled.icon_file:
         icon = destination.write_like(_icon_name(place), decompiled.icon_file, max_stem=_PSION_STEM)

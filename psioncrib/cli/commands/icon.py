@@ -6,9 +6,9 @@ from pathlib import Path, PurePath
 
 import click
 
-from psioncrib.cli.batch import Result, run_batch
+from psioncrib.cli.batch import ToolResult, run_batch
 from psioncrib.cli.destination import STDOUT, Destination, force_option
-from psioncrib.cli.sources import Source, WrongKindError, find_sources, kind
+from psioncrib.cli.inputs import Input, WrongKindError, find_inputs, kind
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import PsionFile
@@ -38,24 +38,24 @@ def icon(
 
     A FILE is a program, picture or font; a folder of them; or - for standard input.
     """
-    sources = find_sources(files, output)
+    inputs = find_inputs(files, output)
     work = partial(_draw, scale, lcd, every)
     if output == STDOUT:
-        if every or len(sources) > 1:
+        if every or len(inputs) > 1:
             raise click.UsageError("Only one picture can go to standard output.")
         if sys.stdout.isatty():
             raise click.UsageError("A PNG cannot be shown here; `dump` draws the icon.")
-        run_batch(sources, work, lambda _, pngs: click.echo(pngs[0], nl=False), to_stdout=True)
+        run_batch(inputs, work, lambda _, pngs: click.echo(pngs[0], nl=False), to_stdout=True)
         return
 
     # A name with no extension cannot be a pattern for numbered PNGs, so it is their folder.
     in_folder = every and not Path(output or "").suffix
-    destination = Destination(output, sources, force=force, in_folder=in_folder)
+    destination = Destination(output, inputs, force=force, in_folder=in_folder)
 
-    def deliver(source: Source, pngs: list[bytes]) -> str:
+    def deliver(given: Input, pngs: list[bytes]) -> str:
         if destination.name and not every:
             return f"wrote {destination.write_named(pngs[0])}"
-        base = PurePath(destination.name) if destination.name else source.place
+        base = PurePath(destination.name) if destination.name else given.place
         tags = [f"-{n:0{len(str(len(pngs)))}}" for n in range(1, len(pngs) + 1)] if every else [""]
         paths = [
             destination.write_like(base.with_name(f"{base.stem}{tag}.png"), png)
@@ -63,10 +63,12 @@ def icon(
         ]
         return f"wrote {paths[0]}" + (f" to {paths[-1]}" if paths[1:] else "")
 
-    run_batch(sources, work, deliver, to_stdout=False)
+    run_batch(inputs, work, deliver, to_stdout=False)
 
 
-def _draw(scale: int, lcd: bool, every: bool, file: PsionFile, size: int) -> Result[list[bytes]]:
+def _draw(
+    scale: int, lcd: bool, every: bool, file: PsionFile, size: int
+) -> ToolResult[list[bytes]]:
     if isinstance(file, Fon):
         chosen = [Picture(file.sheet())]
     elif best := best_picture(file.bitmaps):
@@ -78,4 +80,4 @@ def _draw(scale: int, lcd: bool, every: bool, file: PsionFile, size: int) -> Res
     else:
         raise WrongKindError(f"this {kind(file)} has no icon")
     palette = PALETTES["green"] if lcd else None
-    return Result([png_from_picture(picture, scale, palette) for picture in chosen])
+    return ToolResult([png_from_picture(picture, scale, palette) for picture in chosen])

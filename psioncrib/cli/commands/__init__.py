@@ -1,0 +1,1 @@
+"""One module for each command, which is the function of the same name."""
