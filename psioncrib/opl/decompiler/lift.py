@@ -6,7 +6,7 @@ A cast is dropped only where the translator would put it back, so the meaning ne
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import copysign, isfinite
+from math import copysign, inf, isfinite, nextafter
 
 from psioncrib.formats.common import ENCODING, counted
 from psioncrib.formats.procedure import Procedure
@@ -17,6 +17,7 @@ from psioncrib.opl.decompiler.style import style, style_arguments
 from psioncrib.opl.frame import call_offsets
 from psioncrib.opl.instructions import Data, Instruction
 from psioncrib.opl.opcodes import BY_NAME, OPCODES, PRINTS, SWITCHES, TYPES, Opcode, type_of
+from psioncrib.opl.reals import RealError, read_real, spell_real
 from psioncrib.opl.variables import Variables
 from psioncrib.opl.words import MAX_DEPTH
 
@@ -44,7 +45,7 @@ class Lifter:
         self.end = 0  # Of the last whole statement
         # A lost name takes its suffix from what the procedure returns.
         self.result = None if procedure.name_lost else type_of(procedure.name)
-        self.spelt_out = False
+        self.changes: set[str] = set()  # Why the source will give other code
         self._variables = variables
         self._names = names
         self._unsafe = unsafe
@@ -98,17 +99,31 @@ class Lifter:
     def _constant(self, item: Instruction) -> None:
         type_, value = item.opcode.result or "", item.constant
         node: ast.Expression = ast.Constant(type_, value)
-        if isinstance(value, float) and not isfinite(value):
-            raise DecompileError("a constant that is not a number")
-        if isinstance(value, float) and copysign(1, value) < 0:
-            node = ast.Unary("-", ast.Constant(type_, -value))
+        if isinstance(value, float):
+            node = ast.Constant(type_, self._writable(abs(value)))
+            node = ast.Unary("-", node) if copysign(1, value) < 0 else node
         if isinstance(value, str) and self._unsafe.search(value):
             self._spell_out(value)
         else:
             self._stack.append(_Stacked(node, type_, type_, 1, item.opcode))
 
+    def _writable(self, value: float) -> float:
+        """Other translators make doubles that no literal gives on the machine."""
+        if not isfinite(value):
+            raise DecompileError("a constant that is not a number")
+        if spell_real(value):
+            return value
+        self.changes.add("has a floating-point constant that no literal gives, so it is rounded")
+        for near in (nextafter(value, 0), nextafter(value, inf)):
+            if spell_real(near):
+                return near
+        try:
+            return read_real(f"{value:.14e}")
+        except RealError:
+            raise DecompileError(f"the constant {value}, which is out of range") from None
+
     def _spell_out(self, text: str) -> None:
-        self.spelt_out = True
+        self.changes.add("has control characters in a string, which are written with CHR$")
         parts: list[ast.Expression] = [
             ast.Function("CHR$", [ast.Constant("int", part.encode(ENCODING)[0])])
             if self._unsafe.match(part)

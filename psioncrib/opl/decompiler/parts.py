@@ -101,15 +101,15 @@ class Decompiler:
         if variables.stand_ins > self._stand_ins_left:
             raise DecompileError(f"the file has over {MAX_UNUSED_LOCALS:,} unused locals")
         self._stand_ins_left -= variables.stand_ins
-        proc, spelt_out = self._tree(name, procedure, items, variables)
+        proc, changes = self._tree(name, procedure, items, variables)
         lines = Printer().proc(proc)
         if long := "\n".join(line for line in lines if len(line) > MAX_LINE):
             variables.shorten_names(Counter(re.findall(f"{STEM}[%&$]?", capitals(long))))
             lines = Printer(terse=True).proc(self._tree(name, procedure, items, variables)[0])
             if max(map(len, lines)) > MAX_LINE:
                 raise DecompileError(f"a statement needs more than {MAX_LINE} characters")
-        if spelt_out:
-            self._warn(procedure, "has control characters in a string, which are written with CHR$")
+        for change in sorted(changes):
+            self._warn(procedure, change)
         return lines
 
     def _tree(
@@ -118,7 +118,7 @@ class Decompiler:
         procedure: Procedure,
         items: Sequence[Instruction | Data],
         variables: Variables,
-    ) -> tuple[ast.Proc, bool]:
+    ) -> tuple[ast.Proc, set[str]]:
         lifter = Lifter(procedure, variables, self.names, self._unsafe)
         lifter.lift(items, cut_short=procedure.missing_bytes > 0)
         result = lifter.result or "real"
@@ -142,7 +142,7 @@ class Decompiler:
             ],
             body,
         )
-        return proc, lifter.spelt_out
+        return proc, lifter.changes
 
     def _warn(self, procedure: Procedure, words: str) -> None:
         self.warnings.append(f"procedure {procedure.name} {words}")

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
 from itertools import groupby
 
 from psioncrib.formats.common import ENCODING
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.instructions import FILES
 from psioncrib.opl.opcodes import SUFFIXES
+from psioncrib.opl.reals import spell_real
 from psioncrib.opl.words import MAX_LINE, sized
 
 INDENT = "  "
@@ -165,7 +165,7 @@ class Printer:
         if isinstance(value, str):
             return '"' + value.replace('"', '""') + '"'
         if isinstance(value, float):
-            return _real(value, terse=self._terse)
+            return spell_real(value, terse=self._terse) or str(value)
         if node.type == "int" and value >= 0 and node.style == "plain" and not self._terse:
             return str(value)
         # A minus sign is an operator, and a small decimal is an int: hex keeps the type.
@@ -179,17 +179,6 @@ class Printer:
         if node.type == "int" and ord(" ") < value <= 0xFF and value != 0x7F:
             forms["character"] = "%" + bytes([value]).decode(ENCODING)
         return min(forms.values(), key=len) if self._terse else forms.get(node.style, str(value))
-
-
-def _real(value: float, *, terse: bool) -> str:
-    plain = re.sub(r"e\+?(-?)0*", r"E\1", repr(value))
-    _, digits, exponent = Decimal(plain).normalize().as_tuple()
-    scientific = f"{''.join(map(str, digits))}E{exponent}"
-    if terse:
-        return min(
-            re.sub(r"^0\.(?=\d*[1-9])", ".", re.sub(r"\.0$", ".", plain)), scientific, key=len
-        )
-    return scientific if plain.endswith("000000.0") else plain
 
 
 def _rows(texts: Iterable[str]) -> list[list[str]]:

@@ -9,6 +9,7 @@ from typing import Literal
 from psioncrib.formats.common import ENCODING
 from psioncrib.formats.procedure import Procedure
 from psioncrib.opl.frame import call_offsets
+from psioncrib.opl.inspect.values import numeral
 from psioncrib.opl.instructions import FILES, Data, Decoded, Instruction
 from psioncrib.opl.opcodes import SWITCHES
 from psioncrib.opl.variables import FrameVariable, Variables
@@ -110,7 +111,7 @@ class Listing:
             case "text":
                 return quoted(str(instruction.constant)), "string"
             case "i8" | "i16" | "i32" | "f64":
-                return str(instruction.constant), "number"
+                return numeral(instruction.constant), "number"
             case "var" | "slot":
                 variable = self._variables.find(instruction)
                 name = variable.name.lower() + "()" * variable.array if variable else None

@@ -8,6 +8,7 @@ from psioncrib.formats.common import ENCODING
 from psioncrib.formats.procedure import Callee, Procedure
 from psioncrib.opl.frame import call_offsets
 from psioncrib.opl.instructions import FILES, Data, Instruction, stack_effect
+from psioncrib.opl.reals import spell_real
 from psioncrib.opl.variables import Variables
 
 ELIDED = "..."
@@ -60,6 +61,11 @@ def follow_stack(
             stack.append(Value(source, _known(item, arguments)))
 
 
+def numeral(constant: int | float | str) -> str:
+    """As its author would have written it."""
+    return (isinstance(constant, float) and spell_real(constant)) or str(constant)
+
+
 def _known(instruction: Instruction, arguments: list[Value]) -> str | int | None:
     opcode = instruction.opcode
     if opcode.family == "const":
@@ -91,7 +97,7 @@ def _source(
     sources = [value.source for value in arguments]
     match opcode.family, *opcode.operands:
         case "const", kind:
-            return f'"{constant}"' if kind == "text" else str(constant)
+            return f'"{constant}"' if kind == "text" else numeral(constant)
         case ("cast",):
             return sources[0]
         case _, "var" | "slot":

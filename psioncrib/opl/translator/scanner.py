@@ -1,12 +1,12 @@
 """Reads a line a token at a time. It cannot read ahead: what `%` means is up to the parser."""
 
 import re
-from math import isinf
 from typing import NamedTuple
 
 from psioncrib.formats.common import ENCODING
 from psioncrib.opl.instructions import FILES
 from psioncrib.opl.opcodes import Target
+from psioncrib.opl.reals import RealError, read_real
 from psioncrib.opl.syntax import Constant, Place
 from psioncrib.opl.translator.diagnostics import SourceError
 from psioncrib.opl.words import CHARACTERS, MAX_NAME, STEM, capitals, foreign_keyword, keywords
@@ -155,6 +155,8 @@ def _number(text: str, at: Place) -> Constant:
         return Constant(type_, value - (value >> bits - 1 << bits), at=at)
     if text.isdigit() and int(text) < 1 << 31:
         return Constant("int" if int(text) < 1 << 15 else "long", int(text), at=at)
-    if isinf(float(text)):
-        raise SourceError(at, f"{text} is too large for a floating-point number")
-    return Constant("real", float(text), at=at)
+    try:
+        return Constant("real", read_real(text), at=at)
+    except RealError:
+        size = "large" if float(text) > 1 else "small"
+        raise SourceError(at, f"{text} is too {size} for a floating-point number") from None

@@ -1,0 +1,118 @@
+"""Decimals to doubles as the ROMs do it, in their translators and in VAL, and back again.
+
+The first 17 digits make an integer, which is multiplied by a power of ten. Each step rounds, so
+the result is often not the nearest double, and 0.3 is not 0.30.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from math import frexp, inf, ldexp
+
+from psioncrib.errors import PsioncribError
+
+INVALID, UNDERFLOW, OVERFLOW = -2, -5, -6  # OPL's error numbers
+
+_DECIMAL = re.compile(r" *([-+]?)(?=\.?[0-9])0*([0-9]*)\.?([0-9]*)(?:[Ee]([-+]?)0*([0-9]{1,5}))?")
+_DIGITS = 17  # Leading zeros count if they are after the point.
+_BITS = 53
+_POWERS = range(-120, 120)
+_EXPONENTS = range(-0x8000, 0x8000)
+_VAL_LEAST, _VAL_LIMIT = 9.999999999999998e-100, 1e100
+
+
+class RealError(PsioncribError):
+    """`code` is the error that VAL raises."""
+
+    def __init__(self, text: str, code: int) -> None:
+        super().__init__(f"{text} is not a number that the machine can read")
+        self.code = code
+
+
+def val(text: str) -> float:
+    """OPL's VAL, which has a narrower range than a literal. Raises RealError."""
+    value = read_real(text)
+    if value and not _VAL_LEAST <= abs(value) < _VAL_LIMIT:
+        raise RealError(text, UNDERFLOW if abs(value) < 1 else OVERFLOW)
+    return value
+
+
+def read_real(text: str) -> float:
+    """A literal, perhaps after spaces and a sign. Raises RealError."""
+    found = _DECIMAL.fullmatch(text)
+    if not found:
+        raise RealError(text, INVALID)
+    sign, whole, fraction, exponent_sign, exponent_digits = found.groups("")
+    kept = (whole + fraction)[:_DIGITS]
+    digits, exponent = int(kept or 0), int(exponent_sign + exponent_digits or 0)
+    power = exponent + len(whole) - len(kept)
+    if exponent not in _EXPONENTS or (digits and power not in _POWERS):
+        raise RealError(text, INVALID)
+    if not digits:
+        return 0.0
+    return -_scaled(digits, power) if sign == "-" else _scaled(digits, power)
+
+
+@lru_cache(maxsize=1024)
+def spell_real(value: float, *, terse: bool = False) -> str | None:
+    """The literal of fewest digits that gives exactly `value`; None if no literal does.
+
+    `terse` gives up looks for length: .5 and 3. for 0.5 and 3.0.
+    """
+    if value == 0:
+        return "0." if terse else "0.0"
+    texts = (text for pair in _factors(value) for text in _layouts(*pair, terse=terse))
+    exact = (text for text in texts if read_real(text) == value)
+    return min(exact, key=len, default=None) if terse else next(exact, None)
+
+
+def _factors(value: float) -> Iterator[tuple[int, int]]:
+    """Each integer and power of ten whose product is `value`, the fewest digits first."""
+    if not 0 < value < inf:
+        return
+    magnitude = int(f"{value:.14e}".partition("e")[2])
+    for power in range(
+        min(magnitude, _POWERS[-1]), max(magnitude - _DIGITS - 1, _POWERS[0] - 1), -1
+    ):
+        guess = round(value / _power_of_ten(power))
+        step = 1 << max(guess.bit_length() - _BITS, 0)
+        for digits in (guess, guess - step, guess + step) if guess >> _BITS - 3 else (guess,):
+            if 0 < digits < 10**_DIGITS and _scaled(digits, power) == value:
+                yield digits, power
+
+
+def _layouts(number: int, power: int, *, terse: bool) -> list[str]:
+    """The best looking first. Zeros that are added can change the value."""
+    digits = str(number)
+    exponent = power + len(digits) - 1
+    scientific = f"{digits[0]}{'.' * (number > 9)}{digits[1:]}E{exponent}"
+    if power < 0:
+        padded = digits.zfill(-power)
+        plain = [f"{padded[:power] or '0' * (not terse)}.{padded[power:]}"]
+    else:
+        whole = digits + "0" * power
+        # With no point, a number that fits a long is one.
+        plain = [f"{whole}.0", f"{whole}.", *[whole] * (int(whole) >= 1 << 31)]
+    if terse:
+        return [*plain, f"{digits}E{power}", scientific]
+    return [*plain, scientific] if exponent >= -4 and power < 6 else [scientific]
+
+
+def _scaled(digits: int, power: int) -> float:
+    spare = max(digits.bit_length() - _BITS, 0)
+    return _times(float(digits >> spare << spare), _power_of_ten(power))
+
+
+@cache
+def _power_of_ten(power: int) -> float:
+    """From a table of every sixteenth power, and one of those between. Even 1E11 is inexact."""
+    coarse = (power + 8) // 16 * 16
+    return _times(float(f"1e{coarse}"), float(f"1e{power - coarse}"))
+
+
+def _times(left: float, right: float) -> float:
+    """Of two positive numbers. A tie rounds up, where IEEE rounds it to even."""
+    (left, left_twos), (right, right_twos) = frexp(left), frexp(right)
+    product = int(ldexp(left, _BITS)) * int(ldexp(right, _BITS))
+    spare = product.bit_length() - _BITS
+    return ldexp((product >> spare - 1) + 1 >> 1, left_twos + right_twos + spare - 2 * _BITS)
