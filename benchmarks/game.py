@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+import shutil
 import statistics
 import tempfile
 import time
@@ -11,7 +12,8 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measure import PSIONCRIB, Figure, seconds
-from tests.terminal.pty_driver import Pty
+from tests.displays.pty_driver import Pty
+from tests.game.test_storage import FORMAT_1
 
 # The terminal that each display is measured in, and its size.
 WINDOWS = {
@@ -27,21 +29,33 @@ KEYS = ("right", "left", "enter", "enter", "tab", "esc", "enter")
 
 
 @contextmanager
-def game(terminal, size, *flags):
+def game(terminal, size, *flags, home=None):
     with (
-        tempfile.TemporaryDirectory() as home,
+        tempfile.TemporaryDirectory() as empty,
         Pty(
-            [*PSIONCRIB, "play", *flags], size, terminal=terminal, env={"PSIONCRIB_HOME": home}
+            [*PSIONCRIB, "play", *flags],
+            size,
+            terminal=terminal,
+            env={"PSIONCRIB_HOME": home or empty},
         ) as pty,
     ):
         pty.wait_update(0)
         yield pty
 
 
-def first_frame(terminal):
+def first_frame(terminal, home=None):
     start = time.perf_counter()
-    with game(terminal, (80, 24)):
+    with game(terminal, (80, 24), home=home):
         return time.perf_counter() - start
+
+
+def first_frame_with_saves(count):
+    with tempfile.TemporaryDirectory() as home:
+        shutil.copytree(FORMAT_1, home, dirs_exist_ok=True)
+        (save,) = Path(home, "saves").iterdir()
+        for name in (f"{number:032x}" for number in range(1, count)):
+            save.with_stem(name).write_text(save.read_text().replace(save.stem, name))
+        return statistics.median(first_frame("xterm", home) for _ in range(7))
 
 
 def latencies(pty):
@@ -74,6 +88,10 @@ def figures():
     for terminal, words, most in (("xterm", "", 0.5), ("silent", ", with no answers", 1)):
         taken = statistics.median(first_frame(terminal) for _ in range(7))
         yield Figure(f"first frame{words}", taken, "s", at_most=most)
+    for count in (1, 1000):
+        yield Figure(
+            f"first frame, {count:,} saved", first_frame_with_saves(count), "s", at_most=0.5
+        )
     memory = 0
     for (display, window), machine in itertools.product(WINDOWS.items(), ("s3", "s3a")):
         if machine == "s3a" and display == "text":

@@ -1,15 +1,18 @@
 """Makes the README's animation from the game's own frames: `python docs/make_gif.py`."""
 
+from datetime import datetime
 from pathlib import Path
 
 from PIL import Image
 
 from psioncrib.game.app import App
-from psioncrib.game.desk import Desk
-from psioncrib.game.loop import Picture
-from psioncrib.game.settings import Settings
-from psioncrib.game.store import Store
-from psioncrib.terminal.palette import to_image
+from psioncrib.game.program import GameScreen
+from psioncrib.game.state import AppState
+from psioncrib.game.storage.folder import DataFolder
+from psioncrib.game.storage.settings import Settings
+from psioncrib.graphics.palette import PALETTES
+from psioncrib.graphics.png import to_image
+from psioncrib.keys import Key
 
 SEED, SCALE, MARGIN = 29, 3, 3
 KEYS = ["enter", "enter", "h", *["enter"] * 9]
@@ -17,20 +20,20 @@ READING = 1.1  # Seconds for each screen that waits for a key
 
 
 def frames():
-    app = App(Desk(Store(None), Settings(), lambda: SEED))
-    picture = Picture(app)
+    app = App(AppState(DataFolder(None), Settings(), lambda: SEED, datetime.now))
+    screen = GameScreen(app)
     for key in [*KEYS, None]:
         while app.pause is not None:
             if app.pause:
-                yield picture.frame(), app.pause
+                yield screen.picture(), app.pause
             app.tick()
-        yield picture.frame(), READING
+        yield screen.picture(), READING
         if key:
-            app.press(key, picture.canvas)
+            app.press(Key.named(key), screen.canvas)
 
 
 def enlarged(frame):
-    image = to_image(frame, "green")
+    image = to_image(frame, PALETTES["green"])
     image = image.crop((-MARGIN, -MARGIN, image.width + MARGIN, image.height + MARGIN))
     return image.resize((image.width * SCALE, image.height * SCALE), Image.Resampling.NEAREST)
 

@@ -22,3 +22,4 @@ class Machine(NamedTuple):
 S3 = Machine("s3", "Series 3", 240, 80, False, 0x110F, icon_side=24, font=1, console_font=1)
 S3A = Machine("s3a", "Series 3a", 480, 160, True, 0x111F, icon_side=48, font=11, console_font=4)
 MACHINES = {machine.name: machine for machine in (S3, S3A)}
+BY_VERSION = {machine.version: machine for machine in (S3, S3A)}

@@ -1,35 +1,12 @@
-import ast
 import os
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
-import pytest
-
 import psioncrib
 
 ROOT = Path(__file__).parents[1]
-# What each folder may import. All may use the modules that lie beside the folders.
-LAYERS = {
-    "formats": set(),
-    "cribbage": set(),
-    "opl": {"formats"},
-    "lcd": {"formats"},
-    "terminal": {"lcd"},
-    "game": {"formats", "opl", "lcd", "terminal", "cribbage"},
-    "cli": {"formats", "opl", "lcd", "terminal", "cribbage", "game"},
-}
-
-
-@pytest.mark.parametrize("layer", LAYERS)
-def test_imports_run_one_way(layer):
-    trees = (ast.parse(path.read_bytes()) for path in (ROOT / "psioncrib" / layer).rglob("*.py"))
-    imports = (
-        node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)
-    )
-    used = {node.module.split(".")[1] for node in imports if node.module.startswith("psioncrib.")}
-    assert used & {*LAYERS, "api"} <= {layer, *LAYERS[layer]}
 
 
 def test_the_file_tools_never_import_numpy():

@@ -6,8 +6,9 @@ from psioncrib.cli.inputs import kind
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import PsionFile
 from psioncrib.formats.native import NativeProgram
-from psioncrib.formats.objectfile import MACHINES, ObjectFile
+from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.procedure import ARRAY, Procedure
+from psioncrib.machines import BY_VERSION
 from psioncrib.opl.inspect.dialogs import FoundDialog, dialogs_in
 from psioncrib.opl.instructions import decode
 from psioncrib.opl.opcodes import TYPES
@@ -65,12 +66,12 @@ def document(label: str, found: Description) -> Document:
 
 
 def _module(module: ObjectFile) -> Document:
-    app = module.app
+    app, machine = module.app, BY_VERSION.get(module.translator_version)
     return {
         "source_name": module.source_name,
         "translator_version": module.translator_version,
         "runtime_version": module.runtime_version,
-        "machine": MACHINES.get(module.translator_version),
+        "machine": machine and machine.title,
         "app": app
         and {"name": app.name, "extension": app.extension, "path": app.path, "type": app.type},
         "procedures": [_procedure(procedure) for procedure in module.procedures],

@@ -16,10 +16,12 @@ from psioncrib.formats.common import counted
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import PsionFile
 from psioncrib.formats.native import NativeProgram
-from psioncrib.formats.objectfile import MACHINES, ObjectFile
+from psioncrib.formats.objectfile import ObjectFile
+from psioncrib.formats.pairs import best_icon, pair_up
 from psioncrib.formats.pic import Bitmap
-from psioncrib.formats.picture import Picture, best_picture, pictures
 from psioncrib.formats.procedure import Procedure
+from psioncrib.graphics.picture import Picture
+from psioncrib.machines import BY_VERSION
 from psioncrib.opl.inspect.dialogs import FoundDialog
 from psioncrib.opl.opcodes import TYPES
 from psioncrib.printable import printable
@@ -102,7 +104,8 @@ def _module_facts(module: ObjectFile) -> Iterator[Fact]:
         ("Runs on", module.runtime_version),
     ):
         if version:
-            yield name, f"{MACHINES.get(version, 'unknown')} (0x{version:04X})"
+            title = BY_VERSION[version].title if version in BY_VERSION else "unknown"
+            yield name, f"{title} (0x{version:04X})"
     if app := module.app:
         yield "Application", app.name
         yield "Documents", f"{app.path}*.{app.extension}"
@@ -111,7 +114,7 @@ def _module_facts(module: ObjectFile) -> Iterator[Fact]:
 
 def _sizes(bitmaps: Sequence[Bitmap]) -> str:
     names = (
-        "{}x{}".format(*each.size) + " with grey" * bool(each.grey) for each in pictures(bitmaps)
+        "{}x{}".format(*black.size) + " with grey" * len(grey) for black, *grey in pair_up(bitmaps)
     )
     runs = [(name, len(list(alike))) for name, alike in groupby(names)]
     words = [name if times == 1 else f"{times} of {name}" for name, times in runs]
@@ -125,8 +128,8 @@ def _sizes(bitmaps: Sequence[Bitmap]) -> str:
 def _picture(file: PsionFile, width: int) -> Picture | None:
     if isinstance(file, Fon):
         specimen = file.specimen(_SPECIMEN, width)
-        return Picture(specimen) if specimen.width else None
-    return best_picture(file.bitmaps)
+        return Picture.from_bitmaps(specimen) if specimen.width else None
+    return Picture.from_bitmaps(*planes) if (planes := best_icon(file.bitmaps)) else None
 
 
 def _procedures(procedures: Sequence[Procedure]) -> RenderableType:

@@ -1,7 +1,7 @@
 """Draws a picture in the terminal, two pixels to a character."""
 
 from collections.abc import Iterator
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 from rich.color import Color
 from rich.console import Console, ConsoleOptions
@@ -9,12 +9,14 @@ from rich.measure import Measurement
 from rich.segment import Segment
 from rich.style import Style
 
-from psioncrib.formats.picture import WHITE, Picture
-from psioncrib.terminal.palette import PALETTES
+from psioncrib.graphics.blocks import block_rows
+from psioncrib.graphics.palette import PALETTES
+from psioncrib.graphics.picture import Ink, Picture
+from psioncrib.graphics.rect import Rect
 
-# Without colour, by the shade of the upper pixel and then of the lower: white, grey, black.
-BLOCKS = (" ░▄", "░▒▄", "▀▀█")
-ASCII = (" .o", "':o", '""#')
+# What stands for each block without colour: in Unicode, and in ASCII.
+_GREYS = {"▀": "░'", "▄": "░.", " ": "▒:"}
+_BLACKS = {"▀": '▀"', "▄": "▄o", " ": "  ", "█": "█#"}
 
 
 class Preview:
@@ -25,20 +27,20 @@ class Preview:
         self.picture = picture
 
     def __rich_measure__(self, console: Console, options: ConsoleOptions) -> Measurement:
-        return Measurement(self.picture.black.width, self.picture.black.width)
+        return Measurement(self.picture.width, self.picture.width)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
-        rows = [row[: options.max_width] for row in self.picture.shades()[: self.most_rows]]
+        width = min(self.picture.width, options.max_width)
+        part = self.picture.part(Rect(0, 0, width, min(self.picture.height, self.most_rows)))
         colours = _colours(console, options)
-        marks = ASCII if options.ascii_only else BLOCKS
-        for upper, lower in zip_longest(rows[::2], rows[1::2], fillvalue=[WHITE]):
-            for (top, bottom), run in groupby(zip_longest(upper, lower, fillvalue=WHITE)):
+        for row in block_rows(part.inks(), seams=not colours):
+            for (char, ink, paper, _), run in groupby(row):
                 length = len(list(run))
                 if colours:
-                    style = Style.from_color(colours[top], colours[bottom])
-                    yield Segment((" " if top == bottom else "▀") * length, style)
+                    yield Segment(char * length, Style.from_color(colours[ink], colours[paper]))
                 else:
-                    yield Segment(marks[top][bottom] * length)
+                    marks = _GREYS if (paper if char == " " else ink) is Ink.GREY else _BLACKS
+                    yield Segment(marks[char][options.ascii_only] * length)
             yield Segment.line()
 
 

@@ -21,13 +21,11 @@ from psioncrib.formats.common import (
     check_tail,
     parse_at,
 )
-from psioncrib.formats.picture import Picture, best_picture
 from psioncrib.formats.procedure import Procedure, build_procedure
 from psioncrib.formats.proctable import ENTRY, TABLE_END, Entry, ProcedureTable, read_procedures
+from psioncrib.machines import BY_VERSION, S3A
 
 SIGNATURE = b"OPLObjectFile**\0"
-SERIES_3, SERIES_3A = 0x110F, 0x111F
-MACHINES = {SERIES_3: "Series 3", SERIES_3A: "Series 3a"}
 XMODEM_BLOCK = 128
 
 
@@ -100,10 +98,6 @@ class ObjectFile(Checked):
             for table in (procedure.globals, procedure.calls, procedure.externals):
                 names.update(each.name for each in table)
         return names
-
-    @property
-    def icon(self) -> Picture | None:
-        return best_picture(self.bitmaps)
 
 
 def embed_app(app: AppRecord, icon_file: bytes = b"") -> tuple[bytes, bytes]:
@@ -180,8 +174,8 @@ def read_object_file(data: bytes) -> ObjectFile:
 
 
 def _is_series_3a(translator_version: int, runtime_version: int) -> bool:
-    known = translator_version if translator_version in MACHINES else runtime_version
-    return known >= SERIES_3A
+    known = translator_version if translator_version in BY_VERSION else runtime_version
+    return known >= S3A.version
 
 
 def _find_second_header(data: bytes, start: int, stated: int, problems: Problems) -> int:
@@ -189,7 +183,9 @@ def _find_second_header(data: bytes, start: int, stated: int, problems: Problems
 
     def is_header(offset: int) -> bool:
         header, _ = parse_at(SECOND_HEADER, data, offset)
-        return bool(header and {header.translator_version, header.runtime_version} & set(MACHINES))
+        return bool(
+            header and {header.translator_version, header.runtime_version} & set(BY_VERSION)
+        )
 
     if is_header(stated):
         return stated
@@ -232,7 +228,7 @@ def _read_embedded(data: bytes, start: int, end: int, problems: Problems) -> lis
 def _check_second_header(
     header: Any, data: bytes, table: ProcedureTable, problems: Problems
 ) -> None:
-    if header.translator_version not in MACHINES:
+    if header.translator_version not in BY_VERSION:
         problems.warnings.append(f"unknown translator version 0x{header.translator_version:04X}")
     end = table.end
     if end is None or problems.damage:

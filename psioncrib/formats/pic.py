@@ -62,12 +62,6 @@ class Bitmap:
         pixels = b"".join(row.to_bytes(row_size(width), "little") for row in rows)
         return cls(width, len(rows), pixels)
 
-    def mask(self) -> "Image":
-        """A Pillow image of mode "1", set where there is ink."""
-        from PIL import Image  # Only here, since `dump` starts faster without it.
-
-        return Image.frombytes("1", self.size, self.pixels, "raw", "1;R", row_size(self.width))
-
     @classmethod
     def from_mask(cls, mask: "Image") -> "Bitmap":
         return cls(mask.width, mask.height, mask.tobytes("raw", "1;R", row_size(mask.width)))

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple, Unpack
 
 from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.rules import GAME_HOLE, Rules
 from psioncrib.cribbage.scoring import Combination, Kind, count, total
-from psioncrib.game.scene import NAMES, OWNERS, YOU, Call, Pegs, Table
+from psioncrib.game.scene import NAMES, OWNERS, YOU, Announcement, Pegs, Table, TableChanges
 
 # Seconds, at the fast speed
 DEAL = 0.06
@@ -117,7 +117,7 @@ class Narrator:
             so_far = sum(tally.values())
             words = _counted(found, so_far)
             self._set(tally=tuple(tally.items()), total=so_far)
-            yield self._beat(READ, lit=frozenset(found.cards), calls=(Call(words, words),))
+            yield self._beat(READ, lit=frozenset(found.cards), calls=(Announcement(words, words),))
         worth = total(event.combinations)
         self._set(prompt="")
         if event.claim in (None, worth):
@@ -144,13 +144,13 @@ class Narrator:
             self._set(pegs=tuple(pegs))
             yield self._beat(STEP)
 
-    def _set(self, **changes: Any) -> None:
+    def _set(self, **changes: Unpack[TableChanges]) -> None:
         self.table = replace(self.table, **changes)
 
     def _call(self, words: str, brief: str = "") -> None:
-        self._set(calls=(*self.table.calls, Call(words, brief or words)))
+        self._set(calls=(*self.table.calls, Announcement(words, brief or words)))
 
-    def _beat(self, seconds: float, **passing: Any) -> Beat:
+    def _beat(self, seconds: float, **passing: Unpack[TableChanges]) -> Beat:
         return Beat(replace(self.table, **passing), seconds)
 
     def _wait(self, prompt: str = "") -> Beat:

@@ -1,12 +1,12 @@
 """What is on the screen, as data. The painters turn it into pixels or characters."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from psioncrib.cribbage.cards import Card
 from psioncrib.cribbage.events import Played
-from psioncrib.lcd.dialog import Dialog
-from psioncrib.lcd.window import Window
+from psioncrib.ui.dialog import Dialog
+from psioncrib.ui.popup import Popup
 
 YOU, PSION = 0, 1
 NAMES = ("You", "Psion")
@@ -18,7 +18,7 @@ class Pegs(NamedTuple):
     front: int = 0
 
 
-class Call(NamedTuple):
+class Announcement(NamedTuple):
     """An announcement, and a short form for when several must share the screen."""
 
     words: str
@@ -38,13 +38,31 @@ class Table:
     total: int | None = None  # Of the pile, or of the hand being shown
     tally: tuple[tuple[str, int], ...] = ()
     lit: frozenset[Card] = frozenset()
-    calls: tuple[Call, ...] = ()
+    calls: tuple[Announcement, ...] = ()
     prompt: str = ""
     waiting: bool = False  # For Enter
     cursor: int | None = None
     thrown: Card | None = None  # The first of two, which can still be taken back
     claim: str | None = None  # While the player counts a hand
     caption: str = ""  # Shown if the calls leave room
+
+
+class TableChanges(TypedDict, total=False):
+    """The parts of a `Table` that events change."""
+
+    pegs: tuple[Pegs, ...]
+    dealer: int | None
+    cut: tuple[Card | None, ...]
+    hand: tuple[Card, ...]
+    psion_holds: int
+    starter: Card | None
+    pile: tuple[Played, ...]
+    total: int | None
+    tally: tuple[tuple[str, int], ...]
+    lit: frozenset[Card]
+    calls: tuple[Announcement, ...]
+    prompt: str
+    waiting: bool
 
 
 @dataclass(frozen=True)
@@ -56,6 +74,6 @@ class Opening:
 @dataclass(frozen=True)
 class Scene:
     base: Table | Opening
-    window: Window | None
+    popup: Popup | None
     notice: str
     deck: str

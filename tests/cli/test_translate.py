@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 from PIL import Image
 
-from tests.formats.support import CRIBHELP, SAMPLES, read
+from tests.formats.support import CRIBHELP, SAMPLES, icon_of, read
 
 TEXT = (SAMPLES / "opl/STRINGS.OPL").read_bytes().decode("cp850")
 EXPECTED = SAMPLES / "opl/s3a/STRINGS.OPO"
@@ -93,7 +93,7 @@ def test_a_png_makes_an_icon(run, tmp_path):
     with Image.open(SAMPLES / "CRIBHELP-icon.png") as image:
         image.save(tmp_path / "icon.png")
     application(run, tmp_path, "ICON")
-    assert read(tmp_path / "A.OPA").icon.shades() == read(CRIBHELP).icon.shades()
+    assert icon_of(read(tmp_path / "A.OPA")).inks() == icon_of(read(CRIBHELP)).inks()
 
 
 @pytest.mark.parametrize(

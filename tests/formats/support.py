@@ -7,14 +7,16 @@ from pathlib import Path
 
 from psioncrib.fixture import help_module_path
 from psioncrib.formats.objectfile import (
-    SERIES_3A,
     AppRecord,
     ObjectFile,
     build_object_file,
     embed_app,
     read_object_file,
 )
+from psioncrib.formats.pairs import best_icon
 from psioncrib.formats.procedure import Procedure
+from psioncrib.graphics.picture import Picture
+from psioncrib.machines import S3A
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 CRIBHELP = help_module_path()
@@ -54,8 +56,8 @@ def module(*codes, **fields):
     """A module of the procedures P1, P2 and so on. `fields` go to each."""
     return ObjectFile(
         source_name="TEST.OPL",
-        translator_version=SERIES_3A,
-        runtime_version=SERIES_3A,
+        translator_version=S3A.version,
+        runtime_version=S3A.version,
         procedures=tuple(
             Procedure(**{"name": f"P{number}", "code": code} | fields)
             for number, code in enumerate(codes, 1)
@@ -119,3 +121,7 @@ def native(*embedded):
         offset += len(file)
     header = b"ImageFileType**\0" + struct.pack("<3H8xH8x", 0x200F, offset, 2, 16) + slots
     return header.ljust(64, b"\0") + b"".join(embedded) + b"\x90" * 48
+
+
+def icon_of(file):
+    return Picture.from_bitmaps(*best_icon(file.bitmaps))

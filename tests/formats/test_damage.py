@@ -15,6 +15,7 @@ from tests.formats.support import (
     SAMPLES,
     TINYAPP,
     application,
+    icon_of,
     module,
     patched,
     program,
@@ -113,7 +114,7 @@ def test_bad_icon_crc():
     data = CRIBHELP.read_bytes()
     found = read_object_file(patched(data, data.index(b"PIC") + 8, "H", 0))
     assert found.warnings == ("icon: bitmap 1 fails its CRC check",)
-    assert found.icon.shades() == read(CRIBHELP).icon.shades()
+    assert icon_of(found).inks() == icon_of(read(CRIBHELP)).inks()
 
 
 def test_an_icon_that_is_no_picture_costs_nothing_else():

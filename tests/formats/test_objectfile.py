@@ -58,7 +58,7 @@ def test_the_icon_file_is_kept_as_it_was():
 def test_an_application_may_have_no_icon():
     found = read(NOICON)
     assert found.app
-    assert found.icon is None
+    assert found.bitmaps == ()
 
 
 def test_every_table_of_a_procedure_header():

@@ -4,24 +4,27 @@ import pytest
 from PIL import Image
 
 from psioncrib.formats.common import FormatError
+from psioncrib.formats.pairs import best_icon, pair_up
 from psioncrib.formats.pic import Bitmap, build_pic, read_pic
-from psioncrib.formats.picture import BLACK, GREY, WHITE, Picture, best_picture, pictures
-from psioncrib.formats.png import pic_from_png, png_from_picture
-from tests.formats.support import CRIBHELP, SAMPLES, patched, pic, read
+from psioncrib.formats.png import pic_from_png
+from psioncrib.graphics.picture import Ink, Picture
+from psioncrib.graphics.png import to_png
+from tests.formats.support import CRIBHELP, SAMPLES, icon_of, patched, pic, read
 
+WHITE, GREY, BLACK = Ink
 SMALL, LARGE, MC400, ART = (24, 24), (48, 48), (32, 32), (100, 7)
 
 
 def test_the_low_bit_is_leftmost_and_padding_is_not_shown():
     (bitmap,) = read_pic(pic((11, 2, 0b1000_0011))).bitmaps
     row = [BLACK, BLACK, *[WHITE] * 5, BLACK, BLACK, BLACK, WHITE]
-    assert Picture(bitmap).shades() == [row, row]
+    assert Picture.from_bitmaps(bitmap).inks() == [bytes(row)] * 2
 
 
 def test_black_wins_over_grey():
-    picture = best_picture(read_pic(pic((4, 1, 0b0011), (4, 1, 0b0101))).bitmaps)
-    assert picture.shades() == [[BLACK, BLACK, GREY, WHITE]]
-    assert Image.open(BytesIO(png_from_picture(picture))).tobytes() == bytes([0, 0, 128, 255])
+    picture = icon_of(read_pic(pic((4, 1, 0b0011), (4, 1, 0b0101))))
+    assert picture.inks() == [bytes([BLACK, BLACK, GREY, WHITE])]
+    assert Image.open(BytesIO(to_png(picture))).tobytes() == bytes([0, 0, 128, 255])
 
 
 def test_parse_then_build_gives_the_same_bytes():
@@ -48,8 +51,8 @@ def test_which_bitmaps_pair_up_and_which_is_the_icon(sizes, groups, best):
         return [plane.pixels[0] for plane in picture if plane]
 
     bitmaps = read_pic(pic(*[(*size, number) for number, size in enumerate(sizes)])).bitmaps
-    assert [numbers(picture) for picture in pictures(bitmaps)] == groups
-    assert numbers(best_picture(bitmaps)) == best
+    assert [numbers(picture) for picture in pair_up(bitmaps)] == groups
+    assert numbers(best_icon(bitmaps)) == best
 
 
 def test_padding_and_a_wrong_length_only_warn():
@@ -91,9 +94,9 @@ def test_a_small_file_cannot_claim_huge_pictures():
 
 
 def test_a_png_turns_back_into_the_same_picture():
-    icon = read(CRIBHELP).icon
-    for png in (png_from_picture(icon), (SAMPLES / "CRIBHELP-icon.png").read_bytes()):
-        assert best_picture(read_pic(pic_from_png(png)).bitmaps).shades() == icon.shades()
+    icon = icon_of(read(CRIBHELP))
+    for png in (to_png(icon), (SAMPLES / "CRIBHELP-icon.png").read_bytes()):
+        assert icon_of(read_pic(pic_from_png(png))).inks() == icon.inks()
 
 
 def test_transparent_pixels_are_white():

@@ -1,17 +1,43 @@
 import itertools
 from dataclasses import replace
+from datetime import datetime
 
 from psioncrib.game.app import App
-from psioncrib.game.desk import Desk
 from psioncrib.game.paint.pixels import PixelPainter
 from psioncrib.game.paint.text import TextPainter
-from psioncrib.game.store import Store
+from psioncrib.game.state import AppState
+from psioncrib.game.storage.folder import DataFolder
+from psioncrib.graphics.plane import Mode, Plane
+from psioncrib.keys import Key
+from psioncrib.machines import MACHINES
 
 SCREENS = ("s3", "s3a", "text")
 
 
+class Watched(Plane):
+    """Notes drawing that falls off the screen."""
+
+    def __init__(self, plane):
+        super().__init__(plane.width, plane.height)
+        self.clipped = []
+
+    def fill(self, area, mode=Mode.SET):
+        if area.width > 0 and area.height > 0 and not self.bounds.encloses(area):
+            self.clipped.append(area)
+        super().fill(area, mode)
+
+    def copy(self, source, x, y, mode=Mode.SET):
+        if not self.bounds.encloses(source.bounds.moved(x, y)):
+            self.clipped.append((x, y))
+        super().copy(source, x, y, mode)
+
+
 def painter_for(screen):
-    return TextPainter() if screen == "text" else PixelPainter(screen)
+    if screen == "text":
+        return TextPainter()
+    painter = PixelPainter(MACHINES[screen])
+    painter.picture.black = Watched(painter.picture.black)
+    return painter
 
 
 class Player:
@@ -19,23 +45,23 @@ class Player:
 
     def __init__(self, seed=None, home=None, screen="text", **settings):
         self.screen = screen
-        self.store = Store(home)
-        settings = replace(self.store.settings(), **settings)
-        self.desk = Desk(self.store, settings, itertools.count(1).__next__)
+        self.folder = DataFolder(home)
+        settings = replace(self.folder.settings(), **settings)
+        self.state = AppState(self.folder, settings, itertools.count(1).__next__, datetime.now)
         if seed is not None:
-            self.desk.start(seed, cut=False)
-        self.app = App(self.desk)
+            self.state.start(seed, cut=False)
+        self.app = App(self.state)
 
     @property
     def game(self):
-        return self.desk.sitting.game
+        return self.state.in_play.game
 
     @property
     def table(self):
         return self.app.scene().base
 
     def press(self, keys, *, skip=True):
-        for key in keys.split():
+        for key in map(Key.named, keys.split()) if isinstance(keys, str) else keys:
             self.app.press(key, painter_for(self.screen).canvas)
             if skip:
                 self.app.skip()
@@ -49,7 +75,7 @@ class Player:
         raise AssertionError("the game is stuck")
 
     def finish(self):
-        return self.until(lambda player: player.desk.sitting.over)
+        return self.until(lambda player: player.state.in_play.over)
 
     def beats(self):
         """Lets an animation run, a table at a time."""
@@ -61,7 +87,7 @@ class Player:
         """Fails if anything is cut short or falls off the screen."""
         painter = painter_for(screen or self.screen)
         painter.paint(self.app.scene())
-        surface = painter.cells if isinstance(painter, TextPainter) else painter.frame
+        surface = painter.cells if isinstance(painter, TextPainter) else painter.picture.black
         assert not painter.canvas.cut and not surface.clipped
         return painter
 
@@ -71,4 +97,4 @@ class Player:
     def click(self, words):
         """On the first character of some words, on the text screen."""
         row, column = divmod(self.text().index(words), 81)
-        return self.press(" ".join(self.paint("text").canvas.keys_at(column, row)))
+        return self.press(self.paint("text").canvas.keys_at(column, row))

@@ -4,11 +4,11 @@ import pytest
 
 from psioncrib.cribbage.cards import labels
 from psioncrib.cribbage.game import Phase
-from psioncrib.game import original
+from psioncrib.game import help_module
 from psioncrib.game.forms import FORMS, HOT_KEYS
 from psioncrib.game.paint.board import hole
 from psioncrib.game.scene import YOU, Table
-from psioncrib.terminal.events import KEY_NAMES
+from psioncrib.keys import NAMES
 from tests.game.support import SCREENS, Player, painter_for
 
 
@@ -29,7 +29,7 @@ def test_choosing_a_card():
         "A♠",
         "Q♥",
     ]
-    assert player.press("k").desk.notice == "You hold no K"
+    assert player.press("k").state.notice == "You hold no K"
 
 
 def test_the_mouse_throws_cards_and_works_menus():
@@ -42,13 +42,13 @@ def test_the_mouse_throws_cards_and_works_menus():
 def test_taking_back_a_throw_is_not_practice():
     player = Player(3).press("enter esc q enter j enter")
     assert labels(player.game.view(YOU).discarded) == "Q♥ J♥"
-    assert not player.desk.sitting.save().practice
+    assert not player.state.in_play.save().practice
 
 
 def test_a_card_that_would_pass_31_is_refused():
     def too_high(player):
         return (
-            player.desk.sitting.choosing
+            player.state.in_play.choosing
             and player.table.hand[-1] not in player.game.view(YOU).playable
         )
 
@@ -64,14 +64,14 @@ def test_undo_goes_back_a_decision_and_keeps_the_game_out_of_the_record(home):
     player.press("enter u")
     assert (player.table.hand, player.table.pile, player.game.scores) == before
     assert "Practice: not recorded" in player.finish().text()
-    assert not player.store.record().results
+    assert not player.folder.record().results
 
 
 def test_a_hint_moves_the_border_and_is_not_practice():
     player = Player(3)
     assert "Hint: throw 6♢ Q♡" in player.press("h").text()
     assert current(player.press("enter")) == "6♦"
-    assert not player.desk.sitting.save().practice
+    assert not player.state.in_play.save().practice
 
 
 @pytest.mark.parametrize(("counting", "gains"), [("manual", [0, 0]), ("muggins", [0, 2])])
@@ -119,9 +119,9 @@ def test_speeds():
 @pytest.mark.parametrize("number", range(5))
 def test_the_help_has_every_word_in_order(screen, number):
     player = Player(screen=screen).press("f1" + " down" * number + " enter")
-    written = [[line.text for line in page.lines] for page in original.help_topics()[number]]
-    shown = player.app.scene().window.pages(painter_for(screen).canvas)
-    pages = [[line.text for line in page] for page in shown]
+    written = [[line.body for line in page.lines] for page in help_module.help_topics()[number]]
+    shown = player.app.scene().popup.pages(painter_for(screen).canvas)
+    pages = [[line.body for line in page] for page in shown]
     if screen == "s3":
         letters = ["".join("".join(map("".join, text)).split()) for text in (pages, written)]
         assert letters[0] == letters[1]
@@ -137,7 +137,7 @@ def test_the_help_has_every_word_in_order(screen, number):
 def test_every_score_is_announced_and_every_beat_fits(rules):
     player = Player(11, rules=rules, level="expert")
     calls = []
-    while not player.desk.sitting.over:
+    while not player.state.in_play.over:
         for table in player.press("enter", skip=False).beats():
             calls += table.calls
             player.paint("s3")
@@ -150,8 +150,41 @@ def test_every_score_is_announced_and_every_beat_fits(rules):
     assert ("You win", "Psion wins")[player.game.winner] in player.text()
 
 
-def test_every_form_can_be_reached():
-    assert set(HOT_KEYS.values()) - set(FORMS) == {"undo", "exit"}
+class WillingDisplay:
+    name = identity = "text"
+
+    def set_display(self, _):
+        return None
+
+    set_machine = set_display
+
+
+ROUTES = {
+    **{name: key for key, name in HOT_KEYS.items() if name in FORMS},
+    **{f"help {number}": "f1" + " down" * number + " enter" for number in range(5)},
+    "menu": "tab",
+    "forget": "g delete",
+    "averages": "s enter",
+    "new series": "e n",
+    "keep display": "v down k enter",
+    "result": "enter",
+    "problem": "g left",
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_can_be_reached(name, home):
+    Player(4, home).folder.close()
+    player = Player(3, home, speed="instant")
+    player.state.display = WillingDisplay()
+    if name in ("result", "review"):
+        player.finish().press("esc")
+    if name == "problem":
+        (home / "saves" / "junk.json").write_text("junk")
+    player.press(ROUTES[name])
+    assert player.folder.kept.screen.windows[-1][0] == name
+    for screen in SCREENS:
+        player.paint(screen)
 
 
 @pytest.mark.parametrize("seed", range(9))
@@ -159,18 +192,18 @@ def test_random_keys_never_crash_stick_or_draw_outside(seed, home):
     chooser = random.Random(seed)
     counting = ("automatic", "manual", "muggins")[seed // 3]
     player = Player(home=home, screen=SCREENS[seed % 3], counting=counting)
-    keys = [*KEY_NAMES[:16], *HOT_KEYS, *"a25tjqk0y/é", *["enter"] * 25, "esc", "esc"]
+    keys = [*NAMES, "psion+h", "ctrl+x", *HOT_KEYS, *"a25tjqk0y/é", *["enter"] * 25, "esc", "esc"]
     for _ in range(300):
         key = chooser.choice(keys)
         if chooser.random() < 0.1:
             canvas = player.paint().canvas
             spot = chooser.randrange(canvas.screen.width), chooser.randrange(canvas.screen.height)
-            key = " ".join(canvas.keys_at(*spot))
+            key = canvas.keys_at(*spot)
         player.press(key, skip=chooser.random() < 0.5)
         if player.app.pause is not None:
             player.app.tick()
-        player.desk.running = True
+        player.state.running = True
         player.paint()
     player.press("esc esc esc esc").until(lambda player: isinstance(player.table, Table))
     assert player.finish().game.phase is Phase.OVER
-    assert not player.store.problems
+    assert not player.folder.problems

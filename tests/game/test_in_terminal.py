@@ -1,11 +1,13 @@
 import json
+import shutil
 import signal
 import sys
 
 import pytest
 
+from tests.displays.pty_driver import Pty
 from tests.formats.support import font
-from tests.terminal.pty_driver import Pty
+from tests.game.test_storage import FORMAT_1
 
 PLAY = [sys.executable, "-m", "psioncrib", "play"]
 
@@ -112,3 +114,31 @@ def test_a_psion_font(run, tmp_path):
 @pytest.mark.parametrize("words", ["--keys lfet", "--seed -1", "--seed 1 --load x", "--level hard"])
 def test_bad_usage(run, words):
     assert run("play", *words.split()).exit_code == 2
+
+
+def test_a_game_of_the_data_folder_is_open_only_once_by_any_name(home, tmp_path):
+    with Pty([*PLAY, "--seed", 3]) as pty:
+        pty.wait_for("Throw two cards")
+        (save,) = (home / "saves").iterdir()
+        (tmp_path / "link.json").symlink_to(save)
+        (tmp_path / "copy.json").write_bytes(save.read_bytes())
+        for path in (save, tmp_path / "link.json", tmp_path / "copy.json"):
+            with Pty([*PLAY, "--load", path]) as second:
+                assert second.wait_exit() == 1 and b"in use by another game" in second.raw
+    with Pty([*PLAY, "--load", save]) as pty:
+        pty.wait_for("Throw two cards")
+        with Pty(PLAY) as second:
+            second.wait_for("Continue")
+            second.press("enter")
+            second.wait_for("open in another window")
+
+
+def test_loading_a_game_of_the_record_leaves_it_there(home, run):
+    shutil.copytree(FORMAT_1, home)
+    (game,) = (home / "games").iterdir()
+    before = game.read_bytes()
+    with Pty([*PLAY, "--load", game]) as pty:
+        pty.wait_for("121")
+        pty.press("x")
+        assert pty.wait_exit() == 0
+    assert game.read_bytes() == before

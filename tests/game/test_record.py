@@ -3,14 +3,14 @@ import json
 import pytest
 
 from psioncrib.cribbage import events as ev
-from psioncrib.game.record import BestHand, Record, Result
 from psioncrib.game.scene import PSION, YOU
+from psioncrib.game.storage.record import BestHand, GameResult, Record
 from tests.game.support import Player
 
 
 def record(*scores):
     return Record(
-        [Result("", 1, "club", False, [*pair], BestHand(0, ()), {}, {}) for pair in scores]
+        [GameResult("", 1, "club", False, [*pair], BestHand(0, ()), {}, {}) for pair in scores]
     )
 
 

@@ -7,7 +7,7 @@ from psioncrib.errors import PsioncribError
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import read_file
 from psioncrib.formats.objectfile import ObjectFile
-from psioncrib.formats.picture import pictures
+from psioncrib.formats.pairs import pair_up
 from psioncrib.opl.decompiler import decompile_module
 from psioncrib.opl.decompiler.verify import verify
 from psioncrib.opl.inspect.listing import Listing, plain
@@ -25,7 +25,7 @@ def exercise_file(data):
     if isinstance(file, Fon):
         file.sheet()
     else:
-        pictures(file.bitmaps)
+        pair_up(file.bitmaps)
     if not isinstance(file, ObjectFile) or not file.procedures:
         return
     for procedure in file.procedures:

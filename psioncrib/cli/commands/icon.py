@@ -12,9 +12,11 @@ from psioncrib.cli.inputs import Input, WrongKindError, find_inputs, kind
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import PsionFile
-from psioncrib.formats.picture import Picture, best_picture, pictures
-from psioncrib.formats.png import png_from_picture
-from psioncrib.terminal.palette import PALETTES
+from psioncrib.formats.pairs import best_icon, pair_up
+from psioncrib.formats.pic import Bitmap
+from psioncrib.graphics.palette import PALETTES
+from psioncrib.graphics.picture import Picture
+from psioncrib.graphics.png import to_png
 
 
 @click.command()
@@ -70,9 +72,9 @@ def _draw(
     scale: int, lcd: bool, every: bool, file: PsionFile, size: int
 ) -> ToolResult[list[bytes]]:
     if isinstance(file, Fon):
-        chosen = [Picture(file.sheet())]
-    elif best := best_picture(file.bitmaps):
-        chosen = pictures(file.bitmaps) if every else [best]
+        chosen: list[tuple[Bitmap, ...]] = [(file.sheet(),)]
+    elif best := best_icon(file.bitmaps):
+        chosen = pair_up(file.bitmaps) if every else [best]
     elif file.damage:
         raise PsioncribError(f"no icon is left: {file.damage[0]}")
     elif unread := [warning for warning in file.warnings if warning.startswith("icon: ")]:
@@ -80,4 +82,4 @@ def _draw(
     else:
         raise WrongKindError(f"this {kind(file)} has no icon")
     palette = PALETTES["green"] if lcd else None
-    return ToolResult([png_from_picture(picture, scale, palette) for picture in chosen])
+    return ToolResult([to_png(Picture.from_bitmaps(*planes), palette, scale) for planes in chosen])

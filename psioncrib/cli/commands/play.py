@@ -1,36 +1,41 @@
 """`psioncrib play`"""
 
-import io
 import itertools
 import random
-import re
 from collections.abc import Callable
+from contextlib import closing, suppress
 from dataclasses import replace
+from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import click
 
-from psioncrib.atomic import write_atomically
 from psioncrib.cli.output import console, tell
+from psioncrib.displays.terminal.charset import Charset
+from psioncrib.displays.terminal.environment import Environment
+from psioncrib.displays.terminal.session import WayOut
 from psioncrib.errors import PsioncribError
+from psioncrib.game import program
 from psioncrib.game.app import App
-from psioncrib.game.desk import Desk
-from psioncrib.game.loop import Picture, play_in, play_keys
-from psioncrib.game.named import NamedFile
-from psioncrib.game.save import LARGEST_SEED, Save, load_game
-from psioncrib.game.settings import CHOICES, Settings
-from psioncrib.game.store import Store, home_folder
-from psioncrib.lcd.font import Font
-from psioncrib.lcd.machine import MACHINES
-from psioncrib.terminal.charset import Charset
-from psioncrib.terminal.environment import require_terminal, terminal_name
-from psioncrib.terminal.events import KEY_NAMES
-from psioncrib.terminal.palette import to_image
-from psioncrib.terminal.session import open_terminal
+from psioncrib.game.state import AppState
+from psioncrib.game.storage.folder import DataFolder
+from psioncrib.game.storage.named_file import NamedFile
+from psioncrib.game.storage.saved_game import LARGEST_SEED, SavedGame, load_game
+from psioncrib.game.storage.settings import CHOICES, Settings
+from psioncrib.host.home import home_folder
+from psioncrib.host.live import in_terminal
+from psioncrib.host.screenshots import write_screenshot
+from psioncrib.host.script import Script, ScriptError, ScriptHost, parse_script
+from psioncrib.keys import Key
+from psioncrib.machines import MACHINES, S3A
+from psioncrib.ui.font import Font
+from psioncrib.ui.pixel_canvas import tallest_font
+from psioncrib.ui.program import HostClosed
 
 _FILE = click.Path(path_type=Path, readable=False)
-_ALIASES = {"return": "enter", "escape": "esc", "menu": "f2", "help": "f1", "comma": ","}
+_WAY_OUT = WayOut("Nothing is lost. Q quits.", Key.typed("q"))
 _SETTINGS_HELP = {
     "rules": "For new games.",
     "level": "Of the opponent, in new games.",
@@ -50,20 +55,11 @@ def _setting_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _keys(_context: click.Context, _option: click.Parameter, text: str | None) -> list[str] | None:
-    if text is None:
-        return None
-    keys = []
-    for word in re.findall(r"[^\s,]+", text.lower()):
-        repeated = re.fullmatch(r"(.+)\*([0-9]{1,4})", word)
-        name, times = (repeated[1], int(repeated[2])) if repeated else (word, 1)
-        name = _ALIASES.get(name, name)
-        if name not in KEY_NAMES and not (len(name) == 1 and name.isprintable()):
-            raise click.BadParameter(
-                f"{word!r} is not a key: give a character, or left, right, enter, esc, f1 and so on"
-            )
-        keys += [name] * times
-    return keys
+def _keys(_context: click.Context, _option: click.Parameter, text: str | None) -> Script | None:
+    try:
+        return None if text is None else parse_script(text)
+    except ScriptError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 @click.command()
@@ -84,9 +80,9 @@ def play(
     save: Path | None,
     load: Path | None,
     font_file: Path | None,
-    keys: list[str] | None,
+    keys: Script | None,
     screenshot: Path | None,
-    **flags: Any,
+    **given: str | None,
 ) -> None:
     """Play the 1994 Psion game. It is saved after every move.
 
@@ -95,66 +91,116 @@ def play(
     """
     if seed is not None and load:
         raise click.UsageError("--seed starts a new game, so it cannot go with --load.")
-    flags = {name: value for name, value in flags.items() if value is not None}
-    loaded = load_game(load) if load else None
-    headless = keys is not None or screenshot is not None
-    store = Store(None if headless else home_folder())
-    settings = _settings(store.settings(), loaded, flags)
-    font = None
-    if font_file:
-        font, settings = _font(font_file, settings, may_switch="machine" not in flags)
-    if headless:
-        _refuse_overwriting(screenshot, load, save, font_file)
-        desk = Desk(store, settings, itertools.count(1).__next__)
-        app = _begin(desk, seed, loaded, flags)
-        _run_headless(app, keys or [], font, screenshot, NamedFile(save) if save else None)
-        return
-    require_terminal()
-    if named := save or load:
-        store.reserve(NamedFile(named))
-    desk = Desk(store, settings, lambda: random.SystemRandom().randrange(10**8))
-    size = MACHINES[settings.machine].size
-    try:
-        with open_terminal(size, settings.display, fall_back="display" not in flags) as terminal:
-            desk.terminal = terminal
-            play_in(terminal, _begin(desk, seed, loaded, flags), font)
-    except KeyboardInterrupt:
-        raise click.exceptions.Exit(130) from None  # Nothing was "aborted": the game is saved.
-    finally:
-        store.release()
-        for problem in store.problems:
-            tell(problem)
+    flags = {name: value for name, value in given.items() if value is not None}
+    start = _Start(seed, load, load_game(load) if load else None, flags, font_file)
+    with closing(DataFolder(home_folder())) as folder:
+        try:
+            if keys is not None or screenshot:
+                _refuse_overwriting(screenshot, load, save, font_file)
+                _play_script(start, keys or Script(), screenshot, save, folder)
+            else:
+                _play_live(start, save, folder)
+        except KeyboardInterrupt:
+            raise click.exceptions.Exit(130) from None  # Nothing was "aborted": the game is saved.
+        finally:
+            for problem in folder.problems:
+                tell(problem)
 
 
-def _settings(stored: Settings, loaded: Save | None, flags: dict[str, Any]) -> Settings:
-    if stored.terminal != terminal_name():
+class _Start(NamedTuple):
+    """What the command line asks for."""
+
+    seed: int | None
+    load: Path | None
+    loaded: SavedGame | None
+    flags: dict[str, str]
+    font_file: Path | None
+
+    def settings(self, stored: Settings) -> tuple[Settings, Font | None]:
+        if game := self.loaded:
+            stored = stored.changed({"rules": game.rules.value, "level": game.level.value})
+            stored = stored.changed(game.screen.looks)
+        settings = stored.changed(self.flags)
+        if self.font_file is None:
+            return settings, None
+        return _with_font(self.font_file, settings, may_switch="machine" not in self.flags)
+
+    def app(self, state: AppState) -> App:
+        if self.loaded:
+            state.resume(self.loaded)
+            return App(state, self.loaded.screen)
+        if self.seed is not None:
+            state.start(self.seed, cut=False)
+        return App(state, prefer_new=bool(self.flags.keys() & {"rules", "level"}))
+
+
+def _play_live(start: _Start, save: Path | None, folder: DataFolder) -> None:
+    environment, stored = Environment.of_process(), folder.settings()
+    if stored.terminal != environment.identity:
         stored = replace(stored, display="auto")
-    if loaded:
-        stored = replace(stored, rules=loaded.rules.value, level=loaded.level.value)
-        flags = loaded.screen.looks | flags
-    return replace(stored, **flags)
+    settings, font = start.settings(stored)
+    start = _claim_files(start, save, folder)
+    machine, fall_back = MACHINES[settings.machine], "display" not in start.flags
+    with in_terminal(environment, machine, settings.display, _WAY_OUT, fall_back=fall_back) as host:
+        new_seed = partial(random.SystemRandom().randrange, 10**8)
+        state = AppState(folder, settings, new_seed, host.date, host.display)
+        program.play(program.GameScreen(start.app(state), font), host)
 
 
-def _begin(desk: Desk, seed: int | None, loaded: Save | None, flags: dict[str, Any]) -> App:
-    if loaded:
-        desk.resume(loaded)
-        return App(desk, loaded.screen)
-    if seed is not None:
-        desk.start(seed, cut=False)
-    return App(desk, prefer_new=bool(flags.keys() & {"rules", "level"}))
+def _claim_files(start: _Start, save: Path | None, folder: DataFolder) -> _Start:
+    """A file of the data folder is played there, under the same lock as when it is continued."""
+    load, loaded = start.load, start.loaded
+    if load and loaded and folder.room_of(load) and not (save and save.resolve() != load.resolve()):
+        if folder.room_of(load) == "games" or not folder.peek(load.resolve()):
+            return start
+        if not (loaded := folder.take(load.resolve())):
+            raise PsioncribError(f"{load}: in use by another game")
+        return start._replace(loaded=loaded)
+    if named := save or load:
+        folder.reserve(NamedFile(named))
+    if load and loaded and loaded.unrecorded:
+        folder.record_late(loaded, load)
+    return start
 
 
-def _font(path: Path, settings: Settings, *, may_switch: bool) -> tuple[Font, Settings]:
+def _play_script(
+    start: _Start, script: Script, screenshot: Path | None, save: Path | None, home: DataFolder
+) -> None:
+    """The player's own `home` is used only to see that `save` is not open in another game."""
+    named = NamedFile(save) if save else None
+    if named and home.home and home.home.is_dir():
+        home.reserve(named)
+    elif named:
+        named.check()
+    settings, font = start.settings(Settings())
+    host = ScriptHost(script, datetime.now(), patient=True)
+    state = AppState(DataFolder(None), settings, itertools.count(1).__next__, host.date)
+    screen = program.GameScreen(start.app(state), font, text=screenshot is None)
+    with suppress(HostClosed):
+        program.play(screen, host)
+    if named:
+        if state.folder.kept is None:
+            raise PsioncribError(f"{named.path}: not written, as no game was started")
+        if spare := named.write(state.folder.kept, durable=True):
+            tell(f"{named.path} held an unfinished game, now {spare.name}")
+    if screenshot:
+        write_screenshot(screenshot, screen, coloured=True)
+    else:
+        charset = Charset(unicode=console().encoding.startswith("utf"))
+        for line in screen.cells().text().splitlines():
+            click.echo(line.translate(charset).rstrip())
+
+
+def _with_font(path: Path, settings: Settings, *, may_switch: bool) -> tuple[Settings, Font]:
     from psioncrib.cli.inputs import load_font
 
     font = Font.from_fon(load_font(path))
     machine = MACHINES[settings.machine]
-    if machine.has_room_for(font):
-        return font, settings
-    if may_switch and MACHINES["s3a"].has_room_for(font):
-        tell(f"{path}: too tall for the {machine.title}, so this is the Series 3a")
-        return font, replace(settings, machine="s3a")
-    most = machine.metrics.pitch - 1
+    if font.height <= (most := tallest_font(machine)):
+        return settings, font
+    if may_switch and font.height <= tallest_font(S3A):
+        tell(f"{path}: too tall for the {machine.title}, so this is the {S3A.title}")
+        return replace(settings, machine=S3A.name), font
     raise PsioncribError(
         f"{path}: {font.height} pixels high, but the {machine.title} table has room for {most}"
     )
@@ -163,28 +209,3 @@ def _font(path: Path, settings: Settings, *, may_switch: bool) -> tuple[Font, Se
 def _refuse_overwriting(screenshot: Path | None, *others: Path | None) -> None:
     if screenshot and any(path and path.resolve() == screenshot.resolve() for path in others):
         raise PsioncribError(f"{screenshot}: also named by another option, so not overwritten")
-
-
-def _run_headless(
-    app: App, keys: list[str], font: Font | None, screenshot: Path | None, named: NamedFile | None
-) -> None:
-    if named:
-        named.check()
-    picture = play_keys(keys, app, font, text=screenshot is None)
-    if named:
-        if app.desk.store.kept is None:
-            raise PsioncribError(f"{named.path}: not written, as no game was started")
-        if spare := named.write(app.desk.store.kept, durable=True):
-            tell(f"{named.path} held an unfinished game, now {spare.name}")
-    if screenshot:
-        write_atomically(screenshot, _png(picture, app.desk.settings.background))
-    else:
-        charset = Charset(unicode=console().encoding.startswith("utf"))
-        for line in picture.cells().text().splitlines():
-            click.echo(line.translate(charset).rstrip())
-
-
-def _png(picture: Picture, palette: str) -> bytes:
-    png = io.BytesIO()
-    to_image(picture.frame(), palette).convert("RGB").save(png, "PNG")
-    return png.getvalue()

@@ -15,7 +15,8 @@ from psioncrib.cribbage.cards import labels, names
 from psioncrib.cribbage.game import Game
 from psioncrib.cribbage.review import Decision, Review
 from psioncrib.game.narration import WINS
-from psioncrib.game.store import game_to_review
+from psioncrib.game.storage.folder import DataFolder, game_to_review
+from psioncrib.host.home import home_folder
 
 
 @click.command()
@@ -27,7 +28,7 @@ def review(file: Path | None, everything: bool, as_json: bool) -> None:
 
     FILE is a saved game. Without it, your last finished game is reviewed.
     """
-    game = game_to_review(file)
+    game = game_to_review(file, DataFolder(home_folder()))
     found = reviewing.review(game)
     if as_json:
         print_json(_document(game, found))

@@ -9,9 +9,10 @@ from psioncrib.cli.output import console, json_option, print_json, tell
 from psioncrib.cribbage.cards import labels, names
 from psioncrib.cribbage.rules import Level
 from psioncrib.formats.common import counted
-from psioncrib.game.record import PARTS, Record
 from psioncrib.game.scene import NAMES, PSION, YOU
-from psioncrib.game.store import Store, home_folder
+from psioncrib.game.storage.folder import DataFolder
+from psioncrib.game.storage.record import PARTS, Record
+from psioncrib.host.home import home_folder
 
 _SEATS = {YOU: "you", PSION: "psion", None: None}
 
@@ -20,10 +21,10 @@ _SEATS = {YOU: "you", PSION: "psion", None: None}
 @json_option
 def stats(as_json: bool) -> None:
     """Show your record, and your averages beside the published ones."""
-    store = Store(home_folder())
-    record = store.record()
-    series = record.series(store.settings().series)
-    for problem in store.problems:
+    folder = DataFolder(home_folder())
+    record = folder.record()
+    series = record.series(folder.settings().series)
+    for problem in folder.problems:
         tell(problem)
     if as_json:
         print_json(_document(record, series))

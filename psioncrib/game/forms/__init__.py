@@ -1,12 +1,12 @@
-"""Every menu and dialog, by name. A save lists the names of those that were open."""
+"""The menu, and by name each form and action that a key leads to. Saves hold the forms' names."""
 
 from collections.abc import Callable
 from functools import partial
 
-from psioncrib.game.desk import Desk
 from psioncrib.game.forms import coach, games, help, options, record
 from psioncrib.game.forms.form import Form
-from psioncrib.lcd.menu import Menu, MenuCard, Option
+from psioncrib.game.state import AppState
+from psioncrib.ui.menu import Menu, MenuCard, Option
 
 # Each option is its text, its hot-key, and the form or action that it leads to.
 MENU = {
@@ -25,18 +25,18 @@ MENU = {
 HOT_KEYS = {key: name for card in MENU.values() for _, key, name in card}
 
 
-def _menu(desk: Desk) -> Form:
+def _menu(state: AppState) -> Form:
     menu = Menu(
         [
             MenuCard(title, tuple(Option(text, key) for text, key, _ in card))
             for title, card in MENU.items()
         ]
     )
-    return Form(menu, lambda: HOT_KEYS[menu.chosen.key])
+    return Form(menu, lambda _: HOT_KEYS[menu.chosen.key])
 
 
 # Making a form changes nothing, so it is safe to make any that a save names.
-FORMS: dict[str, Callable[[Desk], Form]] = {
+FORMS: dict[str, Callable[[AppState], Form]] = {
     "menu": _menu,
     "new": games.new,
     "saved": games.saved,
@@ -58,8 +58,8 @@ FORMS: dict[str, Callable[[Desk], Form]] = {
     "keys": help.keys,
     "about": help.about,
 }
-ACTIONS: dict[str, Callable[[Desk], None]] = {
-    "start": Desk.start,
-    "undo": Desk.undo,
-    "exit": Desk.exit,
+ACTIONS: dict[str, Callable[[AppState], None]] = {
+    "start": AppState.start,
+    "undo": AppState.undo,
+    "exit": AppState.exit,
 }

@@ -1,37 +1,51 @@
 """Starting, continuing and ending games."""
 
+from collections.abc import Sequence
+from functools import cache
+from itertools import dropwhile
+from pathlib import Path
+from typing import overload
+
 from psioncrib.cribbage.rules import GAME_HOLE, Rules, skunks
-from psioncrib.game.desk import Desk
-from psioncrib.game.forms.form import Form, SettingLines, title
+from psioncrib.formats.dtext import Align
+from psioncrib.game.forms.form import Form, SettingLines, asking, title
+from psioncrib.game.in_play import RefusalError
 from psioncrib.game.narration import WINS
-from psioncrib.game.save import Save
 from psioncrib.game.scene import PSION, YOU, Opening
-from psioncrib.game.sitting import RefusalError
-from psioncrib.lcd.canvas import Align
-from psioncrib.lcd.dialog import Dialog
-from psioncrib.lcd.lines import BLANK, Buttons, Choice, Line, Number, Text
-from psioncrib.lcd.reader import message
+from psioncrib.game.state import AppState
+from psioncrib.game.storage.folder import DataFolder
+from psioncrib.game.storage.saved_game import SavedGame
+from psioncrib.keys import Code, Key
+from psioncrib.ui.dialog import Dialog
+from psioncrib.ui.fields import Buttons, Choice, Field, Label, Number
+from psioncrib.ui.reader import message
 
 DIFFERENCE = "Psion rules: the box's owner leads, and its four-card flush scores."
 _LONGEST_SEED = 10**12 - 1
+_FEW = 20  # Saves that can all be read before their list is drawn
+_WIDEST = "120 to 120, standard, beginner"
 _SKUNKS = ("", ": a skunk", ": a double skunk")
 
 
 class OpeningScreen:
-    def __init__(self, desk: Desk, *, prefer_new: bool = False) -> None:
-        self._desk = desk
-        self._saves = desk.store.unfinished()
-        if len(self._saves) > 1 and not desk.notice:
-            desk.notice = f"G lists all {len(self._saves)} saved games"
-        self._level = SettingLines(desk, "level")
-        lines: list[Line] = [
-            *(Text(f"Continue at {_score(save)}", selectable=True) for save in self._saves[:1]),
-            Text("New game, Psion rules", selectable=True),
-            Text("New game, standard rules", selectable=True),
+    def __init__(self, state: AppState, *, prefer_new: bool = False) -> None:
+        self._state = state
+        # Only the latest is read, so that the first frame does not wait for the rest.
+        self._saves = list(
+            dropwhile(lambda path: not state.folder.peek(path), state.folder.saves())
+        )
+        latest = [save for path in self._saves[:1] if (save := state.folder.peek(path))]
+        if len(self._saves) > 1 and not state.notice:
+            state.notice = f"G lists all {len(self._saves)} saved games"
+        self._level = SettingLines(state, "level")
+        lines: list[Field] = [
+            *(Label(f"Continue at {_score(save)}", focusable=True) for save in latest),
+            Label("New game, Psion rules", focusable=True),
+            Label("New game, standard rules", focusable=True),
             *self._level.lines,
         ]
-        self._first_new = len(self._saves[:1])
-        new = self._first_new + list(Rules).index(Rules(desk.settings.rules))
+        self._first_new = len(latest)
+        new = self._first_new + list(Rules).index(Rules(state.settings.rules))
         self.dialog = Dialog("", lines, focus=new if prefer_new or not self._saves else 0)
         self.scene = Opening(self.dialog, DIFFERENCE)
 
@@ -39,87 +53,111 @@ class OpeningScreen:
         place = self.dialog.focus - self._first_new
         changes = self._level.changes()
         if place < 0:
-            self._desk.change(**changes)
-            self._desk.take_up(self._saves)
+            self._state.change(changes)
+            self._state.take_up(self._saves)
             return
-        if place < len(Rules) and (rules := list(Rules)[place]) != self._desk.settings.rules:
+        if place < len(Rules) and (rules := list(Rules)[place]) != self._state.settings.rules:
             changes["rules"] = rules.value
-        self._desk.change(**changes)
-        self._desk.start()
+        self._state.change(changes)
+        self._state.start()
 
 
-def new(desk: Desk) -> Form:
-    choices, seed = SettingLines(desk, "rules", "level"), Number("Seed", _LONGEST_SEED, "Random")
+def new(state: AppState) -> Form:
+    choices, seed = SettingLines(state, "rules", "level"), Number("Seed", _LONGEST_SEED, "Random")
 
-    def accept() -> None:
-        desk.change(**choices.changes())
-        desk.start(None if seed.value == BLANK else seed.value)
+    def accept(key: Key) -> None:
+        state.change(choices.changes())
+        state.start(seed.value)
 
     return Form(Dialog("New game", [*choices.lines, seed]), accept)
 
 
-def saved(desk: Desk) -> Form:
-    saves = desk.other_games()
+class _Descriptions(Sequence[str]):
+    """Of saved games, each read when it is first shown."""
+
+    def __init__(self, folder: DataFolder, paths: Sequence[Path]) -> None:
+        self._paths = paths
+        self._peek = cache(folder.peek)
+
+    def __len__(self) -> int:
+        return len(self._paths)
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        save = self._peek(self._paths[index])
+        return f"{_score(save)}, {save.rules}, {save.level}" if save else "Cannot be continued"
+
+
+def saved(state: AppState) -> Form:
+    saves = state.other_games()
     if not saves:
         raise RefusalError("No other game is unfinished")
-    games = Choice("Game", tuple(f"{_score(save)}, {save.rules}, {save.level}" for save in saves))
+    games = Choice("Game", _Descriptions(state.folder, saves), widest=_WIDEST * (len(saves) > _FEW))
     buttons = Buttons((("enter", "Continue"), ("delete", "Forget")))
     dialog = Dialog("Saved games", [games, buttons])
 
-    def accept() -> str | None:
-        if dialog.pressed == "delete":
-            desk.to_forget = saves[games.value]
+    def accept(key: Key) -> str | None:
+        if not state.folder.peek(saves[games.value]):
+            raise RefusalError("That game cannot be continued")
+        if key.code == Code.DELETE:
+            state.to_forget = saves[games.value]
             return "forget"
-        desk.take_up([saves[games.value]])
+        state.take_up([saves[games.value]])
         return None
 
     return Form(dialog, accept)
 
 
-def forget(desk: Desk) -> Form:
-    if (save := desk.to_forget) is None:
+def forget(state: AppState) -> Form:
+    path = state.to_forget
+    if not (path and (save := state.folder.peek(path))):
         raise RefusalError("No game has been chosen")
-    buttons = Buttons((("y", "Forget it"), ("esc", "Keep it")))
-    dialog = Dialog(f"Forget the game at {_score(save)}?", [buttons])
+    buttons = ("y", "Forget it"), ("esc", "Keep it")
+    dialog = asking(f"Forget the game at {_score(save)}?", [], *buttons)
     # Enter is pressed all the time, so it must not be what destroys a game.
-    return Form(dialog, lambda: desk.forget(save) if dialog.pressed == "y" else None)
+    return Form(dialog, lambda key: state.forget(path) if key.folded == ord("y") else None)
 
 
-def info(desk: Desk) -> Form:
-    save = desk.at_table().save()
+def info(state: AppState) -> Form:
+    save = state.at_table().save()
     facts = {
         "Rules": title(save.rules),
         "Level": title(save.level),
         "Seed": str(save.seed),
         "In the record": "No, practice" if save.practice else "Yes",
     }
-    return Form(Dialog("This game", [Text(name, (fact,)) for name, fact in facts.items()]))
+    return Form(Dialog("This game", [Label(name, (fact,)) for name, fact in facts.items()]))
 
 
-def result(desk: Desk) -> Form:
-    sitting = desk.at_table()
-    winner = sitting.game.winner
+def result(state: AppState) -> Form:
+    in_play = state.at_table()
+    winner = in_play.game.winner
     if winner is None:
         raise RefusalError("The game is not over")
-    loser, series = min(sitting.game.scores), desk.series()
+    loser, series = min(in_play.game.scores), state.series()
     standing = f"Series: you {series.wins(YOU)}, Psion {series.wins(PSION)}"
     lines = [
         f"{GAME_HOLE} to {loser}{_SKUNKS[skunks(loser)]}",
         "Practice: not recorded"
-        if sitting.save().practice
+        if in_play.save().practice
         else f"{standing} ({series.difference:+})",
     ]
     buttons = Buttons((("enter", "New game"), ("r", "Review"), ("x", "Exit")))
-    dialog = Dialog(WINS[winner], [*(Text(line, align=Align.CENTRE) for line in lines), buttons])
-    return Form(dialog, lambda: {"r": "review", "x": "exit"}.get(dialog.pressed, "start"))
+    dialog = Dialog(WINS[winner], [*(Label(line, align=Align.CENTRE) for line in lines), buttons])
+    return Form(dialog, lambda key: {"r": "review", "x": "exit"}.get(key.char.lower(), "start"))
 
 
-def problem(desk: Desk) -> Form:
-    problems = desk.untold_problems()
+def problem(state: AppState) -> Form:
+    problems = state.untold_problems()
     if not problems:
         raise RefusalError("Nothing is wrong")
     return Form(message("A problem with a file", *problems))
 
 
-def _score(save: Save) -> str:
+def _score(save: SavedGame) -> str:
     return "{} to {}".format(*save.game().scores)

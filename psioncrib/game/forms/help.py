@@ -1,12 +1,12 @@
 """The original help, our keys, and the credits."""
 
 from psioncrib import __version__
-from psioncrib.game import original
-from psioncrib.game.desk import Desk
+from psioncrib.game import help_module
 from psioncrib.game.forms.form import Form
-from psioncrib.lcd.dialog import Dialog
-from psioncrib.lcd.lines import Text
-from psioncrib.lcd.reader import Reader, message
+from psioncrib.game.state import AppState
+from psioncrib.ui.dialog import Dialog
+from psioncrib.ui.fields import Label
+from psioncrib.ui.reader import Reader, message
 
 TOPICS = 5
 _KEYS = (
@@ -31,23 +31,25 @@ _KEYS = (
 )
 
 
-def index(desk: Desk) -> Form:
-    dialog = Dialog(*original.help_index())
-    return Form(dialog, lambda: f"help {dialog.focus}", stays=True)
+def index(state: AppState) -> Form:
+    dialog = Dialog(*help_module.help_index())
+    return Form(dialog, lambda _: f"help {dialog.focus}", stays=True)
 
 
-def topic(number: int, desk: Desk) -> Form:
-    pages = original.help_topics()[number]
-    return Form(Reader(pages[0].title, [page.lines for page in pages], original.paragraphs(pages)))
+def topic(number: int, state: AppState) -> Form:
+    pages = help_module.help_topics()[number]
+    return Form(
+        Reader(pages[0].title, [page.lines for page in pages], help_module.paragraphs(pages))
+    )
 
 
-def keys(desk: Desk) -> Form:
-    pages = [[Text(use, (key,)) for use, key in page.items()] for page in _KEYS]
+def keys(state: AppState) -> Form:
+    pages = [[Label(use, (key,)) for use, key in page.items()] for page in _KEYS]
     paragraphs = [f"{use}: {key}" for page in _KEYS for use, key in page.items()]
     return Form(Reader("Keys", pages, paragraphs, numbered=True))
 
 
-def about(desk: Desk) -> Form:
+def about(state: AppState) -> Form:
     return Form(
         message(
             f"psioncrib {__version__}",

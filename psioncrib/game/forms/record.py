@@ -1,52 +1,51 @@
 """The record and the series, on the LCD."""
 
 from psioncrib.cribbage.cards import labels
-from psioncrib.game.desk import Desk
-from psioncrib.game.forms.form import Form
-from psioncrib.game.record import PARTS, Record
+from psioncrib.game.forms.form import Form, asking
 from psioncrib.game.scene import NAMES
-from psioncrib.lcd.dialog import Dialog
-from psioncrib.lcd.lines import Buttons, Line, Text
+from psioncrib.game.state import AppState
+from psioncrib.game.storage.record import PARTS, Record
+from psioncrib.ui.dialog import Dialog
+from psioncrib.ui.fields import Buttons, Field, Label
 
 
-def stats(desk: Desk) -> Form:
-    record = desk.store.record()
+def stats(state: AppState) -> Form:
+    record = state.folder.record()
     best = record.best_hand
-    lines: list[Line] = [
+    lines: list[Field] = [
         *_results(record),
-        Text(f"Best hand: {labels(best.cards)} for {best.points}" if best else "Best hand: none"),
+        Label(f"Best hand: {labels(best.cards)} for {best.points}" if best else "Best hand: none"),
         Buttons((("enter", "Averages"), ("esc", "Close"))),
     ]
-    return Form(Dialog("Statistics", lines), lambda: "averages")
+    return Form(Dialog("Statistics", lines), lambda _: "averages")
 
 
-def averages(desk: Desk) -> Form:
-    record = desk.store.record()
+def averages(state: AppState) -> Form:
+    record = state.folder.record()
     lines = [
-        Text(part.title, (*record.average_texts(name), f"{part.published:.2f}"))
+        Label(part.title, (*record.average_texts(name), f"{part.published:.2f}"))
         for name, part in PARTS.items()
     ]
-    return Form(Dialog("Points a deal", [Text("", (*NAMES, "Par")), *lines]))
+    return Form(Dialog("Points a deal", [Label("", (*NAMES, "Par")), *lines]))
 
 
-def series(desk: Desk) -> Form:
-    record = desk.series()
-    lines: list[Line] = [
+def series(state: AppState) -> Form:
+    record = state.series()
+    lines: list[Field] = [
         *_results(record),
-        Text("Points ahead", (f"{record.difference:+}", f"{-record.difference:+}")),
-        Text(record.skunk_words),
-        Buttons((("n", "New series"), ("esc", "Close"))),
+        Label("Points ahead", (f"{record.difference:+}", f"{-record.difference:+}")),
+        Label(record.skunk_words),
     ]
-    dialog = Dialog("Series", lines)
-    return Form(dialog, lambda: "new series" if dialog.pressed == "n" else None)
+    dialog = asking("Series", lines, ("n", "New series"), ("esc", "Close"))
+    return Form(dialog, lambda key: "new series" if key.folded == ord("n") else None)
 
 
-def new_series(desk: Desk) -> Form:
-    buttons = Buttons((("y", "Start it"), ("esc", "Cancel")))
-    dialog = Dialog("Start a new series?", [Text("Your statistics are kept."), buttons])
-    return Form(dialog, lambda: desk.new_series() if dialog.pressed == "y" else None)
+def new_series(state: AppState) -> Form:
+    buttons = ("y", "Start it"), ("esc", "Cancel")
+    dialog = asking("Start a new series?", [Label("Your statistics are kept.")], *buttons)
+    return Form(dialog, lambda key: state.new_series() if key.folded == ord("y") else None)
 
 
-def _results(record: Record) -> list[Text]:
-    rows = [Text(title, tuple(map(str, figures))) for title, figures in record.rows().items()]
-    return [Text("", NAMES), *rows]
+def _results(record: Record) -> list[Label]:
+    rows = [Label(title, tuple(map(str, figures))) for title, figures in record.rows().items()]
+    return [Label("", NAMES), *rows]

@@ -1,13 +1,15 @@
 """The pictures that the painters share."""
 
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
-from PIL import Image, ImageDraw
-
 from psioncrib.cribbage.cards import SUITS, Card
-from psioncrib.game.original import help_module
-from psioncrib.lcd.sprite import Sprite, read_sprites
+from psioncrib.formats.pairs import best_icon
+from psioncrib.game import help_module
+from psioncrib.graphics.picture import Picture
+from psioncrib.graphics.plane import Mode, Plane
+from psioncrib.graphics.rect import Rect
 
 # Ranks as pen strokes on a grid 4 wide and 8 high. Each point is two digits: across, then down.
 _STROKES = {
@@ -28,40 +30,55 @@ _STROKES = {
 
 
 @cache
-def _sheet() -> dict[str, Sprite]:
-    return read_sprites((Path(__file__).parent / "sprites.txt").read_text(encoding="utf-8"))
+def _sheet() -> dict[str, Picture]:
+    """After a paragraph of notes, strips of art side by side, each under its name."""
+    sheet = (Path(__file__).parent / "sprites.txt").read_text(encoding="utf-8")
+    strips = (strip.splitlines() for strip in sheet.split("\n\n")[1:])
+    columns = (column for lines in strips for column in zip(*map(str.split, lines), strict=True))
+    return {name: Picture.from_art(rows) for name, *rows in columns}
 
 
-def sprite(name: str) -> Sprite:
+def sprite(name: str) -> Picture:
     return _sheet()[name]
 
 
 @cache
-def suit(card: Card, width: int) -> Sprite:
+def suit(card: Card, width: int) -> Picture:
     solid = sprite(f"{SUITS[card.suit]}{width}")
-    return solid.hollowed() if card.red else solid
+    return _hollowed(solid.black) if card.red else solid
+
+
+def _hollowed(solid: Plane) -> Picture:
+    """The outline in black, filled with grey."""
+    rows = zip([0, *solid.rows], solid.rows, [*solid.rows[1:], 0], strict=False)
+    inner = (row & row << 1 & row >> 1 & above & below for above, row, below in rows)
+    outline, inside = solid.part(solid.bounds), Plane(solid.width, solid.height, inner)
+    outline.copy(inside, 0, 0, Mode.CLEAR)
+    return Picture(outline, inside)
 
 
 @cache
-def large_rank(pip: str, across: float, down: float, pen: int) -> Sprite:
+def large_rank(pip: str, across: float, down: float, pen: int) -> Picture:
     """`across` and `down` are the pixels in one step of the grid."""
     strokes = [
         [(round(int(x) * across), round(int(y) * down)) for x, y in map(tuple, stroke.split())]
         for stroke in _STROKES[pip].split(",")
     ]
     width = max(x for stroke in strokes for x, _ in stroke)
-    black = Image.new("1", (width + pen, round(8 * down) + pen))
-    draw = ImageDraw.Draw(black)
-    for stroke in strokes:
-        for dx, dy in (divmod(spot, pen) for spot in range(pen * pen)):
-            draw.line([(x + dx, y + dy) for x, y in stroke], 255)
-    return Sprite(black, Image.new("1", black.size))
+    black = Plane(width + pen, round(8 * down) + pen)
+    for (x0, y0), (x1, y1) in (ends for stroke in strokes for ends in pairwise(stroke)):
+        length = max(abs(x1 - x0), abs(y1 - y0), 1)
+        for step in range(length + 1):
+            black.fill(Rect(_along(x0, x1, step, length), _along(y0, y1, step, length), pen, pen))
+    return Picture(black)
+
+
+def _along(start: int, end: int, step: int, length: int) -> int:
+    distance = (2 * abs(end - start) * step + length) // (2 * length)
+    return start + distance if end > start else start - distance
 
 
 @cache
-def icon() -> Sprite:
+def icon() -> Picture:
     """The original game's."""
-    picture = help_module().icon
-    assert picture
-    black, grey = picture.masks()
-    return Sprite(black, grey or Image.new("1", black.size))
+    return Picture.from_bitmaps(*best_icon(help_module.module().bitmaps))

@@ -6,9 +6,9 @@ from functools import cache
 from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.game.paint import art
 from psioncrib.game.paint.painter import Face
-from psioncrib.lcd.font import builtin
-from psioncrib.lcd.frame import Frame, Rect
-from psioncrib.lcd.sprite import Sprite
+from psioncrib.graphics.picture import Picture
+from psioncrib.graphics.rect import Rect
+from psioncrib.ui.font import builtin
 
 # Each pip is its column (0 to 2) and its height (0 to 6), as on a real card.
 _PIPS = {
@@ -32,58 +32,58 @@ _BACKS: dict[tuple[str, bool], Callable[[int, int], str]] = {
 }
 
 
-def series3(frame: Frame, place: Rect, face: Face, deck: str) -> None:
+def series3(picture: Picture, place: Rect, face: Face, deck: str) -> None:
     card, x, y = face.card, place.x, place.y
     if card is None:
-        _centre(frame, _back(deck, False, place.width - 4, place.height - 4), place)
+        _centre(picture, _back(deck, False, place.width - 4, place.height - 4), place)
     elif deck == "bold" and not face.covered:
-        _centre(frame, art.large_rank(card.pip, 2, 1.25, 2), Rect(x, y + 3, place.width, 12))
-        _centre(frame, art.suit(card, 11), Rect(x, y + 17, place.width, 11))
+        _centre(picture, art.large_rank(card.pip, 2, 1.25, 2), Rect(x, y + 3, place.width, 12))
+        _centre(picture, art.suit(card, 11), Rect(x, y + 17, place.width, 11))
     else:
-        builtin("series3").draw(frame, x + 3 - (card.rank == 10), y + 3, card.pip)
+        builtin("series3").draw(picture, x + 3 - (card.rank == 10), y + 3, card.pip)
         if face.covered:
-            art.suit(card, 7).draw(frame, x + 3, y + 12)
+            picture.draw(art.suit(card, 7), x + 3, y + 12)
         elif card.rank < JACK:
-            art.suit(card, 11).draw(frame, x + 5, y + 15)
+            picture.draw(art.suit(card, 11), x + 5, y + 15)
         else:
-            art.suit(card, 7).draw(frame, x + 11, y + 3)
-            art.sprite(f"{card.pip}11").draw(frame, x + 5, y + 14)
+            picture.draw(art.suit(card, 7), x + 11, y + 3)
+            picture.draw(art.sprite(f"{card.pip}11"), x + 5, y + 14)
 
 
-def series3a(frame: Frame, place: Rect, face: Face, deck: str) -> None:
+def series3a(picture: Picture, place: Rect, face: Face, deck: str) -> None:
     card, x, y = face.card, place.x, place.y
     if card is None:
-        _centre(frame, _back(deck, True, place.width - 8, place.height - 8), place)
-        frame.outline(place.inset(3))
+        _centre(picture, _back(deck, True, place.width - 8, place.height - 8), place)
+        picture.outline(place.inset(3))
     elif deck == "bold" and not face.covered:
-        _centre(frame, art.large_rank(card.pip, 4.5, 2.75, 4), Rect(x, y + 6, place.width, 26))
-        _centre(frame, art.suit(card, 21), Rect(x, y + 37, place.width, 21))
+        _centre(picture, art.large_rank(card.pip, 4.5, 2.75, 4), Rect(x, y + 6, place.width, 26))
+        _centre(picture, art.suit(card, 21), Rect(x, y + 37, place.width, 21))
     else:
         font = builtin("series3a")
         width = font.width(card.pip) + 7
         for left, top in ((x + 4, y + 2), (place.right - 4 - width, place.bottom - 15)):
-            art.suit(card, 7).draw(frame, font.draw(frame, left, top, card.pip), top + 3)
-        _picture(frame, place, card)
+            picture.draw(art.suit(card, 7), font.draw(picture, left, top, card.pip), top + 3)
+        _picture(picture, place, card)
 
 
-def _picture(frame: Frame, place: Rect, card: Card) -> None:
+def _picture(picture: Picture, place: Rect, card: Card) -> None:
     if card.rank == 1:
-        _centre(frame, art.suit(card, 21), place)
+        _centre(picture, art.suit(card, 21), place)
     elif card.rank >= JACK:
-        _centre(frame, art.sprite(f"{card.pip}25"), place)
+        _centre(picture, art.sprite(f"{card.pip}25"), place)
     else:
         for column, height in map(tuple, _PIPS[card.rank].split()):
             x, y = place.x + 9 + 9 * int(column), place.y + 16 + 4 * int(height)
-            art.suit(card, 7).draw(frame, x, y)
+            picture.draw(art.suit(card, 7), x, y)
 
 
-def _centre(frame: Frame, sprite: Sprite, area: Rect) -> None:
+def _centre(picture: Picture, sprite: Picture, area: Rect) -> None:
     x, y = (area.width - sprite.width) // 2, (area.height - sprite.height) // 2
-    sprite.draw(frame, area.x + x, area.y + y)
+    picture.draw(sprite, area.x + x, area.y + y)
 
 
 @cache
-def _back(deck: str, grey: bool, width: int, height: int) -> Sprite:
+def _back(deck: str, grey: bool, width: int, height: int) -> Picture:
     pattern = _BACKS[deck, grey]
     across, down = ([abs(2 * i + 1 - side) // 2 for i in range(side)] for side in (width, height))
-    return Sprite.from_art(["".join(pattern(x, y) for x in across) for y in down])
+    return Picture.from_art(["".join(pattern(x, y) for x in across) for y in down])

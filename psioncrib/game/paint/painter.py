@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from psioncrib.cribbage.cards import Card
-from psioncrib.game.scene import NAMES, PSION, YOU, Call, Opening, Pegs, Scene, Table
-from psioncrib.lcd.canvas import Align, Canvas, steps
-from psioncrib.lcd.frame import Rect
-from psioncrib.lcd.window import draw_notice
+from psioncrib.formats.dtext import Align
+from psioncrib.game.scene import NAMES, PSION, YOU, Announcement, Opening, Pegs, Scene, Table
+from psioncrib.graphics.rect import Rect
+from psioncrib.keys import Code
+from psioncrib.ui.canvas import Canvas, steps
+from psioncrib.ui.popup import draw_notice
 
-_KEY_HINTS = (("F1 Help", "f1"), ("F2 Menu", "f2"))
+_KEY_HINTS = (("F1 Help", Code.HELP), ("F2 Menu", Code.MENU))
 
 
 class Plan(NamedTuple):
@@ -61,8 +63,8 @@ class Painter(ABC):
             self._opening(scene.base)
         else:
             self._table(scene.base, scene.deck)
-        if scene.window:
-            scene.window.draw(self.canvas)
+        if scene.popup:
+            scene.popup.draw(self.canvas)
         if scene.notice:
             draw_notice(self.canvas, scene.notice)
 
@@ -71,7 +73,7 @@ class Painter(ABC):
         self.icon()
         canvas.label(plan.heading, "C R I B B A G E", Align.CENTRE, bold=True)
         canvas.rule(plan.heading.x, plan.heading.bottom, plan.heading.width)
-        opening.choices.draw_lines(canvas, plan.choices)
+        opening.choices.draw_fields(canvas, plan.choices)
         row = plan.note
         canvas.rule(row.x, row.y - canvas.metrics.rule, row.width)
         for line in canvas.wrap(opening.note, row.width):
@@ -83,7 +85,7 @@ class Painter(ABC):
     def _table(self, table: Table, deck: str) -> None:
         canvas, plan = self.canvas, self.plan
         if table.waiting:
-            canvas.spot(canvas.screen, "enter")
+            canvas.spot(canvas.screen, Code.ENTER)
         self.board(table.pegs)
         self._scores(table)
         if table.cut:
@@ -125,12 +127,14 @@ class Painter(ABC):
             place = plan.card.moved(index * plan.hand_step, -plan.lift * current)
             if card == table.thrown:
                 self.card(place, Face(None), deck)
-                self.canvas.spot(place, "esc")
+                self.canvas.spot(place, Code.ESC)
                 continue
             self.card(place, Face(card, current, card in table.lit), deck)
             if table.cursor is not None:
-                way = steps(free.index(table.hand[table.cursor]), free.index(card), "left", "right")
-                self.canvas.spot(place, *way, "enter")
+                way = steps(
+                    free.index(table.hand[table.cursor]), free.index(card), Code.LEFT, Code.RIGHT
+                )
+                self.canvas.spot(place, *way, Code.ENTER)
 
     def _pile(self, table: Table, deck: str) -> None:
         plan, last = self.plan, len(table.pile) - 1
@@ -177,7 +181,7 @@ class Painter(ABC):
         else:
             self._key_hints(canvas.measure(prompt))
 
-    def _call_lines(self, calls: Sequence[Call], upper: int, lower: int) -> tuple[str, str]:
+    def _call_lines(self, calls: Sequence[Announcement], upper: int, lower: int) -> tuple[str, str]:
         """Calls in full, spilling over the prompt if need be; or else the older ones in brief."""
         measure = self.canvas.measure
         for shortened in range(len(calls) + 1):

@@ -8,10 +8,13 @@ from psioncrib.game.paint import art
 from psioncrib.game.paint.board import ALL_HOLES, HOLES, START, STRIP, Hole, placed
 from psioncrib.game.paint.painter import Face, Painter, Plan
 from psioncrib.game.scene import Pegs
-from psioncrib.lcd.frame import Ink, Rect
-from psioncrib.terminal.canvas import HEAVY, ROUNDED, CellCanvas
-from psioncrib.terminal.cells import TEXT_SIZE, Cell
+from psioncrib.graphics.blocks import block_rows
+from psioncrib.graphics.cells import TEXT_SIZE, Cell
+from psioncrib.graphics.picture import Ink
+from psioncrib.graphics.rect import Rect
+from psioncrib.ui.cell_canvas import HEAVY, ROUNDED, CellCanvas
 
+_HOLLOW = str.maketrans("♥♦", "♡♢")  # As on the LCD
 _BOARD = Rect(1, 0, 66, 7)
 _LETTERING = range(25, 36)  # The icon's rows that spell CRIB, whose R is easily made an A
 # Pips in each of a card's three middle rows
@@ -43,7 +46,7 @@ class TextPainter(Painter):
     )
 
     def __init__(self) -> None:
-        self._canvas = CellCanvas()
+        self._canvas = CellCanvas(_HOLLOW)
         self.canvas = self._canvas
         self.cells = self._canvas.cells
 
@@ -102,7 +105,7 @@ def _picture(card: Card) -> list[str]:
 @cache
 def _large(card: Card) -> list[str]:
     inks = art.sprite(f"tiny{card.pip}").inks()
-    return ["".join(cell.char for cell in row) for row in _half_blocks(inks)]
+    return ["".join(cell.char for cell in row) for row in block_rows(inks)]
 
 
 @cache
@@ -112,23 +115,10 @@ def _icon() -> list[list[Cell]]:
     kept = list(range(len(inks)))
 
     def loss(place: int) -> int:
-        above = inks[kept[place - 1]] if place else [Ink.PAPER] * len(inks[0])
+        above = inks[kept[place - 1]] if place else bytes(len(inks[0]))
         changes = sum(ink != other for ink, other in zip(inks[kept[place]], above, strict=True))
         return changes * (10 if kept[place] in _LETTERING else 1)
 
     while len(kept) > 2 * TEXT_SIZE[1] - 1:
         del kept[min(range(len(kept)), key=loss)]
-    return _half_blocks([inks[y] for y in kept])
-
-
-def _half_blocks(inks: list[list[Ink]]) -> list[list[Cell]]:
-    inks = inks + [[Ink.PAPER] * len(inks[0])] * (len(inks) % 2)
-    pairs = zip(inks[::2], inks[1::2], strict=True)
-    return [[_half_block(*pair) for pair in zip(*rows, strict=True)] for rows in pairs]
-
-
-def _half_block(upper: Ink, lower: Ink) -> Cell:
-    # The darker half is always the ink, so that the shape survives without colour.
-    if upper == lower:
-        return Cell("█") if upper is Ink.BLACK else Cell(" ", paper=upper)
-    return Cell("▀", upper, lower) if upper > lower else Cell("▄", lower, upper)
+    return block_rows([inks[y] for y in kept])

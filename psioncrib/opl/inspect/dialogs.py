@@ -8,13 +8,12 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from psioncrib.formats.common import ENCODING
+from psioncrib.formats.dtext import BOLD, RULE, SELECTABLE, Align
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.procedure import Procedure
 from psioncrib.opl.inspect.values import Value, follow_stack
 from psioncrib.opl.instructions import ENDS, Data, Instruction, decode
 
-BOLD, RULE, SELECTABLE = 0x100, 0x200, 0x400
-CENTRED = 2
 # How many dialogs may share a line, as they do when an IF chooses between titles.
 MAX_SHARING = 16
 
@@ -40,8 +39,8 @@ class FoundLine(NamedTuple):
         return " ".join(filter(None, (self.prompt, self.body)))
 
     @property
-    def align(self) -> Literal["left", "right", "centre"]:
-        return "centre" if self.flags & CENTRED else "right" if self.flags & 1 else "left"
+    def align(self) -> Align:
+        return Align.of(self.flags)
 
     @property
     def bold(self) -> bool:
@@ -148,11 +147,11 @@ def _line(keyword: str, arguments: list[Value]) -> FoundLine:
 
 
 def _buttons(labels: list[str]) -> FoundLine:
-    return FoundLine("dBUTTONS", "", " ".join(f"[{label}]" for label in labels), CENTRED)
+    return FoundLine("dBUTTONS", "", " ".join(f"[{label}]" for label in labels), Align.CENTRE)
 
 
 def _alert(arguments: list[Value]) -> tuple[FoundLine, ...]:
-    messages = tuple(FoundLine("ALERT", "", value.text, CENTRED) for value in arguments[:2])
+    messages = tuple(FoundLine("ALERT", "", value.text, Align.CENTRE) for value in arguments[:2])
     labels = [value.text for value in arguments[2:]]
     return (*messages, _buttons(labels)) if labels else messages
 

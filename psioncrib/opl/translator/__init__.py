@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from psioncrib.errors import PsioncribError
 from psioncrib.formats import pic
-from psioncrib.formats.objectfile import SERIES_3, SERIES_3A, AppRecord, ObjectFile, embed_app
+from psioncrib.formats.objectfile import AppRecord, ObjectFile, embed_app
 from psioncrib.formats.proctable import MAX_PROCEDURES, TOO_MANY
+from psioncrib.machines import S3, S3A
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator.diagnostics import Diagnostic, Report, SourceError
@@ -47,7 +48,7 @@ def translate_text(
     for symbol in (symbol for scope in scopes for symbol in scope.with_role("external")):
         if symbol.name not in shared and (needs := foreign_keyword(symbol.name, target)):
             report.warn(symbol.at, f"taken for an external variable, since {needs}")
-    version = SERIES_3 if target is Target.S3 else SERIES_3A
+    version = (S3 if target is Target.S3 else S3A).version
     module = ObjectFile(
         source_name=source_name,
         translator_version=version,

@@ -1,0 +1,1 @@
+"""Shows an LCD in a terminal, and reads its keys and mouse."""

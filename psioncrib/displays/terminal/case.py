@@ -1,0 +1,127 @@
+"""The slim case around the LCD and the line of key hints, as far as there is room for them."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions
+from rich.segment import Segment, Segments
+from rich.style import Style
+
+from psioncrib.displays.terminal.encoders.patches import escape, move_to
+from psioncrib.displays.terminal.layout import GRAPHICS, Layout
+from psioncrib.displays.terminal.theme import Theme
+from psioncrib.graphics.picture import Ink
+from psioncrib.graphics.rect import Rect
+from psioncrib.keys import Key
+
+Hints = Sequence[tuple[str, str]]
+
+_SIDE = 2
+_HINT_GAP = 2
+
+
+class Case:
+    """A rich renderable. The hints are drawn apart from it, because they change."""
+
+    def __init__(self, layout: Layout, theme: Theme) -> None:
+        self._layout = layout
+        self._theme = theme
+        glass, window = layout.glass, layout.window
+        above, below = glass.y, window.rows - glass.bottom
+        # With no colour there is no paper to frame, and the case would look like ink.
+        self._drawn = theme.coloured and above > 0
+        # Graphics bring their own margin of paper.
+        margins = self._drawn and layout.display not in GRAPHICS
+        self._margin = int(margins and glass.x > _SIDE)
+        self._side = min(glass.x, _SIDE) if self._drawn else 0
+        self._halves = window.unicode
+        self._margin_rows = int(margins and self._halves and above > 1 and below > 3)
+        reach = self._side + self._margin
+        rows = self._margin_rows + self._drawn
+        self._body = Rect(
+            glass.x - reach, glass.y - rows, glass.width + 2 * reach, glass.height + 2 * rows
+        )
+        self._hint_row = min(self._body.bottom + 1, window.rows - 1) if below else None
+        self._buttons: list[tuple[Rect, str]] = []
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+        if not self._drawn:
+            return
+        theme, body, glass = self._theme, self._body, self._layout.glass
+        yield from self._name_plate()
+        yield from self._bar(body.bottom - 1, " ", theme.case)
+        if self._margin_rows:
+            yield from self._bar(glass.y - 1, "▄", theme.margin, inset=self._side)
+            yield from self._bar(glass.bottom, "▀", theme.margin, inset=self._side)
+        yield from self._sides()
+        if self._halves and self._hint_row != body.bottom:
+            # The outer half rows stop short, which rounds the corners.
+            inset = int(self._side > 0)
+            yield from self._bar(body.bottom, "▀", theme.edge, inset=inset)
+            if body.y > 0 and not self._margin_rows:
+                yield from self._bar(body.y - 1, "▄", theme.edge, inset=inset)
+
+    def hint_line(self, hints: Hints) -> Segments:
+        """As many hints as fit, centred."""
+        if self._hint_row is None:
+            return Segments([])
+        columns = self._layout.window.columns
+        hints = list(hints)
+        while hints and _hints_width(hints) > columns:
+            hints.pop()
+        segments = [move_to(0, self._hint_row), escape("\x1b[2K")]
+        self._buttons = []
+        x = (columns - _hints_width(hints)) // 2
+        for key, meaning in hints:
+            width = _hints_width([(key, meaning)])
+            self._buttons.append((Rect(x, self._hint_row, width, 1), key))
+            segments += [
+                move_to(x, self._hint_row),
+                Segment(f" {key} ".translate(self._theme.charset), self._theme.key),
+                Segment(f" {meaning}".translate(self._theme.charset)),
+            ]
+            x += width + _HINT_GAP
+        return Segments(segments)
+
+    def right_side(self) -> Segments:
+        """The column beside the glass, for terminals whose pictures erase it."""
+        glass = self._layout.glass
+        rows = range(glass.y, glass.bottom) if self._side else ()
+        side = Segment(" ", self._theme.case)
+        return Segments(part for y in rows for part in (move_to(glass.right, y), side))
+
+    def key_at(self, x: int, y: int) -> Key | None:
+        """The key of the hint in this cell, if it names just one."""
+        for place, key in self._buttons:
+            if place.contains(x, y) and key.isascii():
+                with suppress(KeyError):
+                    return Key.named(key.lower())
+        return None
+
+    def _name_plate(self) -> Iterator[Segment]:
+        body = self._body
+        indent = max(self._side, 1)
+        model = self._layout.machine.title
+        yield from self._bar(body.y, " ", self._theme.case)
+        yield move_to(body.x + indent, body.y)
+        yield Segment("P S I O N", self._theme.maker)
+        yield move_to(body.right - indent - len(model), body.y)
+        yield Segment(model, self._theme.case)
+
+    def _sides(self) -> Iterator[Segment]:
+        body, glass = self._body, self._layout.glass
+        side = Segment(" " * self._side, self._theme.case)
+        margin = Segment(" " * self._margin, self._theme.cells[Ink.BLACK, Ink.PAPER, False])
+        for y in range(body.y + 1, body.bottom - 1) if self._side else ():
+            yield from (move_to(body.x, y), side, move_to(body.right - self._side, y), side)
+        for y in range(glass.y, glass.bottom) if self._margin else ():
+            yield from (move_to(glass.x - 1, y), margin, move_to(glass.right, y), margin)
+
+    def _bar(self, y: int, char: str, style: Style, inset: int = 0) -> Iterator[Segment]:
+        yield move_to(self._body.x + inset, y)
+        yield Segment(char * (self._body.width - 2 * inset), style)
+
+
+def _hints_width(hints: Hints) -> int:
+    return sum(cell_len(f" {key}  {meaning}") + _HINT_GAP for key, meaning in hints) - _HINT_GAP

@@ -1,0 +1,1 @@
+"""From pixels and cells to what a terminal is sent."""

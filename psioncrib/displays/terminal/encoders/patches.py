@@ -1,0 +1,72 @@
+"""rich renderables that bring the window from one picture to the next."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import compress, count
+from operator import ne
+
+from rich.console import Console, ConsoleOptions
+from rich.control import Control
+from rich.segment import Segment
+
+from psioncrib.displays.terminal.theme import Theme
+from psioncrib.graphics.cells import Cell
+from psioncrib.graphics.rect import Rect
+
+Rows = Sequence[Sequence[Cell]]
+
+# Writing this many unchanged cells again costs about as much as moving over them.
+_GAP = 8
+
+
+def move_to(x: int, y: int) -> Segment:
+    return Control.move_to(x, y).segment
+
+
+def escape(codes: str) -> Segment:
+    """Marked as a control, so that rich neither measures nor styles it."""
+    return Segment(codes, None, [])
+
+
+@dataclass(frozen=True)
+class CellPatch:
+    """The cells of `rows` that differ from `shown`; all of them if nothing is shown yet."""
+
+    rows: Rows
+    shown: Rows | None
+    place: Rect
+    theme: Theme
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+        for y, row in enumerate(self.rows):
+            for start, stop in _changes(self.shown[y], row) if self.shown else [(0, len(row))]:
+                yield move_to(self.place.x + start, self.place.y + y)
+                yield from self._runs(row[start:stop])
+
+    def _runs(self, cells: Sequence[Cell]) -> list[Segment]:
+        """One segment for each style. A space shows no ink, so it joins any run on its paper."""
+        styles, charset = self.theme.cells, self.theme.charset
+        runs = []
+        text = ""
+        _, run_ink, run_paper, run_bold = cells[0]
+        for char, ink, paper, bold in cells:
+            if paper != run_paper or (char != " " and (ink != run_ink or bold != run_bold)):
+                runs.append(Segment(text.translate(charset), styles[run_ink, run_paper, run_bold]))
+                text, run_ink, run_paper, run_bold = "", ink, paper, bold
+            text += char
+        runs.append(Segment(text.translate(charset), styles[run_ink, run_paper, run_bold]))
+        return runs
+
+
+def _changes(old: Sequence[Cell], new: Sequence[Cell]) -> list[tuple[int, int]]:
+    if old == new:
+        return []
+    changed = list(compress(count(), map(ne, old, new)))
+    spans = []
+    start = last = changed[0]
+    for x in changed:
+        if x - last > _GAP:
+            spans.append((start, last + 1))
+            start = x
+        last = x
+    return [*spans, (start, last + 1)]

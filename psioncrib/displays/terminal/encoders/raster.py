@@ -1,0 +1,41 @@
+"""The LCD as the window's own pixels, for the graphics protocols."""
+
+from dataclasses import dataclass, replace
+
+from psioncrib.displays.terminal.layout import Layout
+from psioncrib.graphics.picture import Picture
+
+
+@dataclass(frozen=True)
+class Raster:
+    """Lines of `Ink` values, scaled downwards already but not yet across, which is less work.
+
+    Each is to be stretched by `scale`, and put `left` pixels into `width` pixels of paper.
+    """
+
+    lines: tuple[bytes, ...]
+    scale: int
+    left: int
+    width: int
+
+    def strip(self, top: int, bottom: int) -> "Raster":
+        return replace(self, lines=self.lines[top:bottom])
+
+
+def rasterise(picture: Picture, layout: Layout) -> Raster:
+    """The whole glass: the picture, and paper out to the edges of the cells."""
+    paper = bytes(picture.width)
+    across, down = layout.cell_dots
+    left, top = layout.origin
+    lines = [paper] * top
+    for row in picture.inks():
+        lines += [row] * layout.scale
+    lines += [paper] * (layout.glass.height * down - len(lines))
+    return Raster(tuple(lines), layout.scale, left, layout.glass.width * across)
+
+
+def stretched(line: bytes, scale: int) -> bytes:
+    wide = bytearray(len(line) * scale)
+    for offset in range(scale):
+        wide[offset::scale] = line
+    return bytes(wide)

@@ -1,0 +1,62 @@
+"""The sixel encoder."""
+
+from functools import lru_cache
+from itertools import product
+
+from psioncrib.displays.terminal.encoders.raster import Raster
+from psioncrib.graphics.palette import Palette
+from psioncrib.graphics.picture import Ink
+
+_EMPTY = "?"
+_FULL = "~"
+# Each run of columns is stood for by a character that is no sixel.
+_RUNS = dict(zip("()*+,.", product((_EMPTY, _FULL), (64, 16, 4)), strict=True))
+_ONLY = {ink: bytes(value == ink for value in range(256)) for ink in (Ink.GREY, Ink.BLACK)}
+_SIXELS = bytes((bits + ord(_EMPTY)) % 256 for bits in range(256))
+
+
+def sixel(raster: Raster, palette: Palette) -> str:
+    """Draws at the cursor. Register 0 is left alone: some terminals use it for the background."""
+    lines = raster.lines
+    colours = "".join(
+        f"#{ink + 1};2;" + ";".join(str(round(level * 100 / 255)) for level in palette[ink])
+        for ink in Ink
+    )
+    bands = "-".join(
+        _band(lines[top : top + 6], raster.scale, raster.left, raster.width)
+        for top in range(0, len(lines), 6)
+    )
+    # Mode 1 leaves unset pixels alone, so nothing flickers and a short last band spills nothing.
+    return f'\x1bP0;1q"1;1;{raster.width};{len(lines)}{colours}{bands}\x1b\\'
+
+
+@lru_cache(maxsize=1024)
+def _band(lines: tuple[bytes, ...], scale: int, left: int, width: int) -> str:
+    """Paper all the way across, then each ink over it."""
+    passes = [f"#{Ink.PAPER + 1}" + _repeat(chr(_SIXELS[(1 << len(lines)) - 1]), width)]
+    for ink, only in _ONLY.items():
+        # One big number holds a byte for each column, so six sums build the whole band.
+        bits = sum(int.from_bytes(line.translate(only)) << y for y, line in enumerate(lines))
+        if bits:
+            sixels = bits.to_bytes(len(lines[0])).translate(_SIXELS).decode().rstrip(_EMPTY)
+            passes.append(f"#{ink + 1}{_repeat(_EMPTY, left)}{_widened(sixels, scale)}")
+    return "$".join(passes)
+
+
+def _widened(sixels: str, scale: int) -> str:
+    """Only empty and full columns are joined into runs: to find every run is far slower."""
+    for mark, (char, run) in _RUNS.items():
+        sixels = sixels.replace(char * run, mark)
+    column = _repeat(_EMPTY, scale).encode()
+    columns = bytearray(column * len(sixels))
+    for offset, byte in enumerate(column):
+        if byte == ord(_EMPTY):
+            columns[offset :: len(column)] = sixels.encode()
+    text = columns.decode()
+    for mark, (char, run) in _RUNS.items():
+        text = text.replace(_repeat(mark, scale), _repeat(char, scale * run))
+    return text
+
+
+def _repeat(char: str, count: int) -> str:
+    return char * count if count < 4 else f"!{count}{char}"

@@ -1,0 +1,52 @@
+"""The styles of the LCD and its case, for as many colours as the terminal has."""
+
+from itertools import product
+from typing import Literal
+
+from rich.color import Color
+from rich.style import Style
+
+from psioncrib.displays.terminal.charset import Charset
+from psioncrib.graphics.palette import PALETTES, Palette
+from psioncrib.graphics.picture import Ink
+
+# rich's names for them, and None for NO_COLOR.
+Colours = Literal["truecolor", "256", "standard"] | None
+
+_UNCOLOURED = Palette((255, 255, 255), (128, 128, 128), (0, 0, 0))
+# Left to itself, rich would round two of the shades to the same one of the 16.
+_STANDARD_PAPER = {"amber": "yellow"}
+
+
+class Theme:
+    def __init__(self, palette: str, colours: Colours, *, unicode: bool) -> None:
+        self.coloured = colours is not None
+        self.palette = PALETTES[palette] if self.coloured else _UNCOLOURED
+        self.charset = Charset(unicode=unicode)
+        if colours == "standard":
+            names = _STANDARD_PAPER.get(palette, "white"), "bright_black", "black"
+            shades = [Color.parse(name) for name in names]
+            case, lettering = Color.parse("bright_black"), Color.parse("bright_white")
+        else:
+            shades = [Color.from_rgb(*shade) for shade in self.palette]
+            case, lettering = Color.from_rgb(68, 68, 68), Color.from_rgb(198, 198, 198)
+
+        self.cells = {
+            (ink, paper, bold): _uncoloured(ink, paper, bold)
+            if colours is None
+            # With 16 colours, bold black is often drawn grey.
+            else Style(
+                color=shades[ink], bgcolor=shades[paper], bold=bold and colours != "standard"
+            )
+            for ink, paper, bold in product(Ink, Ink, (False, True))
+        }
+        self.case = Style(color=lettering, bgcolor=case)
+        self.maker = Style(color=lettering, bgcolor=case, bold=True)
+        self.edge = Style(color=case)
+        self.margin = Style(color=shades[Ink.PAPER], bgcolor=case)
+        self.key = self.maker if self.coloured else Style(reverse=True)
+
+
+def _uncoloured(ink: Ink, paper: Ink, bold: bool) -> Style:
+    """The terminal's own background is the paper."""
+    return Style(reverse=paper != Ink.PAPER, dim=(paper or ink) == Ink.GREY, bold=bold)

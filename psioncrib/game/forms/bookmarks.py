@@ -1,0 +1,42 @@
+"""Where the player has got to in a popup, as the list of numbers that a save holds."""
+
+from collections.abc import Sequence
+
+from psioncrib.game.storage.saved_game import number_for_file, number_from_file
+from psioncrib.ui.dialog import Dialog
+from psioncrib.ui.fields import Choice, Number
+from psioncrib.ui.menu import Menu
+from psioncrib.ui.popup import Popup
+from psioncrib.ui.reader import Reader
+
+
+def bookmark(popup: Popup) -> list[int]:
+    match popup:
+        case Dialog():
+            return [popup.focus, *(number_for_file(field.value) for field in _editable(popup))]
+        case Menu():
+            return [popup.card, popup.option]
+        case Reader():
+            return [popup.place]
+    return []
+
+
+def go_to_bookmark(popup: Popup, numbers: Sequence[int]) -> None:
+    """Any list is safe, as it comes from a file."""
+    first, second, *_ = (*numbers, 0, 0)
+    match popup:
+        case Dialog():
+            popup.focus = first % max(len(popup.stops), 1)
+            for field, number in zip(_editable(popup), numbers[1:], strict=False):
+                if isinstance(field, Choice):
+                    field.value = number % len(field.options)
+                else:
+                    field.value = number_from_file(number, field.most)
+        case Menu():
+            popup.go_to(first, second)
+        case Reader():
+            popup.place = max(first, 0)
+
+
+def _editable(dialog: Dialog) -> list[Choice | Number]:
+    return [field for field in dialog.fields if isinstance(field, Choice | Number)]

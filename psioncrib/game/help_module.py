@@ -1,0 +1,55 @@
+"""What the 1994 game left us: its help and its icon, read from its help module."""
+
+from functools import cache
+from itertools import groupby
+from typing import NamedTuple
+
+from psioncrib.fixture import help_module_path
+from psioncrib.formats.objectfile import ObjectFile, read_object_file
+from psioncrib.ui.fields import Label
+
+
+class Page(NamedTuple):
+    title: str
+    lines: list[Label]
+
+
+@cache
+def module() -> ObjectFile:
+    return read_object_file(help_module_path().read_bytes())
+
+
+def help_index() -> Page:
+    return _pages()[0]
+
+
+def help_topics() -> list[list[Page]]:
+    """In the order of the index. A topic's pages share a title."""
+    return [list(pages) for _, pages in groupby(_pages()[1:], key=lambda page: page.title)]
+
+
+def paragraphs(pages: list[Page]) -> list[str]:
+    """The lines joined up again, for a screen that they do not fit."""
+    found = [""]
+    for line in (line.body for page in pages for line in page.lines):
+        if line.startswith("NB ") or line.endswith(":") or found[-1].endswith(":"):
+            found.append("")
+        joint = " " if found[-1] and not found[-1].endswith("-") else ""
+        found[-1] += joint + line
+    return found
+
+
+@cache
+def _pages() -> list[Page]:
+    from psioncrib.opl.inspect.dialogs import find_dialogs  # The first frame can do without Q-code.
+
+    return [
+        Page(
+            dialog.title,
+            [
+                Label(line.text, (), line.align, line.bold, line.rule, line.selectable)
+                for line in dialog.lines
+            ],
+        )
+        for dialog in find_dialogs(module())
+    ]

@@ -1,0 +1,83 @@
+"""The game as a program for a host."""
+
+import importlib
+from collections.abc import Sequence
+
+from psioncrib.game.app import App
+from psioncrib.game.paint.painter import Painter
+from psioncrib.game.paint.pixels import PixelPainter
+from psioncrib.game.paint.text import TextPainter
+from psioncrib.graphics.cells import Cells
+from psioncrib.graphics.picture import Picture
+from psioncrib.keys import Code, Key
+from psioncrib.machines import MACHINES
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.font import Font
+from psioncrib.ui.program import Hints, Host
+
+
+class GameScreen:
+    """The app's scene, painted in whichever form is asked for."""
+
+    def __init__(self, app: App, font: Font | None = None, *, text: bool = False) -> None:
+        """`text` says which form will be asked for, since that decides the length of a page."""
+        self.app = app
+        self._font = font
+        self._text = text
+        self._painted: Canvas | None = None
+
+    @property
+    def palette(self) -> str:
+        return self.app.state.settings.background
+
+    @property
+    def canvas(self) -> Canvas:
+        """To measure with."""
+        return TextPainter().canvas if self._text else self._pixel_painter().canvas
+
+    def hints(self) -> Hints:
+        return self.app.hints()
+
+    def picture(self) -> Picture:
+        painter = self._pixel_painter()
+        self._paint(painter, text=False)
+        return painter.picture
+
+    def cells(self) -> Cells:
+        painter = TextPainter()
+        self._paint(painter, text=True)
+        return painter.cells
+
+    def keys_at(self, x: int, y: int) -> Sequence[Key]:
+        if self.app.pause is not None:
+            return [Key(Code.SPACE)]  # It only skips the animation.
+        return self._painted.keys_at(x, y) if self._painted else ()
+
+    def _pixel_painter(self) -> PixelPainter:
+        return PixelPainter(MACHINES[self.app.state.settings.machine], self._font)
+
+    def _paint(self, painter: Painter, *, text: bool) -> None:
+        painter.paint(self.app.scene())
+        self._painted, self._text = painter.canvas, text
+
+
+def play(screen: GameScreen, host: Host) -> None:
+    app = screen.app
+    host.show(screen)
+    if host.display:
+        host.spend(0)
+        # Loaded while the player reads the first frame, and not at Psion's first move.
+        importlib.import_module("psioncrib.cribbage.players")
+    while app.state.running:
+        if key := _next_press(host, app.pause):
+            app.press(key, screen.canvas)
+        else:
+            app.tick()
+        host.show(screen)
+
+
+def _next_press(host: Host, timeout: float | None) -> Key | None:
+    deadline = None if timeout is None else host.now() + timeout
+    while (key := host.wait(timeout)) and not key.down:
+        timeout = None if deadline is None else max(deadline - host.now(), 0)
+    return key

@@ -1,0 +1,1 @@
+"""Saved games, the record and the settings, on disk."""

@@ -1,0 +1,219 @@
+"""Where games, results and settings are kept.
+
+Each game has a file of its own, named by its id: in `saves/` while it lasts and in `games/` once
+it is over. So a new game cannot replace an old one, two games at once share no file, and no game
+can be in the record twice.
+"""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from psioncrib.cribbage.game import Game
+from psioncrib.errors import PsioncribError
+from psioncrib.game.storage import documents
+from psioncrib.game.storage.files import Files, exists, require_ordinary
+from psioncrib.game.storage.locks import Locks
+from psioncrib.game.storage.named_file import NamedFile, unused_name
+from psioncrib.game.storage.record import GameResult, Record, result_of
+from psioncrib.game.storage.results import Results
+from psioncrib.game.storage.saved_game import ID_LENGTH, SavedGame, load_game, read_save
+from psioncrib.game.storage.settings import Settings, read_settings
+
+
+class DataFolder:
+    """With no `home`, nothing but a `named` file is read or written.
+
+    Trouble with a file never stops the game: it goes into `problems`, for the player to be told.
+    """
+
+    def __init__(self, home: Path | None) -> None:
+        self.home = home
+        self.named: NamedFile | None = None
+        self.kept: SavedGame | None = None
+        self._files = Files(home)
+        self.problems = self._files.problems
+        self._results = Results(self._files)
+        self._locks = Locks(home and home / "locks")
+        self._open_game = ""
+
+    @property
+    def keeps_every_game(self) -> bool:
+        return bool(self.home and not self.named and not self._files.write_failed)
+
+    def settings(self) -> Settings:
+        path = self.home and self.home / "settings.json"
+        found = self._files.read(path, "settings", read_settings) if path and exists(path) else None
+        return found or Settings()
+
+    def change_settings(self, changes: Mapping[str, str | int]) -> None:
+        """Write only what changed, so that another game's changes stand."""
+        if self.home is None:
+            return
+        path = self.home / "settings.json"
+        with self._files.writing():
+            require_ordinary(path)
+            document = documents.read(path, "settings", _sound_settings) if exists(path) else {}
+            documents.write(path, "settings", document | dict(changes))
+
+    def room_of(self, path: Path) -> str | None:
+        """Which of `saves` and `games` a file is in, by any name, if it is in one."""
+        for room in ("saves", "games") if self.home else ():
+            with suppress(OSError):
+                if self.home and path.resolve().parent.samefile(self.home / room):
+                    return room
+        return None
+
+    def reserve(self, named: NamedFile) -> None:
+        """Save to a file of the player's, unless we must not or cannot write it."""
+        named.check()
+        path, room, old = named.path.resolve(), self.room_of(named.path), named.game()
+        if room == "games":
+            raise PsioncribError(f"{named.path}: part of your record, so it is not written")
+        names = [hashlib.sha256(os.fsencode(path)).hexdigest()[:ID_LENGTH]]
+        # To finish a copy of one of our own games is to finish that game.
+        if old and (room or exists(self._save_path(old.id))):
+            names.append(old.id)
+        if not all(map(self._locks.take, names)):
+            raise PsioncribError(f"{named.path}: in use by another game")
+        self.named = named
+
+    def saves(self) -> list[Path]:
+        """The files of games that could be continued, the latest first. None of ours is read."""
+        if self.named:
+            return [self.named.path] if self.peek(self.named.path) else []
+        # A kill just after a game is recorded leaves its save behind.
+        over = self._results.ids()
+        entries = [
+            each for each in self._files.listed("saves") if each.name[:ID_LENGTH] not in over
+        ]
+        return [Path(entry) for entry in sorted(entries, key=_modified, reverse=True)]
+
+    def peek(self, path: Path) -> SavedGame | None:
+        """The game in one of `saves`, unless it is damaged or over."""
+        if self.named:
+            save = self.named.game()
+            return save if save and save.game().winner is None else None
+        save = self._files.read(path, "game", read_save) if exists(path) else None
+        if save and save.game().winner is not None:
+            self.record_late(save, path)
+            return None
+        return None if save and self._results.has(save.id) else save
+
+    def unfinished(self) -> Iterator[SavedGame]:
+        return filter(None, map(self.peek, self.saves()))
+
+    def take(self, path: Path) -> SavedGame | None:
+        """Claim an unfinished game, as it is now. None if it is being played elsewhere."""
+        save = self.peek(path)
+        if save is None or self.named:
+            return save
+        if not self._open(save.id):
+            return None
+        own = self._save_path(save.id)
+        if path.name != own.name:  # A copy changes places with the original, so both survive.
+            with self._files.writing():
+                if exists(own):
+                    own.rename(unused_name(own))
+                path.rename(own)
+        return self.peek(own)
+
+    def keep(self, save: SavedGame) -> None:
+        self._write_results()
+        save = replace(save, unrecorded=save.id in self._results.pending)
+        if save == self.kept:
+            return
+        # Only a move is worth waiting for the disk.
+        moved = self.kept is None or replace(save, screen=self.kept.screen) != self.kept
+        if not self.kept or save.id != self.kept.id:
+            self._results.set_room_aside()
+        self.kept = save
+        if self.named:
+            with self._files.writing():
+                if spare := self.named.write(save, durable=moved):
+                    self._files.report(
+                        f"{self.named.path} held an unfinished game, now {spare.name}"
+                    )
+        elif self.home and not self._results.has(save.id):
+            self._open(save.id)
+            with self._files.writing():
+                documents.write(self._save_path(save.id), "game", save.document(), durable=moved)
+
+    def finish(self, save: SavedGame, result: GameResult) -> None:
+        self._results.add(replace(save, unrecorded=False), result)
+        self._write_results()
+
+    def record_late(self, save: SavedGame, path: Path) -> None:
+        """For a game that ended when the record could not be written. Its file gives the time."""
+        with suppress(OSError):
+            ended = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+            self.finish(save, result_of(save, ended, self.settings().series))
+
+    def forget(self, path: Path) -> bool:
+        """Delete an unfinished game, unless it is being played."""
+        if self.named or self._locks.holds(path.stem) or not self._locks.take(path.stem):
+            return False
+        with self._files.writing():
+            path.unlink(missing_ok=True)
+        self._locks.drop(path.stem)
+        return True
+
+    def finished(self) -> dict[Path, GameResult]:
+        for path in map(Path, self._files.listed("saves")):
+            # Only the mark is looked for, since to replay every save would be slow.
+            if Files(None).read(path, "game", lambda document: document.get("unrecorded")):
+                self.peek(path)
+        return self._results.by_file()
+
+    def record(self) -> Record:
+        return Record(sorted(self.finished().values(), key=lambda result: result.finished))
+
+    def close(self) -> None:
+        self._write_results()
+        self._locks.close()
+        self._open_game = ""
+
+    def _write_results(self) -> None:
+        for identity in self._results.write_pending():
+            if not self.named:
+                with self._files.writing():
+                    self._save_path(identity).unlink(missing_ok=True)
+
+    def _open(self, identity: str) -> bool:
+        """Take a game's lock in place of the last one's."""
+        if identity != self._open_game:
+            if not self._locks.take(identity):
+                return False
+            self._locks.drop(self._open_game)
+            self._open_game = identity
+        return True
+
+    def _save_path(self, identity: str) -> Path:
+        return (self.home or Path()) / "saves" / f"{identity}.json"
+
+
+def game_to_review(path: Path | None, folder: DataFolder) -> Game:
+    """A named game; or the last that was finished; or, failing that, the last that was played."""
+    if path is not None:
+        return load_game(path).game()
+    if finished := {path: result for path, result in folder.finished().items() if exists(path)}:
+        return load_game(max(finished, key=lambda path: finished[path].finished)).game()
+    if save := next(folder.unfinished(), None):
+        return save.game()
+    raise PsioncribError(next(iter(folder.problems), "no game to review yet: try `psioncrib play`"))
+
+
+def _sound_settings(document: documents.Document) -> documents.Document:
+    read_settings(document)  # A damaged file must stay as it is.
+    return document
+
+
+def _modified(entry: os.DirEntry[str]) -> int:
+    try:
+        return entry.stat().st_mtime_ns
+    except OSError:
+        return 0

@@ -1,0 +1,23 @@
+"""The colours of the LCD."""
+
+from typing import NamedTuple
+
+RGB = tuple[int, int, int]
+
+
+class Palette(NamedTuple):
+    """A shade for each `Ink`, which indexes it."""
+
+    paper: RGB
+    grey: RGB
+    black: RGB
+
+    @property
+    def levels(self) -> bytes:
+        return bytes(level for shade in self for level in shade)
+
+
+PALETTES = {
+    "green": Palette((170, 186, 153), (112, 125, 103), (30, 36, 32)),
+    "amber": Palette((232, 184, 102), (166, 120, 60), (46, 28, 14)),
+}

@@ -1,1 +1,0 @@
-"""The Series 3 screen: frame buffer, fonts, dialogs and menus. Knows no cribbage."""

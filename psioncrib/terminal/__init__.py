@@ -1,1 +1,0 @@
-"""Shows an LCD in a terminal, and reads its keys and mouse. Knows no cribbage."""

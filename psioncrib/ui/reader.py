@@ -1,0 +1,91 @@
+"""Pages of text in dialogs: as they were written if they fit the screen, else re-flowed."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+from psioncrib.keys import Code, Key
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.dialog import Dialog, text_room
+from psioncrib.ui.fields import Label
+
+Page = Sequence[Label]
+
+
+class Reader:
+    def __init__(
+        self,
+        title: str,
+        pages: Sequence[Page],
+        paragraphs: Sequence[str],
+        *,
+        numbered: bool = False,
+    ) -> None:
+        """`paragraphs` is the text of `pages`, with the lines that run on joined.
+
+        Pages that fit are shown with no page number, unless `numbered`.
+        """
+        self._numbered = numbered
+        self._title = title
+        self._written = pages
+        self._paragraphs = paragraphs
+        # Counted in letters, not pages, so that the place survives a change of display.
+        self.place = 0
+
+    def pages(self, canvas: Canvas) -> Sequence[Page]:
+        if self._fits(canvas):
+            return self._written
+        sizes = canvas.metrics
+        room = sizes.height - sizes.shadow - Dialog("", []).height(canvas)
+        lines = [
+            Label(line)
+            for paragraph in self._paragraphs
+            for line in canvas.wrap(paragraph, text_room(canvas))
+        ]
+        count = -(-len(lines) // (room // sizes.pitch))
+        size = -(-len(lines) // count)  # Even pages leave no stray last line.
+        return [lines[start : start + size] for start in range(0, len(lines), size)]
+
+    def press(self, key: Key, canvas: Canvas) -> Key | None:
+        if key.code == Code.ESC:
+            return key
+        pages = self.pages(canvas)
+        number = self._number(pages)
+        if key.code in (Code.ENTER, Code.SPACE) and number == len(pages) - 1:
+            return key
+        if key.code in (Code.ENTER, Code.SPACE, Code.RIGHT, Code.DOWN, Code.PAGEDOWN):
+            number = min(number + 1, len(pages) - 1)
+        elif key.code in (Code.LEFT, Code.UP, Code.PAGEUP, Code.BACKSPACE):
+            number = max(number - 1, 0)
+        self.place = _starts(pages)[number]
+        return None
+
+    def draw(self, canvas: Canvas) -> None:
+        pages = self.pages(canvas)
+        number = self._number(pages)
+        mark = f"{number + 1}/{len(pages)}" if len(pages) > 1 else ""
+        if self._fits(canvas):
+            Dialog(self._title, pages[number], mark=mark * self._numbered).draw(canvas)
+            return
+        blanks = [Label("")] * (len(pages[0]) - len(pages[number]))
+        page = Dialog(self._title, [*pages[number], *blanks], mark=mark)
+        page.draw(canvas, least_width=text_room(canvas))
+
+    def _number(self, pages: Sequence[Page]) -> int:
+        return sum(start <= self.place for start in _starts(pages)) - 1
+
+    def _fits(self, canvas: Canvas) -> bool:
+        sizes = canvas.metrics
+        return all(
+            Dialog(self._title, page).height(canvas) + sizes.shadow <= sizes.height
+            and all(canvas.measure(line.body, bold=line.bold) <= text_room(canvas) for line in page)
+            for page in self._written
+        )
+
+
+def message(title: str, *paragraphs: str) -> Reader:
+    return Reader(title, [[Label(paragraph) for paragraph in paragraphs]], paragraphs)
+
+
+def _starts(pages: Sequence[Page]) -> list[int]:
+    letters = (sum(len(line.body.replace(" ", "")) for line in page) for page in pages[:-1])
+    return [0, *accumulate(letters)]

@@ -1,0 +1,63 @@
+"""A second program for the host: a line that sweeps until a key, and then a dialog."""
+
+import sys
+
+from psioncrib.displays.terminal.environment import Environment
+from psioncrib.displays.terminal.session import WayOut
+from psioncrib.host.live import in_terminal
+from psioncrib.keys import Code
+from psioncrib.machines import S3
+from psioncrib.ui.cell_canvas import CellCanvas
+from psioncrib.ui.dialog import Dialog
+from psioncrib.ui.fields import Buttons, Choice
+from psioncrib.ui.pixel_canvas import PixelCanvas
+
+
+class Toy:
+    palette = "amber"
+
+    def __init__(self):
+        self.x = 0
+        self.dialog = None
+        self.canvas = CellCanvas()
+
+    def hints(self):
+        return [("Space", "stop")]
+
+    def picture(self):
+        self.canvas = PixelCanvas(S3)
+        self.canvas.picture.black.line(self.x, 0, self.x, 80)
+        return self._with_dialog().picture
+
+    def cells(self):
+        self.canvas = CellCanvas()
+        self.canvas.write(0, 0, f"{'-' * (self.x % 60)}> at {self.x}.")
+        return self._with_dialog().cells
+
+    def keys_at(self, x, y):
+        return self.canvas.keys_at(x, y)
+
+    def run(self, host):
+        """Returns the colour that was chosen, and the key that closed the dialog."""
+        while not host.wait(0.1):
+            self.x += 1
+            host.show(self)
+        colour = Choice("Colour", ("Red", "Blue"))
+        self.dialog = Dialog("Toy", [colour, Buttons((("y", "Yes"), ("esc", "No")))])
+        while True:
+            host.show(self)
+            key = host.wait(None)
+            if key.down and (closer := self.dialog.press(key, self.canvas)):
+                return colour.shown(), closer.char or Code(closer.code).name
+
+    def _with_dialog(self):
+        if self.dialog:
+            self.dialog.draw(self.canvas)
+        return self.canvas
+
+
+if __name__ == "__main__":
+    with in_terminal(Environment.of_process(), S3, "auto", WayOut("")) as host:
+        answer = Toy().run(host)
+    strangers = [name for name in sys.modules if name.startswith(("psioncrib.ga", "psioncrib.cr"))]
+    print("answer", *answer, "imported", strangers)
