@@ -61,7 +61,8 @@ def document(label: str, found: Description) -> Document:
     if isinstance(file, Fon):
         names = ("name", "fast", "height", "ascent", "descent", "digit_width", "max_width", "flags")
         font = {name: getattr(file, name) for name in names}
-        return whole | {"font": font | {"glyphs": len(file.glyphs)}}
+        members = [{"name": each.font.name, "style": each.style} for each in file.members]
+        return whole | {"font": font | {"glyphs": len(file.glyphs), "members": members}}
     return whole
 
 

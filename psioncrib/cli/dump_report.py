@@ -87,6 +87,8 @@ def _facts(file: PsionFile) -> Iterator[Fact]:
         yield "Height", f"{file.height}: ascent {file.ascent}, descent {file.descent}"
         yield "Widths", f"digits {file.digit_width}, widest {file.max_width}"
         yield "Glyphs", f"{len(file.glyphs)}, from code {min(file.glyphs)} to {max(file.glyphs)}"
+        for member in file.members:
+            yield "Also", member.description
         return
     if isinstance(file, ObjectFile):
         yield from _module_facts(file)

@@ -1,12 +1,13 @@
-"""FON files, normal and fast: proportional bitmap fonts."""
+"""FON files: proportional bitmap fonts, normal and fast, and collections of them."""
 
+import struct
 from binascii import crc_hqx
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
-from construct import Array, Bytes, Int16ul, Padding, Struct
+from construct import Array, Byte, Bytes, Int16ul, Int32ul, Optional, Padding, Prefixed, Struct
 
 from psioncrib.formats.common import (
     ENCODING,
@@ -19,11 +20,13 @@ from psioncrib.formats.common import (
 )
 from psioncrib.formats.pic import Bitmap
 
-NORMAL_SIGNATURE, FAST_SIGNATURE = b"FON\xe3", b"FN1\xc5"
-SIGNATURES = (NORMAL_SIGNATURE, FAST_SIGNATURE)
+NORMAL_SIGNATURE, FAST_SIGNATURE, COLLECTION_SIGNATURE = b"FON\xe3", b"FN1\xc5", b"FNM\xe1"
+SIGNATURES = (NORMAL_SIGNATURE, FAST_SIGNATURE, COLLECTION_SIGNATURE)
 FLAGS = ("ascii", "cp850", "bold", "italic", "serif", "monospaced")
+STYLES = ("bold", "underlined", "inverse", "double height", "mono", "italic")
 CODES = 256
 MAX_GLYPH_SIDE = 255
+MAX_MEMBERS = 64  # One for each combination of styles.
 
 HEADER = Struct(
     "signature" / Bytes(4),
@@ -45,6 +48,44 @@ HEADER = Struct(
     Padding(8),
 )
 _SIZE_COUNTS_FROM = 10
+# Psion's tools end a font with these, and leave them out of its size.
+_TRAILER = bytes(4)
+
+# After this comes the distance to each member, counted from the end of its own field.
+COLLECTION = Struct("signature" / Bytes(4), "version" / Int16ul, "count" / Int16ul, Padding(6))
+# This comes before each font. It is empty for one that no style picks.
+MEMBER = Prefixed(
+    Int16ul, Optional(Struct(Padding(2), "style" / Byte, "added_style" / Byte, Padding(2)))
+)
+
+
+class Strip(Mapping[int, Bitmap]):
+    """Glyphs by code. Each is cut out when it is asked for, since most never are."""
+
+    def __init__(self, rows: list[int], places: Mapping[int, tuple[int, int]]) -> None:
+        self._rows = rows
+        self._places = places
+
+    def __getitem__(self, code: int) -> Bitmap:
+        x, width = self._places[code]
+        return Bitmap.from_rows(width, [row >> x & (1 << width) - 1 for row in self._rows])
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+
+class Member(NamedTuple):
+    style: int  # The gSTYLE bits that it is drawn for.
+    added_style: int  # Those that the machine is still to apply to it.
+    font: "Fon"
+
+    @property
+    def description(self) -> str:
+        styles = " ".join(name for bit, name in enumerate(STYLES) if self.style >> bit & 1)
+        return f"{self.font.name}, {self.font.height} high" + f", for {styles} text" * bool(styles)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +99,20 @@ class Fon(Checked):
     max_width: int
     flags: tuple[str, ...]
     glyphs: Mapping[int, Bitmap]  # By code page 850 code. A width includes the gap after it.
+    first: int = 0
+    last: int = CODES - 1
+    # Drawn like the rest, but with no width, or outside the range of a fast font.
+    unlisted: Mapping[int, Bitmap] = field(default_factory=dict)
+    # A collection is its first font, with the others here.
+    members: tuple[Member, ...] = ()
+
+    @property
+    def flag_bits(self) -> int:
+        return sum(1 << FLAGS.index(flag) for flag in self.flags)
+
+    @property
+    def fonts(self) -> list["Fon"]:
+        return [self, *(member.font for member in self.members)]
 
     def sheet(self) -> Bitmap:
         """Every glyph in a grid of 16 columns, so that its row and column spell its code."""
@@ -82,9 +137,42 @@ class Fon(Checked):
 
 
 def read_font(data: bytes) -> Fon:
-    """Read a font of either kind. The rows that a truncated one has lost are blank."""
+    """Read a font of any kind. The rows that a truncated one has lost are blank."""
     check_size(data)
-    if not data.startswith(SIGNATURES):
+    if data.startswith(COLLECTION_SIGNATURE):
+        return _read_collection(data)
+    return _read_single(data)
+
+
+def _read_collection(data: bytes) -> Fon:
+    header, table = parse_at(COLLECTION, data, 0)
+    if header and not 0 < header.count <= MAX_MEMBERS:
+        raise FormatError(f"impossible number of fonts, {header.count:,}")
+    distances = header and parse_at(Array(header.count, Int32ul), data, table)[0]
+    if not distances:
+        raise FormatError(f"truncated at byte {len(data):,}, in the list of fonts")
+    starts = [table + 4 * number + far for number, far in enumerate(distances, 1)]
+    problems = Problems()
+    members = []
+    for number, (start, end) in enumerate(pairwise([*starts, len(data)]), 1):
+        try:
+            member, at = parse_at(MEMBER, data, start)
+            if at == start:
+                raise FormatError(f"truncated at byte {len(data):,}, before it starts")
+            font = _read_single(data[at:end])
+        except FormatError as error:
+            problems.damage.append(f"font {number}: {error}")
+        else:
+            problems.include(f"font {number}", font)
+            style, added = (member.style, member.added_style) if member else (0, 0)
+            members.append(Member(style, added, font))
+    if not members:
+        raise FormatError(problems.damage[0])
+    return replace(members[0].font, members=tuple(members[1:]), **problems.fields())
+
+
+def _read_single(data: bytes) -> Fon:
+    if not data.startswith((NORMAL_SIGNATURE, FAST_SIGNATURE)):
         raise FormatError("not a Series 3 font")
     header, start = parse_at(HEADER, data, 0)
     if header is None:
@@ -95,7 +183,7 @@ def read_font(data: bytes) -> Fon:
         raise FormatError(f"impossible height, {header.height}")
 
     fast = header.signature == FAST_SIGNATURE
-    layout = Bytes(CODES) if fast else Array(header.last - header.first + 2, Int16ul)
+    layout = Bytes(CODES if fast else 2 * (header.last - header.first + 2))
     table, strip = parse_at(layout, data, start)
     if table is None:
         raise FormatError(f"truncated at byte {len(data):,}, in the table of widths")
@@ -107,16 +195,19 @@ def read_font(data: bytes) -> Fon:
     ]
 
     problems = Problems()
-    places = list(_fast_places(header, table) if fast else _normal_places(header, table))
     widest = 8 if fast else MAX_GLYPH_SIDE
-    glyphs = {
-        code: Bitmap.from_rows(width, [row >> x & (1 << width) - 1 for row in rows])
-        for code, x, width in places
-        if 0 < width <= widest and x + width <= step * 8
-    }
+    glyphs, unlisted, lost = {}, {}, 0
+    for code, x, width in _fast_places(table) if fast else _normal_places(header, table):
+        listed = width != 0 and header.first <= code <= header.last
+        if not (0 <= width <= widest and x + width <= step * 8):
+            lost += listed
+        elif listed:
+            glyphs[code] = x, width
+        else:
+            unlisted[code] = x, width
     if not glyphs:
         raise FormatError("the font has no glyphs")
-    if lost := sum(width != 0 for _, _, width in places) - len(glyphs):
+    if lost:
         problems.damage.append(f"impossible widths: {lost} of the glyphs lost")
     _check(header, data, end, problems)
     return Fon(
@@ -128,21 +219,24 @@ def read_font(data: bytes) -> Fon:
         digit_width=header.digit_width,
         max_width=header.max_width,
         flags=tuple(flag for bit, flag in enumerate(FLAGS) if header.flags >> bit & 1),
-        glyphs=glyphs,
+        glyphs=Strip(rows, glyphs),
+        first=header.first,
+        last=header.last,
+        unlisted=Strip(rows, unlisted),
         **problems.fields(),
     )
 
 
-def _normal_places(header: Any, table: list[int]) -> Iterator[tuple[int, int, int]]:
+def _normal_places(header: Any, table: bytes) -> Iterator[tuple[int, int, int]]:
     """Code, x and width. Each word is twice an x, and odd if the glyph is missing."""
-    for code, (word, following) in enumerate(pairwise(table), header.first):
+    words = struct.unpack(f"<{len(table) // 2}H", table)  # Many times faster than construct.
+    for code, (word, following) in enumerate(pairwise(words), header.first):
         if not word & 1:
             yield code, word >> 1, (following >> 1) - (word >> 1)
 
 
-def _fast_places(header: Any, widths: bytes) -> Iterator[tuple[int, int, int]]:
-    for code in range(header.first, header.last + 1):
-        yield code, code * 8, widths[code]
+def _fast_places(widths: bytes) -> Iterator[tuple[int, int, int]]:
+    return ((code, code * 8, width) for code, width in enumerate(widths))
 
 
 def _check(header: Any, data: bytes, end: int, problems: Problems) -> None:
@@ -153,4 +247,5 @@ def _check(header: Any, data: bytes, end: int, problems: Problems) -> None:
         problems.warnings.append(f"the file has {end:,} bytes, but says {stated:,}")
     if crc_hqx(data[HEADER.sizeof() : end], 0) != header.crc:
         problems.warnings.append("the font fails its CRC check")
-    check_tail(data[end:], problems)
+    if data[end:] != _TRAILER:
+        check_tail(data[end:], problems)

@@ -12,8 +12,7 @@ READERS: dict[bytes, Callable[[bytes], PsionFile]] = {
     objectfile.SIGNATURE: objectfile.read_object_file,
     pic.SIGNATURE: pic.read_pic,
     native.SIGNATURE: native.read_native_program,
-    fon.NORMAL_SIGNATURE: fon.read_font,
-    fon.FAST_SIGNATURE: fon.read_font,
+    **dict.fromkeys(fon.SIGNATURES, fon.read_font),
 }
 # How much of a file decides what it is.
 HEAD_SIZE = 8192

@@ -72,7 +72,8 @@ def _draw(
     scale: int, lcd: bool, every: bool, file: PsionFile, size: int
 ) -> ToolResult[list[bytes]]:
     if isinstance(file, Fon):
-        chosen: list[tuple[Bitmap, ...]] = [(file.sheet(),)]
+        fonts = file.fonts if every else [file]
+        chosen: list[tuple[Bitmap, ...]] = [(font.sheet(),) for font in fonts]
     elif best := best_icon(file.bitmaps):
         chosen = pair_up(file.bitmaps) if every else [best]
     elif file.damage:

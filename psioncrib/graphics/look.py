@@ -1,0 +1,42 @@
+"""All that a machine draws with: its fonts and the system's pictures, ours or a ROM's."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from psioncrib.graphics.fonts import FontSet
+from psioncrib.graphics.picture import Picture
+from psioncrib.graphics.system_pictures import SIGNS, own_picture
+from psioncrib.machines import MACHINES, Machine
+
+if TYPE_CHECKING:
+    from psioncrib.graphics.rom_look import RomLook
+
+
+class Look:
+    """Ours, unless `load_rom` made it. A ROM gives what it has, whichever machine is shown."""
+
+    def __init__(
+        self, machine: Machine, rom: "RomLook | None" = None, default_font: int = 0
+    ) -> None:
+        self.machine = machine
+        self.fonts = FontSet(machine, rom and rom.fonts, default_font)
+        self._rom = rom
+
+    def on(self, machine: Machine, default_font: int = 0) -> "Look":
+        """The same ROM on another machine. A Series 3 program on a 3a has `default_font` 1."""
+        return Look(machine, self._rom, default_font)
+
+    def picture(self, name: str) -> Picture:
+        """One of `SYSTEM_PICTURES` or `SIGNS`, or else KeyError. Copy it before drawing on it."""
+        if name in SIGNS:
+            return Picture(self.fonts.font().render(SIGNS[name]))
+        found = self._rom and self._rom.pictures.get((self.machine.name, name))
+        return found or own_picture(self.machine.name, name)
+
+
+def load_rom(path: str | Path, machine: Machine | None = None) -> Look:
+    """Shown on `machine`, or else on the ROM's own. Errors name the file."""
+    from psioncrib.graphics.rom_look import read_rom_look  # construct is slow to import.
+
+    rom = read_rom_look(Path(path))
+    return Look(machine or MACHINES[rom.machine], rom)

@@ -1,0 +1,106 @@
+"""Finds the fonts and the system's pictures among the files of a ROM."""
+
+import struct
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from psioncrib.errors import PsioncribError, os_reason
+from psioncrib.formats import pic
+from psioncrib.formats.common import MAX_FILE_SIZE, Checked, FormatError
+from psioncrib.formats.fon import Fon, Member, read_font
+from psioncrib.formats.native import read_native_program
+from psioncrib.formats.rom import Rom, RomFile, read_rom
+from psioncrib.graphics.fonts.font import Font, Style
+from psioncrib.graphics.picture import Picture
+from psioncrib.graphics.system_pictures import SYSTEM_PICTURES
+from psioncrib.printable import printable
+
+_S3_FONTS = ("SYS$NORM.FON", "SYS$BOLD.FON", "SYS$DIGT.FON")
+_CLOCK_FONTS = {"clock": "SA15SND.FON", "large-clock": "SA37SND.FON"}
+_ID_TABLE = "SYS$WSRV.FSU"
+
+
+class RomLook(NamedTuple):
+    machine: str
+    fonts: dict[int | str, Font]
+    pictures: dict[tuple[str, str], Picture]  # By machine and name
+
+
+def read_rom_look(path: Path) -> RomLook:
+    """All is checked now, so that nothing can fail when it is first drawn."""
+    try:
+        with path.open("rb") as stream:
+            rom = read_rom(stream.read(MAX_FILE_SIZE + 1))
+        return RomLook(rom.machine, _fonts(rom), _pictures(rom))
+    except OSError as error:
+        raise PsioncribError(f"{path}: {os_reason(error)}") from error
+    except FormatError as error:
+        raise PsioncribError(f"{path}: {error}") from error
+
+
+def _fonts(rom: Rom) -> dict[int | str, Font]:
+    files = [(file.name, _font(file)) for file in rom.files if file.name.endswith(".FON")]
+    named = dict(files)
+    found: dict[int | str, Fon] = {}
+    if table := rom.find(_ID_TABLE):
+        # The window server numbers fonts in directory order, and a collection after its members.
+        numbered: list[Fon] = []
+        for _, fon in files:
+            numbered += [replace(fon, members=()), *fon.fonts[1:], fon] if fon.members else [fon]
+        numbers = struct.unpack_from(f"<{len(table.data) // 2}H", table.data)
+        found = {key: numbered[n] for key, n in enumerate(numbers, 1) if n < len(numbered)}
+        found |= {key: named[name] for key, name in _CLOCK_FONTS.items() if name in named}
+    elif named.keys() >= set(_S3_FONTS):
+        plain, bold, digits = (named[name] for name in _S3_FONTS)
+        pair = replace(plain, members=(Member(Style.BOLD, 0, bold),))
+        found = {1: plain, 2: bold, 3: digits, 5: pair}
+    if not found:
+        raise FormatError("this ROM has none of the Series 3's fonts")
+    return {key: Font.from_collection(fon) for key, fon in found.items()}
+
+
+def _font(file: RomFile) -> Fon:
+    try:
+        fon = read_font(file.data)
+    except FormatError as error:
+        raise _damaged(file, str(error)) from error
+    _check(file, fon)
+    return fon
+
+
+def _pictures(rom: Rom) -> dict[tuple[str, str], Picture]:
+    """One that is missing, or of another size than ours, is left for us to draw."""
+    bitmaps = {name: _bitmaps(rom, name) for name in {each.file for each in SYSTEM_PICTURES}}
+    pictures = {}
+    for each in SYSTEM_PICTURES:
+        planes = bitmaps[each.file][each.number : each.number + each.planes]
+        # The first two bitmaps, the Series 3's clocks, are the same in both ROMs.
+        applies = each.machine == rom.machine or each.number < 2
+        if applies and [plane.size for plane in planes] == [each.size] * each.planes:
+            pictures[each.machine, each.name] = Picture.from_bitmaps(*planes)
+    return pictures
+
+
+def _bitmaps(rom: Rom, name: str) -> tuple[pic.Bitmap, ...]:
+
+    file = rom.find(name)
+    if file is None:
+        return ()
+    try:
+        program = read_native_program(file.data)
+    except FormatError as error:
+        raise _damaged(file, str(error)) from error
+    _check(file, program)
+    return program.bitmaps
+
+
+def _check(file: RomFile, found: Checked) -> None:
+    """Other oddities are in sound ROMs too, such as an impossible width in the Russian one."""
+    for fault in (*found.damage, *found.warnings):
+        if "CRC" in fault or "truncated" in fault:
+            raise _damaged(file, fault)
+
+
+def _damaged(file: RomFile, fault: str) -> FormatError:
+    return FormatError(f"a damaged ROM image: {printable(file.name)}: {fault}")
