@@ -97,7 +97,9 @@ def saved(state: AppState) -> Form:
     saves = state.other_games()
     if not saves:
         raise RefusalError("No other game is unfinished")
-    games = Choice("Game", _Descriptions(state.folder, saves), widest=_WIDEST * (len(saves) > _FEW))
+    listed = _Descriptions(state.folder, saves)
+    few = len(saves) <= _FEW
+    games = Choice("Game", tuple(listed)) if few else Choice("Game", listed, widest=_WIDEST)
     buttons = Buttons((("enter", "Continue"), ("delete", "Forget")))
     dialog = Dialog("Saved games", [games, buttons])
 
