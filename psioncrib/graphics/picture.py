@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from psioncrib.graphics.plane import Mode, Plane
@@ -105,7 +106,7 @@ class Picture:
 
     def inks(self) -> list[bytes]:
         """Each row as a byte for each pixel, holding its `Ink`."""
-        return [row_inks(black, grey, self.width) for black, grey in self.pairs()]
+        return [_row_inks(black, grey, self.width) for black, grey in self.pairs()]
 
     def _modes(self, ink: Ink) -> list[tuple[Plane, Mode]]:
         if self.grey is None:  # Grey is then drawn black rather than lost.
@@ -116,7 +117,8 @@ class Picture:
         ]
 
 
-def row_inks(black: int, grey: int, width: int) -> bytes:
+@lru_cache(maxsize=1024)  # Most rows are the same from one frame to the next.
+def _row_inks(black: int, grey: int, width: int) -> bytes:
     if not grey:
         return f"{black:0{width}b}"[::-1].encode().translate(_BLACK_DIGITS)
     # Binary digits read as hex give each pixel a digit of its own, so the planes can be added.

@@ -51,9 +51,19 @@ class Plane:
         return part
 
     def fill(self, area: Rect, mode: Mode = Mode.SET) -> None:
-        if seen := area.overlap(self.bounds):
-            mask = (1 << seen.width) - 1 << seen.x
-            self._merge(seen.y, [mask] * seen.height, mask, mode)
+        x, y, width, height = area
+        top, bottom = max(y, 0), min(y + height, self.height)
+        left, right = max(x, 0), min(x + width, self.width)
+        if top >= bottom or left >= right:
+            return
+        mask, rows = (1 << right) - (1 << left), self.rows
+        if mode == Mode.INVERT:
+            rows[top:bottom] = [row ^ mask for row in rows[top:bottom]]
+        elif mode == Mode.CLEAR:
+            keep = ~mask
+            rows[top:bottom] = [row & keep for row in rows[top:bottom]]
+        else:
+            rows[top:bottom] = [row | mask for row in rows[top:bottom]]
 
     def box(self, area: Rect, mode: Mode = Mode.SET) -> None:
         """A border just inside `area`. No pixel is drawn twice."""

@@ -28,7 +28,7 @@ class Known(NamedTuple):
     ask_kitty: bool = True
     # False where the query would be printed, or where clicks come in points and not pixels.
     ask_pixel_mouse: bool = True
-    # Whether a sixel picture erases the column to its right.
+    # Whether a sixel picture erases the column to its right, and fills out its last band in black.
     sixel_spills: bool = False
     # Whether Alt sets a character's top bit, unless told to send Esc before it.
     eight_bit_alt: bool = False

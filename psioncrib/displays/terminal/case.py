@@ -84,12 +84,11 @@ class Case:
             x += width + _HINT_GAP
         return Segments(segments)
 
-    def right_side(self) -> Segments:
-        """The column beside the glass, for terminals whose pictures erase it."""
-        glass = self._layout.glass
-        rows = range(glass.y, glass.bottom) if self._side else ()
-        side = Segment(" ", self._theme.case)
-        return Segments(part for y in rows for part in (move_to(glass.right, y), side))
+    def beside_glass(self) -> Segments:
+        """The column to its right and the row below, for terminals whose pictures erase them."""
+        if not self._drawn:
+            return Segments([])
+        return Segments([*self._sides(), *self._bar(self._body.bottom - 1, " ", self._theme.case)])
 
     def key_at(self, x: int, y: int) -> Key | None:
         """The key of the hint in this cell, if it names just one."""

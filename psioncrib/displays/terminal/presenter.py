@@ -37,7 +37,7 @@ class Presenter:
         self._case = Case(layout, theme)
         graphics = layout.display in GRAPHICS
         self._surface = (
-            GraphicSurface(layout, theme, sixel_strips=abilities.known.sixel_strips)
+            GraphicSurface(layout, theme, abilities.known)
             if graphics
             else CellSurface(layout, theme)
         )
@@ -55,7 +55,7 @@ class Presenter:
         if patch := self._surface.update(drawable):
             parts.append(patch)
             if self._spills:
-                parts.append(self._case.right_side())
+                parts.append(self._case.beside_glass())
         if parts:
             _print(self._console, parts)
 

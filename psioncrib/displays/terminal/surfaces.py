@@ -5,6 +5,7 @@ from typing import Protocol
 from rich.console import RenderableType
 from rich.segment import Segments
 
+from psioncrib.displays.terminal.abilities import Known
 from psioncrib.displays.terminal.encoders.kitty import kitty
 from psioncrib.displays.terminal.encoders.patches import CellPatch, Rows, escape, move_to
 from psioncrib.displays.terminal.encoders.raster import Raster, rasterise, stretched
@@ -53,10 +54,11 @@ class CellSurface:
 class GraphicSurface:
     """Sixel and kitty pictures, which change by whole rows of cells."""
 
-    def __init__(self, layout: Layout, theme: Theme, *, sixel_strips: bool) -> None:
+    def __init__(self, layout: Layout, theme: Theme, known: Known) -> None:
         self._layout = layout
         self._palette = theme.palette
-        self._most_strips = _MOST_SIXEL_STRIPS if sixel_strips else 0
+        self._most_strips = _MOST_SIXEL_STRIPS if known.sixel_strips else 0
+        self._whole_bands = known.sixel_spills
         self._strips = 0
         self._shown: Raster | None = None
 
@@ -86,7 +88,10 @@ class GraphicSurface:
         whole = 0, self._layout.glass.height - 1
         first, last = (changed[0], changed[-1]) if self._strips < self._most_strips else whole
         self._strips = 0 if (first, last) == whole else self._strips + 1
-        return [(first, sixel(self._rows(raster, first, last), self._palette))]
+        strip = self._rows(raster, first, last)
+        return [
+            (first, sixel(strip.in_whole_bands() if self._whole_bands else strip, self._palette))
+        ]
 
     def _rows(self, raster: Raster, first: int, last: int) -> Raster:
         down = self._layout.cell_dots[1]

@@ -1,9 +1,12 @@
 """The styles of the LCD and its case, for as many colours as the terminal has."""
 
+from collections.abc import Iterable
 from itertools import product
 from typing import Literal
 
 from rich.color import Color
+from rich.console import COLOR_SYSTEMS
+from rich.segment import Segment
 from rich.style import Style
 
 from psioncrib.displays.terminal.charset import Charset
@@ -22,6 +25,7 @@ class Theme:
     def __init__(self, palette: str, colours: Colours, *, unicode: bool) -> None:
         self.coloured = colours is not None
         self.palette = PALETTES[palette] if self.coloured else _UNCOLOURED
+        self._system = COLOR_SYSTEMS[colours or "standard"]
         self.charset = Charset(unicode=unicode)
         if colours == "standard":
             names = _STANDARD_PAPER.get(palette, "white"), "bright_black", "black"
@@ -45,6 +49,12 @@ class Theme:
         self.edge = Style(color=case)
         self.margin = Style(color=shades[Ink.PAPER], bgcolor=case)
         self.key = self.maker if self.coloured else Style(reverse=True)
+
+    def render(self, segments: Iterable[Segment]) -> str:
+        return "".join(
+            style.render(text, color_system=self._system) if style else text
+            for text, style, _ in segments
+        )
 
 
 def _uncoloured(ink: Ink, paper: Ink, bold: bool) -> Style:

@@ -1,7 +1,7 @@
 """A scene on the screen of a Series 3 or 3a."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from psioncrib.game.paint import art, faces
@@ -111,14 +111,9 @@ class PixelPainter(Painter):
         picture, unit = self.picture, self._style.unit
         if picture.grey is not None:
             picture.fill(place.moved(2, 2), Ink.GREY)
-        picture.fill(place, Ink.PAPER)
-        picture.outline(place, rounded=True)
-        self._style.face(picture, place, face, deck)
-        if face.current:
-            picture.outline(place.inset(1))
+        picture.cover(_card(self._machine, face, deck), place.x, place.y)
+        if face.current and unit > 1:
             picture.outline(place.inset(1 - unit), rounded=True)
-        if face.lit:
-            picture.black.fill(place.inset(1), Mode.INVERT)
 
     def held(self, count: int) -> None:
         first, unit = self._style.held, self._style.unit
@@ -134,6 +129,20 @@ class PixelPainter(Painter):
             dots.pattern(_BETWEEN_DOTS, icon.bounds, Mode.CLEAR)
             self.picture.stamp(dots, *self._style.icon)
         self.picture.draw(icon, *self._style.icon)
+
+
+@lru_cache(maxsize=64)
+def _card(machine: Machine, face: Face, deck: str) -> Picture:
+    style = STYLES[machine]
+    picture = Picture.blank(*style.plan.card[2:], grey=machine.grey)
+    place = picture.bounds
+    picture.outline(place, rounded=True)
+    style.face(picture, place, face, deck)
+    if face.current:
+        picture.outline(place.inset(1))
+    if face.lit:
+        picture.black.fill(place.inset(1), Mode.INVERT)
+    return picture
 
 
 @cache

@@ -38,10 +38,13 @@ class CellPatch:
     theme: Theme
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+        segments = []
         for y, row in enumerate(self.rows):
             for start, stop in _changes(self.shown[y], row) if self.shown else [(0, len(row))]:
-                yield move_to(self.place.x + start, self.place.y + y)
-                yield from self._runs(row[start:stop])
+                segments.append(move_to(self.place.x + start, self.place.y + y))
+                segments += self._runs(row[start:stop])
+        # As one segment, since rich takes longer to pass each on than to style it.
+        yield escape(self.theme.render(segments))
 
     def _runs(self, cells: Sequence[Cell]) -> list[Segment]:
         """One segment for each style. A space shows no ink, so it joins any run on its paper."""
@@ -59,7 +62,7 @@ class CellPatch:
 
 
 def _changes(old: Sequence[Cell], new: Sequence[Cell]) -> list[tuple[int, int]]:
-    if old == new:
+    if old is new or old == new:
         return []
     changed = list(compress(count(), map(ne, old, new)))
     spans = []

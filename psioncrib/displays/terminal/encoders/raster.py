@@ -21,6 +21,11 @@ class Raster:
     def strip(self, top: int, bottom: int) -> "Raster":
         return replace(self, lines=self.lines[top:bottom])
 
+    def in_whole_bands(self) -> "Raster":
+        """With paper added below, up to a multiple of a sixel's height."""
+        paper = (bytes(len(self.lines[0])),) * (-len(self.lines) % 6)
+        return replace(self, lines=self.lines + paper)
+
 
 def rasterise(picture: Picture, layout: Layout) -> Raster:
     """The whole glass: the picture, and paper out to the edges of the cells."""
@@ -35,6 +40,8 @@ def rasterise(picture: Picture, layout: Layout) -> Raster:
 
 
 def stretched(line: bytes, scale: int) -> bytes:
+    if scale == 1:
+        return line
     wide = bytearray(len(line) * scale)
     for offset in range(scale):
         wide[offset::scale] = line

@@ -1,16 +1,15 @@
 """The sixel encoder."""
 
+import re
 from functools import lru_cache
-from itertools import product
 
 from psioncrib.displays.terminal.encoders.raster import Raster
 from psioncrib.graphics.palette import Palette
 from psioncrib.graphics.picture import Ink
 
 _EMPTY = "?"
-_FULL = "~"
-# Each run of columns is stood for by a character that is no sixel.
-_RUNS = dict(zip("()*+,.", product((_EMPTY, _FULL), (64, 16, 4)), strict=True))
+_LONG_RUN = re.compile(r"((.)\2\2\2\2*)")
+_MARK = "%"  # No sixel
 _ONLY = {ink: bytes(value == ink for value in range(256)) for ink in (Ink.GREY, Ink.BLACK)}
 _SIXELS = bytes((bits + ord(_EMPTY)) % 256 for bits in range(256))
 
@@ -44,19 +43,18 @@ def _band(lines: tuple[bytes, ...], scale: int, left: int, width: int) -> str:
 
 
 def _widened(sixels: str, scale: int) -> str:
-    """Only empty and full columns are joined into runs: to find every run is far slower."""
-    for mark, (char, run) in _RUNS.items():
-        sixels = sixels.replace(char * run, mark)
+    """Long runs are joined. The other columns are widened all at once, which is far quicker."""
+    parts = _LONG_RUN.split(sixels)
+    runs = tuple(map(_repeat, parts[2::3], [len(run) * scale for run in parts[1::3]]))
+    rest = _MARK.join(parts[::3]).encode()
     column = _repeat(_EMPTY, scale).encode()
-    columns = bytearray(column * len(sixels))
+    columns = bytearray(column * len(rest))
     for offset, byte in enumerate(column):
         if byte == ord(_EMPTY):
-            columns[offset :: len(column)] = sixels.encode()
-    text = columns.decode()
-    for mark, (char, run) in _RUNS.items():
-        text = text.replace(_repeat(mark, scale), _repeat(char, scale * run))
-    return text
+            columns[offset :: len(column)] = rest
+    return columns.decode().replace(_repeat(_MARK, scale), "%s") % runs
 
 
+@lru_cache(maxsize=4096)
 def _repeat(char: str, count: int) -> str:
     return char * count if count < 4 else f"!{count}{char}"
