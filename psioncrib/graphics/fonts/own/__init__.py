@@ -1,43 +1,29 @@
 """Our own typefaces: Psion's measures, and our drawing."""
 
-from functools import cache
-from pathlib import Path
-
-from psioncrib.graphics.fonts.typeface import FontInfo, Typeface
+from psioncrib.graphics.fonts.own.design import design
+from psioncrib.graphics.fonts.typeface import FontInfo, Typeface, on_baseline
 from psioncrib.graphics.plane import Plane
 
-
-@cache
-def _tables() -> dict[str, str]:
-    _notes, *tables = (Path(__file__).parent / "metrics.txt").read_text("utf-8").split("\n\n")
-    return dict(table.split(" ", 1) for table in tables)
+# Drawn in the art as a sign with a code, though not every font of Psion's has that code.
+_SIGNS = {"…": "\x01", "✓": "\x0c", "↑": "\x18", "↓": "\x19", "→": "\x1a", "←": "\x1b", "►": "\x1c"}
 
 
-@cache
 def typeface(name: str) -> Typeface:
-    heading, *lines = _tables()[name].splitlines()
-    *numbers, title = heading.split(" ", 8)
-    info = FontInfo._make([*map(int, numbers), title])
-    widths = dict(enumerate("".join(lines), info.first))
-
-    def glyph(code: int) -> Plane:
-        code = info.last if widths.get(code, "-") == "-" else code
-        return _box(int(widths[code], 36), info, blank=code in (32, 255))
-
-    return Typeface(info, glyph)
+    found = design(name)
+    return Typeface(found.info, found.glyph)
 
 
 def nearest_typeface(height: int) -> Typeface:
-    return typeface("swiss-13" if height >= 13 else "swiss-11" if height >= 11 else "norm")
+    """The tallest for the game's text that is no higher, or else the smallest."""
+    return typeface(_nearest(max(height, 8)))
 
 
 def extra(char: str, info: FontInfo) -> Plane:
-    return _box(info.digit_width, info, blank=False)
+    """One of `characters.EXTRAS`, to go with any font."""
+    found = design(_nearest(info.height))
+    return on_baseline(found.draw(_SIGNS.get(char, char)), found.info.ascent, info)
 
 
-def _box(width: int, info: FontInfo, *, blank: bool) -> Plane:
-    """Stands for every glyph until they are drawn."""
-    plane = Plane(width, info.height)
-    if not blank:
-        plane.box(plane.bounds._replace(y=2, width=width - 1, height=info.ascent - 2))
-    return plane
+def _nearest(height: int) -> str:
+    sizes = ((16, "swiss-16"), (13, "swiss-13"), (11, "swiss-11"), (8, "norm"))
+    return next((name for least, name in sizes if height >= least), "mono-6")

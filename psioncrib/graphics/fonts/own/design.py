@@ -1,0 +1,171 @@
+"""Where each glyph of ours comes from: art, an outline, other glyphs, or another typeface.
+
+A file in `art/` is strips of glyphs, each under its character or its code. "#" is ink, and a glyph
+includes the gap after it.
+"""
+
+import unicodedata
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from psioncrib.graphics.fonts.characters import CHARACTERS, CODES
+from psioncrib.graphics.fonts.own import geometric, reshape
+from psioncrib.graphics.fonts.own.strokes import Guides, stroked
+from psioncrib.graphics.fonts.typeface import FontInfo
+from psioncrib.graphics.plane import Plane
+
+_HERE = Path(__file__).parent
+
+
+class Lineage(NamedTuple):
+    parent: str = ""  # Refitted for whatever this typeface does not draw itself.
+    thicken: bool = False
+    outlines: str = ""
+
+
+_LINEAGES = {
+    "bold": Lineage("norm", thicken=True),
+    "digits": Lineage("mono-6"),
+    "mono-6": Lineage("norm"),
+    "mono-8": Lineage("bold"),
+    "swiss-8": Lineage("norm"),
+    "swiss-8-bold": Lineage("bold"),
+    "swiss-11": Lineage("swiss-13"),
+    "swiss-13-mono": Lineage("swiss-13"),
+    "swiss-16": Lineage("swiss-13", outlines="swiss"),
+    **{f"roman-{size}": Lineage(f"swiss-{size}", outlines="roman") for size in (11, 13, 16)},
+    **{
+        f"{plain}-bold": Lineage(plain, thicken=True)
+        for plain in ("swiss-11", "swiss-13", "roman-11", "roman-13")
+    },
+}
+# The top row of a small x, by the font's height.
+_X_TOP = {6: 1, 8: 2, 11: 3, 13: 3, 16: 4}
+_BLANK = " \x0f\x1f\N{NO-BREAK SPACE}"
+_DELICATE = "®©¹²³ªº°½¼¾"  # Neither thickened nor stretched
+_COMPACT = ".,:;'`´¨¸·■§¦|!ı\x08\xad"  # Not stretched
+_MIRRORED = dict(zip(")]}>\\»\x11\x1b◄", "([{</«\x10\x1a\x1c", strict=True))
+_UPSIDE_DOWN = {"\x19": "\x18", "\x1e": "\x0d", "¡": "!"}
+_ACCENTS = {
+    "\u0300": "acute",  # The grave is its mirror image.
+    "\u0301": "acute",
+    "\u0302": "circumflex",
+    "\u0303": "tilde",
+    "\u0308": "diaeresis",
+    "\u030a": "ring",
+    "\u0327": "cedilla",
+}
+
+
+class Design:
+    def __init__(self, name: str, table: str) -> None:
+        heading, *lines = table.splitlines()
+        *numbers, title = heading.split(" ", 8)
+        self.name = name
+        self.info = FontInfo._make([*map(int, numbers), title])
+        self._widths = dict(enumerate("".join(lines), self.info.first))
+        self._lineage = _LINEAGES.get(name, Lineage())
+
+    def glyph(self, code: int) -> Plane:
+        """Where Psion's has no glyph, neither has ours: the machine then shows the last."""
+        return self.draw(CHARACTERS[self.info.last if self._width(code) is None else code])
+
+    def draw(self, char: str) -> Plane:
+        """As wide as Psion's, or if that has no such glyph, as wide as it comes."""
+        width = self._width(CODES.get(char, -1))
+        if width == 0 or char in _BLANK:
+            return Plane(width or 0, self.info.height)
+        if width and self.name.startswith("clock"):
+            return geometric.segments(char, width, self.info.height)
+        if width and char in geometric.BOXES:
+            return geometric.box(char, width, self.info.height, self._width(CODES["│"]) or width)
+        glyph = self._shape(char, width)
+        stretch = char not in _DELICATE and char not in _COMPACT
+        return glyph if width is None else reshape.to_width(glyph, width, stretch=stretch)
+
+    def _width(self, code: int) -> int | None:
+        digit = self._widths.get(code, "-")
+        return None if digit == "-" else int(digit, 36)
+
+    def _shape(self, char: str, width: int | None) -> Plane:
+        if rows := self._art.get(char):
+            return Plane.from_art(rows)
+        if char in _MIRRORED:
+            return reshape.mirrored(self.draw(_MIRRORED[char]))
+        if char in _UPSIDE_DOWN:
+            return reshape.upside_down(self.draw(_UPSIDE_DOWN[char]))
+        if char == "¿":
+            return reshape.mirrored(reshape.upside_down(self.draw("?")))
+        letter, *marks = unicodedata.normalize("NFD", char)
+        if width and marks:
+            return self._accented("ı" if letter == "i" else letter, marks[0], width)
+        if width and (outline := _outlines(self._lineage.outlines).get(char)):
+            return stroked(outline, width, self._guides, small=char.islower())
+        return self._restyled(design(self._lineage.parent).draw(char), char)
+
+    def _restyled(self, glyph: Plane, char: str) -> Plane:
+        """A glyph of the parent, in this height and weight."""
+        parent = design(self._lineage.parent)
+        if parent.info.height != self.info.height:
+            small = char.islower()
+            glyph = reshape.to_zones(glyph, parent._zones(small=small), self._zones(small=small))
+        thicken = self._lineage.thicken and char > " " and char not in _DELICATE
+        return reshape.thickened(glyph) if thicken else glyph
+
+    def _accented(self, letter: str, mark: str, width: int) -> Plane:
+        accent = self.draw(_ACCENTS[mark])
+        if mark == "\u0300":
+            accent = reshape.mirrored(accent)
+        glyph = self.draw(letter) if mark == "\u0327" else self._lowered(letter)
+        return reshape.with_accent(reshape.to_width(glyph, width), accent)
+
+    def _lowered(self, letter: str) -> Plane:
+        """With room for an accent. The smallest font has none to give but its descent."""
+        glyph = self.draw(letter)
+        if self.info.height < 8:
+            rows = glyph.rows
+            return glyph if rows[-1] else Plane(glyph.width, glyph.height, [0, *rows[:-1]])
+        if letter.islower():
+            return glyph
+        if rows_of_art := self._art.get(f"small-{letter}"):
+            return Plane.from_art(rows_of_art)
+        if outline := _outlines(self._lineage.outlines).get(letter):
+            return stroked(outline, glyph.width, self._guides, lowered=True)
+        if self._lineage.parent and letter not in self._art:
+            return self._restyled(design(self._lineage.parent)._lowered(letter), letter.lower())
+        return reshape.to_zones(glyph, [0, *self._zones(small=False)], self._zones(small=True))
+
+    def _zones(self, *, small: bool) -> list[int]:
+        """How many rows lie between the lines that a letter keeps to."""
+        x_top, ascent, height = self._guides
+        return [x_top, ascent - x_top, height - ascent] if small else [ascent, height - ascent]
+
+    @property
+    def _guides(self) -> Guides:
+        return Guides(_X_TOP[self.info.height], self.info.ascent, self.info.height)
+
+    @cached_property
+    def _art(self) -> dict[str, list[str]]:
+        path = _HERE / "art" / f"{self.name}.txt"
+        art = {}
+        for strip in path.read_text("utf-8").split("\n\n") if path.exists() else ():
+            for label, *rows in zip(*(line.split() for line in strip.splitlines()), strict=True):
+                art[CHARACTERS[int(label)] if label[1:].isdigit() else label] = rows
+        return art
+
+
+@cache
+def design(name: str) -> Design:
+    return Design(name, _entries("metrics", "\n\n")[name])
+
+
+def _outlines(family: str) -> dict[str, str]:
+    return _entries(f"outlines/{family}", "\n") if family else {}
+
+
+@cache
+def _entries(file: str, separator: str) -> dict[str, str]:
+    """What follows the file's opening notes, by the first word of each entry."""
+    _notes, body = (_HERE / f"{file}.txt").read_text("utf-8").strip().split("\n\n", 1)
+    return dict(entry.split(" ", 1) for entry in body.split(separator))

@@ -1,0 +1,67 @@
+"""Glyphs that are ruled rather than drawn: boxes, shades, and a digital clock's figures."""
+
+import unicodedata
+
+from psioncrib.graphics.plane import Mode, Plane
+from psioncrib.graphics.rect import Rect
+
+_SHADES = {
+    "░": ["#.", "..", ".#", ".."],
+    "▒": ["#.", ".#"],
+    "▓": ["##", "#.", "##", ".#"],
+    "█": ["#"],
+}
+BOXES = {*_SHADES, *"▀▄─│┌┐└┘├┤┬┴┼═║╔╗╚╝╠╣╦╩╬"}
+
+# The lit segments of each figure: top, middle, bottom, upper left and right, lower left and right.
+_SEGMENTS = ("tbLRlr", "Rr", "tmbRl", "tmbRr", "mLRr", "tmbLr", "tmbLlr", "tRr", "tmbLRlr", "tmbLRr")
+
+
+def box(char: str, width: int, height: int, cell: int) -> Plane:
+    """Upright lines are in the middle of `cell`, so that they meet whatever the glyph's width."""
+    plane = Plane(width, height)
+    if char in _SHADES:
+        plane.pattern(Plane.from_art(_SHADES[char]), plane.bounds)
+    elif char in "▀▄":
+        plane.fill(Rect(0, 0, width, height // 2))
+        if char == "▄":
+            plane.fill(plane.bounds, Mode.INVERT)
+    else:
+        name = unicodedata.name(char).replace("VERTICAL", "UP DOWN")
+        words = name.replace("HORIZONTAL", "LEFT RIGHT").split()
+        stem = 2 if cell >= 8 else 1
+        x, y = (cell - stem) // 2, (height - 1) // 2
+        arms = {
+            "UP": Rect(x, -1, stem, y + 2),
+            "DOWN": Rect(x, y, stem, height),
+            "LEFT": Rect(-2, y, x + stem + 2, 1),
+            "RIGHT": Rect(x, y, width, 1),
+        }
+        lines = [arm for word, arm in arms.items() if word in words]
+        double = "DOUBLE" in words
+        for line in lines if double else ():
+            plane.fill(line.inset(-1).widened(stem - 1))
+        for line in lines:
+            plane.fill(line, Mode.CLEAR if double else Mode.SET)
+    return plane
+
+
+def segments(char: str, width: int, height: int) -> Plane:
+    plane = Plane(width, height)
+    bar = 1 + height // 16
+    stem = bar + (height > 16 or width > 5) if char.isdigit() else bar + 1
+    ink = width - 1 - width // 6 * (height > 16)
+    if not char.isdigit():
+        for y in (height // 4, height - height // 4 - stem) if char == ":" else (height - stem,):
+            plane.fill(Rect((ink - stem + 1) // 2, y, stem, stem))
+        return plane
+    middle = (height - bar) // 2
+    tall = middle - bar
+    places = {
+        **{key: Rect(1, y, ink - 2, bar) for key, y in zip("tmb", (0, middle, height - bar), strict=True)},
+        **{key: Rect(x, bar, stem, tall) for key, x in zip("LR", (0, ink - stem), strict=True)},
+        **{key: Rect(x, middle + bar, stem, tall) for key, x in zip("lr", (0, ink - stem), strict=True)},
+    }
+    for key in _SEGMENTS[int(char)]:
+        plane.fill(places[key])
+    return plane
