@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from psioncrib.graphics.fonts import FontSet
+from psioncrib.graphics.own_pictures import own_picture
 from psioncrib.graphics.picture import Picture
-from psioncrib.graphics.system_pictures import SIGNS, own_picture
+from psioncrib.graphics.system_pictures import SIGNS
 from psioncrib.machines import MACHINES, Machine
 
 if TYPE_CHECKING:

@@ -1,10 +1,8 @@
 """The pictures that the system shows: their names, and where a ROM keeps them."""
 
-from functools import cache
 from typing import NamedTuple
 
 from psioncrib.graphics.fonts.characters import Sign
-from psioncrib.graphics.picture import Picture
 
 # These are glyphs of the default font, so they can also be written in text.
 SIGNS = {sign.name.lower().replace("_", "-"): sign for sign in Sign}
@@ -37,12 +35,3 @@ SYSTEM_PICTURES = (
     SystemPicture("s3a", "small-disk-a", (13, 10), 22, 2),
     SystemPicture("s3a", "small-disk-b", (13, 10), 28, 2),
 )
-
-
-@cache
-def own_picture(machine: str, name: str) -> Picture:
-    sizes = {(each.machine, each.name): each for each in SYSTEM_PICTURES}
-    found = sizes[machine, name]
-    picture = Picture.blank(*found.size, grey=found.planes > 1)
-    picture.outline(picture.bounds, rounded=True)  # Until they are drawn.
-    return picture

@@ -43,10 +43,12 @@ _LINEAGES = {
 # The top row of a small x, by the font's height.
 _X_TOP = {6: 1, 8: 2, 11: 3, 13: 3, 16: 4}
 _BLANK = " \x0f\x1f\N{NO-BREAK SPACE}"
-_DELICATE = "®©¹²³ªº°½¼¾"  # Neither thickened nor stretched
-_COMPACT = ".,:;'`´¨¸·■§¦|!ı\x08\xad"  # Not stretched
+_DELICATE = "®©¹²³ªº°½¼¾"  # Never thickened
+# In a wider cell these are stretched, as are the plain letters and figures. The rest are centred.
+_ELASTIC = "-=+_~‗¬¯±÷()[]{}/\\$@£ßµþÞðÐæÆøØ\x07\x12\x13\x14\x15\x16\x17"
 _MIRRORED = dict(zip(")]}>\\»\x11\x1b◄", "([{</«\x10\x1a\x1c", strict=True))
-_UPSIDE_DOWN = {"\x19": "\x18", "\x1e": "\x0d", "¡": "!"}
+_UPSIDE_DOWN = {"\x19": "\x18", "\x1e": "\x0d"}
+_TURNED = {"¡": "!", "¿": "?"}
 _ACCENTS = {
     "\u0300": "acute",  # The grave is its mirror image.
     "\u0301": "acute",
@@ -81,7 +83,7 @@ class Design:
         if width and char in geometric.BOXES:
             return geometric.box(char, width, self.info.height, self._width(CODES["│"]) or width)
         glyph = self._shape(char, width)
-        stretch = char not in _DELICATE and char not in _COMPACT
+        stretch = char in _ELASTIC or (char.isascii() and char.isalnum())
         return glyph if width is None else reshape.to_width(glyph, width, stretch=stretch)
 
     def _width(self, code: int) -> int | None:
@@ -95,9 +97,11 @@ class Design:
             return reshape.mirrored(self.draw(_MIRRORED[char]))
         if char in _UPSIDE_DOWN:
             return reshape.upside_down(self.draw(_UPSIDE_DOWN[char]))
-        if char == "¿":
-            return reshape.mirrored(reshape.upside_down(self.draw("?")))
-        letter, *marks = unicodedata.normalize("NFD", char)
+        if char in _TURNED:
+            glyph = reshape.mirrored(reshape.upside_down(self.draw(_TURNED[char])))
+            glyph.scroll(0, self.info.descent)
+            return glyph
+        letter, *marks = list(unicodedata.normalize("NFD", char))
         if width and marks:
             return self._accented("ı" if letter == "i" else letter, marks[0], width)
         if width and (outline := _outlines(self._lineage.outlines).get(char)):

@@ -14,7 +14,18 @@ _SHADES = {
 BOXES = {*_SHADES, *"▀▄─│┌┐└┘├┤┬┴┼═║╔╗╚╝╠╣╦╩╬"}
 
 # The lit segments of each figure: top, middle, bottom, upper left and right, lower left and right.
-_SEGMENTS = ("tbLRlr", "Rr", "tmbRl", "tmbRr", "mLRr", "tmbLr", "tmbLlr", "tRr", "tmbLRlr", "tmbLRr")
+_SEGMENTS = (
+    "tbLRlr",
+    "Rr",
+    "tmbRl",
+    "tmbRr",
+    "mLRr",
+    "tmbLr",
+    "tmbLlr",
+    "tRr",
+    "tmbLRlr",
+    "tmbLRr",
+)
 
 
 def box(char: str, width: int, height: int, cell: int) -> Plane:
@@ -48,20 +59,18 @@ def box(char: str, width: int, height: int, cell: int) -> Plane:
 
 def segments(char: str, width: int, height: int) -> Plane:
     plane = Plane(width, height)
-    bar = 1 + height // 16
-    stem = bar + (height > 16 or width > 5) if char.isdigit() else bar + 1
-    ink = width - 1 - width // 6 * (height > 16)
+    bar, stem, gap = (3, 3, 3) if height > 16 else (1, 2, 1)
+    ink = width - gap
     if not char.isdigit():
         for y in (height // 4, height - height // 4 - stem) if char == ":" else (height - stem,):
             plane.fill(Rect((ink - stem + 1) // 2, y, stem, stem))
         return plane
     middle = (height - bar) // 2
-    tall = middle - bar
-    places = {
-        **{key: Rect(1, y, ink - 2, bar) for key, y in zip("tmb", (0, middle, height - bar), strict=True)},
-        **{key: Rect(x, bar, stem, tall) for key, x in zip("LR", (0, ink - stem), strict=True)},
-        **{key: Rect(x, middle + bar, stem, tall) for key, x in zip("lr", (0, ink - stem), strict=True)},
-    }
+    across, upper = Rect(1, 0, ink - 2, bar), Rect(0, bar, stem, middle - bar)
+    lower = upper.moved(0, middle)
+    places = {"t": across, "m": across.moved(0, middle), "b": across.moved(0, 2 * middle)}
+    places |= {"L": upper, "R": upper.moved(ink - stem, 0)}
+    places |= {"l": lower, "r": lower.moved(ink - stem, 0)}
     for key in _SEGMENTS[int(char)]:
         plane.fill(places[key])
     return plane

@@ -29,7 +29,9 @@ class Guides(NamedTuple):
     height: int
 
 
-def stroked(outline: str, width: int, guides: Guides, *, small: bool = False, lowered: bool = False) -> Plane:
+def stroked(
+    outline: str, width: int, guides: Guides, *, small: bool = False, lowered: bool = False
+) -> Plane:
     """A `small` letter has short serifs. A `lowered` capital is only as tall as an x."""
     serif = 1 if small or guides.height < 16 else 2
     k, b = width - 3, guides.ascent - 1
