@@ -32,6 +32,7 @@ SECTIONS = {
         "disasm": "List a program's Q-code.",
         "decompile": "Turn an OPO or OPA back into OPL source.",
         "translate": "Turn OPL source into an OPO or OPA.",
+        "run": "Run an OPO, an OPA or OPL source.",
     },
 }
 

@@ -7,13 +7,15 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from psioncrib.errors import PsioncribError
-from psioncrib.keys import Key
+from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.program import HostClosed, Screen
 
 # Seconds
 _KEY = 0.5
 _STROKE = 0.1  # From down to up
 _HOLD = 0.05
+# These can be held by themselves, and are then a key with no code.
+_MODIFIERS = {"shift": Modifier.SHIFT, "ctrl": Modifier.CONTROL, "psion": Modifier.PSION}
 
 
 class ScriptError(PsioncribError):
@@ -34,7 +36,8 @@ def parse_script(text: str) -> Script:
         if verb == "wait" and re.fullmatch(r"[0-9]{1,9}(\.[0-9]*)?|\.[0-9]+", rest):
             now += float(rest)
         elif verb in ("hold", "release") and rest:
-            keys.append((now, _key(rest)._replace(down=verb == "hold")))
+            key = Key(Code.FOREIGN, _MODIFIERS[rest]) if rest in _MODIFIERS else _key(rest)
+            keys.append((now, key._replace(down=verb == "hold")))
             now += _HOLD
         else:
             keys += [(now, _key(word)), (now + _STROKE, _key(word).released())]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import click
 
+from psioncrib.cli.keys_option import parse_keys
 from psioncrib.cli.output import console, tell
 from psioncrib.displays.terminal.charset import Charset
 from psioncrib.displays.terminal.environment import Environment
@@ -27,7 +28,7 @@ from psioncrib.game.storage.settings import CHOICES, Settings
 from psioncrib.host.home import home_folder
 from psioncrib.host.live import in_terminal
 from psioncrib.host.screenshots import write_screenshot
-from psioncrib.host.script import Script, ScriptError, ScriptHost, parse_script
+from psioncrib.host.script import Script, ScriptHost
 from psioncrib.keys import Key
 from psioncrib.machines import MACHINES, S3A
 from psioncrib.ui.font import Font
@@ -55,13 +56,6 @@ def _setting_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def _keys(_context: click.Context, _option: click.Parameter, text: str | None) -> Script | None:
-    try:
-        return None if text is None else parse_script(text)
-    except ScriptError as error:
-        raise click.BadParameter(str(error)) from None
-
-
 @click.command()
 @_setting_options
 @click.option("--seed", type=click.IntRange(0, LARGEST_SEED), metavar="N", help="Start this game.")
@@ -70,7 +64,7 @@ def _keys(_context: click.Context, _option: click.Parameter, text: str | None) -
 @click.option("--font", "font_file", type=_FILE, metavar="FON", help="Use a Series 3 font.")
 @click.option(
     "--keys",
-    callback=_keys,
+    callback=parse_keys,
     metavar="KEY,...",
     help="Play these keys with no terminal, such as left,enter*2. Your own games are left alone.",
 )

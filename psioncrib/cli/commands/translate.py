@@ -1,15 +1,14 @@
 """`translate`: OPL source as an OPO or OPA."""
 
 import codecs
-import os
 import sys
 from functools import partial
 from pathlib import Path
 
 import click
-from rich.cells import cell_len
 
 from psioncrib.cli.destination import STDOUT, Destination
+from psioncrib.cli.diagnostics import show_diagnostic
 from psioncrib.cli.inputs import STDIN, Input, named_input
 from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError, os_reason
@@ -17,14 +16,12 @@ from psioncrib.formats.common import ENCODING, MAX_FILE_SIZE, counted
 from psioncrib.formats.objectfile import ObjectFile, build_object_file, read_object_file
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator import translate_text
-from psioncrib.opl.translator.diagnostics import MAX_ERRORS, Diagnostic, TranslationError
+from psioncrib.opl.translator.diagnostics import MAX_ERRORS, TranslationError
 from psioncrib.opl.translator.icons import read_icon
 from psioncrib.opl.translator.source import decode_source
 from psioncrib.opl.words import CHARACTERS, capitals
-from psioncrib.printable import printable
 
 _MAX_SOURCE_NAME = 254  # Its length byte counts the final zero too.
-_SHOWN = 100  # Characters of a long line, around the caret
 
 
 def _encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
@@ -89,14 +86,14 @@ def translate(
         data = build_object_file(module)
     except TranslationError as error:
         for each in error.errors:
-            _show(given.label, each, "error")
+            show_diagnostic(given.label, each, "error")
         more = ", and there may be more" if len(error.errors) >= MAX_ERRORS else ""
         found = counted(len(error.errors), "error")
         raise PsioncribError(f"{given.label}: {found}{more}; nothing was written") from error
     except PsioncribError as error:
         raise PsioncribError(f"{given.label}: {error}") from error
     for each in warnings:
-        _show(given.label, each, "warning")
+        show_diagnostic(given.label, each, "warning")
     if output == STDOUT:
         click.echo(data, nl=False)
         return
@@ -134,18 +131,3 @@ def _refuse_replacing_an_original(path: Path, source_name: str) -> None:
 def _output_name(given: Input, module: ObjectFile) -> str:
     suffix = ".OPA" if module.app else ".OPO"
     return given.place.stem + (suffix.lower() if given.place.suffix.islower() else suffix)
-
-
-def _show(label: str, diagnostic: Diagnostic, severity: str) -> None:
-    line, column, message, text = diagnostic
-    start = max(column - 1 - _SHOWN * 3 // 4, 0) if len(text) > _SHOWN else 0
-    before = "..." * bool(start) + printable(text[start : column - 1].replace("\t", " "))
-    after = printable(text[column - 1 : start + _SHOWN].replace("\t", " "))
-    mark = partial(click.style, fg="red" if severity == "error" else "yellow", bold=True)
-    colour = False if os.environ.get("NO_COLOR") else None
-    lines = (
-        f"{printable(label)}:{line}:{column}: {mark(severity)}: {printable(message)}",
-        f"{line:>5} | {before}{after}{'...' * (len(text) > start + _SHOWN)}",
-        f"{'':>5} | {' ' * cell_len(before)}{mark('^')}",
-    )
-    click.echo("\n".join(lines), err=True, color=colour)

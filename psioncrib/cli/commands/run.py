@@ -1,0 +1,172 @@
+"""`psioncrib run`"""
+
+import sys
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+import click
+
+from psioncrib.cli.keys_option import parse_keys
+from psioncrib.cli.output import tell
+from psioncrib.cli.programs import Program, mount, open_program
+from psioncrib.errors import PsioncribError
+from psioncrib.host.plain import PlainHost, Streams
+from psioncrib.host.script import Script, ScriptHost
+from psioncrib.machines import MACHINES, S3, S3A, Machine
+from psioncrib.printable import printable
+from psioncrib.runtime.calendar import EPOCH, from_seconds
+from psioncrib.runtime.failure import Failure
+from psioncrib.runtime.process import Process, Setup
+from psioncrib.ui.program import DISPLAYS, Screen
+
+_FILE = click.Path(path_type=Path, readable=False)
+_CLOCK_FORMATS = ["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d"]
+
+
+def _drives(
+    _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
+) -> dict[str, Path]:
+    folders: dict[str, Path] = {}
+    for each in given:
+        letter, _, folder = each.partition("=")
+        letter = letter.upper().removesuffix(":")
+        if letter not in ("A", "B", "M") or not folder:
+            raise click.BadParameter(f"{each!r} is not A, B or M, then =, then a folder")
+        if letter in folders:
+            raise click.BadParameter(f"drive {letter} is given twice")
+        folders[letter] = Path(folder).expanduser()
+        if not folders[letter].is_dir():
+            raise click.BadParameter(f"{folder!r} is not a folder")
+    return folders
+
+
+def _clock(
+    _context: click.Context, _option: click.Parameter, when: datetime | None
+) -> datetime | None:
+    if when and not EPOCH <= when <= from_seconds(-1):
+        raise click.BadParameter("the machine's clock runs from 1970 to 2106")
+    return when
+
+
+@click.command()
+@click.argument("file", metavar="PROGRAM")
+@click.option(
+    "--machine",
+    type=click.Choice(list(MACHINES), case_sensitive=False),
+    help="The Series 3 or 3a.  [default: the one that the program was translated for]",
+)
+@click.option(
+    "--drive",
+    "folders",
+    multiple=True,
+    callback=_drives,
+    metavar="A=FOLDER",
+    help="Let the program read and write FOLDER as drive A, B or M.",
+)
+@click.option("--rom", type=_FILE, metavar="FILE", help="Take fonts from your own ROM image.")
+@click.option(
+    "--display",
+    type=click.Choice(DISPLAYS, case_sensitive=False),
+    default="auto",
+    help="How the LCD is drawn.",
+)
+@click.option(
+    "--speed",
+    type=click.Choice(["real", "max"], case_sensitive=False),
+    default="real",
+    help="That of the handheld, which is the default, or as fast as possible.",
+)
+@click.option("--plain", is_flag=True, help="No screen: use standard input and output.")
+@click.option(
+    "--keys",
+    callback=parse_keys,
+    metavar="KEY,...",
+    help="Press these keys, such as a,enter*2,wait:3, with no terminal. The run ends with them.",
+)
+@click.option("--screenshot", type=_FILE, metavar="PNG", help="Write the screen at the end.")
+@click.option(
+    "--clock",
+    type=click.DateTime(_CLOCK_FORMATS),
+    callback=_clock,
+    metavar="1994-06-01T10:00",
+    help="Start the machine's clock at this time.",
+)
+@click.option("--trace", is_flag=True, help="Log calls, files and services on standard error.")
+def run(
+    file: str,
+    machine: str | None,
+    folders: dict[str, Path],
+    rom: Path | None,
+    display: str,
+    speed: str,
+    plain: bool,
+    keys: Script | None,
+    screenshot: Path | None,
+    clock: datetime | None,
+    trace: bool,
+) -> None:
+    """Run an OPO or OPA, or OPL source, as a Series 3 or 3a does.
+
+    What the program stores on drive M is kept for its next run. It can read the files beside it,
+    but writes only to its drives.
+    """
+    program = open_program(file, MACHINES.get(machine or ""))
+    chosen = MACHINES.get(machine or "", S3A if program.module.series_3a else S3)
+    if screenshot and screenshot.resolve() in (program.file.resolve(), rom and rom.resolve()):
+        raise PsioncribError(f"{screenshot}: also named by another argument, so not overwritten")
+    path, drives = mount(program, folders)
+    start = clock or datetime.now()
+    host: ScriptHost | PlainHost = PlainHost(start) if keys is None else ScriptHost(keys, start)
+    note = partial(_note, program.label)
+    setup = Setup(
+        module=program.module, path=path, machine=chosen, host=host, drives=drives, note=note
+    )
+    if trace:
+        setup = replace(setup, trace=_to_stderr)
+    if rom:
+        from psioncrib.graphics.look import load_rom
+
+        setup = replace(setup, look=load_rom(rom, chosen))
+    if plain:
+        streams = Streams(
+            None if keys is not None or not sys.stdin else sys.stdin.buffer, sys.stdout
+        )
+        setup = replace(setup, teletype=streams, key_source=streams.read if keys is None else None)
+    elif keys is None:
+        raise PsioncribError("the live screen is not available yet: give --plain or --keys")
+    try:
+        failure = Process(setup).run()
+    except KeyboardInterrupt:
+        raise click.exceptions.Exit(130) from None
+    if screenshot:
+        _photograph(screenshot, host.screen, chosen)
+    if failure:
+        _report(program, failure)
+        raise click.exceptions.Exit(1)
+
+
+def _note(label: str, message: str) -> None:
+    tell(f"{label}: {message}")
+
+
+def _to_stderr(line: str) -> None:
+    click.echo(printable(line), err=True)
+
+
+def _photograph(path: Path, screen: Screen | None, machine: Machine) -> None:
+    from psioncrib.atomic import write_atomically
+    from psioncrib.graphics.picture import Picture
+    from psioncrib.graphics.png import to_png
+
+    write_atomically(path, to_png(screen.picture() if screen else Picture.blank(*machine.size)))
+
+
+def _report(program: Program, failure: Failure) -> None:
+    from psioncrib.runtime.call_chain import call_chain
+
+    sys.stdout.flush()
+    for line in call_chain(failure, program.source):
+        _to_stderr(line)
+    _note(program.label, failure.summary)

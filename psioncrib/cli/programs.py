@@ -1,0 +1,112 @@
+"""Finds the program that `run` is to run, and gives it its drives."""
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from psioncrib.cli.output import tell
+from psioncrib.errors import PsioncribError, os_reason
+from psioncrib.fixture import HELP_MODULE, help_module_path
+from psioncrib.formats.common import MAX_FILE_SIZE
+from psioncrib.formats.objectfile import SIGNATURE, ObjectFile, build_object_file, read_object_file
+from psioncrib.host.home import home_folder
+from psioncrib.machines import S3, Machine
+from psioncrib.runtime.failure import Source
+from psioncrib.runtime.files.drives import (
+    Companions,
+    Drives,
+    FolderVolume,
+    Volume,
+    name_on_disk,
+    name_on_drive,
+)
+from psioncrib.runtime.files.names import LOCAL, FileName, short_name
+
+
+class Program(NamedTuple):
+    label: str
+    file: Path
+    data: bytes  # Of the object file
+    module: ObjectFile
+    source: Source | None = None
+
+
+def open_program(argument: str, machine: Machine | None) -> Program:
+    """Source is translated, for the Series 3a unless `machine` is the other. Errors name it."""
+    file = Path(argument)
+    if argument.upper() == HELP_MODULE and not os.path.lexists(file):
+        tell(f"there is no {argument} here, so this is the packaged copy")
+        file = help_module_path()
+    try:
+        with file.open("rb") as stream:
+            data = stream.read(MAX_FILE_SIZE + 1)
+        if data.startswith(SIGNATURE):
+            program = Program(argument, file, data, read_object_file(data))
+        else:
+            program = _translated(argument, file, data, machine)
+        _check(program, machine)
+    except OSError as error:
+        raise PsioncribError(f"{argument}: {os_reason(error)}") from error
+    except PsioncribError as error:
+        raise PsioncribError(f"{argument}: {error}") from error
+    return program
+
+
+def _check(program: Program, machine: Machine | None) -> None:
+    module = program.module
+    if not module.procedures:
+        raise PsioncribError(next(iter(module.damage), "there are no procedures"))
+    if module.series_3a and machine is S3:
+        raise PsioncribError("translated for the Series 3a, so a Series 3 cannot run it")
+    for damage in module.damage:
+        tell(f"{program.label}: warning: {damage}")
+
+
+def _translated(label: str, file: Path, data: bytes, machine: Machine | None) -> Program:
+    from psioncrib.cli.diagnostics import show_diagnostic
+    from psioncrib.formats.common import counted
+    from psioncrib.opl.opcodes import Target
+    from psioncrib.opl.translator import translate_text
+    from psioncrib.opl.translator.diagnostics import TranslationError
+    from psioncrib.opl.translator.icons import read_icon
+    from psioncrib.opl.translator.source import decode_source
+
+    text, target = decode_source(data), Target.S3 if machine is S3 else Target.S3A
+    icons = partial(read_icon, folder=file.parent, grey=machine is not S3)
+    try:
+        module, warnings = translate_text(text, target, short_name(file.name), icons)
+    except TranslationError as error:
+        for each in error.errors:
+            show_diagnostic(label, each, "error")
+        raise PsioncribError(f"{counted(len(error.errors), 'error')}; it was not run") from error
+    for each in warnings:
+        show_diagnostic(label, each, "warning")
+    return Program(label, file, build_object_file(module), module, Source(label, text, module))
+
+
+def mount(program: Program, folders: dict[str, Path]) -> tuple[FileName, Drives]:
+    """The program's full name, and its drives: those given, and its own M: if that is not."""
+    kind = "OPA" if program.module.app else "OPO"
+    leaf = short_name(program.file.name)
+    if program.source:
+        leaf = f"{leaf.partition('.')[0]}.{kind}"
+    volumes: dict[str, Volume] = {letter: FolderVolume(path) for letter, path in folders.items()}
+    own = home_folder() / "drives" / name_on_disk(leaf.partition(".")[0])
+    drives = Drives({"M": FolderVolume(own)} | volumes, uncounted=frozenset(folders))
+    where = _on_a_drive(program.file, folders)
+    if where is None:
+        where = FileName(LOCAL, "M:", "\\APP\\" if program.module.app else "\\OPO\\")
+        drives.companions = Companions(FolderVolume(program.file.parent))
+    path = where.with_leaf(leaf)
+    drives.placed[path] = program.data
+    return path, drives
+
+
+def _on_a_drive(file: Path, folders: dict[str, Path]) -> FileName | None:
+    for letter, folder in folders.items():
+        if (inside := file.parent.resolve()).is_relative_to(root := folder.resolve()):
+            names = [name_on_drive(part) for part in inside.relative_to(root).parts]
+            if all(names):
+                return FileName(LOCAL, f"{letter}:", "".join(f"\\{each}" for each in names) + "\\")
+    return None

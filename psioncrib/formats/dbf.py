@@ -1,0 +1,102 @@
+"""Data files: OPL's .ODB, and the Data application's .DBF."""
+
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from construct import Bytes, Const, Int16ul, Struct, this
+
+from psioncrib.formats.common import Checked, FormatError, Problems, build, parse_at
+
+SIGNATURE = b"OPLDatabaseFile\0"
+OLDEST_VERSION = 0x110F
+DELETED, DATA, FIELD_TYPES = 0, 1, 2  # Kinds of record. The others are kept, and not read.
+STRING = 3  # The last type of field, after int, long and real
+NUMBERS = tuple(map(struct.Struct, ("<h", "<i", "<d")))
+MAX_FIELDS, MAX_RECORD = 32, 1022
+
+HEADER_SIZE = 22
+HEADER = Struct(
+    signature=Const(SIGNATURE),
+    version=Int16ul,
+    first_record=Int16ul,
+    needs_version=Int16ul,
+    extension=Bytes(this.first_record - HEADER_SIZE),
+)
+# The kind is in the top four bits, and the length of the body in the rest.
+RECORD = Struct(word=Int16ul, body=Bytes(this.word & 0xFFF))
+
+
+class Record(NamedTuple):
+    kind: int
+    body: bytes
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataFile(Checked):
+    version: int
+    types: bytes  # One for each field. Their names are not stored.
+    records: tuple[Record, ...] = ()  # All after the one that gives the types
+    needs_version: int = OLDEST_VERSION
+    extension: bytes = b""
+
+
+def read_data_file(data: bytes) -> DataFile:
+    header, at = parse_at(HEADER, data, 0)
+    if header is None:
+        raise FormatError("not a data file")
+    problems = Problems()
+    records = []
+    while at < len(data):
+        record, at = parse_at(RECORD, data, at)
+        if record is None:
+            problems.damage.append(f"truncated in the record at byte {at:,}")
+            break
+        records.append(Record(record.word >> 12, record.body))
+    if not records or records[0].kind != FIELD_TYPES or max(records[0].body, default=0) > STRING:
+        raise FormatError("a data file with no list of fields")
+    return DataFile(
+        version=header.version,
+        needs_version=header.needs_version,
+        extension=header.extension,
+        types=records[0].body,
+        records=tuple(records[1:]),
+        **problems.fields(),
+    )
+
+
+def build_record(record: Record) -> bytes:
+    word = record.kind << 12 | len(record.body)
+    return build(RECORD, {"word": word, "body": record.body}, "a record")
+
+
+def build_data_file(file: DataFile) -> bytes:
+    header = vars(file) | {"first_record": HEADER_SIZE + len(file.extension)}
+    records = (Record(FIELD_TYPES, file.types), *file.records)
+    return build(HEADER, header, "the header") + b"".join(map(build_record, records))
+
+
+def split_fields(types: Sequence[int], body: bytes) -> list[bytes]:
+    """Each as it is stored. Those at the end may be left out, and any past `types` are strings."""
+    fields: list[bytes] = []
+    at = 0
+    while at < len(body):
+        type_ = types[len(fields)] if len(fields) < len(types) else STRING
+        size = 1 + body[at] if type_ == STRING else NUMBERS[type_].size
+        fields.append(body[at : at + size].ljust(size, b"\0"))
+        at += size
+    return fields
+
+
+def field_value(type_: int, stored: bytes) -> int | float | bytes:
+    value: int | float | bytes = stored[1:] if type_ == STRING else NUMBERS[type_].unpack(stored)[0]
+    return value
+
+
+def stored_field(type_: int, value: int | float | bytes) -> bytes:
+    return bytes([len(value)]) + value if isinstance(value, bytes) else NUMBERS[type_].pack(value)
+
+
+def empty_field(type_: int) -> bytes:
+    return stored_field(type_, b"" if type_ == STRING else 0)

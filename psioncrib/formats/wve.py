@@ -1,0 +1,46 @@
+"""WVE sounds: mono A-law at 8,000 samples a second."""
+
+from dataclasses import dataclass
+
+from construct import Const, Int16ul, Int32ul, Padding, Struct
+
+from psioncrib.formats.common import Checked, FormatError, Problems, check_tail, parse_at
+
+SIGNATURE = b"ALawSoundFile**\0"
+RATE = 8000
+SILENCE = b"\xd5"  # One sample
+
+HEADER = Struct(
+    "signature" / Const(SIGNATURE),
+    "version" / Int16ul,
+    "count" / Int32ul,
+    "silent_ticks" / Int16ul,
+    "repeats" / Int16ul,
+    Padding(6),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wve(Checked):
+    version: int
+    samples: bytes
+    silent_ticks: int  # Thirty-seconds of a second, after each playing
+    repeats: int  # Zero and one both mean once.
+
+
+def read_sound(data: bytes) -> Wve:
+    header, start = parse_at(HEADER, data, 0)
+    if header is None:
+        raise FormatError("not a sound file")
+    problems = Problems()
+    samples = data[start : start + header.count]
+    if len(samples) < header.count:
+        problems.damage.append(f"truncated: {len(samples):,} of {header.count:,} samples remain")
+    check_tail(data[start + header.count :], problems)
+    return Wve(
+        version=header.version,
+        samples=samples,
+        silent_ticks=header.silent_ticks,
+        repeats=header.repeats,
+        **problems.fields(),
+    )

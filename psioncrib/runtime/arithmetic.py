@@ -1,0 +1,126 @@
+"""The operators, to the last bit.
+
+Reals are IEEE doubles, but the ROM rounds a tie away from zero, and has no infinity, no
+subnormal numbers and no negative zero.
+"""
+
+import sys
+from math import copysign, frexp, ldexp, trunc
+from typing import NoReturn
+
+from psioncrib.runtime.errors import Err, OplError
+
+_LARGEST, _SMALLEST = sys.float_info.max, sys.float_info.min
+_LEAST_STORED = 9.999999999999998e-100
+_SPLIT = 2.0**27 + 1
+_GUARD_BITS = 11
+
+
+def overflow() -> NoReturn:
+    raise OplError(Err.OVERFLOW)
+
+
+def storable(x: float) -> float:
+    """A variable or an argument holds less than the middle of a sum can."""
+    if _LEAST_STORED <= abs(x) < 1e100 or not x:
+        return x
+    raise OplError(Err.UNDERFLOW if abs(x) < 1 else Err.OVERFLOW)
+
+
+def normal(x: float) -> float:
+    """Any result but zero."""
+    if _SMALLEST <= abs(x) <= _LARGEST:
+        return x
+    raise OplError(Err.UNDERFLOW if abs(x) < 1 else Err.OVERFLOW)
+
+
+def add(a: float, b: float) -> float:
+    total = a + b
+    part = total - a
+    lost = a - (total - part) + (b - part)
+    if not lost:
+        return total if total > 1e-300 or total < -1e-300 else normal(total) if total else 0.0
+    # Only what is a tie, or very nearly one, can round otherwise than it just has.
+    if total + lost * 1.001 == total:
+        return total
+    if total + (lost + lost) - total == lost + lost and (a < 0) is (b < 0):
+        return total + (lost + lost) if (lost < 0) is (total < 0) else total
+    return _add_exactly(a, b)
+
+
+def _add_exactly(a: float, b: float) -> float:
+    """The smaller loses its bits below the guard bits of the larger, before it is added."""
+    normal(a + b)
+    shift = 53 + _GUARD_BITS - frexp(max(abs(a), abs(b)))[1]
+    return _rounded(trunc(ldexp(a, shift)) + trunc(ldexp(b, shift)), -shift)
+
+
+def _rounded(mantissa: int, exponent: int) -> float:
+    size = abs(mantissa)
+    spare = max(size.bit_length() - 53, 0)
+    try:
+        return normal(
+            copysign(ldexp(size + (1 << spare >> 1) >> spare, exponent + spare), mantissa)
+        )
+    except OverflowError:
+        overflow()
+
+
+def multiply(a: float, b: float) -> float:
+    product = a * b
+    if 1e-250 < product < 1e250 or -1e250 < product < -1e-250:
+        # Dekker's exact product, to see a tie
+        high_a, high_b = a * _SPLIT, b * _SPLIT
+        high_a -= high_a - a
+        high_b -= high_b - b
+        low_a, low_b = a - high_a, b - high_b
+        gap = (high_a * high_b - product + high_a * low_b + low_a * high_b + low_a * low_b) * 2
+        tie = gap and product + gap - product == gap and (gap < 0) is (product < 0)
+        return product + gap if tie else product
+    if not (a and b):
+        return 0.0
+    normal(product)
+    (a, a_exponent), (b, b_exponent) = frexp(a), frexp(b)
+    return _rounded(trunc(ldexp(a, 53)) * trunc(ldexp(b, 53)), a_exponent + b_exponent - 106)
+
+
+def divide(a: float, b: float) -> float:
+    """No quotient is ever a tie."""
+    if not b:
+        raise OplError(Err.DIVIDE_BY_ZERO)
+    result = a / b
+    if 1e-300 < result < 1e300 or -1e300 < result < -1e-300:
+        return result
+    return normal(result) if a else 0.0
+
+
+def quotient(a: int, b: int, lowest: int) -> int:
+    if not b:
+        raise OplError(Err.DIVIDE_BY_ZERO)
+    result = trunc(a / b)
+    return lowest if result == -lowest else result
+
+
+def whole_power(base: int, exponent: int, lowest: int) -> int:
+    if not base and exponent <= 0:
+        raise OplError(Err.ARGUMENTS)
+    if abs(base) <= 1:
+        return base if exponent & 1 else abs(base)
+    if exponent < 0:
+        return 0
+    result: int = base ** min(exponent, 32)
+    return result if lowest <= result < -lowest else overflow()
+
+
+def _hundredths(b: float) -> float:
+    return divide(b, 100.0)
+
+
+PERCENTAGES = {
+    "add": lambda a, b: add(a, multiply(a, _hundredths(b))),
+    "sub": lambda a, b: add(a, -multiply(a, _hundredths(b))),
+    "mul": lambda a, b: multiply(a, _hundredths(b)),
+    "div": lambda a, b: divide(a, _hundredths(b)),
+    "gt": lambda a, b: divide(a, add(1.0, _hundredths(b))),
+    "lt": lambda a, b: add(a, -divide(a, add(1.0, _hundredths(b)))),
+}

@@ -1,0 +1,92 @@
+"""The Series 3a's cache of procedures, which spares a call the cost of reading its file."""
+
+from functools import partial
+
+from psioncrib.runtime.characters import encode
+from psioncrib.runtime.codegen.costs import CACHED_CALL
+from psioncrib.runtime.codegen.frames import loading_cost
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.memory import CACHE_INDEX, Value
+from psioncrib.runtime.process import Process
+from psioncrib.runtime.units import Function, Unit
+
+_SMALLEST = 2000
+_RECORD = 32  # Bytes of the index for each procedure
+
+
+def _size(unit: Unit) -> int:
+    return len(unit.procedure.code) + _RECORD
+
+
+class Cache:
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self._size = self._most = 0
+        self._on = False
+        self._units: dict[Unit, int] = {}  # How often each is running; the latest used is last.
+
+    def create(self, size: int, most: int) -> None:
+        if self._size:
+            raise OplError(Err.IN_USE)
+        self._size = max(size, _SMALLEST)
+        self._most = max(most, self._size)
+        self.switch(True)
+
+    def switch(self, on: bool) -> None:
+        self._on = on and self._size > 0
+        self._process.modules.wrap = self._wrap if self._on else None
+        self._process.modules.unlink()
+
+    def tidy(self) -> None:
+        self._units = {unit: running for unit, running in self._units.items() if running}
+
+    def describe(self, address: int) -> None:
+        """CACHEHDR. A record's offset is its place, from the latest used."""
+        count, used = len(self._units), sum(map(_size, self._units))
+        idle = sum(_size(unit) for unit, running in self._units.items() if not running)
+        size = min(max(self._size, used), self._most)
+        sizes = self._most, size, max(size - used, 0), idle
+        offsets = (count + 1) * _RECORD, min(count, 1) * _RECORD, count * _RECORD
+        self._process.memory.set_words(address, self._index, count, *sizes, *offsets, *self._state)
+
+    def describe_record(self, address: int, offset: int) -> None:
+        units, memory = list(reversed(self._units)), self._process.memory
+        place = max(offset // _RECORD, 1) if offset >= 0 else len(units)
+        memory.set_words(address, *[0] * 16, *self._state)
+        if 0 < place <= len(units):
+            unit = units[place - 1]
+            links = (place + 1) * _RECORD * (place < len(units)), (place - 1) * _RECORD
+            memory.set_words(address, *links, self._units[unit], 0, 0, 0, _size(unit))
+            memory.set_string(address + 14, encode(unit.procedure.name)[:15])
+            memory.set_string(CACHE_INDEX, encode(unit.module.path.name))
+            memory.set_words(address + 30, CACHE_INDEX)
+
+    @property
+    def _index(self) -> int:
+        return CACHE_INDEX if self._size else 0
+
+    @property
+    def _state(self) -> tuple[int, int]:
+        return self._index, self._on
+
+    def _wrap(self, unit: Unit, function: Function) -> Function:
+        return partial(self._call, unit, function, loading_cost(unit.procedure) - CACHED_CALL)
+
+    def _call(self, unit: Unit, function: Function, saving: int, *arguments: Value) -> Value:
+        running = self._units.pop(unit, None)
+        self._units[unit] = (running or 0) + 1
+        if running is None:
+            self._make_room()
+        else:
+            self._process.clock.fuel += saving
+        try:
+            return function(*arguments)
+        finally:
+            self._units[unit] -= 1
+
+    def _make_room(self) -> None:
+        used = sum(map(_size, self._units))
+        for unit in [unit for unit, running in self._units.items() if not running]:
+            if used > self._most:
+                used -= _size(unit)
+                del self._units[unit]

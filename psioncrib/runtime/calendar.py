@@ -1,0 +1,44 @@
+"""Dates as the machine counts them."""
+
+from datetime import date, datetime, timedelta
+
+from psioncrib.runtime.errors import Err, OplError
+
+FIRST_DAY = date(1900, 1, 1)
+EPOCH = datetime(1970, 1, 1)
+YEARS = range(1900, 2156)
+DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTH_NAMES = (
+    *("January", "February", "March", "April", "May", "June", "July"),
+    *("August", "September", "October", "November", "December"),
+)
+
+
+def moment(
+    year: int, month: int, day: int, hour: int = 0, minute: int = 0, second: int = 0
+) -> datetime:
+    try:
+        if year in YEARS:
+            return datetime(year, month, day, hour, minute, second)
+    except ValueError:
+        pass
+    raise OplError(Err.ARGUMENTS)
+
+
+def day_number(when: datetime) -> int:
+    return (when.date() - FIRST_DAY).days
+
+
+def to_seconds(when: datetime) -> int:
+    return (when - EPOCH) // timedelta(seconds=1)
+
+
+def from_seconds(seconds: int) -> datetime:
+    """They are unsigned."""
+    return EPOCH + timedelta(seconds=seconds & 0xFFFF_FFFF)
+
+
+def name_of(names: tuple[str, ...], index: int) -> bytes:
+    if not 0 <= index < len(names):
+        raise OplError(Err.ARGUMENTS)
+    return names[index].encode()

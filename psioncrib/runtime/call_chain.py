@@ -1,0 +1,67 @@
+"""A failure's chain of calls, each with its line of source or of decompiled source."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import groupby
+
+from psioncrib.errors import PsioncribError
+from psioncrib.opl.decompiler import decompile_module
+from psioncrib.opl.instructions import Instruction, decode
+from psioncrib.opl.opcodes import Target
+from psioncrib.opl.translator.diagnostics import Report
+from psioncrib.opl.translator.line_numbers import line_numbers
+from psioncrib.opl.translator.parser import parse
+from psioncrib.opl.translator.source import split_lines
+from psioncrib.runtime.failure import Failure, Source, Step
+from psioncrib.runtime.units import Unit
+
+_ENDS = 10  # Calls that are shown at each end of a long chain
+
+
+def call_chain(failure: Failure, source: Source | None = None) -> Iterator[str]:
+    """Lines of text, with the failing call last. They may hold control characters."""
+    runs = [(step, len(list(same))) for step, same in groupby(failure.steps)]
+    lines_of = cache(lambda unit: _lines(unit, source))
+    for number, (step, times) in enumerate(runs):
+        if _ENDS <= number < len(runs) - _ENDS:
+            yield from [f"  ({len(runs) - 2 * _ENDS:,} more calls)"] * (number == _ENDS)
+            continue
+        line, text = lines_of(step.unit).get(step.offset, (0, ""))
+        yield f"  {step.unit.title}:{_place(step, line, source)}" + f" ({times:,} times)" * (
+            times > 1
+        )
+        yield from [f"    {text.strip()}"] * bool(text)
+
+
+def _place(step: Step, line: int, source: Source | None) -> str:
+    if step.offset is None:
+        return " on entry"
+    if line and source and step.unit.module.file is source.module:
+        return f" at {source.label}:{line}"
+    return f" at offset {step.offset:04X}" + ", decompiled" * bool(line)
+
+
+def _lines(unit: Unit, source: Source | None) -> dict[int | None, tuple[int, str]]:
+    """The number and text of the line at each offset, as far as the text gives this very code."""
+    file, procedure = unit.module.file, unit.procedure
+    target = Target.S3A if file.series_3a else Target.S3
+    try:
+        if source and file is source.module:
+            lines = split_lines(source.text)
+            procs = parse(lines, target, Report(lines)).procs
+            procs = [proc for proc in procs if proc.name == procedure.name]
+        else:
+            alone = replace(file, procedures=(procedure,), embedded=())
+            lines = split_lines(decompile_module(alone).body)
+            procs = parse(lines, target, Report(lines)).procs
+        numbered = line_numbers(procs[0], target) if procs else []
+    except PsioncribError:
+        return {}
+    found: dict[int | None, tuple[int, str]] = {}
+    instructions = (item for item in decode(procedure).items if isinstance(item, Instruction))
+    for instruction, (opcode, line) in zip(instructions, numbered, strict=False):
+        if instruction.opcode is not opcode:
+            break
+        found[instruction.offset] = line, lines[line - 1] if line else ""
+    return found

@@ -1,0 +1,139 @@
+"""The program's time: what its work costs, what is due later, and waiting."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from heapq import heapify, heappop, heappush
+from itertools import count
+from math import ceil
+
+from psioncrib.keys import Key
+from psioncrib.ui.program import Host
+
+TICK = 1 / 32  # The system's, in seconds
+_POLL = 1 / 64  # How often a busy program should turn to the host, by the host's clock
+_LEAST, _MOST = 15_000, 1_000_000  # Microseconds of work between those turns
+
+
+class Alarm:
+    """Something that is to happen later."""
+
+    def __init__(self, action: Callable[[], None]) -> None:
+        self.action: Callable[[], None] | None = action
+
+    def cancel(self) -> None:
+        self.action = None
+
+
+class Clock:
+    """Work is counted in microseconds of a Series 3a, and `slowness` is how much longer this
+    machine takes. Generated code takes its costs from `fuel`, and calls `turn` when that is gone.
+    """
+
+    __slots__ = (
+        "_alarms",
+        "_host",
+        "_last_turn",
+        "_order",
+        "_press",
+        "_quantum",
+        "_settled",
+        "_slowness",
+        "fuel",
+        "offset",
+    )
+
+    def __init__(self, host: Host, slowness: float, press: Callable[[Key], None]) -> None:
+        self._host = host
+        self._slowness = slowness / 1e6
+        self._press = press
+        self._alarms: list[tuple[float, int, Alarm]] = []
+        self._order = count()
+        self._last_turn = 0.0
+        self.fuel = self._settled = self._quantum = _LEAST
+        self.offset = timedelta()  # A program may set the clock, but only for itself.
+
+    def charge(self, microseconds: int) -> None:
+        """For a cost that depends on the arguments."""
+        self.fuel -= microseconds
+
+    def now(self) -> float:
+        self._settle()
+        return self._host.now()
+
+    def date(self) -> datetime:
+        self._settle()
+        return self._host.date() + self.offset
+
+    def after(self, seconds: float, action: Callable[[], None]) -> Alarm:
+        """`action` runs once, while the program waits or between its statements.
+
+        It must not wait. An animation calls this again from its action.
+        """
+        if len(self._alarms) % 64 == 63:
+            self._alarms[:] = [each for each in self._alarms if each[2].action]
+            heapify(self._alarms)
+        alarm = Alarm(action)
+        heappush(self._alarms, (self.now() + seconds, next(self._order), alarm))
+        return alarm
+
+    def turn(self) -> None:
+        """Let the host and the alarms have a turn, and take in the keys that have come."""
+        now = self.now()
+        # At full speed the same work takes far less of the host's time.
+        quantum = self._quantum * 2 if now - self._last_turn < _POLL / 2 else self._quantum // 2
+        self.fuel = self._settled = self._quantum = min(max(quantum, _LEAST), _MOST)
+        self._last_turn = now
+        while (key := self._host.wait(0)) is not None:
+            self._press(key)
+        self._ring(now)
+
+    def wait(
+        self,
+        until: Callable[[], object],
+        timeout: float | None = None,
+        source: Callable[[float | None], Key | None] | None = None,
+    ) -> bool:
+        """Until the condition holds, which gives True, or for `timeout` seconds."""
+        now = self.now()
+        deadline = None if timeout is None else now + timeout
+        last_look = False
+        while True:
+            due = self._ring(now)
+            if until():
+                return True
+            if last_look:
+                return False
+            end = min((each for each in (due, deadline) if each is not None), default=None)
+            key = (source or self._host.wait)(None if end is None else max(end - now, 0))
+            if key is not None:
+                self._press(key)
+            now = self.now()
+            last_look = key is None and deadline is not None and now >= deadline
+
+    def sleep(self, seconds: float) -> None:
+        self.wait(lambda: False, seconds)
+
+    def ticks(self) -> int:
+        return int(self.now() / TICK)
+
+    def until_tick(self, ticks: int) -> float:
+        """The seconds until so many more ticks have come."""
+        return (self.ticks() + ticks) * TICK - self.now() if ticks > 0 else 0.0
+
+    def until_tenths(self, tenths: int) -> float:
+        return self.until_tick(ceil(tenths * 3.2 - 1e-6))
+
+    def _settle(self) -> None:
+        if spent := self._settled - self.fuel:
+            self._settled = self.fuel
+            self._host.spend(max(spent, 0) * self._slowness)
+
+    def _ring(self, now: float) -> float | None:
+        """Run what is due, and say when the next is."""
+        alarms = self._alarms
+        while alarms and (alarms[0][0] <= now or not alarms[0][2].action):
+            alarm = heappop(alarms)[2]
+            action, alarm.action = alarm.action, None
+            if action:
+                action()
+        return alarms[0][0] if alarms else None

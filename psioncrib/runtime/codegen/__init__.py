@@ -1,0 +1,49 @@
+"""Turns a procedure into one Python function.
+
+instructions -> blocks of statements (blocks, operators) -> loops and ifs (flow) -> a function
+
+The text is made only of our own words and of integers. Names, strings and reals from the file are
+data, in the function's globals, and it has no builtins.
+"""
+
+from typing import TYPE_CHECKING, cast
+
+from psioncrib.formats.procedure import Procedure
+from psioncrib.opl.instructions import decode
+from psioncrib.runtime.codegen.blocks import BlockCoder, ExposedError
+from psioncrib.runtime.codegen.flow import lay_out
+from psioncrib.runtime.codegen.frames import FrameCoder, frame_cell
+from psioncrib.runtime.codegen.values import Namespace
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.units import UNIT, Function, Module, Unit
+
+if TYPE_CHECKING:
+    from psioncrib.runtime.process import Process
+
+
+def compile_procedure(process: "Process", module: Module, procedure: Procedure) -> Unit:
+    # This also bounds the work of compiling.
+    if frame_cell(process, procedure) > process.heap.room():
+        raise OplError(Err.NO_MEMORY, detail=f"{procedure.name}: does not fit in the heap")
+    decoded = decode(procedure)
+    # Variables that nothing can reach by address need not be in the segment at all.
+    private = not (procedure.globals and procedure.calls)
+    while True:
+        names = Namespace(process)
+        frame = FrameCoder(process, procedure, names, private=private)
+        coder = BlockCoder(process, procedure, names, frame)
+        try:
+            blocks = coder.blocks(decoded)
+            break
+        except ExposedError:
+            private = False
+    lines = frame.function(lay_out(blocks))
+    text = "\n".join(" " * line.indent + line.text for line in lines)
+    exec(compile(text, "<OPL>", "exec"), names.values)
+    function = cast("Function", names.values["procedure"])
+    offsets = [line.offset for line in lines]
+    unit = Unit(module, procedure, function, names.values, coder.sites, coder.results, offsets)
+    names.values[UNIT] = unit
+    for name in unit.sites:
+        process.modules.stub(unit, name)
+    return unit

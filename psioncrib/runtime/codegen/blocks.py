@@ -1,0 +1,311 @@
+"""Instructions to straight runs of Python statements. Damage becomes code that raises -96."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from psioncrib.formats.procedure import Procedure
+from psioncrib.opl.frame import call_offsets
+from psioncrib.opl.instructions import Decoded, Instruction
+from psioncrib.opl.opcodes import SIZES, SWITCHES, TYPES, Opcode, type_of
+from psioncrib.opl.opcodes import Target as Dialect
+from psioncrib.runtime.characters import encode
+from psioncrib.runtime.codegen import operators
+from psioncrib.runtime.codegen.costs import instruction_cost
+from psioncrib.runtime.codegen.flow import Block
+from psioncrib.runtime.codegen.frames import STACK_SIZE, FrameCoder
+from psioncrib.runtime.codegen.values import (
+    RANGES,
+    DamageError,
+    Line,
+    Namespace,
+    Stack,
+    Target,
+    Term,
+    whole,
+)
+from psioncrib.runtime.errors import Err
+from psioncrib.runtime.keywords import find_keyword
+from psioncrib.runtime.memory import CALCULATOR
+from psioncrib.runtime.units import Site
+
+if TYPE_CHECKING:
+    from psioncrib.runtime.process import Process
+
+_LAST = ("GOTO", "jumpfalse", "VECTOR", "RETURN", "RAISE", "STOP")  # Of a block
+
+
+class ExposedError(Exception):
+    """The procedure gives away an address in its frame, which therefore cannot be private."""
+
+
+class BlockCoder:
+    def __init__(
+        self, process: "Process", procedure: Procedure, names: Namespace, frame: FrameCoder
+    ) -> None:
+        self._process = process
+        self._procedure = procedure
+        self._names = names
+        self._frame = frame
+        self._dialect = Dialect(process.machine.name)
+        self._calls = call_offsets(procedure.globals, procedure.calls)
+        self._numbers: dict[int, int] = {}  # Of blocks, by offset
+        self._stack = Stack()
+        self._block = Block()
+        self._trapped = False
+        self.sites: dict[str, Site] = {}
+        self.results: set[str] = set()
+
+    def blocks(self, decoded: Decoded) -> list[Block]:
+        """In the order of the code. The last is where every path through damage leads."""
+        found = {i.offset: i for i in decoded.items if isinstance(i, Instruction) and i.reached}
+        starts = {0} | {to for each in found.values() for to in each.targets}
+        starts |= {each.end for each in found.values() if each.opcode.family in _LAST}
+        self._numbers = {start: n for n, start in enumerate(sorted(starts & found.keys()))}
+        blocks = [self._code(found, start) for start in self._numbers]
+        reason = str(decoded.faults[0]) if decoded.faults else "the code ends with no RETURN"
+        return [*blocks, Block([Line(self._illegal(reason))])]
+
+    def _illegal(self, reason: str) -> str:
+        return f"fail({Err.ILLEGAL_OPCODE:d}, '', {self._names.of(reason)})"
+
+    def _number(self, offset: int) -> int:
+        return self._numbers.get(offset, len(self._numbers))
+
+    def _code(self, found: dict[int, Instruction], offset: int) -> Block:
+        stack = self._stack = Stack()
+        block = self._block = Block(stack.lines)
+        self._trapped = False
+        while True:
+            instruction = found[offset]
+            stack.begin(offset)
+            block.offset, block.onward = offset, self._number(instruction.end)
+            try:
+                self._instruction(instruction)
+            except DamageError as error:
+                stack.emit(self._illegal(f"{instruction.opcode.name} at {offset:04X}: {error}"))
+                block.onward, block.test, block.table = None, "", ()
+                break
+            offset = instruction.end
+            if instruction.opcode.family in _LAST or offset in self._numbers or offset not in found:
+                break
+        for name, type_ in stack.called.items():
+            self.sites[name] = self.sites[name]._replace(result=type_)
+        return block
+
+    def _instruction(self, instruction: Instruction) -> None:
+        opcode = instruction.opcode
+        if not opcode.known_to(self._dialect):
+            raise DamageError(f"the {self._process.machine.title} does not have it")
+        if len(self._stack) > STACK_SIZE // 2:
+            raise DamageError("more values than the stack holds")
+        self._block.cost += instruction_cost(opcode)
+        if opcode.family in operators.FAMILIES:
+            operators.apply(opcode, self._stack, self._names)
+        else:
+            CODERS.get(opcode.family, BlockCoder._keyword)(self, instruction)
+        self._trapped = opcode.family == "TRAP"
+
+    def _constant(self, instruction: Instruction) -> None:
+        type_, value = instruction.opcode.result or "", instruction.constant
+        if isinstance(value, int):
+            self._stack.push(whole(type_, value))
+        elif isinstance(value, str):
+            self._stack.push(Term(type_, self._names.of(encode(value))))
+        else:
+            self._stack.push(Term(type_, self._names.of(value), stored=1e-99 <= value < 1e100))
+
+    def _target(self, instruction: Instruction) -> Target:
+        family, number, stack = instruction.opcode.family, instruction.number, self._stack
+        type_ = _type(instruction.opcode)
+        if family.endswith("mem"):
+            address = CALCULATOR + number * SIZES["real"]
+            view = self._names.of(self._process.memory.view("real", address))
+            return Target("real", f"{view}[0]", f"{address:d}")
+        if family.endswith("field"):
+            from psioncrib.runtime.files.data import DataFiles
+
+            files = self._names.of(self._process.part(DataFiles))
+            field = f"{files}.field({number:d}, {stack.pop('str').text}, '{type_}')"
+            return Target(type_, field=stack.temporary(field))
+        index = stack.pop("int") if family.endswith("el") else None
+        reach = self._frame.external if family.startswith("x") else self._frame.own
+        return reach(stack, number, type_, index)
+
+    def _refer(self, instruction: Instruction) -> None:
+        self._stack.push(self._target(instruction))
+
+    def _load(self, instruction: Instruction) -> None:
+        type_ = _type(instruction.opcode)
+        if instruction.opcode.family == "xload" and (
+            parameter := self._frame.parameter(instruction.number, type_)
+        ):
+            self._stack.push(parameter)
+            return
+        target = self._target(instruction)
+        text = target.place or f"string({target.address})"
+        if target.field:
+            text = self._stack.temporary(f"{target.field}.get()")
+        # Only POKE can put a real out of range in a variable, and it cannot reach Python's locals.
+        stored = not target.address and not target.field
+        self._stack.push(Term(type_, text, changeable=bool(target.address), stored=stored))
+
+    def _store(self, instruction: Instruction) -> None:
+        stack, type_ = self._stack, _type(instruction.opcode)
+        value, target = self._storable(stack.pop(type_)), stack.pop_target(type_)
+        if len(stack):
+            raise DamageError("an assignment inside an expression")
+        if target.field:
+            stack.emit(f"{target.field}.set({value.text})")
+        elif not target.place:
+            stack.emit(f"set_string({target.address}, {value.text}, {target.max_length})")
+        else:
+            if type_ == "str":
+                value = stack.simple(value)
+                stack.require(f"len({value.text}) <= {target.max_length}", Err.STRING_TOO_LONG)
+            stack.emit(f"{target.place} = {value.text}")
+
+    def _storable(self, term: Term) -> Term:
+        if term.type == "real" and not term.stored:
+            term = self._stack.simple(term)
+            self._stack.emit(f"if not 1e-99 <= abs({term.text}) < 1e100: storable({term.text})")
+        return term
+
+    def _drop(self, instruction: Instruction) -> None:
+        self._stack.pop(_type(instruction.opcode))
+
+    def _address(self, instruction: Instruction) -> None:
+        target = self._exposed(self._stack.pop_target(instruction.opcode.forms[None][0][4:]))
+        self._stack.push(Term("int", f"(({target.address} + 32768 & 65535) - 32768)"))
+
+    def _exposed(self, target: Target) -> Target:
+        if target.field:
+            raise DamageError("a field where a variable is needed")
+        if target.hidden or not target.address:
+            raise ExposedError
+        return target
+
+    def _call(self, instruction: Instruction) -> None:
+        stack, by_name = self._stack, instruction.opcode.family == "callname"
+        if not by_name and instruction.number not in self._calls:
+            raise DamageError("a procedure that is not listed")
+        if self._frame.private and self._procedure.globals:
+            raise ExposedError
+        count = instruction.number if by_name else self._calls[instruction.number].argument_count
+        arguments = [self._argument() for _ in range(count)][::-1]
+        name = stack.pop("str").text if by_name else ""
+        types = tuple(each.type for each in arguments)
+        stack.settle()
+        used = f"stack + {stack.size() + 2 + sum(SIZES.get(each, 0) + 2 for each in types):d}"
+        used += "".join(
+            f" + (len({each.text}) + 2 & 510)" for each in arguments if each.type == "str"
+        )
+        listed = ", ".join([used, *(each.text for each in arguments)])
+        if by_name:
+            function = f"by_name({name}, {self._names.of(types)}, '{instruction.returns}')"
+            stack.push(Term(instruction.returns, stack.temporary(f"{function}({listed})")))
+        else:
+            site, callee = f"call{instruction.offset:d}", self._calls[instruction.number].name
+            self.sites[site] = Site(callee, types, type_of(callee))
+            stack.push(Term("any", stack.temporary(f"{site}({listed})"), site=site))
+
+    def _argument(self) -> Term:
+        tag = self._stack.pop("int")
+        if tag.low != tag.high or tag.low not in range(len(TYPES)):
+            raise DamageError("an argument with no type")
+        term = self._storable(self._stack.pop(TYPES[tag.low]))
+        return self._stack.simple(term) if term.type == "str" else term
+
+    def _return(self, instruction: Instruction) -> None:
+        if instruction.opcode.name == "RETURN":
+            term = self._stack.pop("any", type_of(self._procedure.name))
+        else:
+            type_ = _type(instruction.opcode)
+            term = Term(type_, self._names.of({"real": 0.0, "str": b""}.get(type_, 0)))
+        self.results.add(term.type)
+        self._stack.emit(f"return {term.text}")
+        self._block.onward = None
+
+    def _jump(self, instruction: Instruction) -> None:
+        family, block = instruction.opcode.family, self._block
+        targets = tuple(map(self._number, instruction.targets))
+        if family == "GOTO":
+            block.onward = targets[0]
+        elif family == "ONERR":
+            block.handlers += targets
+            self._stack.emit(f"handler = {targets[0] if targets else None}")
+        elif family == "VECTOR":
+            block.test, block.table = self._stack.simple(self._stack.pop("int")).text, targets
+        elif (term := self._stack.pop("int")).low == term.high:
+            block.onward = block.onward if term.low else targets[0]
+        else:
+            block.test, block.otherwise = term.truth, targets[0]
+
+    def _trap(self, instruction: Instruction) -> None:
+        """It acts on the next instruction."""
+
+    def _keyword(self, instruction: Instruction) -> None:
+        opcode, stack, of = instruction.opcode, self._stack, self._names.of
+        keyword = find_keyword(opcode.name)
+        if keyword is None:
+            raise DamageError("this keyword is not implemented")
+        kinds = opcode.forms[instruction.qualifier]
+        arguments = [self._keyword_argument(kind, opcode) for kind in reversed(kinds)][::-1]
+        operands = {"file": f"{instruction.number:d}", "fields": of(instruction.fields)}
+        arguments[:0] = [operands[kind] for kind in opcode.operands if kind in operands]
+        if keyword.on:
+            arguments.insert(0, of(self._process.part(keyword.on)))
+            stack.settle()
+        extras = {"frame": "frame", "trapped": self._trapped}
+        arguments += [f"{name}={extras[name]}" for name in keyword.wants]
+        self._frame.wants_frame |= "frame" in keyword.wants
+        self._block.cost += keyword.cost
+        call = f"{of(keyword.function)}({', '.join(arguments)})"
+        if opcode.result:
+            if keyword.on and opcode.result in RANGES:
+                half = -RANGES[opcode.result][0]
+                call = f"({call} + {half} & {2 * half - 1}) - {half}"
+            stack.push(Term(opcode.result, stack.temporary(call)))
+        elif self._trapped and opcode.trappable:
+            stack.emit(f"try: {call}; process.err = 0")
+            stack.emit("except OplError as error: process.err = error.code")
+        else:
+            stack.emit(call)
+        if opcode.family in _LAST:
+            self._block.onward = None
+
+    def _keyword_argument(self, kind: str, opcode: Opcode) -> str:
+        if kind in SWITCHES:
+            return str(kind == "ON")
+        if kind == "uint" or kind.startswith("addr."):
+            return f"{self._stack.pop('int').text} & 65535"
+        if not kind.startswith("ref."):
+            return self._stack.pop(kind).text
+        target = self._stack.pop_target(kind[4:].removesuffix("[]"))
+        if target.field and opcode.family in ("INPUT", "EDIT"):
+            return target.field
+        return (
+            f"Slot(memory, '{target.type}', {self._exposed(target).address}, {target.max_length})"
+        )
+
+
+def _type(opcode: Opcode) -> str:
+    return "real" if opcode.family.endswith("mem") else opcode.name.rpartition(".")[2]
+
+
+# By family. With the operators, these are the opcodes that need no function in `keywords/`.
+CODERS: dict[str, Callable[[BlockCoder, Instruction], None]] = {
+    family: coder
+    for coder, families in {
+        BlockCoder._constant: "const",
+        BlockCoder._load: "load xload loadel xloadel loadfield loadmem",
+        BlockCoder._refer: "ref xref refel xrefel reffield refmem",
+        BlockCoder._store: "store",
+        BlockCoder._drop: "drop",
+        BlockCoder._address: "ADDR",
+        BlockCoder._call: "callproc callname",
+        BlockCoder._return: "RETURN",
+        BlockCoder._jump: "GOTO jumpfalse VECTOR ONERR",
+        BlockCoder._trap: "TRAP",
+    }.items()
+    for family in families.split()
+}

@@ -1,0 +1,193 @@
+"""A procedure's variables, and the code that makes its frame and takes it down."""
+
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from psioncrib.formats.procedure import ARRAY, FRAME_START, External, Global, Procedure
+from psioncrib.machines import S3
+from psioncrib.opl.frame import SLOT_SIZE, first_slot, lead
+from psioncrib.opl.opcodes import SIZES, TYPES
+from psioncrib.runtime.codegen.costs import LOADING, LOADING_A_BYTE
+from psioncrib.runtime.codegen.values import DamageError, Line, Namespace, Stack, Target, Term
+from psioncrib.runtime.errors import Err
+from psioncrib.runtime.heap import cell_size
+from psioncrib.runtime.memory import Memory
+
+if TYPE_CHECKING:
+    from psioncrib.runtime.process import Process
+
+STACK_SIZE = 2048
+_ZEROS = {"int": "0", "long": "0", "real": "0.0", "str": "b''"}
+
+# A variable's address; a view of it, in which an array counts from 1; and one of an array's size
+Binding = tuple[int, object, object]
+
+
+class _Own(NamedTuple):
+    type: str
+    array: bool
+    offset: int
+
+    @property
+    def name(self) -> str:
+        return f"{self.type}{'s' * self.array}{self.offset:d}"
+
+
+def binding(memory: Memory, type_: str, array: bool, address: int) -> Binding:
+    view = None if type_ == "str" else memory.view(type_, address - SIZES[type_] * array)
+    return address, view, memory.view("uint", address - lead(type_, array=True)) if array else None
+
+
+def variable_key(variable: Global | External) -> str:
+    return f"{variable.type} {variable.name}"
+
+
+def frame_cell(process: "Process", procedure: Procedure) -> int:
+    """The machine copies a procedure's code into its frame."""
+    return cell_size(procedure.frame_size + len(procedure.code) + 2 * (process.machine is S3))
+
+
+def loading_cost(procedure: Procedure) -> int:
+    return LOADING + round(LOADING_A_BYTE * len(procedure.code))
+
+
+def _bindings(memory: Memory, variables: list[_Own], base: int) -> list[Binding]:
+    return [binding(memory, each.type, each.array, base + each.offset) for each in variables]
+
+
+class FrameCoder:
+    """In a `private` frame, which nothing reaches by address, scalars are Python's own locals."""
+
+    def __init__(
+        self, process: "Process", procedure: Procedure, names: Namespace, *, private: bool
+    ) -> None:
+        self._process = process
+        self._procedure = procedure
+        self._names = names
+        self.private = private
+        self.wants_frame = False
+        self._first_slot = first_slot(procedure.globals, procedure.calls)
+        self._lengths = {each.offset + 1: each.max_length for each in procedure.strings}
+        self._counts = {each.offset: each.length for each in procedure.arrays}
+        self._locals: dict[_Own, None] = {}
+        self._bound: dict[_Own, None] = {}
+
+    def parameter(self, slot: int, type_: str) -> Term | None:
+        number, parameters = self._slot_number(slot), self._procedure.parameters
+        if number >= len(parameters):
+            return None
+        if TYPES[parameters[number]] != type_:
+            raise DamageError("a parameter of the wrong type")
+        return Term(type_, f"p{number}", stored=True)
+
+    def external(self, stack: Stack, slot: int, type_: str, index: Term | None) -> Target:
+        number = self._slot_number(slot) - len(self._procedure.parameters)
+        shape = TYPES.index(type_) | ARRAY * bool(index)
+        if not 0 <= number < len(externals := self._procedure.externals):
+            raise DamageError("an external that is not listed")
+        if externals[number].type != shape:
+            raise DamageError("an external of the wrong type")
+        return self._target(stack, f"x{number}", type_, index, f"x{number}_size[0]")
+
+    def own(self, stack: Stack, offset: int, type_: str, index: Term | None) -> Target:
+        variable = self._checked(_Own(type_, bool(index), offset))
+        if self.private and not index:
+            self._locals[variable] = None
+            return Target(type_, variable.name, max_length=f"{self._lengths.get(offset, 0):d}")
+        self._bound[variable] = None
+        count = f"{variable.name}_size[0]"
+        if self.private:
+            count = f"{self._counts.get(offset - lead(type_, array=True), 0):d}"
+        target = self._target(stack, variable.name, type_, index, count)
+        return replace(target, hidden=self.private)
+
+    def function(self, body: list[Line]) -> list[Line]:
+        procedure, of = self._procedure, self._names.of
+        size = frame_cell(self._process, procedure)
+        parameters = "".join(f", p{number}" for number in range(len(procedure.parameters)))
+        entry = [
+            f"clock.fuel -= {loading_cost(procedure):d}",
+            "if clock.fuel < 0: clock.turn()",
+            f"if stack > {STACK_SIZE - procedure.max_stack:d}: fail({Err.NO_MEMORY:d})",
+        ]
+        for number, external in enumerate(procedure.externals):
+            missing = f"fail({Err.NO_EXTERNAL:d}, {of(external.name)})"
+            found = f"shared.get({of(variable_key(external))}) or {missing}"
+            entry.append(f"{_unpacked(f'x{number}')} = {found}")
+        entry.append(f"base = take({size:d})")
+        exits = [f"give(base, {size:d})"]
+        shared = {} if self.private else self._shared()
+        if self._bound or not self.private:
+            image = self._image()
+            entry.append(f"octets[base : base + {len(image):d}] = {of(image)}")
+        if self._bound:
+            bind = lru_cache(8)(partial(_bindings, self._process.memory, list(self._bound)))
+            names = "".join(f"{_unpacked(each.name)}, " for each in self._bound)
+            entry.append(f"{names}= {of(bind)}(base)")
+        for number, (key, variable) in enumerate(shared.items()):
+            entry.append(f"outer{number} = shared.get({of(key)})")
+            entry.append(f"shared[{of(key)}] = {_unpacked(variable.name)}")
+            exits.append(f"shared[{of(key)}] = outer{number}")
+        entry += [f"{each.name} = {_ZEROS[each.type]}" for each in self._locals]
+        if self.wants_frame:
+            entry.append("frame = Frame()")
+            exits.append("frame.leave()")
+        return [
+            Line(f"def procedure(stack{parameters}):"),
+            *(Line(text, None, 1) for text in [*entry, "try:"]),
+            *(line._replace(indent=line.indent + 2) for line in body),
+            *(Line(text, None, 1) for text in ["except IndexError: outside()", "finally:"]),
+            *(Line(text, None, 2) for text in exits),
+        ]
+
+    def _slot_number(self, slot: int) -> int:
+        number, odd = divmod(slot - self._first_slot, SLOT_SIZE)
+        if odd or number < 0:
+            raise DamageError("a parameter or external that is not listed")
+        return number
+
+    def _fits(self, variable: _Own) -> bool:
+        last = self._procedure.frame_size - SIZES.get(variable.type, 1)
+        return FRAME_START <= variable.offset <= last
+
+    def _checked(self, variable: _Own) -> _Own:
+        if not self._fits(variable):
+            raise DamageError("a variable outside the frame")
+        return variable
+
+    def _target(
+        self, stack: Stack, name: str, type_: str, index: Term | None, count: str
+    ) -> Target:
+        address, length = f"{name}_at", f"octets[{name}_at - 1]" if type_ == "str" else "0"
+        if not index:
+            return Target(type_, "" if type_ == "str" else f"{name}[0]", address, length)
+        index = stack.simple(index)
+        lowest = "" if index.low > 0 else "0 < "
+        stack.require(f"{lowest}{index.text} <= {count}", Err.SUBSCRIPT)
+        step = SIZES.get(type_) or f"({length} + 1)"
+        address = f"({address} + ({index.text} - 1) * {step})"
+        return Target(type_, "" if type_ == "str" else f"{name}[{index.text}]", address, length)
+
+    def _shared(self) -> dict[str, _Own]:
+        shared = {}
+        for each in reversed(self._procedure.globals):
+            variable = _Own(TYPES[each.type & ~ARRAY], each.type >= ARRAY, each.offset)
+            if self._fits(variable):
+                self._bound[variable] = None
+                shared[variable_key(each)] = variable
+        return shared
+
+    def _image(self) -> bytes:
+        """The frame as it starts."""
+        size = self._procedure.frame_size
+        image = bytearray(0x10002)
+        for offset, length in self._procedure.strings:
+            image[offset] = length
+        for offset, count in self._procedure.arrays:
+            image[offset : offset + 2] = count.to_bytes(2, "little")
+        return bytes(image[:size])
+
+
+def _unpacked(name: str) -> str:
+    return f"({name}_at, {name}, {name}_size)"

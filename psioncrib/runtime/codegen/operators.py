@@ -1,0 +1,140 @@
+"""Operators and casts. Bounds are tracked so that a check for overflow is made only if needed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from psioncrib.opl.opcodes import Opcode
+from psioncrib.runtime.arithmetic import PERCENTAGES
+from psioncrib.runtime.codegen.values import RANGES, Namespace, Stack, Term, whole
+from psioncrib.runtime.errors import Err
+
+_COMPARISONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
+FAMILIES = {*_COMPARISONS, *"add sub mul div pow neg AND OR NOT pct cast".split()}  # noqa: SIM905
+
+
+def apply(opcode: Opcode, stack: Stack, names: Namespace) -> None:
+    terms = [stack.pop(kind) for kind in reversed(opcode.forms[None])][::-1]
+    family, _, rest = opcode.name.partition(".")
+    if family == "cast":
+        result = _cast(stack, terms[0], opcode.result or "")
+    elif family == "pct":
+        result = _call(stack, "real", names.of(PERCENTAGES[rest]), *terms)
+    elif family in _COMPARISONS:
+        result = _truth(f"({terms[0].text} {_COMPARISONS[family]} {terms[1].text})", *terms)
+    elif family in ("AND", "OR", "NOT"):
+        result = _logic(family, *terms)
+    elif rest == "str":
+        result = Term("str", stack.temporary(f"{terms[0].text} + {terms[1].text}"))
+        stack.require(f"len({result.text}) < 256", Err.STRING_TOO_LONG)
+    else:
+        result = (_real if rest == "real" else _WHOLE[family])(stack, family, *terms)
+    stack.push(result)
+
+
+def _pure(type_: str, text: str, bounds: tuple[int, int] | None, *terms: Term) -> Term:
+    return Term(type_, text, bounds, changeable=any(term.changeable for term in terms))
+
+
+def _truth(test: str, *terms: Term) -> Term:
+    return replace(_pure("int", f"(-1 if {test} else 0)", (-1, 0), *terms), test=test)
+
+
+def _call(stack: Stack, type_: str, function: str, *terms: Term) -> Term:
+    return Term(type_, stack.temporary(f"{function}({', '.join(term.text for term in terms)})"))
+
+
+def _checked(stack: Stack, type_: str, term: Term) -> Term:
+    """`term` has its true bounds, which may be too wide for `type_`."""
+    lowest, highest = RANGES[type_]
+    if lowest <= term.low and term.high <= highest:
+        return replace(term, type=type_, bounds=(term.low, term.high))
+    name = stack.simple(term)
+    below, above = f"{name.text} < {lowest}", f"{name.text} > {highest}"
+    tests = [below] * (term.low < lowest) + [above] * (term.high > highest)
+    stack.emit(f"if {' or '.join(tests)}: overflow()")
+    low, high = (min(max(bound, lowest), highest) for bound in (term.low, term.high))
+    return replace(name, type=type_, bounds=(low, high))
+
+
+def _cast(stack: Stack, term: Term, wanted: str) -> Term:
+    if wanted == "real":
+        constant = term.low == term.high
+        text = f"({term.low:d}.0)" if constant else f"({term.text} + 0.0)"
+        return Term("real", text, changeable=term.changeable, stored=True)
+    if wanted == "uint":
+        term = stack.simple(term)
+        text = term.text if term.type == "long" else f"abs({term.text})"
+        stack.require(f"0 <= {text} < 65536", Err.OVERFLOW)
+        return _pure("int", f"((trunc({text}) ^ 32768) - 32768)", None, term)
+    if term.type != "real":
+        return _checked(stack, wanted, replace(term, bounds=(term.low, term.high)))
+    term, (lowest, highest) = stack.simple(term), RANGES[wanted]
+    stack.require(f"{lowest - 1}.0 < {term.text} < {highest + 1}.0", Err.OVERFLOW)
+    return _pure(wanted, f"trunc({term.text})", None, term)
+
+
+def _logic(family: str, *terms: Term) -> Term:
+    first, last = terms[0], terms[-1]
+    if first.type == "real" or (first.test and last.test):
+        joined = f"{first.truth} {family.lower()} {last.truth}"
+        result = _truth(f"(not {first.truth})" if family == "NOT" else f"({joined})", *terms)
+        return result if first.type == "real" else replace(result, type=first.type)
+    if family == "NOT":
+        return _pure(first.type, f"(~{first.text})", (~first.high, ~first.low), first)
+    masks = [term.high for term in terms if term.low >= 0 and family == "AND"]
+    text = f"({first.text} {'&' if family == 'AND' else '|'} {last.text})"
+    return _pure(first.type, text, (0, min(masks)) if masks else None, *terms)
+
+
+def _real(stack: Stack, family: str, *terms: Term) -> Term:
+    if family == "neg":
+        return replace(terms[0], text=f"(0.0 - {terms[0].text})")
+    if family == "sub":
+        return _call(stack, "real", "add", terms[0], replace(terms[1], text=f"-{terms[1].text}"))
+    function = {"add": "add", "mul": "multiply", "div": "divide", "pow": "power"}[family]
+    return _call(stack, "real", function, *terms)
+
+
+def _negate(stack: Stack, _: str, term: Term) -> Term:
+    lowest = RANGES[term.type][0]
+    if term.low == term.high != lowest:
+        return whole(term.type, -term.low)
+    if term.low > lowest:
+        return _pure(term.type, f"(-{term.text})", (-term.high, -term.low), term)
+    term = stack.simple(term)
+    return _pure(term.type, f"(-{term.text} if {term.text} != {lowest} else {lowest})", None, term)
+
+
+def _add(stack: Stack, family: str, a: Term, b: Term) -> Term:
+    # The machine subtracts by negating, so subtracting the lowest value adds it.
+    if family == "sub":
+        b = _negate(stack, family, b)
+    total = _pure(a.type, f"({a.text} + {b.text})", (a.low + b.low, a.high + b.high), a, b)
+    return _checked(stack, a.type, total)
+
+
+def _multiply(stack: Stack, _: str, a: Term, b: Term) -> Term:
+    corners = [x * y for x in (a.low, a.high) for y in (b.low, b.high)]
+    product = _pure(a.type, f"({a.text} * {b.text})", (min(corners), max(corners)), a, b)
+    return _checked(stack, a.type, product)
+
+
+def _divide(stack: Stack, _: str, a: Term, b: Term) -> Term:
+    if b.low > 0:
+        text = f"({a.text} // {b.text})" if a.low >= 0 else f"trunc({a.text} / {b.text})"
+        return _pure(a.type, text, (min(a.low // b.low, 0), max(a.high // b.low, 0)), a, b)
+    return _call(stack, a.type, "quotient", a, b, whole(a.type, RANGES[a.type][0]))
+
+
+def _power(stack: Stack, _: str, a: Term, b: Term) -> Term:
+    return _call(stack, a.type, "whole_power", a, b, whole(a.type, RANGES[a.type][0]))
+
+
+_WHOLE: dict[str, Callable[..., Term]] = {
+    "neg": _negate,
+    "add": _add,
+    "sub": _add,
+    "mul": _multiply,
+    "div": _divide,
+    "pow": _power,
+}

@@ -1,0 +1,188 @@
+"""What the generator keeps in place of OPL's stack: Python expressions, and lines to go first."""
+
+from dataclasses import dataclass, replace
+from math import trunc
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
+
+from psioncrib.opl.opcodes import SIZES, TYPES
+from psioncrib.runtime import arithmetic, functions
+from psioncrib.runtime.errors import Err, OplError, PanicError
+from psioncrib.runtime.memory import Slot
+from psioncrib.runtime.units import Frame
+
+if TYPE_CHECKING:
+    from psioncrib.runtime.process import Process
+
+RANGES = {"int": (-0x8000, 0x7FFF), "long": (-0x8000_0000, 0x7FFF_FFFF)}
+_LONGEST = 120  # Characters in an expression, which keeps Python's parser shallow
+
+
+class DamageError(Exception):
+    """No translator would have made this instruction."""
+
+
+class Line(NamedTuple):
+    text: str
+    offset: int | None = None
+    indent: int = 0
+
+
+@dataclass(frozen=True)
+class Term:
+    """An expression that can neither fail nor change anything, and needs no brackets."""
+
+    type: str  # Or "any", for the result of a call until something uses it
+    text: str
+    bounds: tuple[int, int] | None = None  # Of an int or a long, if narrower than its type's
+    test: str | None = None  # If it is only ever -1 or 0: an expression for which
+    changeable: bool = False  # Whether it reads a variable
+    stored: bool = False  # Whether, as a real, it is known to fit a variable
+    site: str = ""  # The call that gave it
+
+    @property
+    def low(self) -> int:
+        return (self.bounds or RANGES[self.type])[0]
+
+    @property
+    def high(self) -> int:
+        return (self.bounds or RANGES[self.type])[1]
+
+    @property
+    def truth(self) -> str:
+        return self.test or self.text
+
+
+@dataclass(frozen=True)
+class Target:
+    """A variable, element or field that has been referred to. Its expressions stay true."""
+
+    type: str
+    place: str = ""  # What to assign to, unless it is a field or a string in the segment
+    address: str = ""  # Empty if it has none
+    max_length: str = "0"
+    field: str = ""  # The arguments that name a field
+    hidden: bool = False  # Whether it is an element in a private frame
+
+
+def _fail(code: int, name: str = "", detail: str = "") -> NoReturn:
+    raise OplError(code, name, detail=detail)
+
+
+def _outside() -> NoReturn:
+    raise PanicError("an array runs past the end of memory")
+
+
+class Namespace:
+    """The globals of one generated function."""
+
+    def __init__(self, process: "Process") -> None:
+        self.values: dict[str, object] = {
+            "__builtins__": {},
+            **{each.__name__: each for each in (len, abs, float, trunc, IndexError, OplError)},
+            **{each.__name__: each for each in (Slot, Frame, functions.power)},
+            **{
+                name: getattr(arithmetic, name)
+                for name in "add multiply divide quotient whole_power overflow storable".split()  # noqa: SIM905
+            },
+            "fail": _fail,
+            "outside": _outside,
+            "process": process,
+            "clock": process.clock,
+            "memory": process.memory,
+            "octets": process.memory.bytes,
+            "string": process.memory.string,
+            "set_string": process.memory.set_string,
+            "take": process.heap.take,
+            "give": process.heap.give,
+            "by_name": process.modules.by_name,
+            "shared": process.modules.globals,
+        }
+        self._known: dict[int, str] = {}
+
+    def of(self, value: object) -> str:
+        """A name for a value."""
+        if id(value) not in self._known:
+            name = self._known[id(value)] = f"k{len(self._known)}"
+            self.values[name] = value
+        return self._known[id(value)]
+
+
+class Stack:
+    """For one block. Whatever can fail is a line of its own, so errors come in OPL's order."""
+
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self.offset = 0
+        self.called: dict[str, str] = {}  # The types that the results of calls were used as
+        self._items: list[Term | Target] = []
+        self._steady = 0  # So many at the bottom are known not to be changeable.
+        self._temporaries = 0
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def size(self) -> int:
+        """In bytes on the machine, counting strings as empty."""
+        return sum(SIZES.get(each.type, 2) if isinstance(each, Term) else 6 for each in self._items)
+
+    def begin(self, offset: int) -> None:
+        self.offset = offset
+        if not self._items:
+            self._temporaries = 0
+
+    def emit(self, text: str, indent: int = 0) -> None:
+        self.lines.append(Line(text, self.offset, indent))
+
+    def require(self, condition: str, code: Err) -> None:
+        self.emit(f"if not ({condition}): fail({code:d})")
+
+    def temporary(self, text: str) -> str:
+        self._temporaries += 1
+        self.emit(f"t{self._temporaries} = {text}")
+        return f"t{self._temporaries}"
+
+    def fixed(self, term: Term) -> Term:
+        """As it is now, whatever is assigned later."""
+        return replace(term, text=self.temporary(term.text), test=None, changeable=False)
+
+    def simple(self, term: Term) -> Term:
+        """Fit to be mentioned twice."""
+        return term if term.text.strip("(-)").isalnum() else self.fixed(term)
+
+    def settle(self) -> None:
+        """Before something that may change variables."""
+        for index in range(self._steady, len(self._items)):
+            if isinstance(item := self._items[index], Term) and item.changeable:
+                self._items[index] = self.fixed(item)
+        self._steady = len(self._items)
+
+    def push(self, item: Term | Target) -> None:
+        long = isinstance(item, Term) and len(item.text) > _LONGEST
+        self._items.append(self.fixed(item) if long and isinstance(item, Term) else item)
+
+    def pop(self, type_: str, otherwise: str = "real") -> Term:
+        """With "any", the result of a call is taken to be of the type `otherwise`."""
+        term = self._pop()
+        if not isinstance(term, Term) or (type_ != term.type and "any" not in (type_, term.type)):
+            raise DamageError("a value of the wrong type")
+        if term.type == "any":
+            self.called[term.site] = otherwise if type_ == "any" else type_
+            return replace(term, type=self.called[term.site])
+        return term
+
+    def pop_target(self, type_: str) -> Target:
+        target = self._pop()
+        allowed = TYPES[:3] if type_ == "num" else (type_,)
+        if not isinstance(target, Target) or target.type not in allowed:
+            raise DamageError("a variable of the wrong type")
+        return target
+
+    def _pop(self) -> Term | Target:
+        if not self._items:
+            raise DamageError("too few values")
+        self._steady = min(self._steady, len(self._items) - 1)
+        return self._items.pop()
+
+
+def whole(type_: str, value: int) -> Term:
+    return Term(type_, f"({value:d})" if value < 0 else f"{value:d}", (value, value))

@@ -1,0 +1,105 @@
+"""The process's handles, and the one counter that signals the end of every request."""
+
+from collections.abc import Callable
+from itertools import count
+
+from psioncrib.runtime.characters import decode
+from psioncrib.runtime.devices.channel import CLOSE, Channel, Finish
+from psioncrib.runtime.devices.console import ConsoleChannel
+from psioncrib.runtime.devices.file import open_file
+from psioncrib.runtime.devices.sound import SoundDevice
+from psioncrib.runtime.devices.timer import Timer
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.process import Process
+
+PRINTER, CONSOLE = -1, -2  # Handles. The first is LOPEN's.
+DEVICES: dict[bytes, Callable[[Process], Channel]] = {b"TIM": Timer, b"SND": SoundDevice}
+# Those that cannot be had, and the error of a machine with nothing plugged in
+_LACKING = {
+    b"TTY": "the serial port",
+    b"PAR": "the parallel port",
+    b"ALM": "the alarm server",
+    b"WLD": "the World database",
+    b"FRC": "the free-running counter",
+    b"XMD": "the XMODEM driver",
+    b"YMD": "the YMODEM driver",
+}
+_FIRST_HANDLE, _MOST = 0x1300, 128
+
+
+class Channels:
+    def __init__(self, process: Process) -> None:
+        self.process = process
+        self.open: dict[int, Channel] = {CONSOLE: ConsoleChannel(process)}
+        self.signals = 0
+
+    def channel(self, handle: int) -> Channel:
+        if handle not in self.open:
+            raise OplError(Err.NO_DEVICE)
+        return self.open[handle]
+
+    def connect(self, name: bytes, mode: int, handle: int | None = None) -> int:
+        """Open a device or a file, and give its handle."""
+        if len(self.open) > _MOST:
+            raise OplError(Err.NO_MEMORY)
+        device = name[:3].upper() if name[3:4] == b":" and name[4:5] != b":" else b""
+        self.process.trace(f"open {decode(name)}, mode ${mode & 0xFFFF:X}")
+        if device in _LACKING:
+            self.process.note(f"{decode(device)}: is {_LACKING[device]}, which is not available")
+            raise OplError(Err.NO_DEVICE)
+        if device in DEVICES:
+            channel = DEVICES[device](self.process)
+        else:
+            channel = open_file(self.process, name[4:] if device == b"FIL" else name, mode)
+        if handle is None:
+            handle = next(each for each in count(_FIRST_HANDLE, 2) if each not in self.open)
+        self.open[handle] = channel
+        return handle
+
+    def close(self, handle: int) -> None:
+        if handle and handle != CONSOLE:
+            channel = self.channel(handle)
+            del self.open[handle]
+            channel.close()
+
+    def finisher(self, status: int) -> Finish:
+        """Mark the status word at that address as pending, and give what will fill it in."""
+        memory = self.process.memory
+        memory.set_words(status, Err.PENDING)
+
+        def finish(result: int) -> None:
+            memory.set_words(status, result)
+            self.signals += 1
+
+        return finish
+
+    def start(self, handle: int, function: int, first: int, second: int, finish: Finish) -> None:
+        if function == CLOSE:
+            self.close(handle)
+            finish(0)
+        else:
+            self.channel(handle).start(function, first, second, finish)
+
+    def call(self, start: Callable[[Finish], None]) -> int:
+        """Start a request and wait for its result, with no signal."""
+        results: list[int] = []
+        start(results.append)
+        self._wait(lambda: results)
+        return results[0]
+
+    def wait_for_signal(self, status: int | None = None) -> None:
+        word = self.process.memory.word
+        self._wait(lambda: self.signals and (status is None or word(status) != Err.PENDING))
+        self.signals -= 1
+
+    def _wait(self, until: Callable[[], object]) -> None:
+        keyboard = self.process.keyboard
+        (keyboard.wait if keyboard.reader else self.process.clock.wait)(until)
+
+
+def result_of(action: Callable[[], int | None]) -> int:
+    """The IO functions return their errors."""
+    try:
+        return action() or 0
+    except OplError as error:
+        return error.code

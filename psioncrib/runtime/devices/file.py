@@ -1,0 +1,153 @@
+"""FIL:, which is any name that is not another device's."""
+
+import re
+from collections import deque
+from collections.abc import Iterable
+from itertools import count
+
+from psioncrib.runtime.characters import encode
+from psioncrib.runtime.devices.channel import READ, Channel
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.files.draft import Draft
+from psioncrib.runtime.files.names import LOCAL, ROM, FileName
+from psioncrib.runtime.process import Process
+
+# A mode is one from each of the first two rows, and any from the third.
+OPEN, CREATE, REPLACE, APPEND, UNIQUE = range(5)
+BINARY, TEXT_AS_BINARY, TEXT, FOLDER, FORMAT, DRIVES, NODES = range(0, 0x70, 0x10)
+WRITABLE, SEEKABLE, SHARED = 0x100, 0x200, 0x400
+
+_FLUSH, _SET_LENGTH = 9, 11
+_FROM_START, _FROM_END, _FROM_HERE, _NOTE_RECORD, _TO_RECORD, _REWIND = range(1, 7)
+_LINE = re.compile(rb"([^\r\n\x1a]*)(?:\r\n?|\n\r?)?")
+_LONGEST_LINE = 256
+_A_BYTE = 8  # Microseconds
+
+
+def open_file(process: Process, name: bytes, mode: int) -> Channel:
+    files, form = process.files, mode & 0xF0
+    path = files.parse(name)
+    if form == FOLDER:
+        return Listing(process, files.listing(path))
+    if form in (DRIVES, NODES):
+        return Listing(process, ["A:", "B:", "M:"] if form == DRIVES else [LOCAL, ROM])
+    if form == FORMAT:
+        process.note("a drive cannot be formatted")
+        raise OplError(Err.NOT_SUPPORTED)
+    if form > TEXT or mode & 0xF > UNIQUE:
+        raise OplError(Err.ARGUMENTS)
+    if mode & 0xF == UNIQUE:
+        names = (path.with_leaf(f"{number:08X}.$$$") for number in count())
+        path = next(each for each in names if not files.entry(each))
+    if mode & 0xF == CREATE and files.entry(path):
+        raise OplError(Err.EXISTS)
+    if mode & 0xF in (CREATE, REPLACE, UNIQUE):
+        files.write(path, b"")
+    return (TextFile if form == TEXT else BinaryFile)(process, path, mode)
+
+
+class Listing(Channel):
+    def __init__(self, process: Process, names: Iterable[str]) -> None:
+        super().__init__(process)
+        self._names = deque(names)
+
+    def perform(self, function: int, first: int, second: int) -> None:
+        if function == READ:  # The second argument is not a count here.
+            self.read(first, 0)
+        else:
+            super().perform(function, first, second)
+
+    def read(self, address: int, count: int) -> int:
+        if not self._names:
+            raise OplError(Err.END_OF_FILE)
+        self.memory.set_c_string(address, encode(self._names.popleft()))
+        return count
+
+
+class BinaryFile(Channel):
+    def __init__(self, process: Process, path: FileName, mode: int) -> None:
+        super().__init__(process)
+        self.path = path
+        self._mode = mode
+        self._data = bytearray(process.files.read(path))
+        if mode & 0xF0 == TEXT_AS_BINARY and not mode & WRITABLE:
+            text = self._data.partition(b"\x1a")[0]
+            lines = (found[1] + b"\r\n" for found in _LINE.finditer(text) if found[0])
+            self._data = bytearray().join(lines)
+        self._at = len(self._data) if mode & 0xF == APPEND else 0
+        process.files.lock(path, self, shared=mode & (SHARED | WRITABLE) == SHARED)
+        self._draft = Draft(process, path, lambda: bytes(self._data)) if mode & WRITABLE else None
+
+    def perform(self, function: int, first: int, second: int) -> None:
+        if function == _SET_LENGTH:
+            length = self.memory.number("ulong", first)
+            self._change(length)
+            self._data[:] = self._data[:length].ljust(length, b"\0")
+            self._at = min(self._at, length)
+        elif function != _FLUSH:
+            super().perform(function, first, second)
+        elif self._draft:
+            self._draft.save()
+
+    def read(self, address: int, count: int) -> int:
+        if self._at == len(self._data):
+            raise OplError(Err.END_OF_FILE)
+        data = bytes(self._data[self._at : self._at + count])
+        self.memory.write(address, data)
+        self._at += len(data)
+        self.process.clock.charge(_A_BYTE * len(data))
+        return len(data)
+
+    def write(self, data: bytes) -> None:
+        end = self._at + len(data)
+        self._change(max(end, len(self._data)))
+        self._data[self._at : end] = data
+        self._at = end
+        self.process.clock.charge(_A_BYTE * len(data))
+
+    def seek(self, mode: int, offset: int) -> int:
+        origins = {_FROM_START: 0, _FROM_END: len(self._data), _FROM_HERE: self._at}
+        if mode not in origins or not self._mode & SEEKABLE:
+            raise OplError(Err.BAD_REQUEST)
+        self._at = min(max(origins[mode] + offset, 0), len(self._data))
+        return self._at
+
+    def close(self) -> None:
+        self.process.files.unlock(self.path, self)
+        if self._draft:
+            self._draft.close()
+
+    def _change(self, size: int) -> None:
+        if self._draft is None:
+            raise OplError(Err.READ_ONLY)
+        self._draft.change(size)
+
+
+class TextFile(BinaryFile):
+    """Each read or write is of one line."""
+
+    _line_start = 0
+
+    def read(self, address: int, count: int) -> int:
+        found = _LINE.match(self._data, self._at)
+        if not found or not found[0]:
+            raise OplError(Err.END_OF_FILE)
+        line, self._line_start, self._at = bytes(found[1]), self._at, found.end()
+        self.memory.write(address, line[:count])
+        if len(line) > min(count, _LONGEST_LINE):
+            raise OplError(Err.RECORD_TOO_LARGE)
+        return len(line)
+
+    def write(self, data: bytes) -> None:
+        if len(data) > _LONGEST_LINE:
+            raise OplError(Err.RECORD_TOO_LARGE)
+        self._at = len(self._data)
+        super().write(data + b"\r\n")
+
+    def seek(self, mode: int, offset: int) -> int:
+        places = {_NOTE_RECORD: self._line_start, _TO_RECORD: offset, _REWIND: 0}
+        if mode not in places or not self._mode & SEEKABLE:
+            raise OplError(Err.BAD_REQUEST)
+        if mode != _NOTE_RECORD:
+            self._at = min(max(places[mode], 0), len(self._data))
+        return places[mode]

@@ -1,0 +1,151 @@
+"""OPL's numbered errors, and the two other ways in which a program ends early."""
+
+from enum import IntEnum
+
+from psioncrib.errors import PsioncribError
+from psioncrib.machines import S3, Machine
+
+
+class Err(IntEnum):
+    """Those that the runtime itself raises."""
+
+    GENERAL = -1
+    ARGUMENTS = -2
+    NOT_SUPPORTED = -4
+    UNDERFLOW = -5
+    OVERFLOW = -6
+    RANGE = -7
+    DIVIDE_BY_ZERO = -8
+    IN_USE = -9
+    NO_MEMORY = -10
+    NOT_OPEN = -15
+    BAD_IMAGE = -16
+    NO_RECEIVER = -17
+    NO_FILE_SYSTEM = -19
+    NO_FONT = -21
+    TOO_WIDE = -22
+    TOO_MANY_ITEMS = -23
+    EXISTS = -32
+    NO_FILE = -33
+    WRITE_FAILED = -34
+    READ_FAILED = -35
+    END_OF_FILE = -36
+    DISK_FULL = -37
+    BAD_NAME = -38
+    ACCESS_DENIED = -39
+    LOCKED = -40
+    NO_DEVICE = -41
+    NO_FOLDER = -42
+    RECORD_TOO_LARGE = -43
+    READ_ONLY = -44
+    BAD_REQUEST = -45
+    PENDING = -46
+    CANCELLED = -48
+    NOT_READY = -62
+    CORRUPT = -66
+    WRONG_FILE_TYPE = -69
+    NO_QUOTE = -70
+    UNEXPECTED_NAME = -72
+    NAME_TOO_LONG = -73
+    BAD_NUMBER = -76
+    ILLEGAL_CHARACTER = -78
+    FUNCTION_ARGUMENTS = -79
+    TYPE_MISMATCH = -80
+    STRUCTURE = -85
+    SYNTAX = -87
+    BRACKETS = -88
+    TOO_COMPLEX = -90
+    ILLEGAL_OPCODE = -96
+    ARGUMENT_COUNT = -97
+    NO_EXTERNAL = -98
+    NO_PROCEDURE = -99
+    NO_FIELD = -100
+    ALREADY_OPEN = -101
+    FILE_NOT_OPEN = -102
+    RECORD_TOO_BIG = -103
+    MODULE_LOADED = -104
+    TOO_MANY_MODULES = -105
+    NO_MODULE = -106
+    TRANSLATOR_VERSION = -107
+    MODULE_NOT_LOADED = -108
+    BAD_FILE_TYPE = -109
+    TYPE_VIOLATION = -110
+    SUBSCRIPT = -111
+    STRING_TOO_LONG = -112
+    DEVICE_OPEN = -113
+    ESCAPE = -114
+    RUNTIME_VERSION = -115
+    TOO_MANY_DRAWABLES = -117
+    DRAWABLE_NOT_OPEN = -118
+    NOT_A_WINDOW = -119
+
+
+class OplError(Exception):
+    """What ONERR and TRAP catch. `name` is of the procedure or external that was not found.
+
+    `detail` is ours, for standard error: the machine has no such words.
+    """
+
+    def __init__(self, code: int, name: str = "", *, detail: str = "") -> None:
+        self.code = int(code)
+        self.name = name
+        self.detail = detail
+
+
+class PanicError(PsioncribError):
+    """The program did what makes the real system end it on the spot. No handler sees this."""
+
+
+class Stop(BaseException):
+    """STOP, Psion-Esc, or a process that kills itself."""
+
+
+# By the first number of each run, going down
+_TEXTS = {
+    -1: """General failure; Invalid arguments; O/S error; Service not supported; Underflow;
+        Overflow; Out of range; Divide by zero; In use; No system memory; Segment table full;
+        Semaphore table full; Too many processes; Resource already open; Resource not open;
+        Invalid image/device file; No receiver; Device table full; File system not found;
+        Failed to start; Font not loaded; Too wide; Too many items;
+        Batteries too low for digital audio; Batteries too low to write to Flash""",
+    -32: """File already exists; File does not exist; Write failed; Read failed; End of file;
+        Disk full; Invalid name; Access denied; File or device in use; Device does not exist;
+        Directory does not exist; Record too large; Read only file; Invalid i/o request;
+        I/O operation pending; Invalid volume; I/O cancelled; ; Disconnected; Connected;
+        Too many retries; Line failure; Inactivity timeout; Incorrect parity; Serial frame;
+        Serial overrun; Cannot connect to remote modem; Remote modem busy;
+        No answer from remote modem; Number is black listed; Not ready; Unknown media;
+        Root directory full; Write protected; Media is corrupt; User abandoned;
+        Erase pack failure; Wrong file type""",
+    -70: """Missing "; String too long; Unexpected name; Name too long;
+        Logical device must be A-D; Bad field name; Bad number; Syntax error; Illegal character;
+        Function argument error; Type mismatch; Missing label; Duplicate name; Declaration error;
+        Bad array size; Structure fault; Missing endp; Syntax Error; Mismatched ( or );
+        Bad field list; Too complex; Missing ,; Variables too large; Bad assignment;
+        Bad array index; Inconsistent procedure arguments; Illegal Opcode;
+        Wrong number of arguments; Undefined externals; Procedure not found; Field not found;
+        File already open; File not open; Record too big; Module already loaded;
+        Maximum modules loaded; Module does not exist; Incompatible translator version;
+        Module not loaded; Bad file type; Type violation; Subscript or dimension error;
+        String too long; Device already open; Escape key pressed; Incompatible runtime version;
+        ODB file(s) not closed; Maximum drawables open; Drawable not open; Invalid window;
+        Screen access denied""",
+}
+_SERIES_3A = {
+    first - step: text.strip()
+    for first, run in _TEXTS.items()
+    for step, text in enumerate(run.split(";"))
+}
+_SERIES_3 = {code: text for code, text in _SERIES_3A.items() if code not in (-24, -25)}
+_SERIES_3[-13] = "Process table full"
+
+
+def error_code(number: int) -> int:
+    """An error is one signed byte."""
+    return (number + 0x80 & 0xFF) - 0x80
+
+
+def error_text(number: int, machine: Machine) -> str:
+    """As ERR$ gives it."""
+    code = error_code(number)
+    return (_SERIES_3 if machine is S3 else _SERIES_3A).get(code, f"Unknown error[{code}]")

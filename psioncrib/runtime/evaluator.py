@@ -1,0 +1,95 @@
+"""EVAL, which translates an expression and runs it. All its numbers are reals."""
+
+from functools import lru_cache
+
+from psioncrib.formats.procedure import Procedure
+from psioncrib.opl import syntax as ast
+from psioncrib.opl.opcodes import FUNCTIONS, Target
+from psioncrib.opl.translator.diagnostics import Report, SourceError
+from psioncrib.opl.translator.expressions import ExpressionParser
+from psioncrib.opl.translator.procedures import translate_procedure
+from psioncrib.opl.translator.scanner import Scanner
+from psioncrib.opl.translator.scope import Scope
+from psioncrib.runtime.characters import decode
+from psioncrib.runtime.codegen import compile_procedure
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.process import Process
+from psioncrib.runtime.units import Function, Module
+
+_MAX_NESTING = 16
+
+
+class Evaluator:
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self._target = Target(process.machine.name)
+        self._compiled = lru_cache(64)(self._compile)
+        self._depth = 0
+
+    def evaluate(self, text: bytes) -> float:
+        if self._depth == _MAX_NESTING:
+            raise OplError(Err.NO_MEMORY)
+        self._depth += 1
+        try:
+            return float(self._compiled(text)(0))
+        except OplError as error:
+            raise error.with_traceback(None) from None  # This is no procedure of the program's.
+        finally:
+            self._depth -= 1
+
+    def _compile(self, text: bytes) -> Function:
+        line = decode(text)
+        report = Report([line])
+        proc = ast.Proc("EVAL", body=[ast.Return(_in_reals(self._parse(line)))])
+        procedure: Procedure = translate_procedure(proc, Scope(), self._target, report)
+        if report.errors:
+            message = report.errors[0].message
+            raise OplError(Err.FUNCTION_ARGUMENTS if "argument" in message else Err.TYPE_MISMATCH)
+        setup = self._process.setup
+        return compile_procedure(
+            self._process, Module(setup.path, setup.module), procedure
+        ).function
+
+    def _parse(self, line: str) -> ast.Expression:
+        scanner = Scanner(self._target)
+        scanner.start(line, 1)
+        try:
+            expression = ExpressionParser(scanner).expression()
+            if scanner.token.kind != "end":
+                raise scanner.unexpected("the end")
+        except SourceError as error:
+            raise OplError(_syntax_error(line, str(error)), detail=str(error)) from None
+        return expression
+
+
+def _syntax_error(line: str, message: str) -> Err:
+    if "closing quote" in message:
+        return Err.NO_QUOTE
+    if "too long" in message:
+        return Err.NAME_TOO_LONG
+    if "too large" in message:
+        return Err.BAD_NUMBER
+    return Err.BRACKETS if line.count("(") != line.count(")") else Err.SYNTAX
+
+
+def _in_reals(node: ast.Expression) -> ast.Expression:
+    match node:
+        case ast.Constant(type_, int(value)) if type_ != "real":
+            return ast.Constant("real", float(value))
+        case ast.Bracketed(inner):
+            return _in_reals(inner)
+        case ast.Unary(operator, operand):
+            return ast.Unary(operator, _in_reals(operand))
+        case ast.Binary(operator, left, right, percent):
+            binary = ast.Binary(operator, _in_reals(left), _in_reals(right), percent)
+            gives_int = ast.BINARY[operator].level < ast.BINARY["+"].level and not percent
+            return ast.Function("FLT", [binary]) if gives_int else binary
+        case ast.Function(keyword, arguments):
+            call = ast.Function(keyword, [*map(_in_reals, arguments)])
+            whole = FUNCTIONS[keyword][0].result in ("int", "long")
+            return ast.Function("FLT", [call]) if whole else call
+        case ast.Variable() | ast.FileField():
+            raise OplError(Err.UNEXPECTED_NAME)
+        case ast.Call() | ast.CallByName():
+            raise OplError(Err.NO_PROCEDURE)
+    return node

@@ -1,0 +1,47 @@
+"""An error that the program did not handle, and the calls that led to it."""
+
+from traceback import walk_tb
+from typing import NamedTuple
+
+from psioncrib.formats.objectfile import ObjectFile
+from psioncrib.machines import Machine
+from psioncrib.runtime.errors import OplError, PanicError, error_text
+from psioncrib.runtime.units import UNIT, Unit
+
+
+class Source(NamedTuple):
+    label: str
+    text: str
+    module: ObjectFile  # What it was translated to
+
+
+class Step(NamedTuple):
+    unit: Unit
+    offset: int | None  # In its Q-code; None if it failed on entry
+
+
+class Failure(NamedTuple):
+    code: int | None  # None if the system ended the program, which it does with no error screen
+    message: str
+    name: str  # Of a missing procedure or external
+    detail: str
+    steps: tuple[Step, ...]  # From the first procedure inwards
+
+    @classmethod
+    def of(cls, error: OplError | PanicError, machine: Machine) -> "Failure":
+        units = ((frame.f_globals.get(UNIT), line) for frame, line in walk_tb(error.__traceback__))
+        steps = tuple(Step(unit, unit.offsets[line - 1]) for unit, line in units if unit)
+        if isinstance(error, PanicError):
+            return cls(None, str(error), "", "", steps)
+        return cls(error.code, error_text(error.code, machine), error.name, error.detail, steps)
+
+    @property
+    def place(self) -> str:
+        """As the error screen has it: MODULE\\PROC, and then any name that was not found."""
+        return (self.steps[-1].unit.title if self.steps else "") + f",{self.name}" * bool(self.name)
+
+    @property
+    def summary(self) -> str:
+        what = "stopped by the system" if self.code is None else f"error {self.code}"
+        where = f" in {self.place}" * bool(self.steps)
+        return f"{what}{where}: {self.message}" + f" ({self.detail})" * bool(self.detail)

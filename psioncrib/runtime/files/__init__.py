@@ -1,0 +1,1 @@
+"""The filing system: names, the drives behind them, and data files."""

@@ -1,0 +1,214 @@
+"""The four logical files, A to D."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from psioncrib.formats import dbf
+from psioncrib.formats.common import FormatError
+from psioncrib.opl.opcodes import TYPES, type_of
+from psioncrib.runtime.characters import decode
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.files.draft import Draft
+from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.memory import Value
+from psioncrib.runtime.process import Process
+
+EXTENSION = ".ODB"
+_MAX_RECORDS = 65534
+_WORD = 2  # Before each record
+
+
+def read_data(process: Process, path: FileName) -> dbf.DataFile:
+    try:
+        file = dbf.read_data_file(process.files.read(path))
+    except FormatError as error:
+        raise OplError(Err.WRONG_FILE_TYPE, detail=f"{path}: {error}") from error
+    if file.damage:
+        raise OplError(Err.READ_FAILED, detail=f"{path}: {file.damage[0]}")
+    return file
+
+
+class Table:
+    """One open data file. `index` counts from zero, and is one past the last at the end."""
+
+    def __init__(
+        self, process: Process, path: FileName, file: dbf.DataFile, names: tuple[str, ...]
+    ) -> None:
+        self.path = path
+        self.types = file.types
+        self.names = names
+        self._process = process
+        self._head = dbf.build_data_file(replace(file, records=()))
+        # As they are stored. Each record of another kind stays before the one that it was before.
+        self._records: list[bytes] = []
+        self._others: list[bytes] = [b""]
+        for record in file.records:
+            if record.kind == dbf.DATA:
+                self._records.append(dbf.build_record(record))
+                self._others.append(b"")
+            elif record.kind != dbf.DELETED:
+                self._others[-1] += dbf.build_record(record)
+        self._draft: Draft | None = None
+        self.fields: list[bytes] = []
+        self.move(0)
+
+    @property
+    def count(self) -> int:
+        return len(self._records)
+
+    @property
+    def read_only(self) -> bool:
+        return self._draft is None
+
+    def allow_writing(self) -> None:
+        self._draft = Draft(self._process, self.path, self._image)
+
+    def close(self) -> None:
+        self._process.files.unlock(self.path, self)
+        if self._draft:
+            self._draft.close()
+
+    def move(self, index: int) -> None:
+        self.index = min(max(index, 0), self.count)
+        self.fields = self._fields_of(self.index) if self.index < self.count else []
+        if any(type_ != dbf.STRING for type_ in self.types[: len(self.names)]):
+            self._fill(self.fields, len(self.names))
+
+    def get(self, number: int) -> Value:
+        type_, fields = self.types[number], self.fields
+        return dbf.field_value(type_, fields[number] if fields[number:] else dbf.empty_field(type_))
+
+    def set(self, number: int, value: Value) -> None:
+        fields = self._fill(self.fields.copy(), number + 1)
+        fields[number] = dbf.stored_field(self.types[number], value)
+        if sum(map(len, fields)) > dbf.MAX_RECORD:
+            raise OplError(Err.RECORD_TOO_BIG)
+        self.fields = fields
+
+    def append(self) -> None:
+        draft = self._writable()
+        if self.count == _MAX_RECORDS:
+            raise OplError(Err.RANGE)
+        record = dbf.build_record(dbf.Record(dbf.DATA, b"".join(self.fields)[:0xFFF]))
+        draft.change(draft.size + len(record))
+        self.index = self.count
+        self._records.append(record)
+        self._others.append(b"")
+
+    def erase(self) -> None:
+        self._remove(self._current())
+        self.move(self.index)
+
+    def update(self) -> None:
+        index = self._current()
+        self.append()
+        self._remove(index)
+        self.index -= 1
+
+    def strings(self, indexes: range) -> Iterator[tuple[int, list[bytes]]]:
+        """The string fields of each of those records."""
+        for index in indexes:
+            types = self.types.ljust(len(fields := self._fields_of(index)), bytes([dbf.STRING]))
+            pairs = zip(types, fields, strict=False)
+            yield index, [field[1:] for type_, field in pairs if type_ == dbf.STRING]
+
+    def _fields_of(self, index: int) -> list[bytes]:
+        return dbf.split_fields(self.types, self._records[index][_WORD:])
+
+    def _fill(self, fields: list[bytes], count: int) -> list[bytes]:
+        fields += map(dbf.empty_field, self.types[len(fields) : count])
+        return fields
+
+    def _writable(self) -> Draft:
+        if self._draft is None:
+            raise OplError(Err.READ_ONLY)
+        return self._draft
+
+    def _current(self) -> int:
+        self._writable()
+        if self.index == self.count:
+            raise OplError(Err.END_OF_FILE)
+        return self.index
+
+    def _remove(self, index: int) -> None:
+        draft = self._writable()
+        draft.change(draft.size - len(self._records[index]))
+        del self._records[index]
+        self._others[index : index + 2] = [b"".join(self._others[index : index + 2])]
+
+    def _image(self) -> bytes:
+        pairs = zip(self._others, [*self._records, b""], strict=True)
+        return self._head + b"".join(other + record for other, record in pairs)
+
+
+class Field:
+    """A `Reference` to one field of the current record."""
+
+    max_length = 255
+
+    def __init__(self, table: Table, number: int) -> None:
+        self._table = table
+        self._number = number
+        self.type = TYPES[table.types[number]]
+
+    def get(self) -> Value:
+        return self._table.get(self._number)
+
+    def set(self, value: Value) -> None:
+        self._table.set(self._number, value)
+
+
+class DataFiles:
+    def __init__(self, process: Process) -> None:
+        self.process = process
+        self.tables: dict[int, Table] = {}
+        self._current = 0
+
+    @property
+    def table(self) -> Table:
+        return self._table(self._current)
+
+    def use(self, letter: int) -> None:
+        self._table(letter)
+        self._current = letter
+
+    def field(self, letter: int, name: bytes, type_: str) -> Field:
+        table, wanted = self._table(letter), decode(name)
+        if wanted not in table.names or type_of(wanted) != type_:
+            raise OplError(Err.NO_FIELD, detail=wanted)
+        return Field(table, table.names.index(wanted))
+
+    def open(self, letter: int, names: tuple[str, ...], name: bytes, mode: str) -> None:
+        """`mode` is "create", "write" or "read"."""
+        files = self.process.files
+        if letter in self.tables:
+            raise OplError(Err.ALREADY_OPEN)
+        path = files.parse(name, EXTENSION)
+        types = bytes(TYPES.index(type_of(each)) for each in names)
+        if mode == "create":
+            if files.entry(path):
+                raise OplError(Err.EXISTS, detail=str(path))
+            file = dbf.DataFile(version=self.process.machine.version, types=types)
+            files.write(path, dbf.build_data_file(file))
+        else:
+            file = read_data(self.process, path)
+        if types[: len(file.types)] != file.types[: len(types)]:
+            raise OplError(Err.ARGUMENTS, detail=f"{path} has fields of other types")
+        if len(types) > len(file.types):
+            raise OplError(Err.NO_FIELD, detail=f"{path} has fewer fields")
+        table = Table(self.process, path, file, names)
+        files.lock(path, table, shared=mode == "read")
+        if mode != "read":
+            table.allow_writing()
+        self.tables[letter], self._current = table, letter
+
+    def close(self) -> None:
+        table = self.table
+        del self.tables[self._current]
+        self._current = min(self.tables, default=0)
+        table.close()
+
+    def _table(self, letter: int) -> Table:
+        if letter not in self.tables:
+            raise OplError(Err.FILE_NOT_OPEN)
+        return self.tables[letter]

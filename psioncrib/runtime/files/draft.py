@@ -1,0 +1,49 @@
+"""A file that is open for writing."""
+
+from collections.abc import Callable
+
+from psioncrib.runtime.errors import OplError
+from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.process import Process
+
+_SAVE_AFTER = 1.0  # Seconds
+
+
+class Draft:
+    """It is always written whole, so a kill leaves no half of it.
+
+    `image` gives its content. That is saved soon after each change, and when it is closed.
+    """
+
+    def __init__(self, process: Process, path: FileName, image: Callable[[], bytes]) -> None:
+        self._process = process
+        self._files = process.files
+        self._path = path
+        self.image = image
+        self.size = self._saved = len(image())
+        self._changed = False
+        self._files.drafts[path.key] = self
+
+    def change(self, size: int) -> None:
+        """Call this first, with the size that the file is about to have. Raises -37."""
+        self._files.claim(self._path, size - self.size)
+        self.size = size
+        if not self._changed:
+            self._changed = True
+            self._process.clock.after(_SAVE_AFTER, self.save_or_tell)
+
+    def save(self) -> None:
+        if self._changed:
+            self._changed = False
+            self._files.store(self._path, self.image(), self.size - self._saved)
+            self._saved = self.size
+
+    def save_or_tell(self) -> None:
+        try:
+            self.save()
+        except OplError as error:
+            self._process.note(f"{self._path} was not saved: {error.detail or error.code}")
+
+    def close(self) -> None:
+        del self._files.drafts[self._path.key]
+        self.save()

@@ -1,0 +1,248 @@
+"""What lies behind a drive letter: a folder of the user's, or files in memory."""
+
+import os
+import re
+import stat
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from psioncrib.atomic import write_atomically
+from psioncrib.errors import PsioncribError, os_reason
+from psioncrib.runtime.characters import UPPER, decode, encode
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.files.names import PART, FileName, Place
+
+CAPACITY = 8 * 1024 * 1024  # That of the largest pack
+OVERHEAD = 512  # What each file or folder takes besides, so that their number is limited too
+# Spelt as %XX in a name on the user's disk: what some system forbids, and a device's name.
+_UNSAFE = re.compile(
+    r'[/<>"|\x7f]|%(?=[0-9A-F]{2})|^(?=(?:CON|PRN|AUX|NUL|COM.|LPT.|CONIN\$|CONOUT\$)(?:\.|$)).'
+)
+_SPELT = re.compile("%([0-7][0-9A-F])")
+
+
+class Entry(NamedTuple):
+    is_folder: bool
+    size: int = 0
+    modified: float = 0.0  # Seconds since 1970
+
+
+class Volume(Protocol):
+    """The file system checks first that a file or folder is, or is not, there."""
+
+    def entries(self, folder: Place) -> Mapping[str, Entry] | None:
+        """None if there is no such folder."""
+
+    def read(self, place: Place) -> bytes: ...
+
+    def write(self, place: Place, data: bytes) -> None: ...
+
+    def make_folder(self, place: Place) -> None: ...
+
+    def remove(self, place: Place) -> None: ...
+
+    def rename(self, place: Place, new: Place) -> None: ...
+
+
+def walk(volume: Volume, depth: int = 64, top: Place = ()) -> Iterator[tuple[Place, Entry]]:
+    for name, entry in sorted((volume.entries(top) or {}).items()):
+        yield (*top, name), entry
+        if entry.is_folder and depth > 1:
+            yield from walk(volume, depth - 1, (*top, name))
+
+
+class MemoryVolume:
+    def __init__(self, files: Mapping[Place, bytes] | None = None) -> None:
+        self.files: dict[Place, bytes] = dict(files or {})
+        self._folders = {place[:end] for place in self.files for end in range(len(place))} | {()}
+
+    def entries(self, folder: Place) -> Mapping[str, Entry] | None:
+        if folder not in self._folders:
+            return None
+        found = {place: Entry(False, len(data)) for place, data in self.files.items()}
+        found |= dict.fromkeys(self._folders, Entry(True))
+        return {place[-1]: each for place, each in found.items() if place and place[:-1] == folder}
+
+    def read(self, place: Place) -> bytes:
+        return self.files[place]
+
+    def write(self, place: Place, data: bytes) -> None:
+        self.files[place] = data
+
+    def make_folder(self, place: Place) -> None:
+        self._folders.add(place)
+
+    def remove(self, place: Place) -> None:
+        self.files.pop(place, None)
+        self._folders.discard(place)
+
+    def rename(self, place: Place, new: Place) -> None:
+        def moved(each: Place) -> Place:
+            return (*new, *each[len(place) :]) if each[: len(place)] == place else each
+
+        self.files = {moved(each): data for each, data in self.files.items()}
+        self._folders = set(map(moved, self._folders))
+
+
+class FolderVolume:
+    """Only plain files and folders with 8.3 names can be seen, in any letter case. Links cannot.
+
+    `root` need not exist until something is written.
+    """
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    def entries(self, folder: Place) -> Mapping[str, Entry] | None:
+        with _as_opl_error(Err.READ_FAILED):
+            path = self._find(folder)
+            if folder and not (path and path.is_dir()):
+                return None
+            return {name: _entry(found) for name, found in _scan(path or self.root).items()}
+
+    def read(self, place: Place) -> bytes:
+        with _as_opl_error(Err.READ_FAILED), self._existing(place).open("rb") as file:
+            data = file.read(CAPACITY + 1)
+        if len(data) > CAPACITY:
+            raise OplError(Err.READ_FAILED, detail=f"{place[-1]} is larger than a drive")
+        return data
+
+    def write(self, place: Place, data: bytes) -> None:
+        with _as_opl_error(Err.WRITE_FAILED):
+            path = self._find(place)
+            if path and not os.access(path, os.W_OK):
+                raise OplError(Err.ACCESS_DENIED)
+            write_atomically(path or self._new(place), data)
+
+    def make_folder(self, place: Place) -> None:
+        with _as_opl_error(Err.WRITE_FAILED):
+            self._new(place).mkdir()
+
+    def remove(self, place: Place) -> None:
+        with _as_opl_error(Err.ACCESS_DENIED):
+            path = self._existing(place)
+            path.rmdir() if path.is_dir() else path.unlink()
+
+    def rename(self, place: Place, new: Place) -> None:
+        with _as_opl_error(Err.ACCESS_DENIED):
+            self._existing(place).rename(self._new(new))
+
+    def _find(self, place: Place) -> Path | None:
+        """Every step is taken from a listing, so no name can lead anywhere else."""
+        path = self.root
+        for name in place:
+            if (found := _scan(path).get(name)) is None:
+                return None
+            path /= found.name
+        return path
+
+    def _existing(self, place: Place) -> Path:
+        if not place or (path := self._find(place)) is None:
+            raise OplError(Err.NO_FILE)
+        return path
+
+    def _new(self, place: Place) -> Path:
+        if not place or not PART.fullmatch(place[-1]):
+            raise OplError(Err.BAD_NAME)
+        self.root.mkdir(parents=True, exist_ok=True)
+        if (folder := self._find(place[:-1])) is None:
+            raise OplError(Err.NO_FOLDER)
+        path = folder / name_on_disk(place[-1])
+        if os.path.lexists(path):  # A link, say
+            raise OplError(Err.ACCESS_DENIED)
+        return path
+
+
+def name_on_disk(name: str) -> str:
+    return _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", name)
+
+
+def name_on_drive(name: str) -> str | None:
+    """What a program calls a file that has this name on the user's disk, if it can see it."""
+    name = _SPELT.sub(lambda found: chr(int(found[1], 16)), name)
+    name = decode(encode(name).translate(UPPER))
+    return name if PART.fullmatch(name) and not name.endswith(".") else None
+
+
+def _scan(folder: Path) -> dict[str, os.DirEntry[str]]:
+    try:
+        with os.scandir(folder) as listing:
+            found = sorted(listing, key=lambda each: each.name, reverse=True)
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    return {name: each for each in found if (name := name_on_drive(each.name)) and _is_plain(each)}
+
+
+def _is_plain(entry: os.DirEntry[str]) -> bool:
+    if entry.is_dir(follow_symlinks=False):
+        status = entry.stat(follow_symlinks=False)  # A Windows junction passes for a folder.
+        return not getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_REPARSE_POINT
+    return entry.is_file(follow_symlinks=False)
+
+
+def _entry(found: os.DirEntry[str]) -> Entry:
+    status = found.stat(follow_symlinks=False)
+    folder = stat.S_ISDIR(status.st_mode)
+    return Entry(folder, 0 if folder else status.st_size, status.st_mtime)
+
+
+@contextmanager
+def _as_opl_error(code: Err) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        code = Err.ACCESS_DENIED if isinstance(error, PermissionError) else code
+        raise OplError(code, detail=os_reason(error)) from error
+    except (PsioncribError, UnicodeError) as error:
+        raise OplError(code, detail=str(error)) from error
+
+
+class Companions:
+    """The files that came with a program, which are never written. They are found by name."""
+
+    _DEPTH, _MOST = 3, 2000
+
+    def __init__(self, volume: Volume) -> None:
+        self.volume = volume
+
+    @cached_property
+    def files(self) -> dict[Place, Entry]:
+        found: dict[Place, Entry] = {}
+        folders: list[Place] = [()]
+        for folder in folders:  # Nearest first, since the folder may be someone's whole home
+            try:
+                entries = self.volume.entries(folder) or {}
+            except OplError:
+                continue
+            for name, entry in sorted(entries.items()):
+                if not entry.is_folder:
+                    found[*folder, name] = entry
+                elif len(folder) < self._DEPTH:
+                    folders.append((*folder, name))
+            if len(found) + len(folders) > self._MOST:
+                break
+        return found
+
+    def find(self, wanted: Place) -> Place | None:
+        """Of those with the name, the one whose folders end most like the ones wanted."""
+
+        def likeness(place: Place) -> int:
+            return sum(takewhile(bool, map(str.__eq__, place[::-1], wanted[::-1])))
+
+        named = (place for place in self.files if place[-1:] == wanted[-1:])
+        return max(named, key=likeness, default=None)
+
+
+@dataclass
+class Drives:
+    volumes: dict[str, Volume]  # By letter. There is always an M.
+    companions: Companions | None = None
+    # The user's own folders may hold any amount already, so only what is added is counted.
+    uncounted: frozenset[str] = frozenset()
+    # Files that stand at a full name without being on its drive, such as a program just translated
+    placed: dict[FileName, bytes] = field(default_factory=dict)

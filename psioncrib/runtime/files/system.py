@@ -1,0 +1,265 @@
+"""Files by their full names: the machine's rules and errors, on top of the drives."""
+
+from typing import TYPE_CHECKING
+
+from psioncrib.formats.objectfile import AppRecord
+from psioncrib.runtime.characters import encode
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.files.drives import CAPACITY, OVERHEAD, Entry, MemoryVolume, Volume, walk
+from psioncrib.runtime.files.names import LOCAL, ROM, FileName, Place, parse_name, short_name
+
+if TYPE_CHECKING:
+    from psioncrib.runtime.files.draft import Draft
+    from psioncrib.runtime.process import Process
+
+HOME = FileName(LOCAL, "M:", "\\OPD\\")
+_SLOTS = "AB"  # Those that are there but may be empty
+_Key = tuple[str, Place]
+
+
+class FileSystem:
+    """A path that is given here has come from `parse`. Faults are raised as `OplError`."""
+
+    def __init__(self, process: "Process") -> None:
+        self._process = process
+        self._drives = process.setup.drives
+        self.current = HOME
+        self._placed = {path.key: data for path, data in self._drives.placed.items()}
+        # Folders that seem to be there, and are made when something is put in them
+        self._implied: set[_Key] = set()
+        for path in (HOME, *self._drives.placed):
+            self._imply(path)
+        self._gone: set[Place] = set()  # Companions that the program has deleted
+        self._used: dict[str, int] = {}
+        self._locks: dict[_Key, dict[object, bool]] = {}
+        self.drafts: dict[_Key, Draft] = {}
+        process.closing.callback(self.save_all)
+
+    def parse(self, text: bytes, related: FileName | str = "") -> FileName:
+        """`related` supplies missing parts before the current path does. It may be an extension."""
+        related = FileName(extension=related) if isinstance(related, str) else related
+        return parse_name(text, related, self.current)
+
+    def first_document(self, app: AppRecord) -> FileName:
+        try:
+            self.current = self.parse(encode(app.path))._replace(name="", extension="")
+        except OplError:
+            self.current = HOME
+        self._imply(self.current)
+        return self.current.with_leaf(short_name(app.file_name))
+
+    def entry(self, path: FileName) -> Entry | None:
+        if path.wildcards:
+            raise OplError(Err.BAD_NAME)
+        if draft := self.drafts.get(path.key):
+            return Entry(False, draft.size)
+        self._volume(path)
+        if not path.leaf:
+            return None if self._entries(path) is None else Entry(True)
+        if entry := (self._entries(path) or {}).get(path.leaf):
+            return entry
+        companions, found = self._drives.companions, self._companion(path)
+        return companions.files[found] if companions and found else None
+
+    def exists(self, path: FileName) -> bool:
+        try:
+            return bool(path.leaf and self.entry(path))
+        except OplError:
+            return False
+
+    def listing(self, pattern: FileName) -> dict[str, Entry]:
+        """What matches, in order."""
+        self._volume(pattern)
+        entries = self._entries(pattern)
+        found = {name: each for name, each in (entries or {}).items() if pattern.selects(name)}
+        # A program may look for its levels or its help with a wildcard.
+        if not found and (companions := self._drives.companions) and pattern.leaf.strip("*."):
+            names = [place[-1] for place in companions.files if pattern.selects(place[-1])]
+            found = {name: each for name in names if (each := self.entry(pattern.with_leaf(name)))}
+        if entries is None and not found:
+            raise OplError(Err.NO_FOLDER)
+        return dict(sorted(found.items()))
+
+    def check_folder(self, path: FileName) -> None:
+        self._volume(path)
+        if self._entries(path) is None:
+            raise OplError(Err.NO_FOLDER)
+
+    def read(self, path: FileName) -> bytes:
+        """The whole of a file, even if it is open."""
+        try:
+            data = self._read(path)
+        except OplError as error:
+            self._process.trace(f"read {path}: error {error.code}")
+            if path.node == ROM:
+                self._process.note(f"{path}: the files in the ROM are not available")
+            error.detail = f"{path}: {error.detail}" if error.detail else str(path)
+            raise
+        self._process.trace(f"read {path}: {len(data):,} bytes")
+        return data
+
+    def write(self, path: FileName, data: bytes) -> None:
+        """Make or replace a file that is not open."""
+        self.check_unlocked(path)
+        self.store(path, data)
+
+    def remove(self, path: FileName) -> None:
+        """A file, or an empty folder."""
+        if not path.leaf:
+            raise OplError(Err.BAD_NAME)
+        entry = self._existing(path)
+        self.check_unlocked(path)
+        self._process.trace(f"delete {path}")
+        inside = FileName(path.node, path.drive, f"{path.folder}{path.leaf}\\")
+        if entry.is_folder and self._entries(inside):
+            raise OplError(Err.ACCESS_DENIED)
+        if self._on_volume(path):
+            self.claim(path, -entry.size - OVERHEAD)
+            self._volume(path).remove(path.place)
+        self._forget(path)
+
+    def rename(self, path: FileName, new: FileName) -> None:
+        entry = self._existing(path)
+        if new.drive != path.drive:
+            raise OplError(Err.NO_DEVICE)
+        self.check_unlocked(path)
+        if not (path.leaf and new.name) or new.parent[: len(path.place)] == path.place:
+            raise OplError(Err.BAD_NAME)
+        if self.entry(new):
+            raise OplError(Err.EXISTS)
+        self._process.trace(f"rename {path} to {new}")
+        if self._on_volume(path):
+            self._make_implied(new)
+            self._volume(path).rename(path.place, new.place)
+        elif not entry.is_folder:
+            self.store(new, self._read(path))
+        self._forget(path)
+
+    def make_folder(self, path: FileName) -> None:
+        """With any that are missing above it."""
+        if path.wildcards or (path.extension and not path.name):
+            raise OplError(Err.BAD_NAME)
+        if self._on_volume(path) or path.key in self._implied:
+            raise OplError(Err.EXISTS)
+        self._process.trace(f"make the folder {path}")
+        self._make_folders(path, path.place)
+
+    def room(self, path: FileName) -> int:
+        letter, volume = path.drive[:1], self._volume(path)
+        if letter not in self._used:
+            entries = () if letter in self._drives.uncounted else walk(volume)
+            self._used[letter] = sum(entry.size + OVERHEAD for _, entry in entries)
+        return max(CAPACITY - self._used[letter], 0)
+
+    def lock(self, path: FileName, owner: object, *, shared: bool = True) -> None:
+        owners = self._locks.setdefault(path.key, {})
+        if owners and not (shared and all(owners.values())):
+            raise OplError(Err.LOCKED)
+        owners[owner] = shared
+
+    def unlock(self, path: FileName, owner: object) -> None:
+        self._locks.get(path.key, {}).pop(owner, None)
+
+    def check_unlocked(self, path: FileName) -> None:
+        for (drive, place), owners in self._locks.items():
+            if owners and drive == path.drive and place[: len(path.place)] == path.place != ():
+                raise OplError(Err.LOCKED)
+
+    def _volume(self, path: FileName) -> Volume:
+        if volume := self._drives.volumes.get(path.drive[:1]):
+            return volume
+        if path.node == ROM:
+            return MemoryVolume()
+        raise OplError(Err.NOT_READY if path.drive[:1] in _SLOTS else Err.NO_DEVICE)
+
+    def _entries(self, path: FileName) -> dict[str, Entry] | None:
+        """Of the folder that it is in."""
+        here = path.drive, path.parent
+        real = self._volume(path).entries(path.parent)
+        if real is None and here not in self._implied:
+            return None
+        seeming = {key: Entry(False, len(data)) for key, data in self._placed.items()}
+        seeming |= dict.fromkeys(self._implied, Entry(True))
+        names = {at[-1]: each for (drive, at), each in seeming.items() if (drive, at[:-1]) == here}
+        return names | dict(real or {})
+
+    def _on_volume(self, path: FileName) -> Entry | None:
+        if not path.place:
+            return Entry(True)
+        return (self._volume(path).entries(path.place[:-1]) or {}).get(path.place[-1])
+
+    def _existing(self, path: FileName) -> Entry:
+        if entry := self.entry(path):
+            return entry
+        self.check_folder(path)
+        raise OplError(Err.NO_FILE)
+
+    def _companion(self, path: FileName) -> Place | None:
+        companions = self._drives.companions
+        found = companions.find(path.place) if companions and path.node != ROM else None
+        if not found or found in self._gone:
+            return None
+        if path.drive[:1] in self._drives.volumes:
+            self._imply(path)
+        return found
+
+    def _read(self, path: FileName) -> bytes:
+        if path.wildcards or not path.leaf:
+            raise OplError(Err.BAD_NAME)
+        if draft := self.drafts.get(path.key):
+            return draft.image()
+        if path.key in self._placed:
+            return self._placed[path.key]
+        if path.drive[:1] in self._drives.volumes and (entry := self._on_volume(path)):
+            if entry.is_folder:
+                raise OplError(Err.ACCESS_DENIED)
+            return self._volume(path).read(path.place)
+        if (companions := self._drives.companions) and (found := self._companion(path)):
+            return companions.volume.read(found)
+        self.check_folder(path)
+        raise OplError(Err.NO_FILE)
+
+    def store(self, path: FileName, data: bytes, claimed: int = 0) -> None:
+        """As `write`, for the file's own draft, which has `claimed` its growth already."""
+        if path.wildcards or not path.name:
+            raise OplError(Err.BAD_NAME)
+        self._make_implied(path)
+        old = self._on_volume(path)
+        if (old and old.is_folder) or path.key in self._implied:
+            raise OplError(Err.ACCESS_DENIED)
+        self.claim(path, len(data) - claimed - (old.size if old else -OVERHEAD))
+        self._process.trace(f"write {path}: {len(data):,} bytes")
+        self._volume(path).write(path.place, data)
+        self._placed.pop(path.key, None)
+
+    def claim(self, path: FileName, size: int) -> None:
+        """Take so many bytes of its drive, or give them back."""
+        if path.node == ROM:
+            raise OplError(Err.ACCESS_DENIED)
+        if size > self.room(path):
+            raise OplError(Err.DISK_FULL)
+        self._used[path.drive[:1]] += size
+
+    def _imply(self, path: FileName) -> None:
+        self._implied |= {(path.drive, path.parent[: end + 1]) for end in range(len(path.parent))}
+
+    def _make_implied(self, path: FileName) -> None:
+        self.check_folder(path)
+        self._make_folders(path, path.parent)
+
+    def _make_folders(self, path: FileName, place: Place) -> None:
+        volume = self._volume(path)
+        for end in range(1, len(place) + 1):
+            if volume.entries(place[:end]) is None:
+                self.claim(path, OVERHEAD)
+                volume.make_folder(place[:end])
+
+    def _forget(self, path: FileName) -> None:
+        self._placed.pop(path.key, None)
+        if found := self._companion(path):
+            self._gone.add(found)
+        self._implied.discard(path.key)
+
+    def save_all(self) -> None:
+        for draft in list(self.drafts.values()):
+            draft.save_or_tell()

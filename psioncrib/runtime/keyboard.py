@@ -1,0 +1,120 @@
+"""The queue of keys and other events, and the keys that are held down."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from psioncrib.keys import Code, Key, Modifier
+from psioncrib.runtime.characters import LOWER, UPPER
+from psioncrib.runtime.errors import Stop
+
+if TYPE_CHECKING:
+    from psioncrib.runtime.process import Process
+
+FOREGROUND, BACKGROUND, SWITCHED_ON, COMMAND = range(0x401, 0x405)
+_PSION_BIT = 0x200
+_QUEUE = 32
+
+
+class Event(NamedTuple):
+    code: int  # As GET or GETEVENT gives it
+    key: Key | None = None  # As dialogs and menus take it; None if this is no key
+    repeats: int = 1
+
+    @property
+    def words(self) -> tuple[int, int]:
+        return self.code, self.repeats << 8 | self.key.modifiers if self.key else 0
+
+
+class Keyboard:
+    def __init__(self, process: "Process") -> None:
+        self._process = process
+        self.events = deque([Event(FOREGROUND)])
+        self.held: dict[int, Key] = {}
+        self.modifiers = 0  # Of the last key that was read: KMOD
+        self.escape = True  # Whether Psion-Esc ends the program
+        self.command = b""  # For GETCMD$
+        self.reader: Callable[[], None] | None = None  # A request that waits for an event
+        self._caps_lock = False
+        self._digits = ""
+
+    def press(self, key: Key) -> None:
+        """Take a key from the host."""
+        name = key.folded or -key.modifiers
+        if not key.down:
+            self.held.pop(name, None)
+            return
+        repeat, self.held[name] = name in self.held, key
+        if Modifier.PSION in key.modifiers and key.code == Code.DIAMOND:
+            self._caps_lock ^= not repeat
+        elif Modifier.PSION in key.modifiers and key.code == Code.ESC and self.escape:
+            raise Stop
+        elif event := self._event(key):
+            self._queue(event, repeat)
+
+    def post(self, code: int) -> None:
+        """An event that is no key."""
+        self._queue(Event(code), False)
+
+    def wait(self, until: Callable[[], object], timeout: float | None = None) -> bool:
+        """As `Clock.wait`, when a key is among the things waited for."""
+        clock, source = self._process.clock, self._process.setup.key_source
+        if source and timeout is None and not self.reader:
+            # Only a key will do, so the end of the input must end this, whatever alarms are set.
+            self._process.files.save_all()
+            return clock.wait(until, None, lambda _: source(None))
+        return clock.wait(until, timeout, source)
+
+    def has_key(self) -> bool:
+        """Other events before it are thrown away, as all but GETEVENT do."""
+        while self.events and not self.events[0].key:
+            self.events.popleft()
+        return bool(self.events)
+
+    def next_key(self, timeout: float | None = None) -> Event | None:
+        """Alarms ring meanwhile. None only after `timeout` seconds."""
+        return self.take() if self.wait(self.has_key, timeout) else None
+
+    def key(self) -> Key:
+        """Wait for a key, for a dialog, menu or editor."""
+        event = self.next_key()
+        assert event and event.key
+        return event.key
+
+    def take(self) -> Event:
+        event = self.events.popleft()
+        if event.key:
+            self.modifiers = int(event.key.modifiers)
+        return event
+
+    def _queue(self, event: Event, repeat: bool) -> None:
+        events = self.events
+        if repeat and events and events[-1][:2] == event[:2]:
+            events[-1] = event._replace(repeats=min(events[-1].repeats + 1, 0xFF))
+        elif len(events) < _QUEUE:
+            events.append(event)
+        if self.reader:
+            self.reader()
+
+    def _event(self, key: Key) -> Event | None:
+        code, modifiers, _ = key
+        digits, self._digits = self._digits, ""
+        if not code or code > Code.DIAMOND:
+            self._digits = digits
+            return None
+        if self._caps_lock:
+            modifiers |= Modifier.CAPS_LOCK
+            if key.char:
+                code = LOWER[code] if Modifier.SHIFT in modifiers else UPPER[code]
+        typed = code
+        if Modifier.PSION in modifiers and key.char:
+            code = _PSION_BIT | LOWER[code]
+        elif Modifier.CONTROL in modifiers and key.char.isascii() and key.char.isdigit():
+            # Three digits with Control give the character of that code.
+            if len(digits) < 2:
+                self._digits = digits + key.char
+                return None
+            code = typed = int(digits + key.char) & 0xFF
+        elif Modifier.CONTROL in modifiers and key.char.isascii() and key.char.isalpha():
+            code &= 0x1F
+        return Event(code, Key(typed, modifiers))

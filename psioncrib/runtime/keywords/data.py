@@ -1,0 +1,165 @@
+"""Data files."""
+
+from dataclasses import replace
+
+from psioncrib.formats import dbf
+from psioncrib.opl.instructions import FILES
+from psioncrib.runtime.characters import FOLD, matches
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.files.data import EXTENSION, DataFiles, read_data
+from psioncrib.runtime.keywords import keyword
+from psioncrib.runtime.memory import DATA_FILE_BLOCKS
+from psioncrib.runtime.process import Process
+
+_OPEN, _WRITE, _MOVE, _A_RECORD = 80_000, 10_000, 1000, 500
+_MATCH_CASE = 16
+_BLOCK = 18  # Bytes that ODBINFO shows of each file
+
+keyword("USE", on=DataFiles)(DataFiles.use)
+keyword("CLOSE", on=DataFiles, cost=_OPEN)(DataFiles.close)
+
+
+@keyword("CREATE", on=DataFiles, cost=_OPEN)
+def create(data: DataFiles, letter: int, fields: tuple[str, ...], name: bytes) -> None:
+    data.open(letter, fields, name, "create")
+
+
+@keyword("OPEN", on=DataFiles, cost=_OPEN)
+def open_(data: DataFiles, letter: int, fields: tuple[str, ...], name: bytes) -> None:
+    data.open(letter, fields, name, "write")
+
+
+@keyword("OPENR", on=DataFiles, cost=_OPEN)
+def openr(data: DataFiles, letter: int, fields: tuple[str, ...], name: bytes) -> None:
+    data.open(letter, fields, name, "read")
+
+
+@keyword("APPEND", on=DataFiles, cost=_WRITE)
+def append(data: DataFiles) -> None:
+    data.table.append()
+
+
+@keyword("UPDATE", on=DataFiles, cost=2 * _WRITE)
+def update(data: DataFiles) -> None:
+    data.table.update()
+
+
+@keyword("ERASE", on=DataFiles, cost=_WRITE)
+def erase(data: DataFiles) -> None:
+    data.table.erase()
+
+
+@keyword("FIRST", on=DataFiles, cost=_MOVE)
+def first(data: DataFiles) -> None:
+    data.table.move(0)
+
+
+@keyword("LAST", on=DataFiles, cost=_MOVE)
+def last(data: DataFiles) -> None:
+    data.table.move(data.table.count - 1)
+
+
+@keyword("NEXT", on=DataFiles, cost=_MOVE)
+def next_(data: DataFiles) -> None:
+    data.table.move(data.table.index + 1)
+
+
+@keyword("BACK", on=DataFiles, cost=_MOVE)
+def back(data: DataFiles) -> None:
+    data.table.move(data.table.index - 1)
+
+
+@keyword("POSITION", on=DataFiles, cost=_MOVE)
+def position(data: DataFiles, number: int) -> None:
+    data.table.move((number & 0xFFFF) - 1)
+
+
+@keyword("POS", on=DataFiles)
+def pos(data: DataFiles) -> int:
+    return data.table.index + 1
+
+
+@keyword("COUNT", on=DataFiles)
+def count(data: DataFiles) -> int:
+    return data.table.count
+
+
+@keyword("EOF", on=DataFiles)
+def eof(data: DataFiles) -> int:
+    return -(data.table.index == data.table.count)
+
+
+@keyword("RECSIZE", on=DataFiles)
+def recsize(data: DataFiles) -> int:
+    return sum(map(len, data.table.fields))
+
+
+@keyword("SPACE", on=DataFiles, cost=_WRITE)
+def space(data: DataFiles) -> int:
+    return data.process.files.room(data.table.path)
+
+
+def _search(data: DataFiles, pattern: bytes, indexes: range, fields: slice, fold: bool) -> int:
+    table, case = data.table, FOLD if fold else None
+    pattern = pattern.translate(case)
+    for index, strings in table.strings(indexes):
+        data.process.clock.charge(_A_RECORD)
+        if any(matches(each.translate(case), pattern) for each in strings[fields]):
+            table.move(index)
+            return index + 1
+    table.move(table.count if indexes.step > 0 else 0)
+    return 0 if indexes.step > 0 else min(table.count, 1)
+
+
+@keyword("FIND", on=DataFiles, cost=_MOVE)
+def find(data: DataFiles, pattern: bytes) -> int:
+    return _search(data, pattern, range(data.table.index, data.table.count), slice(None), True)
+
+
+@keyword("FINDFIELD", on=DataFiles, cost=_MOVE)
+def findfield(data: DataFiles, pattern: bytes, start: int, fields: int, flags: int) -> int:
+    here, end = data.table.index, data.table.count
+    ways = (
+        range(min(here, end - 1), -1, -1),
+        range(here, end),
+        range(end - 1, -1, -1),
+        range(1, end),  # The machine misses the first record.
+    )
+    if not 0 <= (way := flags & ~_MATCH_CASE) < len(ways):
+        raise OplError(Err.ARGUMENTS)
+    chosen = slice(start - 1, start - 1 + fields) if start > 0 and fields > 0 else slice(0)
+    return _search(data, pattern, ways[way], chosen, not flags & _MATCH_CASE)
+
+
+@keyword("COMPRESS", cost=3 * _OPEN)
+def compress(process: Process, source: bytes, destination: bytes) -> None:
+    files = process.files
+    path = files.parse(source, EXTENSION)
+    new = files.parse(destination, path._replace(node="", drive="", folder=""))
+    file = read_data(process, path)
+    files.check_unlocked(path)
+    if new.key == path.key:
+        raise OplError(Err.LOCKED)
+    records = tuple(record for record in file.records if record.kind != dbf.DELETED)
+    if files.entry(new):
+        types, file = file.types, read_data(process, new)
+        if types != file.types:
+            raise OplError(Err.WRONG_FILE_TYPE)
+        records = file.records + tuple(record for record in records if record.kind == dbf.DATA)
+    files.write(new, dbf.build_data_file(replace(file, records=records)))
+
+
+@keyword("ODBINFO", on=DataFiles)
+def odbinfo(data: DataFiles, address: int) -> None:
+    """The records are not in the segment, so the pointers to them are zero."""
+    memory = data.process.memory
+    for letter in range(len(FILES)):
+        block = DATA_FILE_BLOCKS + letter * _BLOCK
+        memory.set_words(address + 2 * letter, block)
+        memory.write(block, bytes(_BLOCK))
+        if table := data.tables.get(letter):
+            types = table.types[: len(table.names)]
+            strings = types.count(dbf.STRING)
+            empty = sum(len(dbf.empty_field(each)) for each in types)
+            memory.set_words(block, block, 0, 0, len(types), 0, empty)
+            memory.write(block + 12, bytes([strings == len(types), table.read_only, 0, strings]))

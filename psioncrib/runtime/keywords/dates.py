@@ -1,0 +1,75 @@
+"""The clock and the calendar."""
+
+from psioncrib.runtime.calendar import (
+    DAY_NAMES,
+    EPOCH,
+    MONTH_NAMES,
+    day_number,
+    from_seconds,
+    moment,
+    name_of,
+    to_seconds,
+)
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.keywords import keyword
+from psioncrib.runtime.memory import signed_long
+from psioncrib.runtime.process import Process
+
+_LAST_DAY = moment(2106, 2, 7).date()
+
+
+def _part_of_now(name: str) -> None:
+    @keyword(name.upper(), cost=1200)
+    def read(process: Process) -> int:
+        return int(getattr(process.clock.date(), name))
+
+
+for _name in ("year", "month", "day", "hour", "minute", "second"):
+    _part_of_now(_name)
+
+
+@keyword("DATIM$", cost=8000)
+def datim(process: Process) -> bytes:
+    now = process.clock.date()
+    day, month = DAY_NAMES[now.weekday()][:3], MONTH_NAMES[now.month - 1][:3]
+    return f"{day} {now.day:02} {month} {now.year} {now:%H:%M:%S}".encode()
+
+
+@keyword("DAYNAME$", on=None, cost=1000)
+def dayname(number: int) -> bytes:
+    return name_of(DAY_NAMES, number - 1)[:3]
+
+
+@keyword("MONTH$", on=None, cost=1000)
+def month_name(number: int) -> bytes:
+    return name_of(MONTH_NAMES, number - 1)[:3]
+
+
+@keyword("DAYS", on=None, cost=500)
+def days(day: int, month: int, year: int) -> int:
+    return day_number(moment(year, month, day))
+
+
+@keyword("DOW", on=None, cost=700)
+def dow(day: int, month: int, year: int) -> int:
+    return moment(year, month, day).isoweekday()
+
+
+@keyword("WEEK", on=None, cost=2000)
+def week(day: int, month: int, year: int) -> int:
+    return moment(year, month, day).isocalendar().week
+
+
+@keyword("DATETOSECS", on=None, cost=1000)
+def datetosecs(*parts: int) -> int:
+    when = moment(*parts)
+    if not EPOCH.date() <= when.date() <= _LAST_DAY:
+        raise OplError(Err.OVERFLOW)
+    return signed_long(to_seconds(when))
+
+
+@keyword("SECSTODATE", cost=1500)
+def secstodate(process: Process, seconds: int, *addresses: int) -> None:
+    parts = from_seconds(seconds).timetuple()
+    for address, value in zip(addresses, (*parts[:6], parts.tm_yday), strict=True):
+        process.memory.set_words(address, value)

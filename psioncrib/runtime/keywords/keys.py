@@ -1,0 +1,94 @@
+"""Keys, events, pauses, and what the System screen tells a program."""
+
+from psioncrib.runtime import memory
+from psioncrib.runtime.characters import encode
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.keyboard import SWITCHED_ON
+from psioncrib.runtime.keywords import keyword
+from psioncrib.runtime.process import Process
+
+
+@keyword("GET", cost=2000)
+def get(process: Process) -> int:
+    process.keyboard.wait(process.keyboard.has_key)
+    return process.keyboard.take().code
+
+
+@keyword("GET$", cost=2000)
+def get_string(process: Process) -> bytes:
+    return bytes([get(process) & 0xFF])
+
+
+@keyword("KEY", cost=2000)
+def key(process: Process) -> int:
+    event = process.keyboard.next_key(0)
+    return event.code if event else 0
+
+
+@keyword("KEY$", cost=2000)
+def key_string(process: Process) -> bytes:
+    code = key(process)
+    return bytes([code & 0xFF]) if code else b""
+
+
+@keyword("KMOD", cost=30)
+def kmod(process: Process) -> int:
+    return process.keyboard.modifiers
+
+
+@keyword("GETEVENT", cost=2000)
+def getevent(process: Process, address: int) -> None:
+    keyboard = process.keyboard
+    keyboard.wait(lambda: keyboard.events)
+    process.memory.set_words(address, *keyboard.take().words)
+
+
+@keyword("TESTEVENT", cost=2000)
+def testevent(process: Process) -> int:
+    keyboard = process.keyboard
+    return -keyboard.wait(lambda: keyboard.events, 0)
+
+
+@keyword("PAUSE", cost=1000)
+def pause(process: Process, twentieths: int) -> None:
+    """It works in whole tenths. Unless the time is positive, a key ends it and stays queued."""
+    seconds = process.clock.until_tenths(abs(twentieths) // 2)
+    if twentieths > 0:
+        process.clock.sleep(seconds)
+    else:
+        process.keyboard.wait(process.keyboard.has_key, seconds if twentieths else None)
+
+
+@keyword("OFF", "OFF.timed")
+def off(process: Process, seconds: int | None = None) -> None:
+    """Any key stands for the On key."""
+    keyboard = process.keyboard
+    keyboard.next_key(seconds if seconds is None else seconds & 0xFFFF)
+    keyboard.post(SWITCHED_ON)
+
+
+@keyword("CMD$")
+def cmd(process: Process, number: int) -> bytes:
+    if not 0 < number <= len(process.command_line):
+        raise OplError(Err.ARGUMENTS)
+    return encode(process.command_line[number - 1])
+
+
+@keyword("GETCMD$")
+def getcmd(process: Process) -> bytes:
+    command, process.keyboard.command = process.keyboard.command, b""
+    return command
+
+
+@keyword("LOCK")
+def lock(process: Process, on: bool) -> None:
+    process.memory.set_words(memory.LOCKED, on)
+
+
+@keyword("SETNAME", cost=10_000)
+def setname(process: Process, name: bytes) -> None:
+    """The status window shows the C string that `memory.STATUS_NAME_POINTER` points to."""
+    path = process.files.parse(name)
+    process.memory.set_c_string(memory.DOCUMENT_NAME, encode(str(path)))
+    leaf_at = memory.DOCUMENT_NAME + len("".join(path[:3]))
+    process.memory.set_words(memory.STATUS_NAME_POINTER, leaf_at, memory.DOCUMENT_NAME)

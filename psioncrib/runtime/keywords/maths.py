@@ -1,0 +1,124 @@
+"""Functions of numbers."""
+
+import math
+from collections.abc import Callable
+from functools import reduce
+
+from psioncrib.runtime import functions
+from psioncrib.runtime.arithmetic import add, divide, multiply, overflow
+from psioncrib.runtime.keywords import keyword
+from psioncrib.runtime.memory import Slot
+from psioncrib.runtime.process import Process
+
+for _name, _function, _cost in (
+    ("SQR", functions.square_root, 7000),
+    ("SIN", functions.sine, 9000),
+    ("COS", functions.cosine, 9000),
+    ("TAN", functions.tangent, 9000),
+    ("ASIN", functions.arc_sine, 15_000),
+    ("ACOS", functions.arc_cosine, 15_000),
+    ("ATAN", functions.arc_tangent, 9000),
+    ("EXP", functions.exponential, 9000),
+    ("LN", functions.natural_logarithm, 9000),
+    ("LOG", functions.logarithm, 9000),
+):
+    keyword(_name, on=None, cost=_cost)(_function)
+
+
+@keyword("PI", on=None)
+def pi() -> float:
+    return math.pi
+
+
+@keyword("DEG", on=None, cost=500)
+def deg(x: float) -> float:
+    return multiply(x, 180 / math.pi)
+
+
+@keyword("RAD", on=None, cost=500)
+def rad(x: float) -> float:
+    return multiply(x, math.pi / 180)
+
+
+@keyword("ABS", on=None, cost=40)
+def abs_(x: float) -> float:
+    return abs(x)
+
+
+@keyword("IABS", on=None, cost=40)
+def iabs(n: int) -> int:
+    return abs(n) if n > -0x8000_0000 else overflow()
+
+
+@keyword("INT", on=None)
+def int_(x: float) -> int:
+    return math.trunc(x) if -2147483649.0 < x < 2147483648.0 else overflow()
+
+
+@keyword("INTF", on=None)
+def intf(x: float) -> float:
+    return math.modf(x)[1] + 0.0
+
+
+@keyword("FLT", on=None)
+def flt(n: int) -> float:
+    return n + 0.0
+
+
+class Random:
+    def __init__(self, process: Process) -> None:
+        self.state = 0
+
+    def step(self) -> int:
+        self.state = (self.state + 1) * 314159261 & 0xFFFF_FFFF
+        return self.state
+
+
+@keyword("RANDOMIZE", on=Random)
+def randomize(random: Random, seed: int) -> None:
+    random.state = seed
+
+
+@keyword("RND", on=Random, cost=400)
+def rnd(random: Random) -> float:
+    low = random.step()
+    return ((random.step() & 0x1F_FFFF) << 32 | low) / 2**53
+
+
+def _sum(values: list[float]) -> float:
+    return reduce(add, values)
+
+
+def _mean(values: list[float]) -> float:
+    return divide(_sum(values), len(values))
+
+
+def _variance(values: list[float]) -> float:
+    mean = _mean(values)
+    gaps = [add(value, -mean) for value in values]
+    return divide(_sum([multiply(gap, gap) for gap in gaps]), len(values) - 1)
+
+
+def _deviation(values: list[float]) -> float:
+    return functions.square_root(_variance(values)) if values[1:] else 0.0
+
+
+def _of_list(name: str, function: Callable[[list[float]], float], cost: int) -> None:
+    """Each takes either the values, or an array and a count."""
+
+    @keyword(name, cost=cost)
+    def apply(process: Process, first: float | Slot, *rest: float) -> float:
+        if isinstance(first, Slot):
+            values = [process.memory.real(each.address) for each in first.elements(int(rest[0]))]
+        else:
+            values = [first, *rest]
+        process.clock.charge(cost * len(values))
+        return function(values)
+
+
+_of_list("MAX", max, 80)
+_of_list("MIN", min, 80)
+_of_list("SUM", _sum, 200)
+_of_list("MEAN", _mean, 300)
+_of_list("VAR", _variance, 1200)
+_of_list("STD", _deviation, 1500)

@@ -1,0 +1,76 @@
+"""PEEK, POKE and the heap."""
+
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.heap import Heap
+from psioncrib.runtime.keywords import keyword
+from psioncrib.runtime.memory import Memory, signed
+from psioncrib.runtime.process import Process
+
+
+def _memory(process: Process) -> Memory:
+    return process.memory
+
+
+def _heap(process: Process) -> Heap:
+    return process.heap
+
+
+keyword("PEEKW", on=_memory, cost=25)(Memory.word)
+keyword("PEEKF", on=_memory, cost=40)(Memory.real)
+keyword("PEEK$", on=_memory, cost=60)(Memory.string)
+keyword("POKEW", on=_memory, cost=25)(Memory.set_words)
+keyword("POKEF", on=_memory, cost=40)(Memory.set_real)
+keyword("POKE$", on=_memory, cost=60)(Memory.set_string)
+keyword("ALLOC", on=_heap, cost=300)(Heap.allocate)
+
+
+@keyword("PEEKB", on=_memory, cost=25)
+def peekb(memory: Memory, address: int) -> int:
+    return memory.bytes[address]
+
+
+@keyword("PEEKL", on=_memory, cost=25)
+def peekl(memory: Memory, address: int) -> int:
+    return memory.number("long", address)
+
+
+@keyword("POKEB", on=_memory, cost=25)
+def pokeb(memory: Memory, address: int, value: int) -> None:
+    if not 0 <= value <= 0xFF:
+        raise OplError(Err.ARGUMENTS)
+    memory.bytes[address] = value
+
+
+@keyword("POKEL", on=_memory, cost=25)
+def pokel(memory: Memory, address: int, value: int) -> None:
+    memory.set_number("long", address, value)
+
+
+@keyword("UADD", on=None, cost=25)
+def uadd(a: int, b: int) -> int:
+    return signed(a + b)
+
+
+@keyword("USUB", on=None, cost=25)
+def usub(a: int, b: int) -> int:
+    return signed(a - b)
+
+
+@keyword("REALLOC", on=_heap, cost=400)
+def realloc(heap: Heap, address: int, length: int) -> int:
+    return heap.reallocate(address & 0xFFFF, length)
+
+
+@keyword("ADJUSTALLOC", on=_heap, cost=500)
+def adjustalloc(heap: Heap, address: int, offset: int, change: int) -> int:
+    return heap.adjust(address & 0xFFFF, offset & 0xFFFF, change)
+
+
+@keyword("LENALLOC", on=_heap)
+def lenalloc(heap: Heap, address: int) -> int:
+    return heap.length(address & 0xFFFF)
+
+
+@keyword("FREEALLOC", on=_heap, cost=300)
+def freealloc(heap: Heap, address: int) -> None:
+    heap.free(address & 0xFFFF)

@@ -1,0 +1,120 @@
+"""Functions of strings, and between strings and numbers."""
+
+from psioncrib.runtime import numerals
+from psioncrib.runtime.characters import FOLD, LOWER, UPPER
+from psioncrib.runtime.errors import Err, OplError, PanicError
+from psioncrib.runtime.keywords import keyword
+from psioncrib.runtime.process import Process
+
+_MAX_WIDTH = 127
+_CHARACTERS = [bytes([code]) for code in range(256)]
+
+
+@keyword("LEN", on=None, cost=30)
+def len_(text: bytes) -> int:
+    return len(text)
+
+
+@keyword("ASC", on=None, cost=30)
+def asc(text: bytes) -> int:
+    return text[0] if text else 0
+
+
+@keyword("CHR$", on=None, cost=30)
+def chr_(code: int) -> bytes:
+    return _CHARACTERS[code & 0xFF]
+
+
+@keyword("LEFT$", on=None)
+def left(text: bytes, count: int) -> bytes:
+    if count < 0:
+        raise OplError(Err.ARGUMENTS)
+    return text[:count]
+
+
+@keyword("RIGHT$", on=None)
+def right(text: bytes, count: int) -> bytes:
+    if count < 0:
+        raise OplError(Err.ARGUMENTS)
+    return text[-count:] if count else b""
+
+
+@keyword("MID$", on=None)
+def mid(text: bytes, start: int, count: int) -> bytes:
+    if count < 0 or not 0 < start <= len(text) + 1:
+        raise OplError(Err.ARGUMENTS)
+    return text[start - 1 : start - 1 + count]
+
+
+@keyword("REPT$", on=None, cost=200)
+def rept(text: bytes, count: int) -> bytes:
+    if len(text) * (count & 0xFFFF) > 255:
+        raise OplError(Err.STRING_TOO_LONG)
+    return text * count
+
+
+@keyword("UPPER$", on=None, cost=400)
+def upper(text: bytes) -> bytes:
+    return text.translate(UPPER)
+
+
+@keyword("LOWER$", on=None, cost=400)
+def lower(text: bytes) -> bytes:
+    return text.translate(LOWER)
+
+
+@keyword("LOC", on=None, cost=600)
+def loc(text: bytes, part: bytes) -> int:
+    return text.translate(FOLD).find(part.translate(FOLD)) + 1
+
+
+@keyword("HEX$", on=None, cost=500)
+def hex_(number: int) -> bytes:
+    return b"%X" % (number & 0xFFFF_FFFF)
+
+
+@keyword("VAL", on=None, cost=3000)
+def val(text: bytes) -> float:
+    return numerals.parse_real(text)
+
+
+@keyword("EVAL", cost=20_000)
+def eval_(process: Process, text: bytes) -> float:
+    from psioncrib.runtime.evaluator import Evaluator
+
+    return process.part(Evaluator).evaluate(text)
+
+
+def _checked(width: int) -> int:
+    if not -_MAX_WIDTH - 1 <= width <= _MAX_WIDTH:
+        raise OplError(Err.ARGUMENTS)
+    return abs(width)
+
+
+def _fitted(text: str, width: int) -> bytes:
+    """A negative width also pads."""
+    size = _checked(width)
+    return ("*" * size if len(text) > size else text.rjust(-width)).encode()
+
+
+@keyword("GEN$", on=None, cost=4000)
+def gen(x: float, width: int) -> bytes:
+    return _fitted(numerals.general(x, _checked(width)), width)
+
+
+@keyword("NUM$", on=None, cost=4000)
+def num(x: float, width: int) -> bytes:
+    exact = -1e15 < x < 1e15 and x.is_integer()
+    return _fitted(str(int(x)) if exact else numerals.fixed(x, 0), width)
+
+
+@keyword("FIX$", on=None, cost=4000)
+def fix(x: float, places: int, width: int) -> bytes:
+    if places < 0:
+        raise PanicError("FIX$ with a negative number of places")
+    return _fitted(numerals.fixed(x, places & 0xFF), width)
+
+
+@keyword("SCI$", on=None, cost=4000)
+def sci(x: float, places: int, width: int) -> bytes:
+    return _fitted(numerals.scientific(x, places & 0xFF), width)

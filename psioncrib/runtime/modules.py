@@ -1,0 +1,165 @@
+"""The loaded modules, and the links from calls to procedures."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
+
+from psioncrib.formats.common import FormatError
+from psioncrib.formats.objectfile import ObjectFile, read_object_file
+from psioncrib.formats.procedure import ARRAY, External, Procedure
+from psioncrib.opl.opcodes import SUFFIXES, TYPES
+from psioncrib.runtime.characters import UPPER, decode
+from psioncrib.runtime.codegen import compile_procedure
+from psioncrib.runtime.codegen.frames import Binding, binding, variable_key
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.memory import Value
+from psioncrib.runtime.units import Function, Module, Site, Unit
+
+if TYPE_CHECKING:
+    from psioncrib.runtime.process import Process
+
+MAX_MODULES = 8
+_STAND_IN_ELEMENTS, _STAND_IN_LENGTH = 32, {False: 255, True: 32}
+
+
+class Modules:
+    """A name is looked up when a call is first made, and again after any LOADM or UNLOADM."""
+
+    def __init__(self, process: "Process") -> None:
+        self._process = process
+        self._first = Module(process.setup.path, process.setup.module)
+        self._loaded = [self._first]
+        self._linked: list[tuple[Unit, str]] = []
+        self._named: dict[tuple[bytes, tuple[str, ...], str], Function] = {}
+        # Programs swap modules in and out to save memory, so what was compiled is kept.
+        self._read = lru_cache(2 * MAX_MODULES)(_read_module)
+        self.globals: dict[str, Binding | None] = {}  # The nearest of each name and shape
+        self.depth = 0  # Of calls, while they are traced
+        self.wrap: Callable[[Unit, Function], Function] | None = None  # For the cache
+
+    def start(self) -> None:
+        module = self._first
+        self._check_version(module.file)
+        self._process.files.lock(module.path, self)
+        procedure = module.file.procedures[0]
+        self._stand_in_for(procedure.externals)
+        if procedure.parameters:
+            raise OplError(Err.ARGUMENT_COUNT, detail=f"{procedure.name}: comes first, so runs")
+        self._function(self._unit(module, procedure))(2)
+
+    def load(self, name: bytes) -> None:
+        path = self._path(name)
+        if any(module.path == path for module in self._loaded):
+            raise OplError(Err.MODULE_LOADED)
+        if len(self._loaded) == MAX_MODULES:
+            raise OplError(Err.TOO_MANY_MODULES)
+        try:
+            module = self._read(path, self._process.files.read(path))
+        except FormatError as error:
+            raise OplError(Err.BAD_FILE_TYPE, detail=f"{path}: {error}") from error
+        except OplError as error:
+            code = Err.NO_MODULE if error.code == Err.NO_FILE else error.code
+            raise OplError(code, detail=str(path)) from error
+        self._check_version(module.file)
+        if module.file.damage:
+            self._process.note(f"{path} is damaged: {module.file.damage[0]}")
+        self._process.files.lock(path, module)
+        self._loaded.append(module)
+        self.unlink()
+
+    def unload(self, name: bytes) -> None:
+        path = self._path(name)
+        module = next((each for each in self._loaded if each.path == path), None)
+        if module is None:
+            raise OplError(Err.MODULE_NOT_LOADED)
+        self._process.files.unlock(path, self if module is self._first else module)
+        self._loaded.remove(module)
+        self.unlink()
+
+    def unlink(self) -> None:
+        for unit, name in self._linked:
+            self.stub(unit, name)
+        self._linked.clear()
+        self._named.clear()
+
+    def stub(self, unit: Unit, name: str) -> None:
+        """Make the global `name` find its procedure when it is next called."""
+        unit.namespace[name] = partial(self._link, unit, name)
+
+    def by_name(self, name: bytes, arguments: tuple[str, ...], result: str) -> Function:
+        """For `@`."""
+        key = name.translate(UPPER), arguments, result
+        if key not in self._named:
+            self._named[key] = self._find(Site(decode(key[0]) + SUFFIXES[result], *key[1:]))
+        return self._named[key]
+
+    def _link(self, unit: Unit, name: str, *arguments: Value) -> Value:
+        function = unit.namespace[name] = self._find(unit.sites[name])
+        self._linked.append((unit, name))
+        return function(*arguments)
+
+    def _find(self, site: Site) -> Function:
+        module = next((each for each in self._loaded if site.name in each.procedures), None)
+        if module is None:
+            raise OplError(Err.NO_PROCEDURE, site.name)
+        procedure = module.procedures[site.name]
+        wanted = tuple(TYPES[each] for each in procedure.parameters)
+        if wanted != site.arguments:
+            code = Err.TYPE_VIOLATION if len(wanted) == len(site.arguments) else Err.ARGUMENT_COUNT
+            detail = f"{site.name}: takes ({', '.join(wanted)}), not ({', '.join(site.arguments)})"
+            raise OplError(code, detail=detail)
+        unit = self._unit(module, procedure)
+        if unit.results - {site.result}:
+            raise OplError(Err.TYPE_VIOLATION, detail=f"{site.name}: returns another type")
+        return self._function(unit)
+
+    def _unit(self, module: Module, procedure: Procedure) -> Unit:
+        if procedure.name not in module.units:
+            module.units[procedure.name] = compile_procedure(self._process, module, procedure)
+        return module.units[procedure.name]
+
+    def _function(self, unit: Unit) -> Function:
+        function = self.wrap(unit, unit.function) if self.wrap else unit.function
+        return partial(self._traced, unit, function) if self._process.setup.trace else function
+
+    def _traced(self, unit: Unit, function: Function, stack: int, *arguments: Value) -> Value:
+        shown = (f'"{decode(each)}"' if isinstance(each, bytes) else each for each in arguments)
+        listed = f"({','.join(map(str, shown))})" if arguments else ""
+        self._process.trace(f"{unit.title}:{listed}")
+        self.depth += 1
+        try:
+            return function(stack, *arguments)
+        except OplError as error:
+            self._process.trace(f"error {error.code}")
+            raise
+        finally:
+            self.depth -= 1
+
+    def _path(self, name: bytes) -> FileName:
+        return self._process.files.parse(name, self._first.path._replace(extension=".OPO"))
+
+    def _check_version(self, file: ObjectFile) -> None:
+        if file.series_3a and not self._process.machine.grey:
+            raise OplError(Err.TRANSLATOR_VERSION, detail="it was translated for the Series 3a")
+
+    def _stand_in_for(self, externals: tuple[External, ...]) -> None:
+        """So that a module can be run without the program that should have called it."""
+        memory, heap = self._process.memory, self._process.heap
+        for external in externals:
+            type_, array = TYPES[external.type & ~ARRAY], external.type >= ARRAY
+            length = _STAND_IN_LENGTH[array]
+            size = (length + 1 if type_ == "str" else 8) * (_STAND_IN_ELEMENTS if array else 1)
+            address = heap.take(size + 8 & ~1) + 2 + (type_ == "str")
+            memory.set_words(address - 2 - (type_ == "str"), _STAND_IN_ELEMENTS)
+            if type_ == "str":
+                memory.set_number("byte", address - 1, length)
+            self.globals[variable_key(external)] = binding(memory, type_, array, address)
+        if externals:
+            names = ", ".join(each.name + "()" * (each.type >= ARRAY) for each in externals[:8])
+            more = ", ..." * (len(externals) > 8)
+            self._process.note(f"no caller supplies {names}{more}: starting from zero")
+
+
+def _read_module(path: FileName, data: bytes) -> Module:
+    return Module(path, read_object_file(data))

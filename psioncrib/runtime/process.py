@@ -1,0 +1,149 @@
+"""One running program, and all that its keywords share."""
+
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol, TypeVar, cast
+
+from psioncrib.formats.objectfile import ObjectFile
+from psioncrib.keys import Key
+from psioncrib.machines import S3, S3A, Machine
+from psioncrib.runtime import memory
+from psioncrib.runtime.characters import encode
+from psioncrib.runtime.clock import Clock
+from psioncrib.runtime.errors import OplError, PanicError, Stop
+from psioncrib.runtime.failure import Failure
+from psioncrib.runtime.files.drives import Drives
+from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.files.system import FileSystem
+from psioncrib.runtime.heap import Heap
+from psioncrib.runtime.keyboard import COMMAND, Keyboard
+from psioncrib.runtime.modules import Modules
+from psioncrib.runtime.sound import Speaker
+from psioncrib.ui.program import Host, HostClosed
+
+if TYPE_CHECKING:
+    from psioncrib.graphics.look import Look
+
+_Part = TypeVar("_Part")
+_FIRST_FRAME = {S3: 0x1D4E, S3A: 0x1E7C}
+_SLOWNESS = {S3: 2.0, S3A: 1.0}
+_PYTHON_DEPTH = 5000  # OPL's stack has room for 1,024 calls, and each may be wrapped twice.
+_HELP_HANDLE = 0x1CEC
+_MAX_NOTES = 50
+
+
+class Teletype(Protocol):
+    """What stands for the console under `--plain`."""
+
+    @property
+    def echoes(self) -> bool:
+        """Whether what is typed is shown without the program's help."""
+
+    def write(self, text: str) -> None: ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """All that a program is given from outside."""
+
+    module: ObjectFile
+    path: FileName  # Of the program, on `drives`
+    machine: Machine
+    host: Host
+    drives: Drives
+    note: Callable[[str], None]  # A line for standard error. It may hold control characters.
+    trace: Callable[[str], None] | None = None
+    teletype: Teletype | None = None
+    speaker: Speaker | None = None
+    # Gives the keys in the host's stead. It is as `Host.wait`, but asked only when one is wanted.
+    key_source: Callable[[float | None], Key | None] | None = None
+    look: "Look | None" = None  # A ROM's fonts and pictures, if ours are not to be used
+
+
+class Process:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.host = setup.host
+        self.machine = setup.machine
+        # What the program takes the machine for: a Series 3 program on a 3a sees 240x80.
+        self.dialect = S3A if setup.module.series_3a else S3
+        self.err = 0
+        self.closing = ExitStack()  # For what must be done however the program ends
+        self._parts: dict[object, object] = {Process: self}
+        self._notes: set[str] = set()
+        self.memory = memory.Memory()
+        self.heap = Heap(self.memory, _FIRST_FRAME[self.machine])
+        self.keyboard = Keyboard(self)
+        self.clock = Clock(self.host, _SLOWNESS[self.machine], self.keyboard.press)
+        self.files = FileSystem(self)
+        self.modules = Modules(self)
+        self.command_line = self._command_line()
+        self._lay_out_memory()
+
+    def part(self, kind: Callable[["Process"], _Part]) -> _Part:
+        """This process's one `kind(process)`, made when it is first asked for."""
+        if kind not in self._parts:
+            self._parts[kind] = kind(self)
+        return cast("_Part", self._parts[kind])
+
+    def note(self, message: str) -> None:
+        """Tell the user, once, of something that the program wanted and cannot have."""
+        if message not in self._notes and len(self._notes) < _MAX_NOTES:
+            self._notes.add(message)
+            self.setup.note(message)
+
+    def trace(self, message: str) -> None:
+        if self.setup.trace:
+            self.setup.trace("  " * self.modules.depth + message)
+
+    def ask_to_quit(self) -> bool:
+        """Send the System screen's message to quit, if this program is one that would get it."""
+        app = self.setup.module.app
+        if not app or app.type & 0x4100 or self.memory.word(memory.LOCKED):
+            return False
+        self.keyboard.command = b"X"
+        self.keyboard.post(COMMAND)
+        return True
+
+    def run(self) -> Failure | None:
+        """Until the program ends or the host closes. Its files are then all written."""
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + _PYTHON_DEPTH)
+        try:
+            with self.closing, suppress(Stop, HostClosed):
+                self.modules.start()
+        except (OplError, PanicError) as error:
+            return Failure.of(error, self.machine)
+        finally:
+            sys.setrecursionlimit(limit)
+        return None
+
+    def _command_line(self) -> tuple[str, ...]:
+        """CMD$(1) to CMD$(5)."""
+        path, app = self.setup.path, self.setup.module.app
+        if not app:
+            return str(path), str(path), "O", ".OPO ", "RunOpl"
+        document = self.files.first_document(app)
+        action = "O" if self.files.exists(document) else "C"
+        return str(path), str(document), action, f".{app.extension} ", app.name
+
+    def _lay_out_memory(self) -> None:
+        path, document, action, alias, name = map(encode, self.command_line)
+        own = [path] if self.setup.module.app else []
+        rest = b"".join(each + b"\0" for each in [action + name, alias, document, *own])
+        self.memory.set_c_string(memory.COMMAND_LINE, path)
+        start = memory.COMMAND_LINE + len(path) + 1
+        self.memory.set_string(start, rest[:255])
+        document_at = start + 1 + rest.index(document)
+        for pointer, address in {
+            0: 0xADDE,
+            memory.STATE_POINTER: memory.STATE,
+            memory.HELP_OBJECT: _HELP_HANDLE,
+            memory.NAME_POINTER: start + 2,
+            memory.COMMAND_POINTER: memory.COMMAND_LINE,
+            memory.FILE_NAME_POINTER: document_at,
+            memory.STATUS_NAME_POINTER: document_at + document.rfind(b"\\") + 1,
+        }.items():
+            self.memory.set_words(pointer, address)

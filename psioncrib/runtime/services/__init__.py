@@ -1,0 +1,116 @@
+"""The system's services, which CALL and OS reach. Each is one function:
+
+    @service(0x1B8B)
+    def language(process: Process, r: Registers) -> None:
+        r.ax = 1
+
+The number is as CALL has it: the interrupt, with AH above it for interrupts up to $8E. To fail,
+raise `OplError`. A method of a system object, which SEND reaches, is added with `@method`.
+"""
+
+import importlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from psioncrib.machines import S3, Machine
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.process import Process
+
+# Modules of this package, all imported at the first CALL, OS or SEND
+SUBJECTS = ("general", "hardware", "processes", "times", "files", "io", "text", "environment")
+CARRY, ZERO, SIGN = 0x01, 0x40, 0x80  # Flags
+_LAST_WITH_FUNCTIONS = 0x8E
+
+
+@dataclass(slots=True)
+class Registers:
+    """Each is from 0 to 65535 on the way in, and is cut to that on the way out."""
+
+    ax: int = 0
+    bx: int = 0
+    cx: int = 0
+    dx: int = 0
+    si: int = 0
+    di: int = 0
+    flags: int = 0
+
+    @property
+    def al(self) -> int:
+        return self.ax & 0xFF
+
+    @al.setter
+    def al(self, value: int) -> None:
+        self.ax = self.ax & 0xFF00 | value & 0xFF
+
+    @property
+    def cx_dx(self) -> int:
+        return self.cx << 16 | self.dx
+
+    def set_ax_bx(self, value: int) -> None:
+        self.ax, self.bx = value >> 16, value & 0xFFFF
+
+
+_Service = Callable[[Process, Registers], None]
+_Method = Callable[..., int]  # Given the process, and then up to three addresses
+
+
+class Service(NamedTuple):
+    function: _Service
+    since: Machine
+
+
+_SERVICES: dict[int, Service] = {}
+_METHODS: dict[tuple[int, int], _Method] = {}
+
+
+def service(*numbers: int, since: Machine = S3) -> Callable[[_Service], _Service]:
+    def register(function: _Service) -> _Service:
+        assert not _SERVICES.keys() & numbers, numbers
+        _SERVICES.update(dict.fromkeys(numbers, Service(function, since)))
+        return function
+
+    return register
+
+
+def method(pointer: int, number: int) -> Callable[[_Method], _Method]:
+    """Of the object whose handle is in the word at `pointer`, such as `memory.HELP_OBJECT`."""
+
+    def register(function: _Method) -> _Method:
+        _METHODS[pointer, number] = function
+        return function
+
+    return register
+
+
+class System:
+    def __init__(self, process: Process) -> None:
+        self.process = process
+        for subject in SUBJECTS:
+            importlib.import_module(f"{__name__}.{subject}")
+
+    def call(self, interrupt: int, r: Registers) -> None:
+        process = self.process
+        number = interrupt | (r.ax & 0xFF00 if interrupt <= _LAST_WITH_FUNCTIONS else 0)
+        found = _SERVICES.get(number)
+        given = (
+            f"AL={r.al:02X} BX={r.bx:04X} CX={r.cx:04X} DX={r.dx:04X} SI={r.si:04X} DI={r.di:04X}"
+        )
+        name = found.function.__name__.strip("_").replace("_", " ") if found else "unknown"
+        process.trace(f"service ${number:04X} ({name}): {given}")
+        try:
+            if found is None or found.since.version > process.machine.version:
+                lack = f"is not on the {process.machine.title}" if found else "is not supported"
+                process.note(f"system service ${number:04X} {lack}")
+                raise OplError(Err.NOT_SUPPORTED)
+            found.function(process, r)
+        except OplError as error:
+            process.trace(f"service ${number:04X}: error {error.code}")
+            r.ax, r.flags = error.code, CARRY
+
+    def send(self, handle: int, number: int, *arguments: int) -> int:
+        for (pointer, known), function in _METHODS.items():
+            if known == number and self.process.memory.word(pointer) == handle:
+                return function(self.process, *arguments)
+        self.process.note(f"method {number} of a system object is not supported")
+        raise OplError(Err.NOT_SUPPORTED)

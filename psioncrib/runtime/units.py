@@ -1,0 +1,61 @@
+"""A module as it is loaded, and a procedure as it is compiled."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from psioncrib.formats.objectfile import ObjectFile
+from psioncrib.formats.procedure import Procedure
+from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.memory import Value
+
+UNIT = "unit"  # The global by which generated code can be known in a traceback
+
+# Given the bytes of OPL's stack that are in use, and then the arguments
+Function = Callable[..., Value]
+
+
+class Site(NamedTuple):
+    """What a caller expects."""
+
+    name: str
+    arguments: tuple[str, ...]
+    result: str
+
+
+class Module:
+    def __init__(self, path: FileName, file: ObjectFile) -> None:
+        self.path = path
+        self.file = file
+        self.procedures = {each.name: each for each in reversed(file.procedures)}
+        self.units: dict[str, Unit] = {}
+
+
+@dataclass(eq=False)
+class Unit:
+    module: Module
+    procedure: Procedure
+    function: Function
+    namespace: dict[str, object]  # The function's globals, which include one for each site
+    sites: dict[str, Site]
+    results: set[str]  # The types that its RETURNs give
+    offsets: list[int | None] = field(repr=False)  # In the Q-code, for each line of Python
+
+    @property
+    def title(self) -> str:
+        return f"{self.module.path.name}\\{self.procedure.name}"
+
+
+class Frame:
+    """One call of a procedure, for the keywords whose effect belongs to it."""
+
+    def __init__(self) -> None:
+        self._actions: dict[object, Callable[[], None]] = {}
+
+    def on_leave(self, key: object, action: Callable[[], None]) -> None:
+        """Do this when the procedure is left in any way. Only the first for each `key` counts."""
+        self._actions.setdefault(key, action)
+
+    def leave(self) -> None:
+        for action in self._actions.values():
+            action()

@@ -1,0 +1,74 @@
+"""Programs in `cases/`, against what the real ROMs did with them under an emulator.
+
+A case is NAME.OPL, with its machines and keys in REM lines. NAME/ holds more of drive A.
+s3/NAME/ and s3a/NAME/ hold what was in A:\\OPD at the end.
+"""
+
+import math
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.runtime.support import run_opl, translated
+
+CASES = Path(__file__).parent / "cases"
+AWAITING = dict.fromkeys(["ERRORS", "EVENTS", "VERSIONS"], "it needs the window server")
+AWAITING |= dict.fromkeys(["INTEGER", "KEYS", "MATHS", "RCAL3A_A"], "a rule is still to be found")
+REAL = rb"(-?\d+(?:\.\d+)?E[-+]\d+|-?\d+\.\d+)"
+
+
+def header(source, name, default=""):
+    return ",".join(re.findall(rf"(?m)^REM {name}: *(.*?)\s*$", source)) or default
+
+
+def read(path):
+    return path.read_bytes().decode("cp850")
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def play(name, machine, keys):
+    """The machine gave a program 4 seconds before its keys, 3 for a picture, and 2 at the end."""
+    source = read(CASES / f"{name}.OPL")
+    files = {}
+    for path, data in contents(CASES / name).items():
+        if path.endswith(".OPL"):
+            module = data.decode("cp850")
+            path, data = f"{path[:-1]}O", translated(module, header(module, "target", machine))
+        files[path] = data
+    script = ",".join(["wait:4", *(key.replace("shot", "wait:3") for key in keys), "wait:2"])
+    program = translated(source, header(source, "target", machine))
+    return run_opl(program, script, machine, name=name, files=files, plain=False)
+
+
+def alike(wanted, found, tolerance):
+    wanted, found = re.split(REAL, wanted), re.split(REAL, found)
+    return wanted[::2] == found[::2] and all(
+        math.isclose(float(a), float(b), rel_tol=tolerance, abs_tol=1e-15)
+        for a, b in zip(wanted[1::2], found[1::2], strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "machine"),
+    [
+        (path.stem, machine)
+        for path in sorted(CASES.glob("*.OPL"))
+        for machine in header(read(path), "machines", "s3 s3a").split()
+    ],
+)
+def test_it_writes_what_the_machine_wrote(name, machine):
+    if name in AWAITING:
+        pytest.xfail(AWAITING[name])
+    source = read(CASES / f"{name}.OPL")
+    run = play(name, machine, header(source, "keys").split(","))
+    recorded = contents(CASES / machine / name)
+    assert recorded
+    for path, wanted in recorded.items():
+        found = run.files[f"OPD/{path}"]
+        if not (header(source, "close") and alike(wanted, found, float(header(source, "close")))):
+            assert found.split(b"\r\n") == wanted.split(b"\r\n"), run.failure
