@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from psioncrib.errors import PsioncribError
@@ -13,6 +14,19 @@ SUIT_SIGNS = "♣♦♥♠"
 JACK = 11
 
 _SIGNS_AS_LETTERS = str.maketrans(SUIT_SIGNS + "♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
+_RANK_WORDS = "ACE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING"
+_HALVES = {
+    **dict(zip(_RANK_WORDS.split(), RANKS, strict=True)),
+    **{word + end: word[0] for word in ("CLUB", "DIAMOND", "HEART", "SPADE") for end in ("S", "")},
+    "DEUCE": "2",
+    "KNAVE": "J",
+    "10": "T",
+    **{letter: letter for letter in RANKS + SUITS},
+}
+_HALF = "|".join(_HALVES)  # Longer words come first.
+_FILLERS = ("OF", "THE", "AND")
+_SEPARATORS = "[,;/|+]"
+_WRAPPERS = "()[]\"'"
 
 
 class CardError(PsioncribError, ValueError):
@@ -51,22 +65,50 @@ _BY_NAME = {str(card): card for card in DECK}
 
 
 def parse_card(text: str) -> Card:
-    """Read `5H`, `TD`, `10d` or `J♠`."""
-    card = _BY_NAME.get(text.strip().upper().translate(_SIGNS_AS_LETTERS).replace("10", "T"))
-    if card is None:
-        raise CardError(
-            f"'{text}' is not a card: give a rank (A, 2-10, J, Q, K) and a suit (C, D, H, S), "
-            "such as 5H"
-        )
-    return card
+    """Read one card, in any of the ways that `parse_cards` takes."""
+    if text in _BY_NAME:
+        return _BY_NAME[text]
+    cards = list(_cards_in(text))
+    if len(cards) != 1:
+        raise _not_a_card(text)
+    return cards[0]
 
 
 def parse_cards(text: str | Iterable[str]) -> tuple[Card, ...]:
-    """Read different cards, separated by spaces or commas."""
-    joined = text if isinstance(text, str) else " ".join(text)
-    cards = tuple(parse_card(word) for word in re.findall(r"[^\s,]+", joined))
+    """Read different cards: `5H, 10d; J♠`, `H10 ♥J`, `10h5d` or `five of hearts`."""
+    cards = tuple(_cards_in(text if isinstance(text, str) else " ".join(text)))
     require_different(cards)
     return cards
+
+
+def _cards_in(text: str) -> Iterator[Card]:
+    """A word is whole cards; or it is half of one, and the next word is the other half."""
+    for phrase in re.split(_SEPARATORS, text):
+        bare = (word.strip(_WRAPPERS) for word in re.findall(r"[^\s_-]+", phrase))
+        words = (word for word in bare if word and word.upper() not in _FILLERS)
+        for word in words:
+            if len(halves := _halves(word)) == 1 and (following := next(words, None)):
+                word = f"{word} {following}"
+                halves += other if len(other := _halves(following)) == 1 else []
+            names = [one + two for one, two in zip(halves[::2], halves[1::2], strict=False)]
+            cards = [_BY_NAME.get(name) or _BY_NAME.get(name[::-1]) for name in names]
+            if not cards or len(halves) % 2 or None in cards:
+                raise _not_a_card(word)
+            yield from filter(None, cards)
+
+
+def _halves(word: str) -> list[str]:
+    """The letter of each rank and suit in it, or none if it has anything else."""
+    plain = unicodedata.normalize("NFKC", word).upper().translate(_SIGNS_AS_LETTERS)
+    found = re.findall(_HALF, plain)
+    return [_HALVES[half] for half in found] if "".join(found) == plain else []
+
+
+def _not_a_card(text: str) -> CardError:
+    return CardError(
+        f"'{text}' is not a card: give a rank (A, 2-10, J, Q, K) and a suit (C, D, H, S), "
+        "such as 5H"
+    )
 
 
 def labels(cards: Iterable[Card]) -> str:
