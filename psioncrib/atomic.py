@@ -3,9 +3,18 @@
 import contextlib
 import os
 import stat
+import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 from psioncrib.errors import PsioncribError, os_reason
+
+T = TypeVar("T")
+
+# Windows: access denied, and sharing and lock violations
+_IN_USE = (5, 32, 33)
+_PAUSES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 
 
 def write_atomically(path: Path, data: bytes, *, durable: bool = False) -> None:
@@ -23,6 +32,18 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = False) -> None:
         raise PsioncribError(f"{path}: cannot write: {os_reason(error)}") from error
 
 
+def patiently(action: Callable[[], T]) -> T:
+    """Try for a second or two: Windows cannot move or delete a file that a scanner has open."""
+    for pause in _PAUSES:
+        try:
+            return action()
+        except OSError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+        time.sleep(pause)
+    return action()
+
+
 def _replace(path: Path, data: bytes, durable: bool) -> None:
     draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
@@ -33,8 +54,8 @@ def _replace(path: Path, data: bytes, durable: bool) -> None:
                 os.fsync(file.fileno())
         with contextlib.suppress(OSError):
             draft.chmod(stat.S_IMODE(path.stat().st_mode))
-        draft.replace(path)
+        patiently(lambda: draft.replace(path))
     except BaseException:
         with contextlib.suppress(OSError):
-            draft.unlink()
+            patiently(draft.unlink)
         raise

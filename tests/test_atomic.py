@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import pytest
+
+from psioncrib import PsioncribError, atomic
+
+
+@pytest.mark.parametrize(
+    ("winerror", "failures", "content", "tries"),
+    [(32, 3, b"new", 4), (5, 99, b"old", 10), (None, 1, b"old", 1)],
+)
+def test_a_file_that_windows_has_in_use(tmp_path, monkeypatch, winerror, failures, content, tries):
+    error, calls, replace = PermissionError(13, "Access is denied"), [], Path.replace
+    error.winerror = winerror
+
+    def scanned(draft, path):
+        calls.append(path)
+        if len(calls) <= failures:
+            raise error
+        replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", scanned)
+    monkeypatch.setattr(atomic.time, "sleep", lambda _: None)
+    (tmp_path / "save").write_bytes(b"old")
+    try:
+        atomic.write_atomically(tmp_path / "save", b"new")
+    except PsioncribError as failure:
+        assert content == b"old" and "cannot write: access is denied" in str(failure)
+    assert [path.read_bytes() for path in tmp_path.iterdir() if path.is_file()] == [content]
+    assert len(calls) == tries
