@@ -3,6 +3,7 @@
 import itertools
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -55,6 +56,7 @@ def figures():
     with tempfile.TemporaryDirectory() as name:
         yield from decompiling(Path(name))
         yield from translating(Path(name))
+        yield from extremes(Path(name))
 
 
 def decompiling(scratch):
@@ -79,3 +81,15 @@ def translating(scratch):
         costs.append(cost(*PSIONCRIB, "translate", path))
     yield Figure("translate, 2,060 lines", costs[0].seconds, "s", at_most=1)
     yield from growth("translate, ten times the lines", *costs)
+
+
+def extremes(scratch):
+    many = scratch / "many.OPO"
+    many.write_bytes(translate("".join(f"PROC p{n}:\nENDP\n" for n in range(5000))))
+    memory = cost(*PSIONCRIB, "text", many).megabytes
+    yield Figure("text, 5,000 procedures: memory", memory, "MB", at_most=100)
+    huge = scratch / "huge.OPL"
+    huge.write_text("PROC a:\n" + f"x={'+'.join('1' * 120)}\n" * 16_000 + "ENDP")
+    refuse = [*PSIONCRIB, "translate", huge]
+    time = seconds(lambda: subprocess.run(refuse, capture_output=True))
+    yield Figure("translate, refusing one procedure of 3.9 MB", time, "s", at_most=2)

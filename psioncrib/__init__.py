@@ -1,16 +1,17 @@
 """Tools for Psion Series 3 OPL files, and the 1994 Psion cribbage game."""
 
-import importlib.util
-from typing import TYPE_CHECKING
-
 __version__ = "1.0.0"
 
+# Nothing is imported here, not even `typing`: until `__main__` runs, Ctrl-C gives a traceback.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from psioncrib.api import *  # noqa: F403
 else:
 
     def __getattr__(name: str) -> object:
         """The API is imported when it is first used, so that each command loads only its part."""
+        import importlib.util
+
         # Python also asks here for a subpackage that has not been imported yet.
         is_module = importlib.util.find_spec(f"{__name__}.{name}") if name.isidentifier() else None
         if not is_module:

@@ -1,4 +1,17 @@
-from psioncrib.cli import main
+"""Starts the command line."""
+
+import signal
+
+
+def start() -> None:
+    # While modules load there is nothing to clean up, and Python's handler would print a
+    # traceback. `cli` gives Ctrl-C back to Python for as long as a command runs.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    from psioncrib.cli import main
+
+    main(prog_name="psioncrib")
+
 
 if __name__ == "__main__":
-    main(prog_name="psioncrib")
+    start()

@@ -1,14 +1,24 @@
-"""The public API, which `psioncrib` offers under the same names. See docs/api.md."""
+"""The public API, which `psioncrib` offers under the same names. See docs/api.md.
 
-from psioncrib.cribbage.cards import parse_cards
-from psioncrib.cribbage.scoring import score_hand
+Arguments are checked here, so that the modules behind it can trust their types.
+"""
+
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from typing import TypeVar
+
+from psioncrib.cribbage import cards, scoring
+from psioncrib.cribbage.cards import DECK, Card, CardError
+from psioncrib.cribbage.rules import Rules
 from psioncrib.errors import PsioncribError
-from psioncrib.formats.objectfile import ObjectFile, build_object_file, read_object_file
+from psioncrib.formats import objectfile
+from psioncrib.formats.objectfile import ObjectFile, build_object_file
 from psioncrib.opl.decompiler import decompile_module
-from psioncrib.opl.inspect.dialogs import find_dialogs
+from psioncrib.opl.inspect import dialogs
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator import translate_text
 from psioncrib.opl.translator.diagnostics import TranslationError
+from psioncrib.opl.translator.source import decode_source
 
 __all__ = [
     "PsioncribError",
@@ -21,20 +31,122 @@ __all__ = [
     "translate",
 ]
 
+T = TypeVar("T")
+E = TypeVar("E", bound=StrEnum)
+Warn = Callable[[str], object]
 
-def decompile(module: ObjectFile, *, icon_name: str = "ICON.PIC") -> str:
-    """OPL source, with LF line ends. `icon_name` is what any ICON line says."""
-    return decompile_module(module).source(icon_name)
+
+class _ArgumentError(PsioncribError, ValueError):
+    pass
+
+
+def read_object_file(data: bytes) -> ObjectFile:
+    """All that can be read of an OPO or OPA: see the result's `warnings` and `damage`."""
+    return objectfile.read_object_file(_bytes(data, "data"))
+
+
+def find_dialogs(module: ObjectFile) -> list[dialogs.FoundDialog]:
+    return dialogs.find_dialogs(_module(module))
+
+
+def decompile(module: ObjectFile, *, icon_name: str = "ICON.PIC", warn: Warn | None = None) -> str:
+    """OPL source, with LF line ends. `icon_name` is what any ICON line says.
+
+    `warn` is called with each reason why the source would not give the same program.
+    """
+    warn = _warner(warn)
+    if not _text(icon_name, "icon_name").isprintable():
+        raise _ArgumentError("icon_name must have no control characters")
+    decompiled = decompile_module(_module(module))
+    for warning in (*module.damage, *decompiled.warnings):
+        warn(warning)
+    return decompiled.source(icon_name)
 
 
 def translate(
-    source: str, *, target: str = "s3a", source_name: str = "", icon: bytes | None = None
+    source: str | bytes,
+    *,
+    target: str | None = None,
+    source_name: str = "",
+    icon: bytes | None = None,
+    warn: Warn | None = None,
 ) -> bytes:
-    """An OPO or OPA. `icon` is the PIC file that any ICON line stands for."""
+    """An OPO or OPA. `icon` is the PIC or PNG file that any ICON line stands for."""
 
     def read_icon(name: str) -> bytes:
         if icon is None:
             raise PsioncribError(f"the content of {name} must be given as `icon`")
-        return icon
+        return _bytes(icon, "icon")
 
-    return build_object_file(translate_text(source, Target(target), source_name, read_icon).module)
+    warn = _warner(warn)
+    chosen = None if target is None else _choice(target, Target, "target")
+    if isinstance(source, bytes):
+        source = decode_source(source, None, warn)
+    name = _text(source_name, "source_name")
+    module, warnings = translate_text(_text(source, "source"), chosen, name, read_icon)
+    for warning in warnings:
+        warn(str(warning))
+    return build_object_file(module)
+
+
+def parse_cards(text: str | Iterable[str]) -> tuple[Card, ...]:
+    return cards.parse_cards(map(_card_text, _several(text)))
+
+
+def score_hand(
+    hand: str | Iterable[Card | str],
+    starter: Card | str,
+    *,
+    box: bool = False,
+    rules: str = "psion",
+) -> tuple[scoring.Combination, ...]:
+    """The combinations of four cards and the starter, in the order that they are called."""
+    return scoring.score_hand(
+        cards.parse_cards(map(_card_text, _several(hand))),
+        cards.parse_card(_card_text(starter)),
+        box=box,
+        rules=_choice(rules, Rules, "rules"),
+    )
+
+
+def _several(given: object) -> Iterable[object]:
+    return given if isinstance(given, Iterable) and not isinstance(given, str | Card) else [given]
+
+
+def _card_text(card: object) -> str:
+    if isinstance(card, str) or (isinstance(card, Card) and card in DECK):
+        return str(card)
+    raise CardError(f"a card is a name such as '5H', or comes from parse_cards: not {card!r:.40}")
+
+
+def _choice(value: object, choices: type[E], name: str) -> E:
+    try:
+        return choices(_text(value, name).lower())
+    except ValueError:
+        listed = ", ".join(choices)
+        raise _ArgumentError(f"{name} must be one of {listed}, not {value!r:.40}") from None
+
+
+def _warner(warn: Warn | None) -> Warn:
+    if warn is not None and not callable(warn):
+        raise _ArgumentError("warn must be a function, such as a list's append")
+    return warn or (lambda _: None)
+
+
+def _bytes(value: object, name: str) -> bytes:
+    given = bytes(value) if isinstance(value, bytearray | memoryview) else value
+    return _typed(given, bytes, f"{name} must be the bytes of a file")
+
+
+def _text(value: object, name: str) -> str:
+    return _typed(value, str, f"{name} must be a str")
+
+
+def _module(value: object) -> ObjectFile:
+    return _typed(value, ObjectFile, "module must come from read_object_file")
+
+
+def _typed(value: object, wanted: type[T], rule: str) -> T:
+    if not isinstance(value, wanted):
+        raise _ArgumentError(f"{rule}, but is of type {type(value).__name__}")
+    return value

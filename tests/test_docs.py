@@ -42,15 +42,40 @@ def test_the_engine_examples(run):
 
 
 @pytest.mark.parametrize("name", [name for section in SECTIONS.values() for name in section])
-def test_every_flag_is_in_the_docs(name):
-    flags = (param.opts for param in main.get_command(None, name).params if param.opts[0][0] == "-")
-    assert all(any(flag in page("commands.md") for flag in names) for names in flags)
+def test_a_command_has_just_the_flags_in_its_own_rows(name):
+    rows = re.findall(rf"(?m)^\| `{name}\b.*", page("commands.md"))
+    # The last column may speak of other commands, unless it lists flags.
+    usage = " ".join(row.split(" | ")[0] + row.partition("Flags:")[2] for row in rows)
+    listed = set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", usage))
+    params = [{*each.opts, *each.secondary_opts} for each in main.get_command(None, name).params]
+    flags = [names for names in params if min(names).startswith("-")]
+    assert [names for names in flags if not names & listed] == []
+    assert listed - set().union(*flags) == set()
 
 
-@pytest.mark.parametrize("words", ["score 5H 5D 5C JS 5S", "discard AC 2C 3C 4C 5C 6C", "stats"])
-def test_every_json_key_is_in_the_docs(run, words):
-    (row,) = re.findall(rf"(?m)^\| `{words.split()[0]}` \| `.*", page("commands.md"))
-    assert set(json.loads(run(*words.split(), "--json").stdout)) <= set(re.findall(r"\w+", row))
+def keys_in(value):
+    if isinstance(value, dict):
+        return {*value, *keys_in(list(value.values()))}
+    return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["score", "5H 5D 5C JS 5S"],
+        ["discard", "AC 2C 3C 4C 5C 6C"],
+        ["review", *(ROOT / "tests/samples/format-1/games").iterdir()],
+        ["stats"],
+        ["match", "beginner", "beginner", "-n", "2"],
+        ["dump", CRIBHELP],
+    ],
+    ids=lambda words: words[0],
+)
+def test_the_json_keys_are_those_in_the_docs(run, words):
+    (row,) = re.findall(rf"(?m)^\| `{words[0]}` \| (`.*)", page("commands.md"))
+    listed = set(" ".join(re.findall("`(.*?)`", row)).split())
+    document = json.loads(run(*words, "--json").stdout)
+    assert set(document) <= listed <= keys_in(document)
 
 
 def test_every_hot_key_is_in_the_docs():
@@ -59,6 +84,14 @@ def test_every_hot_key_is_in_the_docs():
 
 
 def test_links_lead_somewhere():
-    for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for link in re.findall(r"\]\((?!http)([^)#]+)", path.read_text(encoding="utf-8")):
-            assert (path.parent / link).exists(), (path.name, link)
+    links = [
+        (path.parent / link if link else path, anchor)
+        for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+        for link, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", path.read_text("utf-8"))
+    ]
+    assert len(links) > 10
+    for path, anchor in links:
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], path

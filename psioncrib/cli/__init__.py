@@ -3,14 +3,17 @@
 import atexit
 import gc
 import importlib
-import io
 import os
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from psioncrib import __version__
+from psioncrib.cli.streams import prepare_streams
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.printable import printable
 
@@ -43,9 +46,35 @@ def _tune_process() -> None:
     # We make many small objects and few cycles, and none is worth collecting at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # The locale may lack a file's characters.
+    prepare_streams()
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Ctrl-C raises KeyboardInterrupt, where `__main__` has had it end the process at once."""
+    fatal = signal.getsignal(signal.SIGINT) is signal.SIG_DFL
+    try:
+        if fatal:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+        yield
+    finally:
+        if fatal:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@contextmanager
+def _one_line_errors() -> Iterator[None]:
+    try:
+        yield
+        return
+    except BrokenPipeError:
+        raise  # click ends quietly.
+    except PsioncribError as error:
+        message = str(error)
+    except OSError as error:
+        message = (f"{error.filename}: " if error.filename else "") + os_reason(error)
+    click.echo(f"psioncrib: {printable(message)}", err=True)
+    raise click.exceptions.Exit(1)
 
 
 class Commands(click.Group):
@@ -67,20 +96,24 @@ class Commands(click.Group):
             with formatter.section(title):
                 formatter.write_dl(list(section.items()))
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        found = super().resolve_command(ctx, args)  # The command's imports happen here.
+        ctx.with_resource(_interruptible())
+        return found
+
+    def make_context(self, *args: Any, **options: Any) -> click.Context:
         _tune_process()
-        try:
-            result = super().invoke(ctx)
-            sys.stdout.flush()
-            return result
-        except BrokenPipeError:
-            raise  # click ends quietly.
-        except PsioncribError as error:
-            message = str(error)
-        except OSError as error:
-            message = (f"{error.filename}: " if error.filename else "") + os_reason(error)
-        click.echo(f"psioncrib: {printable(message)}", err=True)
-        raise click.exceptions.Exit(1)
+        with _one_line_errors():  # --help and --version write from here.
+            return super().make_context(*args, **options)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _one_line_errors():
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

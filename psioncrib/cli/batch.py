@@ -10,7 +10,8 @@ import click
 
 from psioncrib.cli.inputs import Input, WrongKindError, is_batch, read_input
 from psioncrib.cli.output import console
-from psioncrib.cli.workers import cores, in_workers, progress
+from psioncrib.cli.progress import progress
+from psioncrib.cli.workers import cores, in_workers
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import counted
 from psioncrib.formats.identify import ForeignFileError, PsionFile

@@ -3,17 +3,19 @@
 import os
 import stat
 from collections import Counter
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count, takewhile
 from pathlib import Path, PurePath
 
 import click
 
 from psioncrib.atomic import write_atomically
-from psioncrib.cli.inputs import Input, is_batch
+from psioncrib.cli.inputs import STDIN_FD, Input, is_batch
 from psioncrib.errors import PsioncribError, os_reason
+from psioncrib.formats.common import MAX_FILE_SIZE
 
 STDOUT = "-"
+_MAX_STEM = 240
 
 force_option = click.option(
     "--force", is_flag=True, help="Replace earlier outputs, instead of numbering the new ones."
@@ -29,10 +31,13 @@ class Destination:
     def __init__(
         self, output: str | None, inputs: Sequence[Input], *, force: bool, in_folder: bool = False
     ) -> None:
-        self._inputs = inputs
         self._force = force
         self._taken = {_key(parent) for given in inputs for parent in given.place.parents}
         self._tried: Counter[str] = Counter()
+        # What a search finds may be an earlier output, and no output is of a kind that the same
+        # command reads. Standard input may be redirected from a file.
+        named = [given.path or STDIN_FD for given in inputs if not given.in_folder]
+        self._inputs = set(filter(None, map(_identity, named)))
         path = Path(output or ".")
         slash = (output or "").endswith(("/", os.sep))
         if in_folder or slash or is_batch(inputs) or path.is_dir():
@@ -40,61 +45,85 @@ class Destination:
                 raise PsioncribError(f"{path}: not a folder")
             self.folder, self.name = path, ""
         else:
-            if self._is_input(path):
-                raise PsioncribError(f"{path}: this is the input, so it is not overwritten")
+            refuse_replacing(path, *named)
             self.folder, self.name = path.parent, path.name
             self._taken.add(_key(PurePath(self.name)))
 
     def write_named(self, data: bytes) -> Path:
         """Write the file that the user named, replacing it if it is there."""
-        return self._write(self.folder / self.name, data)
+        return write_output(self.folder / self.name, data)
 
-    def write_like(self, wish: PurePath, data: bytes, *, max_stem: int = 240) -> Path:
-        """Write under a name of our choosing: `wish` if it is free, else with -2, -3 and so on."""
+    def write_like(
+        self,
+        wish: PurePath,
+        data: bytes,
+        is_ours: Callable[[Path], bool],
+        *,
+        max_stem: int = _MAX_STEM,
+    ) -> Path:
+        """Write under a name of our choosing: `wish` if it is free, else with -2, -3 and so on.
+
+        --force replaces a file only if `is_ours` knows it for the output of an earlier run.
+        """
         while True:
             self._tried[_key(wish)] += 1
-            number = self._tried[_key(wish)]
-            tag = f"-{number}" if number > 1 else ""
-            name = wish.with_name(wish.stem[: max_stem - len(tag)] + tag + wish.suffix)
-            if _key(name) in self._taken:
-                continue
+            name = _numbered(wish, self._tried[_key(wish)], max_stem)
             path = self.folder / name
+            if _key(name) in self._taken or _identity(path) in self._inputs:
+                continue
             if _holds(path, data):
                 self._taken.add(_key(name))
                 return path
-            if not os.path.lexists(path) or self._may_replace(path):
+            if not os.path.lexists(path) or (self._force and path.is_file() and is_ours(path)):
                 self._taken.add(_key(name))
-                return self._write(path, data)
+                return write_output(path, data)
 
-    def _may_replace(self, path: Path) -> bool:
-        return self._force and path.is_file() and not self._is_input(path)
+    def existing_like(self, wish: PurePath) -> Iterator[Path]:
+        """The files that `write_like` could have made of `wish` before."""
+        return takewhile(os.path.lexists, (self.folder / _numbered(wish, n) for n in count(1)))
 
-    def _write(self, path: Path, data: bytes) -> Path:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise PsioncribError(
-                f"{path.parent}: cannot make the folder: {os_reason(error)}"
-            ) from error
-        write_atomically(path, data)
-        return path
 
-    def _is_input(self, path: Path) -> bool:
-        identity = _identity(path)
-        return identity is not None and identity in self._identities
+def refuse_replacing(output: Path, *inputs: Path | int | None) -> None:
+    """Raise if `output` is one of those files or descriptors, under any name or link."""
+    if (identity := _identity(output)) and identity in map(_identity, inputs):
+        raise PsioncribError(f"{output}: this is an input, so it is not overwritten")
 
-    @cached_property
-    def _identities(self) -> set[tuple[int, int] | None]:
-        # Standard input may be redirected from a file.
-        return {_identity(given.path or 0) for given in self._inputs}
+
+def write_output(path: Path, data: bytes) -> Path:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise PsioncribError(
+            f"{path.parent}: cannot make the folder: {os_reason(error)}"
+        ) from error
+    write_atomically(path, data)
+    return path
+
+
+def content_of(path: Path) -> bytes:
+    """Of an ordinary file, up to one byte over the size limit; else nothing."""
+    try:
+        if not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            return file.read(MAX_FILE_SIZE + 1)
+    except OSError:
+        return b""
+
+
+def _numbered(wish: PurePath, number: int, max_stem: int = _MAX_STEM) -> PurePath:
+    tag = f"-{number}" if number > 1 else ""
+    return wish.with_name(wish.stem[: max_stem - len(tag)] + tag + wish.suffix)
 
 
 def _key(name: PurePath) -> str:
     return str(name).casefold()
 
 
-def _identity(file: Path | int) -> tuple[int, int] | None:
+def _identity(file: Path | int | None) -> tuple[int, int] | None:
     """The same for every name and link of one ordinary file."""
+    if file is None:
+        return None
     try:
         status = os.stat(file)  # noqa: PTH116 (it may be a descriptor)
     except OSError:

@@ -46,6 +46,7 @@ def document(label: str, found: Description) -> Document:
             {"width": bitmap.width, "height": bitmap.height, "crc_ok": bitmap.crc_ok}
             for bitmap in (() if isinstance(file, Fon) else file.bitmaps)
         ],
+        "appended": len(file.appended) if isinstance(file, ObjectFile) else 0,
         "procedures": [],
         **{
             f"{name}s": [_dialog(dialog) for dialog in found.dialogs if dialog.kind == name]

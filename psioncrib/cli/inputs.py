@@ -2,9 +2,9 @@
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path, PurePath
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError, os_reason
@@ -15,7 +15,7 @@ from psioncrib.formats.identify import HEAD_SIZE, PsionFile, check_family, read_
 from psioncrib.formats.native import NativeProgram
 from psioncrib.formats.objectfile import ObjectFile
 
-STDIN = "-"
+STDIN, STDIN_FD = "-", 0
 MAX_FOLDER_DEPTH = 100
 
 
@@ -23,7 +23,7 @@ class Input(NamedTuple):
     label: str  # What messages call it.
     place: PurePath  # Where it belongs in an output folder.
     path: Path | None
-    data: bytes = b""  # Only for standard input, which a worker process cannot read.
+    data: bytes = b""  # If it has been read already, as standard input is: a worker cannot do that.
     in_folder: bool = False
     refusal: str = ""  # Why it cannot be read, if the search found that out.
 
@@ -32,14 +32,13 @@ class WrongKindError(PsioncribError):
     """A sound file of the family, with nothing in it for this command."""
 
 
-def find_inputs(arguments: Sequence[str], output: str | None = None) -> list[Input]:
-    """Folders are searched in name order, leaving out `output` and links to folders."""
+def find_inputs(arguments: Sequence[str]) -> list[Input]:
+    """Folders are searched in name order, leaving out links to folders."""
     inputs: list[Input] = []
-    skip = output and os.path.realpath(output)
     for argument in dict.fromkeys(arguments):
         if is_folder(argument):
             top = Path(os.path.realpath(argument)).name if len(arguments) > 1 else ""
-            inputs += _search(Path(argument), PurePath(top), skip)
+            inputs += _search(Path(argument), PurePath(top))
         else:
             inputs.append(named_input(argument))
     return inputs
@@ -61,7 +60,7 @@ def one_input(argument: str) -> Input:
 
 def named_input(argument: str) -> Input:
     if argument == STDIN:
-        data = sys.stdin.buffer.read(MAX_FILE_SIZE + 1) if sys.stdin else b""
+        data = sys.stdin.buffer.read(MAX_FILE_SIZE + 1)
         return Input("standard input", PurePath("stdin"), None, data)
     path = Path(argument)
     if argument.upper() == HELP_MODULE and not os.path.lexists(path):
@@ -70,7 +69,7 @@ def named_input(argument: str) -> Input:
     return Input(argument, PurePath(path.name), path)
 
 
-def _search(folder: Path, place: PurePath, skip: str | None) -> Iterator[Input]:
+def _search(folder: Path, place: PurePath) -> Iterator[Input]:
     try:
         if len(place.parts) > MAX_FOLDER_DEPTH:
             raise OSError(f"nested deeper than the limit of {MAX_FOLDER_DEPTH} folders")
@@ -82,8 +81,7 @@ def _search(folder: Path, place: PurePath, skip: str | None) -> Iterator[Input]:
     for entry in entries:
         path = folder / entry.name
         if entry.is_dir(follow_symlinks=False):
-            if os.path.realpath(path) != skip:
-                yield from _search(path, place / entry.name, skip)
+            yield from _search(path, place / entry.name)
         # Opening a pipe or a device could wait for ever.
         elif os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
             yield Input(str(path), place / entry.name, path, in_folder=True)
@@ -91,22 +89,22 @@ def _search(folder: Path, place: PurePath, skip: str | None) -> Iterator[Input]:
 
 def read_input(given: Input) -> tuple[PsionFile, int]:
     """The file and its size in bytes. Errors do not name the file."""
-    if given.refusal:
-        raise PsioncribError(given.refusal)
-    data = given.data
-    if given.path:
-        try:
-            with given.path.open("rb") as stream:
-                data = _read_if_known(stream)
-        except OSError as error:
-            raise PsioncribError(os_reason(error)) from error
+    data = read_bytes(given, check_family)
     return read_file(data), len(data)
 
 
-def _read_if_known(stream: BinaryIO) -> bytes:
-    head = stream.read(HEAD_SIZE)
-    check_family(head)
-    return head + stream.read(MAX_FILE_SIZE + 1 - len(head))
+def read_bytes(given: Input, check_head: Callable[[bytes], None] = lambda _: None) -> bytes:
+    """Up to one byte over the size limit. `check_head` can refuse it before the rest is read."""
+    if given.refusal:
+        raise PsioncribError(given.refusal)
+    if given.data or given.path is None:
+        return given.data
+    try:
+        with given.path.open("rb") as stream:
+            check_head(head := stream.read(HEAD_SIZE))
+            return head + stream.read(MAX_FILE_SIZE + 1 - len(head))
+    except OSError as error:
+        raise PsioncribError(os_reason(error)) from error
 
 
 def kind(file: Checked) -> str:

@@ -1,7 +1,6 @@
 """Finds the program that `run` is to run, and gives it its drives."""
 
 import os
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.fixture import HELP_MODULE, help_module_path
 from psioncrib.formats.common import MAX_FILE_SIZE
-from psioncrib.formats.objectfile import SIGNATURE, ObjectFile, build_object_file, read_object_file
+from psioncrib.formats.objectfile import SIGNATURE, ObjectFile, read_object_file
 from psioncrib.host.home import home_folder
 from psioncrib.machines import S3, Machine
 from psioncrib.runtime.failure import Source
@@ -33,7 +32,7 @@ class Program(NamedTuple):
 
 
 def open_program(argument: str, machine: Machine | None) -> Program:
-    """Source is translated, for the Series 3a unless `machine` is the other. Errors name it."""
+    """Source is translated, for `machine` if there is one. Errors name it."""
     file = Path(argument)
     if argument.upper() == HELP_MODULE and not os.path.lexists(file):
         tell(f"there is no {argument} here, so this is the packaged copy")
@@ -64,25 +63,13 @@ def _check(program: Program, machine: Machine | None) -> None:
 
 
 def _translated(label: str, file: Path, data: bytes, machine: Machine | None) -> Program:
-    from psioncrib.cli.diagnostics import show_diagnostic
-    from psioncrib.formats.common import counted
+    from psioncrib.cli.inputs import Input
+    from psioncrib.cli.translating import translate_input
     from psioncrib.opl.opcodes import Target
-    from psioncrib.opl.translator import translate_text
-    from psioncrib.opl.translator.diagnostics import TranslationError
-    from psioncrib.opl.translator.icons import read_icon
-    from psioncrib.opl.translator.source import decode_source
 
-    text, target = decode_source(data), Target.S3 if machine is S3 else Target.S3A
-    icons = partial(read_icon, folder=file.parent, grey=machine is not S3)
-    try:
-        module, warnings = translate_text(text, target, short_name(file.name), icons)
-    except TranslationError as error:
-        for each in error.errors:
-            show_diagnostic(label, each, "error")
-        raise PsioncribError(f"{counted(len(error.errors), 'error')}; it was not run") from error
-    for each in warnings:
-        show_diagnostic(label, each, "warning")
-    return Program(label, file, build_object_file(module), module, Source(label, text, module))
+    given, target = Input(label, file, file, data), machine and Target(machine.name)
+    built = translate_input(given, target, short_name(file.name), outcome="it was not run")
+    return Program(label, file, built.data, built.module, Source(label, built.text, built.module))
 
 
 def mount(program: Program, folders: dict[str, Path]) -> tuple[FileName, Drives]:

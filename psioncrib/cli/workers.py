@@ -1,19 +1,27 @@
-"""Long jobs: on all cores, with a progress bar."""
+"""Long jobs on all cores, in processes that never outlive this one."""
 
 import os
-import time
+import signal
+import sys
+import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import NamedTuple, TypeVar
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, TypeVar
 
-from psioncrib.cli.output import console, tell
 from psioncrib.errors import PsioncribError
-from psioncrib.printable import printable
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 T = TypeVar("T")
 U = TypeVar("U")
 
 MOST_WORKERS = 61  # Windows can wait on no more.
+_AHEAD = 8  # Lots handed out for each worker, so that a slow one does not idle the rest
+
+_cleanups: list[Callable[[], None]] = []
+_starting = threading.Lock()
 
 
 def cores() -> int:
@@ -29,57 +37,94 @@ def in_workers(
 
     A worker takes up to `at_once` items. Ctrl-C and errors wait for those that have been taken.
     """
-    import signal
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-    # Only this process answers Ctrl-C, so that there is one message and no traceback.
-    pool = ProcessPoolExecutor(workers, None, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    size = max(1, min(at_once, len(items) // (workers * _AHEAD)))
+
+    def results() -> Iterator[U]:
+        pending: deque[Future[list[U]]] = deque()
+        for lot, start in enumerate(range(0, len(items), size)):
+            with _interrupts_held() if lot < workers else nullcontext():  # These start workers.
+                pending.append(pool.submit(_work_through, work, items[start : start + size]))
+            if len(pending) > workers * _AHEAD:
+                yield from pending.popleft().result()
+        while pending:
+            yield from pending.popleft().result()
+
+    pool = ProcessPoolExecutor(workers, initializer=_begin_worker)
     try:
-        yield pool.map(work, items, chunksize=max(1, min(at_once, len(items) // (workers * 8))))
+        yield results()
     except BrokenExecutor as error:
         raise PsioncribError("a worker process was killed") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-class Progress(NamedTuple):
-    say: Callable[[str], None]  # Prints a message above the bar
-    advance: Callable[[], None]
+def for_worker(start: Callable[[], T], stop: Callable[[T], None]) -> T:
+    """Start something in a worker, and stop it as the worker ends, even if we were killed."""
+    with _starting:
+        started = start()
+        _cleanups.append(lambda: stop(started))
+    return started
+
+
+def _work_through(work: Callable[[T], U], items: Sequence[T]) -> list[U]:
+    return [work(item) for item in items]
 
 
 @contextmanager
-def progress(total: int, unit: str, *, wanted: bool = True) -> Iterator[Progress]:
-    """A bar on stderr, if that is a terminal."""
-    if not (wanted and console(stderr=True).is_terminal):
-        yield Progress(tell, lambda: None)
-        return
+def _interrupts_held() -> Iterator[None]:
+    """A new process inherits this, so Ctrl-C cannot reach a worker while it is still loading."""
+    if sys.platform == "win32":
+        import ctypes
 
-    import rich.progress
+        ignore = ctypes.windll.kernel32.SetConsoleCtrlHandler
+        ignore(None, True)
+        try:
+            yield
+        finally:
+            ignore(None, False)
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
-    # No refresh thread: it is not safe to fork workers while one runs.
-    bar = rich.progress.Progress(
-        rich.progress.BarColumn(),
-        rich.progress.MofNCompleteColumn(),
-        unit,
-        rich.progress.TimeRemainingColumn(),
-        console=console(stderr=True),
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    )
-    task = bar.add_task("", total=total)
-    due = 0.0
 
-    def say(message: str) -> None:
-        bar.console.print(f"psioncrib: {printable(message)}", soft_wrap=True)
+def _begin_worker() -> None:
+    import multiprocessing.util
 
-    def advance() -> None:
-        nonlocal due
-        bar.advance(task)
-        if time.monotonic() >= due:
-            bar.refresh()
-            due = time.monotonic() + 0.1
+    # Only the parent answers Ctrl-C, so that there is one message and no traceback.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for name in ("SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) is signal.SIG_DFL:
+            signal.signal(number, lambda *_: _in_background(_abandon))
+    multiprocessing.util.Finalize(None, _clean_up, exitpriority=0)
+    _in_background(_follow_parent)
 
-    with bar:
-        yield Progress(say, advance)
+
+def _in_background(task: Callable[[], None]) -> None:
+    threading.Thread(target=task, daemon=True).start()
+
+
+def _follow_parent() -> None:
+    import multiprocessing
+
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        _abandon()
+
+
+def _abandon() -> None:
+    try:
+        _clean_up()
+    finally:
+        os._exit(1)
+
+
+def _clean_up() -> None:
+    _starting.acquire()  # For good, so that nothing more is started
+    for cleanup in _cleanups:
+        cleanup()

@@ -12,11 +12,16 @@ import tempfile
 import threading
 
 from psioncrib.cribbage.cards import Card, CardError, labels
-from psioncrib.cribbage.protocol import Message, ProtocolError, read_card, read_cards, request_for
+from psioncrib.cribbage.protocol import (
+    MAX_MESSAGE,
+    Message,
+    ProtocolError,
+    read_card,
+    read_cards,
+    request_for,
+)
 from psioncrib.cribbage.view import View
 from psioncrib.errors import PsioncribError, os_reason
-
-_LONGEST = 10_000  # Bytes in an answer
 
 
 class EngineError(PsioncribError):
@@ -101,7 +106,7 @@ class OutsideEngine:
 
     def _listen(self) -> None:
         assert self._process.stdout
-        while line := self._process.stdout.readline(_LONGEST):
+        while line := self._process.stdout.readline(MAX_MESSAGE):
             self._lines.put(line)
         self._lines.put(b"")
 
@@ -110,7 +115,7 @@ class OutsideEngine:
             ending = f"exited with status {self._process.wait(1)} before it answered"
         except subprocess.TimeoutExpired:
             ending = "closed its output before it answered"
-        self._complaints.seek(max(self._complaints.seek(0, os.SEEK_END) - _LONGEST, 0))
+        self._complaints.seek(max(self._complaints.seek(0, os.SEEK_END) - MAX_MESSAGE, 0))
         lines = self._complaints.read().strip().splitlines()
         return f"{ending}: {_excerpt(lines[-1])}" if lines else ending
 

@@ -11,6 +11,7 @@ from psioncrib.errors import PsioncribError
 
 Message = dict[str, Any]
 
+MAX_MESSAGE = 10_000  # Bytes in a line
 _MOST_PLAYS = 8
 
 

@@ -66,22 +66,27 @@ def check_size(data: bytes) -> None:
         raise FormatError(f"larger than the limit of {MAX_FILE_SIZE >> 20} MB")
 
 
+def describe_tail(tail: bytes) -> str:
+    """Whatever follows the end of a file. XMODEM pads with 0x1A, and disks with zeros."""
+    kind = "unknown data" if tail.strip(b"\x1a\0") else "padding"
+    return f"{counted(len(tail), 'byte')} of {kind}"
+
+
 def check_tail(tail: bytes, problems: Problems) -> None:
-    """Warn of whatever follows the end of a file. XMODEM pads with 0x1A, and disks with zeros."""
     if tail:
-        kind = "unknown data" if tail.strip(b"\x1a\0") else "padding"
-        problems.warnings.append(f"ignored {counted(len(tail), 'byte')} of {kind} at the end")
+        problems.warnings.append(f"ignored {describe_tail(tail)} at the end")
 
 
 def parse_at(layout: Construct, data: bytes, start: int, end: int | None = None) -> tuple[Any, int]:
     """The value at `start` and the offset after it, or None and `start` if it does not fit."""
-    stream = BytesIO(data if end is None else data[start:end])
     base = 0 if end is None else start
-    stream.seek(start - base)
-    try:
-        return layout.parse_stream(stream), base + stream.tell()
-    except ConstructError:
-        return None, start
+    # Closing frees the slice, which construct's cycles would keep until the next collection.
+    with BytesIO(data if end is None else data[start:end]) as stream:
+        stream.seek(start - base)
+        try:
+            return layout.parse_stream(stream), base + stream.tell()
+        except ConstructError:
+            return None, start
 
 
 def build(layout: Construct, value: object, what: str) -> bytes:

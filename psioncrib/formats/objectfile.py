@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from construct import Bytes, Const, ExprAdapter, GreedyBytes, Int16ul, Int32ul, 
 from psioncrib.formats import pic
 from psioncrib.formats.common import (
     ENCODING,
+    MAX_FILE_SIZE,
     Checked,
     FormatError,
     Problems,
@@ -18,7 +19,7 @@ from psioncrib.formats.common import (
     TupleStruct,
     build,
     check_size,
-    check_tail,
+    describe_tail,
     parse_at,
 )
 from psioncrib.formats.procedure import Procedure, build_procedure
@@ -27,6 +28,7 @@ from psioncrib.machines import BY_VERSION, S3A
 
 SIGNATURE = b"OPLObjectFile**\0"
 XMODEM_BLOCK = 128
+MAX_SOURCE_NAME = 254  # Its length byte counts the final zero too.
 
 
 class AppRecord(NamedTuple):
@@ -72,6 +74,8 @@ class ObjectFile(Checked):
     embedded: tuple[bytes, ...] = ()  # An application has two: its icon and its record.
     zero_after_name: bool = True  # The handhelds write one, and the PC translator does not.
     format_version: int = 1
+    # What follows the stated end: padding, or data that the program keeps there.
+    appended: bytes = field(default=b"", compare=False)
 
     @property
     def series_3a(self) -> bool:
@@ -122,15 +126,19 @@ def build_object_file(module: ObjectFile) -> bytes:
     table.append(TABLE_END)
 
     second = vars(module) | {"file_size": offset + sum(map(len, table)), "table": offset}
-    return b"".join(
+    data = b"".join(
         [
             build(FIRST_HEADER, first | {"second_header": second_header}, "the icon"),
             embedded,
             build(SECOND_HEADER, second, "the version"),
             *bodies,
             *table,
+            module.appended,
         ]
     )
+    if len(data) > MAX_FILE_SIZE:
+        raise FormatError(f"the program would be larger than the limit of {MAX_FILE_SIZE >> 20} MB")
+    return data
 
 
 def read_object_file(data: bytes) -> ObjectFile:
@@ -154,12 +162,16 @@ def read_object_file(data: bytes) -> ObjectFile:
         problems.include("icon", pic.read_icon_file(embedded[0]))
     second, start = parse_at(SECOND_HEADER, body, at)
     procedures: list[Procedure] = []
+    appended = b""
     if second is None:
         problems.damage = [f"truncated at byte {len(body):,}, before the first procedure"]
     else:
         series_3a = _is_series_3a(second.translator_version, second.runtime_version)
+        if second.translator_version not in BY_VERSION:
+            version = f"0x{second.translator_version:04X}"
+            problems.warnings.append(f"unknown translator version {version}")
         procedures, table = read_procedures(body, start, second.table, series_3a, problems)
-        _check_second_header(second, data, table, problems)
+        appended = _check_end(second, data, table, problems)
         _check_names(procedures, problems)
     return ObjectFile(
         source_name=first.source_name.removesuffix("\0"),
@@ -169,6 +181,7 @@ def read_object_file(data: bytes) -> ObjectFile:
         runtime_version=second.runtime_version if second else 0,
         embedded=tuple(embedded),
         procedures=tuple(procedures),
+        appended=appended,
         **problems.fields(),
     )
 
@@ -225,19 +238,22 @@ def _read_embedded(data: bytes, start: int, end: int, problems: Problems) -> lis
     return [data[icon : record - 2] if icon >= 0 else b"", data[record:end]]
 
 
-def _check_second_header(
-    header: Any, data: bytes, table: ProcedureTable, problems: Problems
-) -> None:
-    if header.translator_version not in BY_VERSION:
-        problems.warnings.append(f"unknown translator version 0x{header.translator_version:04X}")
+def _check_end(header: Any, data: bytes, table: ProcedureTable, problems: Problems) -> bytes:
+    """Returns what follows the end."""
     end = table.end
-    if end is None or problems.damage:
-        return
+    if end is None:
+        return b""
+    if header.file_size == end - 1 and not table.one_zero and len(data) > end:
+        end -= 1  # The table ends with one zero, and what follows begins with another.
+    if problems.damage:
+        return data[end:]
     if table.one_zero and header.file_size == end + 1 == len(data) + 1:
         problems.damage.append(f"truncated at byte {end:,}, one short of its end")
     elif header.file_size != end:
         problems.warnings.append(f"the file has {end:,} bytes, but says {header.file_size:,}")
-    check_tail(data[end:], problems)
+    if data[end:]:
+        problems.warnings.append(f"the program is followed by {describe_tail(data[end:])}")
+    return data[end:]
 
 
 def _check_names(procedures: Sequence[Procedure], problems: Problems) -> None:

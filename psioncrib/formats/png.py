@@ -1,6 +1,8 @@
 """A PNG as a PIC, for an icon."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 
 from PIL import Image
@@ -10,6 +12,7 @@ from psioncrib.formats.pairs import LARGE_ICON
 from psioncrib.formats.pic import MAX_BITMAP_SIZE, Bitmap, build_pic, row_size
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_DARKEST_PAPER = 150
 
 
 def pic_from_png(png: bytes, *, grey: bool = True) -> bytes:
@@ -29,16 +32,32 @@ def pic_from_png(png: bytes, *, grey: bool = True) -> bytes:
     return build_pic([black, middle] if paired else [black])
 
 
+def _untinted(image: Image.Image) -> Image.Image:
+    """Its grey levels. A picture of an LCD has no white, so a light tint is taken for that."""
+    levels = image.convert("L")
+    lightest = max(levels.tobytes())
+    red, green, blue, _ = image.split()
+    if lightest < _DARKEST_PAPER or red == green == blue:
+        return levels
+    return levels.point([min(level * 255 // lightest, 255) for level in range(256)])
+
+
 def _read_levels(png: bytes) -> Image.Image:
-    try:
-        # Our own limit, checked before any pixel is decoded, is far below Pillow's.
-        with warnings.catch_warnings(action="ignore"):
-            image: Image.Image = Image.open(BytesIO(png), formats=["PNG"])
+    with open_png(png) as image:
         if row_size(image.width) * image.height > MAX_BITMAP_SIZE:
             raise FormatError(f"{image.width}x{image.height} is too large for a PIC")
         if image.mode == "I;16":
             image = image.point(lambda level: level / 257)
         paper = Image.new("RGBA", image.size, "white")
-        return Image.alpha_composite(paper, image.convert("RGBA")).convert("L")
+        return _untinted(Image.alpha_composite(paper, image.convert("RGBA")))
+
+
+@contextmanager
+def open_png(png: bytes) -> Iterator[Image.Image]:
+    """No pixel is decoded yet, so the caller can check the size. Raises FormatError."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # Our limits are below Pillow's.
+            image = Image.open(BytesIO(png), formats=["PNG"])
+        yield image
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise FormatError("not a readable PNG file") from error

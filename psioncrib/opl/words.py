@@ -7,6 +7,7 @@ from psioncrib.formats.common import ENCODING
 from psioncrib.opl.opcodes import OPCODES, Target
 
 MAX_LINE = 255
+MAX_LINES = 0x10000  # The procedure table holds line numbers in 16 bits.
 MAX_NAME = 8  # With the suffix
 MAX_NESTING = 8  # Of IF, WHILE and DO
 # Of an expression. A line has room for a sum of 127 terms, and Python's stack has room for this.
@@ -51,15 +52,6 @@ def foreign_keyword(name: str, target: Target) -> str | None:
         if name in keywords(other) and name not in keywords(target):
             return f"{keywords(other)[name]} is a {machine} keyword: it needs --target {other}"
     return None
-
-
-def is_utf8(data: bytes) -> bool:
-    """Source with no byte-order mark is taken for UTF-8 if it can be."""
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def sized(name: str, elements: int, max_length: int) -> str:

@@ -86,7 +86,8 @@ def test_a_bad_request_gets_an_error_and_the_engine_goes_on(run):
         *[
             "{",
             "[]",
-            "[" * 100_000,
+            "[" * 9_000,
+            json.dumps(PLAY) + " " * 30_000 + "{}",
             {"op": "resign"},
             {"op": "peg", "pile": ["KC", "KD", "KH", "2C"]},
         ],

@@ -1,12 +1,13 @@
 import json
 import re
 import shutil
-import subprocess
-import sys
 
 import pytest
 from PIL import Image
 
+from psioncrib.cli import batch
+from psioncrib.cli.workers import in_workers
+from tests.cli.support import written
 from tests.formats.support import (
     CRIBHELP,
     DIALOGS,
@@ -18,26 +19,15 @@ from tests.formats.support import (
     application,
     font,
     native,
+    patched,
     pic,
     program,
+    second_header,
     string,
 )
 
 COMMANDS = ["dump", "text", "icon", "disasm", "decompile"]
 HOSTILE = "[red]x[/]\x1b[2J:smile:"
-
-
-@pytest.fixture(autouse=True)
-def here(tmp_path, monkeypatch):
-    (tmp_path / "here").mkdir()
-    monkeypatch.chdir(tmp_path / "here")
-    return tmp_path / "here"
-
-
-def written(folder):
-    return sorted(
-        path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()
-    )
 
 
 def test_dump_is_plain_fits_80_columns_and_finds_the_packaged_copy(run):
@@ -96,7 +86,8 @@ def test_disasm_names_variables_procedures_and_targets(run):
     assert listing.startswith("PROC ADD%:(p1%,p2%)") and "PROC MAIN" not in listing
     assert re.search(r"0003  1C .. 00 +xrefel.int +pegs%\(\)", listing)
     listing = run("disasm", FLOW).stdout
-    assert set(re.findall(r"L[0-9A-F]{4}\b", listing)) == set(re.findall(r"(?m)^(L....):", listing))
+    labels = set(re.findall(r"(?m)^(L....):", listing))
+    assert len(labels) > 5 and labels == set(re.findall(r"(?<!\n)L[0-9A-F]{4}\b", listing))
     assert "it has main, add%" in run("disasm", PROCS, "absent").stderr
 
 
@@ -151,7 +142,7 @@ def test_a_folder_is_mirrored_and_a_bad_file_stops_nothing(run, here):
     assert result.exit_code == 1 and re.search(r"3 +done\s+1 +failed", result.stderr)
     expected = ["a/X.OPL", "a/b/Y.OPL", "a/b/Y.PIC", "a/x-2.OPL", "a/x.PIC"]
     assert written(here / "out") == expected
-    run("decompile", "cd", "-o", "out")
+    assert re.search(r"3 +done", run("decompile", "cd", "-o", "out").stderr)
     assert written(here / "out") == expected
     run("decompile", "cd", "-o", "cd", "--force")
     assert (here / "cd/a/X.OPL").read_text() == "PROC mine:\nENDP"
@@ -159,19 +150,24 @@ def test_a_folder_is_mirrored_and_a_bad_file_stops_nothing(run, here):
     assert written(here / "reports") == ["Y.APP.json", "Y.PIC.json"]
 
 
+def test_programs_in_the_output_folder_are_not_passed_over(run, here):
+    (here / "src/sub").mkdir(parents=True)
+    shutil.copy(FLOW, "src/A.OPO")
+    shutil.copy(TINYAPP, "src/sub/B.OPA")
+    for _ in range(2):
+        assert run("decompile", "src", "-o", "src/sub").exit_code == 0
+        assert written(here / "src/sub") == ["A.OPL", "B.OPA", "sub/B.OPL", "sub/B.PIC"]
+
+
 def test_workers_give_the_same_as_one_process(run, monkeypatch):
-    alone = run("decompile", SAMPLES / "opl/s3").stdout
-    monkeypatch.setattr("psioncrib.cli.batch.PARALLEL_FROM", 0)
-    assert run("decompile", SAMPLES / "opl/s3").stdout == alone
-
-
-@pytest.mark.parametrize("command", ["dump", "icon", "decompile", "translate"])
-def test_an_input_is_never_overwritten(run, here, command):
-    data = b"PROC a:\nENDP" if command == "translate" else TINYAPP.read_bytes()
-    (here / "in").write_bytes(data)
-    (here / "link").symlink_to("in")
-    assert run(command, "in", "-o", "link").exit_code == 1
-    assert (here / "in").read_bytes() == data
+    folder, pools = SAMPLES / "opl/s3", []
+    alone = run("decompile", folder).stdout
+    assert alone.count("REM Decompiled from") == len(written(folder)) > 10
+    monkeypatch.setattr(batch, "PARALLEL_FROM", 0)
+    monkeypatch.setattr(batch, "cores", lambda: 2)
+    monkeypatch.setattr(batch, "in_workers", lambda *a, **k: pools.append(a) or in_workers(*a, **k))
+    assert run("decompile", folder).stdout == alone
+    assert len(pools) == 1
 
 
 def test_no_name_in_a_file_chooses_where_we_write(run, here):
@@ -194,9 +190,19 @@ def test_verify_reports_by_procedure(run):
     assert "P1: identical" in result.stderr and "P2: differs in max stack, code" in result.stderr
 
 
-@pytest.mark.parametrize("command", ["dump", "disasm"])
-def test_a_closed_pipe_is_quiet(command):
-    words = [sys.executable, "-m", "psioncrib", command, CRIBHELP]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        process.stdout.close()
-        assert process.stderr.read() == b""
+def test_verify_compares_the_versions(run):
+    data = FLOW.read_bytes()
+    result = run("decompile", "--verify", "-", input=patched(data, second_header(data) + 6, "H", 7))
+    assert result.exit_code == 1 and "header has the versions 1/111F/0007" in result.stderr
+
+
+@pytest.mark.parametrize("tail", [bytes(range(256)), bytes(9), b"\x1a"], ids=["data", "0", "1A"])
+def test_what_is_appended_to_a_program_survives(run, here, tail):
+    data = run("translate", "-", "-o", "-", input="APP a\nENDA\n\nPROC a:\nENDP").stdout_bytes
+    (here / "A.OPA").write_bytes(data + tail)
+    assert json.loads(run("dump", "--json", "A.OPA").stdout)["appended"] == len(tail)
+    result = run("decompile", "A.OPA", "--verify")
+    assert result.exit_code == 0 and "appended data: identical" in result.stderr
+    again = run("translate", "-", "-o", "-", input=result.stdout).stdout_bytes
+    # The stated length leaves them out, which is how a program finds them.
+    assert again[int.from_bytes(again[second_header(again) :][:4], "little") :] == tail

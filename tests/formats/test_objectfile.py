@@ -112,6 +112,14 @@ def test_what_does_not_fit_is_refused(change):
         build_object_file(replace(module(RETURN), **change))
 
 
+def test_nothing_is_built_that_is_too_large_to_read():
+    room = (4 << 20) - len(build_object_file(module(RETURN)))
+    largest = build_object_file(replace(module(RETURN), appended=b"x" * room))
+    assert len(read_object_file(largest).appended) == room
+    with pytest.raises(FormatError, match="limit of 4 MB"):
+        build_object_file(replace(module(RETURN), appended=b"x" * (room + 1)))
+
+
 def test_an_app_record_that_does_not_fit_is_refused():
     with pytest.raises(FormatError, match="APP record"):
         embed_app(AppRecord("name.ODB", "x" * 21, 0))

@@ -197,9 +197,15 @@ def test_control_characters_stay_in_files_but_never_reach_a_screen():
     assert 'PRINT "a"+CHR$(27)+CHR$(13);' in decompile_module(program, for_screen=True).body
 
 
-def test_code_page_850_that_could_pass_for_utf_8_is_marked():
-    program = translated(proc('PRINT "─┐"'))
-    assert 'PRINT "─┐"' in decode_source(decompile_module(program).for_machine(""))
+@pytest.mark.parametrize("text", ["─┐", "CafÚ", "®"])
+def test_code_page_850_that_could_pass_for_something_else_is_marked(text):
+    data = decompile_module(translated(proc(f'PRINT "{text}"'))).for_machine("")
+    assert f'PRINT "{text}"' in decode_source(data, None, pytest.fail)
+
+
+def test_a_long_source_name_leaves_room_for_the_target():
+    line = decompile_module(replace(read(PROCS), source_name="x" * 254)).heading
+    assert len(line) == 255 and line.endswith("--target s3a")
 
 
 def test_a_truncated_procedure_keeps_its_first_statements():

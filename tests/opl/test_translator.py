@@ -147,7 +147,11 @@ def errors(source, target="s3a"):
         ("LOCAL day", 7, "keyword"),
         ("LOCAL b,a(5000)", 9, "limit is 32,767"),
         ('PRINT "€"', 8, "U+20AC EURO SIGN"),
-        ("x=1 “", 5, "U+201C"),
+        ("x=1 “", 5, 'U+201C LEFT DOUBLE QUOTATION MARK): type "'),
+        ('PRINT "REM €"', 12, "EURO"),
+        ('PRINT %";"REM €"', 15, "EURO"),
+        ('rem$="€"', 7, "EURO"),
+        ("REM @append 0G", 13, "hex digits"),
         ("REM " + "x" * 252, 256, "limit is 255"),
         ("x=" + "-" * 200 + "1", 132, "nested"),
         ("x=" + "(" * 200, 133, "nested"),
@@ -221,6 +225,25 @@ def test_several_errors_in_one_run_and_no_echoes():
 def test_absurd_sources_are_refused_early():
     assert len(errors(proc("?\n" * 5000))) == MAX_ERRORS
     assert len(errors(proc("IF 1\n" * 5000))) == 1
+
+
+@pytest.mark.parametrize(
+    "line", ["x=" + "+".join("1" * 120), "CLS :" * 50, "LOCAL " + "a," * 99 + "a"]
+)
+def test_a_huge_procedure_is_refused_before_the_rest_is_read(line):
+    (error,) = errors(proc(f"{line}\n" * 1400 + "?"))
+    assert error.line == 1 and "the limit is" in error.message
+
+
+@pytest.mark.parametrize(("line", "size"), [("CLS", 1), ("PAUSE -(1)", 4)])
+def test_the_largest_procedure_is_not(line, size):
+    lines = f"{line} :".join([""] * 11) + "\n"
+    code = translated(proc(lines * (6553 // size))).procedures[0].code
+    assert len(code) == 6553 // size * size * 10 + 1
+
+
+def test_a_no_break_space_in_a_string_is_kept():
+    assert b"a\xffb" in translated(proc('PRINT\xa0"a\xa0b"')).procedures[0].code
 
 
 def test_the_longest_sum_that_a_line_holds():

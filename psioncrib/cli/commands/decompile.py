@@ -2,18 +2,19 @@
 
 import re
 from functools import partial
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from psioncrib.cli.batch import ToolResult, run_batch
-from psioncrib.cli.destination import STDOUT, Destination, force_option
+from psioncrib.cli.destination import STDOUT, Destination, content_of, force_option
 from psioncrib.cli.inputs import Input, as_module, find_inputs, is_batch
 from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.identify import PsionFile
 from psioncrib.opl.decompiler import Decompilation, decompile_module
+from psioncrib.opl.remarks import is_decompiled
 from psioncrib.printable import printable
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def decompile(files: tuple[str, ...], output: str | None, verify: bool, force: b
 
     A FILE is a program, a folder of them, or - for standard input.
     """
-    inputs = find_inputs(files, output)
+    inputs = find_inputs(files)
     destination = None if output in (None, STDOUT) else Destination(output, inputs, force=force)
 
     def deliver(given: Input, made: _Made) -> str | None:
@@ -88,13 +89,21 @@ def _icon_name(place: PurePath) -> PurePath:
 
 
 def _write(destination: Destination, given: Input, decompiled: Decompilation) -> str:
-    place = PurePath(destination.name) if destination.name else given.place
+    place = PurePath(destination.name or given.place.with_name(f"{given.place.stem}.OPL"))
+
+    def is_earlier_icon(path: Path) -> bool:
+        line = f'ICON "{path.name}"'.encode()
+        sources = map(content_of, destination.existing_like(place))
+        return any(is_decompiled(source) and line in source for source in sources)
+
     icon = None
     if decompiled.icon_file:
-        icon = destination.write_like(_icon_name(place), decompiled.icon_file, max_stem=_PSION_STEM)
+        icon = destination.write_like(
+            _icon_name(place), decompiled.icon_file, is_earlier_icon, max_stem=_PSION_STEM
+        )
     data = decompiled.for_machine(icon.name if icon else "")
     if destination.name:
         path = destination.write_named(data)
     else:
-        path = destination.write_like(place.with_name(f"{place.stem}.OPL"), data)
+        path = destination.write_like(place, data, lambda path: is_decompiled(content_of(path)))
     return f"wrote {path}" + (f" and {icon}" if icon else "")

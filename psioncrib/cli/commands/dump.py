@@ -2,16 +2,20 @@
 
 import io
 import json
+import re
+from pathlib import Path
 
 import click
 
 from psioncrib.cli.batch import ToolResult, run_batch
-from psioncrib.cli.destination import STDOUT, Destination, force_option
+from psioncrib.cli.destination import STDOUT, Destination, content_of, force_option
 from psioncrib.cli.dump_facts import Description, describe, document
 from psioncrib.cli.dump_report import print_report
 from psioncrib.cli.inputs import Input, find_inputs, is_batch
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.formats.identify import PsionFile
+
+_OPENING = re.compile(rb'\{"file": ".*?", "kind": "|.*: [A-Za-z ]+, [0-9,]+ bytes?\r?\n\r?\n  ')
 
 
 @click.command()
@@ -24,7 +28,7 @@ def dump(files: tuple[str, ...], as_json: bool, output: str | None, force: bool)
 
     A FILE is a program, picture or font; a folder of them; or - for standard input.
     """
-    inputs = find_inputs(files, output)
+    inputs = find_inputs(files)
     destination = None if output in (None, STDOUT) else Destination(output, inputs, force=force)
 
     def deliver(given: Input, found: Description) -> str | None:
@@ -43,9 +47,13 @@ def dump(files: tuple[str, ...], as_json: bool, output: str | None, force: bool)
         if destination.name:
             return f"wrote {destination.write_named(data)}"
         name = given.place.name + (".json" if as_json else ".txt")
-        return f"wrote {destination.write_like(given.place.with_name(name), data)}"
+        return f"wrote {destination.write_like(given.place.with_name(name), data, _is_report)}"
 
     run_batch(inputs, _describe, deliver, to_stdout=destination is None)
+
+
+def _is_report(path: Path) -> bool:
+    return bool(_OPENING.match(content_of(path)))
 
 
 def _describe(file: PsionFile, size: int) -> ToolResult[Description]:

@@ -8,7 +8,7 @@ import click
 from psioncrib.cli.card_options import LEVEL, rules_option
 from psioncrib.cli.output import print_json
 from psioncrib.cribbage.players import make_player
-from psioncrib.cribbage.protocol import answer
+from psioncrib.cribbage.protocol import MAX_MESSAGE, answer
 from psioncrib.cribbage.rules import Level, Rules
 
 
@@ -27,7 +27,12 @@ def engine(rules: Rules, level: Level, seed: int) -> None:
     The fourth op, play, adds "discarded", "starter" and "plays" to what discard takes.
     """
     player = make_player(level, seed)
-    for line in sys.stdin.buffer:
+    while line := sys.stdin.buffer.readline(MAX_MESSAGE + 1):
+        if len(line) > MAX_MESSAGE:
+            print_json({"error": f"the request is over the limit of {MAX_MESSAGE:,} bytes"})
+            while line and not line.endswith(b"\n"):
+                line = sys.stdin.buffer.readline(MAX_MESSAGE)
+            continue
         if not line.strip():
             continue
         try:

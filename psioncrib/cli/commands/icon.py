@@ -1,22 +1,25 @@
 """`icon`: an icon, picture or font as a PNG."""
 
 import sys
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePath
 
 import click
 
 from psioncrib.cli.batch import ToolResult, run_batch
-from psioncrib.cli.destination import STDOUT, Destination, force_option
+from psioncrib.cli.destination import STDOUT, Destination, content_of, force_option
 from psioncrib.cli.inputs import Input, WrongKindError, find_inputs, kind
 from psioncrib.errors import PsioncribError
+from psioncrib.formats.common import FormatError
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import PsionFile
 from psioncrib.formats.pairs import best_icon, pair_up
 from psioncrib.formats.pic import Bitmap
+from psioncrib.formats.png import open_png
 from psioncrib.graphics.palette import PALETTES
 from psioncrib.graphics.picture import Picture
-from psioncrib.graphics.png import to_png
+from psioncrib.graphics.png import MAX_PIXELS, to_png
 
 
 @click.command()
@@ -40,7 +43,7 @@ def icon(
 
     A FILE is a program, picture or font; a folder of them; or - for standard input.
     """
-    inputs = find_inputs(files, output)
+    inputs = find_inputs(files)
     work = partial(_draw, scale, lcd, every)
     if output == STDOUT:
         if every or len(inputs) > 1:
@@ -60,12 +63,24 @@ def icon(
         base = PurePath(destination.name) if destination.name else given.place
         tags = [f"-{n:0{len(str(len(pngs)))}}" for n in range(1, len(pngs) + 1)] if every else [""]
         paths = [
-            destination.write_like(base.with_name(f"{base.stem}{tag}.png"), png)
+            destination.write_like(base.with_name(f"{base.stem}{tag}.png"), png, _is_ours)
             for tag, png in zip(tags, pngs, strict=True)
         ]
         return f"wrote {paths[0]}" + (f" to {paths[-1]}" if paths[1:] else "")
 
     run_batch(inputs, work, deliver, to_stdout=False)
+
+
+def _is_ours(path: Path) -> bool:
+    """Whether it has just the form that we write. Editors add notes and shades of their own."""
+    with suppress(FormatError), open_png(content_of(path)) as image:
+        if image.info or image.width * image.height > MAX_PIXELS:
+            return False
+        if image.mode == "P":
+            return bytes(image.getpalette() or ()) == PALETTES["green"].levels
+        levels = {level for level, times in enumerate(image.histogram()) if times}
+        return image.mode == "L" and levels <= {0, 128, 255}
+    return False
 
 
 def _draw(

@@ -1,7 +1,6 @@
 """`psioncrib match`"""
 
 from functools import cache, partial
-from multiprocessing.util import Finalize
 
 import click
 from rich.box import SIMPLE_HEAD
@@ -9,7 +8,8 @@ from rich.table import Table
 
 from psioncrib.cli.card_options import rules_option
 from psioncrib.cli.output import console, json_option, print_json
-from psioncrib.cli.workers import MOST_WORKERS, cores, in_workers, progress
+from psioncrib.cli.progress import progress
+from psioncrib.cli.workers import MOST_WORKERS, cores, for_worker, in_workers
 from psioncrib.cribbage.match import PARTS, Outcome, Tally, play_pair
 from psioncrib.cribbage.outside_engine import EngineError, OutsideEngine
 from psioncrib.cribbage.players import Player, make_player
@@ -96,9 +96,7 @@ def _play_pair(names: tuple[str, str], rules: Rules, timeout: float, seed: int) 
 @cache
 def _engine(_place: int, command: str, timeout: float) -> OutsideEngine:
     """Each worker starts an engine once for each place, and stops it as it ends."""
-    engine = OutsideEngine(command, timeout)
-    Finalize(None, engine.close, exitpriority=0)
-    return engine
+    return for_worker(lambda: OutsideEngine(command, timeout), OutsideEngine.close)
 
 
 def _report(names: list[str], rules: Rules, tally: Tally) -> None:

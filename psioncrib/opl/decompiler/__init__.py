@@ -6,19 +6,22 @@ instructions -> flat statements (lift, spelling, prints) -> tree (structure) -> 
 import re
 from dataclasses import dataclass
 
-from psioncrib.formats.common import ENCODING
+from psioncrib.formats.common import ENCODING, MAX_FILE_SIZE
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.opl import syntax as ast
+from psioncrib.opl.codepages import MARK, guess_code_page, is_utf8
 from psioncrib.opl.decompiler.parts import Decompiler
 from psioncrib.opl.decompiler.printer import Printer
 from psioncrib.opl.instructions import decode
 from psioncrib.opl.opcodes import BY_NAME, Target
-from psioncrib.opl.words import MAX_LINE, is_utf8
+from psioncrib.opl.remarks import append_remarks, heading
+from psioncrib.opl.words import MAX_LINES
 from psioncrib.printable import printable
 
 # What cannot stand between quotes: in any file, and on a terminal.
 _NOT_IN_FILES = re.compile("[\0\r\n]")
 _NOT_ON_SCREEN = re.compile("[\0-\x08\n-\x1f\x7f]")
+_OPENING_LINES = 9  # At most, before the first procedure
 _WORKABOUT_ONLY = BY_NAME["dINITS"]
 
 
@@ -33,7 +36,7 @@ class Decompilation:
 
     def source(self, icon_name: str = "ICON.PIC") -> str:
         """With LF line ends. `icon_name` is what the ICON line calls `icon_file`."""
-        lines = [f"REM {self.heading}"[:MAX_LINE]]
+        lines = [self.heading]
         if self.app:
             icon = {"ICON": ast.Constant("str", icon_name)} if self.icon_file else {}
             lines += ["", *Printer().app(ast.AppBlock(self.app.name, self.app.settings | icon))]
@@ -42,8 +45,9 @@ class Decompilation:
     def for_machine(self, icon_name: str) -> bytes:
         """Code page 850, with CRLF."""
         text = self.source(icon_name)
-        if not text.isascii() and is_utf8(text.encode(ENCODING)):
-            text = "REM Code page 850: é\n" + text  # Or it would pass for UTF-8
+        data = text.encode(ENCODING)
+        if not data.isascii() and (is_utf8(data) or guess_code_page(data) != ENCODING):
+            text = text.replace("\n", f"\n{MARK}\n", 1)
         return text.replace("\n", "\r\n").encode(ENCODING)
 
 
@@ -52,12 +56,18 @@ def decompile_module(module: ObjectFile, *, for_screen: bool = False) -> Decompi
     target = _target(module)
     decompiler = Decompiler(module, target, _NOT_ON_SCREEN if for_screen else _NOT_IN_FILES)
     app = decompiler.app(module.app) if module.app else None
-    texts = map(decompiler.procedure, module.procedures)
+    texts = [decompiler.procedure(procedure) for procedure in module.procedures]
+    if module.appended:
+        texts.append(append_remarks(module.appended))
     body = "".join("\n" + "\n".join(lines) + "\n" for lines in texts)
+    if (lines := body.count("\n") + _OPENING_LINES) > MAX_LINES or len(
+        body
+    ) + lines > MAX_FILE_SIZE:
+        decompiler.warnings.append("the source is too long for `translate` to take")
     origin = printable(module.source_name) or "an unnamed source"
     return Decompilation(
         target=target,
-        heading=f"Decompiled from {origin}. Translate with --target {target}",
+        heading=heading(origin, target),
         app=app,
         icon_file=module.icon_file if app else b"",
         body=body,

@@ -10,11 +10,9 @@ from psioncrib.opl.decompiler import Decompilation
 from psioncrib.opl.translator import translate_text
 from psioncrib.opl.translator.source import decode_source
 
-EMBEDDED = "icon and APP record"
-
 
 class Comparison(NamedTuple):
-    part: str  # A procedure's name, or EMBEDDED
+    part: str  # A procedure's name, or words for some other part of the file
     difference: str  # Empty if the part came back the same
 
 
@@ -22,16 +20,26 @@ def verify(module: ObjectFile, decompiled: Decompilation) -> list[Comparison]:
     """Only the source name and line numbers may differ."""
     try:
         source = decode_source(decompiled.for_machine("ICON.PIC"))
-        again = translate_text(source, decompiled.target, "", lambda _: module.icon_file).module
+        again = translate_text(source, None, "", lambda _: module.icon_file).module
     except PsioncribError as error:
         return [Comparison("source", f"does not translate: {error}")]
     pairs = zip(module.procedures, again.procedures, strict=True)
     comparisons = [Comparison(old.name, _difference(old, new)) for old, new in pairs]
     if module.embedded:
-        comparisons.insert(
-            0, Comparison(EMBEDDED, "" if module.embedded == again.embedded else "differs")
-        )
+        comparisons.insert(0, _compare("icon and APP record", module.embedded, again.embedded))
+    if module.appended:
+        comparisons.append(_compare("appended data", module.appended, again.appended))
+    if (old := _versions(module)) != (new := _versions(again)):
+        comparisons.append(Comparison("header", f"has the versions {old}, not {new}"))
     return comparisons
+
+
+def _compare(part: str, old: object, new: object) -> Comparison:
+    return Comparison(part, "" if old == new else "differs")
+
+
+def _versions(module: ObjectFile) -> str:
+    return f"{module.format_version}/{module.translator_version:04X}/{module.runtime_version:04X}"
 
 
 def _difference(old: Procedure, new: Procedure) -> str:

@@ -14,10 +14,12 @@ from psioncrib.machines import S3, S3A
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator.diagnostics import Diagnostic, Report, SourceError
+from psioncrib.opl.translator.directions import appended_bytes, stated_target
+from psioncrib.opl.translator.icons import as_pic
 from psioncrib.opl.translator.parser import parse
 from psioncrib.opl.translator.procedures import translate_procedure
 from psioncrib.opl.translator.scope import Scope
-from psioncrib.opl.translator.source import check_lines, split_lines
+from psioncrib.opl.translator.source import read_lines
 from psioncrib.opl.words import MAX_EXT, MAX_PATH, capitals, foreign_keyword
 
 _MAX_ICON = 32767
@@ -29,12 +31,15 @@ class Translation(NamedTuple):
 
 
 def translate_text(
-    text: str, target: Target, source_name: str, read_icon: Callable[[str], bytes]
+    text: str, target: Target | None, source_name: str, read_icon: Callable[[str], bytes]
 ) -> Translation:
-    """`read_icon` is given the name in an ICON line. Raises TranslationError."""
-    lines = split_lines(text)
-    report = Report(lines)
-    check_lines(lines, report)
+    """`read_icon` is given the name in an ICON line, and returns a PIC or a PNG.
+
+    With no `target`, the source may state one. Raises TranslationError.
+    """
+    lines, report = read_lines(text)
+    target = target or stated_target(lines, report)
+    appended = appended_bytes(lines, report)
     program = parse(lines, target, report)
     _check_procs(program.procs, report)
     scopes = [Scope() for _ in program.procs]
@@ -55,6 +60,7 @@ def translate_text(
         runtime_version=version,
         procedures=procedures,
         embedded=embedded,
+        appended=appended,
     )
     return Translation(module, sorted(report.warnings))
 
@@ -83,15 +89,17 @@ def _embed(
     icon = b""
     if named := app.settings.get("ICON"):
         with report.noting():
-            icon = _icon(named, read_icon, report)
+            icon = _icon(named, target, read_icon, report)
     if report.errors:
         return ()
     return embed_app(AppRecord(f"{app.name}.{extension}", path, int(given["TYPE"]) & 0xFFFF), icon)
 
 
-def _icon(named: ast.Constant, read_icon: Callable[[str], bytes], report: Report) -> bytes:
+def _icon(
+    named: ast.Constant, target: Target, read_icon: Callable[[str], bytes], report: Report
+) -> bytes:
     try:
-        icon = read_icon(str(named.value))
+        icon = as_pic(read_icon(str(named.value)), grey=target is not Target.S3)
     except PsioncribError as error:
         raise SourceError(named.at, str(error)) from error
     if len(icon) > _MAX_ICON:

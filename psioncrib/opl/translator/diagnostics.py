@@ -16,6 +16,9 @@ class Diagnostic(NamedTuple):
     message: str
     text: str  # The source line
 
+    def __str__(self) -> str:
+        return f"line {self.line}, column {self.column}: {self.message}"
+
 
 class TranslationError(PsioncribError):
     """The source is not valid OPL. `errors` lists every fault that was found, in order."""
@@ -25,8 +28,7 @@ class TranslationError(PsioncribError):
         self.errors = errors
 
     def __str__(self) -> str:
-        first = self.errors[0]
-        return f"line {first.line}, column {first.column}: {first.message}"
+        return str(self.errors[0])
 
 
 class SourceError(Exception):

@@ -14,6 +14,7 @@ class ExpressionParser:
     def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
         self._depth = 0
+        self.least_code = 0  # Bytes that what has been read will need, at the very least
 
     def expression(self) -> ast.Expression:
         outer = self._depth
@@ -31,6 +32,7 @@ class ExpressionParser:
     def operand(self) -> ast.Expression:
         scanner = self._scanner
         kind, word, text, at = scanner.token
+        self.least_code += 0 if word == "(" else 2
         if constant := scanner.constant():
             return constant
         if kind == "name":
@@ -62,6 +64,7 @@ class ExpressionParser:
         while True:
             while scanner.token.word in ast.UNARY:
                 self._deepen()
+                self.least_code += 1
                 pending.append((ast.UNARY_LEVEL, scanner.take()))
             values.append(self.operand())
             while scanner.token.word == "%":

@@ -6,9 +6,11 @@ from pathlib import Path
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.formats.common import MAX_FILE_SIZE
 
+_PNG = b"\x89PNG"
 
-def read_icon(name: str, folder: Path, *, grey: bool) -> bytes:
-    """A PIC as it is, or a PNG made into one. Only `folder` and those inside it are searched."""
+
+def find_icon(name: str, folder: Path) -> Path:
+    """Only `folder` and those inside it are searched."""
     # What comes before the last colon is a Psion's filing system and drive: LOC::M:
     parts = [part for part in re.split(r"[\\/]", name.rpartition(":")[2]) if part.strip(".")]
     *folders, file = parts or [""]
@@ -16,7 +18,7 @@ def read_icon(name: str, folder: Path, *, grey: bool) -> bytes:
     for way in (folders, []):
         for each in names:
             if (path := _find(folder, [*way, each])) and path.is_file():
-                return _read(path, grey)
+                return path
     raise PsioncribError(f"there is no {' or '.join(names)} beside the source")
 
 
@@ -33,15 +35,21 @@ def _find(path: Path, parts: list[str]) -> Path | None:
     return path
 
 
-def _read(path: Path, grey: bool) -> bytes:
-    from psioncrib.formats import png  # Pillow is slow to import.
-
+def load_icon(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_SIZE)
-        is_png = data.startswith(png.SIGNATURE) or path.suffix.lower() == ".png"
-        return png.pic_from_png(data, grey=grey) if is_png else data
     except OSError as error:
         raise PsioncribError(f"{path.name}: {os_reason(error)}") from error
-    except PsioncribError as error:
-        raise PsioncribError(f"{path.name}: {error}") from error
+    if path.suffix.lower() == ".png" and not data.startswith(_PNG):
+        raise PsioncribError(f"{path.name}: not a readable PNG file")
+    return data
+
+
+def as_pic(icon: bytes, *, grey: bool) -> bytes:
+    """A PNG is made into a PIC, and anything else is left as it is."""
+    if not icon.startswith(_PNG):
+        return icon
+    from psioncrib.formats.png import pic_from_png  # Pillow is slow to import.
+
+    return pic_from_png(icon, grey=grey)

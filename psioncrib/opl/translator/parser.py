@@ -1,6 +1,8 @@
 """Parses a program: its APP block and its procedures."""
 
+from psioncrib.formats.proctable import MAX_CODE_SIZE
 from psioncrib.opl import syntax as ast
+from psioncrib.opl.frame import MAX_FRAME
 from psioncrib.opl.opcodes import Target, type_of
 from psioncrib.opl.translator.diagnostics import Report, SourceError
 from psioncrib.opl.translator.scanner import Scanner, is_lacked
@@ -28,10 +30,25 @@ class _Parser:
             self._scanner.start(line, number)
             while self._next_statement():
                 pass
+            self._refuse_if_huge()
         self._close_unfinished()
         if not self._program.procs and not self._report.errors:
             self._report.error(ast.NOWHERE, "there is no procedure: a program needs PROC and ENDP")
         return self._program
+
+    def _refuse_if_huge(self) -> None:
+        """The exact checks come after coding, which could take half a minute."""
+        if self._body is None:
+            return
+        proc = self._program.procs[-1]
+        if self._body.least_code > MAX_CODE_SIZE:
+            message = f"this procedure has too much code: the limit is {MAX_CODE_SIZE:,} bytes"
+        elif len(proc.declarations) > MAX_FRAME // 2:
+            message = f"this procedure has too many variables: the limit is {MAX_FRAME:,} bytes"
+        else:
+            return
+        self._report.error(proc.at, message)
+        self._report.check()
 
     def _next_statement(self) -> bool:
         """Whether the line goes on."""

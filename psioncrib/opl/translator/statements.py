@@ -36,8 +36,14 @@ class BodyParser:
         self._report = report
         self._expressions = ExpressionParser(scanner)
         self._body = body
+        self._least_code = 0
         self._open: list[_Open] = []
         self._vector: ast.Vector | None = None  # While its labels are being listed
+
+    @property
+    def least_code(self) -> int:
+        """A bound on the bytes of code so far, by which a huge procedure is refused early."""
+        return self._least_code + self._expressions.least_code
 
     def statement(self) -> bool:
         """Parse one, and say whether another may follow with no separator."""
@@ -58,6 +64,7 @@ class BodyParser:
             statement = self._simple(token)
             scanner.expect_statement_end()
             self._body.append(statement)
+            self._least_code += token.word != "gPRINT"
         return token.kind == "label" or token.word in ("DO", "ELSE")
 
     def close(self, depth: int = 0) -> None:
@@ -218,6 +225,7 @@ class BodyParser:
         vector.labels.append(self._label())
         while scanner.accept(","):
             vector.labels.append(self._label())
+        self._least_code += 2
 
 
 def _unknown(token: Token, target: Target) -> str:

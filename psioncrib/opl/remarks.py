@@ -1,0 +1,33 @@
+"""Remarks that carry what OPL cannot say, from `decompile` to `translate`.
+
+A handheld's translator ignores them, so the source is still good there.
+"""
+
+import re
+
+from psioncrib.opl.words import MAX_LINE
+
+_ORIGIN = "REM Decompiled from "
+_BYTES_IN_LINE = 32
+
+TARGET_REMARK = re.compile(r"(?i)\s*REM\s.*\bTranslate with --target[ =](\w+)\.?\s*")
+# The @ keeps it apart from a line that someone has commented out.
+APPEND_REMARK = re.compile(r"(?i)\s*REM\s+@append\b(.*)")
+
+
+def heading(origin: str, target: str) -> str:
+    advice = f". Translate with --target {target}"
+    return f"{_ORIGIN}{origin}"[: MAX_LINE - len(advice)] + advice
+
+
+def is_decompiled(source: bytes) -> bool:
+    """Whether a file has the heading, which may follow a line that marks its code page."""
+    return any(line.startswith(_ORIGIN.encode()) for line in source.split(b"\n", 2)[:2])
+
+
+def append_remarks(appended: bytes) -> list[str]:
+    rows = (appended[at : at + _BYTES_IN_LINE] for at in range(0, len(appended), _BYTES_IN_LINE))
+    return [
+        "REM These bytes follow the end of the program, and psioncrib translate puts them back.",
+        *(f"REM @append {row.hex().upper()}" for row in rows),
+    ]

@@ -1,0 +1,90 @@
+"""What a command may replace, and what it may not."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+from PIL import Image
+
+from psioncrib import translate
+from psioncrib.formats.objectfile import build_object_file, read_object_file
+from tests.cli.support import written
+from tests.formats.support import CRIBHELP, FLOW, SAMPLES, TINYAPP, read
+
+SOURCE = "PROC a:\nENDP"
+BUILD = translate(SOURCE, source_name="X.OPL")
+
+
+@pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])
+@pytest.mark.parametrize("command", ["dump", "icon", "decompile", "translate"])
+def test_an_input_is_never_overwritten(run, here, command, link):
+    data = SOURCE.encode() if command == "translate" else TINYAPP.read_bytes()
+    (here / "in").write_bytes(data)
+    getattr(here / "link", link)("in")
+    result = run(command, "in", "-o", "link")
+    assert result.exit_code == 1 and "link: this is an input" in result.stderr
+    assert (here / "in").read_bytes() == data
+
+
+@pytest.mark.parametrize(("icon", "flags"), [("I.PIC", ["-o", "I.PIC"]), ("X.OPA", [])])
+def test_nor_is_an_icon(run, here, icon, flags):
+    data = (SAMPLES / "opl/TINY.PIC").read_bytes()
+    (here / icon).write_bytes(data)
+    (here / "X.OPL").write_text(f'APP x\nICON "{icon}"\nENDA\n{SOURCE}')
+    assert f"{icon}: this is an input" in run("translate", "X.OPL", *flags).stderr
+    assert (here / icon).read_bytes() == data
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (FLOW.read_bytes(), "made from another source"),
+        (b"\x37\0\0\x10\x73\0\0\x10" + bytes(99), "not a program that could"),
+        (b"", "not a program that could"),
+        (BUILD[:18], "not a program that could"),
+        (BUILD[:-9], "truncated"),
+        (BUILD + b"scores", "6 bytes appended"),
+        (build_object_file(replace(read_object_file(BUILD), zero_after_name=False)), "translator"),
+    ],
+    ids=["another", "Series 5", "empty", "stub", "truncated", "with data", "from a PC"],
+)
+def test_translate_replaces_only_its_own_build_unless_told(run, here, data, cause):
+    (here / "X.OPL").write_text(SOURCE)
+    (here / "X.OPO").write_bytes(data)
+    for flags in ([], ["-o", "."]):
+        result = run("translate", "X.OPL", *flags)
+        assert result.exit_code == 1 and cause in result.stderr
+        assert (here / "X.OPO").read_bytes() == data
+    run("translate", "X.OPL", "-o", "X.OPO")
+    assert (here / "X.OPO").read_bytes() == BUILD
+    (here / "X.OPL").write_text("PROC b:\nENDP")
+    run("translate", "X.OPL")
+    assert read(here / "X.OPO").procedures[0].name == "B"
+
+
+@pytest.mark.parametrize(
+    ("words", "names"),
+    [
+        ("decompile", ["X.OPL", "X.PIC"]),
+        ("icon", ["X.png"]),
+        ("icon --lcd", ["X.png"]),
+        ("dump", ["X.OPA.txt"]),
+        ("dump --json", ["X.OPA.json"]),
+    ],
+)
+def test_force_replaces_only_what_an_earlier_run_wrote(run, here, words, names):
+    out = here / "out"
+    out.mkdir()
+    for name in names:
+        (out / name).write_text(SOURCE)
+    Image.new("RGB", (24, 24), "white").save(out / "X.png")
+    mine = {name: (out / name).read_bytes() for name in written(out)}
+    results = []
+    for program in (TINYAPP, CRIBHELP):
+        shutil.copy(program, "X.OPA")
+        assert run(*words.split(), "X.OPA", "-o", "out", "--force").exit_code == 0
+        assert {name: (out / name).read_bytes() for name in mine} == mine
+        results.append({name: (out / name).read_bytes() for name in {*written(out)} - {*mine}})
+    first, second = results
+    assert len(first) == len(names) and first.keys() == second.keys()
+    assert all(first[name] != second[name] for name in first)
