@@ -6,6 +6,7 @@ from psioncrib.game.forms import ACTIONS, FORMS, HOT_KEYS
 from psioncrib.game.forms.bookmarks import bookmark, go_to_bookmark
 from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.games import OpeningScreen
+from psioncrib.game.forms.widgets import MENU_KEYS
 from psioncrib.game.in_play import GameInPlay, RefusalError
 from psioncrib.game.scene import Scene
 from psioncrib.game.state import AppState
@@ -13,7 +14,6 @@ from psioncrib.game.storage.saved_game import ScreenState
 from psioncrib.game.storage.settings import SPEEDS
 from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.canvas import Canvas
-from psioncrib.ui.menu import MENU_KEYS
 
 _HELP_KEYS = (Code.HELP, ord("?"))
 _GO_ON = (Code.ENTER, Code.SPACE)
@@ -36,8 +36,9 @@ class App:
     def scene(self) -> Scene:
         state = self.state
         base = state.in_play.table() if state.in_play else self._opening_screen().scene
-        popup = self._forms[-1][1].popup if self._forms else None
-        return Scene(base, popup, state.notice, state.settings.deck)
+        form = self._forms[-1][1] if self._forms else None
+        lowered = bool(form and form.about_cards)
+        return Scene(base, form and form.popup, state.notice, state.settings.deck, lowered)
 
     def hints(self) -> list[tuple[str, str]]:
         """The keys that matter now, the most useful first."""

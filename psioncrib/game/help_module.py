@@ -44,12 +44,6 @@ def _pages() -> list[Page]:
     from psioncrib.opl.inspect.dialogs import find_dialogs  # The first frame can do without Q-code.
 
     return [
-        Page(
-            dialog.title,
-            [
-                Label(line.text, (), line.align, line.bold, line.rule, line.selectable)
-                for line in dialog.lines
-            ],
-        )
+        Page(dialog.title, [Label.from_flags("", line.text, line.flags) for line in dialog.lines])
         for dialog in find_dialogs(module())
     ]

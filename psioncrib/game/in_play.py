@@ -8,8 +8,8 @@ from psioncrib.cribbage.game import BEST_HAND, Game, IllegalMoveError, Phase
 from psioncrib.game.narration import Narrator
 from psioncrib.game.scene import OWNERS, YOU, Table
 from psioncrib.game.storage.saved_game import SavedGame, ScreenState
+from psioncrib.game.typed_number import TypedNumber
 from psioncrib.keys import Code, Key
-from psioncrib.ui.fields import Number
 
 RANK_KEYS = {key: rank for rank, key in enumerate("a23456789tjqk", 1)} | {"1": 10, "0": 10}
 _CLAIM_KEYS: dict[int, int] = {Code.UP: Code.RIGHT, Code.DOWN: Code.LEFT, Code.ESC: Code.DELETE}
@@ -32,7 +32,7 @@ class GameInPlay:
         self._at = 0
         self._cursor = 0
         self._thrown: Card | None = None
-        self._claim = Number("Count", BEST_HAND, "?")
+        self._claim = TypedNumber(BEST_HAND, "?")
         for move in save.moves:
             self._apply(move)
         self._restore(save.screen)

@@ -8,11 +8,10 @@ from psioncrib.game.paint.painter import Painter
 from psioncrib.game.paint.pixels import PixelPainter
 from psioncrib.game.paint.text import TextPainter
 from psioncrib.graphics.cells import Cells
+from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.picture import Picture
 from psioncrib.keys import Code, Key
-from psioncrib.machines import MACHINES
 from psioncrib.ui.canvas import Canvas
-from psioncrib.ui.font import Font
 from psioncrib.ui.program import Hints, Host
 
 
@@ -54,7 +53,7 @@ class GameScreen:
         return self._painted.keys_at(x, y) if self._painted else ()
 
     def _pixel_painter(self) -> PixelPainter:
-        return PixelPainter(MACHINES[self.app.state.settings.machine], self._font)
+        return PixelPainter(self.app.state.look(), self._font)
 
     def _paint(self, painter: Painter, *, text: bool) -> None:
         painter.paint(self.app.scene())

@@ -77,3 +77,4 @@ class Scene:
     popup: Popup | None
     notice: str
     deck: str
+    lowered: bool = False  # The cards are at the foot of the screen, clear of the popup.

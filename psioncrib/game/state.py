@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.game.in_play import ALL_SEEN, GameInPlay, RefusalError
@@ -12,12 +13,19 @@ from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.record import Record, result_of
 from psioncrib.game.storage.saved_game import ID_LENGTH, SavedGame, ScreenState
 from psioncrib.game.storage.settings import LOOKS, Settings
+from psioncrib.graphics.look import Look
+from psioncrib.machines import MACHINES
 from psioncrib.printable import printable
 from psioncrib.ui.program import Display
 
 
 def _new_id() -> str:
     return os.urandom(ID_LENGTH // 2).hex()
+
+
+class NamedRom(NamedTuple):
+    path: str
+    look: Look
 
 
 class AppState:
@@ -28,11 +36,13 @@ class AppState:
         new_seed: Callable[[], int],
         now: Callable[[], datetime],
         display: Display | None = None,
+        rom: NamedRom | None = None,
     ) -> None:
         self.folder = folder
         self.settings = settings
         self.in_play: GameInPlay | None = None
         self.display = display
+        self.rom = rom
         self.running = True
         self.notice = ""  # The message in the corner, until the next key
         self.to_forget: Path | None = None
@@ -41,6 +51,10 @@ class AppState:
         self._new_seed = new_seed
         self._now = now
         self._recorded = False
+
+    def look(self) -> Look:
+        machine = MACHINES[self.settings.machine]
+        return self.rom.look.on(machine) if self.rom and self.settings.rom else Look(machine)
 
     def at_table(self) -> GameInPlay:
         if self.in_play is None:

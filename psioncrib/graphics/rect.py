@@ -26,6 +26,9 @@ class Rect(NamedTuple):
         """Grown by `by` on the left and on the right."""
         return Rect(self.x - by, self.y, self.width + 2 * by, self.height)
 
+    def reaching(self, left: int, right: int) -> "Rect":
+        return Rect(self.x - left, self.y, self.width + left + right, self.height)
+
     def moved(self, dx: int, dy: int) -> "Rect":
         return Rect(self.x + dx, self.y + dy, self.width, self.height)
 

@@ -1,32 +1,31 @@
 """What dialogs and menus are drawn on, so that one layout serves both pixels and characters."""
 
 from abc import ABC, abstractmethod
-from typing import NamedTuple
+from enum import Enum, auto
 
 from psioncrib.formats.dtext import Align
 from psioncrib.graphics.rect import Rect
-from psioncrib.keys import Key
+from psioncrib.keys import Key, Modifier
+from psioncrib.ui.metrics import Metrics
 
 
-class Metrics(NamedTuple):
-    """A canvas's sizes, in its own unit: pixels or character cells."""
-
-    width: int
-    height: int
-    pitch: int  # From one line of text to the next
-    space: int  # Between text and the end of its highlight
-    margin: int  # From a panel's side to its text
-    edge: int  # From a panel's top or bottom to its text
-    rule: int  # The height that a rule takes, with the air around it
-    shadow: int
+class Panel(Enum):
+    DIALOG = auto()
+    BAR = auto()  # Of a menu
+    CARD = auto()
+    TAB = auto()  # Joins a card to its title
+    LIST = auto()  # Of a field's choices
 
 
 class Canvas(ABC):
-    """`cut` notes text that had to be shortened, for the tests."""
+    """A row is as high as its highlight, and text is centred in that height.
 
-    def __init__(self, metrics: Metrics) -> None:
+    `cut` notes text that had to be shortened, for the tests.
+    """
+
+    def __init__(self, metrics: Metrics, width: int, height: int) -> None:
         self.metrics = metrics
-        self.screen = Rect(0, 0, metrics.width, metrics.height)
+        self.screen = Rect(0, 0, width, height)
         self.cut: list[str] = []
         self._spots: list[tuple[Rect, tuple[Key, ...]]] = []
 
@@ -34,19 +33,36 @@ class Canvas(ABC):
     def measure(self, text: str, *, bold: bool = False) -> int: ...
 
     @abstractmethod
-    def write(self, x: int, y: int, text: str, *, bold: bool = False, lit: bool = False) -> None:
-        """Draw a line whose top is at `y`. `lit` text goes on a highlight."""
+    def write(self, row: Rect, text: str, *, bold: bool = False, lit: bool = False) -> None:
+        """From the left of `row`. `lit` text goes on a highlight."""
 
     @abstractmethod
-    def highlight(self, rect: Rect) -> None: ...
+    def highlight(self, rect: Rect, *, rounded: bool = False) -> None: ...
 
     @abstractmethod
-    def panel(self, rect: Rect) -> None:
-        """A blank box with a border, and a shadow outside `rect`."""
+    def panel(self, rect: Rect, kind: Panel) -> None:
+        """A blank window, with its frame and shadow inside `rect`."""
 
     @abstractmethod
-    def rule(self, x: int, y: int, width: int) -> None:
-        """A level line, in the band `metrics.rule` high whose top is at `y`."""
+    def rule(self, x: int, y: int, width: int, *, faint: bool = False) -> None: ...
+
+    @abstractmethod
+    def bullet(self, row: Rect, *, lit: bool) -> None:
+        """Before a prompt that starts at the left of `row`."""
+
+    @abstractmethod
+    def arrows(self, value: Rect) -> tuple[Rect, Rect]:
+        """On each side of a choice. Returns where they are."""
+
+    @abstractmethod
+    def button(self, rect: Rect, name: str) -> None: ...
+
+    @abstractmethod
+    def hot_key_width(self, letter: str, *, shifted: bool) -> int: ...
+
+    @abstractmethod
+    def hot_key(self, row: Rect, letter: str, *, shifted: bool, lit: bool) -> None:
+        """At the right of a menu's row."""
 
     def label(
         self,
@@ -56,15 +72,21 @@ class Canvas(ABC):
         *,
         bold: bool = False,
         lit: bool = False,
-    ) -> None:
-        """Write one line within `area`, shortened with an ellipsis if it must be."""
+    ) -> Rect:
+        """Write one line within `area`, shortened if it must be. Returns what it covers."""
         if self.measure(text, bold=bold) > area.width:
             self.cut.append(text)
             while text and self.measure(text + "…", bold=bold) > area.width:
                 text = text[:-1]
             text += "…"
-        slack = area.width - self.measure(text, bold=bold)
-        self.write(area.x + (0, slack, slack // 2)[align], area.y, text, bold=bold, lit=lit)
+        place = self.placed(area, text, align, bold=bold)
+        self.write(place, text, bold=bold, lit=lit)
+        return place
+
+    def placed(self, area: Rect, text: str, align: Align, *, bold: bool = False) -> Rect:
+        width = min(self.measure(text, bold=bold), area.width)
+        slack = area.width - width
+        return area._replace(x=area.x + (0, slack, slack // 2)[align], width=width)
 
     def wrap(self, text: str, width: int) -> list[str]:
         """Break text at spaces, and within a word only if it is wider than a line."""
@@ -80,9 +102,9 @@ class Canvas(ABC):
                 lines[-1] += char
         return lines
 
-    def spot(self, rect: Rect, *codes: int) -> None:
+    def spot(self, rect: Rect, *codes: int, modifiers: Modifier = Modifier.NONE) -> None:
         """Make a click in `rect` stand for some keys. Later spots hide earlier ones."""
-        self._spots.append((rect, tuple(map(Key, codes))))
+        self._spots.append((rect, tuple(Key(code, modifiers) for code in codes)))
 
     def keys_at(self, x: int, y: int) -> tuple[Key, ...]:
         return next((keys for rect, keys in reversed(self._spots) if rect.contains(x, y)), ())

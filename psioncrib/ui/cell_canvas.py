@@ -3,43 +3,104 @@
 from collections.abc import Mapping
 
 from psioncrib.graphics.cells import TEXT_SIZE, Cell, Cells
+from psioncrib.graphics.fonts import Sign
 from psioncrib.graphics.picture import Ink
 from psioncrib.graphics.rect import Rect
-from psioncrib.ui.canvas import Canvas, Metrics
+from psioncrib.ui.canvas import Canvas, Panel
+from psioncrib.ui.metrics import CELLS
 
 # A border is its top, middle and bottom rows, three characters each.
-LIGHT, ROUNDED, HEAVY = ("┌─┐", "│ │", "└─┘"), ("╭─╮", "│ │", "╰─╯"), ("▄▄▄", "█ █", "▀▀▀")
+Border = tuple[str, str, str]
+ROUNDED, HEAVY = ("╭─╮", "│ │", "╰─╯"), ("▄▄▄", "█ █", "▀▀▀")
+
+_SIGNS = {
+    **{Sign.ENTER: "↵", Sign.ELLIPSIS: "…", Sign.PSION_KEY: "Ψ", Sign.DIAMOND: "◆"},
+    **{Sign.PADLOCK: "*", Sign.TICK: "✓", Sign.MORE_BELOW: "↓", Sign.MORE_ABOVE: "↑"},
+    **{Sign.CHOICE_RIGHT: "►", Sign.CHOICE_LEFT: "◄", Sign.POINTER: "►"},
+    **{Sign.SECRET_BLANK: "_", Sign.DIGIT_SPACE: " "},
+}
 
 
 class CellCanvas(Canvas):
-    def __init__(self, spelling: Mapping[int, int] | None = None) -> None:
-        """`spelling` swaps characters for others as they are written."""
-        super().__init__(Metrics(*TEXT_SIZE, pitch=1, space=1, margin=3, edge=1, rule=1, shadow=1))
-        self.cells = Cells(*TEXT_SIZE)
-        self._spelling = spelling or {}
+    def __init__(
+        self, spelling: Mapping[int, int] | None = None, cells: Cells | None = None
+    ) -> None:
+        """Draws on `cells`, or on a blank screen. `spelling` swaps characters for others."""
+        self.cells = cells or Cells(*TEXT_SIZE)
+        super().__init__(CELLS, self.cells.width, self.cells.height)
+        self._spelling = {ord(sign): ord(char) for sign, char in _SIGNS.items()} | dict(
+            spelling or {}
+        )
 
     def measure(self, text: str, *, bold: bool = False) -> int:
         return len(text)
 
-    def write(self, x: int, y: int, text: str, *, bold: bool = False, lit: bool = False) -> None:
+    def write(self, row: Rect, text: str, *, bold: bool = False, lit: bool = False) -> None:
+        self.put(row.x, row.y, text, bold=bold, lit=lit)
+
+    def put(self, x: int, y: int, text: str, *, bold: bool = False, lit: bool = False) -> None:
         ink, paper = (Ink.PAPER, Ink.BLACK) if lit else (Ink.BLACK, Ink.PAPER)
         self.cells.write(x, y, text.translate(self._spelling), ink, paper, bold)
 
-    def highlight(self, rect: Rect) -> None:
+    def highlight(self, rect: Rect, *, rounded: bool = False) -> None:
         self.cells.fill(rect, Cell(" ", Ink.PAPER, Ink.BLACK))
 
-    def panel(self, rect: Rect) -> None:
-        self.cells.fill(Rect(rect.right, rect.y + 1, 1, rect.height - 1), Cell("█", Ink.GREY))
-        self.cells.fill(Rect(rect.x + 1, rect.bottom, rect.width, 1), Cell("▀", Ink.GREY))
-        self.box(rect, LIGHT)
+    def panel(self, rect: Rect, kind: Panel) -> None:
+        if kind is Panel.TAB:
+            self._tab(rect)
+            return
+        if kind is not Panel.BAR:
+            rect = Rect(rect.x, rect.y, rect.width - 1, rect.height - 1)
+            self.cells.fill(Rect(rect.right, rect.y + 1, 1, rect.height - 1), Cell("█", Ink.GREY))
+            self.cells.fill(Rect(rect.x + 1, rect.bottom, rect.width, 1), Cell("▀", Ink.GREY))
+        self.box(rect, ROUNDED)
 
-    def rule(self, x: int, y: int, width: int) -> None:
-        row = self.cells.rows[y]
-        left = "├" if row[x].char == "│" else "─"
-        right = "┤" if row[x + width - 1].char == "│" else "─"
-        self.write(x, y, left + "─" * (width - 2) + right)
+    def rule(self, x: int, y: int, width: int, *, faint: bool = False) -> None:
+        """A faint rule lies between two rows, where characters have no room for it."""
+        if not faint:
+            left = "├" if self._char(x, y) == "│" else "─"
+            right = "┤" if self._char(x + width - 1, y) == "│" else "─"
+            self.put(x, y, left + "─" * (width - 2) + right)
 
-    def box(self, rect: Rect, border: tuple[str, str, str], *, lit: bool = False) -> None:
+    def bullet(self, row: Rect, *, lit: bool) -> None:
+        self.put(row.x - 1, row.y, "·", lit=lit)
+
+    def arrows(self, value: Rect) -> tuple[Rect, Rect]:
+        left, right = (value._replace(x=x, width=2) for x in (value.x - 2, value.right))
+        self.write(left, "◄")
+        self.write(right, " ►")
+        return left, right
+
+    def button(self, rect: Rect, name: str) -> None:
+        self.cells.write(
+            rect.x, rect.y, f"[{name.center(rect.width - 2)}]", paper=Ink.GREY, bold=True
+        )
+
+    def hot_key_width(self, letter: str, *, shifted: bool) -> int:
+        return len(_chord(letter, shifted))
+
+    def hot_key(self, row: Rect, letter: str, *, shifted: bool, lit: bool) -> None:
+        chord = _chord(letter, shifted)
+        self.put(row.right - len(chord), row.y, chord, lit=lit)
+
+    def box(self, rect: Rect, border: Border, *, lit: bool = False) -> None:
         top, middle, bottom = border
         for y, row in enumerate([top, *[middle] * (rect.height - 2), bottom], rect.y):
-            self.write(rect.x, y, row[0] + row[1] * (rect.width - 2) + row[2], lit=lit)
+            self.put(rect.x, y, row[0] + row[1] * (rect.width - 2) + row[2], lit=lit)
+
+    def _tab(self, rect: Rect) -> None:
+        """Its sides join the bar above and the card below."""
+        left, right, top, bottom = rect.x, rect.right - 1, rect.y, rect.bottom - 1
+        joints = [self._char(x, y) == "─" for y in (top, bottom) for x in (left, right)]
+        corners = [
+            pair[joint] for pair, joint in zip(("╭┬", "╮┬", "│╯", "│╰"), joints, strict=True)
+        ]
+        self.box(rect, (f"{corners[0]}─{corners[1]}", "│ │", f"{corners[2]} {corners[3]}"))
+
+    def _char(self, x: int, y: int) -> str:
+        return self.cells.rows[y][x].char if self.screen.contains(x, y) else ""
+
+
+def _chord(letter: str, shifted: bool) -> str:
+    """By the names on the keyboard that the user has."""
+    return f"{'Shift+' * shifted}Alt+{letter}"

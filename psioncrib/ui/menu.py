@@ -1,86 +1,136 @@
-"""The Series 3 menu: a bar of titles, with one card of options open under it."""
+"""Menus, laid out and worked as on the machine: a bar of titles, and one card open under it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from psioncrib.formats.dtext import Align
 from psioncrib.graphics.rect import Rect
-from psioncrib.keys import Code, Key
-from psioncrib.ui.canvas import Canvas, steps
-from psioncrib.ui.fields import GAP
+from psioncrib.keys import Code, Key, Modifier
+from psioncrib.ui.canvas import Canvas, Panel, steps
 
-MENU_KEYS = (Code.MENU, Code.TAB)
+_ON_A_CARD = (Code.UP, Code.DOWN, Code.PAGEUP, Code.PAGEDOWN)
 
 
 class Option(NamedTuple):
     text: str
     key: str  # The hot-key
+    shifted: bool = False  # It needs Shift too, as a capital does on the Series 3a
+    rule: bool = False  # Under it
 
 
 class MenuCard(NamedTuple):
     title: str
-    options: tuple[Option, ...]
+    options: Sequence[Option]
 
 
 class Menu:
     def __init__(self, cards: Sequence[MenuCard]) -> None:
-        self._cards = cards
+        self.cards = cards
         self.card = 0
         self.option = 0
 
     @property
     def chosen(self) -> Option:
-        return self._cards[self.card].options[self.option]
+        return self.cards[self.card].options[self.option]
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
-        if key.code == Code.ENTER:
+        """A hot-key chooses with the Psion key. Without it, it only moves the highlight."""
+        if key.code in (Code.ENTER, Code.ESC):
             return key
-        if key.code in (Code.ESC, *MENU_KEYS):
-            return Key(Code.ESC)
-        if key.code in (Code.LEFT, Code.RIGHT):
-            self.go_to(self.card + (-1 if key.code == Code.LEFT else 1), 0)
-        elif key.code in (Code.UP, Code.DOWN):
-            self.go_to(self.card, self.option + (-1 if key.code == Code.UP else 1))
-        for number, card in enumerate(self._cards):
-            for index, option in enumerate(card.options):
-                if option.key == key.char.lower():
-                    self.go_to(number, index)
-                    return key
+        if key.char:
+            return key if self._find(key) and Modifier.PSION in key.modifiers else None
+        moves: dict[int, tuple[int, int]] = {
+            Code.LEFT: (self.card - 1, 0),
+            Code.RIGHT: (self.card + 1, 0),
+            Code.MENU: (self.card + 1, 0),
+            Code.HOME: (0, 0),
+            Code.END: (-1, 0),
+            Code.UP: (self.card, self.option - 1),
+            Code.DOWN: (self.card, self.option + 1),
+            Code.PAGEUP: (self.card, 0),
+            Code.PAGEDOWN: (self.card, -1),
+        }
+        if key.code in moves and (len(self.cards) > 1 or key.code in _ON_A_CARD):
+            self.go_to(*moves[key.code])
         return None
 
     def go_to(self, card: int, option: int) -> None:
         """Both wrap round."""
-        self.card = card % len(self._cards)
-        self.option = option % len(self._cards[self.card].options)
+        self.card = card % len(self.cards)
+        self.option = option % len(self.cards[self.card].options)
+
+    def bar_too_wide(self, canvas: Canvas) -> bool:
+        return self._padding(canvas) < canvas.metrics.menu.least_padding
+
+    def card_too_wide(self, canvas: Canvas) -> bool:
+        return any(self._card_width(canvas, card) > canvas.screen.width for card in self.cards)
 
     def draw(self, canvas: Canvas) -> None:
-        sizes = canvas.metrics
+        sizes, padding = canvas.metrics.menu, max(self._padding(canvas), 1)
+        widths = [canvas.measure(card.title) + padding for card in self.cards]
+        width = sum(widths) + sizes.bar_ends
+        bar = Rect((canvas.screen.width - width) // 2, 0, width, sizes.bar_height)
         canvas.spot(canvas.screen, Code.ESC)
-        bar = Rect(0, 0, sizes.width - sizes.shadow, sizes.pitch + 2 * sizes.edge)
-        canvas.panel(bar)
-        x = sizes.margin - sizes.space
-        for number, card in enumerate(self._cards):
-            lit = number == self.card
-            tab = Rect(x, sizes.edge, canvas.measure(card.title) + 2 * sizes.margin, sizes.pitch)
-            if lit:
-                canvas.highlight(tab)
-                self._draw_card(canvas, card, x - sizes.margin + sizes.space, bar.bottom - 1)
-            canvas.label(tab, card.title, Align.CENTRE, lit=lit)
-            canvas.spot(tab, *steps(self.card, number, Code.LEFT, Code.RIGHT))
-            x = tab.right
+        canvas.panel(bar, Panel.BAR)
+        x, tabs = bar.x + (sizes.bar_ends - sizes.overlap) // 2, []
+        for each in widths:
+            tabs.append(Rect(x, sizes.tab[0], each + sizes.overlap, sizes.tab[1]))
+            x += each
+        self._draw_card(canvas, tabs[self.card])
+        for number, (card, tab) in enumerate(zip(self.cards, tabs, strict=True)):
+            row = tab._replace(y=sizes.title_top, height=canvas.metrics.pitch)
+            canvas.label(row, card.title, Align.CENTRE)
+            canvas.spot(row, *steps(self.card, number, Code.LEFT, Code.RIGHT))
 
-    def _draw_card(self, canvas: Canvas, card: MenuCard, x: int, y: int) -> None:
-        sizes = canvas.metrics
-        width = max(canvas.measure(text + GAP + key.upper()) for text, key in card.options)
-        outer = width + 2 * sizes.margin
-        x = min(x, sizes.width - sizes.shadow - outer)
-        canvas.panel(Rect(x, y, outer, len(card.options) * sizes.pitch + 2 * sizes.edge))
-        for index, (text, key) in enumerate(card.options):
+    def _draw_card(self, canvas: Canvas, tab: Rect) -> None:
+        sizes, pitch, card = canvas.metrics.menu, canvas.metrics.pitch, self.cards[self.card]
+        width = max(self._card_width(canvas, card), tab.width + sizes.card_margin)
+        width = min(width, canvas.screen.width)
+        x = min(
+            max(tab.x + (tab.width - width + sizes.card_bias) // 2, 0), canvas.screen.width - width
+        )
+        window = Rect(x, sizes.card_top, width, len(card.options) * pitch + sum(sizes.rows))
+        canvas.spot(window)
+        canvas.panel(window, Panel.CARD)
+        canvas.panel(tab, Panel.TAB)
+        row = Rect(x + sizes.sides[0], window.y + sizes.rows[0], width - sum(sizes.sides), pitch)
+        for index, option in enumerate(card.options):
             lit = index == self.option
-            row = Rect(x + sizes.margin, y + sizes.edge + index * sizes.pitch, width, sizes.pitch)
-            bar = row.widened(sizes.space)
+            if option.rule:
+                canvas.rule(row.x, row.bottom - 1, row.width, faint=True)
             if lit:
-                canvas.highlight(bar)
-            canvas.label(row, text, lit=lit)
-            canvas.label(row, key.upper(), Align.RIGHT, lit=lit)
-            canvas.spot(bar, ord(key))
+                canvas.highlight(row, rounded=True)
+            inside = row.widened(-canvas.metrics.space)
+            canvas.label(inside, option.text, lit=lit)
+            canvas.hot_key(inside, option.key.upper(), shifted=option.shifted, lit=lit)
+            canvas.spot(row, *steps(self.option, index, Code.UP, Code.DOWN), Code.ENTER)
+            row = row.moved(0, pitch)
+
+    def _card_width(self, canvas: Canvas, card: MenuCard) -> int:
+        sizes = canvas.metrics.menu
+        widest = max(
+            canvas.measure(text) + canvas.hot_key_width(key.upper(), shifted=shifted)
+            for text, key, shifted, _ in card.options
+        )
+        return widest + sizes.gap + 2 * canvas.metrics.space + sum(sizes.sides)
+
+    def _padding(self, canvas: Canvas) -> int:
+        sizes = canvas.metrics.menu
+        titles = sum(canvas.measure(card.title) for card in self.cards)
+        room = (canvas.screen.width - sizes.bar_ends - sizes.bar_clearance - titles) // len(
+            self.cards
+        )
+        return min(sizes.padding, room - (room - sizes.padding) % 2)  # As much goes from each side.
+
+    def _find(self, key: Key) -> bool:
+        """Move to the option whose hot-key this is, if there is one."""
+        shifted = Modifier.SHIFT in key.modifiers
+        found = [
+            (option.shifted != shifted, number, index)
+            for number, card in enumerate(self.cards)
+            for index, option in enumerate(card.options)
+            if option.key.lower() == key.char.lower() and (shifted or not option.shifted)
+        ]
+        if found:
+            self.go_to(*min(found)[1:])
+        return bool(found)

@@ -11,6 +11,13 @@ from psioncrib.ui.fields import Label
 Page = Sequence[Label]
 
 
+class _FullWidth(Label):
+    """So that the dialog keeps its size from page to page."""
+
+    def width(self, canvas: Canvas) -> int:
+        return text_room(canvas) + canvas.metrics.dialog.slack
+
+
 class Reader:
     def __init__(
         self,
@@ -34,14 +41,12 @@ class Reader:
     def pages(self, canvas: Canvas) -> Sequence[Page]:
         if self._fits(canvas):
             return self._written
-        sizes = canvas.metrics
-        room = sizes.height - sizes.shadow - Dialog("", []).height(canvas)
         lines = [
-            Label(line)
+            _FullWidth(line)
             for paragraph in self._paragraphs
             for line in canvas.wrap(paragraph, text_room(canvas))
         ]
-        count = -(-len(lines) // (room // sizes.pitch))
+        count = -(-len(lines) // (canvas.metrics.dialog.most_rows - 1))
         size = -(-len(lines) // count)  # Even pages leave no stray last line.
         return [lines[start : start + size] for start in range(0, len(lines), size)]
 
@@ -62,24 +67,19 @@ class Reader:
     def draw(self, canvas: Canvas) -> None:
         pages = self.pages(canvas)
         number = self._number(pages)
-        mark = f"{number + 1}/{len(pages)}" if len(pages) > 1 else ""
-        if self._fits(canvas):
-            Dialog(self._title, pages[number], mark=mark * self._numbered).draw(canvas)
-            return
-        blanks = [Label("")] * (len(pages[0]) - len(pages[number]))
-        page = Dialog(self._title, [*pages[number], *blanks], mark=mark)
-        page.draw(canvas, least_width=text_room(canvas))
+        page, title, written = [*pages[number]], self._title, pages is self._written
+        if len(pages) > 1 and (self._numbered or not written):
+            title += f" ({number + 1}/{len(pages)})"
+        if not written:
+            page += [Label("")] * (len(pages[0]) - len(page))
+        Dialog(title, page).draw(canvas)
 
     def _number(self, pages: Sequence[Page]) -> int:
         return sum(start <= self.place for start in _starts(pages)) - 1
 
     def _fits(self, canvas: Canvas) -> bool:
-        sizes = canvas.metrics
-        return all(
-            Dialog(self._title, page).height(canvas) + sizes.shadow <= sizes.height
-            and all(canvas.measure(line.body, bold=line.bold) <= text_room(canvas) for line in page)
-            for page in self._written
-        )
+        dialogs = (Dialog(self._title, page) for page in self._written)
+        return not any(each.too_tall(canvas) or each.too_wide(canvas) for each in dialogs)
 
 
 def message(title: str, *paragraphs: str) -> Reader:
@@ -87,5 +87,7 @@ def message(title: str, *paragraphs: str) -> Reader:
 
 
 def _starts(pages: Sequence[Page]) -> list[int]:
-    letters = (sum(len(line.body.replace(" ", "")) for line in page) for page in pages[:-1])
+    letters = (
+        sum(len((line.prompt + line.body).replace(" ", "")) for line in page) for page in pages[:-1]
+    )
     return [0, *accumulate(letters)]

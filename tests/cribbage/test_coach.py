@@ -9,6 +9,7 @@ from psioncrib.cribbage.match import play_game
 from psioncrib.cribbage.players import choose_move, make_player
 from psioncrib.cribbage.review import review
 from psioncrib.cribbage.rules import Level, Rules
+from psioncrib.graphics.look import Look
 from psioncrib.machines import S3
 from psioncrib.ui.dialog import text_room
 from psioncrib.ui.pixel_canvas import PixelCanvas
@@ -18,7 +19,7 @@ EXPERT, BEGINNER = (make_player(level, 0) for level in (Level.EXPERT, Level.BEGI
 
 
 def test_a_hint_is_the_experts_move_and_fits_the_screen():
-    canvas = PixelCanvas(S3)
+    canvas = PixelCanvas(Look(S3))
     for game in islice(decisions(Rules.PSION, 2), 80):
         view = game.view(game.turn)
         cards, reasons = hint(view)

@@ -11,11 +11,11 @@ from psioncrib.displays.terminal.input.events import Click
 from psioncrib.displays.terminal.session import WayOut, open_terminal
 from psioncrib.errors import PsioncribError
 from psioncrib.graphics.cells import Cell, Cells
+from psioncrib.graphics.fonts import FontSet
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key
 from psioncrib.machines import S3, S3A, Machine
-from psioncrib.ui.font import builtin
 
 HINTS = [("←→", "Move"), ("Enter", "Choose"), ("F1", "Help"), ("q", "Quit")]
 
@@ -31,15 +31,15 @@ class Card:
     def picture(self):
         width, height = self.machine.size
         frame = Picture.blank(width, height, grey=self.machine == S3A)
-        font = builtin("series3a" if self.machine == S3A else "series3")
+        font = FontSet(self.machine).font()
         frame.outline(Rect(0, 0, width, height))
         frame.fill(Rect(3, 3, width // 2, 17))
-        font.draw(frame, 6, 5, "Test card ♣♠♥♦", Ink.PAPER)
+        frame.stamp(font.render("Test card ♣♠♥♦"), 6, 5, Ink.PAPER)
         frame.fill(Rect(width // 2 + 8, 3, 61, 17), Ink.GREY)
-        font.draw(frame, width // 2 + 11, 5, "Grey")
-        font.draw(frame, 5, 23, "The quick brown fox jumps over the lazy dog")
+        frame.stamp(font.render("Grey"), width // 2 + 11, 5)
+        frame.stamp(font.render("The quick brown fox jumps over the lazy dog"), 5, 23)
         frame.fill(Rect(5 + 7 * self.step % (width - 20), 41, 9, 9))
-        font.draw(frame, 5, height - font.height - 3, self.caption[:40])
+        frame.stamp(font.render(self.caption[:40]), 5, height - font.height - 3)
         return frame
 
     def cells(self):

@@ -7,9 +7,11 @@ from psioncrib.game.paint.pixels import PixelPainter
 from psioncrib.game.paint.text import TextPainter
 from psioncrib.game.state import AppState
 from psioncrib.game.storage.folder import DataFolder
+from psioncrib.graphics.look import Look
 from psioncrib.graphics.plane import Mode, Plane
 from psioncrib.keys import Key
 from psioncrib.machines import MACHINES
+from psioncrib.ui.dialog import Dialog
 
 SCREENS = ("s3", "s3a", "text")
 
@@ -27,7 +29,8 @@ class Watched(Plane):
         super().fill(area, mode)
 
     def copy(self, source, x, y, mode=Mode.SET):
-        if not self.bounds.encloses(source.bounds.moved(x, y)):
+        # A window's clear margin may lie off the screen.
+        if any(source.rows) and not self.bounds.inset(-1).encloses(source.bounds.moved(x, y)):
             self.clipped.append((x, y))
         super().copy(source, x, y, mode)
 
@@ -35,7 +38,7 @@ class Watched(Plane):
 def painter_for(screen):
     if screen == "text":
         return TextPainter()
-    painter = PixelPainter(MACHINES[screen])
+    painter = PixelPainter(Look(MACHINES[screen]))
     painter.picture.black = Watched(painter.picture.black)
     return painter
 
@@ -88,6 +91,9 @@ class Player:
         painter = painter_for(screen or self.screen)
         painter.paint(self.app.scene())
         surface = painter.cells if isinstance(painter, TextPainter) else painter.picture.black
+        popup = self.app.scene().popup
+        if isinstance(popup, Dialog):
+            assert not popup.too_tall(painter.canvas) and not popup.too_wide(painter.canvas)
         assert not painter.canvas.cut and not surface.clipped
         return painter
 

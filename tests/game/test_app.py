@@ -207,3 +207,24 @@ def test_random_keys_never_crash_stick_or_draw_outside(seed, home):
     player.press("esc esc esc esc").until(lambda player: isinstance(player.table, Table))
     assert player.finish().game.phase is Phase.OVER
     assert not player.folder.problems
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+@pytest.mark.parametrize("keys", ["h", "enter enter h", "enter enter enter h", "result"])
+def test_a_dialog_leaves_in_sight_the_cards_that_it_is_about(screen, keys):
+    player = Player(3, screen=screen)
+    player.finish() if keys == "result" else player.press(keys)
+    scene, painter, places = player.app.scene(), painter_for(screen), {}
+    painter.card = lambda place, face, deck: places.update({face.card: place})
+    painter.paint(scene)
+    table, window = scene.base, scene.popup.window(painter.canvas)
+    wanted = {*table.hand, *(play.card for play in table.pile), table.starter}
+    corner = {"s3": 19, "s3a": 15, "text": 2}[screen]  # The height of a card's rank and suit
+    assert len(wanted) > 4 and wanted == set(places)
+    for place in places.values():
+        assert window.bottom <= place.y <= painter.canvas.screen.bottom - corner
+
+
+@pytest.mark.parametrize("keys", ["psion+s", "tab s", "tab psion+s", "f2 S"])
+def test_a_hot_key_works_with_or_without_the_psion_key(keys):
+    assert "Statistics" in Player(3).press(keys).text()

@@ -8,6 +8,7 @@ import pytest
 from tests.displays.pty_driver import Pty
 from tests.formats.support import font
 from tests.game.test_storage import FORMAT_1
+from tests.graphics.support import series_3_rom
 
 PLAY = [sys.executable, "-m", "psioncrib", "play"]
 
@@ -142,3 +143,34 @@ def test_loading_a_game_of_the_record_leaves_it_there(home, run):
         pty.press("x")
         assert pty.wait_exit() == 0
     assert game.read_bytes() == before
+
+
+def test_a_rom_gives_the_fonts_and_a_wrong_file_one_line(run, tmp_path):
+    rom, shots = tmp_path / "my.rom", [tmp_path / "ours.png", tmp_path / "theirs.png"]
+    rom.write_bytes(series_3_rom())
+    run("play", "--screenshot", shots[0])
+    run("play", "--screenshot", shots[1], "--rom", rom)
+    assert shots[0].read_bytes() != shots[1].read_bytes()
+    for words in (["--rom", shots[0], "--keys", ""], ["--rom", rom, "--screenshot", rom]):
+        result = run("play", *words)
+        assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+        assert str(words[1]) in result.stderr
+
+
+@pytest.mark.parametrize("by_flag", [True, False])
+def test_a_rom_is_kept_only_when_asked_and_may_go_missing(home, tmp_path, by_flag):
+    rom = tmp_path / "my.rom"
+    rom.write_bytes(series_3_rom())
+    with Pty([*PLAY, "--rom", rom, *["--keep"] * by_flag]) as pty:
+        pty.wait_for("New game")
+        assert (home / "settings.json").exists() == by_flag
+        if not by_flag:
+            pty.press("v", "up", "right", "enter")
+        pty.press("x")
+        assert pty.wait_exit() == 0
+    with Pty(PLAY) as pty:
+        pty.press("v")
+        pty.wait_for("The ROM's, always")
+    rom.unlink()
+    with Pty(PLAY) as pty:
+        pty.wait_for("Our own fonts are used")

@@ -177,6 +177,7 @@ def test_keys_leave_the_players_own_files_alone(home, run):
         "tab,right,down",
         "?,enter*2",
         "h,x",
+        "v,down,tab,down",
         "v,right,down*2,right,enter",
         "enter*99",
         "enter*99,esc",

@@ -4,12 +4,13 @@ import sys
 
 from psioncrib.displays.terminal.environment import Environment
 from psioncrib.displays.terminal.session import WayOut
+from psioncrib.graphics.look import Look
 from psioncrib.host.live import in_terminal
 from psioncrib.keys import Code
 from psioncrib.machines import S3
 from psioncrib.ui.cell_canvas import CellCanvas
 from psioncrib.ui.dialog import Dialog
-from psioncrib.ui.fields import Buttons, Choice
+from psioncrib.ui.fields import Button, Buttons, Choice
 from psioncrib.ui.pixel_canvas import PixelCanvas
 
 
@@ -25,13 +26,13 @@ class Toy:
         return [("Space", "stop")]
 
     def picture(self):
-        self.canvas = PixelCanvas(S3)
+        self.canvas = PixelCanvas(Look(S3))
         self.canvas.picture.black.line(self.x, 0, self.x, 80)
         return self._with_dialog().picture
 
     def cells(self):
         self.canvas = CellCanvas()
-        self.canvas.write(0, 0, f"{'-' * (self.x % 60)}> at {self.x}.")
+        self.canvas.put(0, 0, f"{'-' * (self.x % 60)}> at {self.x}.")
         return self._with_dialog().cells
 
     def keys_at(self, x, y):
@@ -43,12 +44,14 @@ class Toy:
             self.x += 1
             host.show(self)
         colour = Choice("Colour", ("Red", "Blue"))
-        self.dialog = Dialog("Toy", [colour, Buttons((("y", "Yes"), ("esc", "No")))])
+        self.dialog = Dialog(
+            "Toy", [colour, Buttons([Button("Yes", ord("y")), Button("No", Code.ESC)])]
+        )
         while True:
             host.show(self)
             key = host.wait(None)
             if key.down and (closer := self.dialog.press(key, self.canvas)):
-                return colour.shown(), closer.char or Code(closer.code).name
+                return colour.options[colour.value], closer.char or Code(closer.code).name
 
     def _with_dialog(self):
         if self.dialog:

@@ -14,24 +14,25 @@ import click
 
 from psioncrib.cli.keys_option import parse_keys
 from psioncrib.cli.output import console, tell
+from psioncrib.cli.rom_option import rom_look, rom_option
 from psioncrib.displays.terminal.charset import Charset
 from psioncrib.displays.terminal.environment import Environment
 from psioncrib.displays.terminal.session import WayOut
 from psioncrib.errors import PsioncribError
 from psioncrib.game import program
 from psioncrib.game.app import App
-from psioncrib.game.state import AppState
+from psioncrib.game.state import AppState, NamedRom
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.named_file import NamedFile
 from psioncrib.game.storage.saved_game import LARGEST_SEED, SavedGame, load_game
 from psioncrib.game.storage.settings import CHOICES, Settings
+from psioncrib.graphics.fonts import Font
 from psioncrib.host.home import home_folder
 from psioncrib.host.live import in_terminal
 from psioncrib.host.screenshots import write_screenshot
 from psioncrib.host.script import Script, ScriptHost
 from psioncrib.keys import Key
 from psioncrib.machines import MACHINES, S3A
-from psioncrib.ui.font import Font
 from psioncrib.ui.pixel_canvas import tallest_font
 from psioncrib.ui.program import HostClosed
 
@@ -62,6 +63,8 @@ def _setting_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--save", type=_FILE, metavar="FILE", help="Save to FILE after every move.")
 @click.option("--load", type=_FILE, metavar="FILE", help="Go on with the game in FILE.")
 @click.option("--font", "font_file", type=_FILE, metavar="FON", help="Use a Series 3 font.")
+@rom_option
+@click.option("--keep", is_flag=True, help="Keep --rom and the other settings given here.")
 @click.option(
     "--keys",
     callback=parse_keys,
@@ -74,6 +77,8 @@ def play(
     save: Path | None,
     load: Path | None,
     font_file: Path | None,
+    rom: str | None,
+    keep: bool,
     keys: Script | None,
     screenshot: Path | None,
     **given: str | None,
@@ -85,15 +90,18 @@ def play(
     """
     if seed is not None and load:
         raise click.UsageError("--seed starts a new game, so it cannot go with --load.")
+    if keep and (keys is not None or screenshot):
+        raise click.UsageError("--keys and --screenshot leave your settings alone, so omit --keep.")
+    given["rom"] = rom
     flags = {name: value for name, value in given.items() if value is not None}
     start = _Start(seed, load, load_game(load) if load else None, flags, font_file)
     with closing(DataFolder(home_folder())) as folder:
         try:
             if keys is not None or screenshot:
-                _refuse_overwriting(screenshot, load, save, font_file)
+                _refuse_overwriting(screenshot, load, save, font_file, Path(rom) if rom else None)
                 _play_script(start, keys or Script(), screenshot, save, folder)
             else:
-                _play_live(start, save, folder)
+                _play_live(start, save, folder, keep=keep)
         except KeyboardInterrupt:
             raise click.exceptions.Exit(130) from None  # Nothing was "aborted": the game is saved.
         finally:
@@ -119,6 +127,10 @@ class _Start(NamedTuple):
             return settings, None
         return _with_font(self.font_file, settings, may_switch="machine" not in self.flags)
 
+    def rom(self, settings: Settings, folder: DataFolder) -> NamedRom | None:
+        look = rom_look(settings.rom, stored="rom" not in self.flags, report=folder.problems.append)
+        return NamedRom(settings.rom, look) if look else None
+
     def app(self, state: AppState) -> App:
         if self.loaded:
             state.resume(self.loaded)
@@ -128,16 +140,19 @@ class _Start(NamedTuple):
         return App(state, prefer_new=bool(self.flags.keys() & {"rules", "level"}))
 
 
-def _play_live(start: _Start, save: Path | None, folder: DataFolder) -> None:
+def _play_live(start: _Start, save: Path | None, folder: DataFolder, *, keep: bool) -> None:
     environment, stored = Environment.of_process(), folder.settings()
     if stored.terminal != environment.identity:
         stored = replace(stored, display="auto")
     settings, font = start.settings(stored)
+    rom = start.rom(settings, folder)
     start = _claim_files(start, save, folder)
     machine, fall_back = MACHINES[settings.machine], "display" not in start.flags
     with in_terminal(environment, machine, settings.display, _WAY_OUT, fall_back=fall_back) as host:
         new_seed = partial(random.SystemRandom().randrange, 10**8)
-        state = AppState(folder, settings, new_seed, host.date, host.display)
+        state = AppState(folder, settings, new_seed, host.date, host.display, rom)
+        if keep:
+            state.change(start.flags | ({} if fall_back else {"terminal": environment.identity}))
         program.play(program.GameScreen(start.app(state), font), host)
 
 
@@ -168,7 +183,13 @@ def _play_script(
         named.check()
     settings, font = start.settings(Settings())
     host = ScriptHost(script, datetime.now(), patient=True)
-    state = AppState(DataFolder(None), settings, itertools.count(1).__next__, host.date)
+    state = AppState(
+        DataFolder(None),
+        settings,
+        itertools.count(1).__next__,
+        host.date,
+        rom=start.rom(settings, home),
+    )
     screen = program.GameScreen(start.app(state), font, text=screenshot is None)
     with suppress(HostClosed):
         program.play(screen, host)
@@ -188,7 +209,7 @@ def _play_script(
 def _with_font(path: Path, settings: Settings, *, may_switch: bool) -> tuple[Settings, Font]:
     from psioncrib.cli.inputs import load_font
 
-    font = Font.from_fon(load_font(path))
+    font = Font.completed(load_font(path))
     machine = MACHINES[settings.machine]
     if font.height <= (most := tallest_font(machine)):
         return settings, font

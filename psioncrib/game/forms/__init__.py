@@ -5,8 +5,9 @@ from functools import partial
 
 from psioncrib.game.forms import coach, games, help, options, record
 from psioncrib.game.forms.form import Form
+from psioncrib.game.forms.widgets import GameMenu
 from psioncrib.game.state import AppState
-from psioncrib.ui.menu import Menu, MenuCard, Option
+from psioncrib.ui.menu import MenuCard, Option
 
 # Each option is its text, its hot-key, and the form or action that it leads to.
 MENU = {
@@ -26,7 +27,7 @@ HOT_KEYS = {key: name for card in MENU.values() for _, key, name in card}
 
 
 def _menu(state: AppState) -> Form:
-    menu = Menu(
+    menu = GameMenu(
         [
             MenuCard(title, tuple(Option(text, key) for text, key, _ in card))
             for title, card in MENU.items()

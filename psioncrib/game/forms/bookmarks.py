@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from psioncrib.game.forms.widgets import NumberLine
 from psioncrib.game.storage.saved_game import number_for_file, number_from_file
 from psioncrib.ui.dialog import Dialog
-from psioncrib.ui.fields import Choice, Number
+from psioncrib.ui.fields import Choice
 from psioncrib.ui.menu import Menu
 from psioncrib.ui.popup import Popup
 from psioncrib.ui.reader import Reader
@@ -13,7 +14,13 @@ from psioncrib.ui.reader import Reader
 def bookmark(popup: Popup) -> list[int]:
     match popup:
         case Dialog():
-            return [popup.focus, *(number_for_file(field.value) for field in _editable(popup))]
+            values = (_value(field) for field in _editable(popup))
+            listed = popup.current.listed if isinstance(popup.current, Choice) else None
+            return [
+                popup.focus,
+                *map(number_for_file, values),
+                *[listed or 0] * (listed is not None),
+            ]
         case Menu():
             return [popup.card, popup.option]
         case Reader():
@@ -31,12 +38,19 @@ def go_to_bookmark(popup: Popup, numbers: Sequence[int]) -> None:
                 if isinstance(field, Choice):
                     field.value = number % len(field.options)
                 else:
-                    field.value = number_from_file(number, field.most)
+                    field.number.value = number_from_file(number, field.number.most)
+            rest = numbers[1 + len(_editable(popup)) :]
+            if rest and isinstance(popup.current, Choice):
+                popup.current.listed = rest[0] % len(popup.current.options)
         case Menu():
             popup.go_to(first, second)
         case Reader():
             popup.place = max(first, 0)
 
 
-def _editable(dialog: Dialog) -> list[Choice | Number]:
-    return [field for field in dialog.fields if isinstance(field, Choice | Number)]
+def _value(field: Choice | NumberLine) -> int | None:
+    return field.value if isinstance(field, Choice) else field.number.value
+
+
+def _editable(dialog: Dialog) -> list[Choice | NumberLine]:
+    return [field for field in dialog.fields if isinstance(field, Choice | NumberLine)]

@@ -2,10 +2,10 @@
 
 from psioncrib.cribbage.cards import labels
 from psioncrib.game.forms.form import Form
+from psioncrib.game.forms.widgets import GameDialog, table
 from psioncrib.game.in_play import RefusalError
 from psioncrib.game.scene import YOU
 from psioncrib.game.state import AppState
-from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import Label
 
 
@@ -17,7 +17,8 @@ def hint(state: AppState) -> Form:
         raise RefusalError("There is no card to choose")
     cards, reasons = coach.hint(in_play.game.view(YOU))
     advice = f"Hint: {'throw' if len(cards) == 2 else 'play'} {labels(cards)}"
-    return Form(Dialog(advice, [*map(Label, reasons)]), lambda _: in_play.advise(cards))
+    dialog = GameDialog(advice, [*map(Label, reasons)], position=(0, -1))
+    return Form(dialog, lambda _: in_play.advise(cards), about_cards=True)
 
 
 def review(state: AppState) -> Form:
@@ -26,13 +27,16 @@ def review(state: AppState) -> Form:
     found = review(state.at_table().game)
     if not found.deals:
         raise RefusalError("Finish a deal first")
-    lines = [
-        Label("Best moves", (f"{found.sound} of {len(found.decisions)}",)),
-        Label("Your errors", (f"{0 - found.errors:+.1%}",)),
-        Label("Psion's errors", (f"{found.gifts:+.1%}",)),
-        Label("Luck", (f"{found.luck:+.1%}",), rule=found.worst is not None),
+    rows = [
+        ("Best moves", f"{found.sound} of {len(found.decisions)}"),
+        ("Your errors", f"{0 - found.errors:+.1%}"),
+        ("Psion's errors", f"{found.gifts:+.1%}"),
+        ("Luck", f"{found.luck:+.1%}"),
     ]
+    better = []
     if worst := found.worst:
-        slip = f"Deal {worst.deal}, {worst.kind} {spell(worst.chosen)}"
-        lines += [Label(slip, (f"{0 - worst.cost:+.1%}",)), Label(f"Better: {spell(worst.best)}")]
-    return Form(Dialog("What moved your chance", lines))
+        rows.append(
+            (f"Deal {worst.deal}, {worst.kind} {spell(worst.chosen)}", f"{0 - worst.cost:+.1%}")
+        )
+        better.append(Label(f"Better: {spell(worst.best)}"))
+    return Form(GameDialog("What moved your chance", [*table(*rows), *better]))

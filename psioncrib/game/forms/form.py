@@ -1,14 +1,13 @@
 """A popup, and what accepting or cancelling it does."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from psioncrib.game.state import AppState
 from psioncrib.game.storage.settings import CHOICES
-from psioncrib.keys import Code, Key
+from psioncrib.keys import Key
 from psioncrib.machines import MACHINES
-from psioncrib.ui.dialog import Dialog
-from psioncrib.ui.fields import Buttons, Choice, Field
+from psioncrib.ui.fields import Choice
 from psioncrib.ui.popup import Popup
 
 _TITLES = {name: machine.title for name, machine in MACHINES.items()} | {
@@ -24,11 +23,7 @@ class Form(NamedTuple):
     accept: Callable[[Key], str | None] = lambda _: None
     cancel: Callable[[], object] = lambda: None
     stays: bool = False  # Open, under the form that follows
-
-
-def asking(title: str, fields: Sequence[Field], *buttons: tuple[str, str]) -> Dialog:
-    """Enter closes every dialog of the game's, even where it is no button."""
-    return Dialog(title, [*fields, Buttons(buttons)], exits=[Code.ENTER])
+    about_cards: bool = False  # It goes at the top, and the cards move down to stay in sight.
 
 
 def title(value: str) -> str:

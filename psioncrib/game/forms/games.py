@@ -8,16 +8,17 @@ from typing import overload
 
 from psioncrib.cribbage.rules import GAME_HOLE, Rules, skunks
 from psioncrib.formats.dtext import Align
-from psioncrib.game.forms.form import Form, SettingLines, asking, title
+from psioncrib.game.forms.form import Form, SettingLines, title
+from psioncrib.game.forms.widgets import GameDialog, NumberLine, buttons
 from psioncrib.game.in_play import RefusalError
 from psioncrib.game.narration import WINS
 from psioncrib.game.scene import PSION, YOU, Opening
 from psioncrib.game.state import AppState
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.saved_game import SavedGame
+from psioncrib.game.typed_number import TypedNumber
 from psioncrib.keys import Code, Key
-from psioncrib.ui.dialog import Dialog
-from psioncrib.ui.fields import Buttons, Choice, Field, Label, Number
+from psioncrib.ui.fields import Choice, Field, Label
 from psioncrib.ui.reader import message
 
 DIFFERENCE = "Psion rules: the box's owner leads, and its four-card flush scores."
@@ -46,7 +47,9 @@ class OpeningScreen:
         ]
         self._first_new = len(latest)
         new = self._first_new + list(Rules).index(Rules(state.settings.rules))
-        self.dialog = Dialog("", lines, focus=new if prefer_new or not self._saves else 0)
+        self.dialog = GameDialog(
+            "Cribbage", lines, focus=new if prefer_new or not self._saves else 0
+        )
         self.scene = Opening(self.dialog, DIFFERENCE)
 
     def accept(self) -> None:
@@ -63,13 +66,13 @@ class OpeningScreen:
 
 
 def new(state: AppState) -> Form:
-    choices, seed = SettingLines(state, "rules", "level"), Number("Seed", _LONGEST_SEED, "Random")
+    choices, seed = SettingLines(state, "rules", "level"), TypedNumber(_LONGEST_SEED, "Random")
 
     def accept(key: Key) -> None:
         state.change(choices.changes())
         state.start(seed.value)
 
-    return Form(Dialog("New game", [*choices.lines, seed]), accept)
+    return Form(GameDialog("New game", [*choices.lines, NumberLine("Seed", seed)]), accept)
 
 
 class _Descriptions(Sequence[str]):
@@ -100,8 +103,7 @@ def saved(state: AppState) -> Form:
     listed = _Descriptions(state.folder, saves)
     few = len(saves) <= _FEW
     games = Choice("Game", tuple(listed)) if few else Choice("Game", listed, widest=_WIDEST)
-    buttons = Buttons((("enter", "Continue"), ("delete", "Forget")))
-    dialog = Dialog("Saved games", [games, buttons])
+    dialog = GameDialog("Saved games", [games, buttons(enter="Continue", delete="Forget")])
 
     def accept(key: Key) -> str | None:
         if not state.folder.peek(saves[games.value]):
@@ -119,8 +121,9 @@ def forget(state: AppState) -> Form:
     path = state.to_forget
     if not (path and (save := state.folder.peek(path))):
         raise RefusalError("No game has been chosen")
-    buttons = ("y", "Forget it"), ("esc", "Keep it")
-    dialog = asking(f"Forget the game at {_score(save)}?", [], *buttons)
+    dialog = GameDialog(
+        f"Forget the game at {_score(save)}?", [buttons(y="Forget it", esc="Keep it")]
+    )
     # Enter is pressed all the time, so it must not be what destroys a game.
     return Form(dialog, lambda key: state.forget(path) if key.folded == ord("y") else None)
 
@@ -133,7 +136,7 @@ def info(state: AppState) -> Form:
         "Seed": str(save.seed),
         "In the record": "No, practice" if save.practice else "Yes",
     }
-    return Form(Dialog("This game", [Label(name, (fact,)) for name, fact in facts.items()]))
+    return Form(GameDialog("This game", [Label(fact, prompt=name) for name, fact in facts.items()]))
 
 
 def result(state: AppState) -> Form:
@@ -143,15 +146,13 @@ def result(state: AppState) -> Form:
         raise RefusalError("The game is not over")
     loser, series = min(in_play.game.scores), state.series()
     standing = f"Series: you {series.wins(YOU)}, Psion {series.wins(PSION)}"
-    lines = [
-        f"{GAME_HOLE} to {loser}{_SKUNKS[skunks(loser)]}",
-        "Practice: not recorded"
-        if in_play.save().practice
-        else f"{standing} ({series.difference:+})",
-    ]
-    buttons = Buttons((("enter", "New game"), ("r", "Review"), ("x", "Exit")))
-    dialog = Dialog(WINS[winner], [*(Label(line, align=Align.CENTRE) for line in lines), buttons])
-    return Form(dialog, lambda key: {"r": "review", "x": "exit"}.get(key.char.lower(), "start"))
+    heading = f"{WINS[winner]}, {GAME_HOLE} to {loser}{_SKUNKS[skunks(loser)]}"
+    words = f"{standing} ({series.difference:+})"
+    line = Label("Practice: not recorded" if in_play.save().practice else words, Align.CENTRE)
+    choices = buttons(enter="New game", r="Review", x="Exit")
+    dialog = GameDialog(heading, [line, choices], position=(0, -1))
+    following = {"r": "review", "x": "exit"}
+    return Form(dialog, lambda key: following.get(key.char.lower(), "start"), about_cards=True)
 
 
 def problem(state: AppState) -> Form:

@@ -3,8 +3,8 @@
 from psioncrib import __version__
 from psioncrib.game import help_module
 from psioncrib.game.forms.form import Form
+from psioncrib.game.forms.widgets import GameDialog
 from psioncrib.game.state import AppState
-from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import Label
 from psioncrib.ui.reader import Reader, message
 
@@ -17,22 +17,24 @@ _KEYS = (
         "Take back, back out": "Esc",
         "Menu": "F2 or Tab",
         "Rules": "F1 or ?",
-        "Skip an animation": "Any key",
     },
     {
+        "Skip an animation": "Any key",
+        "Exit (the game is saved)": "X",
         "Hint, review": "H, R",
         "Undo": "U",
         "New game, saved games": "N, G",
+    },
+    {
         "Statistics, series": "S, E",
         "Play and screen options": "O, V",
         "This game's seed": "I",
-        "Exit (the game is saved)": "X",
     },
 )
 
 
 def index(state: AppState) -> Form:
-    dialog = Dialog(*help_module.help_index())
+    dialog = GameDialog(*help_module.help_index())
     return Form(dialog, lambda _: f"help {dialog.focus}", stays=True)
 
 
@@ -44,7 +46,7 @@ def topic(number: int, state: AppState) -> Form:
 
 
 def keys(state: AppState) -> Form:
-    pages = [[Label(use, (key,)) for use, key in page.items()] for page in _KEYS]
+    pages = [[Label(key, prompt=use) for use, key in page.items()] for page in _KEYS]
     paragraphs = [f"{use}: {key}" for page in _KEYS for use, key in page.items()]
     return Form(Reader("Keys", pages, paragraphs, numbered=True))
 

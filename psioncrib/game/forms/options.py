@@ -1,12 +1,12 @@
 """The settings, on the LCD."""
 
 from psioncrib.game.forms.form import Form, SettingLines
+from psioncrib.game.forms.widgets import GameDialog, buttons
 from psioncrib.game.in_play import RefusalError
 from psioncrib.game.state import AppState
 from psioncrib.keys import Key
 from psioncrib.machines import MACHINES
-from psioncrib.ui.dialog import Dialog
-from psioncrib.ui.fields import Buttons
+from psioncrib.ui.fields import Choice
 
 # Any other display might draw nothing that can be read, so it is stored only once it is confirmed.
 _SAFE_DISPLAYS = ("auto", "half", "text")
@@ -14,13 +14,15 @@ _SAFE_DISPLAYS = ("auto", "half", "text")
 
 def play(state: AppState) -> Form:
     choices = SettingLines(state, "speed", "counting")
-    return Form(Dialog("Play", choices.lines), lambda _: state.change(choices.changes()))
+    return Form(GameDialog("Play", choices.lines), lambda _: state.change(choices.changes()))
 
 
 def screen(state: AppState) -> Form:
     choices = SettingLines(state, "machine", "display", "deck", "background")
+    fonts = _Fonts(state)
 
     def accept(key: Key) -> str | None:
+        fonts.accept()
         changes = choices.changes()
         display = changes.pop("display", None)
         state.change(changes)
@@ -41,14 +43,31 @@ def screen(state: AppState) -> Form:
         state.change({"display": display, "terminal": state.display.identity})
         return None
 
-    return Form(Dialog("Screen", choices.lines), accept)
+    return Form(GameDialog("Screen", [*choices.lines, *fonts.lines]), accept)
+
+
+class _Fonts:
+    """A line that is there only if a ROM has been named."""
+
+    def __init__(self, state: AppState) -> None:
+        self._state = state
+        using, kept = state.settings.rom, state.folder.settings().rom
+        self._was = 0 if not using else 2 if using == kept else 1
+        options = "Ours", "The ROM's, this time", "The ROM's, always"
+        self.lines = [Choice("Fonts", options, self._was)] if state.rom else []
+
+    def accept(self) -> None:
+        if self._state.rom and (chosen := self.lines[0].value) != self._was:
+            path = self._state.rom.path
+            self._state.change({"rom": path if chosen == 2 else ""})
+            self._state.override({"rom": path if chosen else ""})
 
 
 def keep_display(state: AppState) -> Form:
     display, terminal = state.display_on_trial, state.display
     if display is None or terminal is None:
         raise RefusalError("No display is on trial")
-    dialog = Dialog("Keep this display?", [Buttons((("y", "Keep it"), ("enter", "Go back")))])
+    dialog = GameDialog("Keep this display?", [buttons(y="Keep it", enter="Go back")])
 
     def cancel() -> None:
         if terminal.set_display(state.settings.display):

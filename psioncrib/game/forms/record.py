@@ -1,51 +1,51 @@
 """The record and the series, on the LCD."""
 
 from psioncrib.cribbage.cards import labels
-from psioncrib.game.forms.form import Form, asking
+from psioncrib.formats.dtext import Align
+from psioncrib.game.forms.form import Form
+from psioncrib.game.forms.widgets import GameDialog, Offer, buttons, table
 from psioncrib.game.scene import NAMES
 from psioncrib.game.state import AppState
 from psioncrib.game.storage.record import PARTS, Record
-from psioncrib.ui.dialog import Dialog
-from psioncrib.ui.fields import Buttons, Field, Label
+from psioncrib.ui.fields import Label
 
 
 def stats(state: AppState) -> Form:
     record = state.folder.record()
     best = record.best_hand
-    lines: list[Field] = [
-        *_results(record),
+    lines = [
+        *table(("Statistics", *NAMES), *_results(record), rule_under=0),
         Label(f"Best hand: {labels(best.cards)} for {best.points}" if best else "Best hand: none"),
-        Buttons((("enter", "Averages"), ("esc", "Close"))),
+        Offer("Enter", "averages"),
     ]
-    return Form(Dialog("Statistics", lines), lambda _: "averages")
+    return Form(GameDialog("", lines), lambda _: "averages")
 
 
 def averages(state: AppState) -> Form:
     record = state.folder.record()
-    lines = [
-        Label(part.title, (*record.average_texts(name), f"{part.published:.2f}"))
+    rows = [
+        (part.title, *record.average_texts(name), f"{part.published:.2f}")
         for name, part in PARTS.items()
     ]
-    return Form(Dialog("Points a deal", [Label("", (*NAMES, "Par")), *lines]))
+    return Form(GameDialog("", table(("Points a deal", *NAMES, "Par"), *rows, rule_under=0)))
 
 
 def series(state: AppState) -> Form:
     record = state.series()
-    lines: list[Field] = [
-        *_results(record),
-        Label("Points ahead", (f"{record.difference:+}", f"{-record.difference:+}")),
+    ahead = "Points ahead", f"{record.difference:+}", f"{-record.difference:+}"
+    lines = [
+        *table(("This series", *NAMES), *_results(record), ahead, rule_under=0),
         Label(record.skunk_words),
+        Offer("N", "a new series"),
     ]
-    dialog = asking("Series", lines, ("n", "New series"), ("esc", "Close"))
-    return Form(dialog, lambda key: "new series" if key.folded == ord("n") else None)
+    return Form(GameDialog("", lines), lambda key: "new series" if key.folded == ord("n") else None)
 
 
 def new_series(state: AppState) -> Form:
-    buttons = ("y", "Start it"), ("esc", "Cancel")
-    dialog = asking("Start a new series?", [Label("Your statistics are kept.")], *buttons)
+    lines = [Label("Your statistics are kept.", Align.CENTRE), buttons(y="Start it", esc="Cancel")]
+    dialog = GameDialog("Start a new series?", lines)
     return Form(dialog, lambda key: state.new_series() if key.folded == ord("y") else None)
 
 
-def _results(record: Record) -> list[Label]:
-    rows = [Label(title, tuple(map(str, figures))) for title, figures in record.rows().items()]
-    return [Label("", NAMES), *rows]
+def _results(record: Record) -> list[tuple[str, ...]]:
+    return [(title, *map(str, figures)) for title, figures in record.rows().items()]

@@ -6,9 +6,10 @@ from functools import cache
 from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.game.paint import art
 from psioncrib.game.paint.painter import Face
+from psioncrib.graphics.fonts import FontSet
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.rect import Rect
-from psioncrib.ui.font import builtin
+from psioncrib.machines import S3, S3A
 
 # Each pip is its column (0 to 2) and its height (0 to 6), as on a real card.
 _PIPS = {
@@ -40,7 +41,7 @@ def series3(picture: Picture, place: Rect, face: Face, deck: str) -> None:
         _centre(picture, art.large_rank(card.pip, 2, 1.25, 2), Rect(x, y + 3, place.width, 12))
         _centre(picture, art.suit(card, 11), Rect(x, y + 17, place.width, 11))
     else:
-        builtin("series3").draw(picture, x + 3 - (card.rank == 10), y + 3, card.pip)
+        picture.stamp(FontSet(S3).font().render(card.pip), x + 3 - (card.rank == 10), y + 3)
         if face.covered:
             picture.draw(art.suit(card, 7), x + 3, y + 12)
         elif card.rank < JACK:
@@ -59,10 +60,10 @@ def series3a(picture: Picture, place: Rect, face: Face, deck: str) -> None:
         _centre(picture, art.large_rank(card.pip, 4.5, 2.75, 4), Rect(x, y + 6, place.width, 26))
         _centre(picture, art.suit(card, 21), Rect(x, y + 37, place.width, 21))
     else:
-        font = builtin("series3a")
-        width = font.width(card.pip) + 7
-        for left, top in ((x + 4, y + 2), (place.right - 4 - width, place.bottom - 15)):
-            picture.draw(art.suit(card, 7), font.draw(picture, left, top, card.pip), top + 3)
+        rank = FontSet(S3A).font().render(card.pip)
+        for left, top in ((x + 4, y + 2), (place.right - 11 - rank.width, place.bottom - 15)):
+            picture.stamp(rank, left, top)
+            picture.draw(art.suit(card, 7), left + rank.width, top + 3)
         _picture(picture, place, card)
 
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from psioncrib.cribbage.cards import Card
@@ -10,7 +11,7 @@ from psioncrib.game.scene import NAMES, PSION, YOU, Announcement, Opening, Pegs,
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code
 from psioncrib.ui.canvas import Canvas, steps
-from psioncrib.ui.popup import draw_notice
+from psioncrib.ui.messages import draw_message
 
 _KEY_HINTS = (("F1 Help", Code.HELP), ("F2 Menu", Code.MENU))
 
@@ -29,8 +30,8 @@ class Plan(NamedTuple):
     starter: int
     rule: int
     status: tuple[Rect, Rect]
-    heading: Rect  # This and the rest are on the opening screen
-    choices: Rect
+    lowered: tuple[int, int]  # The top of the cards and their lift, under a dialog about them
+    choices: Rect  # This and the next are on the opening screen
     note: Rect
 
 
@@ -38,7 +39,7 @@ class Face(NamedTuple):
     card: Card | None  # None is face down
     current: bool = False
     lit: bool = False
-    covered: bool = False  # Only its left edge will show
+    covered: bool = False  # Only its left edge or its top will show
 
 
 class Painter(ABC):
@@ -60,22 +61,22 @@ class Painter(ABC):
 
     def paint(self, scene: Scene) -> None:
         if isinstance(scene.base, Opening):
-            self._opening(scene.base)
+            self._opening(scene.base, covered=scene.popup is not None)
+        elif scene.lowered:
+            self._lowered(scene.base, scene.deck)
         else:
             self._table(scene.base, scene.deck)
         if scene.popup:
             scene.popup.draw(self.canvas)
         if scene.notice:
-            draw_notice(self.canvas, scene.notice)
+            draw_message(self.canvas, scene.notice)
 
-    def _opening(self, opening: Opening) -> None:
+    def _opening(self, opening: Opening, *, covered: bool) -> None:
         canvas, plan = self.canvas, self.plan
         self.icon()
-        canvas.label(plan.heading, "C R I B B A G E", Align.CENTRE, bold=True)
-        canvas.rule(plan.heading.x, plan.heading.bottom, plan.heading.width)
-        opening.choices.draw_fields(canvas, plan.choices)
+        if not covered:
+            opening.choices.draw(canvas, plan.choices)
         row = plan.note
-        canvas.rule(row.x, row.y - canvas.metrics.rule, row.width)
         for line in canvas.wrap(opening.note, row.width):
             canvas.label(row, line)
             row = row.moved(0, row.height)
@@ -91,26 +92,42 @@ class Painter(ABC):
         if table.cut:
             self._cut(table.cut, deck)
         else:
-            self._hand(table, deck)
-            self._pile(table, deck)
-            self._figures(table)
-            starter = Face(table.starter, lit=table.starter in table.lit)
-            self.card(plan.card._replace(x=plan.starter), starter, deck)
+            self._cards(table, deck)
         canvas.rule(0, plan.rule, canvas.screen.width)
         self._status(table)
+
+    def _lowered(self, table: Table, deck: str) -> None:
+        """The cards alone, at the foot of the screen. Only their tops may show."""
+        plan, (top, lift) = self.plan, self.plan.lowered
+        total = plan.total._replace(y=top)
+        self.plan = plan._replace(card=plan.card._replace(y=top), lift=lift, total=total)
+        self._cards(replace(table, tally=()), deck)
+        self.plan = plan
+
+    def _cards(self, table: Table, deck: str) -> None:
+        self._hand(table, deck)
+        self._pile(table, deck)
+        self._figures(table)
+        starter = Face(table.starter, lit=table.starter in table.lit)
+        self._card(self.plan.card._replace(x=self.plan.starter), starter, deck)
+
+    def _card(self, place: Rect, face: Face, deck: str) -> None:
+        cut_off = place.bottom > self.canvas.screen.bottom
+        self.card(place, face._replace(covered=face.covered or cut_off), deck)
 
     def _scores(self, table: Table) -> None:
         canvas = self.canvas
         for seat, place in enumerate(self.plan.scores):
-            canvas.label(place, NAMES[seat])
-            canvas.label(place, str(table.pegs[seat].front), Align.RIGHT, bold=True)
+            name, score = canvas.label(place, NAMES[seat]), str(table.pegs[seat].front)
+            bold = name.width + canvas.measure(score, bold=True) < place.width
+            canvas.label(place, score, Align.RIGHT, bold=bold)
         self.held(table.psion_holds)
         if table.dealer is not None:
             self._tag(self.plan.badges[table.dealer], table.box_name.upper())
 
     def _cut(self, cut: Sequence[Card | None], deck: str) -> None:
         canvas, plan = self.canvas, self.plan
-        middle, gap = canvas.screen.width // 2, canvas.metrics.margin
+        middle, gap = canvas.screen.width // 2, 3 * canvas.metrics.space
         yours = plan.card._replace(x=middle - gap - plan.card.width)
         psions = plan.card._replace(x=middle + gap)
         self.card(yours, Face(cut[YOU]), deck)
@@ -126,10 +143,10 @@ class Painter(ABC):
             current = index == table.cursor
             place = plan.card.moved(index * plan.hand_step, -plan.lift * current)
             if card == table.thrown:
-                self.card(place, Face(None), deck)
+                self._card(place, Face(None), deck)
                 self.canvas.spot(place, Code.ESC)
                 continue
-            self.card(place, Face(card, current, card in table.lit), deck)
+            self._card(place, Face(card, current, card in table.lit), deck)
             if table.cursor is not None:
                 way = steps(
                     free.index(table.hand[table.cursor]), free.index(card), Code.LEFT, Code.RIGHT
@@ -143,12 +160,12 @@ class Painter(ABC):
         for index, play in enumerate(table.pile):
             place = plan.card._replace(x=left + index * plan.pile_step)
             lift = plan.lift * (play.seat == PSION)
-            self.card(place.moved(0, -lift), Face(play.card, covered=index < last), deck)
+            self._card(place.moved(0, -lift), Face(play.card, covered=index < last), deck)
 
     def _figures(self, table: Table) -> None:
         canvas, plan = self.canvas, self.plan
         for index, (heading, points) in enumerate(table.tally):
-            row = plan.tally.widened(-canvas.metrics.margin).moved(0, index * plan.tally.height)
+            row = plan.tally.widened(-2 * canvas.metrics.space).moved(0, index * plan.tally.height)
             canvas.label(row, heading)
             canvas.label(row, str(points), Align.RIGHT)
         figure = plan.total.moved(0, plan.total.height)
@@ -160,10 +177,9 @@ class Painter(ABC):
             canvas.label(figure, str(table.total), Align.CENTRE, bold=True)
 
     def _tag(self, place: Rect, text: str) -> None:
-        self.canvas.highlight(place)
-        self.canvas.write(
-            place.x + (place.width - self.canvas.measure(text) + 1) // 2, place.y, text, lit=True
-        )
+        self.canvas.highlight(place, rounded=True)
+        margin = (place.width - self.canvas.measure(text) + 1) // 2
+        self.canvas.write(place.reaching(-margin, 0), text, lit=True)
 
     def _status(self, table: Table) -> None:
         canvas = self.canvas

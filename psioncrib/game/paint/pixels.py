@@ -8,11 +8,12 @@ from psioncrib.game.paint import art, faces
 from psioncrib.game.paint.board import ALL_HOLES, HOLES, START, STRIP, Hole, placed
 from psioncrib.game.paint.painter import Face, Painter, Plan
 from psioncrib.game.scene import Pegs
+from psioncrib.graphics.fonts import Font
+from psioncrib.graphics.look import Look
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Mode, Plane
 from psioncrib.graphics.rect import Rect
 from psioncrib.machines import S3, S3A, Machine
-from psioncrib.ui.font import Font
 from psioncrib.ui.pixel_canvas import PixelCanvas
 
 
@@ -36,7 +37,7 @@ _BETWEEN_DOTS = Plane.from_art([".#", "##"])
 STYLES = {
     S3: TableLook(
         Plan(
-            scores=(Rect(154, 13, 46, 9), Rect(154, 2, 46, 9)),
+            scores=(Rect(152, 13, 49, 9), Rect(152, 2, 49, 9)),
             badges=(Rect(217, 13, 23, 9), Rect(217, 2, 23, 9)),
             card=Rect(2, 27, 21, 31),
             hand_step=23,
@@ -45,18 +46,18 @@ STYLES = {
             tally=Rect(100, 24, 82, 9),
             total=Rect(184, 32, 31, 9),
             starter=217,
-            rule=59,
+            rule=60,
             status=(Rect(1, 61, 238, 9), Rect(1, 71, 238, 9)),
-            heading=Rect(66, 4, 168, 9),
-            choices=Rect(68, 22, 164, 9),
-            note=Rect(1, 62, 238, 9),
+            lowered=(61, 0),
+            choices=Rect(60, 0, 180, 61),
+            note=Rect(1, 61, 238, 9),
         ),
         board=Rect(0, 0, 151, 23),
         unit=1,
         rows=(2, 7, 11, 15, 20),
         pegs=(Picture.from_art(["###", "#.#", "###"]), Picture.from_art(["###"] * 3)),
         held=Rect(201, 2, 5, 9),
-        icon=(8, 5),
+        icon=(6, 5),
         face=faces.series3,
     ),
     S3A: TableLook(
@@ -70,10 +71,10 @@ STYLES = {
             tally=Rect(208, 58, 162, 15),
             total=Rect(376, 74, 50, 14),
             starter=432,
-            rule=124,
+            rule=126,
             status=(Rect(4, 129, 472, 14), Rect(4, 145, 472, 14)),
-            heading=Rect(176, 24, 244, 14),
-            choices=Rect(180, 52, 236, 14),
+            lowered=(101, 4),
+            choices=Rect(170, 0, 260, 124),
             note=Rect(4, 129, 472, 14),
         ),
         board=Rect(0, 0, 302, 46),
@@ -91,8 +92,8 @@ STYLES = {
 
 
 class PixelPainter(Painter):
-    def __init__(self, machine: Machine, font: Font | None = None) -> None:
-        canvas = PixelCanvas(machine, font)
+    def __init__(self, look: Look, font: Font | None = None) -> None:
+        machine, canvas = look.machine, PixelCanvas(look, font)
         self.canvas = canvas
         self.picture = canvas.picture
         self._machine = machine
@@ -110,17 +111,23 @@ class PixelPainter(Painter):
     def card(self, place: Rect, face: Face, deck: str) -> None:
         picture, unit = self.picture, self._style.unit
         if picture.grey is not None:
-            picture.fill(place.moved(2, 2), Ink.GREY)
-        picture.cover(_card(self._machine, face, deck), place.x, place.y)
-        if face.current and unit > 1:
+            picture.fill(place.moved(2, 2).overlap(picture.bounds) or place, Ink.GREY)
+        card = _card(self._machine, face, deck)
+        showing = min(card.height, picture.height - place.y)
+        picture.cover(card.part(card.bounds._replace(height=showing)), place.x, place.y)
+        if face.current and unit > 1 and showing == card.height:
             picture.outline(place.inset(1 - unit), rounded=True)
 
     def held(self, count: int) -> None:
         first, unit = self._style.held, self._style.unit
         for index in range(count):
             place = first.moved(2 * unit * index, 0)
-            self.picture.fill(place, Ink.PAPER if self.picture.grey is None else Ink.GREY)
-            self.picture.outline(place)
+            if self.picture.grey is None:  # Solid, since one outline would pass for a nought.
+                self.picture.fill(place, Ink.PAPER)
+                self.picture.fill(place.reaching(-1, 0))
+            else:
+                self.picture.fill(place, Ink.GREY)
+                self.picture.outline(place)
 
     def icon(self) -> None:
         icon = art.icon()

@@ -40,9 +40,9 @@ class TextPainter(Painter):
         starter=70,
         rule=17,
         status=(Rect(1, 18, 78, 1), Rect(1, 19, 78, 1)),
-        heading=Rect(50, 2, 29, 1),
-        choices=Rect(51, 5, 27, 1),
-        note=Rect(50, 13, 29, 1),
+        lowered=(11, 1),
+        choices=Rect(49, 1, 31, 10),
+        note=Rect(51, 13, 28, 1),
     )
 
     def __init__(self) -> None:
@@ -61,26 +61,26 @@ class TextPainter(Painter):
             cells.fill(Rect(x, 1, 1, 5), Cell("│", Ink.GREY, Ink.BLACK))
         cells.write(left, strip, "┼".join(["─" * 9] * 6), Ink.GREY, Ink.BLACK)
         cells.fill(Rect(right + 1, 1, 1, 5), Cell("┃", Ink.PAPER, Ink.BLACK))
-        self.canvas.write(right + 1, strip, "S", bold=True, lit=True)
+        self._canvas.put(right + 1, strip, "S", bold=True, lit=True)
         for hole in ALL_HOLES:
-            self.canvas.write(*_cell(hole), "·", lit=True)
+            self._canvas.put(*_cell(hole), "·", lit=True)
         for hole, front in placed(pegs):
-            self.canvas.write(*_cell(hole), "●" if front else "○", bold=True, lit=True)
+            self._canvas.put(*_cell(hole), "●" if front else "○", bold=True, lit=True)
 
     def card(self, place: Rect, face: Face, deck: str) -> None:
         card, inside = face.card, place.inset(1)
         self._canvas.box(place, HEAVY if face.current else ROUNDED, lit=face.lit)
         if card is None:
             for y, row in enumerate(_BACKS[deck], inside.y):
-                self.canvas.write(inside.x, y, row)
+                self._canvas.put(inside.x, y, row)
             return
-        self.canvas.write(inside.x, inside.y, card.label, bold=True, lit=face.lit)
+        self._canvas.put(inside.x, inside.y, card.label, bold=True, lit=face.lit)
         if face.covered:
             return
         for y, row in enumerate(_large(card) if deck == "bold" else _picture(card), inside.y + 1):
-            self.canvas.write(inside.x, y, row.center(inside.width), lit=face.lit)
+            self._canvas.put(inside.x, y, row.center(inside.width), lit=face.lit)
         x = inside.right - len(card.label)
-        self.canvas.write(x, inside.bottom - 1, card.label, bold=True, lit=face.lit)
+        self._canvas.put(x, inside.bottom - 1, card.label, bold=True, lit=face.lit)
 
     def held(self, count: int) -> None:
         self.cells.write(69, 0, "▌" * count, Ink.GREY)

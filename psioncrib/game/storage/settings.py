@@ -36,6 +36,7 @@ class Settings:
     background: str = "green"
     terminal: str = ""  # Where `display` was chosen: in another terminal it might draw nothing
     series: int = 1
+    rom: str = ""  # The image that the fonts come from
 
     def changed(self, changes: Mapping[str, str | int]) -> "Settings":
         return read_settings(asdict(self) | dict(changes))
@@ -52,4 +53,5 @@ def read_settings(document: documents.Document) -> Settings:
         **read_choices(document),
         terminal=documents.field(document, "terminal", str, ""),
         series=documents.field(document, "series", int, 1),
+        rom=documents.field(document, "rom", str, ""),
     )

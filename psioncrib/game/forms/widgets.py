@@ -1,0 +1,110 @@
+"""The game's own dialogs, menu and lines. They take a few more keys than the machine's do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from psioncrib.formats.dtext import Align
+from psioncrib.game.typed_number import TypedNumber
+from psioncrib.keys import Code, Key
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.dialog import Dialog
+from psioncrib.ui.fields import Button, Buttons, Choice, Field, Label, Slot
+from psioncrib.ui.menu import Menu
+
+MENU_KEYS = (Code.MENU, Code.TAB)
+_IN_A_DIALOG: dict[int, int] = {Code.HOME: Code.PAGEUP, Code.END: Code.PAGEDOWN}
+
+
+class GameDialog(Dialog):
+    """Enter always closes it, Home and End move the focus, and Space changes a choice."""
+
+    def press(self, key: Key, canvas: Canvas) -> Key | None:
+        current, key = self.current, Key(_IN_A_DIALOG.get(key.code, key.code))
+        if isinstance(current, Choice) and current.listed is not None:
+            return super().press(key, canvas)
+        if isinstance(current, Choice) and key.code == Code.SPACE:
+            key = Key(Code.RIGHT)
+        return key if key.code == Code.ENTER else super().press(key, canvas)
+
+
+class GameMenu(Menu):
+    """A hot-key chooses with or without the Psion key, and the key that opened it closes it."""
+
+    def press(self, key: Key, canvas: Canvas) -> Key | None:
+        if key.code in MENU_KEYS:
+            return Key(Code.ESC)
+        return super().press(Key.named(f"psion+{key.char}") if key.char else key, canvas)
+
+
+def buttons(**labels: str) -> Buttons:
+    """By the names of their keys."""
+    return Buttons([Button(label, Key.named(name).code) for name, label in labels.items()])
+
+
+@dataclass
+class Offer(Field):
+    """What a key does, in one row, where buttons would not fit."""
+
+    key: str
+    text: str
+
+    def exits(self) -> Sequence[int]:
+        return [Key.named(self.key.lower()).code]
+
+    def width(self, canvas: Canvas) -> int:
+        return self._label.width(canvas)
+
+    def draw(self, canvas: Canvas, slot: Slot) -> None:
+        self._label.draw(canvas, slot)
+        canvas.spot(slot.area, *self.exits())
+
+    @property
+    def _label(self) -> Label:
+        return Label(f"{self.key}: {self.text}", Align.CENTRE)
+
+
+@dataclass
+class NumberLine(Field):
+    prompt: str = field()
+    number: TypedNumber
+    focusable = True
+
+    def width(self, canvas: Canvas) -> int:
+        forms = self.number.blank, "0" * len(str(self.number.most))
+        return max(map(canvas.measure, forms)) + canvas.metrics.dialog.choice_slack
+
+    def press(self, key: Key, canvas: Canvas) -> bool:
+        return self.number.press(key)
+
+    def draw(self, canvas: Canvas, slot: Slot) -> None:
+        if slot.focused:
+            canvas.highlight(canvas.placed(slot.area, self.number.shown(), Align.LEFT))
+        canvas.label(slot.area, self.number.shown(), lit=slot.focused)
+
+
+@dataclass
+class _Row(Field):
+    heading: str
+    figures: Sequence[str]
+    table: Sequence[Sequence[str]]
+    rule: bool
+
+    def width(self, canvas: Canvas) -> int:
+        return Label(self.heading).width(canvas) + sum(self._columns(canvas))
+
+    def draw(self, canvas: Canvas, slot: Slot) -> None:
+        columns = self._columns(canvas)
+        cell = slot.area.reaching(0, -sum(columns))
+        canvas.label(cell, self.heading)
+        for figure, width in zip(self.figures, columns, strict=True):
+            cell = cell._replace(x=cell.right, width=width)
+            canvas.label(cell, figure, Align.RIGHT)
+
+    def _columns(self, canvas: Canvas) -> list[int]:
+        columns = list(zip(*self.table, strict=True))[1:]
+        return [canvas.measure("00") + max(map(canvas.measure, column)) for column in columns]
+
+
+def table(*rows: Sequence[str], rule_under: int | None = None) -> list[Field]:
+    """Each row is a heading and then figures, which are set to the right in columns."""
+    return [_Row(row[0], row[1:], rows, n == rule_under) for n, row in enumerate(rows)]

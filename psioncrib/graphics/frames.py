@@ -1,0 +1,190 @@
+"""The frames of the system's windows and buttons. A window has a clear pixel all round."""
+
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from psioncrib.graphics.picture import Picture
+from psioncrib.graphics.plane import Plane
+
+T = TypeVar("T")
+
+
+class Frame(NamedTuple):
+    """Art as `Picture.from_art` takes it. One column and one row are repeated to fill a size."""
+
+    art: tuple[str, ...]
+    column: int
+    row: int
+
+
+@lru_cache(maxsize=32)
+def at_size(frame: Frame, width: int, height: int) -> Picture:
+    """Copy it before drawing on it."""
+    wide = Picture.from_art(["".join(_fitted([*row], frame.column, width)) for row in frame.art])
+    planes = filter(None, (wide.black, wide.grey))
+    return Picture(*(Plane(width, height, _fitted(p.rows, frame.row, height)) for p in planes))
+
+
+def _fitted(parts: list[T], repeated: int, size: int) -> list[T]:
+    """Where there is too little room, the two ends overlap and the far one wins."""
+    near, far = parts[:repeated] + [parts[repeated]] * size, parts[repeated + 1 :]
+    return (near[: max(size - len(far), 0)] + far)[-size:]
+
+
+def _frame(art: str, repeated: tuple[int, int]) -> Frame:
+    return Frame(tuple(art.split()), *repeated)
+
+
+# The Series 3's are a line and a shadow.
+DIALOG = _frame(
+    """
+    ...................
+    ......#####........
+    ....##.....##......
+    ...#.........#.....
+    ..#...........#....
+    ..#...........#....
+    .#.............#...
+    .#.............#...
+    .#.............##..
+    .#.............###.
+    ..#...........####.
+    ..#...........####.
+    ...#.........####..
+    ....##.....######..
+    ......##########...
+    ........#######....
+    .........####......
+    ...................
+    """,
+    (9, 9),
+)
+CARD = _frame(
+    """
+    ..........
+    ...###....
+    ..#...#...
+    .#.....#..
+    .#.....#..
+    .#.....##.
+    ..#...###.
+    ...#####..
+    .....##...
+    ..........
+    """,
+    (5, 5),
+)
+TAB = _frame(
+    """
+    ..........
+    ...###....
+    ..#...#...
+    .#.....#..
+    .#.....#..
+    .#.....##.
+    #.......##
+    .........#
+    ..........
+    """,
+    (5, 5),
+)
+BUTTON = _frame(
+    """
+    ######..
+    #....##.
+    #....#.#
+    ######.#
+    .#.....#
+    ..######
+    """,
+    (3, 2),
+)
+# The Series 3a's are bevelled.
+BEVELLED_DIALOG = _frame(
+    """
+    .........................
+    ......#############......
+    ....##+++++++++++++##....
+    ...#+++++++++++++++++#...
+    ..#+.++++++++++++++++##..
+    ..#++.++++++++++++++###..
+    .#++++.++++...+++++#####.
+    .#+++++.+...#...++######.
+    .#++++++..##.##..#######.
+    .#+++++..#.....#..######.
+    .#+++++.#.......#.######.
+    .#++++..#.......#..#####.
+    .#++++.#.........#.#####.
+    .#++++..#.......#..#####.
+    .#+++++.#.......#.######.
+    .#+++++..#.....#..######.
+    .#++++++..##.##..#######.
+    .#++++++#...#...########.
+    .#+++++####....#########.
+    ..#+++#################..
+    ..#++##################..
+    ...###################...
+    ....#################....
+    ......#############......
+    .........................
+    """,
+    (12, 12),
+)
+BEVELLED_BAR = _frame(
+    """
+    ...............
+    ...#########...
+    ..#+++++++++#..
+    .#+.++++++++##.
+    .#++.+...++###.
+    .#+++..#..####.
+    .#++..#.#..###.
+    .#++.#...#.###.
+    .#++..#.#..###.
+    .#+++..#..####.
+    .#+++#...#####.
+    .#++##########.
+    ..###########..
+    ...#########...
+    ...............
+    """,
+    (7, 7),
+)
+BEVELLED_CARD = _frame(
+    """
+    .####+...#####.
+    .#+++..#..####.
+    .#++..#.#..###.
+    .#++.#...#.###.
+    .#++..#.#..###.
+    .#+++..#..####.
+    .#+++#...#####.
+    .#++##########.
+    ..###########..
+    ...#########...
+    ...............
+    """,
+    (7, 3),
+)
+BEVELLED_TAB = _frame(
+    """
+    ...#....
+    ..#.#...
+    .#...#..
+    .#...#..
+    .#...##.
+    #.....##
+    .......#
+    """,
+    (3, 4),
+)
+BEVELLED_BUTTON = _frame(
+    """
+    .###..
+    #...#.
+    #.++##
+    .#####
+    ..###.
+    """,
+    (3, 2),
+)

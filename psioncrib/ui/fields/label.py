@@ -1,0 +1,38 @@
+"""dTEXT"""
+
+from dataclasses import dataclass
+
+from psioncrib.formats import dtext
+from psioncrib.formats.dtext import Align
+from psioncrib.keys import Code
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.fields.field import Field, Slot
+
+
+@dataclass
+class Label(Field):
+    body: str
+    align: Align = Align.LEFT
+    bold: bool = False
+    rule: bool = False
+    focusable: bool = False
+    prompt: str = ""
+
+    @classmethod
+    def from_flags(cls, prompt: str, body: str, flags: int) -> "Label":
+        bold, rule, selectable = (
+            bool(flags & f) for f in (dtext.BOLD, dtext.RULE, dtext.SELECTABLE)
+        )
+        return cls(body, Align.of(flags), bold, rule, selectable, prompt)
+
+    def width(self, canvas: Canvas) -> int:
+        return canvas.measure(self.body, bold=self.bold) + canvas.metrics.dialog.slack
+
+    def draw(self, canvas: Canvas, slot: Slot) -> None:
+        area = slot.area
+        if self.focusable:
+            canvas.spot(area, *slot.way, Code.ENTER)
+        if slot.focused:
+            place = canvas.placed(area, self.body, self.align, bold=self.bold)
+            canvas.highlight(place.reaching(*canvas.metrics.dialog.lit_body), rounded=True)
+        canvas.label(area, self.body, self.align, bold=self.bold, lit=slot.focused)

@@ -1,0 +1,28 @@
+"""The messages of gIPRINT and BUSY: clear text on black, in a corner of the screen."""
+
+from enum import IntEnum
+
+from psioncrib.graphics.rect import Rect
+from psioncrib.ui.canvas import Canvas
+
+
+class Corner(IntEnum):
+    """Numbered as in OPL."""
+
+    TOP_LEFT = 0
+    BOTTOM_LEFT = 1
+    TOP_RIGHT = 2
+    BOTTOM_RIGHT = 3
+
+
+def draw_message(
+    canvas: Canvas, text: str, corner: Corner = Corner.BOTTOM_RIGHT, *, blinked: bool = False
+) -> None:
+    """While a busy message is `blinked`, its box is empty."""
+    sizes, screen = canvas.metrics, canvas.screen
+    width = min(canvas.measure(text) + 2 * sizes.space, screen.width)
+    x, y = (screen.width - width) * (corner >> 1), (screen.height - sizes.message) * (corner & 1)
+    box = Rect(x, y, width, sizes.message)
+    canvas.highlight(box, rounded=True)
+    if not blinked:
+        canvas.label(box.widened(-sizes.space), text, lit=True)
