@@ -74,7 +74,7 @@ def _factors(value: float) -> Iterator[tuple[int, int]]:
     for power in range(
         min(magnitude, _POWERS[-1]), max(magnitude - _DIGITS - 1, _POWERS[0] - 1), -1
     ):
-        guess = round(value / _power_of_ten(power))
+        guess = round(value / power_of_ten(power))
         step = 1 << max(guess.bit_length() - _BITS, 0)
         for digits in (guess, guess - step, guess + step) if guess >> _BITS - 3 else (guess,):
             if 0 < digits < 10**_DIGITS and _scaled(digits, power) == value:
@@ -100,11 +100,11 @@ def _layouts(number: int, power: int, *, terse: bool) -> list[str]:
 
 def _scaled(digits: int, power: int) -> float:
     spare = max(digits.bit_length() - _BITS, 0)
-    return _times(float(digits >> spare << spare), _power_of_ten(power))
+    return _times(float(digits >> spare << spare), power_of_ten(power))
 
 
 @cache
-def _power_of_ten(power: int) -> float:
+def power_of_ten(power: int) -> float:
     """From a table of every sixteenth power, and one of those between. Even 1E11 is inexact."""
     coarse = (power + 8) // 16 * 16
     return _times(float(f"1e{coarse}"), float(f"1e{power - coarse}"))

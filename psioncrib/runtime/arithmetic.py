@@ -41,7 +41,7 @@ def add(a: float, b: float) -> float:
     if not lost:
         return total if total > 1e-300 or total < -1e-300 else normal(total) if total else 0.0
     # Only what is a tie, or very nearly one, can round otherwise than it just has.
-    if total + lost * 1.001 == total:
+    if total + lost * 1.004 == total:
         return total
     if total + (lost + lost) - total == lost + lost and (a < 0) is (b < 0):
         return total + (lost + lost) if (lost < 0) is (total < 0) else total
@@ -97,7 +97,8 @@ def divide(a: float, b: float) -> float:
 def quotient(a: int, b: int, lowest: int) -> int:
     if not b:
         raise OplError(Err.DIVIDE_BY_ZERO)
-    result = trunc(a / b)
+    # Both ROMs lose the sign of a long divisor: &8/-2 is 4.
+    result = trunc(a / (-b if lowest < min(b, -0x8000) and b < 0 else b))
     return lowest if result == -lowest else result
 
 
@@ -112,15 +113,15 @@ def whole_power(base: int, exponent: int, lowest: int) -> int:
     return result if lowest <= result < -lowest else overflow()
 
 
-def _hundredths(b: float) -> float:
-    return divide(b, 100.0)
+def _scaled(a: float, over: float, under: float) -> float:
+    return divide(multiply(a, over), under)
 
 
 PERCENTAGES = {
-    "add": lambda a, b: add(a, multiply(a, _hundredths(b))),
-    "sub": lambda a, b: add(a, -multiply(a, _hundredths(b))),
-    "mul": lambda a, b: multiply(a, _hundredths(b)),
-    "div": lambda a, b: divide(a, _hundredths(b)),
-    "gt": lambda a, b: divide(a, add(1.0, _hundredths(b))),
-    "lt": lambda a, b: add(a, -divide(a, add(1.0, _hundredths(b)))),
+    "add": lambda a, b: _scaled(a, add(100.0, b), 100.0),
+    "sub": lambda a, b: _scaled(a, add(100.0, -b), 100.0),
+    "mul": lambda a, b: _scaled(a, b, 100.0),
+    "div": lambda a, b: _scaled(a, 100.0, b),
+    "gt": lambda a, b: _scaled(a, 100.0, add(100.0, b)),
+    "lt": lambda a, b: _scaled(a, b, add(100.0, b)),
 }

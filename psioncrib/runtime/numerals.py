@@ -1,88 +1,108 @@
 """Numbers as text, and text as numbers."""
 
+from math import frexp
 from typing import NamedTuple
 
-from psioncrib.opl.reals import RealError, val
-from psioncrib.runtime.arithmetic import storable
+from psioncrib.opl.reals import RealError, power_of_ten, val
 from psioncrib.runtime.characters import decode
 from psioncrib.runtime.errors import Err, OplError
 
 _DIGITS = 15
 _PRINT_WIDTH = 20
+_SHORTEST_EXPONENT_FORM = len("1E+10")
 
 
 class _Decimal(NamedTuple):
-    """sign × digits × 10 ** exponent"""
+    """sign 0.digits × 10 ** point"""
 
     sign: str
-    digits: int
-    exponent: int
+    digits: str
+    point: int
 
     @classmethod
     def of(cls, x: float) -> "_Decimal":
-        """Every format starts from these 15 digits, and rounds them again."""
-        numerator, denominator = abs(storable(x)).as_integer_ratio()
-        exponent = int(f"{x:.17e}".partition("e")[2]) - _DIGITS + 1
-        numerator *= 10 ** max(-exponent, 0)
-        denominator *= 10 ** max(exponent, 0)
-        digits = (2 * numerator + denominator) // (2 * denominator)
-        return cls("-" * (x < 0), digits, exponent).checked()
+        """Every format starts from these digits, and rounds them again.
 
-    @property
-    def magnitude(self) -> int:
-        """The power of ten of the first digit."""
-        return len(str(self.digits)) - 1 + self.exponent if self.digits else 0
+        They come from dividing by one of the machine's powers of ten, and those can be inexact.
+        """
+        if not x:
+            return cls("", "0", 1)
+        twos = frexp(x)[1]
+        if not abs(x) < 2.0**350 or twos < -350:
+            raise OplError(Err.UNDERFLOW if abs(x) < 1 else Err.OVERFLOW)
+        point = (twos * 90 + 100) // 299  # Never too many, and at most one too few
+        scale = 10.0**point if abs(point) <= 10 else power_of_ten(point)
+        (top, bottom), (over, under) = abs(x).as_integer_ratio(), scale.as_integer_ratio()
+        if abs(x) >= scale:
+            point, over = point + 1, over * 10
+        number, left = divmod(top * under * 10 ** (_DIGITS + 1), bottom * over)
+        found = cls("-" * (x < 0), f"{number:016}", point)
+        if not left:
+            return found._replace(digits=found.digits.rstrip("0"))
+        found = found.rounded(_DIGITS)
+        return found._replace(digits=found.digits[:_DIGITS])
 
-    def checked(self) -> "_Decimal":
-        if self.magnitude > 99:
-            raise OplError(Err.OVERFLOW)
-        return self
-
-    def rounded(self, exponent: int) -> "_Decimal":
-        """To a multiple of that power of ten, with halves away from zero."""
-        if exponent <= self.exponent:
-            return _Decimal(self.sign, self.digits * 10 ** (self.exponent - exponent), exponent)
-        unit = 10 ** (exponent - self.exponent)
-        return _Decimal(self.sign, (self.digits + unit // 2) // unit, exponent)
+    def rounded(self, count: int) -> "_Decimal":
+        """To so many digits, with halves away from zero. Those after them are left as they are."""
+        if not 0 <= count < len(self.digits) or self.digits[count] < "5":
+            return self
+        head = str(int(self.digits[:count] or 0) + 1).zfill(count)
+        return _Decimal(self.sign, head + self.digits[len(head) :], self.point + len(head) - count)
 
     def fixed(self, places: int) -> str:
-        digits = str(self.rounded(-places).digits).zfill(places + 1)
-        return self.sign + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+        self._check()
+        digits = ("0" * (1 - self.point) + self.digits).ljust(max(self.point, 1) + places, "0")
+        whole = max(self.point, 1)
+        return self.sign + digits[:whole] + f".{digits[whole : whole + places]}" * (places > 0)
 
-    def scientific(self, places: int) -> tuple[str, str]:
-        rounded = self.rounded(self.magnitude - places).checked()
-        digits = str(rounded.digits).ljust(places + 1, "0")[: places + 1]
-        return f"{self.sign}{digits[0]}.{digits[1:]}".rstrip("."), f"E{rounded.magnitude:+03d}"
+    def scientific(self, places: int) -> str:
+        self._check()
+        return self._replace(point=1).fixed(places) + f"E{self.point - 1:+03d}"
 
+    def general(self, room: int, *, carried: bool = False) -> str:
+        known = len(self.digits)
+        exponent_form = room >= _SHORTEST_EXPONENT_FORM and not -4 < self.point <= room
+        before = 1 if exponent_form else self.point  # Digits before the point
+        if exponent_form:
+            count = min(known, max(room - _SHORTEST_EXPONENT_FORM, 1))
+        elif self.point > 0:
+            count = min(known, room - (known > self.point < room))
+        elif room < 2:
+            self._check()
+            return "*" * (room + 2)
+        else:
+            count = min(known, room - 2 + self.point)
+        number = self if carried else self.rounded(count)
+        if number.point != self.point:
+            return number.general(room, carried=True)
+        if count > 0:
+            count = max(len(number.digits[:count].rstrip("0")), min(count, before))
+        return (number.scientific if exponent_form else number.fixed)(max(count - before, 0))
 
-def _trimmed(text: str) -> str:
-    return text.rstrip("0").rstrip(".") if "." in text else text
+    def _check(self) -> None:
+        if abs(self.point - 1) > 99:
+            raise OplError(Err.OVERFLOW if self.point > 0 else Err.UNDERFLOW)
 
 
 def fixed(x: float, places: int) -> str:
-    return _Decimal.of(x).fixed(places)
+    number = _Decimal.of(x)
+    count = number.point + places
+    return (number.rounded(count) if count < _DIGITS else number).fixed(places)
 
 
-def scientific(x: float, places: int) -> str:
-    return "".join(_Decimal.of(x).scientific(places))
+def scientific(x: float, places: int, width: int) -> str:
+    number = _Decimal.of(x)
+    if len(number.sign) + _SHORTEST_EXPONENT_FORM + places + (places > 0) > width:
+        return "*" * (width + 1)  # Even if it is out of range
+    return (number.rounded(places + 1) if places + 1 < _DIGITS else number).scientific(places)
 
 
 def general(x: float, width: int = _PRINT_WIDTH) -> str:
     """The most exact text of that width, or else one that is too long."""
-    if -1e15 < x < 1e15 and x.is_integer() and len(text := str(int(x))) <= width:
+    if -1e10 < x < 1e10 and x.is_integer() and len(text := str(int(x))) <= width:
         return text
     number = _Decimal.of(x)
-    room = width - len(number.sign)
-    if number.magnitude < 0 and room < 2:
-        return "*" * (width + 1)
-    if number.magnitude >= -4 or room < 5:
-        whole_digits = max(number.magnitude, 0) + 1
-        rounded = number.rounded(-max(room - whole_digits - 1, 0))
-        text = rounded.fixed(-rounded.exponent)
-        if len(text := _trimmed(text) if rounded.digits else text) <= width:
-            return text
-    mantissa, exponent = number.scientific(max(room - 6, 0))
-    return _trimmed(mantissa) + exponent
+    return number.general(width - len(number.sign))
 
 
 def printed(value: int | float | bytes) -> bytes:

@@ -111,7 +111,7 @@ def _of_list(name: str, function: Callable[[list[float]], float], cost: int) -> 
         if isinstance(first, Slot):
             values = [process.memory.real(each.address) for each in first.elements(int(rest[0]))]
         else:
-            values = [first, *rest]
+            values = [first, *rest][::-1]  # As they lie on the stack
         process.clock.charge(cost * len(values))
         return function(values)
 

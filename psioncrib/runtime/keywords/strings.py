@@ -104,7 +104,7 @@ def gen(x: float, width: int) -> bytes:
 
 @keyword("NUM$", on=None, cost=4000)
 def num(x: float, width: int) -> bytes:
-    exact = -1e15 < x < 1e15 and x.is_integer()
+    exact = -1e10 < x < 1e10 and x.is_integer()
     return _fitted(str(int(x)) if exact else numerals.fixed(x, 0), width)
 
 
@@ -117,4 +117,4 @@ def fix(x: float, places: int, width: int) -> bytes:
 
 @keyword("SCI$", on=None, cost=4000)
 def sci(x: float, places: int, width: int) -> bytes:
-    return _fitted(numerals.scientific(x, places & 0xFF), width)
+    return _fitted(numerals.scientific(x, places & 0xFF, _checked(width)), width)
