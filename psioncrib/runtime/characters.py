@@ -7,8 +7,9 @@ _CAPITAL = _SMALL.decode(ENCODING).upper().encode(ENCODING)
 UPPER = bytes.maketrans(_SMALL + "ÿªº".encode(ENCODING), _CAPITAL + b"YAO")
 LOWER = bytes.maketrans(_CAPITAL, _SMALL)
 # For comparing: without case or accents
-FOLD = UPPER.translate(
-    bytes.maketrans("ÇÜÉÂÄÀÅÊËÈÏÎÌÔÖÒÛÙØÁÍÓÚÑÃÕÝ".encode(ENCODING), b"CUEAAAAEEEIIIOOOUUOAIOUNAOY")
+_UNFOLDED = "ªºð".encode(ENCODING)
+FOLD = bytes(code if code in _UNFOLDED else UPPER[code] for code in range(256)).translate(
+    bytes.maketrans("ÇÜÉÂÄÀÅÊËÈÏÎÌÔÖÒÛÙÁÍÓÚÑÃÕÝ".encode(ENCODING), b"CUEAAAAEEEIIIOOOUUAIOUNAOY")
 )
 
 

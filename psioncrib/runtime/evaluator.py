@@ -8,8 +8,9 @@ from psioncrib.opl.opcodes import FUNCTIONS, Target
 from psioncrib.opl.translator.diagnostics import Report, SourceError
 from psioncrib.opl.translator.expressions import ExpressionParser
 from psioncrib.opl.translator.procedures import translate_procedure
-from psioncrib.opl.translator.scanner import Scanner
+from psioncrib.opl.translator.scanner import Scanner, Token
 from psioncrib.opl.translator.scope import Scope
+from psioncrib.opl.words import MAX_NAME
 from psioncrib.runtime.characters import decode
 from psioncrib.runtime.codegen import compile_procedure
 from psioncrib.runtime.errors import Err, OplError
@@ -30,6 +31,7 @@ class Evaluator:
         if self._depth == _MAX_NESTING:
             raise OplError(Err.NO_MEMORY)
         self._depth += 1
+        self._process.err = 0
         try:
             return float(self._compiled(text)(0))
         except OplError as error:
@@ -38,38 +40,81 @@ class Evaluator:
             self._depth -= 1
 
     def _compile(self, text: bytes) -> Function:
-        line = decode(text)
+        line = decode(text.partition(b"\0")[0])
         report = Report([line])
         proc = ast.Proc("EVAL", body=[ast.Return(_in_reals(self._parse(line)))])
         procedure: Procedure = translate_procedure(proc, Scope(), self._target, report)
         if report.errors:
             message = report.errors[0].message
-            raise OplError(Err.FUNCTION_ARGUMENTS if "argument" in message else Err.TYPE_MISMATCH)
+            raise OplError(Err.FUNCTION_ARGUMENTS if "argument" in message or "variable" in message else Err.TYPE_MISMATCH)
         setup = self._process.setup
         return compile_procedure(
             self._process, Module(setup.path, setup.module), procedure
         ).function
 
     def _parse(self, line: str) -> ast.Expression:
-        scanner = Scanner(self._target)
+        scanner = _FaultScanner(self._target)
         scanner.start(line, 1)
         try:
-            expression = ExpressionParser(scanner).expression()
+            expression = _ValueParser(scanner).expression()
             if scanner.token.kind != "end":
                 raise scanner.unexpected("the end")
         except SourceError as error:
-            raise OplError(_syntax_error(line, str(error)), detail=str(error)) from None
+            raise OplError(scanner.fault(), detail=str(error)) from None
         return expression
 
 
-def _syntax_error(line: str, message: str) -> Err:
-    if "closing quote" in message:
-        return Err.NO_QUOTE
-    if "too long" in message:
-        return Err.NAME_TOO_LONG
-    if "too large" in message:
-        return Err.BAD_NUMBER
-    return Err.BRACKETS if line.count("(") != line.count(")") else Err.SYNTAX
+class _FaultScanner(Scanner):
+    """Knows the machine's number for an error at the current token."""
+
+    last = Token("end", "", "", ast.NOWHERE)
+    brackets: tuple[bool, ...] = ()  # Whether each that is open is a function's
+
+    def accept(self, word: str) -> bool:
+        return self.token.word == word and bool(self.take())
+
+    def take(self) -> Token:
+        if self.token.word == "(":
+            self.brackets += (self.last.kind == "keyword",)
+        elif self.token.word == ")":
+            self.brackets = self.brackets[:-1]
+        self.last = super().take()
+        return self.last
+
+    def constant(self) -> ast.Constant | None:
+        token, constant = self.token, super().constant()
+        if constant:
+            self.last = token._replace(word="")
+        return constant
+
+    def fault(self) -> Err:
+        kind, word, text, _ = self.token
+        if kind == "stray":
+            known = {'"': Err.NO_QUOTE, "$": Err.BAD_NUMBER, "&": Err.BAD_NUMBER}
+            return known.get(text[0], Err.ILLEGAL_CHARACTER)
+        if kind in ("name", "call") and len(text.rstrip(":")) > MAX_NAME:
+            return Err.NAME_TOO_LONG
+        wants_value = self.last.word not in ("", ")") or self.last.kind == "end"
+        if kind == "number" if wants_value else self.last.kind == "number" and text in ("e", "E"):
+            return Err.BAD_NUMBER
+        if wants_value and self.last.word not in FUNCTIONS:
+            return Err.SYNTAX
+        if self.brackets:
+            return Err.FUNCTION_ARGUMENTS if self.brackets[-1] else Err.BRACKETS
+        return Err.BRACKETS if word == ")" else Err.SYNTAX
+
+
+class _ValueParser(ExpressionParser):
+    def operand(self) -> ast.Expression:
+        match node := super().operand():
+            case ast.Variable() | ast.FileField():
+                raise OplError(Err.UNEXPECTED_NAME)
+            case ast.Call() | ast.CallByName():
+                raise OplError(Err.NO_PROCEDURE)
+            case ast.Function(keyword, arguments):
+                if bool(arguments) != any(FUNCTIONS[keyword][0].forms.values()):
+                    raise OplError(Err.SYNTAX)
+        return node
 
 
 def _in_reals(node: ast.Expression) -> ast.Expression:
@@ -88,8 +133,4 @@ def _in_reals(node: ast.Expression) -> ast.Expression:
             call = ast.Function(keyword, [*map(_in_reals, arguments)])
             whole = FUNCTIONS[keyword][0].result in ("int", "long")
             return ast.Function("FLT", [call]) if whole else call
-        case ast.Variable() | ast.FileField():
-            raise OplError(Err.UNEXPECTED_NAME)
-        case ast.Call() | ast.CallByName():
-            raise OplError(Err.NO_PROCEDURE)
     return node

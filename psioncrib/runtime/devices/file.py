@@ -26,6 +26,8 @@ _A_BYTE = 8  # Microseconds
 
 def open_file(process: Process, name: bytes, mode: int) -> Channel:
     files, form = process.files, mode & 0xF0
+    if form > NODES or mode & (SHARED | WRITABLE) == SHARED | WRITABLE:
+        raise OplError(Err.ARGUMENTS)
     path = files.parse(name)
     if form == FOLDER:
         return Listing(process, files.listing(path))
@@ -34,8 +36,6 @@ def open_file(process: Process, name: bytes, mode: int) -> Channel:
     if form == FORMAT:
         process.note("a drive cannot be formatted")
         raise OplError(Err.NOT_SUPPORTED)
-    if form > TEXT or mode & 0xF > UNIQUE:
-        raise OplError(Err.ARGUMENTS)
     if mode & 0xF == UNIQUE:
         names = (path.with_leaf(f"{number:08X}.$$$") for number in count())
         path = next(each for each in names if not files.entry(each))
@@ -70,12 +70,8 @@ class BinaryFile(Channel):
         self.path = path
         self._mode = mode
         self._data = bytearray(process.files.read(path))
-        if mode & 0xF0 == TEXT_AS_BINARY and not mode & WRITABLE:
-            text = self._data.partition(b"\x1a")[0]
-            lines = (found[1] + b"\r\n" for found in _LINE.finditer(text) if found[0])
-            self._data = bytearray().join(lines)
         self._at = len(self._data) if mode & 0xF == APPEND else 0
-        process.files.lock(path, self, shared=mode & (SHARED | WRITABLE) == SHARED)
+        process.files.lock(path, self, shared=bool(mode & SHARED))
         self._draft = Draft(process, path, lambda: bytes(self._data)) if mode & WRITABLE else None
 
     def perform(self, function: int, first: int, second: int) -> None:

@@ -15,6 +15,7 @@ from psioncrib.runtime.process import Process
 
 EXTENSION = ".ODB"
 _MAX_RECORDS = 65534
+_BUFFER = 1024
 _WORD = 2  # Before each record
 
 
@@ -50,6 +51,9 @@ class Table:
                 self._others[-1] += dbf.build_record(record)
         self._draft: Draft | None = None
         self.fields: list[bytes] = []
+        # A number is assigned within the machine's buffer of records, so it lasts without an
+        # UPDATE while the record stays there. This is None while the fields lie elsewhere.
+        self._altered: dict[int, list[bytes]] | None = None
         self.move(0)
 
     @property
@@ -70,6 +74,10 @@ class Table:
 
     def move(self, index: int) -> None:
         self.index = min(max(index, 0), self.count)
+        if self._altered is None or self.index == self.count:
+            self._altered = {} if self.index < self.count else None
+        else:
+            self._altered = {at: each for at, each in self._altered.items() if self._near(at)}
         self.fields = self._fields_of(self.index) if self.index < self.count else []
         if any(type_ != dbf.STRING for type_ in self.types[: len(self.names)]):
             self._fill(self.fields, len(self.names))
@@ -84,6 +92,10 @@ class Table:
         if sum(map(len, fields)) > dbf.MAX_RECORD:
             raise OplError(Err.RECORD_TOO_BIG)
         self.fields = fields
+        if isinstance(value, bytes):
+            self._altered = None
+        elif self._altered is not None:
+            self._altered[self.index] = fields
 
     def append(self) -> None:
         draft = self._writable()
@@ -91,7 +103,7 @@ class Table:
             raise OplError(Err.RANGE)
         record = dbf.build_record(dbf.Record(dbf.DATA, b"".join(self.fields)[:0xFFF]))
         draft.change(draft.size + len(record))
-        self.index = self.count
+        self.index, self._altered = self.count, {}
         self._records.append(record)
         self._others.append(b"")
 
@@ -106,13 +118,14 @@ class Table:
         self.index -= 1
 
     def strings(self, indexes: range) -> Iterator[tuple[int, list[bytes]]]:
-        """The string fields of each of those records."""
+        """Of each of those records, the string fields that were opened."""
         for index in indexes:
-            types = self.types.ljust(len(fields := self._fields_of(index)), bytes([dbf.STRING]))
-            pairs = zip(types, fields, strict=False)
+            pairs = zip(self.types[: len(self.names)], self._fields_of(index), strict=False)
             yield index, [field[1:] for type_, field in pairs if type_ == dbf.STRING]
 
     def _fields_of(self, index: int) -> list[bytes]:
+        if self._altered and index in self._altered:
+            return self._altered[index].copy()
         return dbf.split_fields(self.types, self._records[index][_WORD:])
 
     def _fill(self, fields: list[bytes], count: int) -> list[bytes]:
@@ -134,7 +147,14 @@ class Table:
         draft = self._writable()
         draft.change(draft.size - len(self._records[index]))
         del self._records[index]
+        self._altered = {}
         self._others[index : index + 2] = [b"".join(self._others[index : index + 2])]
+
+    def _near(self, index: int) -> bool:
+        """Whether that record and the current one fit the buffer together."""
+        first, last = sorted((index, self.index))
+        between = self._records[first : min(last + 1, first + _BUFFER)]
+        return sum(map(len, between)) <= _BUFFER
 
     def _image(self) -> bytes:
         pairs = zip(self._others, [*self._records, b""], strict=True)

@@ -21,7 +21,7 @@ CAPACITY = 8 * 1024 * 1024  # That of the largest pack
 OVERHEAD = 512  # What each file or folder takes besides, so that their number is limited too
 # Spelt as %XX in a name on the user's disk: what some system forbids, and a device's name.
 _UNSAFE = re.compile(
-    r'[/<>"|\x7f]|%(?=[0-9A-F]{2})|^(?=(?:CON|PRN|AUX|NUL|COM.|LPT.|CONIN\$|CONOUT\$)(?:\.|$)).'
+    r'[\x01-\x1f/<>"|\x7f]|%(?=[0-9A-F]{2})|^(?=(?:CON|PRN|AUX|NUL|COM.|LPT.|CONIN\$|CONOUT\$)(?:\.|$)).'
 )
 _SPELT = re.compile("%([0-7][0-9A-F])")
 

@@ -8,8 +8,8 @@ from psioncrib.runtime.errors import Err, OplError
 
 LOCAL, ROM = "LOC::", "ROM::"
 _LONGEST = 127
-_CHARACTER = r"[^\0- .:\\]"
-_PLAIN = r"[^\0- .:\\*?]"
+_CHARACTER = r"[^\0 .:\\]"
+_PLAIN = r"[^\0 .:\\*?]"
 PART = re.compile(rf"{_PLAIN}{{1,8}}(?:\.{_PLAIN}{{0,3}})?")  # Of a folder, or a file's own name
 _NAME = re.compile(
     rf"(\w{{3}}::)?({_PLAIN}:)?(\\(?:{PART.pattern}\\)*)?({_CHARACTER}{{0,8}})(\.{_CHARACTER}{{0,3}})?"
@@ -70,6 +70,14 @@ def split_name(text: bytes) -> FileName:
     return FileName(*found.groups(""))
 
 
+def related_name(text: bytes) -> FileName:
+    """PARSE$'s second argument, which is passed over if it is no name."""
+    try:
+        return split_name(text)
+    except OplError:
+        return FileName()
+
+
 def parse_name(text: bytes, *defaults: FileName) -> FileName:
     """Each part that is missing comes from the first of `defaults` that has it."""
     if text[3:5] == b"::" and decode(text[:5].upper()) not in (LOCAL, ROM):
@@ -79,7 +87,7 @@ def parse_name(text: bytes, *defaults: FileName) -> FileName:
         *(next(filter(None, parts), "") for parts in zip(given, *defaults, strict=True))
     )
     if full.node == ROM:
-        full = full._replace(drive="", folder="")
+        full = full._replace(drive=given.drive, folder=given.folder)
     if len(str(full)) > _LONGEST:
         raise OplError(Err.BAD_NAME)
     return full

@@ -100,7 +100,8 @@ class FileSystem:
 
     def write(self, path: FileName, data: bytes) -> None:
         """Make or replace a file that is not open."""
-        self.check_unlocked(path)
+        if path.name:
+            self.check_unlocked(path)
         self.store(path, data)
 
     def remove(self, path: FileName) -> None:
@@ -137,7 +138,7 @@ class FileSystem:
 
     def make_folder(self, path: FileName) -> None:
         """With any that are missing above it."""
-        if path.wildcards or (path.extension and not path.name):
+        if path.wildcards or not path.place or (path.extension and not path.name):
             raise OplError(Err.BAD_NAME)
         if self._on_volume(path) or path.key in self._implied:
             raise OplError(Err.EXISTS)
@@ -166,10 +167,10 @@ class FileSystem:
                 raise OplError(Err.LOCKED)
 
     def _volume(self, path: FileName) -> Volume:
-        if volume := self._drives.volumes.get(path.drive[:1]):
-            return volume
         if path.node == ROM:
             return MemoryVolume()
+        if volume := self._drives.volumes.get(path.drive[:1]):
+            return volume
         raise OplError(Err.NOT_READY if path.drive[:1] in _SLOTS else Err.NO_DEVICE)
 
     def _entries(self, path: FileName) -> dict[str, Entry] | None:
@@ -250,7 +251,10 @@ class FileSystem:
     def _make_folders(self, path: FileName, place: Place) -> None:
         volume = self._volume(path)
         for end in range(1, len(place) + 1):
-            if volume.entries(place[:end]) is None:
+            entry = (volume.entries(place[: end - 1]) or {}).get(place[end - 1])
+            if entry and not entry.is_folder:
+                raise OplError(Err.NO_FOLDER)
+            if not entry:
                 self.claim(path, OVERHEAD)
                 volume.make_folder(place[:end])
 

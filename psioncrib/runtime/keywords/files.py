@@ -6,7 +6,7 @@ from itertools import accumulate
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.data import EXTENSION
-from psioncrib.runtime.files.names import FileName, split_name
+from psioncrib.runtime.files.names import FileName, related_name
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.process import Process
 
@@ -14,14 +14,19 @@ _A_FILE = 30_000
 
 
 def _selected(process: Process, pattern: FileName) -> list[FileName]:
-    """The files that a name stands for, which may have wildcards."""
-    if pattern.leaf and not pattern.wildcards:
-        return [pattern]
-    found = process.files.listing(pattern)
-    if not (names := [name for name, entry in found.items() if not entry.is_folder]):
-        raise OplError(Err.NO_FILE)
-    process.clock.charge(_A_FILE * len(names))
-    return [pattern.with_leaf(name) for name in names]
+    """The files that a name stands for, which may have wildcards. They are never folders."""
+    if not pattern.name:
+        raise OplError(Err.BAD_NAME)
+    if not pattern.wildcards:
+        entry = process.files.entry(pattern) if process.files.exists(pattern) else None
+        paths = [] if entry and entry.is_folder else [pattern]
+    else:
+        found = process.files.listing(pattern).items()
+        paths = [pattern.with_leaf(name) for name, entry in found if not entry.is_folder]
+    if not paths:
+        raise OplError(Err.NO_FILE, detail=str(pattern))
+    process.clock.charge(_A_FILE * (len(paths) - 1))
+    return paths
 
 
 @keyword("EXIST", cost=10_000)
@@ -43,12 +48,16 @@ def delete(process: Process, name: bytes) -> None:
 
 @keyword("COPY", cost=3 * _A_FILE)
 def copy(process: Process, source: bytes, destination: bytes) -> None:
-    files, new = process.files, process.files.parse(destination)
-    for path in _selected(process, files.parse(source)):
+    files = process.files
+    pattern, new = files.parse(source), files.parse(destination)
+    if new.wildcards or (pattern.wildcards and new.leaf):
+        raise OplError(Err.BAD_NAME)
+    for path in _selected(process, pattern):
         data = files.read(path)
         files.lock(path, copy)
         try:
-            files.write(new.with_leaf(path.leaf) if new.wildcards or not new.leaf else new, data)
+            named = new._replace(name=new.name or path.name)
+            files.write(named if new.leaf else new.with_leaf(path.leaf), data)
         finally:
             files.unlock(path, copy)
 
@@ -66,7 +75,10 @@ def mkdir(process: Process, name: bytes) -> None:
 
 @keyword("RMDIR", cost=_A_FILE)
 def rmdir(process: Process, name: bytes) -> None:
-    process.files.remove(process.files.parse(name))
+    path = process.files.parse(name)
+    if (entry := process.files.entry(path)) and not entry.is_folder:
+        raise OplError(Err.NO_FOLDER)
+    process.files.remove(path)
 
 
 @keyword("SETPATH", cost=10_000)
@@ -78,7 +90,7 @@ def setpath(process: Process, name: bytes) -> None:
 
 @keyword("PARSE$", cost=5000)
 def parse(process: Process, name: bytes, related: bytes, offsets: int) -> bytes:
-    path = process.files.parse(name, split_name(related))
+    path = process.files.parse(name, related_name(related))
     process.memory.set_words(offsets, *accumulate(map(len, path[:4]), initial=1), path.wildcards)
     return encode(str(path))
 

@@ -86,7 +86,7 @@ def eval_(process: Process, text: bytes) -> float:
 
 
 def _checked(width: int) -> int:
-    if not -_MAX_WIDTH - 1 <= width <= _MAX_WIDTH:
+    if abs(width) > _MAX_WIDTH:
         raise OplError(Err.ARGUMENTS)
     return abs(width)
 
