@@ -14,6 +14,8 @@ from psioncrib.ui.program import HostClosed, Screen
 _KEY = 0.5
 _STROKE = 0.1  # From down to up
 _HOLD = 0.05
+_REPEAT_AFTER, _REPEAT = 24 / 32, 2 / 32
+_SHIFTED = dict(zip("1234567890,./*-+", '!"£$%^&?()<>;:_=', strict=True))  # On the machine's keys
 # These can be held by themselves, and are then a key with no code.
 _MODIFIERS = {"shift": Modifier.SHIFT, "ctrl": Modifier.CONTROL, "psion": Modifier.PSION}
 
@@ -31,16 +33,22 @@ def parse_script(text: str) -> Script:
     """From words such as `a,psion+x,down*3,wait:1.5,hold:left,release:left`."""
     keys: list[tuple[float, Key]] = []
     now = 0.0
+    held = Modifier.NONE
     for word in _words(text):
         verb, _, rest = word.lower().partition(":")
         if verb == "wait" and re.fullmatch(r"[0-9]{1,9}(\.[0-9]*)?|\.[0-9]+", rest):
             now += float(rest)
         elif verb in ("hold", "release") and rest:
-            key = Key(Code.FOREIGN, _MODIFIERS[rest]) if rest in _MODIFIERS else _key(rest)
+            if modifier := _MODIFIERS.get(rest):
+                held = held | modifier if verb == "hold" else held & ~modifier
+            key = Key(Code.FOREIGN, modifier) if modifier else _key(rest)
             keys.append((now, key._replace(down=verb == "hold")))
             now += _HOLD
         else:
-            keys += [(now, _key(word)), (now + _STROKE, _key(word).released())]
+            key = _key(
+                "".join(f"{name}+" for name, each in _MODIFIERS.items() if each in held) + word
+            )
+            keys += [(now, key), (now + _STROKE, key.released())]
             now += _KEY
     return Script(tuple(keys), now)
 
@@ -53,11 +61,13 @@ def _words(text: str) -> Iterator[str]:
 
 def _key(word: str) -> Key:
     try:
-        return Key.named(word)
+        key = Key.named(word)
     except KeyError:
         raise ScriptError(
             f"{word!r} is not a key: give a character, or left, right, enter, esc, f1 and so on"
         ) from None
+    shifted = Modifier.SHIFT in key.modifiers and _SHIFTED.get(key.char)
+    return Key.typed(shifted, key.modifiers) if shifted else key
 
 
 class ScriptHost:
@@ -75,6 +85,7 @@ class ScriptHost:
         self._start = start
         self._patient = patient
         self._now = 0.0
+        self._repeat: tuple[float, Key] | None = None  # Of the last key to go down, while it is
 
     def now(self) -> float:
         return self._now
@@ -87,13 +98,20 @@ class ScriptHost:
 
     def wait(self, timeout: float | None) -> Key | None:
         due = self._keys[0][0] if self._keys else self._end
+        repeat = self._repeat if self._repeat and self._repeat[0] < due else None
+        due = repeat[0] if repeat else due
         if timeout is not None and (self._patient or self._now + timeout < due):
             self._now += timeout
             return None
         self._now = max(self._now, due)
-        if not self._keys:
+        if not (repeat or self._keys):
             raise HostClosed
-        return self._keys.popleft()[1]
+        key = (repeat or self._keys.popleft())[1]
+        if key.down and key.code and not self._patient:
+            self._repeat = due + (_REPEAT if repeat else _REPEAT_AFTER), key
+        elif self._repeat and self._repeat[1].code == key.code:
+            self._repeat = None
+        return key
 
     def spend(self, seconds: float) -> None:
         self._now += seconds

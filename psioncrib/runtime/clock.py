@@ -4,7 +4,6 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from heapq import heapify, heappop, heappush
 from itertools import count
-from math import ceil
 
 from psioncrib.keys import Key
 from psioncrib.ui.program import Host
@@ -85,6 +84,8 @@ class Clock:
         self._last_turn = now
         while (key := self._host.wait(0)) is not None:
             self._press(key)
+            if key.down:  # One at a time, so that pasted text does not overflow the queue.
+                break
         self._ring(now)
 
     def wait(
@@ -121,7 +122,7 @@ class Clock:
         return (self.ticks() + ticks) * TICK - self.now() if ticks > 0 else 0.0
 
     def until_tenths(self, tenths: int) -> float:
-        return self.until_tick(ceil(tenths * 3.2 - 1e-6))
+        return self.until_tick(-(-tenths * 16 // 5))
 
     def _settle(self) -> None:
         if spent := self._settled - self.fuel:

@@ -46,7 +46,11 @@ class Evaluator:
         procedure: Procedure = translate_procedure(proc, Scope(), self._target, report)
         if report.errors:
             message = report.errors[0].message
-            raise OplError(Err.FUNCTION_ARGUMENTS if "argument" in message or "variable" in message else Err.TYPE_MISMATCH)
+            raise OplError(
+                Err.FUNCTION_ARGUMENTS
+                if "argument" in message or "variable" in message
+                else Err.TYPE_MISMATCH
+            )
         setup = self._process.setup
         return compile_procedure(
             self._process, Module(setup.path, setup.module), procedure

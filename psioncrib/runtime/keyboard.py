@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from psioncrib.keys import Code, Key, Modifier
+from psioncrib.machines import S3, S3A
 from psioncrib.runtime.characters import LOWER, UPPER
 from psioncrib.runtime.errors import Stop
 
@@ -13,7 +14,8 @@ if TYPE_CHECKING:
 
 FOREGROUND, BACKGROUND, SWITCHED_ON, COMMAND = range(0x401, 0x405)
 _PSION_BIT = 0x200
-_QUEUE = 32
+_QUEUE = {S3: 9, S3A: 17}  # Events that can wait
+_PSION_DIGITS = dict(zip(b"234567890 ", b"#\\~'@{}[] ", strict=True))  # As printed on those keys
 
 
 class Event(NamedTuple):
@@ -36,6 +38,7 @@ class Keyboard:
         self.command = b""  # For GETCMD$
         self.reader: Callable[[], None] | None = None  # A request that waits for an event
         self._caps_lock = False
+        self._repeating = False  # Whether the last event was a repeat, which can take in more
         self._digits = ""
 
     def press(self, key: Key) -> None:
@@ -89,10 +92,11 @@ class Keyboard:
 
     def _queue(self, event: Event, repeat: bool) -> None:
         events = self.events
-        if repeat and events and events[-1][:2] == event[:2]:
+        if repeat and self._repeating and events and events[-1][:2] == event[:2]:
             events[-1] = event._replace(repeats=min(events[-1].repeats + 1, 0xFF))
-        elif len(events) < _QUEUE:
+        elif len(events) < _QUEUE[self._process.machine]:
             events.append(event)
+        self._repeating = repeat
         if self.reader:
             self.reader()
 
@@ -107,7 +111,9 @@ class Keyboard:
             if key.char:
                 code = LOWER[code] if Modifier.SHIFT in modifiers else UPPER[code]
         typed = code
-        if Modifier.PSION in modifiers and key.char:
+        if Modifier.PSION in modifiers and code in _PSION_DIGITS:
+            code = typed = _PSION_DIGITS[code]
+        elif Modifier.PSION in modifiers and key.char:
             code = _PSION_BIT | LOWER[code]
         elif Modifier.CONTROL in modifiers and key.char.isascii() and key.char.isdigit():
             # Three digits with Control give the character of that code.
@@ -115,6 +121,6 @@ class Keyboard:
                 self._digits = digits + key.char
                 return None
             code = typed = int(digits + key.char) & 0xFF
-        elif Modifier.CONTROL in modifiers and key.char.isascii() and key.char.isalpha():
+        elif Modifier.CONTROL in modifiers and (code == Code.SPACE or key.char.encode().isalpha()):
             code &= 0x1F
         return Event(code, Key(typed, modifiers))

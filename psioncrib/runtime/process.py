@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _Part = TypeVar("_Part")
 _FIRST_FRAME = {S3: 0x1D4E, S3A: 0x1E7C}
-_SLOWNESS = {S3: 2.0, S3A: 1.0}
+_SLOWNESS = {S3: 2.08, S3A: 1.0}
 _PYTHON_DEPTH = 5000  # OPL's stack has room for 1,024 calls, and each may be wrapped twice.
 _HELP_HANDLE = 0x1CEC
 _MAX_NOTES = 50

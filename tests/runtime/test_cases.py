@@ -14,7 +14,6 @@ from tests.runtime.support import run_opl, translated
 
 CASES = Path(__file__).parent / "cases"
 AWAITING = dict.fromkeys(["ERRORS", "EVENTS", "VERSIONS"], "it needs the window server")
-AWAITING |= dict.fromkeys(["INTEGER", "KEYS", "MATHS", "RCAL3A_A"], "a rule is still to be found")
 REAL = rb"(-?\d+(?:\.\d+)?E[-+]\d+|-?\d+\.\d+)"
 
 

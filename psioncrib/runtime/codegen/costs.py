@@ -2,25 +2,23 @@
 
 from psioncrib.opl.opcodes import Opcode
 
-LOADING, LOADING_A_BYTE = 6000, 2.0  # A procedure is read from its file at each call.
-CACHED_CALL = 300
-_ORDINARY = 25
+LOADING, LOADING_A_BYTE = 4850, 5.4  # A procedure is read from its file at each call.
+CACHED_CALL = 550
+_ORDINARY = 24
 _BY_NAME = {
-    "mul.long": 90,
-    "div.long": 150,
-    "add.real": 200,
-    "sub.real": 200,
-    "mul.real": 400,
-    "div.real": 1200,
-    "pow.real": 15000,
-    "store.real": 100,
-    "add.str": 150,
+    **{"mul.long": 110, "div.long": 330, "add.str": 150, "store.str": 100},
+    **{"add.real": 320, "sub.real": 320, "mul.real": 1050, "div.real": 1300, "pow.real": 32_700},
+    "store.real": 150,
 }
-_BY_FAMILY = {"pct": 2000, "pow": 200}
+_LOADS = {"real": 45, "str": 80}
+_OTHERS = {"real": 100, "str": 135}  # Comparisons and casts
+_PERCENTAGE = 2700
 
 
 def instruction_cost(opcode: Opcode) -> int:
-    if opcode.name in _BY_NAME:
-        return _BY_NAME[opcode.name]
-    heavy = opcode.name.endswith((".real", ".str")) or ".real." in opcode.name
-    return _BY_FAMILY.get(opcode.family, _ORDINARY * (3 if heavy else 1))
+    if opcode.name in _BY_NAME or opcode.family == "pct":
+        return _BY_NAME.get(opcode.name, _PERCENTAGE)
+    if opcode.is_keyword or "ref" in opcode.family or opcode.family == "drop":
+        return _ORDINARY
+    costs = _LOADS if "load" in opcode.family or opcode.family == "const" else _OTHERS
+    return max(costs.get(word, _ORDINARY) for word in opcode.name.split("."))

@@ -32,7 +32,7 @@ def open_file(process: Process, name: bytes, mode: int) -> Channel:
     if form == FOLDER:
         return Listing(process, files.listing(path))
     if form in (DRIVES, NODES):
-        return Listing(process, ["A:", "B:", "M:"] if form == DRIVES else [LOCAL, ROM])
+        return Listing(process, ["A:", "B:", "C:", "M:"] if form == DRIVES else [LOCAL, ROM])
     if form == FORMAT:
         process.note("a drive cannot be formatted")
         raise OplError(Err.NOT_SUPPORTED)

@@ -26,7 +26,7 @@ class Loudspeaker:
         self._speaker = process.setup.speaker
         self._beep_ends = 0.0
         self._file = Delay(process)
-        self.flags = 0x1F
+        self.flags = 0x1F if process.machine.grey else 0x0F
         self.device_open = False
         process.closing.callback(self.silence)
 
@@ -37,7 +37,7 @@ class Loudspeaker:
             if ticks < 0:
                 return
             clock.sleep(busy)
-        self._beep_ends = clock.now() + abs(ticks) * TICK
+        self._beep_ends = clock.now() + clock.until_tick(abs(ticks) + 1)
         self.play([[Note(512_000 / ((pitch & 0xFFFF) + 1), abs(ticks) * TICK)]], 2, _BEEPS)
 
     def play(self, voices: Sequence[Sequence[Note]], volume: int, flag: int = _DEVICE) -> None:
@@ -94,6 +94,7 @@ class SoundDevice(Channel):
             raise OplError(Err.IN_USE)
         self._loudspeaker.device_open = True
         self._tempo, self._volume = 120, 2
+        self._beat = 1 / 64  # Seconds. Setting the tempo, even to 120, makes it longer.
         self._delays = Delay(process), Delay(process)
         self._waiting: dict[int, tuple[list[Note], Finish]] = {}  # For the other voice
 
@@ -101,12 +102,10 @@ class SoundDevice(Channel):
         if function in (1, 2) and self.process.machine.grey:
             words = self.memory.words(first, 2 * min(max(self.memory.word(second), 0), 0x3FFF))
             pairs = zip(words[::2], words[1::2], strict=True)
-            notes = [
-                Note(max(hertz, 0), max(beats, 0) * 60 / self._tempo) for hertz, beats in pairs
-            ]
+            notes = [Note(max(hertz, 0), max(beats, 0) * self._beat) for hertz, beats in pairs]
             self._queue(function - 1, notes, finish)
         elif function in (_ALARM, _DIAL):
-            voices = self._dialling(first, second) if function == _DIAL else [_RING * 2, []]
+            voices = self._dialling(first, second) if function == _DIAL else [_RING * 3, []]
             self._queue(0, voices[0], finish)
             self._queue(1, voices[1], lambda _: None)
         else:
@@ -116,6 +115,7 @@ class SoundDevice(Channel):
         if function == _SET:
             tempo, self._volume = self.memory.read(first, 2)
             self._tempo = min(max(tempo, 2), 240)
+            self._beat = 7.68 / self._tempo
         elif function == _GET:
             self.memory.write(first, bytes([self._tempo, self._volume]))
         else:

@@ -1,11 +1,13 @@
-"""TIM:"""
+"""TIM:, and the Series 3a's FRC:."""
 
 from psioncrib.runtime.calendar import from_seconds
 from psioncrib.runtime.devices.channel import Channel, Delay, Finish
-from psioncrib.runtime.errors import PanicError
+from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.process import Process
 
 _AFTER_TENTHS, _AT_TIME = 1, 2
+_READ_COUNT, _START_COUNTING = 1, 15
+_COUNTS = 1024  # In a second
 
 
 class Timer(Channel):
@@ -24,6 +26,41 @@ class Timer(Channel):
             self._delay.begin(clock.until_tenths(time), finish)
         else:
             self._delay.begin(max((from_seconds(time) - clock.date()).total_seconds(), 0), finish)
+
+    def cancel(self) -> None:
+        self._delay.cancel()
+
+
+class FreeCounter(Channel):
+    """It either counts, or finishes a read at the end of each period."""
+
+    def __init__(self, process: Process) -> None:
+        if not process.machine.grey:
+            raise OplError(Err.NO_DEVICE)
+        super().__init__(process)
+        self._delay = Delay(process)
+        self._began: float | None = None
+        self._period = 0  # In counts; zero if it only counts
+
+    def start(self, function: int, first: int, second: int, finish: Finish) -> None:
+        now = self.process.clock.now()
+        if function == _START_COUNTING:
+            self.cancel()
+            self._began = now
+            self._period = self.memory.number("uint", second) if self.memory.word(first) else 0
+            finish(0)
+        elif function != _READ_COUNT:
+            super().start(function, first, second, finish)
+        elif self._began is None or self._delay.pending:
+            finish(Err.READ_FAILED)
+        elif not self._period:
+            self.memory.set_number("long", first, int((now - self._began) * _COUNTS))
+            finish(0)
+        else:
+            periods = max(int((now - self._began) * _COUNTS / self._period), 1)
+            self._began += periods * self._period / _COUNTS
+            self.memory.set_number("long", first, periods)
+            self._delay.begin(max(self._began - now, 0), finish)
 
     def cancel(self) -> None:
         self._delay.cancel()

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from psioncrib.runtime.process import Process
 
 HOME = FileName(LOCAL, "M:", "\\OPD\\")
-_SLOTS = "AB"  # Those that are there but may be empty
+_SLOTS = "ABC"  # Those that are there but may be empty
 _Key = tuple[str, Place]
 
 
@@ -24,6 +24,7 @@ class FileSystem:
         self._process = process
         self._drives = process.setup.drives
         self.current = HOME
+        self.changes = 0  # To any folder
         self._placed = {path.key: data for path, data in self._drives.placed.items()}
         # Folders that seem to be there, and are made when something is put in them
         self._implied: set[_Key] = set()
@@ -60,6 +61,14 @@ class FileSystem:
             return entry
         companions, found = self._drives.companions, self._companion(path)
         return companions.files[found] if companions and found else None
+
+    def existing(self, path: FileName) -> Entry:
+        if not path.leaf:
+            raise OplError(Err.BAD_NAME)
+        if entry := self.entry(path):
+            return entry
+        self.check_folder(path)
+        raise OplError(Err.NO_FILE, detail=str(path))
 
     def exists(self, path: FileName) -> bool:
         try:
@@ -106,9 +115,7 @@ class FileSystem:
 
     def remove(self, path: FileName) -> None:
         """A file, or an empty folder."""
-        if not path.leaf:
-            raise OplError(Err.BAD_NAME)
-        entry = self._existing(path)
+        entry = self.existing(path)
         self.check_unlocked(path)
         self._process.trace(f"delete {path}")
         inside = FileName(path.node, path.drive, f"{path.folder}{path.leaf}\\")
@@ -120,11 +127,11 @@ class FileSystem:
         self._forget(path)
 
     def rename(self, path: FileName, new: FileName) -> None:
-        entry = self._existing(path)
+        entry = self.existing(path)
         if new.drive != path.drive:
             raise OplError(Err.NO_DEVICE)
         self.check_unlocked(path)
-        if not (path.leaf and new.name) or new.parent[: len(path.place)] == path.place:
+        if not new.name or new.parent[: len(path.place)] == path.place:
             raise OplError(Err.BAD_NAME)
         if self.entry(new):
             raise OplError(Err.EXISTS)
@@ -189,12 +196,6 @@ class FileSystem:
             return Entry(True)
         return (self._volume(path).entries(path.place[:-1]) or {}).get(path.place[-1])
 
-    def _existing(self, path: FileName) -> Entry:
-        if entry := self.entry(path):
-            return entry
-        self.check_folder(path)
-        raise OplError(Err.NO_FILE)
-
     def _companion(self, path: FileName) -> Place | None:
         companions = self._drives.companions
         found = companions.find(path.place) if companions and path.node != ROM else None
@@ -231,6 +232,7 @@ class FileSystem:
         self.claim(path, len(data) - claimed - (old.size if old else -OVERHEAD))
         self._process.trace(f"write {path}: {len(data):,} bytes")
         self._volume(path).write(path.place, data)
+        self.changes += not old
         self._placed.pop(path.key, None)
 
     def claim(self, path: FileName, size: int) -> None:
@@ -257,8 +259,10 @@ class FileSystem:
             if not entry:
                 self.claim(path, OVERHEAD)
                 volume.make_folder(place[:end])
+                self.changes += 1
 
     def _forget(self, path: FileName) -> None:
+        self.changes += 1
         self._placed.pop(path.key, None)
         if found := self._companion(path):
             self._gone.add(found)

@@ -13,7 +13,7 @@ from psioncrib.runtime.numerals import parse_real, printed
 _LONGEST_NUMBER = 255
 
 
-@keyword(*(f"PRINT.{type_}" for type_ in TYPES), on=open_console, cost=5000)
+@keyword(*(f"PRINT.{type_}" for type_ in TYPES), on=open_console, cost=8000)
 def print_(console: Console, value: Value) -> None:
     console.write(printed(value))
 
@@ -28,7 +28,7 @@ def print_newline(console: Console) -> None:
     console.newline()
 
 
-@keyword("AT", on=open_console, cost=1000)
+@keyword("AT", on=open_console, cost=520)
 def at(console: Console, column: int, row: int) -> None:
     console.move(column, row)
 

@@ -11,7 +11,7 @@ from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.memory import DATA_FILE_BLOCKS
 from psioncrib.runtime.process import Process
 
-_OPEN, _WRITE, _MOVE, _A_RECORD = 80_000, 10_000, 1000, 500
+_OPEN, _WRITE, _MOVE, _A_RECORD = 60_000, 3500, 290, 300
 _MATCH_CASE = 16
 _BLOCK = 18  # Bytes that ODBINFO shows of each file
 
@@ -39,7 +39,7 @@ def append(data: DataFiles) -> None:
     data.table.append()
 
 
-@keyword("UPDATE", on=DataFiles, cost=2 * _WRITE)
+@keyword("UPDATE", on=DataFiles, cost=5 * _WRITE)
 def update(data: DataFiles) -> None:
     data.table.update()
 

@@ -19,7 +19,7 @@ _LAST_DAY = moment(2106, 2, 7).date()
 
 
 def _part_of_now(name: str) -> None:
-    @keyword(name.upper(), cost=1200)
+    @keyword(name.upper(), cost=1430)
     def read(process: Process) -> int:
         return int(getattr(process.clock.date(), name))
 
@@ -28,7 +28,7 @@ for _name in ("year", "month", "day", "hour", "minute", "second"):
     _part_of_now(_name)
 
 
-@keyword("DATIM$", cost=8000)
+@keyword("DATIM$", cost=2700)
 def datim(process: Process) -> bytes:
     now = process.clock.date()
     day, month = DAY_NAMES[now.weekday()][:3], MONTH_NAMES[now.month - 1][:3]
@@ -45,12 +45,12 @@ def month_name(number: int) -> bytes:
     return name_of(MONTH_NAMES, number - 1)[:3]
 
 
-@keyword("DAYS", on=None, cost=500)
+@keyword("DAYS", on=None, cost=230)
 def days(day: int, month: int, year: int) -> int:
     return day_number(moment(year, month, day))
 
 
-@keyword("DOW", on=None, cost=700)
+@keyword("DOW", on=None, cost=400)
 def dow(day: int, month: int, year: int) -> int:
     return moment(year, month, day).isoweekday()
 
@@ -60,7 +60,7 @@ def week(day: int, month: int, year: int) -> int:
     return moment(year, month, day).isocalendar().week
 
 
-@keyword("DATETOSECS", on=None, cost=1000)
+@keyword("DATETOSECS", on=None, cost=400)
 def datetosecs(*parts: int) -> int:
     when = moment(*parts)
     if not EPOCH.date() <= when.date() <= _LAST_DAY:

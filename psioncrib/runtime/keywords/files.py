@@ -10,7 +10,7 @@ from psioncrib.runtime.files.names import FileName, related_name
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.process import Process
 
-_A_FILE = 30_000
+_A_FILE = 12_000
 
 
 def _selected(process: Process, pattern: FileName) -> list[FileName]:

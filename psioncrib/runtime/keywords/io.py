@@ -13,7 +13,7 @@ from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.memory import Value
 from psioncrib.runtime.numerals import printed
 
-_OPEN, _TRANSFER, _REQUEST = 30_000, 3000, 400
+_OPEN, _TRANSFER, _REQUEST = 7200, 2400, 200
 
 keyword("BEEP", on=Loudspeaker, cost=1000)(Loudspeaker.beep)
 
@@ -106,12 +106,12 @@ def ioyield(io: Channels) -> None:
     io.wait_for_signal()
 
 
-@keyword("KEYA", on=Channels, cost=2000)
+@keyword("KEYA", on=Channels, cost=600)
 def keya(io: Channels, status: int, key_at: int) -> int:
     return ioa(io, CONSOLE, READ, status, key_at, 0)
 
 
-@keyword("KEYC", on=Channels, cost=2000)
+@keyword("KEYC", on=Channels, cost=600)
 def keyc(io: Channels, status: int) -> int:
     io.channel(CONSOLE).cancel()
     io.wait_for_signal(status)

@@ -8,24 +8,24 @@ from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.process import Process
 
 
-@keyword("GET", cost=2000)
+@keyword("GET", cost=600)
 def get(process: Process) -> int:
     process.keyboard.wait(process.keyboard.has_key)
     return process.keyboard.take().code
 
 
-@keyword("GET$", cost=2000)
+@keyword("GET$", cost=600)
 def get_string(process: Process) -> bytes:
     return bytes([get(process) & 0xFF])
 
 
-@keyword("KEY", cost=2000)
+@keyword("KEY", cost=570)
 def key(process: Process) -> int:
     event = process.keyboard.next_key(0)
     return event.code if event else 0
 
 
-@keyword("KEY$", cost=2000)
+@keyword("KEY$", cost=570)
 def key_string(process: Process) -> bytes:
     code = key(process)
     return bytes([code & 0xFF]) if code else b""
@@ -36,23 +36,24 @@ def kmod(process: Process) -> int:
     return process.keyboard.modifiers
 
 
-@keyword("GETEVENT", cost=2000)
+@keyword("GETEVENT", cost=600)
 def getevent(process: Process, address: int) -> None:
     keyboard = process.keyboard
     keyboard.wait(lambda: keyboard.events)
     process.memory.set_words(address, *keyboard.take().words)
 
 
-@keyword("TESTEVENT", cost=2000)
+@keyword("TESTEVENT", cost=570)
 def testevent(process: Process) -> int:
     keyboard = process.keyboard
     return -keyboard.wait(lambda: keyboard.events, 0)
 
 
-@keyword("PAUSE", cost=1000)
+@keyword("PAUSE", cost=200)
 def pause(process: Process, twentieths: int) -> None:
     """It works in whole tenths. Unless the time is positive, a key ends it and stays queued."""
-    seconds = process.clock.until_tenths(abs(twentieths) // 2)
+    halves, tenths = divmod(abs(twentieths) // 2, 5)
+    seconds = process.clock.until_tick(16 * halves + 4 * tenths)
     if twentieths > 0:
         process.clock.sleep(seconds)
     else:

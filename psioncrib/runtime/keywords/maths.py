@@ -11,16 +11,16 @@ from psioncrib.runtime.memory import Slot
 from psioncrib.runtime.process import Process
 
 for _name, _function, _cost in (
-    ("SQR", functions.square_root, 7000),
-    ("SIN", functions.sine, 9000),
-    ("COS", functions.cosine, 9000),
-    ("TAN", functions.tangent, 9000),
-    ("ASIN", functions.arc_sine, 15_000),
-    ("ACOS", functions.arc_cosine, 15_000),
-    ("ATAN", functions.arc_tangent, 9000),
-    ("EXP", functions.exponential, 9000),
-    ("LN", functions.natural_logarithm, 9000),
-    ("LOG", functions.logarithm, 9000),
+    ("SQR", functions.square_root, 6400),
+    ("SIN", functions.sine, 16_200),
+    ("COS", functions.cosine, 19_100),
+    ("TAN", functions.tangent, 34_700),
+    ("ASIN", functions.arc_sine, 28_900),
+    ("ACOS", functions.arc_cosine, 29_200),
+    ("ATAN", functions.arc_tangent, 19_100),
+    ("EXP", functions.exponential, 14_700),
+    ("LN", functions.natural_logarithm, 18_100),
+    ("LOG", functions.logarithm, 19_100),
 ):
     keyword(_name, on=None, cost=_cost)(_function)
 
@@ -30,17 +30,17 @@ def pi() -> float:
     return math.pi
 
 
-@keyword("DEG", on=None, cost=500)
+@keyword("DEG", on=None, cost=1080)
 def deg(x: float) -> float:
     return multiply(x, 180 / math.pi)
 
 
-@keyword("RAD", on=None, cost=500)
+@keyword("RAD", on=None, cost=1080)
 def rad(x: float) -> float:
     return multiply(x, math.pi / 180)
 
 
-@keyword("ABS", on=None, cost=40)
+@keyword("ABS", on=None, cost=10)
 def abs_(x: float) -> float:
     return abs(x)
 
@@ -50,19 +50,23 @@ def iabs(n: int) -> int:
     return abs(n) if n > -0x8000_0000 else overflow()
 
 
-@keyword("INT", on=None)
+@keyword("INT", on=None, cost=220)
 def int_(x: float) -> int:
     return math.trunc(x) if -2147483649.0 < x < 2147483648.0 else overflow()
 
 
-@keyword("INTF", on=None)
+@keyword("INTF", on=None, cost=10)
 def intf(x: float) -> float:
     return math.modf(x)[1] + 0.0
 
 
-@keyword("FLT", on=None)
+@keyword("FLT", on=None, cost=180)
 def flt(n: int) -> float:
     return n + 0.0
+
+
+def next_random(state: int) -> int:
+    return (state + 1) * 314159261 & 0xFFFF_FFFF
 
 
 class Random:
@@ -70,7 +74,7 @@ class Random:
         self.state = 0
 
     def step(self) -> int:
-        self.state = (self.state + 1) * 314159261 & 0xFFFF_FFFF
+        self.state = next_random(self.state)
         return self.state
 
 
@@ -79,7 +83,7 @@ def randomize(random: Random, seed: int) -> None:
     random.state = seed
 
 
-@keyword("RND", on=Random, cost=400)
+@keyword("RND", on=Random, cost=330)
 def rnd(random: Random) -> float:
     low = random.step()
     return ((random.step() & 0x1F_FFFF) << 32 | low) / 2**53
@@ -116,9 +120,9 @@ def _of_list(name: str, function: Callable[[list[float]], float], cost: int) -> 
         return function(values)
 
 
-_of_list("MAX", max, 80)
-_of_list("MIN", min, 80)
-_of_list("SUM", _sum, 200)
-_of_list("MEAN", _mean, 300)
-_of_list("VAR", _variance, 1200)
-_of_list("STD", _deviation, 1500)
+_of_list("MAX", max, 60)
+_of_list("MIN", min, 60)
+_of_list("SUM", _sum, 250)
+_of_list("MEAN", _mean, 600)
+_of_list("VAR", _variance, 2200)
+_of_list("STD", _deviation, 3800)

@@ -10,75 +10,75 @@ _MAX_WIDTH = 127
 _CHARACTERS = [bytes([code]) for code in range(256)]
 
 
-@keyword("LEN", on=None, cost=30)
+@keyword("LEN", on=None, cost=50)
 def len_(text: bytes) -> int:
     return len(text)
 
 
-@keyword("ASC", on=None, cost=30)
+@keyword("ASC", on=None, cost=50)
 def asc(text: bytes) -> int:
     return text[0] if text else 0
 
 
-@keyword("CHR$", on=None, cost=30)
+@keyword("CHR$", on=None, cost=10)
 def chr_(code: int) -> bytes:
     return _CHARACTERS[code & 0xFF]
 
 
-@keyword("LEFT$", on=None)
+@keyword("LEFT$", on=None, cost=70)
 def left(text: bytes, count: int) -> bytes:
     if count < 0:
         raise OplError(Err.ARGUMENTS)
     return text[:count]
 
 
-@keyword("RIGHT$", on=None)
+@keyword("RIGHT$", on=None, cost=70)
 def right(text: bytes, count: int) -> bytes:
     if count < 0:
         raise OplError(Err.ARGUMENTS)
     return text[-count:] if count else b""
 
 
-@keyword("MID$", on=None)
+@keyword("MID$", on=None, cost=70)
 def mid(text: bytes, start: int, count: int) -> bytes:
     if count < 0 or not 0 < start <= len(text) + 1:
         raise OplError(Err.ARGUMENTS)
     return text[start - 1 : start - 1 + count]
 
 
-@keyword("REPT$", on=None, cost=200)
+@keyword("REPT$", on=None, cost=580)
 def rept(text: bytes, count: int) -> bytes:
     if len(text) * (count & 0xFFFF) > 255:
         raise OplError(Err.STRING_TOO_LONG)
     return text * count
 
 
-@keyword("UPPER$", on=None, cost=400)
+@keyword("UPPER$", on=None, cost=360)
 def upper(text: bytes) -> bytes:
     return text.translate(UPPER)
 
 
-@keyword("LOWER$", on=None, cost=400)
+@keyword("LOWER$", on=None, cost=360)
 def lower(text: bytes) -> bytes:
     return text.translate(LOWER)
 
 
-@keyword("LOC", on=None, cost=600)
+@keyword("LOC", on=None, cost=390)
 def loc(text: bytes, part: bytes) -> int:
     return text.translate(FOLD).find(part.translate(FOLD)) + 1
 
 
-@keyword("HEX$", on=None, cost=500)
+@keyword("HEX$", on=None, cost=1100)
 def hex_(number: int) -> bytes:
     return b"%X" % (number & 0xFFFF_FFFF)
 
 
-@keyword("VAL", on=None, cost=3000)
+@keyword("VAL", on=None, cost=2300)
 def val(text: bytes) -> float:
     return numerals.parse_real(text)
 
 
-@keyword("EVAL", cost=20_000)
+@keyword("EVAL", cost=8000)
 def eval_(process: Process, text: bytes) -> float:
     from psioncrib.runtime.evaluator import Evaluator
 
@@ -97,24 +97,24 @@ def _fitted(text: str, width: int) -> bytes:
     return ("*" * size if len(text) > size else text.rjust(-width)).encode()
 
 
-@keyword("GEN$", on=None, cost=4000)
+@keyword("GEN$", on=None, cost=3200)
 def gen(x: float, width: int) -> bytes:
     return _fitted(numerals.general(x, _checked(width)), width)
 
 
-@keyword("NUM$", on=None, cost=4000)
+@keyword("NUM$", on=None, cost=1100)
 def num(x: float, width: int) -> bytes:
     exact = -1e10 < x < 1e10 and x.is_integer()
     return _fitted(str(int(x)) if exact else numerals.fixed(x, 0), width)
 
 
-@keyword("FIX$", on=None, cost=4000)
+@keyword("FIX$", on=None, cost=3200)
 def fix(x: float, places: int, width: int) -> bytes:
     if places < 0:
         raise PanicError("FIX$ with a negative number of places")
     return _fitted(numerals.fixed(x, places & 0xFF), width)
 
 
-@keyword("SCI$", on=None, cost=4000)
+@keyword("SCI$", on=None, cost=3200)
 def sci(x: float, places: int, width: int) -> bytes:
     return _fitted(numerals.scientific(x, places & 0xFF, _checked(width)), width)

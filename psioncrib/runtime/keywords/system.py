@@ -14,7 +14,7 @@ from psioncrib.runtime.services import Registers, System
 _REGISTERS = 6
 
 
-@keyword("CALL", on=System, cost=300)
+@keyword("CALL", on=System, cost=180)
 def call(system: System, number: int, *others: int) -> int:
     r = Registers(number & 0xFF00, *(word & 0xFFFF for word in others))
     system.call(number & 0xFF, r)
@@ -22,7 +22,7 @@ def call(system: System, number: int, *others: int) -> int:
     return r.ax
 
 
-@keyword("OS", on=System, cost=300)
+@keyword("OS", on=System, cost=180)
 def os(system: System, interrupt: int, given: int = 0, results: int | None = None) -> int:
     memory = system.process.memory
     r = Registers(*(word & 0xFFFF for word in memory.words(given, _REGISTERS)))
@@ -38,9 +38,9 @@ def usr(process: Process, *registers: int) -> NoReturn:
 
 
 @keyword("LOADLIB", "FINDLIB")
-def loadlib(process: Process, handle_at: int, name: bytes, link: int = 0) -> int:
+def loadlib(process: Process, handle_at: int, name: bytes, link: int = 0) -> NoReturn:
     process.note(f"{decode(name)} is a library of machine code, which is not supported")
-    return Err.NO_FILE
+    raise OplError(Err.NO_FILE)
 
 
 @keyword("UNLOADLIB")

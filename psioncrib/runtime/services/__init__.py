@@ -73,6 +73,16 @@ def service(*numbers: int, since: Machine = S3) -> Callable[[_Service], _Service
     return register
 
 
+def fixed_answer(number: int, name: str, answer: int | dict[Machine, int]) -> None:
+    """A service that only gives a number in AX."""
+
+    def give(process: Process, r: Registers) -> None:
+        r.ax = answer if isinstance(answer, int) else answer[process.machine]
+
+    give.__name__ = name
+    service(number)(give)
+
+
 def method(pointer: int, number: int) -> Callable[[_Method], _Method]:
     """Of the object whose handle is in the word at `pointer`, such as `memory.HELP_OBJECT`."""
 

@@ -1,1 +1,129 @@
-"""."""
+"""Interrupt $87, the file server. A name is a C string, and gets no default extension."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
+from functools import wraps
+
+from psioncrib.machines import S3
+from psioncrib.runtime.calendar import to_seconds
+from psioncrib.runtime.characters import encode
+from psioncrib.runtime.devices.channels import Channels, result_of
+from psioncrib.runtime.errors import Err
+from psioncrib.runtime.files.drives import CAPACITY
+from psioncrib.runtime.files.names import FileName, related_name
+from psioncrib.runtime.keywords.files import mkdir, setpath
+from psioncrib.runtime.process import Process
+from psioncrib.runtime.services import Registers, service
+
+_FILE, _FOLDER = 0x0521, 0x0511  # Attributes: writable, and modified or a folder
+_INTERNAL_RAM, _PACK_RAM = 0xE804, 0x8804
+
+_Function = Callable[[Process, Registers], None]
+
+
+def _file_service(*numbers: int) -> Callable[[_Function], _Function]:
+    """Unless AL is zero, the result goes to the status word at DX, with a signal."""
+
+    def register(function: _Function) -> _Function:
+        @service(*numbers)
+        @wraps(function)
+        def call(process: Process, r: Registers) -> None:
+            later, r.ax = r.al, 0
+            if later:
+                process.part(Channels).finisher(r.dx)(result_of(lambda: function(process, r)))
+            else:
+                function(process, r)
+
+        return call
+
+    return register
+
+
+def _path(process: Process, address: int) -> FileName:
+    return process.files.parse(process.memory.c_string(address))
+
+
+@_file_service(0x0287)
+def parse_name(process: Process, r: Registers) -> None:
+    memory = process.memory
+    related = related_name(memory.c_string(r.cx) if r.cx else b"")
+    path = process.files.parse(memory.c_string(r.bx), related)
+    memory.set_c_string(r.di, encode(str(path)))
+    if r.si:
+        memory.write(r.si, bytes([*map(len, path), path.wildcards << 1 | bool(path.wildcards)]))
+
+
+@_file_service(0x0387)
+def get_path(process: Process, r: Registers) -> None:
+    process.memory.set_c_string(r.bx, encode(str(process.files.current)))
+
+
+@_file_service(0x0487)
+def set_path(process: Process, r: Registers) -> None:
+    setpath(process, process.memory.c_string(r.bx))
+
+
+@_file_service(0x0587)
+def check_path(process: Process, r: Registers) -> None:
+    process.files.check_folder(_path(process, r.bx))
+
+
+@_file_service(0x0687)
+def delete_file(process: Process, r: Registers) -> None:
+    process.files.remove(_path(process, r.bx))
+
+
+@_file_service(0x0787)
+def rename_file(process: Process, r: Registers) -> None:
+    process.files.rename(_path(process, r.bx), _path(process, r.cx))
+
+
+@_file_service(0x0C87)
+def make_folder(process: Process, r: Registers) -> None:
+    mkdir(process, process.memory.c_string(r.bx))
+
+
+@_file_service(0x0887)
+def file_status(process: Process, r: Registers) -> None:
+    entry, changed = process.files.existing(_path(process, r.bx)), process.clock.date()
+    with suppress(OverflowError, ValueError, OSError):
+        changed = datetime.fromtimestamp(entry.modified) if entry.modified else changed
+    process.memory.set_words(r.cx, 2, _FOLDER if entry.is_folder else _FILE)
+    for at, value in enumerate((entry.size, to_seconds(changed), 0), 1):
+        process.memory.set_number("ulong", r.cx + 4 * at, value)
+
+
+@_file_service(0x0987, 0x1387)
+def set_attributes(process: Process, r: Registers) -> None:
+    process.files.existing(_path(process, r.bx))
+    process.note("a file's attributes and date cannot be set, so stay as they were")
+
+
+@_file_service(0x0A87)
+def drive_status(process: Process, r: Registers) -> None:
+    path, memory = _path(process, r.bx), process.memory
+    free, internal = process.files.room(path), path.drive == "M:"
+    memory.write(r.cx, bytes(48))
+    version = 2 if process.machine is S3 else 3
+    memory.set_words(r.cx, version, _INTERNAL_RAM if internal else _PACK_RAM, not internal)
+    memory.set_number("ulong", r.cx + 6, CAPACITY)
+    memory.set_number("ulong", r.cx + 10, free)
+    memory.set_words(r.cx + 46, Err.NOT_SUPPORTED)  # It has no battery.
+
+
+@_file_service(0x0B87)
+def node_status(process: Process, r: Registers) -> None:
+    folders = bool(_path(process, r.bx).drive)
+    process.memory.set_words(r.cx, 2, folders, folders)
+
+
+class Watches:
+    def __init__(self, process: Process) -> None:
+        self.seen: dict[int, int] = {}
+
+
+@_file_service(0x1487)
+def folders_changed(process: Process, r: Registers) -> None:
+    seen, changes = process.part(Watches).seen, process.files.changes
+    r.ax, seen[r.bx] = r.bx * (seen.get(r.bx) != changes), changes

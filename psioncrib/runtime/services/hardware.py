@@ -1,16 +1,17 @@
 """The keyboard, the screen and the batteries."""
 
 from psioncrib.keys import Key, Modifier
-from psioncrib.machines import S3A
+from psioncrib.machines import S3, S3A
+from psioncrib.runtime.keywords.keys import off
 from psioncrib.runtime.process import Process
-from psioncrib.runtime.services import Registers, service
+from psioncrib.runtime.services import Registers, fixed_answer, service
 
 # The 3a's keyboard: a row for each word, from bit 0. After a key's name comes what Shift makes it.
 _MATRIX = """
 enter right tab y left down n psion
-. /; -_ += 0] p *: shift
-backspace k i 8) 9[ o l ctrl
-. ,< help m j u 7( .
+. /; -_ += 0) p *: shift
+backspace k i 8? 9( o l ctrl
+. ,< help m j u 7& .
 space r 4$ 5% t g b diamond
 . f v c d e 3£ menu
 . q a z s w x .
@@ -44,3 +45,40 @@ def held_keys(process: Process, r: Registers) -> None:
     names = {key.folded for key in held} | {-each for key in held for each in key.modifiers}
     bits = sum({1 << _PLACES[name] for name in names if name in _PLACES})
     process.memory.write(r.bx, bits.to_bytes(20, "little"))
+
+
+@service(0x1886)
+def held_modifiers(process: Process, r: Registers) -> None:
+    process.keyboard.wait(lambda: False, 0)
+    r.ax = sum({each for key in process.keyboard.held.values() for each in key.modifiers})
+
+
+@service(0x118E)
+def supply_voltages(process: Process, r: Registers) -> None:
+    """In millivolts, of the main and backup batteries; and that the mains are connected."""
+    process.memory.set_words(r.bx, 2056, 2556, 1)
+
+
+@service(0x1C8E)
+def supply_limits(process: Process, r: Registers) -> None:
+    process.memory.set_words(r.bx, 1900, 2400, 3500, 3500)
+
+
+@service(0x228E, since=S3A)
+def supply_state(process: Process, r: Registers) -> None:
+    """All is good, and nothing has been used."""
+    process.memory.write(r.bx, b"\3\3\1\1\4".ljust(22, b"\0"))
+
+
+@service(0x128E)
+def change_contrast(process: Process, r: Registers) -> None:
+    process.note("the contrast cannot be changed")
+
+
+@service(0x148E)
+def switch_off(process: Process, r: Registers) -> None:
+    off(process, None if r.cx == 0xFFFF else r.cx // 4)
+
+
+fixed_answer(0x138E, "contrast", {S3: 7, S3A: 9})
+fixed_answer(0x1B8E, "power supply", {S3: 2, S3A: 3})
