@@ -45,9 +45,8 @@ def parse_script(text: str) -> Script:
             keys.append((now, key._replace(down=verb == "hold")))
             now += _HOLD
         else:
-            key = _key(
-                "".join(f"{name}+" for name, each in _MODIFIERS.items() if each in held) + word
-            )
+            names = (name for name, each in _MODIFIERS.items() if each in held)
+            key = _key("+".join([*names, word]))
             keys += [(now, key), (now + _STROKE, key.released())]
             now += _KEY
     return Script(tuple(keys), now)

@@ -46,11 +46,8 @@ class Evaluator:
         procedure: Procedure = translate_procedure(proc, Scope(), self._target, report)
         if report.errors:
             message = report.errors[0].message
-            raise OplError(
-                Err.FUNCTION_ARGUMENTS
-                if "argument" in message or "variable" in message
-                else Err.TYPE_MISMATCH
-            )
+            misfit = "argument" in message or "variable" in message
+            raise OplError(Err.FUNCTION_ARGUMENTS if misfit else Err.TYPE_MISMATCH, detail=message)
         setup = self._process.setup
         return compile_procedure(
             self._process, Module(setup.path, setup.module), procedure

@@ -19,13 +19,24 @@ def heard(host, timeout=None):
 
 
 def test_keys_come_at_their_times():
-    host = ScriptHost(parse_script("wait:2,a*2,hold:left,wait:1,release:left"), START)
+    host = ScriptHost(parse_script("wait:2,a*2,hold:left,wait:0.5,release:left"), START)
     a, left = Key.named("a"), Key.named("left")
     assert heard(host) == [
         *[(2, a), (2.1, a.released()), (2.5, a), (2.6, a.released())],
-        *[(3, left), (4.05, left.released())],
+        *[(3, left), (3.55, left.released())],
     ]
-    assert host.date() == datetime(1994, 6, 1, 10, 0, 4, 100_000)
+    assert host.date() == datetime(1994, 6, 1, 10, 0, 3, 600_000)
+
+
+def test_a_held_key_repeats_as_on_the_machine():
+    host = ScriptHost(parse_script("hold:a,wait:0.85,release:a,wait:1"), START)
+    times = [(time, key.down) for time, key in heard(host)]
+    assert times == [(0, True), (0.75, True), (0.81, True), (0.88, True), (0.9, False)]
+
+
+def test_shift_is_the_machines_and_can_be_held():
+    keys = [key for _, key in parse_script("shift+3,hold:shift,8,a,release:shift,8").keys]
+    assert "".join(key.char for key in keys if key.down) == "£?A8"
 
 
 def test_a_busy_program_ends_with_the_script():

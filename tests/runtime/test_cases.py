@@ -4,7 +4,6 @@ A case is NAME.OPL, with its machines and keys in REM lines. NAME/ holds more of
 s3/NAME/ and s3a/NAME/ hold what was in A:\\OPD at the end.
 """
 
-import math
 import re
 from pathlib import Path
 
@@ -14,7 +13,6 @@ from tests.runtime.support import run_opl, translated
 
 CASES = Path(__file__).parent / "cases"
 AWAITING = dict.fromkeys(["ERRORS", "EVENTS", "VERSIONS"], "it needs the window server")
-REAL = rb"(-?\d+(?:\.\d+)?E[-+]\d+|-?\d+\.\d+)"
 
 
 def header(source, name, default=""):
@@ -44,14 +42,6 @@ def play(name, machine, keys):
     return run_opl(program, script, machine, name=name, files=files, plain=False)
 
 
-def alike(wanted, found, tolerance):
-    wanted, found = re.split(REAL, wanted), re.split(REAL, found)
-    return wanted[::2] == found[::2] and all(
-        math.isclose(float(a), float(b), rel_tol=tolerance, abs_tol=1e-15)
-        for a, b in zip(wanted[1::2], found[1::2], strict=True)
-    )
-
-
 @pytest.mark.parametrize(
     ("name", "machine"),
     [
@@ -68,6 +58,4 @@ def test_it_writes_what_the_machine_wrote(name, machine):
     recorded = contents(CASES / machine / name)
     assert recorded
     for path, wanted in recorded.items():
-        found = run.files[f"OPD/{path}"]
-        if not (header(source, "close") and alike(wanted, found, float(header(source, "close")))):
-            assert found.split(b"\r\n") == wanted.split(b"\r\n"), run.failure
+        assert run.files[f"OPD/{path}"].split(b"\r\n") == wanted.split(b"\r\n"), run.failure

@@ -1,0 +1,147 @@
+"""The records of one open data file."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from psioncrib.formats import dbf
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.files.draft import Draft
+from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.memory import Value
+from psioncrib.runtime.process import Process
+
+_MAX_RECORDS = 65534
+_BUFFER = 1024
+_WORD = 2  # Before each record
+
+
+class Table:
+    """`index` counts from zero, and is one past the last at the end."""
+
+    def __init__(
+        self, process: Process, path: FileName, file: dbf.DataFile, names: tuple[str, ...]
+    ) -> None:
+        self.path = path
+        self.types = file.types
+        self.names = names
+        self._process = process
+        self._head = dbf.build_data_file(replace(file, records=()))
+        # As they are stored. Each record of another kind stays before the one that it was before.
+        self._records: list[bytes] = []
+        self._others: list[bytes] = [b""]
+        for record in file.records:
+            if record.kind == dbf.DATA:
+                self._records.append(dbf.build_record(record))
+                self._others.append(b"")
+            elif record.kind != dbf.DELETED:
+                self._others[-1] += dbf.build_record(record)
+        self._draft: Draft | None = None
+        self.fields: list[bytes] = []
+        # A number is assigned within the machine's buffer of records, so it lasts without an
+        # UPDATE while the record stays there. This is None while the fields lie elsewhere.
+        self._altered: dict[int, list[bytes]] | None = None
+        self.move(0)
+
+    @property
+    def count(self) -> int:
+        return len(self._records)
+
+    @property
+    def read_only(self) -> bool:
+        return self._draft is None
+
+    def allow_writing(self) -> None:
+        self._draft = Draft(self._process, self.path, self._image)
+
+    def close(self) -> None:
+        self._process.files.unlock(self.path, self)
+        if self._draft:
+            self._draft.close()
+
+    def move(self, index: int) -> None:
+        self.index = min(max(index, 0), self.count)
+        if self._altered is None or self.index == self.count:
+            self._altered = {} if self.index < self.count else None
+        else:
+            self._altered = {at: each for at, each in self._altered.items() if self._near(at)}
+        self.fields = self._fields_of(self.index) if self.index < self.count else []
+        if any(type_ != dbf.STRING for type_ in self.types):
+            self._fill(self.fields, len(self.types))
+
+    def get(self, number: int) -> Value:
+        type_, fields = self.types[number], self.fields
+        return dbf.field_value(type_, fields[number] if fields[number:] else dbf.empty_field(type_))
+
+    def set(self, number: int, value: Value) -> None:
+        fields = self._fill(self.fields.copy(), number + 1)
+        fields[number] = dbf.stored_field(self.types[number], value)
+        if sum(map(len, fields)) > dbf.MAX_RECORD:
+            raise OplError(Err.RECORD_TOO_BIG)
+        self.fields = fields
+        if isinstance(value, bytes):
+            self._altered = None
+        elif self._altered is not None:
+            self._altered[self.index] = fields
+
+    def append(self) -> None:
+        draft = self._writable()
+        if self.count == _MAX_RECORDS:
+            raise OplError(Err.RANGE)
+        record = dbf.build_record(dbf.Record(dbf.DATA, b"".join(self.fields)[:0xFFF]))
+        draft.change(draft.size + len(record))
+        self.index, self._altered = self.count, {}
+        self._records.append(record)
+        self._others.append(b"")
+
+    def erase(self) -> None:
+        self._remove(self._current())
+        self.move(self.index)
+
+    def update(self) -> None:
+        index = self._current()
+        self.append()
+        self._remove(index)
+        self.index -= 1
+
+    def strings(self, indexes: range) -> Iterator[tuple[int, list[bytes]]]:
+        """Of each of those records, the string fields that were opened."""
+        for index in indexes:
+            pairs = zip(self.types[: len(self.names)], self._fields_of(index), strict=False)
+            yield index, [field[1:] for type_, field in pairs if type_ == dbf.STRING]
+
+    def _fields_of(self, index: int) -> list[bytes]:
+        if self._altered and index in self._altered:
+            return self._altered[index].copy()
+        return dbf.split_fields(self.types, self._records[index][_WORD:])
+
+    def _fill(self, fields: list[bytes], count: int) -> list[bytes]:
+        fields += map(dbf.empty_field, self.types[len(fields) : count])
+        return fields
+
+    def _writable(self) -> Draft:
+        if self._draft is None:
+            raise OplError(Err.READ_ONLY)
+        return self._draft
+
+    def _current(self) -> int:
+        self._writable()
+        if self.index == self.count:
+            raise OplError(Err.END_OF_FILE)
+        return self.index
+
+    def _remove(self, index: int) -> None:
+        draft = self._writable()
+        draft.change(draft.size - len(self._records[index]))
+        del self._records[index]
+        self._altered = {}
+        self._others[index : index + 2] = [b"".join(self._others[index : index + 2])]
+
+    def _near(self, index: int) -> bool:
+        """Whether that record and the current one fit the buffer together."""
+        first, last = sorted((index, self.index))
+        between = self._records[first : min(last + 1, first + _BUFFER)]
+        return sum(map(len, between)) <= _BUFFER
+
+    def _image(self) -> bytes:
+        pairs = zip(self._others, [*self._records, b""], strict=True)
+        return self._head + b"".join(other + record for other, record in pairs)
