@@ -44,8 +44,8 @@ class PlayValue:
         return self.chance + self.points * POINT / CERTAIN
 
 
-class _Ply(NamedTuple):
-    """The histories that are one card longer than those of the last ply."""
+class _Histories(NamedTuple):
+    """The histories that are one card longer than the last level's."""
 
     parent: Ints
     branch: Ints
@@ -74,7 +74,7 @@ def wins_at_once(view: View, card: Card) -> bool:
     return view.scores[0] + total(score_play((*view.pile, card))) >= GAME_HOLE
 
 
-def _play_out(view: View, hands: Hands) -> tuple[list[_Ply], Ints, Ints, Ints, Ints, Ints]:
+def _play_out(view: View, hands: Hands) -> tuple[list[_Histories], Ints, Ints, Ints, Ints, Ints]:
     """The levels and, for each line of play: its history, hand, weight and both players' points."""
     tables = load(view.rules)
     piles = tables.piles
@@ -88,7 +88,7 @@ def _play_out(view: View, hands: Hands) -> tuple[list[_Ply], Ints, Ints, Ints, I
     history: Ints = np.zeros_like(hand)
     mine, theirs = history, history
     my_need, their_need = (GAME_HOLE - score for score in view.scores)
-    levels: list[_Ply] = []
+    levels: list[_Histories] = []
     for ply in range(len(view.hand) + int(SIZE[hands.held[0]])):
         shares = share_out(weights, positions.odds(tables.policy), hand, ply)
         ours = np.flatnonzero(positions.mine)
@@ -103,7 +103,7 @@ def _play_out(view: View, hands: Hands) -> tuple[list[_Ply], Ints, Ints, Ints, I
     return levels, history, hand, weights, mine, theirs
 
 
-def _extend(levels: list[_Ply], history: Ints, movers: Positions, slots: Ints) -> Ints:
+def _extend(levels: list[_Histories], history: Ints, movers: Positions, slots: Ints) -> Ints:
     """Add a level for one more card, and return each row's new history."""
     branch = RANK.take(ranksets.SLOTS * movers.mover + slots) + 13 * ~movers.mine
     if levels:
@@ -112,12 +112,12 @@ def _extend(levels: list[_Ply], history: Ints, movers: Positions, slots: Ints) -
     keys = history * (_FORCED + 1) + branch
     used = np.zeros(int(keys.max()) + 1, bool)
     used[keys] = True
-    levels.append(_Ply(*np.divmod(np.flatnonzero(used), _FORCED + 1)))
+    levels.append(_Histories(*np.divmod(np.flatnonzero(used), _FORCED + 1)))
     places: Ints = used.cumsum().take(keys) - 1
     return places
 
 
-def _back_up(level: _Ply, wins: Ints, net: Ints) -> tuple[Ints, Ints]:
+def _back_up(level: _Histories, wins: Ints, net: Ints) -> tuple[Ints, Ints]:
     """A history is worth all of the other player's branches, and the best of ours."""
     counted = level.branch >= 13
     ours = np.flatnonzero(~counted)

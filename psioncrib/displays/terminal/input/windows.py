@@ -54,7 +54,7 @@ class BlessedPort:
         os.environ.setdefault("BLESSED_QUERY_TIMEOUT_SECONDS", str(_QUERY_SECONDS))
         import blessed
 
-        class Console(blessed.Terminal):
+        class BlessedTerminal(blessed.Terminal):
             def kbhit(self, timeout: float | None = None) -> bool:
                 # blessed would go on to wait for a character from a key such as Shift.
                 while super().kbhit(timeout):
@@ -66,7 +66,7 @@ class BlessedPort:
         # Under NO_COLOR blessed would take the console for a dumb one, and not report the mouse.
         no_colour = os.environ.pop("NO_COLOR", None)
         try:
-            self._terminal = Console(force_styling=True)
+            self._terminal = BlessedTerminal(force_styling=True)
         finally:
             if no_colour is not None:
                 os.environ["NO_COLOR"] = no_colour
