@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from psioncrib import __version__
+from psioncrib.cli.interrupts import on_interrupt
 from psioncrib.cli.streams import prepare_streams
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.printable import printable
@@ -47,19 +48,6 @@ def _tune_process() -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     prepare_streams()
-
-
-@contextmanager
-def _interruptible() -> Iterator[None]:
-    """Ctrl-C raises KeyboardInterrupt, where `__main__` has had it end the process at once."""
-    fatal = signal.getsignal(signal.SIGINT) is signal.SIG_DFL
-    try:
-        if fatal:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
-        yield
-    finally:
-        if fatal:
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @contextmanager
@@ -100,7 +88,8 @@ class Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         found = super().resolve_command(ctx, args)  # The command's imports happen here.
-        ctx.with_resource(_interruptible())
+        # Until now, `__main__` has had Ctrl-C end the process at once.
+        ctx.with_resource(on_interrupt(signal.default_int_handler, instead_of=signal.SIG_DFL))
         return found
 
     def make_context(self, *args: Any, **options: Any) -> click.Context:

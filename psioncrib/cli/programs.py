@@ -29,6 +29,7 @@ class Program(NamedTuple):
     data: bytes  # Of the object file
     module: ObjectFile
     source: Source | None = None
+    icons: tuple[Path, ...] = ()  # The files that a source named
 
 
 def open_program(argument: str, machine: Machine | None) -> Program:
@@ -69,7 +70,8 @@ def _translated(label: str, file: Path, data: bytes, machine: Machine | None) ->
 
     given, target = Input(label, file, file, data), machine and Target(machine.name)
     built = translate_input(given, target, short_name(file.name), outcome="it was not run")
-    return Program(label, file, built.data, built.module, Source(label, built.text, built.module))
+    source = Source(label, built.text, built.module)
+    return Program(label, file, built.data, built.module, source, tuple(built.icons))
 
 
 def mount(program: Program, folders: dict[str, Path]) -> tuple[FileName, Drives]:

@@ -2,13 +2,13 @@
 
 import os
 import signal
-import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, TypeVar
 
+from psioncrib.cli.interrupts import interrupts_held, on_interrupt
 from psioncrib.errors import PsioncribError
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def in_workers(
     def results() -> Iterator[U]:
         pending: deque[Future[list[U]]] = deque()
         for lot, start in enumerate(range(0, len(items), size)):
-            with _interrupts_held() if lot < workers else nullcontext():  # These start workers.
+            with interrupts_held() if lot < workers else nullcontext():  # These start workers.
                 pending.append(pool.submit(_work_through, work, items[start : start + size]))
             if len(pending) > workers * _AHEAD:
                 yield from pending.popleft().result()
@@ -57,7 +57,9 @@ def in_workers(
     except BrokenExecutor as error:
         raise PsioncribError("a worker process was killed") from error
     finally:
-        pool.shutdown(cancel_futures=True)
+        # A pool hangs if it is interrupted here. Dying is safe, since the workers follow.
+        with on_interrupt(signal.SIG_DFL, instead_of=signal.default_int_handler):
+            pool.shutdown(cancel_futures=True)
 
 
 def for_worker(start: Callable[[], T], stop: Callable[[T], None]) -> T:
@@ -70,26 +72,6 @@ def for_worker(start: Callable[[], T], stop: Callable[[T], None]) -> T:
 
 def _work_through(work: Callable[[T], U], items: Sequence[T]) -> list[U]:
     return [work(item) for item in items]
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """A new process inherits this, so Ctrl-C cannot reach a worker while it is still loading."""
-    if sys.platform == "win32":
-        import ctypes
-
-        ignore = ctypes.windll.kernel32.SetConsoleCtrlHandler
-        ignore(None, True)
-        try:
-            yield
-        finally:
-            ignore(None, False)
-    else:
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _begin_worker() -> None:

@@ -26,12 +26,19 @@ def test_an_input_is_never_overwritten(run, here, command, link):
     assert (here / "in").read_bytes() == data
 
 
-@pytest.mark.parametrize(("icon", "flags"), [("I.PIC", ["-o", "I.PIC"]), ("X.OPA", [])])
-def test_nor_is_an_icon(run, here, icon, flags):
+@pytest.mark.parametrize(
+    ("icon", "words"),
+    [
+        ("I.PIC", "translate -o I.PIC"),
+        ("X.OPA", "translate"),
+        ("I.PIC", "run --keys a --screenshot I.PIC"),
+    ],
+)
+def test_nor_is_an_icon(run, here, icon, words):
     data = (SAMPLES / "opl/TINY.PIC").read_bytes()
     (here / icon).write_bytes(data)
     (here / "X.OPL").write_text(f'APP x\nICON "{icon}"\nENDA\n{SOURCE}')
-    assert f"{icon}: this is an input" in run("translate", "X.OPL", *flags).stderr
+    assert f"{icon}: this is an input" in run(*words.split(), "X.OPL").stderr
     assert (here / icon).read_bytes() == data
 
 

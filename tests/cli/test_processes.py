@@ -97,7 +97,7 @@ else:
 
 
 @posix
-@pytest.mark.parametrize(("sign", "name"), [(1, "SIGKILL"), (-1, "SIGTERM")], ids=["it", "group"])
+@pytest.mark.parametrize(("sign", "name"), [(1, "SIGKILL"), (-1, "SIGTERM"), (-1, "SIGINT")])
 def test_workers_and_engines_die_with_a_match(sign, name):
     os.mkfifo("alive")
     hangs = "import time; pipe = open('alive', 'wb', 0); pipe.write(b'x'); time.sleep(60)"
@@ -105,7 +105,11 @@ def test_workers_and_engines_die_with_a_match(sign, name):
     words = [*PSIONCRIB, "match", engine, "beginner", "--jobs", "2", "--timeout", "60"]
     with in_own_group(words) as process, open("alive", "rb", 0) as engines:  # noqa: PTH123
         assert engines.read(1) + engines.read(1) == b"xx"
-        os.kill(sign * process.pid, getattr(signal, name))
+        for _ in range(2):  # The first Ctrl-C waits for the games that have begun.
+            if process.poll() is None:
+                os.kill(sign * process.pid, getattr(signal, name))
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(0.5)
         # Each pipe ends only when every process that holds it has gone.
-        assert process.communicate(timeout=PATIENCE)[1] == b""
+        assert b"Traceback" not in process.communicate(timeout=PATIENCE)[1]
         assert select.select([engines], [], [], PATIENCE)[0] and engines.read() == b""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import click
 
+from psioncrib.cli.destination import refuse_replacing
 from psioncrib.cli.keys_option import parse_keys
 from psioncrib.cli.output import tell
 from psioncrib.cli.programs import Program, mount, open_program
@@ -114,8 +115,8 @@ def run(
     """
     program = open_program(file, MACHINES.get(machine or ""))
     chosen = MACHINES.get(machine or "", S3A if program.module.series_3a else S3)
-    if screenshot and screenshot.resolve() in (program.file.resolve(), rom and rom.resolve()):
-        raise PsioncribError(f"{screenshot}: also named by another argument, so not overwritten")
+    if screenshot:
+        refuse_replacing(screenshot, program.file, rom, *program.icons)
     path, drives = mount(program, folders)
     start = clock or datetime.now()
     host: ScriptHost | PlainHost = PlainHost(start) if keys is None else ScriptHost(keys, start)
