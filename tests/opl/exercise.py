@@ -1,7 +1,5 @@
 """Runs everything that reads a file. The property tests and the fuzzer share it."""
 
-from contextlib import suppress
-
 from psioncrib.cli.dump_facts import describe, document
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.fon import Fon
@@ -39,6 +37,10 @@ def exercise_file(data):
 
 
 def exercise_source(text):
-    """Whatever translates must come back whole."""
-    with suppress(PsioncribError):
-        assert not differences(translated(text))
+    """Whatever translates must come back whole. Returns whether it translated."""
+    try:
+        module = translated(text)
+    except PsioncribError:
+        return False
+    assert not differences(module)
+    return True

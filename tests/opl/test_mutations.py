@@ -1,6 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from psioncrib.formats.identify import read_file
 from tests.formats.support import SAMPLES, SMALL_FILES, font, native, pic
 from tests.opl.exercise import exercise_file, exercise_source
 
@@ -9,6 +10,12 @@ FILES = [*(path.read_bytes() for path in SMALL_FILES), ICON, font(), font(fast=T
 SOURCES = sorted({(SAMPLES / "opl" / f"{p.stem}.OPL").read_text("cp850") for p in SMALL_FILES})
 PLACES = st.integers(0, 2000)
 WORDS = [*':(),;%$&"#@-=.\n 1a', "::", "IF ", "ELSE", "ENDP", "REM", "()", "**", "OFF"]
+
+
+def test_the_samples_are_there_and_start_out_sound():
+    """Otherwise every change below could be refused, and so pass."""
+    assert len(SMALL_FILES) > 15 and all(map(exercise_source, SOURCES))
+    assert not any(read_file(data).damage for data in FILES)
 
 
 @settings(max_examples=500)
