@@ -48,8 +48,7 @@ class Heap:
             address = self.take(cell_size(length))
         except OplError:
             return 0
-        self._cells[address] = cell_size(length)
-        return address
+        return self._record(address, cell_size(length))
 
     def free(self, address: int) -> None:
         if address:
@@ -72,8 +71,7 @@ class Heap:
                 self._memory.write(moved, self._memory.read(address, old))
                 self.free(address)
             return moved
-        self._cells[address] = self._words[address - _HEADER >> 1] = new + _HEADER
-        return address
+        return self._record(address, new + _HEADER)
 
     def adjust(self, address: int, offset: int, change: int) -> int:
         """Open a gap at `offset`, or close one."""
@@ -88,6 +86,15 @@ class Heap:
 
     def room(self) -> int:
         return TOP - self._end + sum(end - start for start, end in self._holes)
+
+    def _record(self, address: int, size: int) -> int:
+        """A gap after the cell that is too small for another becomes part of it."""
+        end = address - _HEADER + size
+        if (end, end + _HEADER) in self._holes:
+            self._holes.remove((end, end + _HEADER))
+            size += _HEADER
+        self._cells[address] = self._words[address - _HEADER >> 1] = size
+        return address
 
     def _from_hole(self, size: int) -> int:
         for start, end in self._holes:

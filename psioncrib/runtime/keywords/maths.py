@@ -6,6 +6,7 @@ from functools import reduce
 
 from psioncrib.runtime import functions
 from psioncrib.runtime.arithmetic import add, divide, multiply, overflow
+from psioncrib.runtime.calendar import to_seconds
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.memory import Slot
 from psioncrib.runtime.process import Process
@@ -71,7 +72,7 @@ def next_random(state: int) -> int:
 
 class Random:
     def __init__(self, process: Process) -> None:
-        self.state = 0
+        self.state = to_seconds(process.clock.date())
 
     def step(self) -> int:
         self.state = next_random(self.state)
