@@ -1,6 +1,6 @@
 """A coverage-guided fuzzer. It needs `pip install atheris`.
 
-python -m tests.fuzz files|sources CORPUS_FOLDER -max_total_time=600
+python -m tests.fuzz files|sources|programs|keywords CORPUS_FOLDER -max_total_time=600
 """
 
 import sys
@@ -11,6 +11,8 @@ import atheris
 with atheris.instrument_imports(include=["psioncrib"]):
     from tests.opl.exercise import exercise_file, exercise_source
     from tests.opl.test_mutations import FILES, SOURCES
+    from tests.runtime.exercise import exercise_keywords, exercise_program
+    from tests.runtime.test_bad_programs import PROGRAMS
 
 TARGETS = {
     "files": (FILES, exercise_file),
@@ -18,6 +20,8 @@ TARGETS = {
         [source.encode("cp850") for source in SOURCES],
         lambda data: exercise_source(data.decode("cp850")),
     ),
+    "programs": (PROGRAMS, exercise_program),
+    "keywords": ([b"seed"], exercise_keywords),
 }
 
 if __name__ == "__main__":

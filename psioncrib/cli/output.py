@@ -1,18 +1,22 @@
 """Results go to stdout and messages to stderr. Neither reads markup in what it is given."""
 
 import json
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import click
-from rich.console import Console
 
 from psioncrib.printable import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
-def console(*, stderr: bool = False, file: IO[str] | None = None) -> Console:
+def console(*, stderr: bool = False, file: IO[str] | None = None) -> "Console":
     """With a `file`, plain and 80 columns wide, whatever the terminal is like."""
+    from rich.console import Console  # It would be a fifth of the time that `run` takes to start.
+
     plain: dict[str, Any] = {"file": file, "width": 80, "force_terminal": False} if file else {}
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, **plain)
 

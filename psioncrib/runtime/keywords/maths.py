@@ -4,12 +4,14 @@ import math
 from collections.abc import Callable
 from functools import reduce
 
+from psioncrib.machines import S3, S3A
 from psioncrib.runtime import functions
 from psioncrib.runtime.arithmetic import add, divide, multiply, overflow
-from psioncrib.runtime.calendar import to_seconds
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.memory import Slot
 from psioncrib.runtime.process import Process
+
+_FIRST_SEEDS = {S3: 0xA5A5_A5A5, S3A: 0xCCCC_CCCC}  # The same in every run
 
 for _name, _function, _cost in (
     ("SQR", functions.square_root, 6400),
@@ -72,7 +74,7 @@ def next_random(state: int) -> int:
 
 class Random:
     def __init__(self, process: Process) -> None:
-        self.state = to_seconds(process.clock.date())
+        self.state = _FIRST_SEEDS[process.machine]
 
     def step(self) -> int:
         self.state = next_random(self.state)

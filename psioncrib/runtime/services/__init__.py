@@ -96,8 +96,14 @@ def method(pointer: int, number: int) -> Callable[[_Method], _Method]:
 class System:
     def __init__(self, process: Process) -> None:
         self.process = process
+        self.numbers()
+
+    @staticmethod
+    def numbers() -> list[int]:
+        """Of every service."""
         for subject in SUBJECTS:
             importlib.import_module(f"{__name__}.{subject}")
+        return sorted(_SERVICES)
 
     def call(self, interrupt: int, r: Registers) -> None:
         process = self.process
