@@ -81,7 +81,9 @@ def mount(program: Program, folders: dict[str, Path]) -> tuple[FileName, Drives]
     if program.source:
         leaf = f"{leaf.partition('.')[0]}.{kind}"
     volumes: dict[str, Volume] = {letter: FolderVolume(path) for letter, path in folders.items()}
-    own = home_folder() / "drives" / name_on_disk(leaf.partition(".")[0])
+    own = (
+        home_folder() / "drives" / name_on_disk(program.file.name.partition(".")[0].upper() or "_")
+    )
     drives = Drives({"M": FolderVolume(own)} | volumes, uncounted=frozenset(folders))
     where = _on_a_drive(program.file, folders)
     if where is None:

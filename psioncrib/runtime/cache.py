@@ -1,7 +1,5 @@
 """The Series 3a's cache of procedures, which spares a call the cost of reading its file."""
 
-from functools import partial
-
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.codegen.costs import CACHED_CALL
 from psioncrib.runtime.codegen.frames import loading_cost
@@ -70,19 +68,21 @@ class Cache:
         return self._index, self._on
 
     def _wrap(self, unit: Unit, function: Function) -> Function:
-        return partial(self._call, unit, function, loading_cost(unit.procedure) - CACHED_CALL)
+        saving = loading_cost(unit.procedure) - CACHED_CALL
 
-    def _call(self, unit: Unit, function: Function, saving: int, *arguments: Value) -> Value:
-        running = self._units.pop(unit, None)
-        self._units[unit] = (running or 0) + 1
-        if running is None:
-            self._make_room()
-        else:
-            self._process.clock.fuel += saving
-        try:
-            return function(*arguments)
-        finally:
-            self._units[unit] -= 1
+        def call(*arguments: Value) -> Value:
+            running = self._units.pop(unit, None)
+            self._units[unit] = (running or 0) + 1
+            if running is None:
+                self._make_room()
+            else:
+                self._process.clock.fuel += saving
+            try:
+                return function(*arguments)
+            finally:
+                self._units[unit] -= 1
+
+        return call
 
     def _make_room(self) -> None:
         used = sum(map(_size, self._units))

@@ -28,12 +28,16 @@ class Failure(NamedTuple):
     steps: tuple[Step, ...]  # From the first procedure inwards
 
     @classmethod
-    def of(cls, error: OplError | PanicError, machine: Machine) -> "Failure":
-        units = ((frame.f_globals.get(UNIT), line) for frame, line in walk_tb(error.__traceback__))
+    def of(cls, error: OplError | PanicError | IndexError, machine: Machine) -> "Failure":
+        units = [(frame.f_globals.get(UNIT), line) for frame, line in walk_tb(error.__traceback__)]
         steps = tuple(Step(unit, unit.offsets[line - 1]) for unit, line in units if unit)
+        if isinstance(error, OplError):
+            return cls(error.code, error_text(error.code, machine), error.name, error.detail, steps)
         if isinstance(error, PanicError):
             return cls(None, str(error), "", "", steps)
-        return cls(error.code, error_text(error.code, machine), error.name, error.detail, steps)
+        if not units[-1][0]:  # Only generated code leaves an index to Python to check.
+            raise error
+        return cls(None, "an array runs past the end of memory", "", "", steps)
 
     @property
     def place(self) -> str:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from psioncrib.runtime.process import Process
 
 MAX_MODULES = 8
+_MAX_COMPILED = 500_000  # Bytes of Q-code. As Python it can take a hundred times as much.
 _STAND_IN_ELEMENTS, _STAND_IN_LENGTH = 32, {False: 255, True: 32}
 
 
@@ -34,6 +35,7 @@ class Modules:
         self._named: dict[tuple[bytes, tuple[str, ...], str], Function] = {}
         # Programs swap modules in and out to save memory, so what was compiled is kept.
         self._read = lru_cache(2 * MAX_MODULES)(_read_module)
+        self._compiled = 0
         self.globals: dict[str, Binding | None] = {}  # The nearest of each name and shape
         self.depth = 0  # Of calls, while they are traced
         self.wrap: Callable[[Unit, Function], Function] | None = None  # For the cache
@@ -116,25 +118,38 @@ class Modules:
 
     def _unit(self, module: Module, procedure: Procedure) -> Unit:
         if procedure.name not in module.units:
+            self._compiled += len(procedure.code)
+            if self._compiled > _MAX_COMPILED:
+                self._forget_compiled()
             module.units[procedure.name] = compile_procedure(self._process, module, procedure)
         return module.units[procedure.name]
 
+    def _forget_compiled(self) -> None:
+        self._compiled = 0
+        self._read.cache_clear()
+        self.unlink()
+        for module in self._loaded:
+            module.units.clear()
+
     def _function(self, unit: Unit) -> Function:
         function = self.wrap(unit, unit.function) if self.wrap else unit.function
-        return partial(self._traced, unit, function) if self._process.setup.trace else function
+        return self._traced(unit, function) if self._process.setup.trace else function
 
-    def _traced(self, unit: Unit, function: Function, stack: int, *arguments: Value) -> Value:
-        shown = (f'"{decode(each)}"' if isinstance(each, bytes) else each for each in arguments)
-        listed = f"({','.join(map(str, shown))})" if arguments else ""
-        self._process.trace(f"{unit.title}:{listed}")
-        self.depth += 1
-        try:
-            return function(stack, *arguments)
-        except OplError as error:
-            self._process.trace(f"error {error.code}")
-            raise
-        finally:
-            self.depth -= 1
+    def _traced(self, unit: Unit, function: Function) -> Function:
+        def call(stack: int, *arguments: Value) -> Value:
+            shown = (f'"{decode(each)}"' if isinstance(each, bytes) else each for each in arguments)
+            listed = f"({','.join(map(str, shown))})" if arguments else ""
+            self._process.trace(f"{unit.title}:{listed}")
+            self.depth += 1
+            try:
+                return function(stack, *arguments)
+            except OplError as error:
+                self._process.trace(f"error {error.code}")
+                raise
+            finally:
+                self.depth -= 1
+
+        return call
 
     def _path(self, name: bytes) -> FileName:
         return self._process.files.parse(name, self._first.path._replace(extension=".OPO"))

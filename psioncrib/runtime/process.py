@@ -31,7 +31,7 @@ _FIRST_FRAME = {S3: 0x1D4E, S3A: 0x1E7C}
 _SLOWNESS = {S3: 2.08, S3A: 1.0}
 _PYTHON_DEPTH = 5000  # OPL's stack has room for 1,024 calls, and each may be wrapped twice.
 _HELP_HANDLE = 0x1CEC
-_MAX_NOTES = 50
+_MAX_NOTES, _MAX_INDENT = 50, 20
 
 
 class Teletype(Protocol):
@@ -96,7 +96,7 @@ class Process:
 
     def trace(self, message: str) -> None:
         if self.setup.trace:
-            self.setup.trace("  " * self.modules.depth + message)
+            self.setup.trace("  " * min(self.modules.depth, _MAX_INDENT) + message)
 
     def ask_to_quit(self) -> bool:
         """Send the System screen's message to quit, if this program is one that would get it."""
@@ -114,7 +114,7 @@ class Process:
         try:
             with self.closing, suppress(Stop, HostClosed):
                 self.modules.start()
-        except (OplError, PanicError) as error:
+        except (OplError, PanicError, IndexError) as error:
             return Failure.of(error, self.machine)
         finally:
             sys.setrecursionlimit(limit)

@@ -41,9 +41,12 @@ def translated(source, target="s3a"):
 
 
 def run_opl(
-    program, keys="wait:60", machine="s3a", *, name="TEST", files=(), plain=True, volumes=(), **more
+    program, keys="wait:60", machine="s3a", *, name="TEST", files=(), plain=True, volumes=(), started=id, **more
 ):
-    """`program` is source or an object file. It goes in A:\\OPO or A:\\APP, as on the machine."""
+    """`program` is source or an object file. It goes in A:\\OPO or A:\\APP, as on the machine.
+
+    `started` is given the process before it runs, and `more` goes to its `Setup`.
+    """
     data = translated(program, machine) if isinstance(program, str) else program
     module = read_object_file(data)
     folder, extension = ("APP", ".OPA") if module.app else ("OPO", ".OPO")
@@ -62,6 +65,7 @@ def run_opl(
         **more,
     )
     process = Process(setup)
+    started(process)
     failure = process.run()
     written = {"/".join(place): each for place, each in drive.files.items()}
     return Run(failure, paper.text, notes, written, host, process)

@@ -137,7 +137,7 @@ class FrameCoder:
             Line(f"def procedure(stack{parameters}):"),
             *(Line(text, None, 1) for text in [*entry, "try:"]),
             *(line._replace(indent=line.indent + 2) for line in body),
-            *(Line(text, None, 1) for text in ["except IndexError: outside()", "finally:"]),
+            Line("finally:", None, 1),
             *(Line(text, None, 2) for text in exits),
         ]
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from psioncrib.opl.opcodes import SIZES, TYPES
 from psioncrib.runtime import arithmetic, functions
-from psioncrib.runtime.errors import Err, OplError, PanicError
+from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.memory import Slot
 from psioncrib.runtime.units import Frame
 
@@ -68,24 +68,19 @@ def _fail(code: int, name: str = "", detail: str = "") -> NoReturn:
     raise OplError(code, name, detail=detail)
 
 
-def _outside() -> NoReturn:
-    raise PanicError("an array runs past the end of memory")
-
-
 class Namespace:
     """The globals of one generated function."""
 
     def __init__(self, process: "Process") -> None:
         self.values: dict[str, object] = {
             "__builtins__": {},
-            **{each.__name__: each for each in (len, abs, float, trunc, IndexError, OplError)},
+            **{each.__name__: each for each in (len, abs, trunc, OplError)},
             **{each.__name__: each for each in (Slot, Frame, functions.power)},
             **{
                 name: getattr(arithmetic, name)
                 for name in "add multiply divide quotient whole_power overflow storable".split()  # noqa: SIM905
             },
             "fail": _fail,
-            "outside": _outside,
             "process": process,
             "clock": process.clock,
             "memory": process.memory,

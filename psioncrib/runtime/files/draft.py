@@ -29,14 +29,14 @@ class Draft:
         self._files.claim(self._path, size - self.size)
         self.size = size
         if not self._changed:
-            self._changed = True
             self._process.clock.after(_SAVE_AFTER, self.save_or_tell)
+        self._changed = True
 
     def save(self) -> None:
+        """After a failure it is tried again when the file is closed."""
         if self._changed:
-            self._changed = False
             self._files.store(self._path, self.image(), self.size - self._saved)
-            self._saved = self.size
+            self._changed, self._saved = False, self.size
 
     def save_or_tell(self) -> None:
         try:

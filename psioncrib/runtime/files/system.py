@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 HOME = FileName(LOCAL, "M:", "\\OPD\\")
 _SLOTS = "ABC"  # Those that are there but may be empty
+_MAX_IMPLIED = 100
 _Key = tuple[str, Place]
 
 
@@ -166,11 +167,14 @@ class FileSystem:
         owners[owner] = shared
 
     def unlock(self, path: FileName, owner: object) -> None:
-        self._locks.get(path.key, {}).pop(owner, None)
+        owners = self._locks.get(path.key, {})
+        owners.pop(owner, None)
+        if not owners:
+            self._locks.pop(path.key, None)
 
     def check_unlocked(self, path: FileName) -> None:
-        for (drive, place), owners in self._locks.items():
-            if owners and drive == path.drive and place[: len(path.place)] == path.place != ():
+        for drive, place in self._locks:
+            if drive == path.drive and place[: len(path.place)] == path.place != ():
                 raise OplError(Err.LOCKED)
 
     def _volume(self, path: FileName) -> Volume:
@@ -201,7 +205,7 @@ class FileSystem:
         found = companions.find(path.place) if companions and path.node != ROM else None
         if not found or found in self._gone:
             return None
-        if path.drive[:1] in self._drives.volumes:
+        if path.drive[:1] in self._drives.volumes and len(self._implied) < _MAX_IMPLIED:
             self._imply(path)
         return found
 
