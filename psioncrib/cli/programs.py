@@ -1,13 +1,13 @@
 """Finds the program that `run` is to run, and gives it its drives."""
 
-import os
 from pathlib import Path
 from typing import NamedTuple
 
+from psioncrib.cli.inputs import Input, kind, named_input
 from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError, os_reason
-from psioncrib.fixture import HELP_MODULE, help_module_path
 from psioncrib.formats.common import MAX_FILE_SIZE
+from psioncrib.formats.identify import READERS, read_file
 from psioncrib.formats.objectfile import SIGNATURE, ObjectFile, read_object_file
 from psioncrib.host.home import home_folder
 from psioncrib.machines import S3, Machine
@@ -34,15 +34,16 @@ class Program(NamedTuple):
 
 def open_program(argument: str, machine: Machine | None) -> Program:
     """Source is translated, for `machine` if there is one. Errors name it."""
-    file = Path(argument)
-    if argument.upper() == HELP_MODULE and not os.path.lexists(file):
-        tell(f"there is no {argument} here, so this is the packaged copy")
-        file = help_module_path()
+    file = named_input(argument).path
+    if file is None:
+        raise PsioncribError("a program cannot come from standard input, which is its own")
     try:
         with file.open("rb") as stream:
             data = stream.read(MAX_FILE_SIZE + 1)
         if data.startswith(SIGNATURE):
             program = Program(argument, file, data, read_object_file(data))
+        elif data.startswith(tuple(READERS)):
+            raise PsioncribError(f"a {kind(read_file(data))}, but only OPL programs can be run")
         else:
             program = _translated(argument, file, data, machine)
         _check(program, machine)
@@ -64,7 +65,6 @@ def _check(program: Program, machine: Machine | None) -> None:
 
 
 def _translated(label: str, file: Path, data: bytes, machine: Machine | None) -> Program:
-    from psioncrib.cli.inputs import Input
     from psioncrib.cli.translating import translate_input
     from psioncrib.opl.opcodes import Target
 
@@ -76,14 +76,13 @@ def _translated(label: str, file: Path, data: bytes, machine: Machine | None) ->
 
 def mount(program: Program, folders: dict[str, Path]) -> tuple[FileName, Drives]:
     """The program's full name, and its drives: those given, and its own M: if that is not."""
-    kind = "OPA" if program.module.app else "OPO"
+    extension = "OPA" if program.module.app else "OPO"
     leaf = short_name(program.file.name)
     if program.source:
-        leaf = f"{leaf.partition('.')[0]}.{kind}"
+        leaf = f"{leaf.partition('.')[0]}.{extension}"
     volumes: dict[str, Volume] = {letter: FolderVolume(path) for letter, path in folders.items()}
-    own = (
-        home_folder() / "drives" / name_on_disk(program.file.name.partition(".")[0].upper() or "_")
-    )
+    stem = program.file.name.partition(".")[0].upper() or "_"
+    own = home_folder() / "drives" / name_on_disk(stem)
     drives = Drives({"M": FolderVolume(own)} | volumes, uncounted=frozenset(folders))
     where = _on_a_drive(program.file, folders)
     if where is None:

@@ -90,7 +90,7 @@ class ScriptHost:
         return self._now
 
     def date(self) -> datetime:
-        return self._start + timedelta(seconds=self._now)
+        return self._start + timedelta(seconds=self._now % 2**32)  # As the machine's wraps
 
     def show(self, screen: Screen) -> None:
         self.screen = screen

@@ -9,7 +9,7 @@ from psioncrib.errors import PsioncribError
 from psioncrib.opl.decompiler import decompile_module
 from psioncrib.opl.instructions import Instruction, decode
 from psioncrib.opl.opcodes import Target
-from psioncrib.opl.translator.diagnostics import Report
+from psioncrib.opl.translator.diagnostics import Report, SourceError
 from psioncrib.opl.translator.line_numbers import line_numbers
 from psioncrib.opl.translator.parser import parse
 from psioncrib.opl.translator.source import split_lines
@@ -56,7 +56,7 @@ def _lines(unit: Unit, source: Source | None) -> dict[int | None, tuple[int, str
             lines = split_lines(decompile_module(alone).body)
             procs = parse(lines, target, Report(lines)).procs
         numbered = line_numbers(procs[0], target) if procs else []
-    except PsioncribError:
+    except (PsioncribError, SourceError):
         return {}
     found: dict[int | None, tuple[int, str]] = {}
     instructions = (item for item in decode(procedure).items if isinstance(item, Instruction))

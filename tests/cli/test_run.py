@@ -38,13 +38,17 @@ def program(tmp_path):
 
 
 def test_plain_reads_and_writes_the_standard_streams(run, program):
-    path = program('LOCAL n%,s$(4) :PRINT "n"; :INPUT n% :INPUT s$ :PRINT n%*2,s$,GET :GET :PRINT 0')
+    path = program(
+        'LOCAL n%,s$(4) :PRINT "n"; :INPUT n% :INPUT s$ :PRINT n%*2,s$,GET :GET :PRINT 0'
+    )
     result = run("run", path, "--plain", input="x\n21\ncafés\nq")
     assert (result.exit_code, result.stdout) == (0, "nx\n?21\ncafé\n42 café 113\n")
 
 
 def test_edit_keeps_its_text_on_an_empty_line_and_trap_sees_bad_input(run, program):
-    path = program('LOCAL x,s$(9) :s$="old" :EDIT s$ :TRAP INPUT x :PRINT s$,ERR :TRAP EDIT s$ :PRINT ERR')
+    path = program(
+        'LOCAL x,s$(9) :s$="old" :EDIT s$ :TRAP INPUT x :PRINT s$,ERR :TRAP EDIT s$ :PRINT ERR'
+    )
     assert run("run", path, "--plain", input="\n1x\n\x1b").stdout.split("\n")[2:] == [
         *["old -2", "[old] -114", ""]
     ]
@@ -111,7 +115,10 @@ def test_without_source_the_lines_are_decompiled(run, program):
 
 @pytest.mark.parametrize(
     ("source", "words"),
-    [("PROC a:\na:\nENDP", "(1,021 times)"), ("PROC a:\nb:\nENDP\nPROC b:\na:\nENDP", "more calls")],
+    [
+        ("PROC a:\na:\nENDP", "(1,021 times)"),
+        ("PROC a:\nb:\nENDP\nPROC b:\na:\nENDP", "more calls"),
+    ],
 )
 def test_endless_recursion_is_told_briefly(run, program, source, words):
     result = run("run", program(source), "--plain")
@@ -120,7 +127,9 @@ def test_endless_recursion_is_told_briefly(run, program, source, words):
 
 
 def test_only_the_first_procedures_externals_start_as_zero(run, program):
-    source = "PROC a:\nn%=n%+1 :t$(2)=s$+GEN$(v(3),3) :PRINT n%,t$(2) :b:\nENDP\nPROC b:\nPRINT z%\nENDP"
+    source = (
+        "PROC a:\nn%=n%+1 :t$(2)=s$+GEN$(v(3),3) :PRINT n%,t$(2) :b:\nENDP\nPROC b:\nPRINT z%\nENDP"
+    )
     result = run("run", program(source), "--plain")
     assert result.stdout == "1 0\n"
     assert "no caller supplies N%, T$(), S$, V()" in result.stderr
@@ -129,7 +138,12 @@ def test_only_the_first_procedures_externals_start_as_zero(run, program):
 
 @pytest.mark.parametrize(
     ("target", "flags", "screen_type"),
-    [("s3", [], 5), ("s3", ["--machine", "s3a"], 11), (None, [], 11), (None, ["--machine", "s3"], 5)],
+    [
+        ("s3", [], 5),
+        ("s3", ["--machine", "s3a"], 11),
+        (None, [], 11),
+        (None, ["--machine", "s3"], 5),
+    ],
 )
 def test_the_machine_follows_from_the_file(run, program, target, flags, screen_type):
     path = program("PRINT CALL($018B) AND 255", "P", target)
@@ -172,7 +186,14 @@ def test_a_file_that_cannot_run(run, program):
 
 @pytest.mark.parametrize(
     "flags",
-    ["--drive C=.", "--drive A", "--drive A=none", "--drive A=. --drive a=.", "--keys lfet", "--clock 1066-10-14"],
+    [
+        "--drive C=.",
+        "--drive A",
+        "--drive A=none",
+        "--drive A=. --drive a=.",
+        "--keys lfet",
+        "--clock 1066-10-14",
+    ],
 )
 def test_bad_usage(run, program, flags):
     assert run("run", program(""), "--plain", *flags.split()).exit_code == 2

@@ -41,7 +41,16 @@ def translated(source, target="s3a"):
 
 
 def run_opl(
-    program, keys="wait:60", machine="s3a", *, name="TEST", files=(), plain=True, volumes=(), started=id, **more
+    program,
+    keys="wait:60",
+    machine="s3a",
+    *,
+    name="TEST",
+    files=(),
+    plain=True,
+    volumes=(),
+    started=id,
+    **more,
 ):
     """`program` is source or an object file. It goes in A:\\OPO or A:\\APP, as on the machine.
 

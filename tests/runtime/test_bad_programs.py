@@ -16,7 +16,7 @@ PROGRAMS = [path.read_bytes() for path in SMALL_FILES]
 
 
 def assembled(*steps, **fields):
-    """A module whose first procedure has this code. A step is bytes, a name, or one with operands."""
+    """A module whose first procedure has this code. A step is bytes, or a name and operands."""
     module = read_object_file(translated("LOCAL a%(9)"))
     steps = [(step,) if isinstance(step, str) else step for step in steps]
     code = b"".join(s if isinstance(s, bytes) else encode(BY_NAME[s[0]], *s[1:]) for s in steps)

@@ -35,10 +35,13 @@ def ticks(source, **more):
 @pytest.mark.parametrize(
     ("name", "machine", "seconds"),
     [
-BENCH
+        *[("SIEVE", "s3a", 112), ("CALLS", "s3a", 332), ("SORT", "s3a", 93)],
+        *[("FLOAT", "s3a", 127), ("STRINGS", "s3a", 120), ("SIEVE", "s3", 240)],
+        *[("CALLS", "s3", 880), ("SORT", "s3", 197), ("FLOAT", "s3", 264), ("STRINGS", "s3", 250)],
     ],
 )
 def test_work_takes_as_long_as_on_the_machine(name, machine, seconds):
+    """FLOAT is cut to a tenth."""
     source = (BENCHMARKS / f"{name}.OPL").read_text().replace("i&<100000", "i&<10000")
     assert run_opl(source, "wait:9999", machine).host.now() == pytest.approx(seconds, rel=0.25)
 
@@ -117,12 +120,15 @@ def test_environment_variables_last_between_runs():
     volumes = {"M": MemoryVolume()}
     start = 'LOCAL n$(9),v$(9) :n$="hi"+CHR$(0) :v$="....." :'
     run_opl(start + 'v$="score" :CALL($228B,0,5,2,ADDR(v$)+1,ADDR(n$)+1)', volumes=volumes)
-    assert printed(start + "CALL($258B,0,0,0,ADDR(v$)+1,ADDR(n$)+1) :PRINT v$", volumes=volumes) == "score"
+    assert (
+        printed(start + "CALL($258B,0,0,0,ADDR(v$)+1,ADDR(n$)+1) :PRINT v$", volumes=volumes)
+        == "score"
+    )
 
 
 def test_escape_off_lasts_only_for_its_procedure():
     source = "PROC a:\nb: :PRINT GET :PRINT 0\nENDP\nPROC b:\nESCAPE OFF :PRINT GET,KMOD\nENDP"
-    assert printed(source, "psion+esc,psion+esc,a") == "27 8"
+    assert printed(source, "wait:1,psion+esc,psion+esc,a") == "27 8"
 
 
 @pytest.mark.parametrize(("lock", "answer"), [("OFF", "404 X"), ("ON", "61 ")])

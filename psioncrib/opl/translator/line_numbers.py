@@ -19,7 +19,12 @@ class _NumberingCoder(_StatementCoder):
     """The innermost statement or condition that made a step has it."""
 
     def __init__(self, proc: ast.Proc, target: Target) -> None:
-        super().__init__(Scope(), target, Report([]), type_of(proc.name))
+        scope = Scope()
+        for parameter in proc.parameters:
+            scope.add_parameter(parameter)
+        for declaration in proc.declarations:
+            scope.declare(declaration)
+        super().__init__(scope, target, Report([]), type_of(proc.name))
         self.lines: dict[int, int] = {}
 
     def block(self, statements: list[ast.Statement]) -> None:
