@@ -222,5 +222,10 @@ def _with_font(path: Path, settings: Settings, *, may_switch: bool) -> tuple[Set
 
 
 def _refuse_overwriting(screenshot: Path | None, *others: Path | None) -> None:
-    if screenshot and any(path and path.resolve() == screenshot.resolve() for path in others):
-        raise PsioncribError(f"{screenshot}: also named by another option, so not overwritten")
+    if screenshot is None:
+        return
+    from psioncrib.cli.destination import refuse_replacing  # It would hold up a first frame.
+
+    refuse_replacing(screenshot, *others)
+    if any(path and path.resolve() == screenshot.resolve() for path in others):
+        raise PsioncribError(f"{screenshot}: also named by another option, so not written")

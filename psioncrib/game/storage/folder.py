@@ -11,8 +11,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
+from psioncrib.atomic import patiently
 from psioncrib.cribbage.game import Game
 from psioncrib.errors import PsioncribError
 from psioncrib.game.storage import documents
@@ -118,8 +120,8 @@ class DataFolder:
         if path.name != own.name:  # A copy changes places with the original, so both survive.
             with self._files.writing():
                 if exists(own):
-                    own.rename(unused_name(own))
-                path.rename(own)
+                    patiently(partial(own.rename, unused_name(own)))
+                patiently(partial(path.rename, own))
         return self.peek(own)
 
     def keep(self, save: SavedGame) -> None:
@@ -158,7 +160,7 @@ class DataFolder:
         if self.named or self._locks.holds(path.stem) or not self._locks.take(path.stem):
             return False
         with self._files.writing():
-            path.unlink(missing_ok=True)
+            patiently(partial(path.unlink, missing_ok=True))
         self._locks.drop(path.stem)
         return True
 
@@ -181,7 +183,7 @@ class DataFolder:
         for identity in self._results.write_pending():
             if not self.named:
                 with self._files.writing():
-                    self._save_path(identity).unlink(missing_ok=True)
+                    patiently(partial(self._save_path(identity).unlink, missing_ok=True))
 
     def _open(self, identity: str) -> bool:
         """Take a game's lock in place of the last one's."""
