@@ -2,11 +2,15 @@
 
 import os
 from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
 from psioncrib.errors import PsioncribError
-from psioncrib.graphics.look import Look, load_rom
+
+if TYPE_CHECKING:
+    from psioncrib.graphics.look import Look
 
 
 def _absolute(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:
@@ -22,10 +26,27 @@ rom_option = click.option(
 )
 
 
-def rom_look(path: str, *, stored: bool, report: Callable[[str], None]) -> Look | None:
+def stored_rom() -> str:
+    """The game's setting, read without the cost of importing the game."""
+    from psioncrib.game.storage import documents
+    from psioncrib.game.storage.files import Files, exists
+    from psioncrib.host.home import home_folder
+
+    path, rom = (
+        home_folder() / "settings.json",
+        partial(documents.field, name="rom", kind=str, default=""),
+    )
+    return (exists(path) and Files(None).read(path, "settings", rom)) or ""
+
+
+def rom_look(path: str, *, stored: bool, report: Callable[[str], None]) -> "Look | None":
     """A `stored` path that has gone bad is only reported, lest it lock the user out."""
+    if not path:
+        return None
+    from psioncrib.graphics.look import load_rom
+
     try:
-        return load_rom(path) if path else None
+        return load_rom(path)
     except PsioncribError as error:
         if not stored:
             raise

@@ -44,3 +44,18 @@ def read_sound(data: bytes) -> Wve:
         repeats=header.repeats,
         **problems.fields(),
     )
+
+
+def linear(alaw: bytes) -> bytes:
+    """As 16-bit little-endian samples, by ITU-T G.711."""
+    levels = [_level(code ^ 0x55).to_bytes(2, "little", signed=True) for code in range(256)]
+    both = bytearray(2 * len(alaw))
+    for half, table in enumerate(zip(*levels, strict=True)):
+        both[half::2] = alaw.translate(bytes(table))
+    return bytes(both)
+
+
+def _level(code: int) -> int:
+    segment, step = code >> 4 & 7, (code & 15) << 4 | 8
+    size = (step | 0x100) << segment - 1 if segment else step
+    return size if code & 0x80 else -size

@@ -17,6 +17,7 @@ class Palette(NamedTuple):
         return bytes(level for shade in self for level in shade)
 
 
+CASE, LETTERING = (68, 68, 68), (198, 198, 198)
 PALETTES = {
     "green": Palette((170, 186, 153), (112, 125, 103), (30, 36, 32)),
     "amber": Palette((232, 184, 102), (166, 120, 60), (46, 28, 14)),

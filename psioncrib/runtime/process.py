@@ -107,6 +107,11 @@ class Process:
         self.keyboard.post(COMMAND)
         return True
 
+    @property
+    def quitting(self) -> bool:
+        """After `ask_to_quit`, whether the program has read the message."""
+        return not self.keyboard.command
+
     def run(self) -> Failure | None:
         """Until the program ends or the host closes. Its files are then all written."""
         limit = sys.getrecursionlimit()

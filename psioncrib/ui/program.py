@@ -9,7 +9,7 @@ from psioncrib.graphics.picture import Picture
 from psioncrib.keys import Key
 from psioncrib.machines import Machine
 
-DISPLAYS = ("auto", "kitty", "sixel", "octants", "sextants", "half", "text")
+DISPLAYS = ("auto", "kitty", "sixel", "octants", "sextants", "half", "text", "window")
 Hints = Sequence[tuple[str, str]]  # Keys and what they do, the most useful first
 
 

@@ -6,9 +6,9 @@ Run as `python -m tests.displays.demo [blessed]`. Each event is shown as a capti
 import sys
 from dataclasses import dataclass
 
+from psioncrib.displays.monitor import Click
 from psioncrib.displays.terminal.environment import Environment
-from psioncrib.displays.terminal.input.events import Click
-from psioncrib.displays.terminal.session import WayOut, open_terminal
+from psioncrib.displays.terminal.session import TerminalUse, open_terminal
 from psioncrib.errors import PsioncribError
 from psioncrib.graphics.cells import Cell, Cells
 from psioncrib.graphics.fonts import FontSet
@@ -62,7 +62,7 @@ def main(port_name=""):
 
         port = BlessedPort()
     with open_terminal(
-        Environment.of_process(), card.machine, "auto", WayOut(""), port=port
+        Environment.of_process(), card.machine, "auto", TerminalUse(""), port=port
     ) as terminal:
         while True:
             terminal.show(card, palette="green", hints=[*HINTS, ("Using", terminal.name)])

@@ -31,7 +31,9 @@ KEYS = {
 
 NAME, KITTY, CELL, LIMIT = "\x1b[>0q", "a=q", "\x1b[16t", "\x1b[?2;4;0S"
 PIXEL_MOUSE, ATTRIBUTES = "\x1b[?1016$p", "\x1b[c"
-QUERY = re.compile("|".join(map(re.escape, (NAME, KITTY, CELL, LIMIT, PIXEL_MOUSE, ATTRIBUTES))))
+KEYBOARD = "\x1b[?u"
+QUERIES = NAME, KITTY, KEYBOARD, CELL, LIMIT, PIXEL_MOUSE, ATTRIBUTES
+QUERY = re.compile("|".join(map(re.escape, QUERIES)))
 
 # Each terminal's answer to each query.
 TERMINALS = {
@@ -48,6 +50,7 @@ TERMINALS = {
     "kitty": {
         NAME: "\x1bP>|kitty(0.26.5)\x1b\\",
         KITTY: "\x1b_Gi=31;OK\x1b\\",
+        KEYBOARD: "\x1b[?0u",
         CELL: "\x1b[6;17;8t",
         ATTRIBUTES: "\x1b[?62;c",
     },
@@ -57,7 +60,7 @@ TERMINALS = {
 
 # What pyte would print as text: pictures, and the queries.
 _UNKNOWN_TO_PYTE = re.compile(
-    r"\x1b[P_][^\x1b]*\x1b\\|\x1b\\|\x1b\[>0q|\x1b\[\?[\d;]*(?:[Ssr]|\$p)"
+    r"\x1b[P_][^\x1b]*\x1b\\|\x1b\\|\x1b\[>0q|\x1b\[[<>?]\d*u|\x1b\[\?[\d;]*(?:[Ssr]|\$p)"
 )
 _CUT_SHORT = re.compile(r"\x1b(?:[P_][^\x1b]*\x1b?|\[[0-?]*\$?)?\Z")
 

@@ -1,8 +1,8 @@
 import pytest
 
+from psioncrib.displays.monitor import Click
 from psioncrib.displays.terminal.abilities import Abilities
 from psioncrib.displays.terminal.input.decoder import Decoder, Press, Reply
-from psioncrib.displays.terminal.input.events import Click
 from psioncrib.displays.terminal.layout import NoDisplayError, WindowSize, choose
 from psioncrib.keys import Key
 from psioncrib.machines import S3, S3A

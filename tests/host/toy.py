@@ -2,10 +2,9 @@
 
 import sys
 
-from psioncrib.displays.terminal.environment import Environment
-from psioncrib.displays.terminal.session import WayOut
+from psioncrib.displays.terminal.session import TerminalUse
 from psioncrib.graphics.look import Look
-from psioncrib.host.live import in_terminal
+from psioncrib.host.live import LiveHost, open_monitor
 from psioncrib.keys import Code
 from psioncrib.machines import S3
 from psioncrib.ui.cell_canvas import CellCanvas
@@ -60,7 +59,7 @@ class Toy:
 
 
 if __name__ == "__main__":
-    with in_terminal(Environment.of_process(), S3, "auto", WayOut("")) as host:
-        answer = Toy().run(host)
+    with open_monitor(S3, "auto", "Toy", TerminalUse()) as monitor:
+        answer = Toy().run(LiveHost(monitor))
     strangers = [name for name in sys.modules if name.startswith(("psioncrib.ga", "psioncrib.cr"))]
     print("answer", *answer, "imported", strangers)

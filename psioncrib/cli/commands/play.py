@@ -17,7 +17,7 @@ from psioncrib.cli.output import console, tell
 from psioncrib.cli.rom_option import rom_look, rom_option
 from psioncrib.displays.terminal.charset import Charset
 from psioncrib.displays.terminal.environment import Environment
-from psioncrib.displays.terminal.session import WayOut
+from psioncrib.displays.terminal.session import TerminalUse
 from psioncrib.errors import PsioncribError
 from psioncrib.game import program
 from psioncrib.game.app import App
@@ -28,7 +28,7 @@ from psioncrib.game.storage.saved_game import LARGEST_SEED, SavedGame, load_game
 from psioncrib.game.storage.settings import CHOICES, Settings
 from psioncrib.graphics.fonts import Font
 from psioncrib.host.home import home_folder
-from psioncrib.host.live import in_terminal
+from psioncrib.host.live import LiveHost, open_monitor
 from psioncrib.host.screenshots import write_screenshot
 from psioncrib.host.script import Script, ScriptHost
 from psioncrib.keys import Key
@@ -37,7 +37,7 @@ from psioncrib.ui.pixel_canvas import tallest_font
 from psioncrib.ui.program import HostClosed
 
 _FILE = click.Path(path_type=Path, readable=False)
-_WAY_OUT = WayOut("Nothing is lost. Q quits.", Key.typed("q"))
+_TERMINAL_USE = TerminalUse("Nothing is lost. Q quits.", Key.typed("q"))
 _SETTINGS_HELP = {
     "rules": "For new games.",
     "level": "Of the opponent, in new games.",
@@ -141,18 +141,26 @@ class _Start(NamedTuple):
 
 
 def _play_live(start: _Start, save: Path | None, folder: DataFolder, *, keep: bool) -> None:
-    environment, stored = Environment.of_process(), folder.settings()
-    if stored.terminal != environment.identity:
+    stored = folder.settings()
+    in_window = start.flags.get("display", stored.display) == "window"
+    identity = "" if in_window else Environment.of_process().identity
+    if stored.terminal != identity:
         stored = replace(stored, display="auto")
     settings, font = start.settings(stored)
     rom = start.rom(settings, folder)
     start = _claim_files(start, save, folder)
     machine, fall_back = MACHINES[settings.machine], "display" not in start.flags
-    with in_terminal(environment, machine, settings.display, _WAY_OUT, fall_back=fall_back) as host:
+    with (
+        open_monitor(
+            machine, settings.display, "Cribbage", _TERMINAL_USE, fall_back=fall_back
+        ) as monitor,
+        suppress(HostClosed),
+    ):
+        host = LiveHost(monitor)
         new_seed = partial(random.SystemRandom().randrange, 10**8)
         state = AppState(folder, settings, new_seed, host.date, host.display, rom)
         if keep:
-            state.change(start.flags | ({} if fall_back else {"terminal": environment.identity}))
+            state.change(start.flags | ({} if fall_back else {"terminal": identity}))
         program.play(program.GameScreen(start.app(state), font), host)
 
 

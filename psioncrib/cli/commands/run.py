@@ -12,7 +12,7 @@ from psioncrib.cli.destination import refuse_replacing
 from psioncrib.cli.keys_option import parse_keys
 from psioncrib.cli.output import tell
 from psioncrib.cli.programs import Program, mount, open_program
-from psioncrib.errors import PsioncribError
+from psioncrib.cli.rom_option import rom_look, rom_option, stored_rom
 from psioncrib.host.plain import PlainHost, Streams
 from psioncrib.host.script import Script, ScriptHost
 from psioncrib.machines import MACHINES, S3, S3A, Machine
@@ -66,7 +66,7 @@ def _clock(
     metavar="A=FOLDER",
     help="Let the program read and write FOLDER as drive A, B or M.",
 )
-@click.option("--rom", type=_FILE, metavar="FILE", help="Take fonts from your own ROM image.")
+@rom_option
 @click.option(
     "--display",
     type=click.Choice(DISPLAYS, case_sensitive=False),
@@ -99,7 +99,7 @@ def run(
     file: str,
     machine: str | None,
     folders: dict[str, Path],
-    rom: Path | None,
+    rom: str | None,
     display: str,
     speed: str,
     plain: bool,
@@ -115,37 +115,53 @@ def run(
     """
     program = open_program(file, MACHINES.get(machine or ""))
     chosen = MACHINES.get(machine or "", S3A if program.module.series_3a else S3)
+    live = keys is None and not plain
     if screenshot:
-        refuse_replacing(screenshot, program.file, rom, *program.icons)
+        refuse_replacing(screenshot, program.file, Path(rom) if rom else None, *program.icons)
     path, drives = mount(program, folders)
-    start = clock or datetime.now()
-    host: ScriptHost | PlainHost = PlainHost(start) if keys is None else ScriptHost(keys, start)
-    note = partial(_note, program.label)
-    setup = Setup(
-        module=program.module, path=path, machine=chosen, host=host, drives=drives, note=note
+    look = rom_look(
+        stored_rom() if rom is None and live else rom or "", stored=rom is None, report=tell
     )
-    if trace:
-        setup = replace(setup, trace=_to_stderr)
-    if rom:
-        from psioncrib.graphics.look import load_rom
-
-        setup = replace(setup, look=load_rom(rom, chosen))
-    if plain:
-        streams = Streams(
-            None if keys is not None or not sys.stdin else sys.stdin.buffer, sys.stdout
-        )
-        setup = replace(setup, teletype=streams, key_source=streams.read if keys is None else None)
-    elif keys is None:
-        raise PsioncribError("the live screen is not available yet: give --plain or --keys")
+    set_up = partial(
+        Setup,
+        module=program.module,
+        path=path,
+        machine=chosen,
+        drives=drives,
+        note=partial(_note, program.label),
+        trace=_to_stderr if trace else None,
+        look=look.on(chosen) if look else None,
+    )
     try:
-        failure = Process(setup).run()
+        if live:
+            from psioncrib.cli.live_run import run_live
+
+            failure, screen = run_live(
+                lambda host: set_up(host=host),
+                chosen,
+                program.label,
+                display,
+                clock,
+                real_speed=speed == "real",
+            )
+        else:
+            start = clock or datetime.now()
+            host = PlainHost(start) if keys is None else ScriptHost(keys, start)
+            setup = set_up(host=host)
+            failure = Process(_on_streams(setup, keys) if plain else setup).run()
+            screen = host.screen
     except KeyboardInterrupt:
         raise click.exceptions.Exit(130) from None
     if screenshot:
-        _photograph(screenshot, host.screen, chosen)
+        _photograph(screenshot, screen, chosen)
     if failure:
         _report(program, failure)
         raise click.exceptions.Exit(1)
+
+
+def _on_streams(setup: Setup, keys: Script | None) -> Setup:
+    streams = Streams(None if keys is not None or not sys.stdin else sys.stdin.buffer, sys.stdout)
+    return replace(setup, teletype=streams, key_source=streams.read if keys is None else None)
 
 
 def _note(label: str, message: str) -> None:

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from psioncrib.displays.terminal.input import releases
+
 Version = tuple[int, ...]
 ALWAYS: Version = ()
 
@@ -67,7 +69,7 @@ _ASK_KITTY = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"
 _ASK_SIXEL_LIMIT = "\x1b[?2;4;0S"
 _ASK_PIXEL_MOUSE = "\x1b[?1016$p"
 _ASK_VERSION = "\x1b[>c"
-_ASK_ATTRIBUTES = "\x1b[c"
+ASK_ATTRIBUTES = "\x1b[c"
 
 
 @dataclass
@@ -79,18 +81,20 @@ class Abilities:
     claims: frozenset[str] = frozenset()
     cell_size: tuple[int, int] | None = None
     sixel_limit: tuple[int, int] | None = None
+    kitty_keys: bool = False
     _claims_pixel_mouse: bool = False
 
     @classmethod
     def from_environment(cls, environ: Mapping[str, str]) -> "Abilities":
         return cls(*_look_up(_name_in(environ)))
 
-    def queries(self) -> str:
+    def queries(self, *, keyboard: bool = False) -> str:
         kitty = _ASK_KITTY if self.known.ask_kitty else ""
         mouse = _ASK_PIXEL_MOUSE if self.known.ask_pixel_mouse else ""
+        keys = releases.ASK_KITTY if keyboard and self.known.ask_kitty else ""
         version = _ASK_VERSION if self.known.name == "alacritty" else ""
         sizes = _ASK_CELL_SIZE + _ASK_SIXEL_LIMIT
-        return _ASK_NAME + version + kitty + sizes + mouse + _ASK_ATTRIBUTES
+        return _ASK_NAME + version + kitty + keys + sizes + mouse + ASK_ATTRIBUTES
 
     def queries_after_resize(self) -> str:
         """A change of font size arrives as a resize, and a sixel limit may follow the window."""
@@ -107,6 +111,8 @@ class Abilities:
             self.known, self.version = _look_up(match[1])
         elif match := re.fullmatch(r"\[>0;(\d{1,9});1c", reply):
             self.version = (int(match[1]),) if self.known.name == "alacritty" else self.version
+        elif re.fullmatch(r"\[\?\d+u", reply):
+            self.kitty_keys = True
         elif reply.startswith("_Gi=31;OK"):
             self.claims |= {"kitty"}
         elif match := re.fullmatch(r"\[6;([1-9]\d{0,2});([1-9]\d{0,2})t", reply):

@@ -1,21 +1,19 @@
 """The slim case around the LCD and the line of key hints, as far as there is room for them."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 
 from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions
 from rich.segment import Segment, Segments
 from rich.style import Style
 
+from psioncrib.displays.monitor import Hints, key_of_hint
 from psioncrib.displays.terminal.encoders.patches import escape, move_to
 from psioncrib.displays.terminal.layout import GRAPHICS, Layout
 from psioncrib.displays.terminal.theme import Theme
 from psioncrib.graphics.picture import Ink
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Key
-
-Hints = Sequence[tuple[str, str]]
 
 _SIDE = 2
 _HINT_GAP = 2
@@ -24,7 +22,9 @@ _HINT_GAP = 2
 class Case:
     """A rich renderable. The hints are drawn apart from it, because they change."""
 
-    def __init__(self, layout: Layout, theme: Theme) -> None:
+    def __init__(self, layout: Layout, theme: Theme, advice: str = "") -> None:
+        """`advice` goes on the foot of the case, if there is room."""
+        self._advice = advice
         self._layout = layout
         self._theme = theme
         glass, window = layout.glass, layout.window
@@ -46,8 +46,15 @@ class Case:
         self._buttons: list[tuple[Rect, str]] = []
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
-        if not self._drawn:
-            return
+        if self._drawn:
+            yield from self._case()
+        foot = self._body.bottom - self._drawn
+        room = self._layout.glass.bottom <= foot < (self._hint_row or 0)
+        if room and 0 < len(self._advice) <= self._body.width:
+            yield move_to(self._body.x + (self._body.width - len(self._advice)) // 2, foot)
+            yield Segment(self._advice, self._theme.case if self._drawn else None)
+
+    def _case(self) -> Iterator[Segment]:
         theme, body, glass = self._theme, self._body, self._layout.glass
         yield from self._name_plate()
         yield from self._bar(body.bottom - 1, " ", theme.case)
@@ -92,11 +99,9 @@ class Case:
 
     def key_at(self, x: int, y: int) -> Key | None:
         """The key of the hint in this cell, if it names just one."""
-        for place, key in self._buttons:
-            if place.contains(x, y) and key.isascii():
-                with suppress(KeyError):
-                    return Key.named(key.lower())
-        return None
+        return next(
+            (key_of_hint(key) for place, key in self._buttons if place.contains(x, y)), None
+        )
 
     def _name_plate(self) -> Iterator[Segment]:
         body = self._body

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from psioncrib.displays.monitor import Click
 from psioncrib.displays.terminal.abilities import Abilities
-from psioncrib.displays.terminal.input.events import Click
 from psioncrib.errors import PsioncribError
 from psioncrib.graphics.blocks import BLOCKS
 from psioncrib.graphics.cells import TEXT_SIZE

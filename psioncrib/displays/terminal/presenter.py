@@ -6,14 +6,14 @@ from typing import TextIO
 from rich.console import Console, Group, RenderableType
 from rich.segment import Segment, Segments
 
+from psioncrib.displays.monitor import Click, Drawable, Hints
 from psioncrib.displays.terminal.abilities import Abilities
-from psioncrib.displays.terminal.case import Case, Hints
+from psioncrib.displays.terminal.case import Case
 from psioncrib.displays.terminal.encoders.kitty import delete_images
 from psioncrib.displays.terminal.encoders.patches import escape, move_to
 from psioncrib.displays.terminal.input.decoder import Press
-from psioncrib.displays.terminal.input.events import Click
 from psioncrib.displays.terminal.layout import GRAPHICS, Layout, WindowSize
-from psioncrib.displays.terminal.surfaces import CellSurface, Drawable, GraphicSurface
+from psioncrib.displays.terminal.surfaces import CellSurface, GraphicSurface
 from psioncrib.displays.terminal.theme import Colours, Theme
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Key
@@ -28,13 +28,19 @@ class Presenter:
     """One layout in one palette. Its first `show` clears the window; later ones patch it."""
 
     def __init__(
-        self, out: TextIO, layout: Layout, palette: str, colours: Colours, abilities: Abilities
+        self,
+        out: TextIO,
+        layout: Layout,
+        palette: str,
+        colours: Colours,
+        abilities: Abilities,
+        advice: str = "",
     ) -> None:
         self.palette = palette
         self._layout = layout
         self._console = _console(out, layout.window, colours)
         theme = Theme(palette, colours, unicode=layout.window.unicode)
-        self._case = Case(layout, theme)
+        self._case = Case(layout, theme, advice if layout.display == "text" else "")
         graphics = layout.display in GRAPHICS
         self._surface = (
             GraphicSurface(layout, theme, abilities.known)

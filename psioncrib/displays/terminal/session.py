@@ -7,15 +7,14 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 
-from psioncrib.displays.terminal.abilities import Abilities
-from psioncrib.displays.terminal.case import Hints
+from psioncrib.displays.monitor import Drawable, Happening, Hints, Leave, Redraw
+from psioncrib.displays.terminal.abilities import ASK_ATTRIBUTES, Abilities
 from psioncrib.displays.terminal.environment import Environment
+from psioncrib.displays.terminal.input import releases
 from psioncrib.displays.terminal.input.decoder import Decoder, Press, Reply, Token
-from psioncrib.displays.terminal.input.events import Event, Redraw
 from psioncrib.displays.terminal.input.port import Port, Signal
 from psioncrib.displays.terminal.layout import Layout, NoDisplayError, WindowSize, choose
 from psioncrib.displays.terminal.presenter import END_UPDATE, Presenter, show_notice
-from psioncrib.displays.terminal.surfaces import Drawable
 from psioncrib.keys import Key
 from psioncrib.machines import Machine
 
@@ -34,11 +33,13 @@ _START_WAIT = 0.1
 _LEAVE_WAIT = 0.6
 
 
-class WayOut(NamedTuple):
-    """What a program offers while the window is too small to show it."""
+class TerminalUse(NamedTuple):
+    """How a program wants the terminal to behave."""
 
-    words: str
-    key: Key | None = None  # The one key that still works: it ends the program
+    while_too_small: str = ""  # Words to go under the notice
+    quit_key: Key | None = None  # The one key that works then
+    releases: bool = False  # Ask to be told when keys come up
+    advice: str = ""  # Shown on the case of the text display
 
 
 @contextmanager
@@ -46,7 +47,7 @@ def open_terminal(
     environment: Environment,
     machine: Machine,
     display: str,
-    way_out: WayOut,
+    use: TerminalUse,
     *,
     fall_back: bool = False,
     port: Port | None = None,
@@ -56,7 +57,7 @@ def open_terminal(
     With `fall_back`, which suits a saved setting, a display that cannot be shown becomes "auto".
     """
     with closing(port or _native_port(environment)) as port:
-        terminal = Terminal(environment, port, machine, display, way_out)
+        terminal = Terminal(environment, port, machine, display, use)
         try:
             terminal.start(fall_back=fall_back)
             yield terminal
@@ -75,20 +76,20 @@ def _native_port(environment: Environment) -> Port:
 
 
 class Terminal:
-    """Made by `open_terminal`. After a `Redraw` or a `set_` call, `show` the picture again."""
+    """The `Monitor` that `open_terminal` makes."""
 
     def __init__(
-        self, environment: Environment, port: Port, machine: Machine, display: str, way_out: WayOut
+        self, environment: Environment, port: Port, machine: Machine, display: str, use: TerminalUse
     ) -> None:
         self._environment = environment
         self._clock = environment.clock
         self._port = port
         self._machine = machine
-        self._way_out = way_out
+        self._use = use
         self._wanted = display
         self._abilities = Abilities.from_environment(environment.variables)
         self._decoder = Decoder()
-        self._tokens: deque[Event | Press] = deque()
+        self._tokens: deque[Happening | Press] = deque()
         self._heard_at = self._asked_at = self._clock()
         self._entered = False
         self._alt_modes = _ALT_ESCAPES if self._abilities.known.eight_bit_alt else ("", "")
@@ -96,7 +97,7 @@ class Terminal:
         self._problem = ""
         # What the window holds: a screen, a notice, or nothing that can be relied on.
         self._shown: Presenter | str | None = None
-        self._undo = ""
+        self._undo = self._key_mode_off = ""
 
     @property
     def name(self) -> str:
@@ -113,6 +114,13 @@ class Terminal:
     def too_small(self) -> bool:
         """Whether a notice stands in for the picture. Keys are then ignored."""
         return self._layout is None
+
+    @property
+    def tells_releases(self) -> bool:
+        return self._abilities.kitty_keys or self._decoder.releases.seen
+
+    def post(self, happening: Happening) -> None:
+        self._tokens.append(happening)
 
     def set_display(self, name: str) -> str | None:
         """Change display, or else change nothing and return a few words that say why."""
@@ -136,11 +144,13 @@ class Terminal:
         if not isinstance(self._shown, Presenter) or self._shown.palette != palette:
             colours = self._environment.colours(self._abilities.known)
             out = self._environment.out
-            self._shown = Presenter(out, self._layout, palette, colours, self._abilities)
+            self._shown = Presenter(
+                out, self._layout, palette, colours, self._abilities, self._use.advice
+            )
             self._replace_undo(self._shown.undo())
         self._shown.show(drawable, hints)
 
-    def read(self, timeout: float | None = None) -> Event | None:
+    def read(self, timeout: float | None = None) -> Happening | None:
         """The next event, or None after `timeout` seconds. A hang-up raises `SystemExit`."""
         deadline = None if timeout is None else self._clock() + timeout
         expired = False
@@ -155,7 +165,7 @@ class Terminal:
 
     def start(self, *, fall_back: bool) -> None:
         self._enter()
-        self._write(self._abilities.queries())
+        self._write(self._abilities.queries(keyboard=self._use.releases))
         self._asked_at = self._clock()
         self._await_answers(self._asked_at + _START_WAIT)
         # Nothing is shown yet, so there is nothing to redraw or to click on.
@@ -170,6 +180,7 @@ class Terminal:
         try:
             if self._entered:
                 with suppress(OSError, SystemExit):
+                    self._stop_releases()
                     self._await_answers(self._asked_at + _LEAVE_WAIT)
                 self._leave()
         finally:
@@ -179,11 +190,31 @@ class Terminal:
         self._port.take_keyboard()
         again, self._entered = self._entered, True
         self._write(_ENTER + ("" if again else self._alt_modes[0]))
+        self._ask_for_releases()
+
+    def _ask_for_releases(self) -> None:
+        if self._use.releases and self._entered and not self._key_mode_off:
+            windows = sys.platform == "win32" or self._abilities.known.name == "windows terminal"
+            if self._abilities.kitty_keys or (windows and self._abilities.answered):
+                on, self._key_mode_off = (
+                    releases.KITTY if self._abilities.kitty_keys else releases.WIN32
+                )
+                self._write(on)
+
+    def _stop_releases(self) -> None:
+        """The last key's release may be on its way, and the shell must not get it."""
+        self._use = self._use._replace(releases=False)
+        if codes := self._key_mode_off:
+            self._key_mode_off, self._abilities.answered = "", False
+            self._write(codes + ASK_ATTRIBUTES)
+            self._asked_at = self._clock()
 
     def _leave(self) -> None:
+        modes, self._key_mode_off = self._key_mode_off + self._alt_modes[1], ""
+        self._tokens += self._decoder.releases.all_up()
         try:
             with suppress(OSError):  # The terminal may be gone.
-                self._write(_END_STRING + END_UPDATE + self._undo + self._alt_modes[1] + _LEAVE)
+                self._write(_END_STRING + END_UPDATE + self._undo + modes + _LEAVE)
         finally:
             self._port.release_keyboard()
             self._entered, self._undo = False, ""
@@ -217,11 +248,15 @@ class Terminal:
                 self._tokens.append(token)
         if self._abilities.answered and before != self._sizes():
             self._tokens.append(Redraw())
+        self._ask_for_releases()
 
     def _sizes(self) -> tuple[object, ...]:
         return self._abilities.answered, self._abilities.cell_size, self._abilities.sixel_limit
 
     def _on_signal(self, heard: Signal) -> None:
+        if heard is Signal.INTERRUPT:
+            signal.raise_signal(signal.SIGINT)
+            return
         if heard in (Signal.SUSPEND, Signal.STOPPING):
             self._leave()
             self._port.suspend(heard)
@@ -230,17 +265,20 @@ class Terminal:
         self._write(self._abilities.queries_after_resize())
         self._tokens.appendleft(Redraw())
 
-    def _event(self, token: Event | Press) -> Event | None:
+    def _event(self, token: Happening | Press) -> Happening | None:
         if isinstance(token, Redraw):
             self._shown = None
             self._lay_out()
             return token
-        if self.too_small:
-            if isinstance(token, Key) and Key(token.folded) == self._way_out.key:
+        if self.too_small and not isinstance(token, Leave):
+            if isinstance(token, Key) and Key(token.folded) == self._use.quit_key:
                 raise SystemExit(0)
             return None
         if isinstance(token, Press):
-            return self._shown.pressed(token) if isinstance(self._shown, Presenter) else None
+            meant = self._shown.pressed(token) if isinstance(self._shown, Presenter) else None
+            if isinstance(meant, Key):
+                self._tokens.appendleft(meant.released())
+            return meant
         return token
 
     def _window(self) -> WindowSize:
@@ -263,6 +301,8 @@ class Terminal:
             self._shown = None
 
     def _objection(self, display: str) -> str | None:
+        if display == "window":
+            return "Start with --display window"
         if self._abilities.denies(display):
             return f"No {display} graphics here"
         try:
@@ -282,7 +322,7 @@ class Terminal:
             self._shown = self._problem
             self._replace_undo("")
             problem = f"{self._problem[0].upper()}{self._problem[1:]}."
-            show_notice(self._environment.out, self._window(), [problem, self._way_out.words])
+            show_notice(self._environment.out, self._window(), [problem, self._use.while_too_small])
 
     def _replace_undo(self, codes: str) -> None:
         self._write(self._undo)

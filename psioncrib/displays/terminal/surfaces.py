@@ -1,10 +1,9 @@
 """The glass of the LCD in each kind of display. A surface remembers what it last drew."""
 
-from typing import Protocol
-
 from rich.console import RenderableType
 from rich.segment import Segments
 
+from psioncrib.displays.monitor import Drawable
 from psioncrib.displays.terminal.abilities import Known
 from psioncrib.displays.terminal.encoders.kitty import kitty
 from psioncrib.displays.terminal.encoders.patches import CellPatch, Rows, escape, move_to
@@ -13,19 +12,9 @@ from psioncrib.displays.terminal.encoders.sixel import sixel
 from psioncrib.displays.terminal.layout import Layout
 from psioncrib.displays.terminal.theme import Theme
 from psioncrib.graphics.blocks import block_rows, seamless
-from psioncrib.graphics.cells import Cells
-from psioncrib.graphics.picture import Picture
 
 # xterm keeps only the last 16 pictures, so a whole one must always be among them.
 _MOST_SIXEL_STRIPS = 12
-
-
-class Drawable(Protocol):
-    """Something to show. Only the form that the display needs is asked for."""
-
-    def picture(self) -> Picture: ...
-
-    def cells(self) -> Cells: ...
 
 
 class CellSurface:

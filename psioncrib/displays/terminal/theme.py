@@ -10,7 +10,7 @@ from rich.segment import Segment
 from rich.style import Style
 
 from psioncrib.displays.terminal.charset import Charset
-from psioncrib.graphics.palette import PALETTES, Palette
+from psioncrib.graphics.palette import CASE, LETTERING, PALETTES, Palette
 from psioncrib.graphics.picture import Ink
 
 # rich's names for them, and None for NO_COLOR.
@@ -33,7 +33,7 @@ class Theme:
             case, lettering = Color.parse("bright_black"), Color.parse("bright_white")
         else:
             shades = [Color.from_rgb(*shade) for shade in self.palette]
-            case, lettering = Color.from_rgb(68, 68, 68), Color.from_rgb(198, 198, 198)
+            case, lettering = Color.from_rgb(*CASE), Color.from_rgb(*LETTERING)
 
         self.cells = {
             (ink, paper, bold): _uncoloured(ink, paper, bold)

@@ -1,10 +1,12 @@
 """Splits a terminal's input into keys, mouse presses and replies to our queries."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from psioncrib.displays.terminal.input.events import Event, Redraw
+from psioncrib.displays.monitor import Happening, Redraw
 from psioncrib.displays.terminal.input.port import Signal
+from psioncrib.displays.terminal.input.releases import Releases
 from psioncrib.keys import Code, Key, Modifier
 
 ESC = "\x1b"
@@ -25,12 +27,18 @@ class Reply:
     text: str
 
 
-Token = Event | Press | Reply | Signal
+Token = Happening | Press | Reply | Signal
 
 _CONTROLS: dict[str, Token] = {
     **dict.fromkeys("\r\n", Key(Code.ENTER)),
     **dict.fromkeys("\x7f\b", Key(Code.BACKSPACE)),
     **{"\t": Key(Code.TAB), ESC: Key(Code.ESC), "\f": Redraw(), "\x1a": Signal.SUSPEND},
+}
+# Where releases are reported, the terminal's driver does not know these keys for what they are.
+_CHORDS: dict[Key, Token] = {
+    Key.named("ctrl+c"): Signal.INTERRUPT,
+    Key.named("ctrl+l"): Redraw(),
+    Key.named("ctrl+z"): Signal.SUSPEND,
 }
 # CSI or SS3, any modifiers, then a letter.
 _LETTERS = {
@@ -43,8 +51,6 @@ _NUMBERS = {
     **{1: "home", 3: "delete", 4: "end", 5: "pageup", 6: "pagedown", 7: "home", 8: "end"},
     **{number: f"f{place}" for place, number in enumerate(_FUNCTION_NUMBERS, 1)},
 }
-# The bits of a sequence's modifier, less one. Alt and Meta are both the Psion key.
-_MODIFIERS = (Modifier.SHIFT, Modifier.PSION, Modifier.CONTROL, Modifier.PSION)
 _WHEEL = {64: Code.UP, 65: Code.DOWN}
 _MOUSE_MODIFIERS = 0b11100
 
@@ -64,6 +70,7 @@ _UNFINISHED = re.compile(
 class Decoder:
     def __init__(self) -> None:
         self._held = ""
+        self.releases = Releases()
 
     @property
     def patience(self) -> float | None:
@@ -79,7 +86,7 @@ class Decoder:
         at = 0
         while at < len(text):
             if sequence := _SEQUENCE.match(text, at):
-                tokens.append(_sequence(sequence[1]))
+                tokens += self._sequence(sequence[1])
                 at = sequence.end()
             elif _UNFINISHED.fullmatch(text, at):
                 self._held = text[at:]
@@ -98,6 +105,26 @@ class Decoder:
         key = Key(Code.ESC) if held == ESC else len(held) == 2 and _with_alt(held[1])
         return [key] if key else []
 
+    def _sequence(self, text: str) -> Sequence[Token | None]:
+        if match := re.fullmatch(r"\[<(\d{1,5});(-?\d{1,5});(-?\d{1,5})([Mm])", text):
+            return _mouse(*map(int, match.groups()[:3])) if match[4] == "M" else []
+        if text.startswith("[M"):  # The old form, a byte for each number.
+            return _mouse(*((ord(char) & 0xFF) - 32 for char in text[2:]))
+        if text.startswith("[["):  # The Linux console's F1 to F5.
+            return [Key.named(f"f{'ABCDE'.index(text[2]) + 1}")]
+        if text == "[O":  # The window has lost the focus.
+            return self.releases.all_up()
+        if match := re.fullmatch(r"(?:\[(?:1;(\d{1,3})(?::(\d))?)?|O(\d)?)([A-Z])", text):
+            name = _LETTERS.get(match[4])
+            return self.releases.marked(name, match[1] or match[3], match[2]) if name else []
+        if match := re.fullmatch(r"\[(\d{1,3})(?:;(\d{1,3})(?::(\d))?)?~", text):
+            name = _NUMBERS.get(int(match[1]))
+            return self.releases.marked(name, match[2], match[3]) if name else []
+        for protocol in (self.releases.kitty, self.releases.win32):
+            if (keys := protocol(text)) is not None:
+                return [_CHORDS.get(key, key) for key in keys]
+        return [Reply(text)]
+
 
 def _character(char: str) -> Token | None:
     if char in _CONTROLS:
@@ -112,33 +139,8 @@ def _with_alt(char: str) -> Key | None:
     return Key.typed(char, Modifier.PSION) if char.isprintable() else None
 
 
-def _sequence(text: str) -> Token | None:
-    if match := re.fullmatch(r"\[<(\d{1,5});(-?\d{1,5});(-?\d{1,5})([Mm])", text):
-        return _mouse(*map(int, match.groups()[:3])) if match[4] == "M" else None
-    if text.startswith("[M"):  # The old form, a byte for each number.
-        return _mouse(*((ord(char) & 0xFF) - 32 for char in text[2:]))
-    if text.startswith("[["):  # The Linux console's F1 to F5.
-        return Key.named(f"f{'ABCDE'.index(text[2]) + 1}")
-    if match := re.fullmatch(r"(?:\[(?:1;(\d{1,3}))?|O(\d)?)([A-Z])", text):
-        return _modified(_LETTERS.get(match[3]), match[1] or match[2])
-    if match := re.fullmatch(r"\[(\d{1,3})(?:;(\d{1,3}))?~", text):
-        return _modified(_NUMBERS.get(int(match[1])), match[2])
-    return Reply(text)
-
-
-def _modified(name: str | None, number: str | None) -> Key | None:
-    if name is None:
-        return None
-    code, modifiers, _ = Key.named(name)
-    bits = max(int(number or 1) - 1, 0)
-    for bit, modifier in enumerate(_MODIFIERS):
-        if bits >> bit & 1:
-            modifiers |= modifier
-    return Key.chord(code, modifiers)
-
-
-def _mouse(button: int, x: int, y: int) -> Token | None:
+def _mouse(button: int, x: int, y: int) -> list[Token]:
     button &= ~_MOUSE_MODIFIERS
     if button in _WHEEL:
-        return Key(_WHEEL[button])
-    return Press(x - 1, y - 1) if button == 0 else None
+        return [Key(_WHEEL[button]), Key(_WHEEL[button], down=False)]
+    return [Press(x - 1, y - 1)] if button == 0 else []

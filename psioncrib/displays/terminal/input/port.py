@@ -8,6 +8,7 @@ from psioncrib.displays.terminal.layout import WindowSize
 
 class Signal(Enum):
     RESIZED = auto()
+    INTERRUPT = auto()  # Ctrl-C, where it comes as a key
     # Ctrl-Z: the session must leave the terminal and call `suspend`.
     SUSPEND = auto()
     # The same, but sent as a signal, so that whatever started us may have stopped already.

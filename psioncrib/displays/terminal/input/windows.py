@@ -42,7 +42,7 @@ def _drop_silent_key() -> bool:
         console = win32.ConsoleInput(sys.stdin.fileno())
         event = console.peek()
         is_key = event is not None and event.EventType == win32.KEY_EVENT
-        if is_key and event.Event.KeyEvent.uChar == "\0":
+        if is_key and event.Happening.KeyEvent.uChar == "\0":
             console.read()
             return True
     return False

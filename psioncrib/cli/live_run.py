@@ -1,0 +1,66 @@
+"""`run` in a terminal or a desktop window."""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+
+import click
+
+from psioncrib.host.handheld import TERMINAL_USE, HandheldHost
+from psioncrib.host.live import open_monitor
+from psioncrib.machines import Machine
+from psioncrib.printable import printable
+from psioncrib.runtime.failure import Failure
+from psioncrib.runtime.process import Process, Setup
+from psioncrib.ui.program import Host, Screen
+
+_GLIMPSE = 0.3  # Seconds
+
+
+def run_live(
+    set_up: Callable[[Host], Setup],
+    machine: Machine,
+    label: str,
+    display: str,
+    start: datetime | None,
+    *,
+    real_speed: bool,
+) -> tuple[Failure | None, Screen | None]:
+    with (
+        _held_back(wanted=display != "window" and sys.stderr.isatty()) as later,
+        open_monitor(machine, display, printable(label), TERMINAL_USE) as monitor,
+    ):
+        host = HandheldHost(monitor, date=start)
+        host.real_speed = real_speed
+        setup = set_up(host)
+        if later:
+            setup = replace(setup, note=lambda note: later(f"psioncrib: {label}: {note}"))
+            setup = replace(setup, trace=setup.trace and later)
+        if display == "window":
+            from psioncrib.displays.desktop.speaker import DesktopSpeaker
+
+            setup = replace(setup, speaker=DesktopSpeaker())
+        process = Process(setup)
+        with host.hosting(process):
+            failure = process.run()
+        if host.screen and not failure and host.now() < _GLIMPSE:
+            setup.note("it ended at once, and its screen with it: end it with GET, or try --plain")
+    return failure, host.screen
+
+
+@contextmanager
+def _held_back(*, wanted: bool) -> Iterator[Callable[[str], None] | None]:
+    """Keeps lines for standard error until the program's screen has gone."""
+    if not wanted:
+        yield None
+        return
+    with tempfile.SpooledTemporaryFile(1 << 20, "w+", encoding="utf-8", errors="replace") as kept:
+        try:
+            yield lambda line: print(printable(line), file=kept)
+        finally:
+            kept.seek(0)
+            for line in kept:
+                click.echo(line, nl=False, err=True)

@@ -1,0 +1,116 @@
+"""The LCD in its case, in a window that can be resized."""
+
+import time
+from collections import deque
+
+import pygame
+
+from psioncrib.displays.desktop.keyboard import keys_of
+from psioncrib.displays.monitor import Click, Drawable, Happening, Hints, Leave, Redraw, key_of_hint
+from psioncrib.displays.strokes import Strokes
+from psioncrib.graphics.fonts import FontSet, Style
+from psioncrib.graphics.palette import CASE, LETTERING, PALETTES, RGB
+from psioncrib.graphics.picture import Picture
+from psioncrib.machines import S3A, Machine
+
+_SIZE = 960, 320  # Of the LCD at first, which is a whole multiple of either machine's
+_SIDE, _TOP, _FOOT, _MARGIN = 24, 44, 48, 8
+_POLL = 0.01  # Seconds. SDL's own wait looks ten times as often.
+_REPEAT = 400, 60  # Milliseconds
+
+
+class DesktopWindow:
+    """A `Monitor`."""
+
+    name = "window"
+    identity = ""
+    too_small = False
+    tells_releases = True
+
+    def __init__(self, machine: Machine, title: str) -> None:
+        size = _SIZE[0] + 2 * _SIDE, _SIZE[1] + _TOP + _FOOT
+        pygame.display.set_caption(title)
+        pygame.display.set_mode(size, pygame.RESIZABLE)
+        pygame.key.set_repeat(*_REPEAT)
+        self._machine = machine
+        self._glass = pygame.Rect(0, 0, *machine.size)
+        self._buttons: list[tuple[pygame.Rect, str]] = []
+        self._strokes = Strokes()
+        self._waiting: deque[Happening] = deque()
+
+    def set_display(self, name: str) -> str | None:
+        return None if name == self.name else "Start without --display window"
+
+    def set_machine(self, machine: Machine) -> str | None:
+        self._machine = machine
+        return None
+
+    def post(self, happening: Happening) -> None:
+        self._waiting.append(happening)
+
+    def show(self, drawable: Drawable, *, palette: str, hints: Hints = ()) -> None:
+        window, picture = pygame.display.get_surface(), drawable.picture()
+        assert window
+        width, height = window.get_size()
+        room = width - 2 * _SIDE, height - _TOP - _FOOT
+        scale = max(min(room[0] // picture.width, room[1] // picture.height), 1)
+        self._glass = glass = pygame.Rect(0, 0, picture.width * scale, picture.height * scale)
+        glass.center = width // 2, _TOP + room[1] // 2
+        window.fill(CASE)
+        paper = glass.inflate(2 * _MARGIN, 2 * _MARGIN)
+        pygame.draw.rect(window, PALETTES[palette].paper, paper, border_radius=_MARGIN // 2)
+        window.blit(
+            pygame.transform.scale(_surface(picture, *PALETTES[palette]), glass.size), glass
+        )
+        model = _words(self._machine.title)
+        window.blit(_words("P S I O N", Style.BOLD), (glass.x, paper.y - 24))
+        window.blit(model, (glass.right - model.get_width(), paper.y - 24))
+        self._draw_hints(window, hints, paper.bottom + 13)
+        pygame.display.flip()
+
+    def read(self, timeout: float | None = None) -> Happening | None:
+        deadline = None if timeout is None else time.monotonic() + timeout
+        while True:
+            for event in pygame.event.get():
+                self._waiting += self._meaning(event)
+            if self._waiting:
+                return self._waiting.popleft()
+            left = _POLL if deadline is None else deadline - time.monotonic()
+            if left <= 0:
+                return None
+            time.sleep(min(left, _POLL))
+
+    def _meaning(self, event: pygame.event.Event) -> list[Happening]:
+        if event.type in (pygame.KEYDOWN, pygame.KEYUP):
+            return [*keys_of(event, self._strokes)]
+        if event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED):
+            return [Redraw()]
+        if event.type == pygame.QUIT:
+            return [Leave()]
+        if event.type != pygame.MOUSEBUTTONDOWN or event.button != pygame.BUTTON_LEFT:
+            return []
+        (x, y), glass = event.pos, self._glass
+        if glass.collidepoint(x, y):
+            scale = glass.width // self._machine.width
+            return [Click((x - glass.x) // scale, (y - glass.y) // scale)]
+        keys = (key_of_hint(name) for place, name in self._buttons if place.collidepoint(x, y))
+        return [each for key in filter(None, keys) for each in (key, key.released())]
+
+    def _draw_hints(self, window: pygame.Surface, hints: Hints, y: int) -> None:
+        parts = [(_words(f" {key} ", Style.INVERSE), _words(f" {use}     ")) for key, use in hints]
+        x = (window.get_width() - sum(each.get_width() for pair in parts for each in pair)) // 2
+        self._buttons = []
+        for (name, _), (key, use) in zip(hints, parts, strict=True):
+            place = window.blit(key, (x, y)).union(window.blit(use, (x + key.get_width(), y)))
+            self._buttons.append((place, name))
+            x += key.get_width() + use.get_width()
+
+
+def _surface(picture: Picture, *shades: RGB) -> pygame.Surface:
+    surface = pygame.image.frombytes(b"".join(picture.inks()), picture.size, "P")
+    surface.set_palette(shades)
+    return surface
+
+
+def _words(text: str, style: int = 0) -> pygame.Surface:
+    return _surface(Picture(FontSet(S3A).font().render(text, style)), CASE, CASE, LETTERING)
