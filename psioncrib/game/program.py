@@ -42,7 +42,7 @@ class GameScreen:
         self._paint(painter, text=False)
         return painter.picture
 
-    def cells(self) -> Cells:
+    def cells(self, blocks: str = "half") -> Cells:
         painter = TextPainter()
         self._paint(painter, text=True)
         return painter.cells

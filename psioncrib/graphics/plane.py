@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from operator import and_, invert, or_, sub, xor
 
 from psioncrib.graphics.rect import Rect
 
@@ -13,6 +14,9 @@ class Mode(IntEnum):
     CLEAR = 1
     INVERT = 2
     REPLACE = 3
+
+
+_SET, _CLEAR, _INVERT = 0, 1, 2  # Quicker to reach than the members
 
 
 class Plane:
@@ -46,54 +50,57 @@ class Plane:
 
     def part(self, area: Rect) -> "Plane":
         """A copy of `area`, blank where that lies outside."""
-        part = Plane(area.width, area.height)
-        part.copy(self, -area.x, -area.y)
+        x, y, width, height = area
+        if x >= 0 and 0 <= y <= self.height - height and width > 0 < height:
+            mask = (1 << width) - 1
+            return Plane(width, height, [row >> x & mask for row in self.rows[y : y + height]])
+        part = Plane(width, height)
+        part.copy(self, -x, -y)
         return part
 
-    def fill(self, area: Rect, mode: Mode = Mode.SET) -> None:
-        x, y, width, height = area
-        top, bottom = max(y, 0), min(y + height, self.height)
-        left, right = max(x, 0), min(x + width, self.width)
+    def fill(self, area: tuple[int, int, int, int], mode: Mode = Mode.SET) -> None:
+        left, top, width, height = area
+        right, bottom, rows = left + width, top + height, self.rows
+        # Calls of min and max would double the time of a small fill.
+        left, top = left if left > 0 else 0, top if top > 0 else 0
+        right = right if right < self.width else self.width
         if top >= bottom or left >= right:
             return
-        mask, rows = (1 << right) - (1 << left), self.rows
-        if mode == Mode.INVERT:
+        mask = (1 << right) - (1 << left)
+        if mode == _INVERT:
             rows[top:bottom] = [row ^ mask for row in rows[top:bottom]]
-        elif mode == Mode.CLEAR:
+        elif mode == _CLEAR:
             keep = ~mask
             rows[top:bottom] = [row & keep for row in rows[top:bottom]]
         else:
             rows[top:bottom] = [row | mask for row in rows[top:bottom]]
 
     def box(self, area: Rect, mode: Mode = Mode.SET) -> None:
-        """A border just inside `area`. No pixel is drawn twice."""
-        x, y, width, height = area
-        if width <= 2 or height <= 2:
-            self.fill(area, mode)
-            return
-        for row in (y, area.bottom - 1):
-            self.fill(Rect(x, row, width, 1), mode)
-        for column in (x, area.right - 1):
-            self.fill(Rect(column, y + 1, 1, height - 2), mode)
+        """A border just inside `area`. Its four lines overlap only if it is under 3 by 3."""
+        left, top, right, bottom = area.x, area.y, area.right - 1, area.bottom - 1
+        self.line(left, top, right, top, mode)
+        self.line(right, top, right, bottom, mode)
+        self.line(left, bottom, right + 1, bottom, mode)
+        self.line(left, top + 1, left, bottom, mode)
+
+    def invert_rounded(self, area: Rect) -> None:
+        """All but the four corner pixels."""
+        self.fill(area.widened(-1), Mode.INVERT)
+        for x in (area.x, area.right - 1):
+            self.line(x, area.y + 1, x, area.bottom - 1, Mode.INVERT)
 
     def line(self, x0: int, y0: int, x1: int, y1: int, mode: Mode = Mode.SET) -> None:
         """As the machine draws it: the same either way, and never on its right or bottom edge."""
-        box = Rect(min(x0, x1), min(y0, y1), abs(x1 - x0) or 1, abs(y1 - y0) or 1)
-        if box.width == 1 or box.height == 1:
+        box = x, y, width, height = stroke(x0, y0, x1, y1)
+        if width == 1 or height == 1:
             self.fill(box, mode)
-        elif seen := box.overlap(self.bounds):
+            return
+        top, bottom = max(y, 0), min(y + height, self.height)
+        if top < bottom and x < self.width and x + width > 0:
+            slant = _shallow if width > height else _steep
             rises = (x1 > x0) != (y1 > y0)
-            mask = (1 << seen.width) - 1 << seen.x
-            rows = range(seen.y - box.y, seen.bottom - box.y)
-            runs = _slant(box.width, box.height, rises, rows)
-            left, right = seen.x - box.x, seen.right - box.x
-            ink = [
-                (1 << min(end, right) + box.x) - (1 << max(start, left) + box.x)
-                if start < right and end > left
-                else 0
-                for start, end in runs
-            ]
-            self._merge(seen.y, ink, mask, mode)
+            ink = slant(box, rises, range(top - y, bottom - y), self.width)
+            self._merge(top, ink, 0, mode % Mode.REPLACE)
 
     def copy(self, source: "Plane", x: int, y: int, mode: Mode = Mode.SET) -> None:
         """Draw `source` with its top left corner at (x, y)."""
@@ -111,55 +118,83 @@ class Plane:
         seen = area.overlap(self.bounds)
         if not (seen and tile.width and tile.height):
             return
-        across = -(-seen.right // tile.width)
+        x, y, width, height = seen
+        across = -(-(x + width) // tile.width)
         repeat = ((1 << across * tile.width) - 1) // ((1 << tile.width) - 1)
-        mask = (1 << seen.width) - 1 << seen.x
-        rows = [tile.rows[y % tile.height] * repeat & mask for y in range(seen.y, seen.bottom)]
-        self._merge(seen.y, rows, mask, mode)
+        mask = (1 << width) - 1 << x
+        first = y % tile.height
+        band = [row * repeat & mask for row in (tile.rows[first:] + tile.rows[:first])[:height]]
+        self._merge(y, (band * -(-height // len(band)))[:height], mask, mode)
 
-    def scroll(self, dx: int, dy: int, area: Rect | None = None) -> None:
-        """Move `area`, or else everything. What it leaves is cleared, and what it covers lost."""
-        if seen := (area or self.bounds).overlap(self.bounds):
+    def scroll(self, dx: int, dy: int, area: Rect | None = None, *, clear: bool = True) -> None:
+        """Move `area`, or else everything. What it covers is lost, and what it leaves is cleared.
+
+        Where it would bring in pixels from outside the plane, the old ones stay.
+        """
+        area = area or self.bounds
+        if seen := area.overlap(self.bounds):
             moved = self.part(seen)
-            self.fill(seen, Mode.CLEAR)
+            if clear:
+                for left in area.without(area.moved(dx, dy)):
+                    self.fill(left, Mode.CLEAR)
             self.copy(moved, seen.x + dx, seen.y + dy, Mode.REPLACE)
 
     def doubled(self) -> "Plane":
         rows = (int(f"{row:b}", 4) * 3 for row in self.rows)
         return Plane(2 * self.width, 2 * self.height, (same for row in rows for same in (row, row)))
 
-    def _merge(self, top: int, ink: list[int], mask: int, mode: Mode) -> None:
-        pairs = zip(self.rows[top : top + len(ink)], ink, strict=True)
-        if mode == Mode.SET:
-            merged = [row | bits for row, bits in pairs]
-        elif mode == Mode.CLEAR:
-            merged = [row & ~bits for row, bits in pairs]
-        elif mode == Mode.INVERT:
-            merged = [row ^ bits for row, bits in pairs]
+    def _merge(self, top: int, ink: list[int], mask: int, mode: int) -> None:
+        rows, bottom = self.rows, top + len(ink)
+        if mode == _SET:
+            rows[top:bottom] = map(or_, rows[top:bottom], ink)
+        elif mode == _INVERT:
+            rows[top:bottom] = map(xor, rows[top:bottom], ink)
+        elif mode == _CLEAR:
+            rows[top:bottom] = map(and_, rows[top:bottom], map(invert, ink))
         else:
-            merged = [row & ~mask | bits for row, bits in pairs]
-        self.rows[top : top + len(ink)] = merged
+            rows[top:bottom] = map(or_, map((~mask).__and__, rows[top:bottom]), ink)
 
 
-def _slant(width: int, height: int, rises: bool, rows: range) -> list[tuple[int, int]]:
-    """Where the ink starts and ends in some rows of a line's box. Fitted to both ROMs.
+def stroke(x0: int, y0: int, x1: int, y1: int) -> Rect:
+    """The box that a line keeps within. A level or upright one fills it, and is at least a dot."""
+    return Rect(x0 if x0 < x1 else x1, y0 if y0 < y1 else y1, abs(x1 - x0) or 1, abs(y1 - y0) or 1)
 
-    Step n along the longer side is at (n * rate + bias) // span along the shorter.
-    """
-    long, short = max(width, height), min(width, height)
-    span = long - 1
-    if width > height:
-        near_diagonal = long < 2 * short - 1
-        rate, bias = (short - 1, (long - rises) // 2) if near_diagonal else (short, 0)
-        steps = [short - 1 - y if rises else y for y in rows]
-        return [
-            (
-                max(-((bias - step * span) // rate), 0),
-                -((bias - (step + 1) * span) // rate) if step < short - 1 else long,
-            )
-            for step in steps
-        ]
-    # A steep line is worked from the bottom.
-    rate, bias = (short - 1, (span - 1) // 2) if long < 2 * short - 2 else (short, 0)
-    across = (min(((span - y) * rate + bias) // span, short - 1) for y in rows)
-    return [(x, x + 1) if rises else (short - 1 - x, short - x) for x in across]
+
+# These two give the ink in some rows of a slanting line's box, on a plane that is `limit` wide.
+# Step n along the longer side is at (n * rate + bias) // span along the shorter. That, and the
+# pixel that goes astray where an edge cuts exactly at a step, are fitted to both ROMs.
+
+
+def _shallow(box: Rect, rises: bool, rows: range, limit: int) -> list[int]:
+    x, _, width, height = box
+    span, end = width - 1, min(x + width, limit)
+    rate, bias = (height - 1, (width - rises) // 2) if width < 2 * height - 1 else (height, 0)
+    if x + width == 1 and not rises and rate == height:
+        return []
+    steps = range(height - rows.stop, height - rows.start) if rises else rows
+    starts = [x - (bias - step * span) // rate for step in range(steps.start, steps.stop + 1)]
+    if rises and x + width > limit:
+        step, spare = divmod((limit - 1 - x) * rate + bias, span)
+        if not spare and steps.start <= step <= steps.stop:
+            starts[step - steps.start] = limit
+    if steps.stop == height:
+        starts[-1] = end
+    first = max(x, 0)
+    edges = [1 << (first if at < first else end if at > end else at) for at in starts]
+    ink = list(map(sub, edges[1:], edges))
+    return ink[::-1] if rises else ink
+
+
+def _steep(box: Rect, rises: bool, rows: range, limit: int) -> list[int]:
+    """It is worked from the bottom."""
+    x, _, width, height = box
+    span, last = height - 1, width - 1
+    rate, bias = (last, (span - 1) // 2) if height < 2 * width - 2 else (width, 0)
+    across = [((span - y) * rate + bias) // span for y in rows]
+    across[0] = min(across[0], last)
+    places = [x + step for step in across] if rises else [x + last - step for step in across]
+    if rises and x + width > limit:
+        step, spare = divmod((limit - x) * span - bias - 1, rate)
+        if not spare and rows.start < span - step < rows.stop:
+            places[span - step - rows.start] = limit
+    return [1 << at if 0 <= at < limit else 0 for at in places]

@@ -47,3 +47,15 @@ class Rect(NamedTuple):
         x, y = max(self.x, other.x), max(self.y, other.y)
         width, height = min(self.right, other.right) - x, min(self.bottom, other.bottom) - y
         return Rect(x, y, width, height) if width > 0 and height > 0 else None
+
+    def without(self, other: "Rect") -> list["Rect"]:
+        """What is left, as up to four rectangles."""
+        if not (hole := self.overlap(other)):
+            return [self]
+        parts = (
+            Rect(self.x, self.y, self.width, hole.y - self.y),
+            Rect(self.x, hole.y, hole.x - self.x, hole.height),
+            Rect(hole.right, hole.y, self.right - hole.right, hole.height),
+            Rect(self.x, hole.bottom, self.width, self.bottom - hole.bottom),
+        )
+        return [part for part in parts if part.width and part.height]

@@ -7,11 +7,6 @@ from psioncrib.runtime.errors import Err, OplError
 FIRST_DAY = date(1900, 1, 1)
 EPOCH = datetime(1970, 1, 1)
 YEARS = range(1900, 2156)
-DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-MONTH_NAMES = (
-    *("January", "February", "March", "April", "May", "June", "July"),
-    *("August", "September", "October", "November", "December"),
-)
 
 
 def moment(

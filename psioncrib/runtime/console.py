@@ -2,7 +2,6 @@
 
 from typing import Protocol
 
-from psioncrib.errors import PsioncribError
 from psioncrib.keys import Code
 from psioncrib.printable import printable
 from psioncrib.runtime.characters import decode
@@ -24,13 +23,18 @@ class Console(Protocol):
         """SCREEN. With no corner it is centred."""
 
     def edit(self, text: bytes, max_length: int, *, escapable: bool) -> bytes | None:
-        """Let the user change `text`, and end the line. None is Esc on an empty one."""
+        """Let the user change `text`. None is Esc on an empty line."""
+
+    def end_edit(self) -> None:
+        """Leave the line. After a trapped error the machine stays on it."""
 
 
 def open_console(process: Process) -> Console:
     """Use it as `process.part(open_console)`."""
     if process.setup.teletype is None:
-        raise PsioncribError("this program prints, and that needs --plain for now")
+        from psioncrib.runtime.windows.console import DrawnConsole
+
+        return process.part(DrawnConsole)
     return PlainConsole(process, process.setup.teletype)
 
 
@@ -79,3 +83,6 @@ class PlainConsole:
             self.write(typed + b"\n")
         self._line_begun = False
         return typed or text
+
+    def end_edit(self) -> None:
+        """Enter has ended the line."""

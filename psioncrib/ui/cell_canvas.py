@@ -13,7 +13,7 @@ from psioncrib.ui.metrics import CELLS
 Border = tuple[str, str, str]
 ROUNDED, HEAVY = ("╭─╮", "│ │", "╰─╯"), ("▄▄▄", "█ █", "▀▀▀")
 
-_SIGNS = {
+SIGNS = {
     **{Sign.ENTER: "↵", Sign.ELLIPSIS: "…", Sign.PSION_KEY: "Ψ", Sign.DIAMOND: "◆"},
     **{Sign.PADLOCK: "*", Sign.TICK: "✓", Sign.MORE_BELOW: "↓", Sign.MORE_ABOVE: "↑"},
     **{Sign.CHOICE_RIGHT: "►", Sign.CHOICE_LEFT: "◄", Sign.POINTER: "►"},
@@ -28,7 +28,7 @@ class CellCanvas(Canvas):
         """Draws on `cells`, or on a blank screen. `spelling` swaps characters for others."""
         self.cells = cells or Cells(*TEXT_SIZE)
         super().__init__(CELLS, self.cells.width, self.cells.height)
-        self._spelling = {ord(sign): ord(char) for sign, char in _SIGNS.items()} | dict(
+        self._spelling = {ord(sign): ord(char) for sign, char in SIGNS.items()} | dict(
             spelling or {}
         )
 

@@ -27,7 +27,8 @@ class Screen(Protocol):
 
     def picture(self) -> Picture: ...
 
-    def cells(self) -> Cells: ...
+    def cells(self, blocks: str = "half") -> Cells:
+        """`blocks` is the best of `graphics.blocks.BLOCKS` that the display can draw."""
 
     def keys_at(self, x: int, y: int) -> Sequence[Key]:
         """The keys that a click stands for, at a pixel or cell of the form last asked for."""

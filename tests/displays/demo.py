@@ -42,7 +42,7 @@ class Card:
         frame.stamp(font.render(self.caption[:40]), 5, height - font.height - 3)
         return frame
 
-    def cells(self):
+    def cells(self, blocks="half"):
         cells = Cells(80, 20)
         cells.fill(Rect(0, 0, 40, 3), Cell(paper=Ink.BLACK))
         cells.write(2, 1, "Test card ♣♠♡♢", Ink.PAPER, Ink.BLACK, bold=True)

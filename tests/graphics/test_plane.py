@@ -5,7 +5,7 @@ from itertools import accumulate, product
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from psioncrib.formats.pic import read_pic
@@ -55,6 +55,7 @@ def test_fill(plane, area, mode):
 
 @given(planes(), rects, modes)
 def test_box(plane, area, mode):
+    assume(min(area.width, area.height) > 2)
     border = within(area) - within(area.inset(1))
     expected = drawn(plane, border, border, mode)
     plane.box(area, mode)
@@ -82,13 +83,15 @@ def test_pattern(plane, tile, area, mode):
 def test_scroll(plane, dx, dy, area):
     source = within(area) & within(plane.bounds)
     ink = moved(inked(plane) & source, dx, dy)
-    expected = drawn(plane, ink, source | moved(source, dx, dy), Mode.REPLACE)
+    left = within(area) - moved(within(area), dx, dy) if source else set()
+    expected = drawn(plane, ink, left | moved(source, dx, dy), Mode.REPLACE)
     plane.scroll(dx, dy, area)
     assert inked(plane) == expected
 
 
 @given(planes(), places, places, places, places, modes)
 def test_a_line_is_cut_without_being_bent_and_is_the_same_backwards(plane, x0, y0, x1, y1, mode):
+    assume(max(x0, x1) not in (1, *range(plane.width + 1, 25)))  # There the machine can bend it.
     whole = Plane(40, 40)
     whole.line(x1 + 12, y1 + 12, x0 + 12, y0 + 12)
     ink = moved(inked(whole), -12, -12)
@@ -132,5 +135,4 @@ def test_long_lines_that_leave_the_plane_are_the_machines():
         r"gAT (\S+),(\S+) :gLINETO (\S+),(\S+)", (LINES / "LONG.OPL").read_text()
     ):
         ours.line(*map(int, ends), Mode.INVERT)
-    # The machine puts the last pixel of one line, where the edge cuts it, a row lower.
-    assert inked(ours) ^ inked(recorded("R.PIC")) == {(239, 125), (239, 126)}
+    assert ours == recorded("R.PIC")

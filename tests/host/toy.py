@@ -29,7 +29,7 @@ class Toy:
         self.canvas.picture.black.line(self.x, 0, self.x, 80)
         return self._with_dialog().picture
 
-    def cells(self):
+    def cells(self, blocks="half"):
         self.canvas = CellCanvas()
         self.canvas.put(0, 0, f"{'-' * (self.x % 60)}> at {self.x}.")
         return self._with_dialog().cells

@@ -12,7 +12,6 @@ import pytest
 from tests.runtime.support import run_opl, translated
 
 CASES = Path(__file__).parent / "cases"
-AWAITING = dict.fromkeys(["ERRORS", "EVENTS", "VERSIONS"], "it needs the window server")
 
 
 def header(source, name, default=""):
@@ -51,8 +50,6 @@ def play(name, machine, keys):
     ],
 )
 def test_it_writes_what_the_machine_wrote(name, machine):
-    if name in AWAITING:
-        pytest.xfail(AWAITING[name])
     source = read(CASES / f"{name}.OPL")
     run = play(name, machine, header(source, "keys").split(","))
     recorded = contents(CASES / machine / name)

@@ -54,6 +54,7 @@ class Layout:
     # of the window for graphics, and a part of a character for blocks.
     cell_dots: Size = (1, 1)
     origin: Size = (0, 0)
+    blocks: str = "half"  # The finest that the text display may use for drawings
 
     def click(self, x: int, y: int, *, in_dots: bool = False) -> Click | None:
         """What lies at a dot of the window, or in the middle of one of its cells."""
@@ -88,7 +89,10 @@ def _place(display: str, machine: Machine, window: WindowSize, abilities: Abilit
     if display in BLOCKS:
         return _place_blocks(display, machine, window)
     _require(display, TEXT_SIZE, window)
-    return Layout(display, window, machine, _centre(TEXT_SIZE, window))
+    blocks = next(
+        name for name in BLOCKS if name == "half" or (window.unicode and abilities.trusts(name))
+    )
+    return Layout(display, window, machine, _centre(TEXT_SIZE, window), blocks=blocks)
 
 
 def _place_blocks(display: str, machine: Machine, window: WindowSize) -> Layout:

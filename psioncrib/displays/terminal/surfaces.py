@@ -28,7 +28,7 @@ class CellSurface:
     def update(self, drawable: Drawable) -> RenderableType | None:
         layout = self._layout
         if layout.display == "text":
-            rows = drawable.cells().rows
+            rows = drawable.cells(layout.blocks).rows
             if self._theme.coloured:
                 unicode = layout.window.unicode
                 rows = [[seamless(cell, unicode=unicode) for cell in row] for row in rows]

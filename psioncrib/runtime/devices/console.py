@@ -1,10 +1,11 @@
 """The console as a device, through which a program can wait for a key and a timer at once."""
 
+import importlib
 from collections.abc import Callable
 from functools import partial
 
 from psioncrib.runtime.console import open_console
-from psioncrib.runtime.devices.channel import CANCEL, READ, Channel, Finish
+from psioncrib.runtime.devices.channel import CANCEL, READ, WRITE, Channel, Finish
 from psioncrib.runtime.errors import Err, PanicError
 from psioncrib.runtime.process import Process
 
@@ -38,8 +39,8 @@ class ConsoleChannel(Channel):
         self.process.keyboard.reader()
 
     def perform(self, function: int, first: int, second: int) -> None:
-        if function != CANCEL:
-            self.process.part(open_console)  # Which imports its functions
+        if function not in (CANCEL, WRITE):
+            importlib.import_module("psioncrib.runtime.windows.console_device")
         if function in _FUNCTIONS:
             _FUNCTIONS[function](self.process, first, second)
         else:

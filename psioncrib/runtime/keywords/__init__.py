@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 SUBJECTS = (
     *("maths", "strings", "console", "keys", "control", "memory", "dates"),
     *("files", "data", "io", "system"),
+    *("drawing", "lettering", "windows", "sprites"),
 )
 
 _Function = TypeVar("_Function", bound=Callable[..., object])

@@ -46,11 +46,13 @@ def screen(console: Console, width: int, height: int, *corner: int) -> None:
 @keyword("EDIT", on=open_console)
 def edit(console: Console, target: Reference, *, trapped: bool) -> None:
     target.set(_line(console, printed(target.get()), target.max_length, trapped))
+    console.end_edit()
 
 
 @keyword("INPUT.str", on=open_console)
 def input_string(console: Console, target: Reference, *, trapped: bool) -> None:
     target.set(_line(console, b"", target.max_length, trapped))
+    console.end_edit()
 
 
 @keyword("INPUT.int", "INPUT.long", "INPUT.real", on=open_console)
@@ -59,11 +61,14 @@ def input_number(console: Console, target: Reference, *, trapped: bool) -> None:
         text = _line(console, b"", _LONGEST_NUMBER, trapped)
         try:
             target.set(_number(text, target.type))
-            return
-        except OplError:
+        except OplError as error:
             if trapped:
-                raise
+                raise OplError(Err.GENERAL) from error
+            console.end_edit()
             console.write(b"?")
+        else:
+            console.end_edit()
+            return
 
 
 def _line(console: Console, text: bytes, max_length: int, trapped: bool) -> bytes:

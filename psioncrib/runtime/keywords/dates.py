@@ -1,9 +1,8 @@
 """The clock and the calendar."""
 
+from psioncrib.graphics.clock_text import DAY_NAMES, MONTH_NAMES
 from psioncrib.runtime.calendar import (
-    DAY_NAMES,
     EPOCH,
-    MONTH_NAMES,
     day_number,
     from_seconds,
     moment,

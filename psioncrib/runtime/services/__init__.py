@@ -18,7 +18,10 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.process import Process
 
 # Modules of this package, all imported at the first CALL, OS or SEND
-SUBJECTS = ("general", "hardware", "processes", "times", "files", "io", "text", "environment")
+SUBJECTS = (
+    *("general", "hardware", "processes", "times", "files", "io", "text", "environment"),
+    "windows",
+)
 CARRY, ZERO, SIGN = 0x01, 0x40, 0x80  # Flags
 _LAST_WITH_FUNCTIONS = 0x8E
 

@@ -3,11 +3,10 @@
 from calendar import monthrange
 from datetime import datetime, timedelta
 
+from psioncrib.graphics.clock_text import DAY_NAMES, MONTH_NAMES
 from psioncrib.machines import S3A
 from psioncrib.runtime.calendar import (
-    DAY_NAMES,
     FIRST_DAY,
-    MONTH_NAMES,
     YEARS,
     day_number,
     from_seconds,

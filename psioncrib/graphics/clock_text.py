@@ -1,0 +1,50 @@
+"""The date and time in gCLOCK's formats, as a machine with the British settings gives them."""
+
+import re
+from datetime import datetime
+
+_ORDERED = {"1": "D", "2": "M", "3": "Y", "4": "D", "5": "M", "6": "I", "7": "A"}
+_SHORTENERS = {"1": "G", "2": "P", "3": "U", "4": "G", "5": "P"}  # Toggles, as are F, O and L
+_SUFFIXES = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
+DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTH_NAMES = (
+    *("January", "February", "March", "April", "May", "June", "July"),
+    *("August", "September", "October", "November", "December"),
+)
+
+
+def clock_text(layout: str, when: datetime, separator: str = ":") -> str:
+    """`separator` is for %:, which blinks."""
+    toggled: set[str] = set()
+
+    def expand(found: re.Match[str]) -> str:
+        short, code = bool(found[1]), found[2].upper()
+        if code in "FOGPUL":
+            toggled.symmetric_difference_update(code)
+            return ""
+        if code not in _ORDERED:
+            return separator if code == ":" else _item(code, short, when)
+        short |= _SHORTENERS.get(code, "") in toggled
+        code = _ORDERED[code]
+        if (code, "F" in toggled) == ("D", True) or (code, "O" in toggled) == ("M", True):
+            return _item("E" if code == "D" else "N", short, when)
+        return _item(code, short, when) + _item("X", short, when) * (code == "D" and "L" in toggled)
+
+    return re.sub(r"%(\*?)(.)", expand, layout, flags=re.DOTALL)
+
+
+def _item(code: str, short: bool, when: datetime) -> str:
+    numbers = {
+        **{"D": when.day, "W": when.isocalendar().week, "M": when.month},
+        **{"H": when.hour, "I": (when.hour - 1) % 12 + 1, "T": when.minute, "S": when.second},
+    }
+    if code in numbers:
+        return f"{numbers[code]:0{2 - short}}"
+    whole, shortened = {
+        "A": ("am" if when.hour < 12 else "pm", slice(1)),
+        "E": (DAY_NAMES[when.weekday()], slice(3)),
+        "N": (MONTH_NAMES[when.month - 1], slice(3)),
+        "X": (_SUFFIXES.get(when.day, "th"), slice(None)),
+        "Y": (str(when.year), slice(2, None)),
+    }.get(code, (code, slice(None)))
+    return whole[shortened] if short else whole

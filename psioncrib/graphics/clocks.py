@@ -1,0 +1,185 @@
+"""The system's clocks, for gCLOCK and the status window."""
+
+from datetime import datetime
+from enum import IntEnum, IntFlag
+from math import cos, sin, tau
+from typing import NamedTuple
+
+from psioncrib.graphics.clock_text import clock_text
+from psioncrib.graphics.fonts import Font, Sign, Style
+from psioncrib.graphics.look import Look
+from psioncrib.graphics.picture import Ink, Picture
+from psioncrib.graphics.plane import Mode, Plane
+from psioncrib.graphics.rect import Rect
+
+
+class ClockKind(IntEnum):
+    """Numbered as in gCLOCK. The Series 3 has the first five, which have no grey."""
+
+    SMALL = 1
+    MEDIUM = 2  # As the system is set, which is analogue
+    ANALOGUE = 3
+    DIGITAL = 4
+    LARGE = 5
+    GREY_MEDIUM = 6
+    GREY_ANALOGUE = 7
+    GREY_DIGITAL = 8
+    GREY_LARGE = 9
+
+
+class Extra(IntFlag):
+    """Each kind shows only some of these."""
+
+    NONE = 0
+    DATE = 0x10
+    SECONDS = 0x20
+    AM_PM = 0x40
+    GREY = 0x80  # Black is drawn in the grey plane instead.
+
+
+class Caption(NamedTuple):
+    """Some of a clock's text. Its glyphs may lack the blinking colon."""
+
+    x: int
+    y: int
+    text: str
+    font: Font
+    style: int
+
+
+class _Dial(NamedTuple):
+    """The hands are measured, but can be a pixel or two from the machine's."""
+
+    face: str
+    centre: tuple[int, int]
+    hands: tuple[int, int]  # The lengths of the hour hand and of the others, when upright
+    stretch: float  # Of those, when level
+    strokes: tuple[tuple[int, int, Ink], ...]  # Offsets of the lines that make a hand
+    has_seconds: bool = True
+
+
+_SHADOW = (1, 1, Ink.BLACK), (2, 1, Ink.BLACK)
+_BLADE = (0, 0, Ink.PAPER), (0, -1, Ink.PAPER), (1, 0, Ink.PAPER)
+_WIDER = (-1, 0, Ink.PAPER), (1, -1, Ink.PAPER)
+_LINES = (0, 0, Ink.BLACK), (0, 1, Ink.BLACK), (-1, 1, Ink.BLACK)
+_MEDIUM = _Dial("s3-clock", (17, 15), (6, 11), 1.24, _LINES[:1], has_seconds=False)
+_GREY_MEDIUM = _Dial("clock", (28, 25), (11, 19), 1.03, _SHADOW + _BLADE)
+_DIALS = {
+    ClockKind.MEDIUM: _MEDIUM,
+    ClockKind.ANALOGUE: _MEDIUM,
+    ClockKind.LARGE: _Dial("s3-large-clock", (32, 28), (11, 20), 1.12, _LINES),
+    ClockKind.GREY_MEDIUM: _GREY_MEDIUM,
+    ClockKind.GREY_ANALOGUE: _GREY_MEDIUM,
+    ClockKind.GREY_LARGE: _Dial("large-clock", (49, 49), (25, 38), 0.97, _SHADOW + _BLADE + _WIDER),
+}
+_DATE_BOXES = {
+    **dict.fromkeys(range(ClockKind.MEDIUM, ClockKind.LARGE), Rect(0, 33, 36, 8)),
+    ClockKind.LARGE: Rect(0, 65, 66, 8),
+    **dict.fromkeys(range(ClockKind.GREY_MEDIUM, ClockKind.GREY_LARGE), Rect(0, 52, 58, 11)),
+}
+_SMALL_FONT, _DATE_FONT = 1, 10
+
+
+def draw_clock(
+    picture: Picture,
+    x: int,
+    y: int,
+    look: Look,
+    when: datetime,
+    kind: ClockKind,
+    extras: Extra = Extra.NONE,
+) -> list[Caption]:
+    """With its top left at (x, y). Returns its text, for a display of characters."""
+    painter = _Painter(picture, x, y, look, when, Extra.GREY in extras)
+    am_pm = clock_text("%A", when) * (Extra.AM_PM in extras)
+    small = look.fonts.font(_SMALL_FONT)
+    if kind == ClockKind.SMALL:
+        time = painter.time("%*I%:%T" + "%:%S" * (Extra.SECONDS in extras))
+        text = Sign.DIGIT_SPACE * (time[1] == ":") + f"{time} " + f"{am_pm} " * bool(am_pm)
+        painter.write(Rect(0, 0, small.width(text), small.height), text, small)
+    elif kind == ClockKind.DIGITAL:
+        box = Rect(0, 0, 33, 24 if am_pm else 32)
+        painter.write(box, painter.time("%*I%:%T"), small, Style.DOUBLE_HEIGHT)
+    elif kind == ClockKind.GREY_DIGITAL:
+        painter.shaded_figures(painter.time("%*I%:%T"))
+    else:
+        painter.dial(_DIALS[kind], Extra.SECONDS in extras)
+    if am_pm and ClockKind.SMALL < kind < ClockKind.LARGE:
+        corner = (12, 22) if kind == ClockKind.DIGITAL else (40, 24)
+        painter.write(Rect(*corner, small.width(am_pm), small.height), am_pm, small)
+    lacks_date = kind == ClockKind.LARGE and not look.machine.grey
+    if Extra.DATE in extras and kind in _DATE_BOXES and not lacks_date:
+        font = small if kind <= ClockKind.LARGE else look.fonts.font(_DATE_FONT)
+        painter.write(_DATE_BOXES[kind], clock_text("%*E %*D", when), font)
+    return painter.captions
+
+
+def draw_time(plane: Plane, caption: Caption, when: datetime, blinking: list[int]) -> None:
+    """Text whose characters at the `blinking` places show only in even seconds."""
+    x, y, text, font, style = caption
+    plane.copy(font.render(text, style), x, y, Mode.REPLACE)
+    for at in blinking * (when.second % 2):
+        gap = font.render(" ", style)
+        area = Rect(x + font.width(text[:at], style), y, font.width(text[at], style), gap.height)
+        plane.pattern(gap, area, Mode.REPLACE)
+
+
+class _Painter:
+    def __init__(
+        self, picture: Picture, x: int, y: int, look: Look, when: datetime, grey: bool
+    ) -> None:
+        self._picture = picture
+        self._plane = picture.grey if grey and picture.grey else picture.black
+        self._x, self._y = x, y
+        self._look = look
+        self._when = when
+        self.captions: list[Caption] = []
+
+    def time(self, layout: str) -> str:
+        return clock_text(layout, self._when)
+
+    def write(self, box: Rect, text: str, font: Font, style: int = 0) -> None:
+        """In the middle of a cleared box."""
+        box, ink = box.moved(self._x, self._y), font.render(text, style)
+        x, y = box.x + (box.width - ink.width) // 2, box.y + (box.height - ink.height) // 2
+        self._plane.fill(box, Mode.CLEAR)
+        self.captions.append(Caption(x, y, text, font, style))
+        blinking = [text.index(":")] if text.count(":") == 1 else []
+        draw_time(self._plane, self.captions[-1], self._when, blinking)
+
+    def shaded_figures(self, text: str) -> None:
+        box, black = Rect(0, 0, 58, 51), self._plane
+        self.write(box, text, self._look.fonts.clock(large=True))
+        if grey := self._picture.grey:
+            area = box.moved(self._x, self._y).inset(1).moved(-1, -1)
+            grey.copy(
+                black.part(area),
+                area.x + 2,
+                area.y + 2,
+                Mode.SET if grey is black else Mode.REPLACE,
+            )
+
+    def dial(self, dial: _Dial, seconds: bool) -> None:
+        on_3a = self._look.machine.grey
+        face = self._look.picture(dial.face if on_3a else dial.face.removeprefix("s3-"))
+        clock, when = face.part(face.bounds), self._when
+        minutes = when.minute + when.second // 15 / 4
+        _hand(clock, dial, (when.hour + minutes / 60) / 12, dial.hands[0], dial.strokes)
+        _hand(clock, dial, minutes / 60, dial.hands[1], dial.strokes)
+        if seconds and dial.has_seconds:
+            thin = (_SHADOW[0], _BLADE[0]) if face.grey else _LINES[:1]
+            _hand(clock, dial, when.second / 60, dial.hands[1], thin)
+        if face.grey:
+            self._picture.cover(clock, self._x, self._y)
+        else:
+            self._plane.copy(clock.black, self._x, self._y, Mode.REPLACE)
+
+
+def _hand(
+    clock: Picture, dial: _Dial, turn: float, length: int, strokes: tuple[tuple[int, int, Ink], ...]
+) -> None:
+    dx, dy = round(length * dial.stretch * sin(turn * tau)), round(-length * cos(turn * tau))
+    (x, y), line = dial.centre, Plane(*clock.size)
+    line.line(x + (dx < 0), y + (dy < 0), x + dx + (dx >= 0), y + dy + (dy >= 0))
+    for across, down, ink in strokes:
+        clock.stamp(line, across, down, ink)

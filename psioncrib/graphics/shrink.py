@@ -1,0 +1,63 @@
+"""A picture at a smaller size, in which thin lines still show and chequers become grey."""
+
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from psioncrib.graphics.picture import Ink, Picture
+from psioncrib.graphics.plane import Plane
+
+
+def shrink(picture: Picture, width: int, height: int) -> list[bytes]:
+    """Rows of `Ink` values. `width` must divide the picture's."""
+    black = picture.black
+    dots = _chequers(black)
+    # Both colours of a chequered part become grey.
+    gaps = [(row << 1 & row >> 1) for row in dots.rows]
+    greys = picture.grey.rows if picture.grey else [0] * black.height
+    plain = Picture(
+        Plane(*picture.size, (row & ~dot for row, dot in zip(black.rows, dots.rows, strict=True))),
+        Plane(*picture.size, (a | b | c for a, b, c in zip(greys, dots.rows, gaps, strict=True))),
+    )
+    inks, edges = plain.inks(), [round(y * black.height / height) for y in range(height + 1)]
+    across = black.width // width
+    return [_band(tuple(inks[top:bottom]), across) for top, bottom in pairwise(edges)]
+
+
+def _chequers(plane: Plane) -> Plane:
+    """The pixels that touch others only at corners, and have a twin two to one side."""
+    rows = [0, *plane.rows, 0]
+    return Plane(
+        plane.width,
+        plane.height,
+        (
+            row & ~(row << 1 | row >> 1 | above | below) & (row << 2 | row >> 2) & beside
+            for above, row, below in zip(rows, rows[1:], rows[2:], strict=False)
+            for beside in [(above | below) << 1 | (above | below) >> 1]
+        ),
+    )
+
+
+@lru_cache(maxsize=512)
+def _band(rows: tuple[bytes, ...], across: int) -> bytes:
+    """Each byte of a long number sums one dot's pixels, where black counts 2 and grey 1."""
+    width = len(rows[0]) // across
+    columns = [row[x::across] for row in rows for x in range(across)]
+    darkness = sum(map(int.from_bytes, columns))
+    blacks = sum(int.from_bytes(column.translate(_ONLY_BLACK)) for column in columns)
+    some, solid = _thresholds(across, len(rows))
+    pairs = darkness.to_bytes(width).translate(some), blacks.to_bytes(width).translate(solid)
+    return bytes(map(max, *pairs))
+
+
+_ONLY_BLACK = bytes.maketrans(b"\1\2", b"\0\1")
+
+
+@cache
+def _thresholds(across: int, down: int) -> tuple[bytes, bytes]:
+    """A small dot is black if a line crosses it. In a large one that would blot out the shape."""
+    pixels = across * down
+    line = min(across, down) if pixels < 12 else pixels * 3 // 8
+    return (
+        bytes(Ink.GREY if count >= max(pixels // 6, 2) else Ink.PAPER for count in range(256)),
+        bytes(Ink.BLACK if count >= line else Ink.PAPER for count in range(256)),
+    )

@@ -1,0 +1,230 @@
+"""Lines, shapes and copies, at the pen of the current drawable."""
+
+from psioncrib.graphics import borders
+from psioncrib.graphics.plane import Mode
+from psioncrib.graphics.rect import Rect
+from psioncrib.machines import S3
+from psioncrib.runtime.characters import decode
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.keywords import keyword
+from psioncrib.runtime.memory import signed
+from psioncrib.runtime.windows.drawable import BLACK, BOTH, GREY, Drawable
+from psioncrib.runtime.windows.server import COPYING, FILLING, WindowServer
+from psioncrib.runtime.windows.text import label
+
+_MODES = dict(enumerate(Mode))
+_GAP, _ROUND, _CUT = 0x100, 0x200, 0x400  # A border's flags
+_STEP = 50  # Microseconds for each pixel of a slanting line, or row of an upright one
+_LONGEST = 480  # Of the steps that show
+
+
+def mode_of(number: int, highest: Mode = Mode.REPLACE) -> Mode:
+    if not 0 <= number <= highest:
+        raise OplError(Err.ARGUMENTS)
+    return _MODES[number]
+
+
+@keyword("gAT", on=WindowServer, cost=30)
+def g_at(server: WindowServer, x: int, y: int) -> None:
+    drawable = server.current
+    drawable.x, drawable.y = x, y
+    if server.cursor.window is drawable:
+        server.screen.changed()
+
+
+@keyword("gMOVE", on=WindowServer, cost=30)
+def g_move(server: WindowServer, dx: int, dy: int) -> None:
+    g_at(server, signed(server.current.x + dx), signed(server.current.y + dy))
+
+
+@keyword("gX", on=WindowServer, cost=30)
+def g_x(server: WindowServer) -> int:
+    return server.current.x
+
+
+@keyword("gY", on=WindowServer, cost=30)
+def g_y(server: WindowServer) -> int:
+    return server.current.y
+
+
+@keyword("gGMODE", on=WindowServer, cost=300)
+def g_gmode(server: WindowServer, mode: int) -> None:
+    server.current.mode = mode_of(mode, Mode.INVERT)
+    server.flush()
+
+
+@keyword("gGREY", on=WindowServer, cost=300)
+def g_grey(server: WindowServer, setting: int) -> None:
+    if setting == GREY and not server.current.picture.grey:
+        raise OplError(Err.ARGUMENTS)
+    server.current.select(setting if setting in (BLACK, GREY) else BOTH)
+    server.flush()
+
+
+@keyword("gCLS", on=WindowServer, cost=500)
+def g_cls(server: WindowServer) -> None:
+    drawable = server.current
+    drawable.clear()
+    drawable.x = drawable.y = 0
+    server.spend_on_area(FILLING, *drawable.picture.size)
+
+
+@keyword("gLINETO", on=WindowServer, cost=500)
+def g_lineto(server: WindowServer, x: int, y: int) -> None:
+    drawable = server.current
+    for plane in drawable.planes:
+        plane.line(drawable.x, drawable.y, x, y, drawable.mode)
+    across, down = abs(x - drawable.x), abs(y - drawable.y)
+    drawable.x, drawable.y = x, y
+    steps = (across if across > down else down) if across and down else down >> 1
+    server.spend(_STEP * (steps if steps < _LONGEST else _LONGEST), drawable)
+
+
+@keyword("gLINEBY", on=WindowServer, cost=500)
+def g_lineby(server: WindowServer, dx: int, dy: int) -> None:
+    g_lineto(server, signed(server.current.x + dx), signed(server.current.y + dy))
+
+
+@keyword("gPOLY", on=WindowServer, cost=500)
+def g_poly(server: WindowServer, address: int) -> None:
+    memory = server.process.memory
+    x, y, count = memory.words(address, 3)
+    steps = memory.words(address + 6, 2 * min(max(count, 0), 0x4000))
+    flush_cost, server.flush_cost = server.flush_cost, 200
+    g_at(server, x, y)
+    for dx, dy in zip(steps[::2], steps[1::2], strict=True):
+        (g_move if dx & 1 else g_lineby)(server, dx >> 1, dy)
+    g_at(server, x, y)
+    server.flush_cost = flush_cost
+    server.flush()
+
+
+@keyword("gBOX", on=WindowServer, cost=2200)
+def g_box(server: WindowServer, width: int, height: int) -> None:
+    drawable = server.current
+    for plane in drawable.planes:
+        plane.box(drawable.at_pen(width, height), drawable.mode)
+    server.spend_on_area(FILLING, 0, height)
+
+
+@keyword("gFILL", on=WindowServer, cost=500)
+def g_fill(server: WindowServer, width: int, height: int, mode: int) -> None:
+    drawable, chosen = server.current, mode_of(mode & 0xFF, Mode.INVERT)
+    for plane in drawable.planes:
+        plane.fill((drawable.x, drawable.y, width, height), chosen)
+    server.spend_on_area(FILLING, width, height)
+
+
+@keyword("gINVERT", on=WindowServer, cost=1500)
+def g_invert(server: WindowServer, width: int, height: int) -> None:
+    drawable = server.current
+    for plane in drawable.planes:
+        plane.invert_rounded(drawable.at_pen(width, height))
+    server.spend_on_area(COPYING, width, height)
+
+
+@keyword("gPATT", on=WindowServer, cost=600)
+def g_patt(server: WindowServer, source: int, width: int, height: int, mode: int) -> None:
+    drawable, tile = server.current, None if source == -1 else server.drawable(source)
+    drawable.pattern(tile, drawable.at_pen(width, height), _text_mode(mode))
+    server.spend_on_area(COPYING, width, height)
+
+
+@keyword("gCOPY", on=WindowServer, cost=800)
+def g_copy(
+    server: WindowServer, source: int, x: int, y: int, width: int, height: int, mode: int
+) -> None:
+    if source not in server.drawables:
+        raise OplError(Err.ARGUMENTS)
+    server.current.copy(server.drawables[source], Rect(x, y, width, height), mode_of(mode))
+    server.spend_on_area(COPYING, width, height)
+
+
+@keyword("gSCROLL", on=WindowServer, cost=9000)
+def g_scroll(server: WindowServer, dx: int, dy: int, *part: int) -> None:
+    drawable = server.current
+    area = Rect(*part) if part else drawable.picture.bounds
+    drawable.scroll(dx, dy, area, drawable.grey_setting, strays=server.process.machine is S3)
+    server.spend_on_area(COPYING, area.width, area.height)
+
+
+@keyword("gBORDER", on=WindowServer, cost=6000)
+def g_border(server: WindowServer, flags: int, *size: int) -> None:
+    drawable = server.current
+    if server.process.machine is S3:
+        flags &= ~_CUT
+    shape = _border(drawable, flags, size)
+    for plane in drawable.planes:
+        borders.draw_border(plane, *shape, drawable.mode)
+    server.spend(10_000 if flags & _ROUND else 0, drawable)
+
+
+@keyword("gXBORDER", on=WindowServer, cost=6000)
+def g_xborder(server: WindowServer, type_: int, flags: int, *size: int) -> None:
+    drawable = server.current
+    if _bevelled(drawable, type_):
+        area, corner, depth, lit = _border(drawable, flags, size)
+        borders.draw_bevel(drawable.picture, area, corner, depth or 1, lit, drawable.mode)
+        server.spend(20_000, drawable)
+    else:
+        g_border(server, flags, *size)
+
+
+@keyword("gDRAWOBJECT", on=WindowServer, cost=3000)
+def g_drawobject(server: WindowServer, type_: int, flags: int, width: int, height: int) -> None:
+    drawable = server.current
+    if type_:
+        raise OplError(Err.ARGUMENTS)
+    _bevelled(drawable, 1)
+    borders.draw_lozenge(drawable.picture, drawable.at_pen(width, height), rounded=bool(flags & 2))
+    server.spend_on_area(COPYING, width, height)
+
+
+@keyword("gBUTTON", on=WindowServer, cost=8000)
+def g_button(
+    server: WindowServer, text: bytes, type_: int, width: int, height: int, state: int
+) -> None:
+    drawable = server.current
+    area = drawable.at_pen(width, height)
+    if _bevelled(drawable, type_):
+        pressed = state if state in (0, 1) else 2
+        borders.draw_key(drawable.picture, area, pressed)
+        face = Rect(area.x + pressed, area.y + pressed, width - 1, height + 1)
+        if height > drawable.font.height:
+            drawable.write(label(drawable, decode(text), face), Mode.SET, setting=BLACK)
+    else:
+        pressed = int(state != 0)
+        for plane in drawable.planes:
+            borders.draw_plain_key(plane, area, pressed, drawable.mode)
+        face = Rect(area.x + pressed, area.y + pressed, width - 1, height - 1)
+        drawable.write(label(drawable, decode(text), face), drawable.mode)
+    server.spend_on_area(COPYING, width, height)
+
+
+@keyword("gTMODE", on=WindowServer, cost=300)
+def g_tmode(server: WindowServer, mode: int) -> None:
+    server.current.text_mode = _text_mode(mode)
+    server.flush()
+
+
+def _text_mode(number: int) -> Mode:
+    """The manual's own example has 4 for replace."""
+    return mode_of(number - (number == Mode.REPLACE + 1))
+
+
+def _bevelled(drawable: Drawable, type_: int) -> bool:
+    if type_ not in (0, 1):
+        raise OplError(Err.ARGUMENTS)
+    if type_ and not drawable.picture.grey:
+        raise OplError(Err.GENERAL)
+    return bool(type_)
+
+
+def _border(drawable: Drawable, flags: int, size: tuple[int, ...]) -> tuple[Rect, int, int, bool]:
+    """Its place, its corner, the depth of its shadow, and whether that is drawn or rubbed out."""
+    shadow = flags & 0xFF
+    if shadow > 4:
+        raise OplError(Err.ARGUMENTS)
+    area = drawable.at_pen(*size) if size else drawable.picture.bounds
+    corner = borders.ROUND if flags & _ROUND else borders.CUT if flags & _CUT else borders.PLAIN
+    return area.inset(1) if flags & _GAP else area, corner, (shadow + 1) // 2, bool(shadow % 2)

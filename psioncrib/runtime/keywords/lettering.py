@@ -1,0 +1,103 @@
+"""Text at the pen, and fonts for it and for the console."""
+
+from psioncrib.formats.dtext import Align
+from psioncrib.graphics.fonts.typeface import FAST
+from psioncrib.machines import S3
+from psioncrib.opl.opcodes import TYPES
+from psioncrib.runtime.characters import decode
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.keywords import keyword
+from psioncrib.runtime.memory import Value, signed
+from psioncrib.runtime.numerals import printed
+from psioncrib.runtime.windows import text
+from psioncrib.runtime.windows.console import DrawnConsole
+from psioncrib.runtime.windows.loader import Loader
+from psioncrib.runtime.windows.server import COPYING, WindowServer
+
+_ALIGNMENTS = dict(enumerate((Align.CENTRE, Align.RIGHT, Align.LEFT, Align.CENTRE)))
+_MOST_CLIPPED = 244  # Characters, which is all that fit in a message to the server
+_FAST_ROW, _ROW = 95, 135  # Microseconds for each row of a letter, by the kind of font
+
+
+@keyword(*(f"gPRINT.{type_}" for type_ in TYPES), on=WindowServer, cost=1200)
+def g_print(server: WindowServer, value: Value) -> None:
+    drawable = server.current
+    drawable.x = signed(drawable.x + _write(server, decode(printed(value))))
+
+
+@keyword("gPRINT.comma", on=WindowServer, cost=1200)
+def g_print_comma(server: WindowServer) -> None:
+    g_print(server, b" ")
+
+
+@keyword("gPRINTCLIP", on=WindowServer, cost=2000)
+def g_printclip(server: WindowServer, words: bytes, width: int) -> int:
+    drawable = server.current
+    shown = text.fitting(drawable, decode(words[:_MOST_CLIPPED]), width)
+    _write(server, shown)
+    drawable.x = signed(drawable.x + width)
+    return len(shown)
+
+
+@keyword("gPRINTB", on=WindowServer, cost=4500)
+def g_printb(
+    server: WindowServer,
+    words: bytes,
+    width: int,
+    align: int = 2,
+    above: int = 0,
+    below: int = 0,
+    margin: int = 0,
+) -> None:
+    drawable = server.current
+    if align not in _ALIGNMENTS or above + drawable.font.info(drawable.style).ascent > 255:
+        raise OplError(Err.ARGUMENTS)
+    box = text.print_boxed(drawable, decode(words), width, _ALIGNMENTS[align], above, below, margin)
+    server.spend_on_area(COPYING, box.width, box.height)
+
+
+@keyword("gXPRINT", on=WindowServer, cost=9000)
+def g_xprint(server: WindowServer, words: bytes, effect: int) -> None:
+    if effect not in text.EFFECTS:
+        raise OplError(Err.ARGUMENTS)
+    low = server.process.machine is S3
+    box = text.print_highlighted(server.current, decode(words), effect, low=low)
+    server.spend_on_area(COPYING, box.width, box.height)
+
+
+@keyword("gTWIDTH", on=WindowServer, cost=700)
+def g_twidth(server: WindowServer, words: bytes) -> int:
+    return server.current.font.width(decode(words), server.current.style)
+
+
+@keyword("gFONT", on=WindowServer, cost=900)
+def g_font(server: WindowServer, number: int) -> None:
+    server.current.font = server.font(number)
+    server.flush()
+
+
+@keyword("gSTYLE", on=WindowServer, cost=500)
+def g_style(server: WindowServer, style: int) -> None:
+    server.current.style = style & 0xFF
+    server.flush()
+
+
+keyword("gLOADFONT", on=Loader, cost=50_000)(Loader.load_font)
+keyword("gUNLOADFONT", on=Loader, cost=3000)(Loader.unload_font)
+keyword("FONT", on=DrawnConsole, cost=5000)(DrawnConsole.set_font)
+keyword("STYLE", on=DrawnConsole, cost=600)(DrawnConsole.set_style)
+
+
+@keyword("SCREENINFO", on=DrawnConsole, cost=1000)
+def screeninfo(console: DrawnConsole, address: int) -> None:
+    handle = console.server.handle(1)
+    facts = *console.margins, *console.area[2:], handle, console.font_id, *console.cell, 0, 0
+    console.process.memory.set_words(address, *facts)
+
+
+def _write(server: WindowServer, words: str) -> int:
+    drawable = server.current
+    font = drawable.font
+    width = drawable.write(text.at_pen(drawable, words), drawable.text_mode)
+    server.spend(len(words) * font.height * (_FAST_ROW if font.flags & FAST else _ROW), drawable)
+    return width

@@ -1,0 +1,66 @@
+"""The parts of the window server's interrupt, $8D, that have to do with drawing."""
+
+from psioncrib.machines import S3A
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.process import Process
+from psioncrib.runtime.services import Registers, service
+from psioncrib.runtime.windows.loader import Loader
+from psioncrib.runtime.windows.server import WindowServer
+from psioncrib.runtime.windows.sprite import BITMAPS, Sprite, SpriteFrame
+
+_SPRITE_HANDLE = 0x20  # Past those of the drawables
+_FRAME_SIZE = 24
+
+
+@service(0x5F8D)
+def set_open_address(process: Process, r: Registers) -> None:
+    if r.bx > 1:
+        process.note(f"system service $5F8D is not supported with BX={r.bx}")
+        raise OplError(Err.NOT_SUPPORTED)
+    process.part(Loader).next_offset = (r.dx << 16 | r.cx) * r.bx
+
+
+@service(0x8E8D)
+def inquire_window(process: Process, r: Registers) -> None:
+    server = process.part(WindowServer)
+    process.memory.set_words(r.si, 0, *server.window(server.id_of(r.bx)).place)
+    r.ax = 0
+
+
+@service(0xF68D, since=S3A)
+def create_sprite(process: Process, r: Registers) -> None:
+    sprite = process.part(Sprite)
+    window = sprite.server.window(sprite.server.id_of(r.bx))
+    sprite.create()
+    try:
+        for number in range(r.di):
+            sprite.append(_frame(sprite.server, r.si + number * _FRAME_SIZE))
+        sprite.draw(window, *process.memory.words(r.cx, 2))
+    except OplError:
+        sprite.close()
+        raise
+    r.ax = _SPRITE_HANDLE
+
+
+@service(0xF58D, since=S3A)
+def set_sprite(process: Process, r: Registers) -> None:
+    sprite = process.part(Sprite)
+    if r.di:
+        sprite.change(r.dx, _frame(sprite.server, r.di))
+    if r.cx:
+        sprite.move(*process.memory.words(r.cx, 2))
+    r.ax = 0
+
+
+@service(0x118D)
+def free(process: Process, r: Registers) -> None:
+    if r.bx == _SPRITE_HANDLE:
+        process.part(Sprite).close()
+    else:
+        process.note("system service $118D is supported only for a sprite")
+
+
+def _frame(server: WindowServer, address: int) -> SpriteFrame:
+    *handles, dx, dy, tenths = server.process.memory.words(address, BITMAPS + 3)
+    bitmaps = [server.drawable(server.id_of(each)).plane(0) if each else None for each in handles]
+    return SpriteFrame(bitmaps, tenths & 0xFFFF, dx, dy)

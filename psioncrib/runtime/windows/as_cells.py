@@ -1,0 +1,130 @@
+"""The screen in 80 by 20 characters: drawings as blocks, with their text laid over them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from psioncrib.graphics.blocks import BLOCKS, block_rows
+from psioncrib.graphics.cells import TEXT_SIZE, Cells
+from psioncrib.graphics.fonts import Style
+from psioncrib.graphics.picture import Ink, Picture
+from psioncrib.graphics.plane import Mode
+from psioncrib.graphics.rect import Rect
+from psioncrib.graphics.shrink import shrink
+from psioncrib.machines import S3A, Machine
+from psioncrib.runtime.windows import typeset
+from psioncrib.runtime.windows.drawable import Window
+from psioncrib.runtime.windows.screen import Layer, view
+from psioncrib.runtime.windows.words import Letter, Word
+
+if TYPE_CHECKING:
+    from psioncrib.runtime.windows.console import DrawnConsole
+
+_COLUMNS, _ROWS = TEXT_SIZE
+_FRAME = 5  # Pixels at the edge of the console in which a border may be
+
+
+def as_cells(
+    windows: Sequence[Window],
+    behind: Sequence[Layer],
+    dialect: Machine,
+    console: "DrawnConsole | None",
+    blocks: str,
+) -> Cells:
+    """`windows` are from the back."""
+    picture = Picture.blank(*dialect.size, grey=True)
+    texts = []
+    for number, window in enumerate(windows):
+        letters = _lift_text(window, picture, console)
+        covers = [each.place for each in windows[number + 1 :]]
+        texts.append(_in_sight(letters, window, picture.bounds, covers))
+    on_grid: list[Letter] = []
+    runs: list[typeset.Run] = []
+    for window, letters in zip(windows, texts, strict=True):
+        if console and window is console.window and _clear_if_bare(picture, window, letters):
+            on_grid = letters
+        else:
+            runs += typeset.runs(letters, window.place, picture)
+    cells = Cells(*TEXT_SIZE)
+    across, down = BLOCKS[blocks]
+    inks = shrink(picture if dialect is S3A else picture.doubled(), _COLUMNS * across, _ROWS * down)
+    cells.rows = [list(row) for row in block_rows(inks, blocks)]
+    if behind:
+        _show_behind(cells, behind, windows, dialect)
+    if console and on_grid:
+        typeset.write_grid(cells, on_grid, console, dialect)
+    typeset.write_runs(cells, runs, dialect)
+    return cells
+
+
+def _lift_text(window: Window, screen: Picture, console: "DrawnConsole | None") -> list[Letter]:
+    """Draw a window on `screen` without its letters, and return them."""
+    source = view(window, ("clock",))
+    letters = source.words.letters(source.shown)
+    bare = source.shown.part(source.shown.bounds)
+    for letter in letters:
+        plane = bare.grey if letter.plane and bare.grey else bare.black
+        mode = Mode.SET if letter.light else Mode.CLEAR
+        if letter.word.style & Style.UNDERLINE:
+            plane.fill(letter.area, mode)
+        else:
+            plane.copy(letter.glyph, letter.area.x, letter.area.y, mode)
+    overlays: tuple[str, ...] = ("cursor", "sprite")
+    if console and window is console.window and console.has_cursor:
+        overlays = ("sprite",)
+        if area := console.server.cursor.area():
+            blank = Word(area.x, area.y, " ", console.font, console.style, console=True)
+            letters = _with_cursor(letters, Letter(" ", area, blank, 0, light=True))
+    screen.cover(view(window, overlays, bare).shown, window.left, window.top)
+    return letters
+
+
+def _with_cursor(letters: list[Letter], cursor: Letter) -> list[Letter]:
+    for number, letter in enumerate(letters):
+        if cursor.area.contains(*letter.middle):
+            lit = letter._replace(light=not letter.light)
+            return [*letters[:number], lit, *letters[number + 1 :]]
+    return [*letters, cursor]
+
+
+def _in_sight(
+    letters: list[Letter], window: Window, screen: Rect, covers: list[Rect]
+) -> list[Letter]:
+    """With their places on the screen."""
+    if window.left or window.top:
+        letters = [each._replace(area=each.area.moved(window.left, window.top)) for each in letters]
+    return [
+        letter
+        for letter in letters
+        if screen.contains(*letter.middle)
+        and not any(cover.contains(*letter.middle) for cover in covers)
+    ]
+
+
+def _clear_if_bare(screen: Picture, window: Window, letters: list[Letter]) -> bool:
+    """If the console's text is all there is, nothing need line up with it."""
+    if not all(letter.word.console for letter in letters):
+        return False
+    rest = screen.part(screen.bounds)
+    highlights = [letter.area for letter in letters if letter.light]
+    for area in highlights:
+        rest.fill(area, Ink.PAPER)
+    inside = window.place.inset(_FRAME).overlap(screen.bounds)
+    if inside and any(map(any, rest.part(inside).pairs())):
+        return False
+    screen.cover(rest, 0, 0)
+    return True
+
+
+def _show_behind(
+    cells: Cells, behind: Sequence[Layer], windows: Sequence[Window], dialect: Machine
+) -> None:
+    under = Cells(*TEXT_SIZE)
+    for layer in behind:
+        layer.write(under)
+    across, down = dialect.width // _COLUMNS, dialect.height // _ROWS
+    places = [window.place for window in windows]
+    for y, row in enumerate(under.rows):
+        for x, cell in enumerate(row):
+            middle = x * across + across // 2, y * down + down // 2
+            if not any(place.contains(*middle) for place in places):
+                cells.rows[y][x] = cell

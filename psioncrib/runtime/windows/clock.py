@@ -1,0 +1,77 @@
+"""gCLOCK: a clock that the system keeps running over a window."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from psioncrib.graphics.clock_text import clock_text
+from psioncrib.graphics.clocks import Caption, ClockKind, Extra, draw_clock, draw_time
+from psioncrib.graphics.fonts import Font
+from psioncrib.runtime.characters import decode
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.windows.drawable import Drawable, Window
+from psioncrib.runtime.windows.server import WindowServer
+from psioncrib.runtime.windows.words import Word
+
+_FORMATTED = 10  # The mode after those of `ClockKind`
+_SEPARATOR = "\ue000"  # In no program's text
+
+
+class ClockFormat(NamedTuple):
+    layout: str
+    font: Font
+    style: int
+
+
+def start_clock(
+    server: WindowServer, mode: int, ahead: int, layout: bytes | None, font: int, style: int
+) -> None:
+    """At the pen, and so many minutes `ahead`."""
+    window, kind = server.window(), mode & 0x0F
+    if "clock" in window.overlays:
+        raise OplError(Err.GENERAL)
+    last = _FORMATTED if server.process.machine.grey else ClockKind.LARGE
+    if not 0 < kind <= last or (kind == _FORMATTED) != (layout is not None):
+        raise OplError(Err.ARGUMENTS)
+    form = (
+        ClockKind(kind) if layout is None else ClockFormat(decode(layout), server.font(font), style)
+    )
+    WindowClock(server, window, form, Extra(mode & 0xF0), ahead)
+
+
+class WindowClock:
+    def __init__(
+        self,
+        server: WindowServer,
+        window: Window,
+        form: ClockKind | ClockFormat,
+        extras: Extra,
+        minutes_ahead: int,
+    ) -> None:
+        self._server = server
+        self._window = window
+        self._corner = window.x, window.y
+        self._form = form
+        self._extras = extras
+        self._ahead = timedelta(minutes=minutes_ahead)
+        window.overlays["clock"] = self
+        self._tick()
+
+    def paint(self, view: Drawable) -> None:
+        form, plane = self._form, int(Extra.GREY in self._extras)
+        if isinstance(form, ClockKind):
+            look = self._server.look
+            captions = draw_clock(view.picture, *self._corner, look, self._when, form, self._extras)
+        else:
+            marked = clock_text(form.layout, self._when, _SEPARATOR)
+            blinking = [at for at, char in enumerate(marked) if char == _SEPARATOR]
+            captions = [Caption(*self._corner, marked.replace(_SEPARATOR, ":"), *form[1:])]
+            draw_time(view.plane(plane), captions[0], self._when, blinking[:1])
+        for caption in captions:
+            view.words.add(Word(*caption), plane, view.picture)
+
+    def _tick(self) -> None:
+        if self._window.overlays.get("clock") is self:
+            now = self._server.process.clock.date()
+            self._when = now + self._ahead
+            self._server.screen.changed()
+            self._server.screen.animate(1 - now.microsecond / 1e6, self._tick)

@@ -1,0 +1,206 @@
+"""The console as the machine has it: a grid of characters, drawn in window 1."""
+
+import re
+
+from psioncrib.graphics.fonts import DEFAULT_FONT, Style
+from psioncrib.graphics.picture import Ink
+from psioncrib.graphics.plane import Mode
+from psioncrib.graphics.rect import Rect
+from psioncrib.machines import S3
+from psioncrib.runtime.characters import decode
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.process import Process
+from psioncrib.runtime.windows.cursor import TEXT
+from psioncrib.runtime.windows.drawable import BLACK, BOTH, Window
+from psioncrib.runtime.windows.server import WindowServer
+from psioncrib.runtime.windows.words import Word
+
+_TAB = 8
+_CONTROLS = re.compile(rb"([\x07-\x0d\xff])")
+_EMPHASIS = int(Style.UNDERLINE | Style.INVERSE | Style.ITALIC)  # Styles that keep the size
+_BEEP = 5, 300  # Ticks and pitch
+# Microseconds
+_A_WRITE, _A_ROW_OF_A_LETTER, _A_CELL_CLEARED, _A_CELL_SCROLLED = 1000, 85, 18, 45
+
+
+class DrawnConsole:
+    """Places are in characters, from 0. `column` and `row` are within `area`."""
+
+    def __init__(self, process: Process) -> None:
+        self.process = process
+        self.server = process.part(WindowServer)
+        self.column = self.row = 0
+        self.wraps = self.scrolls = True
+        self._newline_due = False
+        dialect = process.dialect
+        if dialect is S3:
+            self.take_font(DEFAULT_FONT, Style.MONO)
+        else:
+            self.take_font(dialect.console_font, 0)
+        self._lay_out(dialect.width)
+        self.server.screen.console = self
+
+    @property
+    def window(self) -> Window:
+        return self.server.default_window
+
+    def set_font(self, number: int, style: int) -> None:
+        """FONT, which also gives window 1 all the room that there is."""
+        server, dialect = self.server, self.process.dialect
+        server.font(number)
+        server.place(1, Rect(0, 0, dialect.width - server.status_width, dialect.height))
+        self.take_font(number, style)
+        self._lay_out(self.window.picture.width)
+        self.window.picture.fill(self.window.picture.bounds, Ink.PAPER)
+        self.move(1, 1)
+
+    def take_font(self, number: int, style: int) -> None:
+        self.font_id, self.font = number, self.server.font(number)
+        self.style = style & 0xFF
+        info = self.font.info(style)
+        self.cell = info.digit_width or 1, info.height + 1
+
+    def _lay_out(self, width: int) -> None:
+        """The last row needs no gap under it."""
+        columns, spare_width = divmod(width, self.cell[0])
+        rows, spare_height = divmod(self.process.dialect.height + 1, self.cell[1])
+        self.margins = (spare_width + 1) // 2, (spare_height + 1) // 2
+        self.grid = self.area = Rect(0, 0, columns, rows)
+
+    def pixels(self, cells: Rect) -> Rect:
+        """Of a part of `area`."""
+        (across, down), (left, top) = self.cell, self.margins
+        x, y = cells.x + self.area.x, cells.y + self.area.y
+        return Rect(left + x * across, top + y * down, cells.width * across, cells.height * down)
+
+    def write(self, text: bytes) -> None:
+        if self._newline_due:
+            self._newline_due = False
+            self.next_line()
+        for number, part in enumerate(_CONTROLS.split(text)):
+            if number % 2:
+                self._control(part)
+            else:
+                self._put(decode(part))
+        self.server.spend(_A_WRITE, self.window)
+
+    def newline(self) -> None:
+        """It is held back, so that the last row can be used."""
+        self.write(b"")
+        self._newline_due = True
+
+    def next_line(self) -> None:
+        self.column = 0
+        self._down()
+
+    def move(self, column: int, row: int) -> None:
+        if not (0 < column <= self.area.width and 0 < row <= self.area.height):
+            raise OplError(Err.ARGUMENTS)
+        self.column, self.row, self._newline_due = column - 1, row - 1, False
+        self.server.screen.changed()
+
+    def clear(self) -> None:
+        self.rub_out(self.area._replace(x=0, y=0))
+        self.column = self.row = 0
+        self._newline_due = False
+
+    def set_area(self, width: int, height: int, corner: tuple[int, int] | None) -> None:
+        centred = (self.grid.width - width) // 2 + 1, (self.grid.height - height) // 2 + 1
+        x, y = corner or centred
+        area = Rect(x - 1, y - 1, width, height)
+        if not self.grid.encloses(area):
+            raise OplError(Err.ARGUMENTS)
+        self.confine(area)
+
+    def confine(self, area: Rect) -> None:
+        self.area = area
+        self.go_near(self.column, self.row)
+
+    def go_near(self, column: int, row: int) -> None:
+        """The last row has a place past its end, where the cursor waits before it scrolls."""
+        last = self.area.height - 1
+        self.column, self.row = min(column, self.area.width - (row < last)), min(row, last)
+
+    def set_style(self, style: int) -> None:
+        self.style = self.style & ~_EMPHASIS | style & _EMPHASIS
+
+    def edit(self, text: bytes, max_length: int, *, escapable: bool) -> bytes | None:
+        from psioncrib.runtime.windows.editor import edit_line
+
+        self.write(b"")
+        if self.column >= self.area.width:
+            self.next_line()
+        return edit_line(self, text, max_length, escapable)
+
+    end_edit = newline
+
+    def show_cursor(self) -> None:
+        self.server.cursor.show(self.window, self._cursor_area)
+
+    @property
+    def has_cursor(self) -> bool:
+        return self.server.cursor.owner == TEXT
+
+    def rub_out(self, cells: Rect) -> None:
+        self.window.fill(self.pixels(cells), Mode.CLEAR, BOTH)
+        self.server.spend(_A_CELL_CLEARED * max(cells.width * cells.height, 0), self.window)
+
+    def scroll(self, dx: int, dy: int, cells: Rect) -> None:
+        """The gap under the last row stays as it is."""
+        area = self.pixels(cells)
+        area = area._replace(height=area.height - 1)
+        self.window.scroll(dx * self.cell[0], dy * self.cell[1], area, BOTH)
+        self.server.spend(_A_CELL_SCROLLED * max(cells.width * cells.height, 0), self.window)
+
+    def draw(self, text: str, column: int, row: int) -> None:
+        """In the black plane, whatever the program's own pen is set to."""
+        x, y, _, _ = self.pixels(Rect(column, row, 0, 0))
+        word = Word(x, y, text, self.font, self.style, console=True)
+        self.window.write(word, Mode.REPLACE, setting=BLACK)
+        self.process.clock.charge(len(text) * self.cell[1] * _A_ROW_OF_A_LETTER)
+
+    def _cursor_area(self) -> Rect:
+        area = self.pixels(Rect(min(self.column, self.area.width - 1), self.row, 1, 1))
+        return area._replace(height=area.height - 1)
+
+    def _put(self, text: str) -> None:
+        width = self.area.width
+        while text and width > 0:
+            if self.column >= width and self.wraps:
+                self.next_line()
+            self.column = min(self.column, width - 1)
+            part, text = text[: width - self.column], text[width - self.column :]
+            self.draw(part, self.column, self.row)
+            self._advance(len(part))
+
+    def _advance(self, count: int) -> None:
+        column = self.column + count
+        if column >= self.area.width and self.wraps and self.row < self.area.height - 1:
+            self.next_line()
+        else:
+            self.go_near(column, self.row)
+
+    def _down(self) -> None:
+        if self.row < self.area.height - 1:
+            self.row += 1
+        elif self.scrolls:
+            self.scroll(0, -1, Rect(0, 1, self.area.width, self.area.height - 1))
+            self.window.fill(
+                self.pixels(Rect(0, self.row, self.area.width, 1)).moved(0, -1), Mode.CLEAR, BOTH
+            )
+
+    def _control(self, code: bytes) -> None:
+        if code == b"\a":
+            from psioncrib.runtime.devices.sound import Loudspeaker
+
+            self.process.part(Loudspeaker).beep(*_BEEP)
+        elif code == b"\b":
+            self.column = max(self.column - 1, 0)
+        elif code == b"\t":
+            self._advance(_TAB - self.column % _TAB)
+        elif code == b"\f":
+            self.clear()
+        elif code == b"\r":
+            self.column = 0
+        elif code != b"\xff":
+            self._down()

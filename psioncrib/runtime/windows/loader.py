@@ -1,0 +1,71 @@
+"""Bitmaps and fonts from the program's files."""
+
+from functools import lru_cache
+from itertools import count
+
+from psioncrib.formats.common import FormatError
+from psioncrib.formats.fon import read_font
+from psioncrib.formats.pic import Bitmap, build_pic, read_pic
+from psioncrib.graphics.fonts import Font
+from psioncrib.graphics.picture import Picture
+from psioncrib.graphics.plane import Plane
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.process import Process
+from psioncrib.runtime.windows.server import WindowServer
+
+_FIRST_FONT = -0x3FF9
+_A_FONT = 2048  # Bytes at least, as ours are far larger than their files
+
+
+class Loader:
+    def __init__(self, process: Process) -> None:
+        self.server = process.part(WindowServer)
+        self._files = process.files
+        self.next_offset = 0  # Where the picture or font starts in the next file
+
+    def bitmap(self, name: bytes, index: int = 0) -> Plane:
+        bitmaps = _bitmaps(self._read(name, ".PIC"))
+        if index >= len(bitmaps):
+            raise OplError(Err.END_OF_FILE)
+        if index < 0 or not bitmaps[index].crc_ok:
+            raise OplError(Err.WRONG_FILE_TYPE)
+        return Picture.from_bitmaps(bitmaps[index]).black
+
+    def save(self, name: bytes, picture: Picture) -> None:
+        planes = filter(None, (picture.black, picture.grey))
+        data = build_pic([Bitmap.from_rows(plane.width, plane.rows) for plane in planes])
+        self._files.write(self._files.parse(name, ".PIC"), data)
+
+    def load_font(self, name: bytes) -> int:
+        data, fonts = self._read(name, ".FON"), self.server.fonts
+        font, size = _font(data)
+        number = next(each for each in count(_FIRST_FONT) if each not in fonts)
+        self.server.hold(("font", number), max(size, _A_FONT))
+        fonts[number] = font
+        return number
+
+    def unload_font(self, number: int) -> None:
+        self.server.fonts.pop(number, None)
+        self.server.hold(("font", number), 0)
+
+    def _read(self, name: bytes, extension: str) -> bytes:
+        offset, self.next_offset = self.next_offset, 0
+        return self._files.read(self._files.parse(name, extension))[offset:]
+
+
+@lru_cache(maxsize=4)  # A game loads each of its pictures from one file.
+def _bitmaps(data: bytes) -> tuple[Bitmap, ...]:
+    try:
+        return read_pic(data).bitmaps
+    except FormatError as error:
+        raise OplError(Err.WRONG_FILE_TYPE, detail=str(error)) from error
+
+
+@lru_cache(maxsize=4)
+def _font(data: bytes) -> tuple[Font, int]:
+    """With the bytes that its glyphs take."""
+    try:
+        fon = read_font(data)
+    except FormatError as error:
+        raise OplError(Err.WRONG_FILE_TYPE, detail=str(error)) from error
+    return Font.from_fon(fon), sum(len(glyph.pixels) for glyph in fon.glyphs.values())

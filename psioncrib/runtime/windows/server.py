@@ -1,0 +1,175 @@
+"""A process's drawables: their ids, their order and the memory that they take."""
+
+from psioncrib.formats.pic import MAX_BITMAP_SIZE, row_size
+from psioncrib.graphics.fonts import Font
+from psioncrib.graphics.look import Look
+from psioncrib.graphics.picture import Picture
+from psioncrib.graphics.rect import Rect
+from psioncrib.machines import S3, S3A
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.process import Process
+from psioncrib.runtime.windows.cursor import Cursor
+from psioncrib.runtime.windows.drawable import Drawable, Window
+from psioncrib.runtime.windows.screen import ProgramScreen
+
+IDS = range(1, 9)
+_FREE_MEMORY = {S3: 180 * 1024, S3A: 420 * 1024}  # Of a 256 KB and a 512 KB machine
+# Microseconds: for each change unless gUPDATE is off, for each row, and for each pixel
+FLUSH, _ROW, FILLING, COPYING = 1500, 55, 0.15, 1.0
+
+
+class WindowServer:
+    def __init__(self, process: Process) -> None:
+        self.process = process
+        self._clock = process.clock
+        machine, dialect = process.machine, process.dialect
+        # A Series 3 program on a 3a has the 3a's fonts, but its own default.
+        self.look = (process.setup.look or Look(machine)).on(machine, dialect.font)
+        self.fonts: dict[int, Font] = {}  # Those that were loaded
+        self.status_width = 0  # Of the status window, which FONT leaves room for
+        self.flush_cost = FLUSH
+        self._held: dict[object, int] = {}  # Bytes, by what holds them
+        self.order: list[Window] = []  # From the front
+        self.drawables: dict[int, Drawable] = {}
+        self.screen = ProgramScreen(process, self.order)
+        self.cursor = Cursor(self.screen)
+        self.current: Drawable
+        self.current_id = self.create_window(Rect(0, 0, *dialect.size), visible=True)
+        self.default_window = self.order[0]
+
+    def spend(self, cost: int, drawable: Drawable | None = None) -> None:
+        """After any change. The machine draws twice in a window that shows, which `cost` is for."""
+        if drawable is None or drawable.visible:
+            self._clock.fuel -= cost + self.flush_cost
+            if not self.screen.stale:
+                self.screen.changed()
+        else:
+            self._clock.fuel -= (cost >> 1) + self.flush_cost
+
+    def drawable(self, number: int) -> Drawable:
+        if found := self.drawables.get(number):
+            return found
+        raise OplError(Err.DRAWABLE_NOT_OPEN if number in IDS else Err.ARGUMENTS)
+
+    def window(self, number: int | None = None) -> Window:
+        """By default, the current one."""
+        found = self.current if number is None else self.drawable(number)
+        if not isinstance(found, Window):
+            raise OplError(Err.NOT_A_WINDOW)
+        return found
+
+    def use(self, number: int) -> None:
+        self.current, self.current_id = self.drawable(number), number
+
+    def handle(self, number: int) -> int:
+        """What the system's services know a drawable by."""
+        return 2 * number + 2
+
+    def id_of(self, handle: int) -> int:
+        return handle // 2 - 1 if handle else 1
+
+    def font(self, number: int) -> Font:
+        if number in self.look.fonts:
+            return self.look.fonts.font(number)
+        if number not in self.fonts:
+            raise OplError(Err.NO_FONT)
+        return self.fonts[number]
+
+    def create_window(self, place: Rect, *, visible: bool, grey: bool = False) -> int:
+        number = self._free_id()
+        self.hold(number, pixel_bytes(place.width, place.height) << grey)
+        window = Window(place, self.look.fonts.font(), grey=grey, visible=visible)
+        self.order.insert(0, window)
+        return self._open(number, window)
+
+    def create_bitmap(self, width: int, height: int, *, writable: bool = True) -> int:
+        number = self._free_id()
+        self.hold(number, pixel_bytes(width, height))
+        picture = Picture.blank(width, height)
+        return self._open(number, Drawable(picture, self.look.fonts.font(), writable=writable))
+
+    def close(self, number: int) -> None:
+        if number == 1:
+            raise OplError(Err.ARGUMENTS)
+        self._discard(number)
+        if number == self.current_id:
+            self.use(1)
+
+    def remake_default_window(self, *, grey: bool) -> None:
+        place = self.default_window.place
+        self.hold(1, pixel_bytes(place.width, place.height) << grey)
+        self._discard(1)
+        self.create_window(place, visible=True, grey=grey)
+        self.default_window = self.order[0]
+
+    def place(self, number: int, place: Rect) -> None:
+        window = self.window(number)
+        self.redraw(window)
+        if place[2:] != window.picture.size:
+            self.hold(number, pixel_bytes(place.width, place.height) << bool(window.picture.grey))
+            window.resize(place.width, place.height)
+        window.left, window.top = place.x, place.y
+
+    def reorder(self, window: Window, rank: int) -> None:
+        self.order.remove(window)
+        self.order.insert(max((rank & 0xFFFF) - 1, 0), window)
+        self.redraw(window)
+
+    def redraw(self, window: Window) -> None:
+        """Where it is, or was."""
+        for other in self.order:
+            other.expose(window.place)
+        width, height = window.picture.size
+        self.spend(2000 + min(height, S3A.height) * (_ROW + min(width, S3A.width)))
+
+    def spend_on_area(self, rate: float, width: int, height: int) -> None:
+        """Of the current drawable. What is cut off costs nothing."""
+        drawable = self.current
+        black = drawable.picture.black
+        width = black.width if width > black.width else width if width > 0 else 0
+        height = black.height if height > black.height else height if height > 0 else 0
+        self.spend(int(height * (_ROW + rate * width)) * len(drawable.planes), drawable)
+
+    def flush(self) -> None:
+        """After a change that does not show."""
+        self._clock.fuel -= self.flush_cost
+
+    def hold(self, owner: object, size: int) -> None:
+        """Take memory in place of what `owner` had. Size 0 gives it all back."""
+        others = sum(self._held.values()) - self._held.get(owner, 0)
+        if others + size > _FREE_MEMORY[self.process.machine]:
+            raise OplError(Err.NO_MEMORY)
+        self._held[owner] = size
+        if not size:
+            del self._held[owner]
+
+    def _free_id(self) -> int:
+        for number in IDS:
+            if number not in self.drawables:
+                return number
+        raise OplError(Err.TOO_MANY_DRAWABLES)
+
+    def _open(self, number: int, drawable: Drawable) -> int:
+        self.drawables[number] = drawable
+        self.use(number)
+        self.screen.changed()
+        return number
+
+    def _discard(self, number: int) -> None:
+        drawable = self.drawable(number)
+        del self.drawables[number]
+        self.hold(number, 0)
+        if isinstance(drawable, Window):
+            self.order.remove(drawable)
+            if self.cursor.window is drawable:
+                self.cursor.hide()
+            drawable.overlays.pop("clock", None)
+            self.redraw(drawable)
+
+
+def pixel_bytes(width: int, height: int) -> int:
+    """Of one plane, which must fit in a segment."""
+    size = row_size(width) * height
+    if width < 0 or height < 0 or size > MAX_BITMAP_SIZE:
+        raise OplError(Err.NO_MEMORY)
+    return size

@@ -1,0 +1,77 @@
+"""Text in boxes, with highlights, and on buttons."""
+
+from psioncrib.formats.dtext import Align
+from psioncrib.graphics.fonts import Style
+from psioncrib.graphics.plane import Mode
+from psioncrib.graphics.rect import Rect
+from psioncrib.runtime.windows.drawable import Drawable
+from psioncrib.runtime.windows.words import Word
+
+# gXPRINT's effects
+_INVERSE, _WIDE_INVERSE, _THIN_INVERSE, _THIN_WIDE_INVERSE, _UNDERLINE, _THIN_UNDERLINE = range(
+    1, 7
+)
+EFFECTS = range(7)
+
+
+def at_pen(drawable: Drawable, text: str) -> Word:
+    font, style = drawable.font, drawable.style
+    return Word(drawable.x, drawable.y - font.info(style).ascent, text, font, style)
+
+
+def print_boxed(
+    drawable: Drawable, text: str, width: int, align: Align, above: int, below: int, margin: int
+) -> Rect:
+    word = at_pen(drawable, text)
+    spare, height = width - word.area.width, word.area.height
+    box = Rect(word.x, word.y - above, width, above + height + below)
+    room = box
+    if align is Align.CENTRE:
+        indent = max(margin, 0) + (spare - abs(margin)) // 2
+        room = box._replace(x=box.x + max(margin, 0), width=width - abs(margin))
+    else:
+        indent = margin if align is Align.LEFT else spare - margin
+    drawable.fill(box, _ground(drawable))
+    drawable.write(word._replace(x=word.x + indent, align=align), Mode.REPLACE, room)
+    return box
+
+
+def print_highlighted(drawable: Drawable, text: str, effect: int, *, low: bool) -> Rect:
+    """The Series 3's highlight is `low`: it does not allow for double height."""
+    word = at_pen(drawable, text)
+    x, y, width, height = word.area
+    if low:
+        y, height = drawable.y - drawable.font.ascent, drawable.font.height
+    thin = effect in (_THIN_INVERSE, _THIN_WIDE_INVERSE, _THIN_UNDERLINE)
+    box = Rect(x - 1, y - 1, width + 1, height + 2 - thin)
+    sides = [Rect(column, y, 1, height - thin) for column in (x - 2, x + width)]
+    for part in (box, *sides):
+        drawable.fill(part, _ground(drawable))
+    drawable.write(word._replace(style=word.style & ~int(Style.INVERSE)), Mode.INVERT)
+    if effect in (_UNDERLINE, _THIN_UNDERLINE):
+        drawable.fill(box._replace(y=box.bottom - 1, height=1), Mode.SET)
+    elif effect:
+        for part in (box, *sides) if effect in (_WIDE_INVERSE, _THIN_WIDE_INVERSE) else (box,):
+            drawable.fill(part, Mode.INVERT)
+    return box
+
+
+def fitting(drawable: Drawable, text: str, width: int) -> str:
+    """As much of it as fits."""
+    for count, char in enumerate(text):
+        width -= drawable.font.width(char, drawable.style)
+        if width < 0:
+            return text[:count]
+    return text
+
+
+def label(drawable: Drawable, text: str, face: Rect) -> Word:
+    """In the middle of a button. Double height is not allowed for, and so grows upwards."""
+    word, font = at_pen(drawable, text), drawable.font
+    x = face.x + (face.width - word.area.width) // 2
+    baseline = face.y + (face.height - font.height) // 2 + font.ascent
+    return word.moved(x - drawable.x, baseline - drawable.y)._replace(align=Align.CENTRE)
+
+
+def _ground(drawable: Drawable) -> Mode:
+    return Mode.SET if drawable.style & Style.INVERSE else Mode.CLEAR
