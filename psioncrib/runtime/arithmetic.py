@@ -95,10 +95,12 @@ def divide(a: float, b: float) -> float:
 
 
 def quotient(a: int, b: int, lowest: int) -> int:
+    if lowest < -0x8000:
+        # Of longs, both ROMs make 0/0 zero, and lose the divisor's sign: &8/-2 is 4.
+        b = 1 if not a else b if b == lowest else abs(b)
     if not b:
         raise OplError(Err.DIVIDE_BY_ZERO)
-    # Both ROMs lose the sign of a long divisor: &8/-2 is 4.
-    result = trunc(a / (-b if lowest < min(b, -0x8000) and b < 0 else b))
+    result = trunc(a / b)
     return lowest if result == -lowest else result
 
 

@@ -165,6 +165,8 @@ def expression(random, variables, depth):
 
 
 def operate(operator, a, b, bits):
+    if operator == "/" and bits == 32 and not a:
+        return 0
     if operator == "/":
         negative = a < 0 if bits == 32 and b != -(2**31) else (a < 0) != (b < 0)
         return wrapped(abs(a) // abs(b) * (-1 if negative else 1), bits) if b else "error -8"
