@@ -43,7 +43,7 @@ class Modules:
     def start(self) -> None:
         module = self._first
         self._check_version(module.file)
-        self._process.files.lock(module.path, self)
+        self._process.files.locks.take(module.path, self)
         procedure = module.file.procedures[0]
         self._stand_in_for(procedure.externals)
         if procedure.parameters:
@@ -66,7 +66,7 @@ class Modules:
         self._check_version(module.file)
         if module.file.damage:
             self._process.note(f"{path} is damaged: {module.file.damage[0]}")
-        self._process.files.lock(path, module)
+        self._process.files.locks.take(path, module)
         self._loaded.append(module)
         self.unlink()
 
@@ -75,7 +75,7 @@ class Modules:
         module = next((each for each in self._loaded if each.path == path), None)
         if module is None:
             raise OplError(Err.MODULE_NOT_LOADED)
-        self._process.files.unlock(path, self if module is self._first else module)
+        self._process.files.locks.release(path, self if module is self._first else module)
         self._loaded.remove(module)
         self.unlink()
 

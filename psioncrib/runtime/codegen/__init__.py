@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, cast
 
 from psioncrib.formats.procedure import Procedure
 from psioncrib.opl.instructions import decode
-from psioncrib.runtime.codegen.blocks import BlockCoder, ExposedError
+from psioncrib.runtime.codegen.blocks import BlockCoder
 from psioncrib.runtime.codegen.flow import lay_out
 from psioncrib.runtime.codegen.frames import FrameCoder, frame_cell
-from psioncrib.runtime.codegen.values import Namespace
+from psioncrib.runtime.codegen.values import ExposedError, Namespace
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.units import UNIT, Function, Module, Unit
 
@@ -42,7 +42,9 @@ def compile_procedure(process: "Process", module: Module, procedure: Procedure) 
     exec(compile(text, "<OPL>", "exec"), names.values)
     function = cast("Function", names.values["procedure"])
     offsets = [line.offset for line in lines]
-    unit = Unit(module, procedure, function, names.values, coder.sites, coder.results, offsets)
+    unit = Unit(
+        module, procedure, function, names.values, coder.calls.sites, coder.results, offsets
+    )
     names.values[UNIT] = unit
     for name in unit.sites:
         process.modules.stub(unit, name)

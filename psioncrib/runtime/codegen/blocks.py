@@ -4,17 +4,16 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from psioncrib.formats.procedure import Procedure
-from psioncrib.opl.frame import call_offsets
 from psioncrib.opl.instructions import Decoded, Instruction
-from psioncrib.opl.opcodes import SIZES, SWITCHES, TYPES, Opcode, type_of
+from psioncrib.opl.opcodes import SIZES, Opcode, type_of
 from psioncrib.opl.opcodes import Target as Dialect
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.codegen import operators
+from psioncrib.runtime.codegen.calls import CallCoder
 from psioncrib.runtime.codegen.costs import instruction_cost
 from psioncrib.runtime.codegen.flow import Block
 from psioncrib.runtime.codegen.frames import STACK_SIZE, FrameCoder
 from psioncrib.runtime.codegen.values import (
-    RANGES,
     DamageError,
     Line,
     Namespace,
@@ -24,18 +23,12 @@ from psioncrib.runtime.codegen.values import (
     whole,
 )
 from psioncrib.runtime.errors import Err
-from psioncrib.runtime.keywords import find_keyword
 from psioncrib.runtime.memory import CALCULATOR
-from psioncrib.runtime.units import Site
 
 if TYPE_CHECKING:
     from psioncrib.runtime.process import Process
 
 _LAST = ("GOTO", "jumpfalse", "VECTOR", "RETURN", "RAISE", "STOP")  # Of a block
-
-
-class ExposedError(Exception):
-    """The procedure gives away an address in its frame, which therefore cannot be private."""
 
 
 class BlockCoder:
@@ -47,12 +40,11 @@ class BlockCoder:
         self._names = names
         self._frame = frame
         self._dialect = Dialect(process.machine.name)
-        self._calls = call_offsets(procedure.globals, procedure.calls)
         self._numbers: dict[int, int] = {}  # Of blocks, by offset
         self._stack = Stack()
         self._block = Block()
         self._trapped = False
-        self.sites: dict[str, Site] = {}
+        self.calls = CallCoder(process, procedure, names, frame)
         self.results: set[str] = set()
 
     def blocks(self, decoded: Decoded) -> list[Block]:
@@ -89,7 +81,7 @@ class BlockCoder:
             if instruction.opcode.family in _LAST or offset in self._numbers or offset not in found:
                 break
         for name, type_ in stack.called.items():
-            self.sites[name] = self.sites[name]._replace(result=type_)
+            self.calls.sites[name] = self.calls.sites[name]._replace(result=type_)
         return block
 
     def _instruction(self, instruction: Instruction) -> None:
@@ -151,7 +143,7 @@ class BlockCoder:
 
     def _store(self, instruction: Instruction) -> None:
         stack, type_ = self._stack, _type(instruction.opcode)
-        value, target = self._storable(stack.pop(type_)), stack.pop_target(type_)
+        value, target = stack.storable(stack.pop(type_)), stack.pop_target(type_)
         if len(stack):
             raise DamageError("an assignment inside an expression")
         if target.field:
@@ -164,56 +156,12 @@ class BlockCoder:
                 stack.require(f"len({value.text}) <= {target.max_length}", Err.STRING_TOO_LONG)
             stack.emit(f"{target.place} = {value.text}")
 
-    def _storable(self, term: Term) -> Term:
-        if term.type == "real" and not term.stored:
-            term = self._stack.simple(term)
-            self._stack.emit(f"if not 1e-99 <= abs({term.text}) < 1e100: storable({term.text})")
-        return term
-
     def _drop(self, instruction: Instruction) -> None:
         self._stack.pop(_type(instruction.opcode))
 
     def _address(self, instruction: Instruction) -> None:
-        target = self._exposed(self._stack.pop_target(instruction.opcode.forms[None][0][4:]))
+        target = self._stack.pop_target(instruction.opcode.forms[None][0][4:]).exposed()
         self._stack.push(Term("int", f"(({target.address} + 32768 & 65535) - 32768)"))
-
-    def _exposed(self, target: Target) -> Target:
-        if target.field:
-            raise DamageError("a field where a variable is needed")
-        if target.hidden or not target.address:
-            raise ExposedError
-        return target
-
-    def _call(self, instruction: Instruction) -> None:
-        stack, by_name = self._stack, instruction.opcode.family == "callname"
-        if not by_name and instruction.number not in self._calls:
-            raise DamageError("a procedure that is not listed")
-        if self._frame.private and self._procedure.globals:
-            raise ExposedError
-        count = instruction.number if by_name else self._calls[instruction.number].argument_count
-        arguments = [self._argument() for _ in range(count)][::-1]
-        name = stack.pop("str").text if by_name else ""
-        types = tuple(each.type for each in arguments)
-        stack.settle()
-        used = f"stack + {stack.size() + 2 + sum(SIZES.get(each, 0) + 2 for each in types):d}"
-        used += "".join(
-            f" + (len({each.text}) + 2 & 510)" for each in arguments if each.type == "str"
-        )
-        listed = ", ".join([used, *(each.text for each in arguments)])
-        if by_name:
-            function = f"by_name({name}, {self._names.of(types)}, '{instruction.returns}')"
-            stack.push(Term(instruction.returns, stack.temporary(f"{function}({listed})")))
-        else:
-            site, callee = f"call{instruction.offset:d}", self._calls[instruction.number].name
-            self.sites[site] = Site(callee, types, type_of(callee))
-            stack.push(Term("any", stack.temporary(f"{site}({listed})"), site=site))
-
-    def _argument(self) -> Term:
-        tag = self._stack.pop("int")
-        if tag.low != tag.high or tag.low not in range(len(TYPES)):
-            raise DamageError("an argument with no type")
-        term = self._storable(self._stack.pop(TYPES[tag.low]))
-        return self._stack.simple(term) if term.type == "str" else term
 
     def _return(self, instruction: Instruction) -> None:
         if instruction.opcode.name == "RETURN":
@@ -243,49 +191,13 @@ class BlockCoder:
     def _trap(self, instruction: Instruction) -> None:
         """It acts on the next instruction."""
 
-    def _keyword(self, instruction: Instruction) -> None:
-        opcode, stack, of = instruction.opcode, self._stack, self._names.of
-        keyword = find_keyword(opcode.name)
-        if keyword is None:
-            raise DamageError("this keyword is not implemented")
-        kinds = opcode.forms[instruction.qualifier]
-        arguments = [self._keyword_argument(kind, opcode) for kind in reversed(kinds)][::-1]
-        operands = {"file": f"{instruction.number:d}", "fields": of(instruction.fields)}
-        arguments[:0] = [operands[kind] for kind in opcode.operands if kind in operands]
-        if keyword.on:
-            arguments.insert(0, of(self._process.part(keyword.on)))
-            stack.settle()
-        extras = {"frame": "frame", "trapped": self._trapped}
-        arguments += [f"{name}={extras[name]}" for name in keyword.wants]
-        self._frame.wants_frame |= "frame" in keyword.wants
-        self._block.cost += keyword.cost
-        call = f"{of(keyword.function)}({', '.join(arguments)})"
-        if opcode.result:
-            if keyword.on and opcode.result in RANGES:
-                half = -RANGES[opcode.result][0]
-                call = f"({call} + {half} & {2 * half - 1}) - {half}"
-            stack.push(Term(opcode.result, stack.temporary(call)))
-        elif self._trapped and opcode.trappable:
-            stack.emit(f"try: {call}; process.err = 0")
-            stack.emit("except OplError as error: process.err = error.code")
-        else:
-            stack.emit(call)
-        if opcode.family in _LAST:
-            self._block.onward = None
+    def _call(self, instruction: Instruction) -> None:
+        self.calls.procedure(self._stack, instruction)
 
-    def _keyword_argument(self, kind: str, opcode: Opcode) -> str:
-        if kind in SWITCHES:
-            return str(kind == "ON")
-        if kind == "uint" or kind.startswith("addr."):
-            return f"{self._stack.pop('int').text} & 65535"
-        if not kind.startswith("ref."):
-            return self._stack.pop(kind).text
-        target = self._stack.pop_target(kind[4:].removesuffix("[]"))
-        if target.field and opcode.family in ("INPUT", "EDIT"):
-            return target.field
-        return (
-            f"Slot(memory, '{target.type}', {self._exposed(target).address}, {target.max_length})"
-        )
+    def _keyword(self, instruction: Instruction) -> None:
+        self._block.cost += self.calls.keyword(self._stack, instruction, trapped=self._trapped)
+        if instruction.opcode.family in _LAST:
+            self._block.onward = None
 
 
 def _type(opcode: Opcode) -> str:

@@ -21,6 +21,10 @@ class DamageError(Exception):
     """No translator would have made this instruction."""
 
 
+class ExposedError(Exception):
+    """The procedure gives away an address in its frame, which therefore cannot be private."""
+
+
 class Line(NamedTuple):
     text: str
     offset: int | None = None
@@ -62,6 +66,14 @@ class Target:
     max_length: str = "0"
     field: str = ""  # The arguments that name a field
     hidden: bool = False  # Whether it is an element in a private frame
+
+    def exposed(self) -> "Target":
+        """For when its address is to be given away."""
+        if self.field:
+            raise DamageError("a field where a variable is needed")
+        if self.hidden or not self.address:
+            raise ExposedError
+        return self
 
 
 def _fail(code: int, name: str = "", detail: str = "") -> NoReturn:
@@ -143,6 +155,12 @@ class Stack:
     def simple(self, term: Term) -> Term:
         """Fit to be mentioned twice."""
         return term if term.text.strip("(-)").isalnum() else self.fixed(term)
+
+    def storable(self, term: Term) -> Term:
+        if term.type == "real" and not term.stored:
+            term = self.simple(term)
+            self.emit(f"if not 1e-99 <= abs({term.text}) < 1e100: storable({term.text})")
+        return term
 
     def settle(self) -> None:
         """Before something that may change variables."""

@@ -71,7 +71,7 @@ class BinaryFile(Channel):
         self._mode = mode
         self._data = bytearray(process.files.read(path))
         self._at = len(self._data) if mode & 0xF == APPEND else 0
-        process.files.lock(path, self, shared=bool(mode & SHARED))
+        process.files.locks.take(path, self, shared=bool(mode & SHARED))
         self._draft = Draft(process, path, lambda: bytes(self._data)) if mode & WRITABLE else None
 
     def perform(self, function: int, first: int, second: int) -> None:
@@ -109,7 +109,7 @@ class BinaryFile(Channel):
         return self._at
 
     def close(self) -> None:
-        self.process.files.unlock(self.path, self)
+        self.process.files.locks.release(self.path, self)
         if self._draft:
             self._draft.close()
 

@@ -79,7 +79,7 @@ class DataFiles:
         if len(types) > len(file.types):
             raise OplError(Err.NO_FIELD, detail=f"{path} has fewer fields")
         table = Table(self.process, path, file, names)
-        files.lock(path, table, shared=mode == "read")
+        files.locks.take(path, table, shared=mode == "read")
         if mode != "read":
             table.allow_writing()
         self.tables[letter], self._current = table, letter

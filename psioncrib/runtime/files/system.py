@@ -6,6 +6,7 @@ from psioncrib.formats.objectfile import AppRecord
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.drives import CAPACITY, OVERHEAD, Entry, MemoryVolume, Volume, walk
+from psioncrib.runtime.files.locks import Locks
 from psioncrib.runtime.files.names import LOCAL, ROM, FileName, Place, parse_name, short_name
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ class FileSystem:
             self._imply(path)
         self._gone: set[Place] = set()  # Companions that the program has deleted
         self._used: dict[str, int] = {}
-        self._locks: dict[_Key, dict[object, bool]] = {}
+        self.locks = Locks()
         self.drafts: dict[_Key, Draft] = {}
         process.closing.callback(self.save_all)
 
@@ -111,13 +112,13 @@ class FileSystem:
     def write(self, path: FileName, data: bytes) -> None:
         """Make or replace a file that is not open."""
         if path.name:
-            self.check_unlocked(path)
+            self.locks.check_free(path)
         self.store(path, data)
 
     def remove(self, path: FileName) -> None:
         """A file, or an empty folder."""
         entry = self.existing(path)
-        self.check_unlocked(path)
+        self.locks.check_free(path)
         self._process.trace(f"delete {path}")
         inside = FileName(path.node, path.drive, f"{path.folder}{path.leaf}\\")
         if entry.is_folder and self._entries(inside):
@@ -131,7 +132,7 @@ class FileSystem:
         entry = self.existing(path)
         if new.drive != path.drive:
             raise OplError(Err.NO_DEVICE)
-        self.check_unlocked(path)
+        self.locks.check_free(path)
         if not new.name or new.parent[: len(path.place)] == path.place:
             raise OplError(Err.BAD_NAME)
         if self.entry(new):
@@ -159,23 +160,6 @@ class FileSystem:
             entries = () if letter in self._drives.uncounted else walk(volume)
             self._used[letter] = sum(entry.size + OVERHEAD for _, entry in entries)
         return max(CAPACITY - self._used[letter], 0)
-
-    def lock(self, path: FileName, owner: object, *, shared: bool = True) -> None:
-        owners = self._locks.setdefault(path.key, {})
-        if owners and not (shared and all(owners.values())):
-            raise OplError(Err.LOCKED)
-        owners[owner] = shared
-
-    def unlock(self, path: FileName, owner: object) -> None:
-        owners = self._locks.get(path.key, {})
-        owners.pop(owner, None)
-        if not owners:
-            self._locks.pop(path.key, None)
-
-    def check_unlocked(self, path: FileName) -> None:
-        for drive, place in self._locks:
-            if drive == path.drive and place[: len(path.place)] == path.place != ():
-                raise OplError(Err.LOCKED)
 
     def _volume(self, path: FileName) -> Volume:
         if path.node == ROM:

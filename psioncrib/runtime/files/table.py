@@ -54,7 +54,7 @@ class Table:
         self._draft = Draft(self._process, self.path, self._image)
 
     def close(self) -> None:
-        self._process.files.unlock(self.path, self)
+        self._process.files.locks.release(self.path, self)
         if self._draft:
             self._draft.close()
 

@@ -137,7 +137,7 @@ def compress(process: Process, source: bytes, destination: bytes) -> None:
     path = files.parse(source, EXTENSION)
     new = files.parse(destination, path._replace(node="", drive="", folder=""))
     file = read_data(process, path)
-    files.check_unlocked(path)
+    files.locks.check_free(path)
     if new.key == path.key:
         raise OplError(Err.LOCKED)
     records = tuple(record for record in file.records if record.kind != dbf.DELETED)

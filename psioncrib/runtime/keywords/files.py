@@ -54,12 +54,12 @@ def copy(process: Process, source: bytes, destination: bytes) -> None:
         raise OplError(Err.BAD_NAME)
     for path in _selected(process, pattern):
         data = files.read(path)
-        files.lock(path, copy)
+        files.locks.take(path, copy)
         try:
             named = new._replace(name=new.name or path.name)
             files.write(named if new.leaf else new.with_leaf(path.leaf), data)
         finally:
-            files.unlock(path, copy)
+            files.locks.release(path, copy)
 
 
 @keyword("RENAME", cost=_A_FILE)

@@ -1,0 +1,106 @@
+"""Calls, of procedures and of keywords."""
+
+from typing import TYPE_CHECKING
+
+from psioncrib.formats.procedure import Procedure
+from psioncrib.opl.frame import call_offsets
+from psioncrib.opl.instructions import Instruction
+from psioncrib.opl.opcodes import SIZES, SWITCHES, TYPES, Opcode, type_of
+from psioncrib.runtime.codegen.frames import FrameCoder
+from psioncrib.runtime.codegen.values import (
+    RANGES,
+    DamageError,
+    ExposedError,
+    Namespace,
+    Stack,
+    Term,
+)
+from psioncrib.runtime.keywords import find_keyword
+from psioncrib.runtime.units import Site
+
+if TYPE_CHECKING:
+    from psioncrib.runtime.process import Process
+
+
+class CallCoder:
+    def __init__(
+        self, process: "Process", procedure: Procedure, names: Namespace, frame: FrameCoder
+    ) -> None:
+        self._process = process
+        self._procedure = procedure
+        self._names = names
+        self._frame = frame
+        self._calls = call_offsets(procedure.globals, procedure.calls)
+        self.sites: dict[str, Site] = {}  # By the name of the global that each goes through
+
+    def procedure(self, stack: Stack, instruction: Instruction) -> None:
+        by_name = instruction.opcode.family == "callname"
+        if not by_name and instruction.number not in self._calls:
+            raise DamageError("a procedure that is not listed")
+        if self._frame.private and self._procedure.globals:
+            raise ExposedError
+        count = instruction.number if by_name else self._calls[instruction.number].argument_count
+        arguments = [self._argument(stack) for _ in range(count)][::-1]
+        name = stack.pop("str").text if by_name else ""
+        types = tuple(each.type for each in arguments)
+        stack.settle()
+        used = f"stack + {stack.size() + 2 + sum(SIZES.get(each, 0) + 2 for each in types):d}"
+        used += "".join(
+            f" + (len({each.text}) + 2 & 510)" for each in arguments if each.type == "str"
+        )
+        listed = ", ".join([used, *(each.text for each in arguments)])
+        if by_name:
+            function = f"by_name({name}, {self._names.of(types)}, '{instruction.returns}')"
+            stack.push(Term(instruction.returns, stack.temporary(f"{function}({listed})")))
+        else:
+            site, callee = f"call{instruction.offset:d}", self._calls[instruction.number].name
+            self.sites[site] = Site(callee, types, type_of(callee))
+            stack.push(Term("any", stack.temporary(f"{site}({listed})"), site=site))
+
+    def _argument(self, stack: Stack) -> Term:
+        tag = stack.pop("int")
+        if tag.low != tag.high or tag.low not in range(len(TYPES)):
+            raise DamageError("an argument with no type")
+        term = stack.storable(stack.pop(TYPES[tag.low]))
+        return stack.simple(term) if term.type == "str" else term
+
+    def keyword(self, stack: Stack, instruction: Instruction, *, trapped: bool) -> int:
+        """Returns its cost."""
+        opcode, of = instruction.opcode, self._names.of
+        keyword = find_keyword(opcode.name)
+        if keyword is None:
+            raise DamageError("this keyword is not implemented")
+        kinds = opcode.forms[instruction.qualifier]
+        arguments = [self._keyword_argument(stack, kind, opcode) for kind in reversed(kinds)][::-1]
+        operands = {"file": f"{instruction.number:d}", "fields": of(instruction.fields)}
+        arguments[:0] = [operands[kind] for kind in opcode.operands if kind in operands]
+        if keyword.on:
+            arguments.insert(0, of(self._process.part(keyword.on)))
+            stack.settle()
+        extras = {"frame": "frame", "trapped": trapped}
+        arguments += [f"{name}={extras[name]}" for name in keyword.wants]
+        self._frame.wants_frame |= "frame" in keyword.wants
+        call = f"{of(keyword.function)}({', '.join(arguments)})"
+        if opcode.result:
+            if keyword.on and opcode.result in RANGES:
+                half = -RANGES[opcode.result][0]
+                call = f"({call} + {half} & {2 * half - 1}) - {half}"
+            stack.push(Term(opcode.result, stack.temporary(call)))
+        elif trapped and opcode.trappable:
+            stack.emit(f"try: {call}; process.err = 0")
+            stack.emit("except OplError as error: process.err = error.code")
+        else:
+            stack.emit(call)
+        return keyword.cost
+
+    def _keyword_argument(self, stack: Stack, kind: str, opcode: Opcode) -> str:
+        if kind in SWITCHES:
+            return str(kind == "ON")
+        if kind == "uint" or kind.startswith("addr."):
+            return f"{stack.pop('int').text} & 65535"
+        if not kind.startswith("ref."):
+            return stack.pop(kind).text
+        target = stack.pop_target(kind[4:].removesuffix("[]"))
+        if target.field and opcode.family in ("INPUT", "EDIT"):
+            return target.field
+        return f"Slot(memory, '{target.type}', {target.exposed().address}, {target.max_length})"
