@@ -15,6 +15,7 @@ from benchmarks.measure import PSIONCRIB, Figure, cost, run
 
 PROGRAMS = Path(__file__).parent / "programs"
 ANSWERS = {"SIEVE": 10070, "CALLS": 75024, "SORT": 4905990, "FLOAT": 3162663, "STRINGS": 1482229}
+ANSWERS |= {"DRAW": 972048}
 COMPARED = ("SIEVE", "CALLS", "SORT", "FLOAT")  # OpoLua gets STRINGS wrong.
 
 
@@ -39,7 +40,7 @@ def figures() -> Iterator[Figure]:
             if peer and name in COMPARED:
                 ours += seconds
                 theirs += cpu_seconds(answer, "lua5.4", Path(peer, "bin/runopo.lua"), built)
-        yield Figure("STRINGS, resident memory", cost(*command).megabytes, "MB", at_most=100)
+        yield Figure("DRAW, resident memory", cost(*command).megabytes, "MB", at_most=100)
     if peer:
         yield Figure("OpoLua on the first four", theirs, "s")
         yield Figure("The same, against ours", theirs / ours, "times", at_least=10)

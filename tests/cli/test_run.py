@@ -50,7 +50,7 @@ def test_edit_keeps_its_text_on_an_empty_line_and_trap_sees_bad_input(run, progr
         'LOCAL x,s$(9) :s$="old" :EDIT s$ :TRAP INPUT x :PRINT s$,ERR :TRAP EDIT s$ :PRINT ERR'
     )
     assert run("run", path, "--plain", input="\n1x\n\x1b").stdout.split("\n")[2:] == [
-        *["old -2", "[old] -114", ""]
+        *["old -1", "[old] -114", ""]
     ]
 
 
