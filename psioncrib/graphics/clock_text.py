@@ -23,10 +23,11 @@ def clock_text(layout: str, when: datetime, separator: str = ":") -> str:
             toggled.symmetric_difference_update(code)
             return ""
         if code not in _ORDERED:
-            return separator if code == ":" else _item(code, short, when)
-        short |= _SHORTENERS.get(code, "") in toggled
+            return {":": separator, "/": "/", "%": "%"}.get(code) or _item(code, short, when) or found[0]
+        if code in _SHORTENERS:
+            short = _SHORTENERS[code] in toggled
         code = _ORDERED[code]
-        if (code, "F" in toggled) == ("D", True) or (code, "O" in toggled) == ("M", True):
+        if {"D": "F", "M": "O"}.get(code) in toggled:
             return _item("E" if code == "D" else "N", short, when)
         return _item(code, short, when) + _item("X", short, when) * (code == "D" and "L" in toggled)
 
@@ -46,5 +47,5 @@ def _item(code: str, short: bool, when: datetime) -> str:
         "N": (MONTH_NAMES[when.month - 1], slice(3)),
         "X": (_SUFFIXES.get(when.day, "th"), slice(None)),
         "Y": (str(when.year), slice(2, None)),
-    }.get(code, (code, slice(None)))
+    }.get(code, ("", slice(None)))
     return whole[shortened] if short else whole

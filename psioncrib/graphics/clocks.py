@@ -96,10 +96,11 @@ def draw_clock(
     if kind == ClockKind.SMALL:
         time = painter.time("%*I%:%T" + "%:%S" * (Extra.SECONDS in extras))
         text = Sign.DIGIT_SPACE * (time[1] == ":") + f"{time} " + f"{am_pm} " * bool(am_pm)
+        text += " " * (Extra.SECONDS in extras)
         painter.write(Rect(0, 0, small.width(text), small.height), text, small)
     elif kind == ClockKind.DIGITAL:
-        box = Rect(0, 0, 33, 24 if am_pm else 32)
-        painter.write(box, painter.time("%*I%:%T"), small, Style.DOUBLE_HEIGHT)
+        box = Rect(0, 0, 33, 22 if am_pm else 32)
+        painter.write(box, painter.time("%*I%:%T"), small, Style.DOUBLE_HEIGHT, bool(am_pm))
     elif kind == ClockKind.GREY_DIGITAL:
         painter.shaded_figures(painter.time("%*I%:%T"))
     else:
@@ -110,18 +111,18 @@ def draw_clock(
     lacks_date = kind == ClockKind.LARGE and not look.machine.grey
     if Extra.DATE in extras and kind in _DATE_BOXES and not lacks_date:
         font = small if kind <= ClockKind.LARGE else look.fonts.font(_DATE_FONT)
-        painter.write(_DATE_BOXES[kind], clock_text("%*E %*D", when), font)
+        painter.write(_DATE_BOXES[kind], clock_text("%*E " + " " * (when.day < 10) + "%*D", when), font)
     return painter.captions
 
 
-def draw_time(plane: Plane, caption: Caption, when: datetime, blinking: list[int]) -> None:
-    """Text whose characters at the `blinking` places show only in even seconds."""
+def draw_time(plane: Plane, caption: Caption, when: datetime, blinking: int) -> None:
+    """The character at `blinking`, unless that is -1, shows only in even seconds."""
     x, y, text, font, style = caption
     plane.copy(font.render(text, style), x, y, Mode.REPLACE)
-    for at in blinking * (when.second % 2):
-        gap = font.render(" ", style)
-        area = Rect(x + font.width(text[:at], style), y, font.width(text[at], style), gap.height)
-        plane.pattern(gap, area, Mode.REPLACE)
+    if blinking >= 0 and when.second % 2:
+        gap = Plane(font.width(text[blinking], style), font.info(style).height)
+        gap.pattern(font.render(" ", style), gap.bounds)
+        plane.copy(gap, x + font.width(text[:blinking], style), y, Mode.REPLACE)
 
 
 class _Painter:
@@ -138,20 +139,20 @@ class _Painter:
     def time(self, layout: str) -> str:
         return clock_text(layout, self._when)
 
-    def write(self, box: Rect, text: str, font: Font, style: int = 0) -> None:
-        """In the middle of a cleared box."""
+    def write(self, box: Rect, text: str, font: Font, style: int = 0, lower: int = 0) -> None:
+        """In the middle of a cleared box, or so many pixels `lower`."""
         box, ink = box.moved(self._x, self._y), font.render(text, style)
         x, y = box.x + (box.width - ink.width) // 2, box.y + (box.height - ink.height) // 2
         self._plane.fill(box, Mode.CLEAR)
-        self.captions.append(Caption(x, y, text, font, style))
-        blinking = [text.index(":")] if text.count(":") == 1 else []
+        self.captions.append(Caption(x, y + lower, text, font, style))
+        blinking = text.find(":") if text.count(":") == 1 else -1
         draw_time(self._plane, self.captions[-1], self._when, blinking)
 
     def shaded_figures(self, text: str) -> None:
         box, black = Rect(0, 0, 58, 51), self._plane
         self.write(box, text, self._look.fonts.clock(large=True))
         if grey := self._picture.grey:
-            area = box.moved(self._x, self._y).inset(1).moved(-1, -1)
+            area = Rect(self._x, self._y, box.width - 2, box.height)
             grey.copy(
                 black.part(area),
                 area.x + 2,

@@ -8,7 +8,7 @@ from psioncrib.graphics.plane import Plane
 
 
 def shrink(picture: Picture, width: int, height: int) -> list[bytes]:
-    """Rows of `Ink` values. `width` must divide the picture's."""
+    """Rows of `Ink` values. `width` must divide the picture's, or twice that."""
     black = picture.black
     dots = _chequers(black)
     # Both colours of a chequered part become grey.
@@ -18,8 +18,10 @@ def shrink(picture: Picture, width: int, height: int) -> list[bytes]:
         Plane(*picture.size, (row & ~dot for row, dot in zip(black.rows, dots.rows, strict=True))),
         Plane(*picture.size, (a | b | c for a, b, c in zip(greys, dots.rows, gaps, strict=True))),
     )
-    inks, edges = plain.inks(), [round(y * black.height / height) for y in range(height + 1)]
-    across = black.width // width
+    if plain.width % width:
+        plain = plain.doubled()
+    inks, edges = plain.inks(), [round(y * plain.height / height) for y in range(height + 1)]
+    across = plain.width // width
     return [_band(tuple(inks[top:bottom]), across) for top, bottom in pairwise(edges)]
 
 

@@ -10,7 +10,7 @@ from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
 from psioncrib.graphics.shrink import shrink
-from psioncrib.machines import S3A, Machine
+from psioncrib.machines import Machine
 from psioncrib.runtime.windows import typeset
 from psioncrib.runtime.windows.drawable import Window
 from psioncrib.runtime.windows.screen import Layer, view
@@ -46,7 +46,7 @@ def as_cells(
             runs += typeset.runs(letters, window.place, picture)
     cells = Cells(*TEXT_SIZE)
     across, down = BLOCKS[blocks]
-    inks = shrink(picture if dialect is S3A else picture.doubled(), _COLUMNS * across, _ROWS * down)
+    inks = shrink(picture, _COLUMNS * across, _ROWS * down)
     cells.rows = [list(row) for row in block_rows(inks, blocks)]
     if behind:
         _show_behind(cells, behind, windows, dialect)
@@ -68,6 +68,10 @@ def _lift_text(window: Window, screen: Picture, console: "DrawnConsole | None") 
             plane.fill(letter.area, mode)
         else:
             plane.copy(letter.glyph, letter.area.x, letter.area.y, mode)
+        if bare.grey and plane is bare.black:  # It may have been drawn in both planes.
+            corner = bare.grey.part(Rect(letter.area.right - 1, letter.area.y, 1, 1))
+            ground = Mode.SET if corner.rows[0] else Mode.CLEAR
+            bare.grey.copy(letter.glyph, letter.area.x, letter.area.y, ground)
     overlays: tuple[str, ...] = ("cursor", "sprite")
     if console and window is console.window and console.has_cursor:
         overlays = ("sprite",)

@@ -63,9 +63,8 @@ class WindowClock:
             captions = draw_clock(view.picture, *self._corner, look, self._when, form, self._extras)
         else:
             marked = clock_text(form.layout, self._when, _SEPARATOR)
-            blinking = [at for at, char in enumerate(marked) if char == _SEPARATOR]
             captions = [Caption(*self._corner, marked.replace(_SEPARATOR, ":"), *form[1:])]
-            draw_time(view.plane(plane), captions[0], self._when, blinking[:1])
+            draw_time(view.plane(plane), captions[0], self._when, marked.rfind(_SEPARATOR))
         for caption in captions:
             view.words.add(Word(*caption), plane, view.picture)
 
