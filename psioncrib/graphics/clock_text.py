@@ -23,7 +23,11 @@ def clock_text(layout: str, when: datetime, separator: str = ":") -> str:
             toggled.symmetric_difference_update(code)
             return ""
         if code not in _ORDERED:
-            return {":": separator, "/": "/", "%": "%"}.get(code) or _item(code, short, when) or found[0]
+            return (
+                {":": separator, "/": "/", "%": "%"}.get(code)
+                or _item(code, short, when)
+                or found[0]
+            )
         if code in _SHORTENERS:
             short = _SHORTENERS[code] in toggled
         code = _ORDERED[code]

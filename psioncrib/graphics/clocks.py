@@ -111,7 +111,9 @@ def draw_clock(
     lacks_date = kind == ClockKind.LARGE and not look.machine.grey
     if Extra.DATE in extras and kind in _DATE_BOXES and not lacks_date:
         font = small if kind <= ClockKind.LARGE else look.fonts.font(_DATE_FONT)
-        painter.write(_DATE_BOXES[kind], clock_text("%*E " + " " * (when.day < 10) + "%*D", when), font)
+        painter.write(
+            _DATE_BOXES[kind], clock_text("%*E " + " " * (when.day < 10) + "%*D", when), font
+        )
     return painter.captions
 
 

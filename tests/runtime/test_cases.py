@@ -1,14 +1,18 @@
 """Programs in `cases/`, against what the real ROMs did with them under an emulator.
 
 A case is NAME.OPL, with its machines and keys in REM lines. NAME/ holds more of drive A.
-s3/NAME/ and s3a/NAME/ hold what was in A:\\OPD at the end.
+s3/NAME/ and s3a/NAME/ hold what was in A:\\OPD at the end, and a picture for each `shot`
+that has none of Psion's lettering.
 """
 
 import re
+from io import BytesIO
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageChops
 
+from psioncrib.graphics.png import to_image
 from tests.runtime.support import run_opl, translated
 
 CASES = Path(__file__).parent / "cases"
@@ -41,6 +45,15 @@ def play(name, machine, keys):
     return run_opl(program, script, machine, name=name, files=files, plain=False)
 
 
+def wrong_pixels(png, run):
+    """The box around them. Red marks what was blinking."""
+    red, green, _ = Image.open(BytesIO(png)).convert("RGB").split()
+    ours = to_image(run.host.screen.picture())
+    assert ours.size == red.size
+    ours.paste(green, ImageChops.difference(red, green))
+    return ImageChops.difference(ours, green).getbbox()
+
+
 @pytest.mark.parametrize(
     ("name", "machine"),
     [
@@ -49,10 +62,15 @@ def play(name, machine, keys):
         for machine in header(read(path), "machines", "s3 s3a").split()
     ],
 )
-def test_it_writes_what_the_machine_wrote(name, machine):
+def test_it_writes_and_draws_what_the_machine_did(name, machine):
     source = read(CASES / f"{name}.OPL")
-    run = play(name, machine, header(source, "keys").split(","))
+    keys = header(source, "keys").split(",")
     recorded = contents(CASES / machine / name)
     assert recorded
+    shots = [at for at, key in enumerate(keys) if key == "shot"]
+    for number, at in enumerate(shots, 1):
+        if png := recorded.pop(f"{number}.png", None):
+            assert not wrong_pixels(png, play(name, machine, keys[:at])), f"picture {number}"
+    run = play(name, machine, keys) if recorded else None
     for path, wanted in recorded.items():
         assert run.files[f"OPD/{path}"].split(b"\r\n") == wanted.split(b"\r\n"), run.failure

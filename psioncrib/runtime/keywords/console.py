@@ -13,27 +13,27 @@ from psioncrib.runtime.numerals import parse_real, printed
 _LONGEST_NUMBER = 255
 
 
-@keyword(*(f"PRINT.{type_}" for type_ in TYPES), on=open_console, cost=8000)
+@keyword(*(f"PRINT.{type_}" for type_ in TYPES), on=open_console, cost=1000)
 def print_(console: Console, value: Value) -> None:
     console.write(printed(value))
 
 
-@keyword("PRINT.comma", on=open_console, cost=4000)
+@keyword("PRINT.comma", on=open_console, cost=1000)
 def print_comma(console: Console) -> None:
     console.write(b" ")
 
 
-@keyword("PRINT.newline", on=open_console, cost=4000)
+@keyword("PRINT.newline", on=open_console, cost=400)
 def print_newline(console: Console) -> None:
     console.newline()
 
 
-@keyword("AT", on=open_console, cost=520)
+@keyword("AT", on=open_console, cost=400)
 def at(console: Console, column: int, row: int) -> None:
     console.move(column, row)
 
 
-@keyword("CLS", on=open_console, cost=20_000)
+@keyword("CLS", on=open_console, cost=400)
 def cls(console: Console) -> None:
     console.clear()
 
