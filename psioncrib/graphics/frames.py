@@ -9,7 +9,7 @@ from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.plane import Mode, Plane
 
 T = TypeVar("T")
-_Drawn = Callable[[Picture], None]  # Over the whole of it
+Drawn = Callable[[Picture], None]  # Over the whole of it
 
 
 class Frame(NamedTuple):
@@ -21,7 +21,7 @@ class Frame(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def at_size(frame: Frame | _Drawn, width: int, height: int) -> Picture:
+def at_size(frame: Frame | Drawn, width: int, height: int) -> Picture:
     """Copy it before drawing on it."""
     if callable(frame):
         frame(picture := Picture.blank(width, height, grey=True))
@@ -41,13 +41,13 @@ def _frame(art: str, repeated: tuple[int, int]) -> Frame:
     return Frame(tuple(art.split()), *repeated)
 
 
-def _shadowed(corner: int, depth: int) -> _Drawn:
+def _shadowed(corner: int, depth: int) -> Drawn:
     return lambda picture: borders.draw_border(
         picture.black, picture.bounds.inset(1), corner, depth, True, Mode.SET
     )
 
 
-def _bevelled(corner: int, depth: int) -> _Drawn:
+def _bevelled(corner: int, depth: int) -> Drawn:
     return lambda picture: borders.draw_bevel(
         picture, picture.bounds.inset(1), corner, depth, True, Mode.SET
     )

@@ -11,7 +11,7 @@ from psioncrib.ui import metrics
 from psioncrib.ui.canvas import Canvas, Panel
 
 _METRICS = {S3: metrics.SERIES_3, S3A: metrics.SERIES_3A}
-_FRAMES = {
+_FRAMES: dict[Panel, dict[Machine, frames.Frame | frames.Drawn]] = {
     Panel.DIALOG: {S3: frames.DIALOG, S3A: frames.BEVELLED_DIALOG},
     Panel.BAR: {S3: frames.CARD, S3A: frames.BEVELLED_BAR},
     Panel.CARD: {S3: frames.CARD, S3A: frames.BEVELLED_CARD},
