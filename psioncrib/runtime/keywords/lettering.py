@@ -52,7 +52,11 @@ def g_printb(
     drawable = server.current
     if align not in _ALIGNMENTS or above + drawable.font.info(drawable.style).ascent > 255:
         raise OplError(Err.ARGUMENTS)
-    box = text.print_boxed(drawable, decode(words), width, _ALIGNMENTS[align], above, below, margin)
+    side = _ALIGNMENTS[align]
+    from_right = side is Align.RIGHT or (side is Align.CENTRE and margin < 0)
+    if server.process.machine is S3 and drawable.x < 0 and from_right:
+        words = b""  # A fault of that machine
+    box = text.print_boxed(drawable, decode(words), width, side, above, below, margin)
     server.spend_on_area(COPYING, box.width, box.height)
 
 

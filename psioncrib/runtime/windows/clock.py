@@ -53,6 +53,7 @@ class WindowClock:
         self._form = form
         self._extras = extras
         self._ahead = timedelta(minutes=minutes_ahead)
+        self._when = server.process.clock.date() + self._ahead  # The host may draw during this.
         window.overlays["clock"] = self
         self._tick()
 

@@ -105,10 +105,12 @@ class DrawnConsole:
         self._newline_due = False
 
     def set_area(self, width: int, height: int, corner: tuple[int, int] | None) -> None:
-        centred = (self.grid.width - width) // 2 + 1, (self.grid.height - height) // 2 + 1
+        """It goes by the whole screen, whatever the size of the window."""
+        columns = (self.process.dialect.width - 2 * self.margins[0]) // self.cell[0]
+        centred = max(columns - width, 0) // 2 + 1, (self.grid.height - height) // 2 + 1
         x, y = corner or centred
         area = Rect(x - 1, y - 1, width, height)
-        if not self.grid.encloses(area):
+        if not self.grid._replace(width=max(columns, self.grid.width)).encloses(area):
             raise OplError(Err.ARGUMENTS)
         self.confine(area)
 
@@ -142,8 +144,9 @@ class DrawnConsole:
         return self.server.cursor.owner == TEXT
 
     def rub_out(self, cells: Rect) -> None:
-        self.window.fill(self.pixels(cells), Mode.CLEAR, BOTH)
-        self.server.spend(_A_CELL_CLEARED * max(cells.width * cells.height, 0), self.window)
+        if inside := cells.overlap(self.area._replace(x=0, y=0)):
+            self.window.fill(self.pixels(inside), Mode.CLEAR, BOTH)
+            self.server.spend(_A_CELL_CLEARED * inside.width * inside.height, self.window)
 
     def scroll(self, dx: int, dy: int, cells: Rect) -> None:
         """The gap under the last row stays as it is."""
@@ -199,7 +202,9 @@ class DrawnConsole:
         elif code == b"\t":
             self._advance(_TAB - self.column % _TAB)
         elif code == b"\f":
-            self.clear()
+            # The machine counts the area's own place twice, and so clears only its far corner.
+            self.rub_out(self.area)
+            self.column = self.row = 0
         elif code == b"\r":
             self.column = 0
         elif code != b"\xff":

@@ -82,8 +82,7 @@ def _scroll(console: DrawnConsole, words: _Words) -> None:
 
 
 def _rub_out(console: DrawnConsole, words: _Words) -> None:
-    if cells := _cells(words).overlap(console.area._replace(x=0, y=0)):
-        console.rub_out(cells)
+    console.rub_out(_cells(words))
 
 
 def _go_to(console: DrawnConsole, words: _Words) -> None:

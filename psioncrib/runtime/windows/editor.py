@@ -11,9 +11,9 @@ _PSION_BIT = 0x200
 def edit_line(console: DrawnConsole, text: bytes, max_length: int, escapable: bool) -> bytes | None:
     """None is Esc on an empty line."""
     field = Rect(console.column, console.row, console.area.width - console.column, 1)
-    had_cursor, at = console.has_cursor, len(text)
+    had_cursor, at, code = console.has_cursor, len(text), 0
     while True:
-        _draw(console, field, text, at)
+        _draw(console, field, b"" if code == Code.ESC else text + b" ", at)
         event = console.process.keyboard.next_key()
         assert event
         code = event.code & ~_PSION_BIT
@@ -41,6 +41,6 @@ def _edited(text: bytes, at: int, code: int, max_length: int) -> tuple[bytes, in
 def _draw(console: DrawnConsole, field: Rect, text: bytes, at: int) -> None:
     start = max(at - field.width + 1, 0)
     console.rub_out(field)
-    console.draw(decode(text + b" ")[start : start + field.width], field.x, field.y)
+    console.draw(decode(text)[start : start + field.width], field.x, field.y)
     console.column = field.x + at - start
     console.show_cursor()

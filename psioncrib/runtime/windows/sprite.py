@@ -49,7 +49,7 @@ class Sprite:
             raise OplError(Err.STRUCTURE)
         for frame in self._frames:
             _check_sizes(frame)
-        self._window, self._showing = window, -1
+        self._window, self._showing, self._x, self._y = window, -1, x, y
         window.overlays["sprite"] = self
         self._step()
         self.move(x, y)

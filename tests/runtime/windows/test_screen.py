@@ -7,6 +7,7 @@ import pytest
 
 from psioncrib.graphics.picture import Ink
 from psioncrib.graphics.rect import Rect
+from psioncrib.host.script import ScriptHost
 from psioncrib.keys import Key
 from psioncrib.opl.opcodes import OPCODES, Target
 from psioncrib.runtime.keywords import find_keyword
@@ -70,6 +71,20 @@ def test_a_cursor_blinks_and_follows_the_pen():
     source = "CURSOR 1,0,1,1 :gAT 4,0"
     rows = [screen(source, f"wait:{time}").picture().black.rows[0] for time in (0.3, 0.8, 1.3)]
     assert rows == [1 << 4, 0, 1 << 4]
+
+
+def test_the_host_may_draw_whenever_time_is_spent(monkeypatch):
+    spend, frames = ScriptHost.spend, []
+
+    def draw_too(host, seconds):
+        frames.append(host.screen and (host.screen.picture(), host.screen.cells()))
+        spend(host, seconds)
+
+    monkeypatch.setattr(ScriptHost, "spend", draw_too)
+    source = """LOCAL n$(6,9) :gCLOCK ON :CURSOR 1 :DEFAULTWIN 1 :CURSOR ON :FONT 13,0
+        CREATESPRITE :APPENDSPRITE 1,n$() :APPENDSPRITE 1,n$() :DRAWSPRITE 0,0 :CLOSESPRITE 1"""
+    screen(source, "wait:1")
+    assert len(frames) > 3
 
 
 def test_a_clock_runs_and_leaves_the_window_as_it_was():
