@@ -42,8 +42,9 @@ class _Refusal(NamedTuple):
 
 
 # The work may run in another process, so it and its result must pickle. It is given the file's
-# size. Delivery always runs in this one, and may return a note to show for a lone file.
-Work = Callable[[PsionFile, int], ToolResult[T]]
+# bytes. Delivery always runs in this one, and may return a note to show for a lone file.
+Work = Callable[[PsionFile, bytes], ToolResult[T]]
+Job = Callable[[Input], ToolResult[T]]
 Deliver = Callable[[Input, T], str | None]
 
 
@@ -51,13 +52,27 @@ def run_batch(
     inputs: Sequence[Input], work: Work[T], deliver: Deliver[T], *, to_stdout: bool
 ) -> None:
     """Exit 1 if a file failed or was damaged, or if none was of any use."""
+    run_jobs(inputs, partial(_read_and_work, work), deliver, to_stdout=to_stdout)
+
+
+def run_jobs(
+    inputs: Sequence[Input],
+    job: Job[T],
+    deliver: Deliver[T],
+    *,
+    to_stdout: bool = False,
+    parallel_from: float | None = None,
+) -> None:
+    """As `run_batch`, for a job that reads its input in its own way."""
     many = is_batch(inputs)
     tally: dict[str, list[str]] = defaultdict(list)
     # A bar under results that scroll past on the same screen would only flicker.
     bar = many and not (to_stdout and console().is_terminal)
-    attempt = partial(_attempt, work, many)
+    attempt = partial(_attempt, job, many)
     working: AbstractContextManager[Iterator[ToolResult[T] | _Refusal]]
-    if (workers := min(cores(), len(inputs))) > 1 and _worth_sharing(inputs):
+    if (workers := min(cores(), len(inputs))) > 1 and _size(inputs) >= (
+        parallel_from or PARALLEL_FROM
+    ):
         working = in_workers(attempt, inputs, workers, at_once=4)
     else:
         working = nullcontext(map(attempt, inputs))
@@ -76,12 +91,19 @@ def run_batch(
         raise click.exceptions.Exit(1)
 
 
-def _attempt(work: Work[T], many: bool, given: Input) -> ToolResult[T] | _Refusal:
+def _read_and_work(work: Work[T], given: Input) -> ToolResult[T]:
+    file, data = read_input(given)
+    value, warnings, damage = work(file, data)
+    return ToolResult(value, [*file.warnings, *warnings], [*file.damage, *damage])
+
+
+def _attempt(job: Job[T], many: bool, given: Input) -> ToolResult[T] | _Refusal:
     try:
-        file, size = read_input(given)
-        value, warnings, damage = work(file, size)
-        return ToolResult(value, [*file.warnings, *warnings], [*file.damage, *damage])
+        result = job(given)
+        return result._replace(damage=[given.damage, *result.damage]) if given.damage else result
     except ForeignFileError as error:
+        if given.damage:
+            return _Refusal(given.damage)
         promised = given.place.suffix.lower() in PROMISES
         return _Refusal(str(error), given.in_folder and not promised)
     except WrongKindError as error:
@@ -119,14 +141,12 @@ def _some(items: Sequence[str], most: int) -> list[str]:
     return [*items[:most], f"and {len(items) - most:,} more"]
 
 
-def _worth_sharing(inputs: Sequence[Input]) -> bool:
-    total = 0
+def _size(inputs: Sequence[Input]) -> int:
+    total = sum(len(given.data) for given in inputs)
     for path in filter(None, (given.path for given in inputs)):
         with suppress(OSError):
-            if not path.is_file():
-                return False  # A worker may not have the pipe that this names.
             total += path.stat().st_size
-    return total >= PARALLEL_FROM
+    return total
 
 
 def _summarise(tally: dict[str, list[str]]) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 import click
 
 from psioncrib.atomic import write_atomically
-from psioncrib.cli.inputs import STDIN_FD, Input, is_batch
+from psioncrib.cli.inputs import STDIN_FD, Input, is_batch, on_disk
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.formats.common import MAX_FILE_SIZE
 
@@ -36,7 +36,8 @@ class Destination:
         self._tried: Counter[str] = Counter()
         # What a search finds may be an earlier output, and no output is of a kind that the same
         # command reads. Standard input may be redirected from a file.
-        named = [given.path or STDIN_FD for given in inputs if not given.in_folder]
+        named = [on_disk(given) or STDIN_FD for given in inputs if not given.in_folder]
+        self._members = {given.place.parent for given in inputs if not given.path}
         self._inputs = set(filter(None, map(_identity, named)))
         path = Path(output or ".")
         slash = (output or "").endswith(("/", os.sep))
@@ -65,6 +66,7 @@ class Destination:
 
         --force replaces a file only if `is_ours` knows it for the output of an earlier run.
         """
+        self.path_for(wish)
         while True:
             self._tried[_key(wish)] += 1
             name = _numbered(wish, self._tried[_key(wish)], max_stem)
@@ -77,6 +79,17 @@ class Destination:
             if not os.path.lexists(path) or (self._force and path.is_file() and is_ours(path)):
                 self._taken.add(_key(name))
                 return write_output(path, data)
+
+    def path_for(self, place: PurePath) -> Path:
+        """Raises if a name from a container would lead out of the output folder."""
+        path = self.folder / place
+        if place.parent in self._members and place.parent.name:
+            real = Path(os.path.realpath(path.parent))
+            if not real.is_relative_to(os.path.realpath(self.folder)):
+                raise PsioncribError(
+                    f"{path.parent}: a link leads from here out of the output folder"
+                )
+        return path
 
     def existing_like(self, wish: PurePath) -> Iterator[Path]:
         """The files that `write_like` could have made of `wish` before."""

@@ -19,6 +19,7 @@ def show_diagnostic(label: str, diagnostic: Diagnostic, severity: str) -> None:
     after = printable(text[column - 1 : start + _SHOWN].replace("\t", " "))
     mark = partial(click.style, fg="red" if severity == "error" else "yellow", bold=True)
     colour = False if os.environ.get("NO_COLOR") else None
+    label = diagnostic.file or label
     lines = (
         f"{printable(label)}:{line}:{column}: {mark(severity)}: {printable(message)}",
         f"{line:>5} | {before}{after}{'...' * (len(text) > start + _SHOWN)}",

@@ -1,19 +1,35 @@
 """Turns the file tools' arguments into files to read."""
 
 import os
+import stat
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.fixture import HELP_MODULE, help_module_path
 from psioncrib.formats.common import MAX_FILE_SIZE, Checked
 from psioncrib.formats.fon import Fon
-from psioncrib.formats.identify import HEAD_SIZE, PsionFile, check_family, read_file
+from psioncrib.formats.identify import (
+    HEAD_SIZE,
+    MAX_IMAGE_SIZE,
+    MAX_ZIP_SIZE,
+    PsionFile,
+    check_family,
+    is_zip,
+    may_hold_files,
+    read_file,
+    worth_opening,
+)
 from psioncrib.formats.native import NativeProgram
-from psioncrib.formats.objectfile import ObjectFile
+from psioncrib.formats.objectfile import SIGNATURE, ObjectFile
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from psioncrib.archive.unpacking import Unpacker
 
 STDIN, STDIN_FD = "-", 0
 MAX_FOLDER_DEPTH = 100
@@ -22,10 +38,15 @@ MAX_FOLDER_DEPTH = 100
 class Input(NamedTuple):
     label: str  # What messages call it.
     place: PurePath  # Where it belongs in an output folder.
-    path: Path | None
+    path: Path | None  # None for standard input, and for what is in a container.
     data: bytes = b""  # If it has been read already, as standard input is: a worker cannot do that.
     in_folder: bool = False
     refusal: str = ""  # Why it cannot be read, if the search found that out.
+    # What its container says of it:
+    damage: str = ""
+    offset: int | None = None
+    modified: "datetime | None" = None
+    opened: bool = False  # It is a container, and its files are the inputs that follow.
 
 
 class WrongKindError(PsioncribError):
@@ -33,15 +54,88 @@ class WrongKindError(PsioncribError):
 
 
 def find_inputs(arguments: Sequence[str]) -> list[Input]:
-    """Folders are searched in name order, leaving out links to folders."""
-    inputs: list[Input] = []
-    for argument in dict.fromkeys(arguments):
+    """Folders are searched in name order, leaving out links to folders. So are containers.
+
+    A container is not itself an input, unless it is damaged.
+    """
+    return find_among(arguments)[0]
+
+
+def find_among(
+    arguments: Sequence[str], *, with_containers: bool = False
+) -> tuple[list[Input], list[Input]]:
+    """The inputs; and all that is in the containers that the arguments lead into, besides."""
+    finder = _Finder(alone=len(arguments) == 1)
+    found = [finder.find(argument) for argument in dict.fromkeys(arguments)]
+    inputs = [each for named, _ in found for each in named]
+    around = [each for _, others in found for each in others if not each.opened]
+    return inputs if with_containers else _without_containers(inputs), around
+
+
+def _without_containers(found: Iterable[Input]) -> list[Input]:
+    return [
+        each._replace(refusal=each.damage) if each.opened else each
+        for each in found
+        if each.damage or not each.opened
+    ]
+
+
+class _Finder:
+    def __init__(self, *, alone: bool) -> None:
+        self._alone = alone
+        self._unpacker: Unpacker | None = None
+
+    def find(self, argument: str) -> tuple[list[Input], list[Input]]:
         if is_folder(argument):
-            top = Path(os.path.realpath(argument)).name if len(arguments) > 1 else ""
-            inputs += _search(Path(argument), PurePath(top))
-        else:
-            inputs.append(named_input(argument))
-    return inputs
+            top = "" if self._alone else Path(os.path.realpath(argument)).name
+            files = _search(Path(argument), PurePath(top))
+            found = [each for file in files for each in self._open(file, alone=False)]
+            return found, found
+        outer = None if argument == STDIN or os.path.lexists(argument) else _file_above(argument)
+        found = self._open(named_input(str(outer or argument)), alone=self._alone)
+        if outer is None or found[0].refusal:
+            return found, found
+        from psioncrib.cli.opening import named_within
+
+        path = Path(argument).relative_to(outer).as_posix()
+        missing = Input(argument, PurePath(), None, refusal=f"no such file in {outer}")
+        return named_within(found, path, str(outer)) or [missing], found
+
+    def _open(self, given: Input, *, alone: bool) -> list[Input]:
+        """It, and then its files if it is a container."""
+        data = given.data
+        if given.path and not given.refusal:
+            try:
+                with given.path.open("rb") as stream:
+                    status = os.fstat(stream.fileno())
+                    if not stat.S_ISREG(status.st_mode):  # A pipe can be read only once.
+                        given = given._replace(path=None, data=(data := _read_stream(stream)))
+                    elif worth_opening(head := stream.read(HEAD_SIZE), status.st_size):
+                        data = head + stream.read(min(status.st_size, MAX_ZIP_SIZE))
+            except OSError as error:
+                return [given._replace(refusal=os_reason(error))]
+        if not may_hold_files(data):
+            return [given]
+        from psioncrib.archive import unpacking
+        from psioncrib.cli.opening import members
+
+        self._unpacker = self._unpacker or unpacking.Unpacker()
+        return members(given, data, self._unpacker, alone=alone) or [given]
+
+
+def on_disk(given: Input) -> Path | None:
+    """Its file, or that of its outermost container."""
+    return given.path or _file_above(given.label)
+
+
+def _file_above(argument: str) -> Path | None:
+    """The container in a path such as GAMES.ZIP/APP/GAME.OPA."""
+    return next((each for each in Path(argument).parents if os.path.isfile(each)), None)  # noqa: PTH113
+
+
+def _read_stream(stream: BinaryIO) -> bytes:
+    data = stream.read(MAX_IMAGE_SIZE + 1)
+    return data + stream.read(MAX_ZIP_SIZE) if data[MAX_IMAGE_SIZE:] and is_zip(data) else data
 
 
 def is_batch(inputs: Sequence[Input]) -> bool:
@@ -55,13 +149,17 @@ def is_folder(argument: str) -> bool:
 def one_input(argument: str) -> Input:
     if is_folder(argument):
         raise PsioncribError(f"{argument}: a folder, but this command takes one file")
-    return named_input(argument)
+    found = find_inputs([argument])
+    if not is_batch(found):
+        return found[0]
+    programs = (each.label for each in found if each.data.startswith(SIGNATURE))
+    advice = next((f": name it as {label}" for label in programs), "")
+    raise PsioncribError(f"{argument}: it holds files, but this command takes one{advice}")
 
 
 def named_input(argument: str) -> Input:
     if argument == STDIN:
-        data = sys.stdin.buffer.read(MAX_FILE_SIZE + 1)
-        return Input("standard input", PurePath("stdin"), None, data)
+        return Input("standard input", PurePath("stdin"), None, _read_stream(sys.stdin.buffer))
     path = Path(argument)
     if argument.upper() == HELP_MODULE and not os.path.lexists(path):
         tell(f"there is no {argument} here, so this is the packaged copy")
@@ -87,10 +185,10 @@ def _search(folder: Path, place: PurePath) -> Iterator[Input]:
             yield Input(str(path), place / entry.name, path, in_folder=True)
 
 
-def read_input(given: Input) -> tuple[PsionFile, int]:
-    """The file and its size in bytes. Errors do not name the file."""
+def read_input(given: Input) -> tuple[PsionFile, bytes]:
+    """The file and its bytes. Errors do not name the file."""
     data = read_bytes(given, check_family)
-    return read_file(data), len(data)
+    return read_file(data), data
 
 
 def read_bytes(given: Input, check_head: Callable[[bytes], None] = lambda _: None) -> bytes:

@@ -1,96 +1,95 @@
-"""Finds the program that `run` is to run, and gives it its drives."""
+"""Opens the program that `run` is to run, and gives it its drives."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from psioncrib.cli.inputs import Input, kind, named_input
+from psioncrib.cli.inputs import STDIN, Input, find_among, kind, on_disk, read_bytes
 from psioncrib.cli.output import tell
-from psioncrib.errors import PsioncribError, os_reason
-from psioncrib.formats.common import MAX_FILE_SIZE
+from psioncrib.cli.own_drive import own_drive
+from psioncrib.errors import PsioncribError
 from psioncrib.formats.identify import READERS, read_file
 from psioncrib.formats.objectfile import SIGNATURE, ObjectFile, read_object_file
-from psioncrib.host.home import home_folder
-from psioncrib.machines import S3, Machine
+from psioncrib.machines import Machine
 from psioncrib.runtime.failure import Source
-from psioncrib.runtime.files.drives import (
-    Companions,
-    Drives,
-    FolderVolume,
-    Volume,
-    name_on_disk,
-    name_on_drive,
-)
+from psioncrib.runtime.files.companions import Companions
+from psioncrib.runtime.files.drives import Drives, FolderVolume, Volume, name_on_drive
 from psioncrib.runtime.files.names import LOCAL, FileName, short_name
+from psioncrib.scripted import machine_for, usual_path
 
 
 class Program(NamedTuple):
     label: str
-    file: Path
+    file: Path  # It may lead through a container.
     data: bytes  # Of the object file
     module: ObjectFile
-    source: Source | None = None
-    icons: tuple[Path, ...] = ()  # The files that a source named
+    machine: Machine
+    companions: Companions
+    source: Source | None
+    read: tuple[Path, ...]  # The files on disk that it was made from
 
 
-def open_program(argument: str, machine: Machine | None) -> Program:
+def open_program(argument: str, machine: Machine | None, *, may_ask: bool = False) -> Program:
     """Source is translated, for `machine` if there is one. Errors name it."""
-    file = named_input(argument).path
-    if file is None:
+    if argument == STDIN:
         raise PsioncribError("a program cannot come from standard input, which is its own")
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(MAX_FILE_SIZE + 1)
-        if data.startswith(SIGNATURE):
-            program = Program(argument, file, data, read_object_file(data))
-        elif data.startswith(tuple(READERS)):
-            raise PsioncribError(f"a {kind(read_file(data))}, but only OPL programs can be run")
+    named, around = find_among([argument])
+    if len(named) == 1 and named[0].path and not named[0].in_folder:
+        given, companions = named[0], Companions.on_disk(named[0].path.parent)
+    else:
+        from psioncrib.cli.choosing import choose_program, companions_of
+
+        if len(named) == 1 and not named[0].in_folder:
+            given, companions = named[0], companions_of(named[0], around)
         else:
-            program = _translated(argument, file, data, machine)
-        _check(program, machine)
-    except OSError as error:
-        raise PsioncribError(f"{argument}: {os_reason(error)}") from error
+            given, companions = choose_program(argument, named, may_ask=may_ask)
+    try:
+        return _opened(given, machine, companions, around)
     except PsioncribError as error:
-        raise PsioncribError(f"{argument}: {error}") from error
-    return program
+        raise PsioncribError(f"{given.label}: {error}") from error
 
 
-def _check(program: Program, machine: Machine | None) -> None:
-    module = program.module
-    if not module.procedures:
-        raise PsioncribError(next(iter(module.damage), "there are no procedures"))
-    if module.series_3a and machine is S3:
-        raise PsioncribError("translated for the Series 3a, so a Series 3 cannot run it")
-    for damage in module.damage:
-        tell(f"{program.label}: warning: {damage}")
+def _opened(
+    given: Input, machine: Machine | None, companions: Companions, around: list[Input]
+) -> Program:
+    data, file = read_bytes(given), given.path or Path(given.label)
+    source, read = None, [on_disk(given) or file]
+    if data.startswith(SIGNATURE):
+        module = read_object_file(data)
+    elif data.startswith(tuple(READERS)):
+        raise PsioncribError(f"a {kind(read_file(data))}, but only OPL programs can be run")
+    else:
+        from psioncrib.cli.translating import Choices, attempt, in_containers, settle
+        from psioncrib.opl.opcodes import Target
+
+        choices = Choices(machine and Target(machine.name), short_name(file.name))
+        attempted = attempt(given._replace(data=data), choices, in_containers(around))
+        built = settle(given.label, attempted, "it was not run")
+        data, module = built.data, built.module
+        source = Source(given.label, *built.listing, module)
+        read += built.read
+    machine = machine_for(module, machine)
+    for damage in filter(None, (given.damage, *module.damage)):
+        tell(f"{given.label}: warning: {damage}")
+    return Program(given.label, file, data, module, machine, companions, source, tuple(read))
 
 
-def _translated(label: str, file: Path, data: bytes, machine: Machine | None) -> Program:
-    from psioncrib.cli.translating import translate_input
-    from psioncrib.opl.opcodes import Target
-
-    given, target = Input(label, file, file, data), machine and Target(machine.name)
-    built = translate_input(given, target, short_name(file.name), outcome="it was not run")
-    source = Source(label, built.text, built.module)
-    return Program(label, file, built.data, built.module, source, tuple(built.icons))
-
-
-def mount(program: Program, folders: dict[str, Path]) -> tuple[FileName, Drives]:
+@contextmanager
+def mounted(program: Program, folders: dict[str, Path]) -> Iterator[tuple[FileName, Drives]]:
     """The program's full name, and its drives: those given, and its own M: if that is not."""
-    extension = "OPA" if program.module.app else "OPO"
     leaf = short_name(program.file.name)
-    if program.source:
-        leaf = f"{leaf.partition('.')[0]}.{extension}"
+    usual = usual_path(program.module, leaf.partition(".")[0])
     volumes: dict[str, Volume] = {letter: FolderVolume(path) for letter, path in folders.items()}
-    stem = program.file.name.partition(".")[0].upper() or "_"
-    own = home_folder() / "drives" / name_on_disk(stem)
-    drives = Drives({"M": FolderVolume(own)} | volumes, uncounted=frozenset(folders))
-    where = _on_a_drive(program.file, folders)
-    if where is None:
-        where = FileName(LOCAL, "M:", "\\APP\\" if program.module.app else "\\OPO\\")
-        drives.companions = Companions(FolderVolume(program.file.parent))
-    path = where.with_leaf(leaf)
-    drives.placed[path] = program.data
-    return path, drives
+    where = _on_a_drive(program.file, folders) if program.file.is_file() else None
+    path = (where or usual).with_leaf(usual.leaf if program.source else leaf)
+    with ExitStack() as stack:
+        if "M" not in volumes:
+            volumes["M"] = FolderVolume(
+                stack.enter_context(own_drive(program.file, program.module))
+            )
+        companions = None if where else program.companions
+        yield path, Drives(volumes, companions, frozenset(folders), {path: program.data})
 
 
 def _on_a_drive(file: Path, folders: dict[str, Path]) -> FileName | None:

@@ -33,7 +33,7 @@ def progress(total: int, unit: str, *, wanted: bool = True) -> Iterator[Progress
         auto_refresh=False,
         transient=True,
         redirect_stdout=False,
-        redirect_stderr=False,
+        redirect_stderr=True,
     )
     task = bar.add_task("", total=total)
     due = 0.0

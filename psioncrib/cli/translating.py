@@ -1,6 +1,7 @@
 """Translates a source file, and shows what is wrong with it as a compiler would."""
 
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from psioncrib.cli.diagnostics import show_diagnostic
@@ -10,54 +11,93 @@ from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import ENCODING, counted
 from psioncrib.formats.objectfile import MAX_SOURCE_NAME, ObjectFile, build_object_file
 from psioncrib.opl.opcodes import Target
-from psioncrib.opl.translator import translate_text
-from psioncrib.opl.translator.diagnostics import MAX_ERRORS, TranslationError
-from psioncrib.opl.translator.icons import find_icon, load_icon
+from psioncrib.opl.translator import Listing, translate_text
+from psioncrib.opl.translator.diagnostics import MAX_ERRORS, Diagnostic, TranslationError
+from psioncrib.opl.translator.icons import check_icon
+from psioncrib.opl.translator.neighbours import Neighbours, read_named
 from psioncrib.opl.translator.source import decode_source
 from psioncrib.opl.words import capitals
+
+
+class Choices(NamedTuple):
+    target: Target | None = None
+    source_name: str | None = None
+    encoding: str | None = None
+    icon: Path | None = None
+    defines: tuple[tuple[str, str], ...] = ()
+    include_folders: tuple[Path, ...] = ()
 
 
 class Built(NamedTuple):
     module: ObjectFile
     data: bytes
-    text: str
-    icons: list[Path]  # The other files that were read
+    listing: Listing
+    read: list[Path]  # The other files that went into it
+    own_name: str  # The source name that it has, unless it is the original
+    is_original: bool | None  # None if the source was not decompiled
 
 
-def translate_input(
-    given: Input,
-    target: Target | None = None,
-    source_name: str | None = None,
-    encoding: str | None = None,
-    *,
-    outcome: str,
-) -> Built:
-    """Warnings and errors go to stderr. What is raised does not name the file.
+class Attempt(NamedTuple):
+    built: Built | None
+    notes: list[str]
+    diagnostics: list[Diagnostic]  # Warnings if it was built, and otherwise errors
 
-    `outcome` ends the count of errors.
-    """
-    icons: list[Path] = []
+
+def in_containers(inputs: Sequence[Input]) -> dict[PurePath, bytes]:
+    return {PurePath(each.label): each.data for each in inputs if each.in_folder and not each.path}
+
+
+def attempt(given: Input, choices: Choices, members: Mapping[PurePath, bytes]) -> Attempt:
+    """`members` are the files of any container that it is in. What is raised does not name it."""
+    label = PurePath(given.label)
+    folder = given.path.parent if given.path else label.parent if label in members else Path()
+    neighbours = Neighbours(folder, members, choices.include_folders)
 
     def read_icon(name: str) -> bytes:
-        icons.append(find_icon(name, given.path.parent if given.path else Path()))
-        return load_icon(icons[-1])
+        if choices.icon is None:
+            return neighbours.icon(name)
+        return check_icon(choices.icon.name, read_named(choices.icon))
 
-    def warn(warning: str) -> None:
-        tell(f"{given.label}: warning: {warning}")
-
-    if source_name is None:
-        name = capitals(given.place.name)[:MAX_SOURCE_NAME]
-        source_name = name.encode(ENCODING, "replace").decode(ENCODING)
+    name = choices.source_name
+    if name is None:
+        name = (
+            capitals(given.place.name)[:MAX_SOURCE_NAME]
+            .encode(ENCODING, "replace")
+            .decode(ENCODING)
+        )
+    notes: list[str] = []
     try:
-        text = decode_source(read_bytes(given), encoding, warn)
-        module, warnings = translate_text(text, target, source_name, read_icon)
-        data = build_object_file(module)
+        text = decode_source(read_bytes(given), choices.encoding, notes.append)
+        made = translate_text(
+            text,
+            choices.target,
+            name,
+            read_icon,
+            read_header=neighbours.header,
+            defines=dict(choices.defines),
+            default_icon=choices.icon.name if choices.icon else None,
+        )
     except TranslationError as error:
-        for each in error.errors:
-            show_diagnostic(given.label, each, "error")
-        more = ", and there may be more" if len(error.errors) >= MAX_ERRORS else ""
-        found = counted(len(error.errors), "error")
-        raise PsioncribError(f"{found}{more}; {outcome}") from error
-    for each in warnings:
-        show_diagnostic(given.label, each, "warning")
-    return Built(module, data, text, icons)
+        return Attempt(None, notes, error.errors)
+    module, is_original = made.module, None
+    if choices.icon and not module.app:
+        notes.append("--icon is not used, since the source has no APP")
+    if made.fingerprint and choices.source_name is None:
+        original = made.fingerprint.restore(module)
+        module, is_original = original or module, original is not None
+    read = [*neighbours.read, *filter(None, [choices.icon])]
+    built = Built(module, build_object_file(module), made.listing, read, name, is_original)
+    return Attempt(built, notes, made.warnings)
+
+
+def settle(label: str, attempted: Attempt, outcome: str) -> Built:
+    """Warnings and errors go to stderr. `outcome` ends the count of errors, which is raised."""
+    built, notes, diagnostics = attempted
+    for note in notes:
+        tell(f"{label}: warning: {note}")
+    for each in diagnostics:
+        show_diagnostic(label, each, "warning" if built else "error")
+    if built is None:
+        more = ", and there may be more" if len(diagnostics) >= MAX_ERRORS else ""
+        raise PsioncribError(f"{counted(len(diagnostics), 'error')}{more}; {outcome}")
+    return built

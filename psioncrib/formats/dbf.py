@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from construct import Bytes, Const, Int16ul, Struct, this
 
+from psioncrib.formats import signatures
 from psioncrib.formats.common import Checked, FormatError, Problems, build, parse_at
 
-SIGNATURE = b"OPLDatabaseFile\0"
+SIGNATURE = signatures.DATA_FILE
 OLDEST_VERSION = 0x110F
 DELETED, DATA, FIELD_TYPES = 0, 1, 2  # Kinds of record. The others are kept, and not read.
 STRING = 3  # The last type of field, after int, long and real

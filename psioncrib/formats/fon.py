@@ -47,7 +47,7 @@ HEADER = Struct(
     "row_size" / Int16ul,
     Padding(8),
 )
-_SIZE_COUNTS_FROM = 10
+SIZE_COUNTS_FROM = 10
 # Psion's tools end a font with these, and leave them out of its size.
 _TRAILER = bytes(4)
 
@@ -243,7 +243,7 @@ def _check(header: Any, data: bytes, end: int, problems: Problems) -> None:
     if len(data) < end:
         problems.damage.append(f"truncated at byte {len(data):,} of {end:,}, in the glyphs")
         return
-    if (stated := header.size + _SIZE_COUNTS_FROM) != end:
+    if (stated := header.size + SIZE_COUNTS_FROM) != end:
         problems.warnings.append(f"the file has {end:,} bytes, but says {stated:,}")
     if crc_hqx(data[HEADER.sizeof() : end], 0) != header.crc:
         problems.warnings.append("the font fails its CRC check")

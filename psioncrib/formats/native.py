@@ -1,6 +1,7 @@
 """Native programs (IMG, and most APP): 8086 code, of which only the header and icon are read."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from construct import Array, Const, Int16ul, Padding, Struct
 
@@ -36,6 +37,10 @@ class NativeProgram(Checked):
     bitmaps: tuple[pic.Bitmap, ...]  # Of the first embedded PIC, which is the icon.
 
 
+def stated_size(header: Any) -> int:
+    return int(header.header_size + header.code_paragraphs * PARAGRAPH + header.data_size)
+
+
 def read_native_program(data: bytes) -> NativeProgram:
     check_size(data)
     if not data.startswith(SIGNATURE):
@@ -49,7 +54,7 @@ def read_native_program(data: bytes) -> NativeProgram:
     icon = pic.read_icon_file(next((e for e in embedded if e.startswith(pic.SIGNATURE)), b""))
     problems.include("icon", icon)
     code_size = header.code_paragraphs * PARAGRAPH
-    size = header.header_size + code_size + header.data_size
+    size = stated_size(header)
     if len(data) < size:
         problems.damage = [f"truncated at byte {len(data):,} of {size:,}"]
     check_tail(data[size:], problems)

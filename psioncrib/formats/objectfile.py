@@ -76,6 +76,7 @@ class ObjectFile(Checked):
     format_version: int = 1
     # What follows the stated end: padding, or data that the program keeps there.
     appended: bytes = field(default=b"", compare=False)
+    original: bytes = field(default=b"", compare=False, repr=False)  # If it was read from a file
 
     @property
     def series_3a(self) -> bool:
@@ -182,6 +183,7 @@ def read_object_file(data: bytes) -> ObjectFile:
         embedded=tuple(embedded),
         procedures=tuple(procedures),
         appended=appended,
+        original=data,
         **problems.fields(),
     )
 

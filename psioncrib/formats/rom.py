@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from construct import Array, Byte, Bytes, Int16ul, Int24ul, Padding, Struct
 
+from psioncrib.formats import signatures
 from psioncrib.formats.common import ENCODING, Checked, FormatError, Problems, check_size, parse_at
 
 DIRECTORY = Struct(
@@ -16,8 +17,7 @@ DIRECTORY = Struct(
 # On the Series 3, `place` counts paragraphs from the directory. Later, it is an offset in a bank.
 ENTRY = Struct(place=Int16ul, size=Int24ul, bank=Byte, name=Bytes(14))
 
-# Every directory starts with the country's settings.
-_FIRST_NAME = re.compile(rb"SYS\$CTRY\.CFO\0\0")
+_FIRST_NAME = re.compile(re.escape(signatures.ROM_DIRECTORY))
 _NAME_AT = 6
 _PARAGRAPH = 16
 _SIZES = (512 << 10, 1 << 20, 2 << 20)

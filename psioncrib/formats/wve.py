@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from construct import Const, Int16ul, Int32ul, Padding, Struct
 
+from psioncrib.formats import signatures
 from psioncrib.formats.common import Checked, FormatError, Problems, check_tail, parse_at
 
-SIGNATURE = b"ALawSoundFile**\0"
+SIGNATURE = signatures.SOUND
 RATE = 8000
 SILENCE = b"\xd5"  # One sample
 

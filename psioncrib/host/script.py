@@ -79,6 +79,7 @@ class ScriptHost:
 
     def __init__(self, script: Script, start: datetime, *, patient: bool = False) -> None:
         self.screen: Screen | None = None
+        self.closed = False
         self._keys = deque(script.keys)
         self._end = script.end
         self._start = start
@@ -104,6 +105,7 @@ class ScriptHost:
             return None
         self._now = max(self._now, due)
         if not (repeat or self._keys):
+            self.closed = True
             raise HostClosed
         key = (repeat or self._keys.popleft())[1]
         if key.down and key.code and not self._patient:
@@ -115,4 +117,5 @@ class ScriptHost:
     def spend(self, seconds: float) -> None:
         self._now += seconds
         if self._now > self._end and not self._patient:
+            self.closed = True
             raise HostClosed

@@ -38,7 +38,8 @@ def _place(step: Step, line: int, source: Source | None) -> str:
     if step.offset is None:
         return " on entry"
     if line and source and step.unit.module.file is source.module:
-        return f" at {source.label}:{line}"
+        file, line = source.origins[line - 1] if source.origins else ("", line)
+        return f" at {file or source.label}:{line}"
     return f" at offset {step.offset:04X}" + ", decompiled" * bool(line)
 
 
@@ -48,7 +49,7 @@ def _lines(unit: Unit, source: Source | None) -> dict[int | None, tuple[int, str
     target = Target.S3A if file.series_3a else Target.S3
     try:
         if source and file is source.module:
-            lines = split_lines(source.text)
+            lines = source.lines
             procs = parse(lines, target, Report(lines)).procs
             procs = [proc for proc in procs if proc.name == procedure.name]
         else:

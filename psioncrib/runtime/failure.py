@@ -1,5 +1,6 @@
 """An error that the program did not handle, and the calls that led to it."""
 
+from collections.abc import Sequence
 from traceback import walk_tb
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from psioncrib.runtime.units import UNIT, Unit
 
 class Source(NamedTuple):
     label: str
-    text: str
+    lines: list[str]  # After any preprocessing
+    origins: Sequence[tuple[str, int]]  # Of each, if there was: any included file, and the line
     module: ObjectFile  # What it was translated to
 
 

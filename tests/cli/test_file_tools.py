@@ -190,10 +190,12 @@ def test_verify_reports_by_procedure(run):
     assert "P1: identical" in result.stderr and "P2: differs in max stack, code" in result.stderr
 
 
-def test_verify_compares_the_versions(run):
+def test_verify_compares_the_whole_file(run):
     data = FLOW.read_bytes()
     result = run("decompile", "--verify", "-", input=patched(data, second_header(data) + 6, "H", 7))
-    assert result.exit_code == 1 and "header has the versions 1/111F/0007" in result.stderr
+    assert result.exit_code == 0 and "REM @versions 0001 111F 0007" in result.stdout
+    result = run("decompile", "--verify", "-", input=patched(data, second_header(data), "H", 7))
+    assert result.exit_code == 0 and "but not the lengths" in result.stderr
 
 
 @pytest.mark.parametrize("tail", [bytes(range(256)), bytes(9), b"\x1a"], ids=["data", "0", "1A"])

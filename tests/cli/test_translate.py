@@ -1,10 +1,16 @@
+import hashlib
+import io
 import unicodedata
+import zipfile
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from psioncrib import read_object_file
-from tests.formats.support import CRIBHELP, SAMPLES, icon_of, read
+from tests.archive.support import zipped
+from tests.cli.support import written
+from tests.formats.support import CRIBHELP, SAMPLES, icon_of, pic, read
 
 TEXT = (SAMPLES / "opl/STRINGS.OPL").read_bytes().decode("cp850")
 EXPECTED = SAMPLES / "opl/s3a/STRINGS.OPO"
@@ -165,3 +171,79 @@ def test_an_icon_in_the_greens_of_the_screen_keeps_its_shades(run, tmp_path, tar
 def test_what_is_not_a_source_gets_one_line(run, data, cause):
     result = run("translate", "-", "-o", "-", input=data)
     assert (result.exit_code, result.stderr.count("\n")) == (1, 1) and cause in result.stderr
+
+
+def test_an_icon_is_found_in_a_drives_layout_unless_one_is_given(run, tmp_path):
+    for folder in ("opl", "Opd"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "Opd/demo.pic").write_bytes(on_drive := pic((24, 24, 1)))
+    (tmp_path / "given").write_bytes(given := pic((24, 24, 2)))
+    for name in ("\\OPD\\DEMO.PIC", "DEMO"):
+        for flags, icon in ([], on_drive), (["--icon", tmp_path / "given"], given):
+            assert application(run, tmp_path / "opl", name, *flags).exit_code == 0
+            assert read(tmp_path / "opl/A.OPA").icon_file == icon
+    source = "APP a\nENDA\nPROC a:\nENDP"
+    result = run("translate", "-", "-o", "-", "--icon", tmp_path / "given", input=source)
+    assert read_object_file(result.stdout_bytes).icon_file == given
+
+
+def test_defines_and_include_folders(run, here):
+    (here / "h").mkdir()
+    (here / "h/K.OPH").write_text("#ifdef DEBUG\nPROC a:\n  RETURN N+\nENDP\n#endif")
+    flags = ["-", "-o", "-", "-DDEBUG", "-D", "N=1", "-I", "h"]
+    result = run("translate", *flags, input="#include <k.oph>")
+    assert result.stderr.startswith(f"{Path('h/K.OPH')}:3:12: error: expected a value")
+    result = run("translate", *flags, input="PROC a:\nRETURN N\nENDP")
+    assert read_object_file(result.stdout_bytes).procedures[0].code == b"\x4f\x01\x7c\xc0"
+
+
+@pytest.mark.parametrize("in_zip", [False, True])
+def test_many_sources_and_a_bad_one_stops_nothing(run, here, in_zip):
+    files = {
+        "a/ONE.OPL": b'#include "H.OPH"\nAPP one\nICON "I"\nENDA\nPROC a:\nENDP',
+        "a/H.OPH": b"#define A",
+        "a/I.PIC": pic((24, 24, 1)),
+        "bad.opl": b"PROC a:\nPRNT\nENDP",
+        "two.opl": b"PROC a:\nENDP",
+        "README": b"PROC a:\nENDP",
+    }
+    if in_zip:
+        (here / "src").write_bytes(zipped(files))
+    else:
+        zipfile.ZipFile(io.BytesIO(zipped(files))).extractall("src")
+    result = run("translate", "src", "-o", "out")
+    assert result.exit_code == 1 and "bad.opl:2:1: error" in result.stderr
+    assert written(here / "out") == ["a/ONE.OPA", "two.opo"]
+    assert read(here / "out/a/ONE.OPA").icon_file == files["a/I.PIC"]
+    assert run("translate", "src", "-o", "-").exit_code == 2
+
+
+def test_an_original_is_proved_and_never_replaced_by_an_edit(run, here):
+    (here / "X.OPA").write_bytes(original := CRIBHELP.read_bytes())
+    result = run("decompile", "X.OPA", "-o", ".", "--verify")
+    assert f"SHA-256 {hashlib.sha256(original).hexdigest()}: identical" in result.stderr
+    assert "identical to the file" in run("translate", "X.OPL").stderr
+    (here / "X.OPL").write_bytes((here / "X.OPL").read_bytes().replace(b"you hand", b"your hand"))
+    assert run("translate", "X.OPL").exit_code == 1 and (here / "X.OPA").read_bytes() == original
+    assert "not the same as the file" in run("translate", "X.OPL", "-o", "Y.OPA").stderr
+
+
+BODY = "LOCAL a%\nDO\na%=a%+1 :PRINT a%\nUNTIL a%=9\n" * 20
+
+
+@pytest.mark.parametrize(
+    ("source", "line", "cause"),
+    [
+        ("DICE:\n" + BODY, 1, "Organiser II"),
+        ("\nroll%:(n%)\n" + BODY, 2, "Organiser II"),
+        (f"PORC a:\n{BODY}ENDP\nPROC b:\na:\nENDP", 1, "did you mean PROC?"),
+        (f"PROC b:\nENDP\nPRO a:\n{BODY}ENDP", 3, "did you mean PROC?"),
+        (f"PROCmain:\n{BODY}ENDP", 1, "PROC needs a space"),
+        (f"main:\n{BODY}ENDP", 1, "is PROC missing?"),
+        ('AP x\nTYPE 1\nEXT "A"\nENDA\nPROC b:\nENDP', 1, "did you mean APP?"),
+    ],
+    ids=lambda value: str(value)[:8],
+)
+def test_one_cause_gives_one_error(run, source, line, cause):
+    stderr = run("translate", "-", "-o", "-", input=source).stderr
+    assert f"input:{line}:1: error" in stderr and cause in stderr and "1 error;" in stderr

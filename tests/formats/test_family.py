@@ -79,7 +79,7 @@ def test_a_truncated_native_program_keeps_its_icon():
     ("data", "words"),
     [
         (b"", "empty"),
-        (b"PK\x03\x04\x14\0", "zip archive: unpack"),
+        (b"PK\x03\x04\x14\0", "a zip archive"),
         (bytes.fromhex("37000010 73000010 68010010"), "Series 5 .* OpoLua"),
         (bytes.fromhex("37000010 42000010"), "Series 5"),
         (b"OPLDatabaseFile\0", "data file"),

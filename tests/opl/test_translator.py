@@ -12,7 +12,7 @@ from tests.opl.support import proc, translated
 @pytest.mark.parametrize("path", OBJECT_FILES[1:], ids=short_name)
 def test_the_same_bytes_as_the_handheld(path):
     source = decode_source((SAMPLES / "opl" / f"{path.stem}.OPL").read_bytes())
-    module, warnings = translate_text(
+    module, warnings, *_ = translate_text(
         source,
         Target(path.parent.name),
         read(path).source_name,
@@ -206,7 +206,7 @@ def test_the_series_3_rejects_what_came_with_the_3a(source):
 
 def test_to_the_series_3_a_3a_keyword_is_a_name():
     source = proc("LOCAL font\nfont=ALLOC(2)")
-    module, (warning,) = translate_text(source, Target.S3, "", lambda _: b"")
+    module, (warning,), *_ = translate_text(source, Target.S3, "", lambda _: b"")
     assert [each.name for each in module.procedures[0].externals] == ["ALLOC"]
     assert "ALLOC is a Series 3a keyword" in warning.message
 

@@ -1,27 +1,14 @@
-"""Runs OPL in this process, on drives in memory and a scripted clock."""
+"""Runs OPL as `psioncrib.run` does, but with the process and its host laid open."""
 
-from datetime import datetime
 from typing import NamedTuple
 
-from psioncrib.formats.objectfile import build_object_file, read_object_file
+import psioncrib
 from psioncrib.host.script import ScriptHost, parse_script
 from psioncrib.machines import MACHINES
-from psioncrib.opl.opcodes import Target
-from psioncrib.opl.translator import translate_text
 from psioncrib.runtime.failure import Failure
 from psioncrib.runtime.files.drives import Drives, MemoryVolume
-from psioncrib.runtime.files.names import LOCAL, FileName
-from psioncrib.runtime.process import Process, Setup
-
-START = datetime(1994, 6, 1, 10)
-
-
-class Paper:
-    echoes = False
-    text = ""
-
-    def write(self, text):
-        self.text += text
+from psioncrib.runtime.process import Process
+from psioncrib.scripted import Paper, ScriptedRun, memory_drives, usual_path
 
 
 class Run(NamedTuple):
@@ -37,7 +24,7 @@ def translated(source, target="s3a"):
     """Source with no PROC is the body of one."""
     if "PROC " not in source:
         source = f"PROC main:\n{source}\nENDP"
-    return build_object_file(translate_text(source, Target(target), "", None).module)
+    return psioncrib.translate(source, target=target)
 
 
 def run_opl(
@@ -57,27 +44,25 @@ def run_opl(
     `started` is given the process before it runs, and `more` goes to its `Setup`.
     """
     data = translated(program, machine) if isinstance(program, str) else program
-    module = read_object_file(data)
-    folder, extension = ("APP", ".OPA") if module.app else ("OPO", ".OPO")
-    contents = {**dict(files), f"{folder}/{name}{extension}": data}
-    drive = MemoryVolume({tuple(path.split("/")): each for path, each in contents.items()})
-    drive.make_folder(("OPD",))
-    host, paper, notes = ScriptHost(parse_script(keys), START), Paper(), []
-    setup = Setup(
-        module=module,
-        path=FileName(LOCAL, "A:", f"\\{folder}\\", name, extension),
-        machine=MACHINES[machine],
-        host=host,
-        drives=Drives({"A": drive, "M": MemoryVolume(), **dict(volumes)}),
+    module = psioncrib.read_object_file(data)
+    path, drive = usual_path(module, name, "A"), memory_drives("A")["A"]
+    for each, content in {**dict(files), "/".join(path.place): data}.items():
+        drive.write(tuple(each.split("/")), content)
+    paper, notes = Paper(), []
+    run = ScriptedRun(
+        module,
+        path,
+        Drives({"A": drive, "M": MemoryVolume(), **dict(volumes)}),
+        parse_script(keys),
+        MACHINES[machine],
         note=notes.append,
         teletype=paper if plain else None,
         **more,
     )
-    process = Process(setup)
-    started(process)
-    failure = process.run()
+    started(run.process)
+    failure = run.process.run()
     written = {"/".join(place): each for place, each in drive.files.items()}
-    return Run(failure, paper.text, notes, written, host, process)
+    return Run(failure, paper.text, notes, written, run.host, run.process)
 
 
 def printed(program, keys="wait:60", machine="s3a", **more):

@@ -64,7 +64,7 @@ def decompile(files: tuple[str, ...], output: str | None, verify: bool, force: b
     run_batch(inputs, work, deliver, to_stdout=destination is None)
 
 
-def _decompile(verify: bool, for_screen: bool, file: PsionFile, size: int) -> ToolResult[_Made]:
+def _decompile(verify: bool, for_screen: bool, file: PsionFile, data: bytes) -> ToolResult[_Made]:
     module = as_module(file)
     if not module.procedures and not module.app:
         raise PsioncribError(module.damage[0] if module.damage else "there are no procedures")
@@ -79,7 +79,10 @@ def _decompile(verify: bool, for_screen: bool, file: PsionFile, size: int) -> To
     failures = [
         f"not verified: {part} {difference}" for part, difference in comparisons if difference
     ]
-    return ToolResult(_Made(decompiled, comparisons), decompiled.warnings, failures)
+    warnings = list(decompiled.warnings)
+    if verify and not failures and not comparisons[-1].part.startswith(verifying.WHOLE_FILE):
+        warnings.append("each part is identical, but not the lengths or padding around them")
+    return ToolResult(_Made(decompiled, comparisons), warnings, failures)
 
 
 def _icon_name(place: PurePath) -> PurePath:

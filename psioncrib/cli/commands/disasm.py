@@ -43,7 +43,7 @@ def disasm(file: str, proc: str | None) -> None:
     run_batch([one_input(file)], partial(_list, proc), lambda _, rows: _print(rows), to_stdout=True)
 
 
-def _list(name: str | None, file: PsionFile, size: int) -> ToolResult[list[Row]]:
+def _list(name: str | None, file: PsionFile, data: bytes) -> ToolResult[list[Row]]:
     module = as_module(file)
     taken = module.stored_names()
     rows: list[Row] = []

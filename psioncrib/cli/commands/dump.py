@@ -56,6 +56,6 @@ def _is_report(path: Path) -> bool:
     return bool(_OPENING.match(content_of(path)))
 
 
-def _describe(file: PsionFile, size: int) -> ToolResult[Description]:
-    found = describe(file, size)
+def _describe(file: PsionFile, data: bytes) -> ToolResult[Description]:
+    found = describe(file, len(data))
     return ToolResult(found, found.faults)

@@ -84,7 +84,7 @@ def _is_ours(path: Path) -> bool:
 
 
 def _draw(
-    scale: int, lcd: bool, every: bool, file: PsionFile, size: int
+    scale: int, lcd: bool, every: bool, file: PsionFile, data: bytes
 ) -> ToolResult[list[bytes]]:
     if isinstance(file, Fon):
         fonts = file.fonts if every else [file]

@@ -11,11 +11,11 @@ import click
 from psioncrib.cli.destination import refuse_replacing
 from psioncrib.cli.keys_option import parse_keys
 from psioncrib.cli.output import tell
-from psioncrib.cli.programs import Program, mount, open_program
+from psioncrib.cli.programs import Program, mounted, open_program
 from psioncrib.cli.rom_option import rom_look, rom_option, stored_rom
 from psioncrib.host.plain import PlainHost, Streams
 from psioncrib.host.script import Script, ScriptHost
-from psioncrib.machines import MACHINES, S3, S3A, Machine
+from psioncrib.machines import MACHINES, Machine
 from psioncrib.printable import printable
 from psioncrib.runtime.calendar import EPOCH, from_seconds
 from psioncrib.runtime.failure import Failure
@@ -110,48 +110,51 @@ def run(
 ) -> None:
     """Run an OPO or OPA, or OPL source, as a Series 3 or 3a does.
 
-    What the program stores on drive M is kept for its next run. It can read the files beside it,
-    but writes only to its drives.
+    PROGRAM may also be a zip or a folder that holds one, or a path through a zip, such as
+    GAMES.ZIP/APP/GAME.OPA.
+
+    What the program stores on drive M is kept for its next run. It can read the files that came
+    with it, but writes only to its drives.
     """
-    program = open_program(file, MACHINES.get(machine or ""))
-    chosen = MACHINES.get(machine or "", S3A if program.module.series_3a else S3)
+    program = open_program(file, MACHINES.get(machine or ""), may_ask=keys is None)
+    chosen = program.machine
     live = keys is None and not plain
     if screenshot:
-        refuse_replacing(screenshot, program.file, Path(rom) if rom else None, *program.icons)
-    path, drives = mount(program, folders)
+        refuse_replacing(screenshot, Path(rom) if rom else None, *program.read)
     look = rom_look(
         stored_rom() if rom is None and live else rom or "", stored=rom is None, report=tell
     )
-    set_up = partial(
-        Setup,
-        module=program.module,
-        path=path,
-        machine=chosen,
-        drives=drives,
-        note=partial(_note, program.label),
-        trace=_to_stderr if trace else None,
-        look=look.on(chosen) if look else None,
-    )
-    try:
-        if live:
-            from psioncrib.cli.live_run import run_live
+    with mounted(program, folders) as (path, drives):
+        set_up = partial(
+            Setup,
+            module=program.module,
+            path=path,
+            machine=chosen,
+            drives=drives,
+            note=partial(_note, program.label),
+            trace=_to_stderr if trace else None,
+            look=look.on(chosen) if look else None,
+        )
+        try:
+            if live:
+                from psioncrib.cli.live_run import run_live
 
-            failure, screen = run_live(
-                lambda host: set_up(host=host),
-                chosen,
-                program.label,
-                display,
-                clock,
-                real_speed=speed == "real",
-            )
-        else:
-            start = clock or datetime.now()
-            host = PlainHost(start) if keys is None else ScriptHost(keys, start)
-            setup = set_up(host=host)
-            failure = Process(_on_streams(setup, keys) if plain else setup).run()
-            screen = host.screen
-    except KeyboardInterrupt:
-        raise click.exceptions.Exit(130) from None
+                failure, screen = run_live(
+                    lambda host: set_up(host=host),
+                    chosen,
+                    program.label,
+                    display,
+                    clock,
+                    real_speed=speed == "real",
+                )
+            else:
+                start = clock or datetime.now()
+                host = PlainHost(start) if keys is None else ScriptHost(keys, start)
+                setup = set_up(host=host)
+                failure = Process(_on_streams(setup, keys) if plain else setup).run()
+                screen = host.screen
+        except KeyboardInterrupt:
+            raise click.exceptions.Exit(130) from None
     if screenshot:
         _photograph(screenshot, screen, chosen)
     if failure:

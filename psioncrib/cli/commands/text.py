@@ -36,7 +36,7 @@ def text(file: str, every: bool, markdown: bool) -> None:
     run_batch([one_input(file)], partial(_lines, every, markdown), deliver, to_stdout=True)
 
 
-def _lines(every: bool, markdown: bool, file: PsionFile, size: int) -> ToolResult[list[str]]:
+def _lines(every: bool, markdown: bool, file: PsionFile, data: bytes) -> ToolResult[list[str]]:
     module = as_module(file)
     if not every:
         write = _dialog_as_markdown if markdown else _dialog_as_text

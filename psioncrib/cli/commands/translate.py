@@ -1,12 +1,17 @@
 """`translate`: OPL source as an OPO or OPA."""
 
 import codecs
+import math
 import os
 import sys
-from pathlib import Path
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path, PurePath
+from typing import Any
 
 import click
 
+from psioncrib.cli.batch import ToolResult, run_jobs
 from psioncrib.cli.destination import (
     STDOUT,
     Destination,
@@ -14,14 +19,19 @@ from psioncrib.cli.destination import (
     refuse_replacing,
     write_output,
 )
-from psioncrib.cli.inputs import STDIN, STDIN_FD, Input, named_input
-from psioncrib.cli.output import tell
-from psioncrib.cli.translating import translate_input
+from psioncrib.cli.inputs import STDIN_FD, Input, WrongKindError, find_among, is_batch, on_disk
+from psioncrib.cli.translating import Attempt, Built, Choices, attempt, in_containers, settle
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import ENCODING, FormatError, counted
 from psioncrib.formats.objectfile import MAX_SOURCE_NAME, ObjectFile, read_object_file
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.words import CHARACTERS
+
+_VERDICTS = {
+    None: "",
+    True: ", identical to the file that it was decompiled from",
+    False: ", not the same as the file that it was decompiled from",
+}
 
 
 def _encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
@@ -38,12 +48,22 @@ def _source_name(_context: click.Context, _option: click.Parameter, name: str | 
     return name
 
 
+def _defines(
+    _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
+) -> tuple[tuple[str, str], ...]:
+    defines = tuple((name, body) for name, _, body in (each.partition("=") for each in given))
+    for name, _ in defines:
+        if not (name.isascii() and name.isidentifier()):
+            raise click.BadParameter(f"{name!r} is not a name of letters, digits and _")
+    return defines
+
+
 @click.command()
-@click.argument("file", metavar="SOURCE")
+@click.argument("files", nargs=-1, required=True, metavar="SOURCE...")
 @click.option(
     "-o",
     "--output",
-    metavar="FILE",
+    metavar="PATH",
     help="A file, a folder, or - for standard output.  [default: beside the source]",
 )
 @click.option(
@@ -63,49 +83,94 @@ def _source_name(_context: click.Context, _option: click.Parameter, name: str | 
     callback=_encoding,
     help="Of the source.  [default: by byte-order mark; else UTF-8 if valid; else cp850 or cp1252]",
 )
-def translate(
-    file: str,
-    output: str | None,
-    target: Target | None,
-    source_name: str | None,
-    encoding: str | None,
-) -> None:
+@click.option(
+    "--icon",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="A PIC or PNG to use, whatever the source's ICON line says.",
+)
+@click.option(
+    "-D",
+    "--define",
+    "defines",
+    multiple=True,
+    callback=_defines,
+    metavar="NAME[=TEXT]",
+    help="As if the source began with #define NAME TEXT.",
+)
+@click.option(
+    "-I",
+    "--include",
+    "include_folders",
+    multiple=True,
+    type=click.Path(path_type=Path, exists=True, file_okay=False),
+    metavar="FOLDER",
+    help="Look here too for the files that #include names.",
+)
+def translate(files: tuple[str, ...], output: str | None, **chosen: Any) -> None:
     """Turn OPL source into an OPO, or an OPA if it has APP...ENDA.
 
-    SOURCE may be - for standard input.
+    A SOURCE is a file; a folder or zip, whose .OPL files are taken; or - for standard input.
     """
-    given = named_input(file)
+    inputs, around = find_among(files)
+    many = is_batch(inputs)
+    if output == STDOUT and many:
+        raise click.UsageError("Only one program can go to standard output.")
     if output == STDOUT and sys.stdout.isatty():
         raise click.UsageError("An object file cannot be shown on a terminal.")
-    try:
-        module, data, _, icons = translate_input(
-            given, target, source_name, encoding, outcome="nothing was written"
-        )
-    except PsioncribError as error:
-        raise PsioncribError(f"{given.label}: {error}") from error
-    if output == STDOUT:
-        click.echo(data, nl=False)
-        return
-    folder = Path() if file == STDIN else Path(file).parent
-    destination = Destination(output or f"{folder}/", [given], force=False)
-    path = destination.folder / (destination.name or _output_name(given, module))
-    refuse_replacing(path, given.path or STDIN_FD, *icons)
-    if not destination.name and os.path.lexists(path) and (doubt := _not_a_build(path, module)):
-        raise PsioncribError(f"{path}: {doubt}; name it with -o to replace it")
-    write_output(path, data)
-    tell(f"wrote {path}: {counted(len(module.procedures), 'procedure')}, {len(data):,} bytes")
+    destination = Destination(None if output == STDOUT else output, inputs, force=False)
+    written: dict[str, str] = {}
+
+    def deliver(given: Input, attempted: Attempt) -> str | None:
+        built = settle(given.label, attempted, "nothing was written")
+        if output == STDOUT:
+            click.echo(built.data, nl=False)
+            return None
+        name = _output_name(given, built.module)
+        if destination.name:
+            path = destination.folder / destination.name
+        elif output is None and given.path:
+            path = given.path.with_name(name)
+        else:
+            path = destination.path_for(given.place.with_name(name) if many else PurePath(name))
+        refuse_replacing(path, on_disk(given) or STDIN_FD, *built.read)
+        if (first := written.setdefault(str(path).casefold(), given.label)) != given.label:
+            raise PsioncribError(f"{path}: just made from {first}")
+        if not destination.name and os.path.lexists(path) and (doubt := _not_a_build(path, built)):
+            raise PsioncribError(f"{path}: {doubt}; name it with -o to replace it")
+        write_output(path, built.data)
+        size = f"{counted(len(built.module.procedures), 'procedure')}, {len(built.data):,} bytes"
+        return f"wrote {path}: {size}{_VERDICTS[built.is_original]}"
+
+    members = in_containers(around)
+    job = partial(_translate, Choices(**chosen), members)
+    # Every worker would be sent all the members, again and again.
+    run_jobs(inputs, job, deliver, parallel_from=math.inf if members else None)
 
 
-def _not_a_build(path: Path, module: ObjectFile) -> str | None:
+def _translate(
+    choices: Choices, members: Mapping[PurePath, bytes], given: Input
+) -> ToolResult[Attempt]:
+    # A header or a read-me can hold procedures too, so the content does not tell.
+    if given.in_folder and given.place.suffix.lower() != ".opl" and not given.refusal:
+        raise WrongKindError("not named .OPL")
+    return ToolResult(attempt(given, choices, members))
+
+
+def _not_a_build(path: Path, built: Built) -> str | None:
     """Why the file is not shown to be an earlier build, and no more, of the same source.
 
     The program that a source was decompiled from often lies beside it, under this very name.
     """
+    module = built.module
+    if (content := content_of(path)) == built.data:
+        return None
     try:
-        other = read_object_file(content_of(path))
+        other = read_object_file(content)
     except FormatError:
         return "not a program that could have been made from this source"
-    if other.source_name != module.source_name:
+    # A rebuilt original has its old source name, which a later version of it may have too.
+    if other.source_name != built.own_name:
         return f"made from another source, {other.source_name}"
     if other.damage:
         return other.damage[0]

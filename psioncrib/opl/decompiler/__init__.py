@@ -12,6 +12,7 @@ from psioncrib.opl import syntax as ast
 from psioncrib.opl.codepages import MARK, guess_code_page, is_utf8
 from psioncrib.opl.decompiler.parts import Decompiler
 from psioncrib.opl.decompiler.printer import Printer
+from psioncrib.opl.fingerprint import Fingerprint
 from psioncrib.opl.instructions import decode
 from psioncrib.opl.opcodes import BY_NAME, Target
 from psioncrib.opl.remarks import append_remarks, heading
@@ -59,6 +60,8 @@ def decompile_module(module: ObjectFile, *, for_screen: bool = False) -> Decompi
     texts = [decompiler.procedure(procedure) for procedure in module.procedures]
     if module.appended:
         texts.append(append_remarks(module.appended))
+    if module.original and not module.damage:
+        texts.append(Fingerprint.of(module).remarks())
     body = "".join("\n" + "\n".join(lines) + "\n" for lines in texts)
     if (lines := body.count("\n") + _OPENING_LINES) > MAX_LINES or len(
         body

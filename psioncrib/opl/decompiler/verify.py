@@ -10,6 +10,8 @@ from psioncrib.opl.decompiler import Decompilation
 from psioncrib.opl.translator import translate_text
 from psioncrib.opl.translator.source import decode_source
 
+WHOLE_FILE = "the whole file"
+
 
 class Comparison(NamedTuple):
     part: str  # A procedure's name, or words for some other part of the file
@@ -17,12 +19,14 @@ class Comparison(NamedTuple):
 
 
 def verify(module: ObjectFile, decompiled: Decompilation) -> list[Comparison]:
-    """Only the source name and line numbers may differ."""
+    """Part by part. If the whole file comes back too, the last comparison says so."""
     try:
         source = decode_source(decompiled.for_machine("ICON.PIC"))
-        again = translate_text(source, None, "", lambda _: module.icon_file).module
+        made = translate_text(source, None, "", lambda _: module.icon_file)
     except PsioncribError as error:
         return [Comparison("source", f"does not translate: {error}")]
+    original = made.fingerprint and made.fingerprint.restore(made.module)
+    again = original or made.module
     pairs = zip(module.procedures, again.procedures, strict=True)
     comparisons = [Comparison(old.name, _difference(old, new)) for old, new in pairs]
     if module.embedded:
@@ -31,6 +35,8 @@ def verify(module: ObjectFile, decompiled: Decompilation) -> list[Comparison]:
         comparisons.append(_compare("appended data", module.appended, again.appended))
     if (old := _versions(module)) != (new := _versions(again)):
         comparisons.append(Comparison("header", f"has the versions {old}, not {new}"))
+    if original and made.fingerprint:
+        comparisons.append(Comparison(f"{WHOLE_FILE}, SHA-256 {made.fingerprint.sha256}", ""))
     return comparisons
 
 

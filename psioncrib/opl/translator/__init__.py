@@ -1,10 +1,10 @@
 """OPL source to an object file, byte for byte as the handheld's translator makes it.
 
-lines -> tokens -> syntax tree -> instructions -> procedures
+lines -> preprocessed lines -> tokens -> syntax tree -> instructions -> procedures
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from psioncrib.errors import PsioncribError
 from psioncrib.formats import pic
@@ -12,32 +12,64 @@ from psioncrib.formats.objectfile import AppRecord, ObjectFile, embed_app
 from psioncrib.formats.proctable import MAX_PROCEDURES, TOO_MANY
 from psioncrib.machines import S3, S3A
 from psioncrib.opl import syntax as ast
+from psioncrib.opl.fingerprint import Fingerprint
 from psioncrib.opl.opcodes import Target
-from psioncrib.opl.translator.diagnostics import Diagnostic, Report, SourceError
+from psioncrib.opl.translator.diagnostics import Diagnostic, Origin, Report, SourceError, in_order
 from psioncrib.opl.translator.directions import appended_bytes, stated_target
 from psioncrib.opl.translator.icons import as_pic
 from psioncrib.opl.translator.parser import parse
 from psioncrib.opl.translator.procedures import translate_procedure
 from psioncrib.opl.translator.scope import Scope
-from psioncrib.opl.translator.source import read_lines
-from psioncrib.opl.words import MAX_EXT, MAX_PATH, capitals, foreign_keyword
+from psioncrib.opl.translator.source import check_lines, needs_preprocessing, split_lines
+from psioncrib.opl.words import MAX_EXT, MAX_LINES, MAX_PATH, capitals, foreign_keyword
+
+if TYPE_CHECKING:
+    from psioncrib.opl.translator.preprocessor import ReadHeader
 
 _MAX_ICON = 32767
+
+
+class Listing(NamedTuple):
+    """The lines that were parsed."""
+
+    lines: list[str]
+    origins: Sequence[Origin]  # Empty if they are just those of the source
 
 
 class Translation(NamedTuple):
     module: ObjectFile
     warnings: list[Diagnostic]
+    listing: Listing
+    fingerprint: Fingerprint | None  # Of the file that the source was decompiled from
+
+
+def _no_header(name: str, includer: str) -> tuple[str, bytes]:
+    raise PsioncribError(f"there is no {name}")
 
 
 def translate_text(
-    text: str, target: Target | None, source_name: str, read_icon: Callable[[str], bytes]
+    text: str,
+    target: Target | None,
+    source_name: str,
+    read_icon: Callable[[str], bytes],
+    *,
+    read_header: "ReadHeader" = _no_header,
+    defines: Mapping[str, str] | None = None,
+    default_icon: str | None = None,
 ) -> Translation:
-    """`read_icon` is given the name in an ICON line, and returns a PIC or a PNG.
+    """`read_icon` is given the name in an ICON line, or else the default, for a PIC or a PNG.
 
     With no `target`, the source may state one. Raises TranslationError.
     """
-    lines, report = read_lines(text)
+    lines = split_lines(text)
+    report = Report(lines)
+    if needs_preprocessing(lines) or any(name in text for name in defines or ()):
+        from psioncrib.opl.translator.preprocessor import preprocess
+
+        lines, report = preprocess(lines, read_header, defines or {})
+    if len(lines) > MAX_LINES:
+        raise PsioncribError(f"longer than the limit of {MAX_LINES:,} lines, with its includes")
+    check_lines(text, lines, report)
     target = target or stated_target(lines, report)
     appended = appended_bytes(lines, report)
     program = parse(lines, target, report)
@@ -47,6 +79,10 @@ def translate_text(
         translate_procedure(proc, scope, target, report)
         for proc, scope in zip(program.procs, scopes, strict=True)
     )
+    if program.app and default_icon:
+        program.app.settings.setdefault(
+            "ICON", ast.Constant("str", default_icon, at=program.app.at)
+        )
     embedded = _embed(program.app, target, read_icon, report) if program.app else ()
     report.check()
     shared = {each.name for procedure in procedures for each in procedure.globals}
@@ -62,7 +98,9 @@ def translate_text(
         embedded=embedded,
         appended=appended,
     )
-    return Translation(module, sorted(report.warnings))
+    return Translation(
+        module, in_order(report.warnings), Listing(lines, report.origins), Fingerprint.read(lines)
+    )
 
 
 def _check_procs(procs: list[ast.Proc], report: Report) -> None:
@@ -72,8 +110,7 @@ def _check_procs(procs: list[ast.Proc], report: Report) -> None:
     firsts: dict[str, ast.Proc] = {}
     for proc in procs:
         if (first := firsts.setdefault(proc.name, proc)) is not proc and proc.name:
-            message = f"{proc.name.lower()}: is already defined, on line {first.at.line}"
-            report.error(proc.at, message)
+            report.error(proc.at, f"{proc.name.lower()}: is already defined, on {{}}", first.at)
 
 
 def _embed(

@@ -1,20 +1,38 @@
 """Parses a program: its APP block and its procedures."""
 
+import re
+
 from psioncrib.formats.proctable import MAX_CODE_SIZE
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.frame import MAX_FRAME
 from psioncrib.opl.opcodes import Target, type_of
 from psioncrib.opl.translator.diagnostics import Report, SourceError
-from psioncrib.opl.translator.scanner import Scanner, is_lacked
+from psioncrib.opl.translator.scanner import Scanner, Token, is_lacked
 from psioncrib.opl.translator.statements import BodyParser, variable_name
-from psioncrib.opl.words import MEMORY_NAMES
+from psioncrib.opl.words import MEMORY_NAMES, capitals
 
 _MAX_ELEMENTS, _MAX_STRING = 32767, 255
 
 
 def parse(lines: list[str], target: Target, report: Report) -> ast.Program:
     """Errors go into `report`, and the statements that hold them are left out."""
+    if at := _organiser_heading(lines):
+        message = (
+            "a name with no PROC, and no ENDP: this looks like Organiser II source, a different OPL"
+        )
+        report.error(at, message)
+        report.check()
     return _Parser(Scanner(target), report).program(lines)
+
+
+def _organiser_heading(lines: list[str]) -> ast.Place | None:
+    """There a file is one procedure, and its first line is just the name."""
+    number, first = next(((n, line) for n, line in enumerate(lines, 1) if line.strip()), (0, ""))
+    if not re.fullmatch(r"\s*[A-Za-z][A-Za-z0-9]*[%$]?:\s*(\(.*\))?\s*", first):
+        return None
+    if any(re.search(r"(?i)(^|:)\s*(PROC|ENDP)\b", line) for line in lines):
+        return None
+    return ast.Place(number, len(first) - len(first.lstrip()) + 1)
 
 
 class _Parser:
@@ -24,6 +42,7 @@ class _Parser:
         self._program = ast.Program()
         self._app: ast.AppBlock | None = None  # While it is open
         self._body: BodyParser | None = None
+        self._astray = False  # Since a statement that is outside any procedure
 
     def program(self, lines: list[str]) -> ast.Program:
         for number, line in enumerate(lines, 1):
@@ -67,7 +86,7 @@ class _Parser:
     def _statement(self) -> bool:
         """Whether another may follow with no separator."""
         scanner = self._scanner
-        word, at = scanner.token.word, scanner.token.at
+        word = scanner.token.word
         if word == "PROC":
             self._proc()
         elif self._body:
@@ -79,8 +98,18 @@ class _Parser:
         elif word == "APP":
             self._open_app()
         else:
-            raise SourceError(at, f"{scanner.token} is outside any procedure: is PROC missing?")
+            self._stray()
         return False
+
+    def _stray(self) -> None:
+        """All that follows is outside too, for the same cause, until a block ends or begins."""
+        scanner = self._scanner
+        token, first = scanner.token, not self._astray
+        self._astray = token.word not in ("ENDP", "ENDA")
+        if first:
+            raise SourceError(token.at, _why_outside(token))
+        while not scanner.at_statement_end:
+            scanner.take()
 
     def _in_procedure(self, body: BodyParser) -> bool:
         scanner = self._scanner
@@ -108,6 +137,7 @@ class _Parser:
             self._body.close()
             self._report.error(self._program.procs[-1].at, "this PROC has no ENDP")
         self._app = self._body = None
+        self._astray = False
 
     def _proc(self) -> None:
         scanner = self._scanner
@@ -180,6 +210,17 @@ class _Parser:
         if value is None or value.type != type_:
             raise SourceError(at, f"{word} takes {wanted}")
         app.settings[word] = value
+
+
+def _why_outside(token: Token) -> str:
+    from difflib import get_close_matches
+
+    typed = capitals(token.text)
+    if token.kind == "call" and typed.startswith("PROC"):
+        return "PROC needs a space before the procedure's name"
+    if token.kind == "name" and (near := get_close_matches(typed, ["PROC", "APP"], 1, 0.65)):
+        return f"{token} is not a keyword: did you mean {near[0]}?"
+    return f"{token} is outside any procedure: is PROC missing?"
 
 
 def _size(size: ast.Constant, most: int, what: str) -> int:

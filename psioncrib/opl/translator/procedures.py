@@ -58,7 +58,7 @@ class _StatementCoder(Coder):
             try:
                 self._statement(statement)
             except SourceError as error:
-                self._report.error(error.at, str(error))
+                self._report.error(error.at, str(error), error.see)
 
     def check_labels(self) -> None:
         for label in self._references:

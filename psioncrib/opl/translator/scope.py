@@ -69,8 +69,9 @@ class Scope:
         if symbol.argument_count != count:
             raise SourceError(
                 call.at,
-                f"{call.name.lower()}: is given {count} here, but {symbol.argument_count} on line "
-                f"{symbol.at.line}; calls must agree in their number of arguments",
+                f"{call.name.lower()}: is given {count} here, but {symbol.argument_count} on {{}}; "
+                "calls must agree in their number of arguments",
+                symbol.at,
             )
         return symbol
 
@@ -122,5 +123,5 @@ class Scope:
     def _add(self, symbol: Symbol) -> None:
         first = self._variables.setdefault((symbol.name, symbol.array), symbol)
         if first is not symbol:
-            message = f"{symbol.name.lower()} is already declared, on line {first.at.line}"
-            raise SourceError(symbol.at, message)
+            message = f"{symbol.name.lower()} is already declared, on {{}}"
+            raise SourceError(symbol.at, message, first.at)

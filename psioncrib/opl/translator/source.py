@@ -23,11 +23,13 @@ _MARKS = (
 )
 _LACKED = re.compile(f"[^{re.escape(CHARACTERS[1:])}]")
 # Enough of OPL's syntax to tell code from literals and remarks, before it is parsed.
-_LITERAL = r'"[^"\r\n]*"|%[^\r\n]'
-_NAME = r"[^\W\d_][^\W_]*[%&$]?"
-_REMARK = r"(?i:REM)(?![^\W_]|[%&$:])[^\r\n\x1a]*"
-_BEFORE_CTRL_Z = re.compile(rf"(?:{_REMARK}|{_NAME}|{_LITERAL}|[^\x1a])*+")
-_PARTS = re.compile(rf"(?P<remark>{_REMARK})|{_NAME}|{_LITERAL}|(?P<space>[^\S\0-\x7f])")
+LITERAL = r'"[^"\r\n]*"|%[^\r\n]'
+OPL_NAME = r"[^\W\d_][^\W_]*[%&$]?"
+REMARK = r"(?i:REM)(?![^\W_]|[%&$:])[^\r\n\x1a]*"
+_BEFORE_CTRL_Z = re.compile(rf"(?:{REMARK}|{OPL_NAME}|{LITERAL}|[^\x1a])*+")
+_PARTS = re.compile(rf"(?P<remark>{REMARK})|{OPL_NAME}|{LITERAL}|(?P<space>[^\S\0-\x7f])")
+# Nothing that this finds outside a remark or a literal is valid OPL.
+_PREPROCESSED = rf"{REMARK}|{OPL_NAME}|{LITERAL}|(?P<sign>^\s*#|/\*|\\\Z)"
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 
 
@@ -77,7 +79,7 @@ def _code_page(data: bytes, warn: Callable[[str], object]) -> str:
 
 
 def _first_foreign_word(line: str) -> str:
-    words = re.split(r'[ "\t]', _without_remark(line[:MAX_LINE]))
+    words = re.split(r'[ "\t]', without_remark(line[:MAX_LINE]))
     return next((word for word in words if not word.isascii()), "")
 
 
@@ -89,24 +91,26 @@ def split_lines(text: str) -> list[str]:
     return lines
 
 
-def read_lines(text: str) -> tuple[list[str], Report]:
-    """The lines, and a report that has what is wrong with their characters and lengths."""
-    lines = split_lines(text)
-    report = Report(lines)
+def needs_preprocessing(lines: list[str]) -> bool:
+    suspects = (line for line in lines if "#" in line or "/*" in line or line.endswith("\\"))
+    return any(part["sign"] for line in suspects for part in re.finditer(_PREPROCESSED, line))
+
+
+def check_lines(text: str, lines: list[str], report: Report) -> None:
+    """Report what is wrong with their characters and lengths, and make all spaces plain."""
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE:
             message = f"this line has {len(line):,} characters, and the limit is {MAX_LINE}"
             report.error(Place(number, MAX_LINE + 1), message)
         elif not line.isascii() or "\0" in line:
             lines[number - 1] = line = _PARTS.sub(_plain_space, line)
-            for found in _LACKED.finditer(_without_remark(line)):
+            for found in _LACKED.finditer(without_remark(line)):
                 report.error(Place(number, found.start() + 1), _lacked(found[0]))
-    if max(map(len, lines)) > MAX_LINE:
+    if max(map(len, lines), default=0) > MAX_LINE:
         report.check()  # A long line could hold any amount of nonsense.
-    if re.search(r"(?i)\bPROC[ \t]+\w+[%&$]?:", text[_end_of_text(text) :]):
+    if lines and re.search(r"(?i)\bPROC[ \t]+\w+[%&$]?:", text[_end_of_text(text) :]):
         at = Place(len(lines), len(lines[-1]) + 1)
         report.warn(at, "a Ctrl-Z ends the text here, so the procedures after it are left out")
-    return lines, report
 
 
 def _end_of_text(text: str) -> int:
@@ -115,7 +119,7 @@ def _end_of_text(text: str) -> int:
     return found.end() if found else len(text)
 
 
-def _without_remark(line: str) -> str:
+def without_remark(line: str) -> str:
     return next((line[: part.start()] for part in _PARTS.finditer(line) if part["remark"]), line)
 
 

@@ -6,16 +6,17 @@ import stat
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from psioncrib.atomic import write_atomically
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.runtime.characters import UPPER, decode, encode
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import PART, FileName, Place
+
+if TYPE_CHECKING:
+    from psioncrib.runtime.files.companions import Companions
 
 CAPACITY = 8 * 1024 * 1024  # That of the largest pack
 OVERHEAD = 512  # What each file or folder takes besides, so that their number is limited too
@@ -73,6 +74,7 @@ class MemoryVolume:
 
     def write(self, place: Place, data: bytes) -> None:
         self.files[place] = data
+        self._folders.update(place[:end] for end in range(len(place)))
 
     def make_folder(self, place: Place) -> None:
         self._folders.add(place)
@@ -103,14 +105,11 @@ class FolderVolume:
             path = self._find(folder)
             if folder and not (path and path.is_dir()):
                 return None
-            return {name: _entry(found) for name, found in _scan(path or self.root).items()}
+            return {name: entry_of(found) for name, found in _scan(path or self.root).items()}
 
     def read(self, place: Place) -> bytes:
-        with _as_opl_error(Err.READ_FAILED), self._existing(place).open("rb") as file:
-            data = file.read(CAPACITY + 1)
-        if len(data) > CAPACITY:
-            raise OplError(Err.READ_FAILED, detail=f"{place[-1]} is larger than a drive")
-        return data
+        with _as_opl_error(Err.READ_FAILED):
+            return read_whole(self._existing(place))
 
     def write(self, place: Place, data: bytes) -> None:
         with _as_opl_error(Err.WRITE_FAILED):
@@ -158,6 +157,14 @@ class FolderVolume:
         return path
 
 
+def read_whole(path: Path) -> bytes:
+    with _as_opl_error(Err.READ_FAILED), path.open("rb") as file:
+        data = file.read(CAPACITY + 1)
+    if len(data) > CAPACITY:
+        raise OplError(Err.READ_FAILED, detail=f"{path.name} is larger than a drive")
+    return data
+
+
 def name_on_disk(name: str) -> str:
     return _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", name)
 
@@ -175,17 +182,17 @@ def _scan(folder: Path) -> dict[str, os.DirEntry[str]]:
             found = sorted(listing, key=lambda each: each.name, reverse=True)
     except (FileNotFoundError, NotADirectoryError):
         return {}
-    return {name: each for each in found if (name := name_on_drive(each.name)) and _is_plain(each)}
+    return {name: each for each in found if (name := name_on_drive(each.name)) and is_plain(each)}
 
 
-def _is_plain(entry: os.DirEntry[str]) -> bool:
+def is_plain(entry: os.DirEntry[str]) -> bool:
     if entry.is_dir(follow_symlinks=False):
         status = entry.stat(follow_symlinks=False)  # A Windows junction passes for a folder.
         return not getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_REPARSE_POINT
     return entry.is_file(follow_symlinks=False)
 
 
-def _entry(found: os.DirEntry[str]) -> Entry:
+def entry_of(found: os.DirEntry[str]) -> Entry:
     status = found.stat(follow_symlinks=False)
     folder = stat.S_ISDIR(status.st_mode)
     return Entry(folder, 0 if folder else status.st_size, status.st_mtime)
@@ -202,46 +209,10 @@ def _as_opl_error(code: Err) -> Iterator[None]:
         raise OplError(code, detail=str(error)) from error
 
 
-class Companions:
-    """The files that came with a program, which are never written. They are found by name."""
-
-    _DEPTH, _MOST = 3, 2000
-
-    def __init__(self, volume: Volume) -> None:
-        self.volume = volume
-
-    @cached_property
-    def files(self) -> dict[Place, Entry]:
-        found: dict[Place, Entry] = {}
-        folders: list[Place] = [()]
-        for folder in folders:  # Nearest first, since the folder may be someone's whole home
-            try:
-                entries = self.volume.entries(folder) or {}
-            except OplError:
-                continue
-            for name, entry in sorted(entries.items()):
-                if not entry.is_folder:
-                    found[*folder, name] = entry
-                elif len(folder) < self._DEPTH:
-                    folders.append((*folder, name))
-            if len(found) + len(folders) > self._MOST:
-                break
-        return found
-
-    def find(self, wanted: Place) -> Place | None:
-        """Of those with the name, the one whose folders end most like the ones wanted."""
-
-        def likeness(place: Place) -> int:
-            return sum(takewhile(bool, map(str.__eq__, place[::-1], wanted[::-1])))
-
-        named = (place for place in self.files if place[-1:] == wanted[-1:])
-        return max(named, key=likeness, default=None)
-
-
 @dataclass
 class Drives:
     volumes: dict[str, Volume]  # By letter. There is always an M.
-    companions: Companions | None = None
+    companions: "Companions | None" = None
     # The user's own folders may hold any amount already, so only what is added is counted.
     uncounted: frozenset[str] = frozenset()
     # Files that stand at a full name without being on its drive, such as a program just translated

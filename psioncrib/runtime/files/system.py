@@ -205,7 +205,7 @@ class FileSystem:
                 raise OplError(Err.ACCESS_DENIED)
             return self._volume(path).read(path.place)
         if (companions := self._drives.companions) and (found := self._companion(path)):
-            return companions.volume.read(found)
+            return companions.read(found)
         self.check_folder(path)
         raise OplError(Err.NO_FILE)
 

@@ -3,30 +3,36 @@
 Arguments are checked here, so that the modules behind it can trust their types.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
 from enum import StrEnum
 from typing import TypeVar
 
+from psioncrib.api.results import Run, RunError
 from psioncrib.cribbage import cards, scoring
 from psioncrib.cribbage.cards import DECK, Card, CardError
 from psioncrib.cribbage.rules import Rules
 from psioncrib.errors import PsioncribError
 from psioncrib.formats import objectfile
 from psioncrib.formats.objectfile import ObjectFile, build_object_file
+from psioncrib.machines import MACHINES
 from psioncrib.opl.decompiler import decompile_module
 from psioncrib.opl.inspect import dialogs
 from psioncrib.opl.opcodes import Target
-from psioncrib.opl.translator import translate_text
+from psioncrib.opl.translator import Listing, translate_text
 from psioncrib.opl.translator.diagnostics import TranslationError
 from psioncrib.opl.translator.source import decode_source
 
 __all__ = [
     "PsioncribError",
+    "Run",
+    "RunError",
     "TranslationError",
     "decompile",
     "find_dialogs",
     "parse_cards",
     "read_object_file",
+    "run",
     "score_hand",
     "translate",
 ]
@@ -38,6 +44,11 @@ Warn = Callable[[str], object]
 
 class _ArgumentError(PsioncribError, ValueError):
     pass
+
+
+class _MachineName(StrEnum):
+    S3 = "s3"
+    S3A = "s3a"
 
 
 def read_object_file(data: bytes) -> ObjectFile:
@@ -69,24 +80,77 @@ def translate(
     target: str | None = None,
     source_name: str = "",
     icon: bytes | None = None,
+    includes: Mapping[str, str | bytes] | None = None,
     warn: Warn | None = None,
 ) -> bytes:
     """An OPO or OPA. `icon` is the PIC or PNG file that any ICON line stands for."""
 
+    return _translate(source, target, source_name, icon, includes, _warner(warn))[0]
+
+
+def _translate(
+    source: str | bytes,
+    target: str | None,
+    source_name: str,
+    icon: bytes | None,
+    includes: Mapping[str, str | bytes] | None,
+    warn: Warn,
+) -> tuple[bytes, Listing]:
     def read_icon(name: str) -> bytes:
         if icon is None:
             raise PsioncribError(f"the content of {name} must be given as `icon`")
         return _bytes(icon, "icon")
 
-    warn = _warner(warn)
+    def read_header(name: str, includer: str) -> tuple[str, str | bytes]:
+        if name.upper() not in headers:
+            raise PsioncribError(f"the content of {name} must be given in `includes`")
+        return name, headers[name.upper()]
+
+    headers = {name.upper(): content for name, content in _files(includes, "includes").items()}
     chosen = None if target is None else _choice(target, Target, "target")
     if isinstance(source, bytes):
         source = decode_source(source, None, warn)
     name = _text(source_name, "source_name")
-    module, warnings = translate_text(_text(source, "source"), chosen, name, read_icon)
-    for warning in warnings:
+    made = translate_text(_text(source, "source"), chosen, name, read_icon, read_header=read_header)
+    for warning in made.warnings:
         warn(str(warning))
-    return build_object_file(module)
+    original = made.fingerprint.restore(made.module) if made.fingerprint and not name else None
+    return build_object_file(original or made.module), made.listing
+
+
+def run(
+    program: str | bytes,
+    keys: str = "wait:60",
+    *,
+    machine: str | None = None,
+    files: Mapping[str, str | bytes] | None = None,
+    plain: bool = False,
+    clock: datetime | None = None,
+    warn: Warn | None = None,
+) -> Run:
+    """Run source, or an OPO or OPA, until it or its keys end. It takes no real time to wait.
+
+    Raises RunError for an error that the program does not handle.
+    """
+    from psioncrib.api.running import run_module  # The runtime is most of the package.
+
+    warn = _warner(warn)
+    target = None if machine is None else _choice(machine, _MachineName, "machine").value
+    if not isinstance(program, str):
+        program = _bytes(program, "program, if it is no str,")
+    listing = None
+    if isinstance(program, str) or not program.startswith(objectfile.SIGNATURE):
+        program, listing = _translate(program, target, "", None, None, warn)
+    return run_module(
+        objectfile.read_object_file(program),
+        listing,
+        _text(keys, "keys"),
+        MACHINES.get(target or ""),
+        _files(files, "files"),
+        plain=_typed(plain, bool, "plain must be True or False"),
+        clock=None if clock is None else _typed(clock, datetime, "clock must be a datetime"),
+        warn=warn,
+    )
 
 
 def parse_cards(text: str | Iterable[str]) -> tuple[Card, ...]:
@@ -136,6 +200,15 @@ def _warner(warn: Warn | None) -> Warn:
 def _bytes(value: object, name: str) -> bytes:
     given = bytes(value) if isinstance(value, bytearray | memoryview) else value
     return _typed(given, bytes, f"{name} must be the bytes of a file")
+
+
+def _files(value: object, name: str) -> dict[str, str | bytes]:
+    if not isinstance(value, Mapping | None):
+        raise _ArgumentError(f"{name} must be a dict, but is of type {type(value).__name__}")
+    return {
+        _text(key, f"a key of {name}"): each if isinstance(each, str) else _bytes(each, key)
+        for key, each in (value or {}).items()
+    }
 
 
 def _text(value: object, name: str) -> str:

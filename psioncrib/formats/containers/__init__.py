@@ -1,0 +1,41 @@
+"""Files that hold files: zips, ROMs, packs, and any other image of memory or of a disk."""
+
+from psioncrib.formats.common import FormatError
+from psioncrib.formats.containers.member import Allowance, Container, Member
+from psioncrib.formats.identify import READERS, is_zip, may_hold_files
+
+
+def read_container(data: bytes, allowance: Allowance) -> Container | None:
+    """None for any other file. Raises FormatError if nothing can be read, or over a limit."""
+    if not may_hold_files(data):
+        return None
+    if is_zip(data):
+        from psioncrib.formats.containers.pkzip import read_zip
+
+        return read_zip(data, allowance)
+    from psioncrib.formats.containers.fat import read_fat
+    from psioncrib.formats.containers.flash import read_flash
+
+    return read_fat(data, allowance) or read_flash(data, allowance) or _read_image(data, allowance)
+
+
+def _read_image(data: bytes, allowance: Allowance) -> Container | None:
+    from psioncrib.formats.containers.carving import carve
+    from psioncrib.formats.rom import is_rom, read_rom
+
+    warnings: tuple[str, ...] = ()
+    if is_rom(data):
+        try:
+            rom = read_rom(data)
+        except FormatError as error:
+            warnings = (f"its files have no names, since it is {error}",)
+        else:
+            allowance.take(sum(len(file.data) for file in rom.files), len(rom.files))
+            listed = [Member((file.name,), file.data, file.offset) for file in rom.files]
+            members = (*listed, *carve(data, allowance, listed))
+            return Container("ROM image", members, damage=rom.damage)
+    found = carve(data, allowance)
+    # What is found in a damaged file is part of it, and one that stands alone is no image.
+    if data.startswith(tuple(READERS)) and (not found[1:] or found[0].offset):
+        return None
+    return Container("image", tuple(found), warnings=warnings) if found else None

@@ -1,0 +1,115 @@
+"""Finds programs, pictures, fonts and sounds in an image that has no directory for them.
+
+A signature is not enough, since ROMs and translators have them all as plain strings. So the
+header after it must make sense, and that also says where the file ends.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+
+from construct import Array, Int32ul
+
+from psioncrib.formats import fon, native, objectfile, pic, wve
+from psioncrib.formats.common import MAX_FILE_SIZE, parse_at
+from psioncrib.formats.containers.member import Allowance, Member
+
+_Extent = tuple[int, str] | None  # A file's size, and the extension for its kind
+_TELLING = 128  # A header has its checksums by here.
+
+
+def carve(data: bytes, allowance: Allowance, known: Sequence[Member] = ()) -> list[Member]:
+    """Those that do not start within a `known` one. Each is named after its offset."""
+    taken = bytearray(len(data) if known else 0)
+    for member in known:
+        if member.offset is not None:
+            taken[member.offset : member.offset + len(member.data)] = b"\1" * len(member.data)
+    found = []
+    at = 0
+    while match := _SIGNATURES.search(data, at):
+        start, at = match.span()
+        allowance.take(0)
+        extent = None if known and taken[start] else _MEASURES[match[0]](data, start)
+        if extent and extent[0] <= MAX_FILE_SIZE:
+            at = max(start + extent[0], at)
+            found.append(Member((f"{start:06X}.{extent[1]}",), data[start:at], start))
+            allowance.take(len(found[-1].data), 0)
+    # A small chip shows more than once in a dump, and then so do its files.
+    listed = {member.data[:_TELLING] for member in known}
+    return [member for member in found if member.data[:_TELLING] not in listed]
+
+
+def _is_version(word: int) -> bool:
+    """Psion's are hex digits and a letter, such as 1.11F."""
+    return 0x1000 <= word < 0x8000 and word & 15 > 9
+
+
+def _object_file(data: bytes, start: int) -> _Extent:
+    first, end = parse_at(objectfile.FIRST_HEADER, data, start)
+    if not first or first.format_version != 1 or first.second_header < end - start:
+        return None
+    second, _ = parse_at(objectfile.SECOND_HEADER, data, start + first.second_header)
+    if not second or not first.second_header < second.table < second.file_size:
+        return None
+    extension = "OPA" if first.second_header > end - start else "OPO"
+    return (second.file_size, extension) if _is_version(second.translator_version) else None
+
+
+def _native_program(data: bytes, start: int) -> _Extent:
+    header, end = parse_at(native.HEADER, data, start)
+    if not header or not _is_version(header.format_version) or header.header_size < end - start:
+        return None
+    inside = all(slot.offset + slot.size <= header.header_size for slot in header.slots)
+    return (native.stated_size(header), "IMG") if inside else None
+
+
+def _picture(data: bytes, start: int) -> _Extent:
+    header, table = parse_at(pic.HEADER, data, start)
+    if not header or header.version != pic.VERSION or not 0 < header.count <= pic.MAX_BITMAPS:
+        return None
+    end = 0
+    for _ in range(header.count):
+        entry, table = parse_at(pic.ENTRY, data, table)
+        if not entry or not 0 < entry.size == pic.row_size(entry.width) * entry.height:
+            return None
+        if table + entry.distance >= len(data):
+            return None
+        end = max(end, table + entry.distance + entry.size)
+    return end - start, "PIC"
+
+
+def _font(data: bytes, start: int) -> _Extent:
+    header, _ = parse_at(fon.HEADER, data, start)
+    if not header or not header.first <= header.last < fon.CODES:
+        return None
+    sound = 0 < header.height == header.ascent + header.descent <= fon.MAX_GLYPH_SIDE
+    size = header.size + fon.SIZE_COUNTS_FROM
+    return (size, "FON") if sound and size > fon.HEADER.sizeof() else None
+
+
+def _fonts(data: bytes, start: int) -> _Extent:
+    header, table = parse_at(fon.COLLECTION, data, start)
+    if not header or not 0 < header.count <= fon.MAX_MEMBERS:
+        return None
+    distances, end = parse_at(Array(header.count, Int32ul), data, table)
+    last = distances and parse_at(fon.MEMBER, data, end + distances[-1])[1]
+    extent = _font(data, last) if last and data.startswith(fon.SIGNATURES, last) else None
+    return extent and (last - start + extent[0], "FON")
+
+
+def _sound(data: bytes, start: int) -> _Extent:
+    header, end = parse_at(wve.HEADER, data, start)
+    # Converters on the PC turn the version round.
+    sound = header and header.version in (0x100F, 0x0F10) and header.count
+    return (end - start + header.count, "WVE") if sound else None
+
+
+_MEASURES: dict[bytes, Callable[[bytes, int], _Extent]] = {
+    objectfile.SIGNATURE: _object_file,
+    native.SIGNATURE: _native_program,
+    pic.SIGNATURE: _picture,
+    fon.NORMAL_SIGNATURE: _font,
+    fon.FAST_SIGNATURE: _font,
+    fon.COLLECTION_SIGNATURE: _fonts,
+    wve.SIGNATURE: _sound,
+}
+_SIGNATURES = re.compile(b"|".join(map(re.escape, _MEASURES)))

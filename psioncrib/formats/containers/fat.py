@@ -1,0 +1,118 @@
+"""Images of RAM packs, which have the FAT12 or FAT16 file system of a DOS disk."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
+from construct import Byte, Bytes, Int16ul, Int32ul, OneOf, Padding, Struct
+
+from psioncrib.formats import signatures
+from psioncrib.formats.common import counted, parse_at
+from psioncrib.formats.containers.member import (
+    MAX_FOLDERS,
+    Allowance,
+    Container,
+    Member,
+    dos_name,
+    dos_time,
+)
+
+BOOT_SECTOR = Struct(
+    "jump" / OneOf(Bytes(1), signatures.RAM_PACK),
+    Padding(10),
+    "sector_size" / OneOf(Int16ul, {128 << n for n in range(6)}),
+    "cluster_sectors" / OneOf(Byte, {1 << n for n in range(8)}),
+    "reserved_sectors" / Int16ul,
+    "tables" / OneOf(Byte, {1, 2}),
+    "root_entries" / Int16ul,
+    "sectors" / Int16ul,
+    "media" / OneOf(Byte, range(0xF0, 0x100)),
+    "table_sectors" / Int16ul,
+)
+ENTRY = Struct(
+    "name" / Bytes(11),
+    "attributes" / Byte,
+    Padding(10),
+    "time" / Int16ul,
+    "date" / Int16ul,
+    "cluster" / Int16ul,
+    "size" / Int32ul,
+)
+_LABEL, _FOLDER = 0x08, 0x10  # A part of a long name passes for a label.
+_DELETED = b"\xe5"
+_FIRST_CLUSTER, _MOST_IN_FAT12 = 2, 4084
+
+
+def read_fat(data: bytes, allowance: Allowance) -> Container | None:
+    boot, _ = parse_at(BOOT_SECTOR, data, 0)
+    if not (boot and boot.reserved_sectors and boot.root_entries and boot.table_sectors):
+        return None
+    disk = _Disk(data, boot, allowance)
+    if disk.root >= len(data):
+        return None
+    members = tuple(disk.walk((), data[disk.root : disk.root + disk.root_size]))
+    return Container("RAM pack", members, damage=tuple(disk.damage))
+
+
+class _Disk:
+    def __init__(self, data: bytes, boot: Any, allowance: Allowance) -> None:
+        self._data = data
+        self._allowance = allowance
+        sector = boot.sector_size
+        self._table = boot.reserved_sectors * sector
+        self.root: int = self._table + boot.tables * boot.table_sectors * sector
+        self.root_size: int = boot.root_entries * ENTRY.sizeof()
+        self._start: int = self.root + -(-self.root_size // sector) * sector
+        self._cluster_size: int = boot.cluster_sectors * sector
+        clusters = ((boot.sectors * sector or len(data)) - self._start) // self._cluster_size
+        self._bits = 12 if clusters <= _MOST_IN_FAT12 else 16
+        # Each is read once, so no loop or shared chain can make more of the disk than there is.
+        self._unread = set(range(_FIRST_CLUSTER, _FIRST_CLUSTER + min(clusters, 0xFFF4)))
+        self.damage: list[str] = []
+
+    def walk(self, folder: tuple[str, ...], listing: bytes) -> Iterator[Member]:
+        step = ENTRY.sizeof()
+        slots = (listing[at : at + step] for at in range(0, len(listing) - step + 1, step))
+        for slot in takewhile(lambda slot: slot[0], slots):
+            if slot.startswith((_DELETED, b".")):
+                continue
+            self._allowance.take(0)
+            entry = ENTRY.parse(slot)
+            # A name that really starts with the mark of deletion is stored with a 5.
+            names = (*folder, dos_name(_DELETED + entry.name[1:] if slot[0] == 5 else entry.name))
+            if entry.attributes & _LABEL:
+                continue
+            if not entry.attributes & _FOLDER:
+                yield self._file(names, entry)
+            elif len(folder) < MAX_FOLDERS and (inside := self._chain(entry.cluster)):
+                yield from self.walk(names, inside)
+            else:
+                self.damage.append(f"the folder {'/'.join(names)} cannot be read")
+
+    def _file(self, names: tuple[str, ...], entry: Any) -> Member:
+        content = self._chain(entry.cluster)[: entry.size]
+        self._allowance.take(len(content), 0)
+        short = len(content) < entry.size
+        return Member(
+            names,
+            content,
+            self._offset(entry.cluster) if content else None,
+            dos_time(entry.date, entry.time),
+            f"the pack has only its first {counted(len(content), 'byte')}" * short,
+        )
+
+    def _chain(self, cluster: int) -> bytes:
+        parts = []
+        while cluster in self._unread:
+            self._unread.remove(cluster)
+            start = self._offset(cluster)
+            parts.append(self._data[start : start + self._cluster_size])
+            if len(parts[-1]) < self._cluster_size:
+                break
+            at, shift = divmod(self._table * 8 + cluster * self._bits, 8)
+            word = int.from_bytes(self._data[at : at + 2], "little")
+            cluster = word >> shift & (1 << self._bits) - 1
+        return b"".join(parts)
+
+    def _offset(self, cluster: int) -> int:
+        return self._start + (cluster - _FIRST_CLUSTER) * self._cluster_size

@@ -1,0 +1,73 @@
+"""What every container gives, and how much of it there may be."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from psioncrib.formats.common import ENCODING, Checked, FormatError
+
+MAX_MEMBERS = 50_000
+MAX_FOLDERS = 32  # One within another, in a container
+_MB = 1 << 20
+# An empty pack shrinks a thousandfold, so a small zip has room for a few of the largest.
+_FREE_SIZE, _MAX_RATIO = 32 * _MB, 50
+MAX_UNPACKED = 1024 * _MB
+
+
+class Member(NamedTuple):
+    names: tuple[str, ...]  # Its folders and its own, as they are stored: not fit to be a path.
+    data: bytes
+    offset: int | None = None  # In an image
+    modified: datetime | None = None
+    damage: str = ""  # Why `data` is not the whole of it
+
+
+@dataclass(frozen=True)
+class Container(Checked):
+    kind: str
+    members: tuple[Member, ...]
+
+
+class OverLimitError(FormatError):
+    """This ends the reading of the outermost container, too."""
+
+
+class Allowance:
+    """What one container may still unpack to, with all those that are nested in it."""
+
+    def __init__(self, size: int, room: int = MAX_UNPACKED) -> None:
+        """`room` is what the containers before this one have left."""
+        self._own_limit = _FREE_SIZE + _MAX_RATIO * size
+        self._limit = min(self._own_limit, room)
+        self._members = 0
+        self.used = 0
+
+    @property
+    def left(self) -> int:
+        return self._limit - self.used
+
+    def take(self, size: int, members: int = 1) -> None:
+        self.used += size
+        self._members += members
+        if self._members > MAX_MEMBERS:
+            raise OverLimitError(f"more files inside than the limit of {MAX_MEMBERS:,}")
+        if self.used > self._own_limit:
+            limit = f"{self._own_limit // _MB:,} MB"
+            raise OverLimitError(f"unpacks to more than {limit}, the limit for a file of its size")
+        if self.left < 0:
+            limit = f"{MAX_UNPACKED // _MB:,} MB"
+            raise OverLimitError(f"one command unpacks at most {limit}: give it less at a time")
+
+
+def dos_name(stored: bytes) -> str:
+    """From eight characters and three, padded with spaces."""
+    stem, extension = (part.decode(ENCODING).rstrip(" \0") for part in (stored[:8], stored[8:]))
+    return f"{stem}.{extension}" if extension else stem
+
+
+def dos_time(date: int, time: int) -> datetime | None:
+    with suppress(ValueError):
+        day = 1980 + (date >> 9), date >> 5 & 15, date & 31
+        return datetime(*day, time >> 11, time >> 5 & 63, (time & 31) * 2)
+    return None

@@ -1,0 +1,138 @@
+"""Zip archives, from PKZIP 1.0 on."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from io import BytesIO
+from typing import Any
+
+from construct import Bytes, Const, Int16ul, Int32ul, Struct, this
+
+from psioncrib.formats.common import ENCODING, FormatError, counted, parse_at
+from psioncrib.formats.containers.member import MAX_MEMBERS, Allowance, Container, Member, dos_time
+from psioncrib.formats.containers.old_methods import explode, unshrink
+from psioncrib.formats.identify import MAX_ZIP_SIZE
+
+_LOCAL, _LISTED = b"PK\3\4", b"PK\1\2"
+# This comes before each member's data. The directory at the end of the file is `zipfile`'s to read.
+LOCAL_HEADER = Struct(
+    signature=Const(_LOCAL),
+    version=Int16ul,
+    flags=Int16ul,
+    method=Int16ul,
+    time=Int16ul,
+    date=Int16ul,
+    crc=Int32ul,
+    packed_size=Int32ul,
+    size=Int32ul,
+    name_size=Int16ul,
+    extra_size=Int16ul,
+    name=Bytes(this.name_size),
+)
+_ENCRYPTED, _LARGE_WINDOW, _CODED_LITERALS, _SIZES_FOLLOW = 1, 2, 4, 8
+_STORED, _SHRUNK, _IMPLODED, _DEFLATED = 0, 1, 6, 8
+_STEP = 1 << 16
+
+
+def read_zip(data: bytes, allowance: Allowance) -> Container:
+    if len(data) > MAX_ZIP_SIZE:
+        raise FormatError(f"a zip archive larger than the limit of {MAX_ZIP_SIZE >> 20} MB")
+    if (listed := data.count(_LISTED)) > MAX_MEMBERS:
+        allowance.take(0, listed)
+    try:
+        entries = zipfile.ZipFile(BytesIO(data)).infolist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError):
+        members = tuple(_recover(data, allowance))
+        if not members:
+            raise FormatError("a zip archive that is damaged before its first file") from None
+        lost = f"the zip's directory is lost, but {counted(len(members), 'file')} could be found"
+        return Container("zip archive", members, damage=(lost,))
+    # Nothing unpacks to more than it says, so a bomb is refused before any work is done.
+    allowance.take(sum(max(each.file_size, each.compress_size) for each in entries), len(entries))
+    files = (each for each in entries if not each.orig_filename.endswith(("/", "\\")))
+    return Container("zip archive", tuple(_listed(data, entry, allowance) for entry in files))
+
+
+def _listed(data: bytes, entry: zipfile.ZipInfo, allowance: Allowance) -> Member:
+    header, start = None, 0
+    if 0 <= entry.header_offset < len(data):
+        header, start = parse_at(LOCAL_HEADER, data, entry.header_offset)
+    if header is None:
+        return Member(_names(entry.orig_filename), b"", damage="not where the zip says that it is")
+    allowance.take(header.name_size, 0)
+    header.crc, header.packed_size, header.size = entry.CRC, entry.compress_size, entry.file_size
+    return _member(header, data, start + header.extra_size)
+
+
+def _recover(data: bytes, allowance: Allowance) -> Iterator[Member]:
+    """By the local headers, as when a download broke off."""
+    at = 0
+    while (at := data.find(_LOCAL, at)) >= 0:
+        header, start = parse_at(LOCAL_HEADER, data, at)
+        if header is None:
+            break
+        start += header.extra_size
+        if header.flags & _SIZES_FOLLOW and header.method == _DEFLATED:
+            content, taken = _inflate(memoryview(data)[start:], allowance.left + 1)
+            header.crc, header.packed_size, header.size = zlib.crc32(content), taken, len(content)
+            if header.crc.to_bytes(4, "little") not in data[start + taken : start + taken + 8]:
+                header.size += 1
+        allowance.take(header.size)
+        if not header.name.endswith((b"/", b"\\")):
+            yield _member(header, data, start)
+        at = start + header.packed_size
+
+
+def _member(header: Any, data: bytes, start: int) -> Member:
+    packed = data[start : start + header.packed_size]
+    content, damage = b"", ""
+    if header.flags & _ENCRYPTED:
+        damage = "locked with a password"
+    elif (unpacked := _unpack(header, packed)) is None:
+        method = zipfile.compressor_names.get(header.method, header.method)  # type: ignore[attr-defined]
+        damage = f"packed by a method that we do not read ({method}): unpack the zip first"
+    elif len(content := unpacked) < header.size:
+        damage = f"the zip has only its first {counted(len(content), 'byte')}"
+    elif zlib.crc32(content) != header.crc:
+        damage = "fails the zip's CRC check"
+    modified = dos_time(header.date, header.time)
+    return Member(_names(_decoded(header.name)), content, modified=modified, damage=damage)
+
+
+def _unpack(header: Any, packed: bytes) -> bytes | None:
+    """As much as is sound, and no more than the stated size."""
+    if header.method == _STORED:
+        return packed[: header.size]
+    if header.method == _DEFLATED:
+        return _inflate(memoryview(packed), header.size)[0]
+    if header.method == _SHRUNK:
+        return unshrink(packed, header.size)
+    if header.method == _IMPLODED:
+        large, coded = (bool(header.flags & bit) for bit in (_LARGE_WINDOW, _CODED_LITERALS))
+        return explode(packed, header.size, large_window=large, coded_literals=coded)
+    return None
+
+
+def _inflate(packed: memoryview, most: int) -> tuple[bytes, int]:
+    """And how many bytes that took."""
+    inflater, parts, at = zlib.decompressobj(-zlib.MAX_WBITS), [], 0
+    with suppress(zlib.error):
+        while most > 0 and not inflater.eof and (step := packed[at : at + _STEP]):
+            parts.append(inflater.decompress(step, most))
+            most -= len(parts[-1])
+            at += len(step)
+    return b"".join(parts), at - len(inflater.unused_data)
+
+
+def _decoded(name: bytes) -> str:
+    """Many zips do not say which they use. Code page 437 has the same letters as 850."""
+    try:
+        return name.decode()
+    except UnicodeDecodeError:
+        return name.decode(ENCODING)
+
+
+def _names(path: str) -> tuple[str, ...]:
+    return tuple(re.split(r"[/\\]", path))

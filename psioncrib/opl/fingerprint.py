@@ -1,0 +1,90 @@
+"""What an object file holds besides its program, kept in remarks so as to rebuild it whole."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from psioncrib.formats.common import ENCODING, FormatError
+from psioncrib.formats.objectfile import ObjectFile, build_object_file
+from psioncrib.machines import BY_VERSION
+
+_REMARK = re.compile(r"(?i)\s*REM\s+@(sha256|source|lines|versions)\s+(.*?)\s*")
+# Only plain ASCII is safe from editors, and a preprocessor would see a comment in /*.
+_SPELT_OUT = re.compile(rb'[^ -~]|["%*]')
+_NAME_IN_LINE, _NUMBERS_IN_LINE = 64, 12
+
+
+def sha256(data: bytes) -> str:
+    import hashlib  # It takes a twentieth of `dump`'s time, and most runs have no use for it.
+
+    return hashlib.sha256(data).hexdigest()
+
+
+class Fingerprint(NamedTuple):
+    sha256: str
+    stored_name: bytes  # With any final zero
+    lines: tuple[int, ...]
+    versions: tuple[int, ...]  # Format, translator and runtime; or none, if they are the usual
+
+    @classmethod
+    def of(cls, module: ObjectFile) -> "Fingerprint":
+        versions = module.format_version, module.translator_version, module.runtime_version
+        usual = any(versions == (1, version, version) for version in BY_VERSION)
+        return cls(
+            sha256(module.original),
+            module.source_name.encode(ENCODING) + b"\0" * module.zero_after_name,
+            tuple(procedure.line for procedure in module.procedures),
+            () if usual else versions,
+        )
+
+    @classmethod
+    def read(cls, lines: list[str]) -> "Fingerprint | None":
+        """Remarks that have been spoilt are only remarks."""
+        found: dict[str, list[str]] = {"sha256": [], "source": [], "lines": [], "versions": []}
+        for remark in filter(None, (_REMARK.fullmatch(line) for line in lines if "@" in line)):
+            found[remark[1].lower()].append(remark[2])
+        with suppress(ValueError):
+            (digest,) = found["sha256"]
+            name = "".join(part[1:-1] for part in found["source"]).encode("ascii")
+            return cls(
+                digest.lower(),
+                re.sub(rb"%(..)", lambda code: bytes.fromhex(code[1].decode()), name),
+                tuple(int(number) - 1 for number in " ".join(found["lines"]).split()),
+                tuple(int(word, 16) for word in " ".join(found["versions"]).split()),
+            )
+        return None
+
+    def remarks(self) -> list[str]:
+        name, lines = self.stored_name, self.lines
+        parts = (name[at : at + _NAME_IN_LINE] for at in range(0, len(name), _NAME_IN_LINE))
+        spelt = (_SPELT_OUT.sub(lambda char: b"%%%02X" % char[0][0], part) for part in parts)
+        rows = (lines[at : at + _NUMBERS_IN_LINE] for at in range(0, len(lines), _NUMBERS_IN_LINE))
+        return [
+            "REM With these, psioncrib translate rebuilds the original file if no code is changed.",
+            f"REM @sha256 {self.sha256}",
+            *(f'REM @source "{part.decode()}"' for part in spelt),
+            *(f"REM @lines {' '.join(str(line + 1) for line in row)}" for row in rows),
+            *[f"REM @versions {' '.join(f'{n:04X}' for n in self.versions)}"] * bool(self.versions),
+        ]
+
+    def restore(self, module: ObjectFile) -> ObjectFile | None:
+        """The original, if that is what the module turns out to be."""
+        with suppress(ValueError, FormatError):
+            pairs = zip(module.procedures, self.lines, strict=True)
+            whole = replace(
+                module,
+                source_name=self.stored_name.removesuffix(b"\0").decode(ENCODING),
+                zero_after_name=self.stored_name.endswith(b"\0"),
+                procedures=tuple(replace(procedure, line=line) for procedure, line in pairs),
+            )
+            if self.versions:
+                layout, translator, runtime = self.versions
+                whole = replace(whole, format_version=layout, translator_version=translator)
+                whole = replace(whole, runtime_version=runtime)
+            if (
+                whole.series_3a == module.series_3a
+                and sha256(build_object_file(whole)) == self.sha256
+            ):
+                return whole
+        return None

@@ -1,0 +1,103 @@
+"""Finds the files that a source names, in ICON and #include lines."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path, PurePath
+
+from psioncrib.errors import PsioncribError, os_reason
+from psioncrib.formats.common import MAX_FILE_SIZE
+from psioncrib.opl.translator.icons import check_icon
+
+_DRIVE_DEPTH = 3  # How far below the top of its drive a source may be
+
+
+class Neighbours:
+    """Letter case, any Psion or DOS drive, and `..` are ignored."""
+
+    def __init__(
+        self,
+        folder: PurePath,
+        files: Mapping[PurePath, bytes] | None = None,
+        include_folders: Sequence[Path] = (),
+    ) -> None:
+        """`folder` is the source's: among `files` if there are any, and otherwise on disk."""
+        self._folder = folder
+        self._files = files
+        self._include_folders = include_folders
+        self.read: list[Path] = []  # Those on disk
+
+    def icon(self, name: str) -> bytes:
+        folders, file = _split(name)
+        names = [file] if "." in file else [f"{file}.PIC", f"{file}.PNG"]
+        ways = [(self._folder, folders), (self._folder, [])]
+        ways += ((top, folders or ["OPD"]) for top in self._drive_tops(bool(folders)))
+        if (path := self._first(ways, names)) is None:
+            raise PsioncribError(f"there is no {' or '.join(names)} beside the source")
+        return check_icon(path.name, self._content(path))
+
+    def header(self, name: str, includer: str) -> tuple[str, bytes]:
+        """What to call it, and its content. `includer` is what an earlier one was called."""
+        folders, file = _split(name)
+        names = [file] if "." in file else [f"{file}.OPL", file]
+        places = [self._folder, *self._include_folders]
+        places += [type(self._folder)(includer).parent] * bool(includer)
+        ways = [(place, way) for way in (folders, []) for place in places]
+        ways += ((top, folders) for top in self._drive_tops(True) if folders)
+        if (path := self._first(ways, names)) is None:
+            raise PsioncribError(f"there is no {names[0]} beside the source, or in a folder of -I")
+        return str(path), self._content(path)
+
+    def _drive_tops(self, any_folder: bool) -> Iterator[PurePath]:
+        folder = self._folder.resolve() if isinstance(self._folder, Path) else self._folder
+        if any_folder:
+            yield from folder.parents[:_DRIVE_DEPTH]
+        elif folder.name.upper() == "OPL":
+            yield folder.parent
+
+    def _first(
+        self, ways: Iterable[tuple[PurePath, list[str]]], names: list[str]
+    ) -> PurePath | None:
+        paths = (self._find(top, [*way, name]) for top, way in ways for name in names)
+        return next((path for path in paths if path and self._is_file(path)), None)
+
+    def _find(self, path: PurePath, parts: list[str]) -> PurePath | None:
+        """An exact match is preferred."""
+        for part in parts:
+            alike = sorted(name for name in self._listing(path) if name.lower() == part.lower())
+            if not alike:
+                return None
+            path /= part if part in alike else alike[0]
+        return path
+
+    def _listing(self, folder: PurePath) -> list[str]:
+        if not isinstance(folder, Path):
+            depth = len(folder.parts)
+            below = (path.parts for path in self._files or ())
+            return [each[depth] for each in below if each[depth:] and each[:depth] == folder.parts]
+        try:
+            return [each.name for each in folder.iterdir()]
+        except OSError:
+            return []
+
+    def _is_file(self, path: PurePath) -> bool:
+        return path.is_file() if isinstance(path, Path) else path in (self._files or ())
+
+    def _content(self, path: PurePath) -> bytes:
+        if not isinstance(path, Path):
+            return (self._files or {})[path]
+        self.read.append(path)
+        return read_named(path)
+
+
+def read_named(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_FILE_SIZE + 1)
+    except OSError as error:
+        raise PsioncribError(f"{path.name}: {os_reason(error)}") from error
+
+
+def _split(name: str) -> tuple[list[str], str]:
+    # What comes before the last colon is a filing system and drive: LOC::M:
+    parts = [part for part in re.split(r"[\\/]", name.rpartition(":")[2]) if part.strip(".")]
+    return parts[:-1], "".join(parts[-1:])

@@ -1,0 +1,102 @@
+"""What #define defines. As in C, a name ends before `%`, `&` or `$`, and its case matters."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from psioncrib.opl.translator.source import without_remark
+
+NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_DEFINITION = re.compile(rf"({NAME.pattern})(?:\(([^)]*)(\)?))?\s*(.*)", re.DOTALL)
+# A quote, bracket or comma that is a character constant is none of those.
+_PART = re.compile(rf'{NAME.pattern}|(?<![\w)])%["(),]|"[^"]*"|[(),]')
+_INSIDE_LITERAL = re.compile(r"(?:^|\W)(?:[%$&]|[0-9.]+)\Z")
+_MAX_DEPTH, _MAX_LENGTH, _MAX_WORK = 64, 4096, 4_000_000
+
+
+class DirectiveError(Exception):
+    """After one that is `fatal`, more errors would only follow from it."""
+
+    def __init__(self, message: str, *, fatal: bool = False) -> None:
+        super().__init__(message)
+        self.fatal = fatal
+
+
+class Macro(NamedTuple):
+    parameters: tuple[str, ...] | None
+    body: str
+
+
+class Macros(dict[str, Macro]):
+    _work = 0
+
+    def define(self, text: str) -> None:
+        if not (found := _DEFINITION.fullmatch(text.rstrip())):
+            raise DirectiveError("#define takes a name of letters, digits and _")
+        name, listed, closed, body = found.groups()
+        parameters = None
+        if listed is not None:
+            parameters = tuple(map(str.strip, listed.split(","))) if listed.strip() else ()
+            if not closed or not all(map(NAME.fullmatch, parameters)):
+                raise DirectiveError(f"the parameters of {name} must be names, in brackets")
+        self[name] = Macro(parameters, body)
+
+    def expand(self, line: str, warn: Callable[[str], None]) -> str:
+        if self.keys().isdisjoint(NAME.findall(line)):
+            return line
+        code = without_remark(line)
+        return self._expand(code, (), warn) + " REM" * (code != line)
+
+    def _expand(self, text: str, active: tuple[str, ...], warn: Callable[[str], None]) -> str:
+        self._work += 1 + len(text) // 8
+        if len(active) > _MAX_DEPTH or self._work > _MAX_WORK:
+            raise DirectiveError("the macros here take too long to expand", fatal=True)
+        done, at = "", 0
+        while part := _PART.search(text, at):
+            done += text[at : part.start()]
+            name, at = part[0], part.end()
+            if name not in self:
+                done += name
+                continue
+            if name in active:
+                raise DirectiveError(f"{name} is defined in terms of itself", fatal=True)
+            if _INSIDE_LITERAL.search(done[-24:]):
+                warn(f"{name} is replaced inside a number or character constant, as HHTRAN does")
+            parameters, body = self[name]
+            if parameters is not None:
+                given, at = _arguments(name, len(parameters), text, at)
+                values = (self._expand(each, (*active, ""), warn) for each in given)
+                body = _substitute(body, dict(zip(parameters, values, strict=True)))
+            done += self._expand(body, (*active, name), warn)
+            _check_length(done)
+        return done + text[at:]
+
+
+def _check_length(text: str) -> None:
+    if len(text) > _MAX_LENGTH:
+        raise DirectiveError(f"this expands to over {_MAX_LENGTH:,} characters", fatal=True)
+
+
+def _substitute(body: str, values: dict[str, str]) -> str:
+    _check_length(text := _PART.sub(lambda part: values.get(part[0], part[0]), body))
+    return text
+
+
+def _arguments(name: str, wanted: int, text: str, at: int) -> tuple[list[str], int]:
+    """And where they end."""
+    if not text[at:].lstrip().startswith("("):
+        raise DirectiveError(f"the macro {name} needs brackets after it")
+    given, depth, start = [], 0, text.index("(", at) + 1
+    for part in _PART.finditer(text, start):
+        if depth == 0 and part[0] in ",)":
+            given.append(text[start : part.start()].strip())
+            start = part.end()
+        depth += {"(": 1, ")": -1}.get(part[0], 0)
+        if depth < 0:
+            given = [] if given == [""] and not wanted else given
+            if len(given) != wanted:
+                raise DirectiveError(
+                    f"the macro {name} takes {wanted}, not {len(given)}, arguments"
+                )
+            return given, start
+    raise DirectiveError(f"the arguments of {name} have no closing bracket")

@@ -1,0 +1,29 @@
+"""Opens any bytes as a container. The property tests and the fuzzer share it."""
+
+from psioncrib.archive.unpacking import Unpacker
+from psioncrib.errors import PsioncribError
+from tests.archive.support import ARCHIVES, flash_pack, from_pack_zip, zipped
+from tests.formats.support import TINYAPP, font, native, pic
+
+_OLD = (ARCHIVES / "OLD.ZIP").read_bytes()
+CONTAINERS = [
+    (ARCHIVES / "NESTED.ZIP").read_bytes(),
+    zipped({"A/B.OPA": TINYAPP.read_bytes(), "C": b"c" * 99}),
+    _OLD[:2000],
+    _OLD[_OLD.index(b"PK\3\4", 99) :][:3000],
+    _OLD[_OLD.rindex(b"PK\3\4") :][:2000],
+    from_pack_zip("PACK.BIN")[:10_000],
+    flash_pack()[:400],
+    b"\xff".join([font(), TINYAPP.read_bytes(), native(), pic((8, 8, 1))]),
+]
+
+
+def exercise_container(data):
+    """Whatever the bytes, every name stays inside the folder that it is written to."""
+    try:
+        contents = Unpacker().open(data)
+    except PsioncribError:
+        return
+    for file in contents.files if contents else ():
+        assert file.place.name and not file.place.anchor and str(file.place).isprintable()
+        assert not any(part.startswith(".") for part in file.place.parts)

@@ -1,0 +1,182 @@
+import random
+import struct
+import zipfile
+from datetime import datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from psioncrib import PsioncribError
+from psioncrib.archive.unpacking import Unpacker
+from psioncrib.formats.containers import member
+from tests.archive.exercise import CONTAINERS, exercise_container
+from tests.archive.support import ARCHIVES, flash_pack, from_pack_zip, zipped
+from tests.formats.support import CRIBHELP, FLOW, TINYAPP, font, native, patched, pic
+
+TONE = (ARCHIVES / "TONE.WVE").read_bytes()
+
+
+def files(data):
+    return {file.path: file for file in Unpacker().open(data).files}
+
+
+def test_shrink_and_implode():
+    """Info-ZIP's unzip passes this file. Its table fills twice, and it has all four implosions."""
+    data = (ARCHIVES / "OLD.ZIP").read_bytes()
+    found = files(data)
+    assert found["APP/CAFÉ.OPA"].data == TINYAPP.read_bytes()
+    for entry, file in zip(
+        zipfile.ZipFile(ARCHIVES / "OLD.ZIP").infolist(), found.values(), strict=True
+    ):
+        assert (zipfile.crc32(file.data), file.damage) == (entry.CRC, "")
+    assert len(found) == 6 and len(found["SHRUNK.TXT"].data) > 50_000
+
+
+@pytest.mark.parametrize("stub", [b"", b"MZ" + bytes(999)], ids=["plain", "self-extracting"])
+def test_nested_zips(stub):
+    found = files(stub + zipped({"a/": b"", "a/ü.zip": zipped({"b": b"one"}), "c": b""}))
+    assert list(found) == ["a/ü.zip", "a/ü.zip/b", "c"]
+    inner = found["a/ü.zip/b"]
+    assert (inner.place.as_posix(), inner.data) == ("a/ü_zip/b", b"one")
+    assert inner.modified == datetime(1994, 6, 1, 10)
+
+
+@pytest.mark.parametrize(
+    ("name", "place"),
+    [
+        ("../../x", "x"),
+        ("/etc/x", "etc/x"),
+        ("C:\\..\\x", "C_/x"),
+        (".ssh/keys.", "_ssh/keys_"),
+        ("con.txt", "_con.txt"),
+        ("a\x1b[2J\u202e", "a_[2J_"),
+        ("..", "UNNAMED"),
+        ("x" * 300 + ".OPA", "x" * 56 + ".OPA"),
+    ],
+    ids=lambda value: ascii(value[:12]),
+)
+def test_names_are_made_safe(name, place):
+    assert [file.place.as_posix() for file in files(zipped({name: b"1"})).values()] == [place]
+
+
+def test_a_zip_that_breaks_off_gives_what_it_has():
+    noise = random.Random(1).randbytes(3000)
+    contents = Unpacker().open(zipped({"a": b"one", "b": noise})[:2000])
+    first, second = contents.files
+    assert "directory is lost" in contents.damage and (first.data, first.damage) == (b"one", "")
+    assert noise.startswith(second.data) and len(second.data) > 1800 and "only its" in second.damage
+
+
+@pytest.mark.parametrize(
+    ("at", "value", "damage"),
+    [(6, 1, "password"), (8, 12, "do not read (bzip2)"), (31, 7, "CRC"), (0, 0x4B50, "")],
+)
+def test_a_member_that_cannot_be_read_says_why(at, value, damage):
+    data = patched(zipped({"a": b"one", "b": b"two"}, zipfile.ZIP_STORED), at, "H", value)
+    found = files(data)
+    assert damage in found["a"].damage and bool(damage) == bool(found["a"].damage)
+    assert found["b"].data == b"two"
+
+
+def test_bombs_are_refused():
+    honest = zipped({"a": bytes(9)})
+    huge = patched(honest, honest.index(b"PK\1\2") + 24, "I", 1 << 30)
+    layer = zipped({"a": bytes(1 << 20)})
+    for _ in range(2):
+        layer = zipped(dict.fromkeys("abcdefgh", layer))
+    deep = honest
+    for _ in range(8):
+        deep = zipped({"a": deep})
+    for bomb, words in [(huge, "more than 32 MB"), (layer, "more than 32 MB"), (deep, "nest")]:
+        with pytest.raises(PsioncribError, match=words):
+            Unpacker().open(bomb)
+
+
+def test_a_member_never_unpacks_to_more_than_it_says():
+    data = zipped({"a": bytes(1 << 20)})
+    (file,) = files(patched(data, data.index(b"PK\1\2") + 24, "I", 10)).values()
+    assert (file.data, file.damage) == (bytes(10), "fails the zip's CRC check")
+
+
+def test_the_limits_on_members_and_on_one_command(monkeypatch):
+    unpacker, data = Unpacker(), zipped(dict.fromkeys("abc", bytes(100)))
+    unpacker._room = 500
+    unpacker.open(data)
+    with pytest.raises(PsioncribError, match="one command unpacks at most"):
+        unpacker.open(data)
+    monkeypatch.setattr(member, "MAX_MEMBERS", 2)
+    with pytest.raises(PsioncribError, match="more files inside than"):
+        Unpacker().open(data)
+
+
+def test_a_ram_pack_that_the_machine_wrote():
+    """The two data files grew by turns, so their clusters are mixed."""
+    pack = from_pack_zip("PACK.BIN")
+    found = files(pack)
+    assert {path: file.data for path, file in found.items()} == {
+        "OPD/MIXED.ODB": from_pack_zip("MIXED.ODB"),
+        "OPD/OTHER.ODB": from_pack_zip("OTHER.ODB"),
+        "APP/DEEP/CAFÉ.TXT": b"Hello\r\n",
+        "NEW.TXT": b"012ab56789\r\n",
+        "EMPTY": b"",
+    }
+    assert all(pack.startswith(f.data[:99], f.offset) for f in found.values() if f.data)
+    looped = patched(pack, 0x207, "B", 0x5F)  # The fifth cluster now leads to itself.
+    assert "only its first 512 bytes" in files(looped)["OPD/MIXED.ODB"].damage
+
+
+def test_a_flash_pack():
+    found = {path: file.data for path, file in files(flash_pack()).items()}
+    assert found == {"OPD/A.TXT": b"one two", "OPD/B.TXT": b"new"}
+
+
+PARTS = [font(), CRIBHELP.read_bytes(), pic((9, 9, 1), (8, 8, 2)), TONE, native(pic((8, 8, 1)))]
+DECOYS = b"OPLObjectFile**\0LOC::\0ImageFileType**\0LDDFileType****\0PIC\xdc00\1\0" + bytes(12)
+
+
+@pytest.mark.parametrize("first", range(len(PARTS)))
+def test_an_image_gives_each_file_whatever_it_starts_with(first):
+    parts, image, expected = [*PARTS[first:], *PARTS[:first]], b"", []
+    for part in parts:
+        expected.append((len(image), part))
+        image += part + DECOYS + b"FON\xe300\xff"
+    found = files(image.ljust(32 << 10, b"\xff"))
+    assert [(file.offset, file.data) for file in found.values()] == expected
+    assert sorted(path[-3:] for path in found) == ["FON", "IMG", "OPA", "PIC", "WVE"]
+
+
+def test_a_program_with_files_of_its_own_is_no_image():
+    for data in (
+        CRIBHELP.read_bytes(),
+        FLOW.read_bytes() + font() + TONE,
+        DECOYS[16:],
+        b"\xeb" * 99,
+    ):
+        assert Unpacker().open(data) is None
+
+
+def test_a_rom_gives_its_names_and_what_it_does_not_list():
+    entries = [(4, 9, b"SYS$CTRY.CFO"), (8, len(font()), b"A.FON")]
+    rom = struct.pack("<H6xH", 50, 0x191F)
+    rom += b"".join(struct.pack("<HI14s", *entry) for entry in entries)
+    # A small chip shows twice in a dump.
+    rom = (rom.ljust(128, b"\xff") + font()).ljust(256, b"\xff") + font() + TONE
+    found = files(rom.ljust(512 << 10, b"\xff"))
+    offsets = {"SYS$CTRY.CFO": 64, "A.FON": 128, "00014C.WVE": 0x14C}
+    assert {path: file.offset for path, file in found.items()} == offsets
+    cut = Unpacker().open(rom)
+    assert len(cut.files) == 3 and "not a whole ROM image" in cut.warnings[0]
+
+
+@settings(max_examples=300)
+@given(
+    st.sampled_from(CONTAINERS),
+    st.dictionaries(st.integers(0, 3000), st.integers(0, 255), max_size=4),
+    st.integers(0, 12_000),
+)
+def test_changed_and_truncated_containers(sample, changes, length):
+    data = bytearray(sample)
+    for place, byte in changes.items():
+        data[place % len(data)] = byte
+    exercise_container(bytes(data[: len(data) - length % len(data)]))

@@ -1,0 +1,138 @@
+"""`run` on programs as they are found: in zips and folders, and under each other's names."""
+
+import shutil
+import sys
+
+import pytest
+
+from tests.archive.support import zipped
+from tests.cli.support import written
+from tests.runtime.support import translated
+
+SHOW = r"""PROC show:(name$)
+  LOCAL h%,s$(9)
+  IF IOOPEN(h%,name$,0)=0 :POKEB ADDR(s$),IOREAD(h%,ADDR(s$)+1,9) :ENDIF :PRINT s$
+ENDP"""
+
+
+def app(name, body=None):
+    body = body or f'PRINT "{name}"'
+    return translated(f"APP {name}\nENDA\nPROC {name}:\n{body}\nENDP\n{SHOW}")
+
+
+READER = app("game", r'show:("\APP\GAME\LEVEL.DAT") :show:("A:\OPD\OTHER.DAT")')
+
+
+def unpack(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+@pytest.fixture(params=["zip", "folder"])
+def archive(request, here):
+    def make(files):
+        if request.param == "zip":
+            (here / "cd").write_bytes(zipped(files))
+        else:
+            unpack(here / "cd", files)
+        return "cd"
+
+    return make
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["game.opa", "level.dat", "OTHER.DAT"],
+        ["Game v1.2/APP/GAME.OPA", "Game v1.2/APP/GAME/LEVEL.DAT", "Game v1.2/OPD/OTHER.DAT"],
+        ["programs/GAME.OPA", "data files/LEVEL.DAT", "OTHER.DAT"],
+    ],
+    ids=["flat", "as a drive", "by kind"],
+)
+def test_the_application_is_found_and_so_are_its_files(run, archive, names):
+    files = dict(zip(names, [READER, b"level", b"other"], strict=True))
+    files |= {"LIB.OPO": translated("PRINT 0"), "README.TXT": b"PROC a:\nENDP"}
+    assert run("run", archive(files), "--plain").stdout == "level\nother\n"
+
+
+def test_another_packages_files_are_not_found(run, archive):
+    files = {"A/GAME.OPA": READER, "A/LEVEL.DAT": b"mine", "B/B.OPA": app("b")}
+    cd = archive(files | {"B/LEVEL.DAT": b"theirs", "B/OTHER.DAT": b"theirs"})
+    assert run("run", f"{cd}/A/GAME.OPA", "--plain").stdout == "mine\n\n"
+
+
+def test_several_are_listed_in_one_line_that_says_how_to_name_one(run, archive):
+    cd = archive({"ONE.OPA": app("one"), "x/TWO.ZIP": zipped({"TWO.OPA": app("two")})})
+    result = run("run", cd, "--plain")
+    assert (result.exit_code, result.stderr) == (
+        1,
+        "psioncrib: cd: 2 programs are in it: ONE.OPA, x/TWO.ZIP/TWO.OPA."
+        " Name one, as in: psioncrib run cd/ONE.OPA\n",
+    )
+    for name, printed in {"ONE.OPA": "one", "x/TWO.ZIP": "two", "x/TWO.ZIP/two.opa": "two"}.items():
+        assert run("run", f"cd/{name}", "--plain").stdout == f"{printed}\n"
+    assert "no such file" in run("run", "cd/x/TWO.ZIP/NONE", "--plain").stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no pseudo-terminals")
+def test_a_terminal_is_asked(here):
+    import os
+    import subprocess
+
+    from tests.cli.support import PSIONCRIB
+
+    (here / "cd.zip").write_bytes(zipped({"ONE.OPA": app("one"), "TWO\x1b.OPA": app("two")}))
+    ours, theirs = os.openpty()
+    os.write(ours, b"7\n2\n")
+    command = [*PSIONCRIB, "run", "cd.zip", "--plain"]
+    printed = subprocess.check_output(command, stdin=theirs, stderr=theirs, timeout=20)
+    assert printed.split() == [b"two"] and b"2  TWO\\x1b.OPA" in os.read(ours, 999)
+    os.close(ours), os.close(theirs)
+
+
+def test_modules_and_then_sources_stand_in_for_an_application(run, archive):
+    source = b'#include "N.OPH"\nPROC a:\nPRINT N\nENDP'
+    files = {"A.OPL": source, "N.OPH": b"#define N 1"}
+    assert run("run", archive(files), "--plain").stdout == "1\n"
+    files |= {"MAIN.OPO": translated("PRINT 2"), "LIB.OPO": translated("PROC f:(x)\nENDP")}
+    files |= {"COPY/MAIN.OPO": files["MAIN.OPO"]}
+    assert run("run", archive(files), "--plain").stdout == "2\n"
+
+
+def test_an_archive_with_no_program(run, archive):
+    result = run("run", archive({"README": b"Hello"}), "--plain")
+    assert (result.exit_code, result.stderr) == (
+        1,
+        "psioncrib: cd: no Series 3 OPL program is in it\n",
+    )
+
+
+def test_a_failure_in_an_included_file_names_it(run, here):
+    unpack(here, {"A.OPL": b'#include "B"\n', "B.OPL": b"\n\nPROC b:\n\n  RAISE -8\nENDP"})
+    assert run("run", "A.OPL", "--plain").stderr.startswith("  A\\B: at B.OPL:5\n    RAISE -8\n")
+
+
+def counter(*names, step=1):
+    helpers = "".join(f"\nPROC {name}:\nPRINT {step}\nENDP" for name in names)
+    return translated(f"""PROC main:
+      IF EXIST("N") :OPEN "N",A,n% :ELSE :CREATE "N",A,n% :APPEND :ENDIF
+      A.n%=A.n%+{step} :UPDATE :PRINT A.n%\nENDP{helpers}""")
+
+
+def test_scores_follow_a_program_and_not_its_name(run, here, home):
+    def score(folder, data):
+        unpack(here, {f"{folder}/GAME.OPO": data})
+        return run("run", f"{folder}/GAME.OPO", "--plain")
+
+    assert score("a", counter("deal", "peg", "show")).stdout == "1\n"
+    other = score("b", counter("fire", step=10))
+    assert other.stdout == "10\n" and "another program of this name" in other.stderr
+    assert score("moved", counter("fire", step=10)).output == "20\n"
+    assert score("a", counter("renamed", "b", "c", step=2)).output == "3\n"
+    assert score("moved and rebuilt", counter("renamed", "b", "c", step=3)).output == "6\n"
+    (here / "x.zip").write_bytes(zipped({"GAME.OPO": counter("fire", step=10)}))
+    assert run("run", "x.zip", "--plain").output == "30\n"
+    shutil.rmtree(home / "drives/GAME")
+    assert run("run", "x.zip", "--plain").output == "40\n"
+    assert written(home / "drives") == ["GAME.2/.program.json", "GAME.2/OPD/N.ODB"]
