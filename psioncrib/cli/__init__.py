@@ -24,6 +24,7 @@ SECTIONS = {
         "play": "Play the 1994 Psion game.",
         "score": "Count a hand, with every scoring combination.",
         "discard": "Rank the 15 throws from six cards.",
+        "peg": "Rank the cards of a position in the play.",
         "review": "Price each decision of a game against the best.",
         "stats": "Show your record.",
         "match": "Play two levels or engines against each other.",

@@ -81,6 +81,47 @@ def parse_cards(text: str | Iterable[str]) -> tuple[Card, ...]:
     return cards
 
 
+def parse_ranks(*texts: str) -> tuple[list[tuple[Card, ...]], frozenset[Card]]:
+    """The cards of each text, where a rank may have no suit; and those that were given one.
+
+    Suits are given so as to make no flush and no nob with a starter in the last text.
+    """
+    groups = [_ranks_in(text) for text in texts]
+    named = [each for group in groups for each in group if isinstance(each, Card)]
+    require_different(named)
+    taken, assumed = set(named), set()
+    for group in reversed(groups):
+        for place, rank in enumerate(group):
+            if isinstance(rank, Card):
+                continue
+            free = [card for card in DECK if card.rank == rank and card not in taken]
+            if not free:
+                raise CardError(f"there are only four of {RANKS[rank - 1]}")
+            used = [each.suit for each in group if isinstance(each, Card)]
+            used += [each.suit for each in groups[-1] if isinstance(each, Card)] * (
+                9 if rank == JACK else 1
+            )
+            group[place] = card = min((used.count(card.suit), card) for card in free)[1]
+            taken.add(card)
+            assumed.add(card)
+    cards = [tuple(each for each in group if isinstance(each, Card)) for group in groups]
+    return cards, frozenset(assumed)
+
+
+def _ranks_in(text: str) -> list[Card | int]:
+    try:
+        return [*_cards_in(text)]
+    except CardError:
+        found: list[Card | int] = []
+        for word in re.findall(r"[^\s_-]+", re.sub(_SEPARATORS, " ", text)):
+            halves = "".join(_halves(word.strip(_WRAPPERS)))
+            if not re.fullmatch(f"([{RANKS}][{SUITS}]?)+", halves):
+                raise _not_a_card(word) from None
+            names = re.findall(f".[{SUITS}]?", halves)
+            found += [_BY_NAME[name] if name[1:] else RANKS.index(name) + 1 for name in names]
+        return found
+
+
 def _cards_in(text: str) -> Iterator[Card]:
     """A word is whole cards; or it is half of one, and the next word is the other half."""
     for phrase in re.split(_SEPARATORS, text):

@@ -1,5 +1,6 @@
 """Plays two players on the same deals with seats swapped, and adds up the results."""
 
+import hashlib
 import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -41,10 +42,19 @@ def play_game(game: Game, seated: Sequence[Player]) -> Game:
     return game
 
 
-def play_pair(players: Sequence[Player], rules: Rules, seed: int) -> list[Outcome]:
+def play_pair(
+    players: Sequence[Player],
+    rules: Rules,
+    seed: int,
+    starts: Sequence[range] = (range(1), range(1)),
+) -> list[Outcome]:
+    """The seed picks each seat's first score from its range in `starts`."""
+    lot = int.from_bytes(hashlib.sha256(f"{seed}/scores".encode()).digest())
+    first, second = starts
+    scores = first[lot % len(first)], second[lot // len(first) % len(second)]
     outcomes = []
     for swap in (0, 1):
-        game = Game(rules, seed)
+        game = Game(rules, seed, scores=scores)
         first_dealer = game.dealer ^ swap
         play_game(game, [players[swap], players[1 - swap]])
         deals = [
@@ -93,14 +103,16 @@ class Tally:
     def first_dealer_wins(self) -> float:
         return statistics.fmean(game.winner == game.first_dealer for game in self.games)
 
-    def per_deal(self, player: int) -> dict[str, float]:
+    def per_deal(self, player: int) -> dict[str, float | None]:
+        """None where no deal was played to its end, as from a start near the game hole."""
         deals = [deal for game in self.games for deal in game.deals]
-        return {
-            part: statistics.fmean(
+        means: dict[str, float | None] = {}
+        for index, part in enumerate(PARTS):
+            made = [
                 points[index] for dealer, points in deals if (dealer != player) == ("pone" in part)
-            )
-            for index, part in enumerate(PARTS)
-        }
+            ]
+            means[part] = statistics.fmean(made) if made else None
+        return means
 
 
 def _spread(sample: Sequence[float], size: int) -> float:

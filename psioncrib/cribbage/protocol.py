@@ -90,7 +90,7 @@ def _play_view(request: Message, rules: Rules) -> View:
     if len(hand) + mine != 4 or len(plays) - mine > 4:
         raise ProtocolError("each player has four cards, held and played together")
     view = View(rules, hand, _flag(request, "dealer"), _scores(request), discarded, starter, plays)
-    _check_turns(view)
+    check_turns(view)
     return view
 
 
@@ -105,7 +105,7 @@ def _plays(request: Message) -> tuple[Laid, ...]:
     return tuple(Laid(play["by"] == "me", read_card(play, "card")) for play in plays)
 
 
-def _check_turns(view: View) -> None:
+def check_turns(view: View) -> None:
     """Either player may have led, and the other may have said go whenever a ten would not fit."""
     held = [*view.hand, *(card for mine, card in view.plays if mine)]
     others, room, last = 4, COUNT_LIMIT, None

@@ -57,7 +57,7 @@ def test_discard(run):
     assert (len(throws), throws[0]["discard"]) == (15, ["2C", "3S"])
     assert [throw["win"] for throw in throws] == sorted((t["win"] for t in throws), reverse=True)
     lines = run("discard", *SIX, "--scores", "100,110").stdout.splitlines()
-    assert sum("%" in line for line in lines) == 15
+    assert sum("%  " in line for line in lines) == 15
     assert max(map(len, lines)) <= 80
     assert run("discard", *SIX, "--scores", "121,0").exit_code == 2
 

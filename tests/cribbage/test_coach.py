@@ -3,12 +3,14 @@ from itertools import islice
 import pytest
 
 from psioncrib.cribbage import events as ev
-from psioncrib.cribbage.coach import hint
+from psioncrib.cribbage.cards import parse_cards
+from psioncrib.cribbage.coach import hint, on_or_off
 from psioncrib.cribbage.game import Game, Phase
 from psioncrib.cribbage.match import play_game
 from psioncrib.cribbage.players import choose_move, make_player
 from psioncrib.cribbage.review import review
 from psioncrib.cribbage.rules import Level, Rules
+from psioncrib.cribbage.view import View
 from psioncrib.graphics.look import Look
 from psioncrib.machines import S3
 from psioncrib.ui.dialog import text_room
@@ -25,6 +27,16 @@ def test_a_hint_is_the_experts_move_and_fits_the_screen():
         cards, reasons = hint(view)
         assert choose_move(EXPERT, view) in (ev.Throw(cards), ev.Play(cards[0]))
         assert 0 < max(map(canvas.measure, reasons)) <= text_room(canvas)
+
+
+def test_advice_on_the_board_and_the_skunk_fits_the_screen():
+    canvas, said = PixelCanvas(Look(S3)), set()
+    for scores in [(0, 0), (50, 117), (117, 52), (81, 117), (117, 84), (110, 112), (120, 120)]:
+        for dealer in (False, True):
+            view = View(Rules.STANDARD, parse_cards("TS TH 5H 5S 3S 3H"), dealer, scores)
+            said.update(hint(view).reasons, on_or_off(view))
+    assert any("Saves the" in line for line in said) and any("Plays for" in line for line in said)
+    assert [line for line in said if canvas.measure(line) > text_room(canvas)] == []
 
 
 def test_a_review_separates_luck_from_skill():

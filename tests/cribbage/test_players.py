@@ -96,9 +96,9 @@ def test_whose_box_it_is_changes_the_throw(level):
 
 
 def test_the_board_changes_the_throw():
-    # Pone counts first, so with four holes to go a sure four beats any average.
+    # Pone counts first, so with five holes to go a sure five beats any average.
     view = View(Rules.STANDARD, parse_cards("2C 3D 9H TS JC 6D"), dealer=False)
-    early, late = (rank_throws(replace(view, scores=scores))[0] for scores in ((0, 0), (115, 112)))
+    early, late = (rank_throws(replace(view, scores=scores))[0] for scores in ((0, 0), (116, 112)))
     assert early.points == max(throw.points for throw in rank_throws(view))
     assert late.least == max(throw.least for throw in rank_throws(view))
 

@@ -1,5 +1,6 @@
 """`psioncrib match`"""
 
+import re
 from functools import cache, partial
 
 import click
@@ -13,10 +14,20 @@ from psioncrib.cli.workers import MOST_WORKERS, cores, for_worker, in_workers
 from psioncrib.cribbage.match import PARTS, Outcome, Tally, play_pair
 from psioncrib.cribbage.outside_engine import EngineError, OutsideEngine
 from psioncrib.cribbage.players import Player, make_player
-from psioncrib.cribbage.rules import Level, Rules
+from psioncrib.cribbage.rules import GAME_HOLE, Level, Rules
 from psioncrib.printable import printable
 
 _LEVELS = {level.value: level for level in Level}
+
+
+def _starts(_context: click.Context, _option: click.Parameter, text: str) -> tuple[range, ...]:
+    parts = [re.fullmatch(r" *([0-9]{1,3})(?:-([0-9]{1,3}))? *", each) for each in text.split(",")]
+    starts = [
+        range(int(part[1]), int(part[2] or part[1]) + 1) if part else range(0) for part in parts
+    ]
+    if len(starts) > 2 or not all(each and each[-1] < GAME_HOLE for each in starts):
+        raise click.BadParameter(f"give scores below {GAME_HOLE}, such as 95,102 or 108-119")
+    return starts[0], starts[-1]
 
 
 @click.command()
@@ -31,6 +42,14 @@ _LEVELS = {level.value: level for level in Level}
     help="Rounded up to an even number.",
 )
 @rules_option
+@click.option(
+    "--scores",
+    "starts",
+    default="0,0",
+    metavar="A,B",
+    callback=_starts,
+    help="Where the two seats start. Either may be a range, and 108-119 alone is for both.",
+)
 @click.option("--seed", type=click.IntRange(0), default=1, help="That of the first pair of games.")
 @click.option(
     "--jobs", type=click.IntRange(1, MOST_WORKERS), help="Processes.  [default: one a core]"
@@ -48,6 +67,7 @@ def match(
     second: str,
     games: int,
     rules: Rules,
+    starts: tuple[range, ...],
     seed: int,
     jobs: int | None,
     timeout: float,
@@ -60,7 +80,7 @@ def match(
     """
     players = first, second
     seeds = range(seed, seed + (games + 1) // 2)
-    work = partial(_play_pair, players, rules, timeout)
+    work = partial(_play_pair, players, rules, starts, timeout)
     pairs = []
     with (
         in_workers(work, seeds, min(jobs or cores(), len(seeds))) as played,
@@ -82,13 +102,15 @@ def match(
         _report([printable(name) for name in players], rules, tally)
 
 
-def _play_pair(names: tuple[str, str], rules: Rules, timeout: float, seed: int) -> list[Outcome]:
+def _play_pair(
+    names: tuple[str, str], rules: Rules, starts: tuple[range, ...], timeout: float, seed: int
+) -> list[Outcome]:
     players: list[Player] = []
     for place, name in enumerate(names):
         level = _LEVELS.get(name.lower())
         players.append(make_player(level, seed) if level else _engine(place, name, timeout))
     try:
-        return play_pair(players, rules, seed)
+        return play_pair(players, rules, seed, starts)
     except EngineError as error:
         raise EngineError(f"{error} (seed {seed})") from error
 
@@ -111,7 +133,9 @@ def _report(names: list[str], rules: Rules, tally: Tally) -> None:
     means = tally.per_deal(0), tally.per_deal(1)
     for part in PARTS:
         title = part.replace("_", "'s ").replace("box", rules.box_name)
-        table.add_row(f"  {title}", *(f"{mean[part]:.2f}" for mean in means))
+        table.add_row(
+            f"  {title}", *("-" if mean[part] is None else f"{mean[part]:.2f}" for mean in means)
+        )
     out.print(table)
     out.print("Win rate  {:.1%}  (95% interval {:.1%} to {:.1%})".format(*tally.win_rate))
     out.print("Points    {:+.2f} a game  (95% interval {:+.2f} to {:+.2f})".format(*tally.margin))

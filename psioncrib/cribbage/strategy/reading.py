@@ -8,8 +8,9 @@ from psioncrib.cribbage.cards import Card
 from psioncrib.cribbage.hands import Ints, numbers, tally
 from psioncrib.cribbage.strategy import ranksets
 from psioncrib.cribbage.strategy.exact import apportion
-from psioncrib.cribbage.strategy.positions import Piles, Policy
+from psioncrib.cribbage.strategy.positions import Piles
 from psioncrib.cribbage.strategy.ranksets import COPIES, FIRST, LOWEST, RANK, of_size
+from psioncrib.cribbage.strategy.rival import Rival, their_habits
 from psioncrib.cribbage.strategy.shows import possible_shows
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.view import View
@@ -31,9 +32,9 @@ def likely_hands(view: View, work: int) -> Hands:
     played = [card for mine, card in view.plays if not mine]
     size = 4 - len(played)
     shows = possible_shows(view, numbers(played)[None, :])
-    shows = shows.favouring(*tables.habits.keeps[int(not view.dealer)][:, shows.holdings[0]])
+    shows = shows.favouring(*their_habits(view).keeps[:, shows.holdings[0]])
     weights = shows.weights[:, 0, 0]
-    explained = weights * _evidence(view, size, tables.piles, tables.policy)
+    explained = weights * _evidence(view, size, shows.points[0, 0, 0], tables.piles)
     weights = explained if explained.any() else weights  # An outside engine may have reneged.
     # Scaled down first, or sharing out could overflow.
     weights = weights >> max(int(weights.sum()).bit_length() - 40, 0)
@@ -43,13 +44,14 @@ def likely_hands(view: View, work: int) -> Hands:
     return Hands(FIRST[size] + rows // len(weights), points[rows], shares[rows])
 
 
-def _evidence(view: View, size: int, piles: Piles, policy: Policy) -> Ints:
+def _evidence(view: View, size: int, shows: Ints, piles: Piles) -> Ints:
     """[set still held]: how well it explains the play so far."""
     held = COPIES[of_size(size)]
     to_come = [card for mine, card in view.plays if not mine]
     evidence = np.ones(len(held), np.int64)
     pile, my_cards, their_turn = 0, 4, False
-    for mine, card in view.plays:
+    rival = Rival(view)
+    for (mine, card), gains in zip(view.plays, rival.gains, strict=False):
         hands = _with(held, to_come)
         fits = card.value <= piles.room[pile]
         if (mine and their_turn) or not fits:
@@ -58,7 +60,7 @@ def _evidence(view: View, size: int, piles: Piles, policy: Policy) -> Ints:
         if mine:
             my_cards -= 1
         else:
-            odds = policy.odds(pile, hands, my_cards)
+            odds = rival.odds(pile, hands, my_cards, gains, shows)
             chosen = odds * (RANK[hands] == card.rank - 1)
             evidence *= 1 + TRUST * chosen.sum(axis=1, dtype=np.int64)
             to_come.pop(0)

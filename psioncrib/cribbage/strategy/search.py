@@ -15,11 +15,12 @@ from psioncrib.cribbage.cards import Card
 from psioncrib.cribbage.hands import SCORES, Ints, numbers, points_by_starter, tally
 from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.cribbage.scoring import score_play, total
-from psioncrib.cribbage.strategy import ranksets
+from psioncrib.cribbage.strategy import ranksets, skunks
 from psioncrib.cribbage.strategy.exact import CERTAIN, POINT, WHOLE, totals
 from psioncrib.cribbage.strategy.positions import Positions, branches, share_out
 from psioncrib.cribbage.strategy.ranksets import NO_RANK, RANK, SIZE
 from psioncrib.cribbage.strategy.reading import Hands, likely_hands
+from psioncrib.cribbage.strategy.rival import Rival
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.strategy.throwing import box_odds
 from psioncrib.cribbage.view import View
@@ -34,6 +35,7 @@ class PlayValue:
     card: Card
     points: float  # Pegged from here to the end of the play, less those pegged against
     chance: float
+    skunks: float = 0.0  # The lines that the loser will be short of: negative if we are the loser
 
     @property
     def cards(self) -> tuple[Card]:
@@ -41,7 +43,7 @@ class PlayValue:
 
     @property
     def worth(self) -> float:
-        return self.chance + self.points * POINT / CERTAIN
+        return skunks.worth(self.chance, self.skunks, self.points)
 
 
 class _Histories(NamedTuple):
@@ -55,17 +57,19 @@ def rank_plays(view: View, work: int = WORK) -> list[PlayValue]:
     """The best first."""
     hands = likely_hands(view, work)
     levels, history, hand, weights, mine, theirs = _play_out(view, hands)
-    chances = _chances(view, mine, theirs, hands.points.take(hand))
+    ends = mine, theirs, hands.points.take(hand)
+    chances, lines = _chances(view, view.scores, *ends), np.zeros_like(weights)
+    for scores, ours in skunks.races(view.scores, int(weights @ chances) // int(weights.sum())):
+        lines += _chances(view, scores, *ends, ours_first=ours) - CERTAIN * ours
     size = len(levels[-1].parent)
-    wins = totals(history, weights * chances, size)
-    net = totals(history, weights * (mine - theirs), size)
+    sums = [totals(history, weights * each, size) for each in (chances, lines, mine - theirs)]
     for level in reversed(levels[1:]):
-        wins, net = _back_up(level, wins, net)
+        sums = _back_up(level, *sums)
     places = levels[0].branch.tolist()
     values = []
     for card in sorted(view.playable, reverse=True):
-        place = places.index(card.rank - 1)
-        values.append(PlayValue(card, int(net[place]) / work, int(wins[place]) / (work * CERTAIN)))
+        wins, skunked, net = (int(each[places.index(card.rank - 1)]) / work for each in sums)
+        values.append(PlayValue(card, net, wins / CERTAIN, skunked / CERTAIN))
     # A sure win is never traded for points.
     return sorted(values, key=lambda value: (not wins_at_once(view, value.card), -value.worth))
 
@@ -88,10 +92,18 @@ def _play_out(view: View, hands: Hands) -> tuple[list[_Histories], Ints, Ints, I
     history: Ints = np.zeros_like(hand)
     mine, theirs = history, history
     my_need, their_need = (GAME_HOLE - score for score in view.scores)
+    rival = Rival(view)
+    before = rival.gains[-1]
     levels: list[_Histories] = []
     for ply in range(len(view.hand) + int(SIZE[hands.held[0]])):
-        shares = share_out(weights, positions.odds(tables.policy), hand, ply)
-        ours = np.flatnonzero(positions.mine)
+        ours, others = np.flatnonzero(positions.mine), np.flatnonzero(~positions.mine)
+        shares = np.empty((len(hand), ranksets.SLOTS), np.int64)
+        turn, whose = positions.take(others), hand.take(others)
+        gains = theirs.take(others) + before[0], mine.take(others) + before[1]
+        odds = rival.odds(
+            turn.pile, turn.mover, SIZE.take(turn.waiter), gains, hands.points.take(whose)
+        )
+        shares[others] = share_out(weights.take(others), odds, whose, ply)
         shares[ours] = positions.take(ours).fits(piles) * weights.take(ours)[:, None]
         rows, slots, weights = branches(shares)
         movers = positions.take(rows)
@@ -117,27 +129,41 @@ def _extend(levels: list[_Histories], history: Ints, movers: Positions, slots: I
     return places
 
 
-def _back_up(level: _Histories, wins: Ints, net: Ints) -> tuple[Ints, Ints]:
+def _back_up(level: _Histories, wins: Ints, lines: Ints, net: Ints) -> list[Ints]:
     """A history is worth all of the other player's branches, and the best of ours."""
     counted = level.branch >= 13
     ours = np.flatnonzero(~counted)
-    ours = ours[np.lexsort((-(wins + POINT * net)[ours], level.parent[ours]))]
+    ours = ours[
+        np.lexsort((-(wins + (lines >> skunks.SHIFT) + POINT * net)[ours], level.parent[ours]))
+    ]
     counted[ours[np.diff(level.parent[ours], prepend=-1) > 0]] = True
     size = int(level.parent[-1]) + 1
-    return totals(level.parent, wins * counted, size), totals(level.parent, net * counted, size)
+    return [totals(level.parent, each * counted, size) for each in (wins, lines, net)]
 
 
-def _chances(view: View, mine: Ints, theirs: Ints, their_show: Ints) -> Ints:
-    """Our chance once these points are pegged, over every box."""
+def _chances(
+    view: View,
+    scores: tuple[int, int],
+    mine: Ints,
+    theirs: Ints,
+    their_show: Ints,
+    *,
+    ours_first: bool = False,
+) -> Ints:
+    """Our chance once these points are pegged, over every box.
+
+    Pegging stops at the real game hole, so one who has also reached a skunk line got there first.
+    """
     assert view.starter is not None
     kept = [*view.hand, *(card for is_mine, card in view.plays if is_mine)]
     my_show = int(points_by_starter(numbers(kept)[None, :])[0, numbers([view.starter])[0]])
     box = box_odds(view, numbers(view.discarded)[None, :])[0, 0]
-    dealer, pone = view.scores if view.dealer else reversed(view.scores)
+    dealer, pone = scores if view.dealer else reversed(scores)
     reach = load(view.rules).board.after_show[dealer:, pone:][: _REACH + SCORES - 1, :_REACH]
     dealers = sliding_window_view(reach, SCORES, axis=0) @ box // WHOLE
     gains = np.minimum(mine + my_show, _REACH - 1), np.minimum(theirs + their_show, _REACH - 1)
     chances: Ints = dealers[gains] if view.dealer else CERTAIN - dealers.T[gains]
-    chances[mine >= GAME_HOLE - view.scores[0]] = CERTAIN
-    chances[theirs >= GAME_HOLE - view.scores[1]] = 0
+    home = mine >= GAME_HOLE - scores[0]
+    chances[home] = CERTAIN
+    chances[(theirs >= GAME_HOLE - scores[1]) & ~(home & ours_first)] = 0
     return chances

@@ -9,14 +9,21 @@ from numpy.lib.stride_tricks import sliding_window_view
 from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.cribbage.hands import SCORES, Ints, numbers
 from psioncrib.cribbage.rules import GAME_HOLE
-from psioncrib.cribbage.strategy.exact import CERTAIN, POINT, WHOLE, apportion
+from psioncrib.cribbage.strategy import skunks
+from psioncrib.cribbage.strategy.endgame.playouts import play_out_keeps
+from psioncrib.cribbage.strategy.endgame.priors import unknown_box
+from psioncrib.cribbage.strategy.exact import CERTAIN, WHOLE, apportion
 from psioncrib.cribbage.strategy.positions import ODDS
-from psioncrib.cribbage.strategy.shows import PARTS, possible_shows
+from psioncrib.cribbage.strategy.rival import HEELS, their_habits
+from psioncrib.cribbage.strategy.shows import PARTS, Shows, possible_shows
 from psioncrib.cribbage.strategy.tables import PEGS, PLAIN, PLAYS, RACE, Board, Pegging, load
 from psioncrib.cribbage.view import View
 
+_PEGGING_OUT = 10  # Holes from home
+_CONTENDERS = 4
+_CONTENDING = CERTAIN // 16  # Behind the best
+_SETTLED = CERTAIN // 200
 _STARTERS = 46
-_HEELS = 2
 _DEALER_SCORES = 2 * SCORES - 1  # Hand and box together
 
 
@@ -31,10 +38,11 @@ class ThrowValue:
     pegging: float  # Points pegged, less those pegged against
     points: float  # Hand and pegging, with the box for or against
     chance: float
+    skunks: float = 0.0  # The lines that the loser will be short of: negative if we are the loser
 
     @property
     def worth(self) -> float:
-        return self.chance + self.points * POINT / CERTAIN
+        return skunks.worth(self.chance, self.skunks, self.points)
 
 
 def rank_throws(view: View) -> list[ThrowValue]:
@@ -43,21 +51,28 @@ def rank_throws(view: View) -> list[ThrowValue]:
     six = sorted(view.hand)
     throws = list(combinations(six, 2))
     keeps = [tuple(card for card in six if card not in throw) for throw in throws]
-    me, them = int(view.dealer), int(not view.dealer)
+    me = int(view.dealer)
 
     # Each is [throw, starter's rank, points]. Given the starter, they are taken as independent.
     kept = possible_shows(view, np.array([numbers(cards) for cards in keeps]))
     hands = kept.histogram() // PARTS
     boxes = box_odds(view, np.array([numbers(cards) for cards in throws]))
-    theirs = possible_shows(view, np.zeros((1, 0), np.intp)).favouring(*tables.habits.keeps[them])
+    theirs = possible_shows(view, np.zeros((1, 0), np.intp)).favouring(*their_habits(view).keeps)
     others = apportion(theirs.histogram(), WHOLE)
 
     pegging = tables.pegging.of(me, kept.holdings[:, 0])
-    if view.dealer:
-        wins = _dealer_wins(tables.board, pegging, view.scores, _sum_of(hands, boxes), others)
-    else:
-        scores = view.scores[1], view.scores[0]
-        wins = CERTAIN - _dealer_wins(tables.board, pegging, scores, _sum_of(others, boxes), hands)
+    shows = (_sum_of(hands, boxes), others) if view.dealer else (_sum_of(others, boxes), hands)
+
+    def chances(scores: tuple[int, int]) -> Ints:
+        if view.dealer:
+            return _dealer_wins(tables.board, pegging, scores, *shows)
+        return CERTAIN - _dealer_wins(tables.board, pegging, scores[::-1], *shows)
+
+    wins, lines = chances(view.scores), np.zeros(len(throws), np.int64)
+    for scores, ours in skunks.races(view.scores, int(wins.max())):
+        lines += chances(scores) - CERTAIN * ours
+    if GAME_HOLE - max(view.scores) <= _PEGGING_OUT:
+        wins = _played_out(view, keeps, wins, boxes, theirs)
 
     sign = 1 if view.dealer else -1
     counts = hands.sum(axis=1)
@@ -75,17 +90,43 @@ def rank_throws(view: View) -> list[ThrowValue]:
             pegging=float(pegged[row]),
             points=float(hand[row] + sign * box[row] + pegged[row]),
             chance=int(wins[row]) / CERTAIN,
+            skunks=int(lines[row]) / CERTAIN,
         )
         for row, throw in enumerate(throws)
     ]
     return sorted(values, key=lambda value: -value.worth)
 
 
+def _played_out(
+    view: View, keeps: list[tuple[Card, ...]], wins: Ints, boxes: Ints, theirs: Shows
+) -> Ints:
+    """The chances of the best few keeps, moved towards what playing them out gives."""
+    alike: dict[tuple[int, ...], list[int]] = {}
+    for row in np.argsort(-wins, kind="stable").tolist():
+        alike.setdefault(tuple(card.rank for card in keeps[row]), []).append(row)
+    groups = [rows for rows in alike.values() if wins[rows[0]] > wins.max() - _CONTENDING][
+        :_CONTENDERS
+    ]
+    firsts = [rows[0] for rows in groups]
+    if len(firsts) < 2 or wins[firsts[-1]] > CERTAIN - _SETTLED or wins.max() < _SETTLED:
+        return wins
+    shifts = (
+        play_out_keeps(view, [keeps[row] for row in firsts], boxes[firsts], theirs) - wins[firsts]
+    )
+    shifts = (shifts - shifts.sum() // len(shifts)) * 3 // 4  # Not all, as it is a sample
+    moved = wins.copy()
+    for rows, shift in zip(groups, shifts, strict=True):
+        moved[rows] += shift
+    return np.clip(moved, 0, CERTAIN)
+
+
 def box_odds(view: View, throws: Ints) -> Ints:
     """[throw, starter's rank, points], out of WHOLE, given how a good opponent throws."""
+    if not throws.size:  # Only in a position that someone has typed
+        return unknown_box(view.rules)[None, None]
     habits, other = load(view.rules).habits, int(not view.dealer)
     elsewhere = habits.elsewhere[other].T.astype(np.int64)
-    liking = habits.throws[other].astype(np.int64) * 16  # Room for rounding
+    liking = their_habits(view).throws.astype(np.int64) * 16  # Room for rounding
     for card in sorted([*view.hand, *view.discarded, *(card for mine, card in view.plays if mine)]):
         liking = liking * elsewhere[card.rank - 1] // PLAIN
     liking = (
@@ -108,7 +149,7 @@ def _dealer_wins(
     """[throw]: the dealer's chance, given the odds of each player's show by starter."""
     wins = np.zeros(len(dealer), np.int64)
     jack = np.arange(13) == JACK - 1
-    for heels, starters in ((0, ~jack), (_HEELS, jack)):
+    for heels, starters in ((0, ~jack), (HEELS, jack)):
         shows = dealer[:, starters].swapaxes(1, 2) @ pone[:, starters]
         chances = _before_play(board, pegging, scores[0] + heels, scores[1])
         wins += (shows * chances).sum(axis=(1, 2))

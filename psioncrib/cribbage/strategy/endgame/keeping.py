@@ -1,0 +1,91 @@
+"""What a player keeps and throws, over every deal of six ranks."""
+
+from functools import lru_cache
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from psioncrib.cribbage.hands import (
+    HOLDINGS,
+    RANK_POINTS,
+    SCORES,
+    Ints,
+)
+from psioncrib.cribbage.strategy.endgame.outlook import Outlook
+from psioncrib.cribbage.strategy.endgame.priors import (
+    FULL_DECK,
+    box_means,
+    every_deal,
+    show_odds,
+    unknown_box,
+)
+from psioncrib.cribbage.strategy.exact import CERTAIN, POINT, WHOLE, totals
+from psioncrib.cribbage.strategy.positions import ODDS
+from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, of_size, ways
+from psioncrib.cribbage.strategy.tables import PEGS, PLAYS, RACE, load
+
+_DOUBT = 8  # A throw that seems worse by this many 64ths of a point is never made.
+_FLOOR = 4  # Out of WHOLE: no hand is ever ruled out.
+_FLUSH = 4
+_USUAL_PEGGING = 3, 2  # The dealer's and pone's
+
+
+class Liking(NamedTuple):
+    """As in `Habits`, for one seat."""
+
+    keeps: Ints  # [flush, holding]
+    throws: Ints
+
+
+@lru_cache(maxsize=8)
+def liking_of(player: Outlook) -> Liking:
+    kept, thrown, deals = every_deal()
+    by_count, starters = _before_play(player), FULL_DECK - COPIES[of_size(4)]
+
+    def chances(more: int) -> Ints:
+        counts = np.minimum(RANK_POINTS + more, SCORES - 1)
+        means: Ints = (np.take_along_axis(by_count, counts, 1) * starters).sum(axis=1) // 48
+        return means
+
+    plain = chances(0)
+    # Where the game is as good as over, points alone decide.
+    points = (RANK_POINTS * starters).sum(axis=1) * POINT // 48
+    box = box_means(player.rules, int(player.dealer)) * _box_point(player) // 64
+    worth = (plain + points).take(kept) + box.take(thrown)
+    best = worth.max(axis=0)
+    # A point is worth what it adds or, where pegging matters more, a third of the keeps' spread.
+    point = int((chances(1) - plain).sum()) // len(plain)
+    spread = int(np.abs(plain - plain.sum() // len(plain)).sum()) // len(plain)
+    liking = np.maximum(worth - best + max(max(point, 0) + POINT, spread // 3) * _DOUBT // 64, 0)
+    made = liking * (deals * WHOLE) // liking.sum(axis=0)
+    suited = worth + (chances(_FLUSH) - plain + _FLUSH * POINT).take(kept) >= best
+    dealt = ways(4, FULL_DECK) * comb(48, 2)
+    keeps = totals(kept, made, len(HOLDINGS)) // dealt
+    flushes = totals(kept, suited * deals, len(HOLDINGS)) * WHOLE // dealt
+    throws = totals(thrown, made, len(BY_SIZE[2])) // (ways(2, FULL_DECK) * comb(50, 4))
+    return Liking(np.maximum([keeps, flushes], _FLOOR), np.maximum(throws, _FLOOR))
+
+
+def _box_point(player: Outlook) -> int:
+    """What a point in the box does to its chance."""
+    rules, (dealer, pone) = player.rules, _USUAL_PEGGING
+    reach = player.after_show[dealer : dealer + 2 * SCORES, pone : pone + SCORES]
+    dealers = np.convolve(show_odds(rules, 1), unknown_box(rules)) // WHOLE
+    gain = int(dealers @ np.diff(reach, axis=0) @ show_odds(rules, 0)) // WHOLE**2
+    return (gain + POINT) * (1 if player.dealer else -1)
+
+
+def _before_play(player: Outlook) -> Ints:
+    """[holding, what it counts]: its chance."""
+    pegging, seat = load(player.rules).pegging, int(player.dealer)
+    outcomes, ended = pegging.outcomes[seat], player.after_play[:PEGS, :PEGS]
+    dealer, pone = player.needs if seat else player.needs[::-1]
+    ended = (ended if seat else ended.swapaxes(0, 1)).reshape(-1, SCORES)
+    # Floats multiply matrices far faster, and these whole numbers stay within their 53 bits.
+    chances = (outcomes.reshape(len(outcomes), -1) @ ended.astype(np.float64)).astype(np.int64)
+    first = pegging.races[seat, :, min(dealer, RACE) - 1, min(pone, RACE) - 1].astype(np.int64)
+    both = outcomes[:, dealer:, pone:].sum(axis=(1, 2), dtype=np.int64)
+    beaten = both * (ODDS - first if seat else first) * (CERTAIN // ODDS)
+    mean: Ints = (chances - beaten[:, None]) // PLAYS
+    return mean

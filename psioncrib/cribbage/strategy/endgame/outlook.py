@@ -1,0 +1,76 @@
+"""The board as one player sees it: its rough chance at each stage of a deal."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from psioncrib.cribbage.hands import (
+    SCORES,
+    Ints,
+)
+from psioncrib.cribbage.rules import GAME_HOLE, Rules
+from psioncrib.cribbage.strategy.endgame.priors import show_odds, unknown_box
+from psioncrib.cribbage.strategy.exact import CERTAIN, WHOLE
+from psioncrib.cribbage.strategy.tables import load
+
+NEAR = 24  # Holes from home, for either player, within which the board rules the play
+GAINS = 20  # Pegging is followed this far.
+_A_CARD = {0: 172, 1: 28, 2: 40, 3: 10, 4: 3, 6: 3}  # Out of 256: what an unknown card pegs
+
+
+def is_near(scores: tuple[int, int]) -> bool:
+    return max(scores) >= GAME_HOLE - NEAR
+
+
+class Outlook:
+    """The player is "it" here. Pegging counts from `scores`, which has its own first."""
+
+    def __init__(self, rules: Rules, dealer: bool, scores: tuple[int, int]) -> None:
+        self.rules = rules
+        self.dealer = dealer
+        self.needs = GAME_HOLE - scores[0], GAME_HOLE - scores[1]
+        first, second = scores if dealer else scores[::-1]
+        # [dealer's gain, pone's gain]: the dealer's chance
+        self.after_show = load(rules).board.after_show[first:, second:]
+
+    @cached_property
+    def after_play(self) -> Ints:
+        """[its pegging, the other's, its hand]. If both have pegged out, it is given the game."""
+        reach = self.after_show[: GAINS + 2 * SCORES, : GAINS + SCORES]
+        dealers = sliding_window_view(reach, SCORES, axis=0) @ unknown_box(self.rules) // WHOLE
+        its = dealers[: GAINS + SCORES] if self.dealer else CERTAIN - dealers[: GAINS + SCORES].T
+        other = show_odds(self.rules, int(not self.dealer))
+        shown = sliding_window_view(its, SCORES, axis=1)[:, :GAINS] @ other // WHOLE
+        return self._decided(sliding_window_view(shown, SCORES, axis=0)[:GAINS])
+
+    def in_play(self, cards: Ints, moves: bool, its: Ints, others: Ints, hand: Ints) -> Ints:
+        """With so many `cards` left between the two, and so much pegged by each."""
+        its, others = np.minimum(its, GAINS - 1), np.minimum(others, GAINS - 1)
+        places = (((2 * cards + moves) * GAINS + its) * GAINS + others) * SCORES + hand
+        return self._stages.take(places)
+
+    @cached_property
+    def _stages(self) -> Ints:
+        stages = [[self.after_play] * 2]
+        for cards in range(1, 8):
+            stages.append(
+                [self._before_card(stages[-1][1 - moves], moves, cards) for moves in (0, 1)]
+            )
+        return np.array(stages)
+
+    def _before_card(self, after: Ints, moves: int, cards: int) -> Ints:
+        chances = np.zeros_like(after)
+        for points, odds in _A_CARD.items():
+            gains = np.minimum(np.arange(GAINS) + points + (cards == 1), GAINS - 1)
+            chances += odds * after.take(gains, axis=1 - moves)
+        return self._decided(chances >> 8)
+
+    def _decided(self, chances: Ints) -> Ints:
+        chances = chances.copy()
+        chances[:, self.needs[1] :] = 0
+        chances[self.needs[0] :] = CERTAIN
+        return chances
+
+
+outlook = lru_cache(maxsize=8)(Outlook)

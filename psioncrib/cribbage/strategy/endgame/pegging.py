@@ -1,0 +1,73 @@
+"""Which card a player chooses: by its own points, the likely reply, and habit."""
+
+import numpy as np
+
+from psioncrib.cribbage.hands import (
+    Flags,
+    Ints,
+)
+from psioncrib.cribbage.strategy import ranksets
+from psioncrib.cribbage.strategy.endgame.outlook import Outlook
+from psioncrib.cribbage.strategy.endgame.priors import REPLIES, reply_odds
+from psioncrib.cribbage.strategy.exact import CERTAIN, POINT, WHOLE, apportion
+from psioncrib.cribbage.strategy.positions import ODDS
+from psioncrib.cribbage.strategy.ranksets import RANK, SIZE
+from psioncrib.cribbage.strategy.tables import load
+
+# In 64ths of a point. Both were fitted to the expert's own endgames.
+_HABIT = 32  # What the card that it would play for points is worth for being so
+_DOUBT = 32  # A card that seems worse by this much is never played.
+_NEVER = -1 << 40
+
+
+def card_odds(
+    player: Outlook,
+    pile: Ints,
+    hands: Ints,
+    other_cards: Ints,
+    pegged: tuple[Ints, Ints],
+    shows: Ints,
+) -> Ints:
+    """[row, slot], out of ODDS. `pegged` has its own first, and `shows` is what its hand counts."""
+    tables = load(player.rules)
+    odds = tables.policy.odds(pile, hands, other_cards).astype(np.int64)
+    fits = ranksets.VALUE.take(hands, axis=0) <= tables.piles.room.take(pile)[:, None]
+    rows = np.flatnonzero(fits[:, 1])  # Those with a choice
+    if len(rows):
+        columns = (each[rows, None] for each in (other_cards, *pegged, shows))
+        worth = _worth(player, pile[rows], hands[rows], fits[rows], *columns)
+        liking = np.where(fits[rows], worth + _HABIT * odds[rows] // ODDS, _NEVER)
+        liking = np.maximum(liking - liking.max(axis=1, keepdims=True) + _DOUBT, 0)
+        odds[rows] = apportion(liking, ODDS)
+    return odds
+
+
+def _worth(
+    player: Outlook,
+    pile: Ints,
+    hands: Ints,
+    fits: Flags,
+    other_cards: Ints,
+    its: Ints,
+    others: Ints,
+    show: Ints,
+) -> Ints:
+    """[row, slot]: its chance after each card, in 64ths of what a point is worth to it here."""
+    piles = load(player.rules).piles
+    step = 13 * pile[:, None] + RANK.take(hands, axis=0) * fits
+    after, made = piles.following.take(step) * fits, its + piles.points.take(step) * fits
+    cards = SIZE.take(hands)[:, None] + other_cards - 1
+    replies = reply_odds(player.rules, int(not player.dealer))[after, other_cards]
+    go = piles.room.take(after) > 0
+    chance = replies[..., -1] * player.in_play(cards, False, made + go, others, show)
+    for number, points in enumerate(REPLIES):
+        answered = player.in_play(np.maximum(cards - 1, 0), True, made, others + points, show)
+        chance += replies[..., number] * answered
+    chance = np.where(made >= player.needs[0], 2 * CERTAIN, chance // WHOLE)
+    swings = [
+        player.in_play(cards, False, its + points, others, show)
+        - player.in_play(cards, False, its, others + points, show)
+        for points in (1, 2)
+    ]
+    worth: Ints = 64 * chance // (np.maximum(np.maximum(swings[0] // 2, swings[1] // 4), 0) + POINT)
+    return worth

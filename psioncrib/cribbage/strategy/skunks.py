@@ -1,0 +1,25 @@
+"""The skunk lines, which decide between moves whose chances of winning are level.
+
+To reach a line before the other player goes out is to win a game that starts so much further on.
+"""
+
+from psioncrib.cribbage.rules import DOUBLE_SKUNK_HOLE, GAME_HOLE, SKUNK_HOLE
+from psioncrib.cribbage.strategy.exact import CERTAIN, POINT
+
+SHIFT = 8  # A line is worth one part in 2**8 of a game.
+_LOPSIDED = CERTAIN // 10
+_IN_SIGHT = 35  # Holes from home, for the leader
+
+
+def races(scores: tuple[int, int], best: int) -> list[tuple[tuple[int, int], bool]]:
+    """Each line in doubt: the scores of that game, and whether the line is ours to reach."""
+    if max(scores) < GAME_HOLE - _IN_SIGHT or _LOPSIDED < best < CERTAIN - _LOPSIDED:
+        return []
+    (mine, theirs), losing = scores, best < CERTAIN // 2
+    starts = (GAME_HOLE - hole for hole in (SKUNK_HOLE, DOUBLE_SKUNK_HOLE))
+    moved = [(mine + start, theirs) if losing else (mine, theirs + start) for start in starts]
+    return [(each, losing) for each in moved if max(each) < GAME_HOLE]
+
+
+def worth(chance: float, skunks: float, points: float) -> float:
+    return chance + skunks / (1 << SHIFT) + points * POINT / CERTAIN
