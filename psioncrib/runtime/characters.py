@@ -17,6 +17,11 @@ def decode(text: bytes) -> str:
     return text.decode(ENCODING)
 
 
+def c_text(text: bytes) -> str:
+    """As the system takes a string, which a zero ends."""
+    return decode(text.partition(b"\0")[0])
+
+
 def encode(text: str) -> bytes:
     return text.encode(ENCODING, "replace")
 

@@ -120,7 +120,12 @@ class Process:
             with self.closing, suppress(Stop, HostClosed):
                 self.modules.start()
         except (OplError, PanicError, IndexError) as error:
-            return Failure.of(error, self.machine)
+            failure = Failure.of(error, self.machine)
+            if failure.code is not None and not self.setup.teletype:
+                from psioncrib.runtime.popups.showing import show_failure
+
+                show_failure(self, failure)
+            return failure
         finally:
             sys.setrecursionlimit(limit)
         return None

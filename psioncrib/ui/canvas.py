@@ -1,6 +1,7 @@
 """What dialogs and menus are drawn on, so that one layout serves both pixels and characters."""
 
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, nullcontext
 from enum import Enum, auto
 
 from psioncrib.formats.dtext import Align
@@ -15,18 +16,22 @@ class Panel(Enum):
     CARD = auto()
     TAB = auto()  # Joins a card to its title
     LIST = auto()  # Of a field's choices
+    PAGE = auto()  # Of help, or of files
+    CALENDAR = auto()
 
 
 class Canvas(ABC):
     """A row is as high as its highlight, and text is centred in that height.
 
-    `cut` notes text that had to be shortened, for the tests.
+    `cut` notes text that had to be shortened, for the tests. Whoever makes the cursor blink sets
+    `blinked` before drawing.
     """
 
     def __init__(self, metrics: Metrics, width: int, height: int) -> None:
         self.metrics = metrics
         self.screen = Rect(0, 0, width, height)
         self.cut: list[str] = []
+        self.blinked = False
         self._spots: list[tuple[Rect, tuple[Key, ...]]] = []
 
     @abstractmethod
@@ -40,14 +45,24 @@ class Canvas(ABC):
     def highlight(self, rect: Rect, *, rounded: bool = False) -> None: ...
 
     @abstractmethod
-    def panel(self, rect: Rect, kind: Panel) -> None:
-        """A blank window, with its frame and shadow inside `rect`."""
+    def clear(self, rect: Rect) -> None: ...
+
+    @abstractmethod
+    def invert(self, rect: Rect, *, rounded: bool = False) -> None: ...
+
+    @abstractmethod
+    def clipped(self, rect: Rect) -> AbstractContextManager[None]:
+        """Meanwhile nothing is drawn outside `rect`."""
+
+    @abstractmethod
+    def panel(self, rect: Rect, kind: Panel, *, dim: bool = False) -> None:
+        """A blank window, with its frame inside `rect`. It is `dim` while another has the keys."""
 
     @abstractmethod
     def rule(self, x: int, y: int, width: int, *, faint: bool = False) -> None: ...
 
     @abstractmethod
-    def bullet(self, row: Rect, *, lit: bool) -> None:
+    def bullet(self, row: Rect, *, lit: bool, bold: bool = False) -> None:
         """Before a prompt that starts at the left of `row`."""
 
     @abstractmethod
@@ -63,6 +78,24 @@ class Canvas(ABC):
     @abstractmethod
     def hot_key(self, row: Rect, letter: str, *, shifted: bool, lit: bool) -> None:
         """At the right of a menu's row."""
+
+    def small_print(self) -> AbstractContextManager[None]:
+        """Meanwhile text is in a smaller font, where there are fonts."""
+        return nullcontext()
+
+    def widest_letters(self, count: int) -> int:
+        """The room for any text of this length, and a cursor."""
+        return count + 1
+
+    def cursor(self, rect: Rect, *, rounded: bool = False) -> None:
+        if not self.blinked:
+            self.invert(rect, rounded=rounded)
+
+    def centre(self, area: Rect, text: str, *, bold: bool = False) -> None:
+        """What is too wide loses both its ends."""
+        spare = area.width - self.measure(text, bold=bold)
+        with self.clipped(area):
+            self.write(area.moved(spare // 2, 0), text, bold=bold)
 
     def label(
         self,

@@ -1,6 +1,7 @@
 """Dialogs and menus in characters."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from psioncrib.graphics.cells import TEXT_SIZE, Cell, Cells
 from psioncrib.graphics.fonts import Sign
@@ -18,7 +19,10 @@ SIGNS = {
     **{Sign.PADLOCK: "*", Sign.TICK: "✓", Sign.MORE_BELOW: "↓", Sign.MORE_ABOVE: "↑"},
     **{Sign.CHOICE_RIGHT: "►", Sign.CHOICE_LEFT: "◄", Sign.POINTER: "►"},
     **{Sign.SECRET_BLANK: "_", Sign.DIGIT_SPACE: " "},
+    **{Sign.UP: "↑", Sign.DOWN: "↓", Sign.RIGHT: "→", Sign.LEFT: "←"},
 }
+# A program's text may hold any code.
+_SHOWN = dict.fromkeys([*range(32), 127], ord("?")) | {ord(a): ord(b) for a, b in SIGNS.items()}
 
 
 class CellCanvas(Canvas):
@@ -28,9 +32,8 @@ class CellCanvas(Canvas):
         """Draws on `cells`, or on a blank screen. `spelling` swaps characters for others."""
         self.cells = cells or Cells(*TEXT_SIZE)
         super().__init__(CELLS, self.cells.width, self.cells.height)
-        self._spelling = {ord(sign): ord(char) for sign, char in SIGNS.items()} | dict(
-            spelling or {}
-        )
+        self._clip: Rect | None = None
+        self._spelling = {**_SHOWN, **(spelling or {})}
 
     def measure(self, text: str, *, bold: bool = False) -> int:
         return len(text)
@@ -40,17 +43,38 @@ class CellCanvas(Canvas):
 
     def put(self, x: int, y: int, text: str, *, bold: bool = False, lit: bool = False) -> None:
         ink, paper = (Ink.PAPER, Ink.BLACK) if lit else (Ink.BLACK, Ink.PAPER)
+        if clip := self._clip:
+            start = max(x, clip.x)
+            x, text = start, text[start - x : max(clip.right - x, 0)]
         self.cells.write(x, y, text.translate(self._spelling), ink, paper, bold)
 
     def highlight(self, rect: Rect, *, rounded: bool = False) -> None:
         self.cells.fill(rect, Cell(" ", Ink.PAPER, Ink.BLACK))
 
-    def panel(self, rect: Rect, kind: Panel) -> None:
+    def clear(self, rect: Rect) -> None:
+        self.cells.fill(rect, Cell())
+
+    def invert(self, rect: Rect, *, rounded: bool = False) -> None:
+        if seen := rect.overlap(self._clip or self.screen):
+            for row in self.cells.rows[seen.y : seen.bottom]:
+                row[seen.x : seen.right] = [
+                    cell._replace(ink=cell.paper, paper=cell.ink)
+                    for cell in row[seen.x : seen.right]
+                ]
+
+    @contextmanager
+    def clipped(self, rect: Rect) -> Iterator[None]:
+        self._clip = rect
+        yield
+        self._clip = None
+
+    def panel(self, rect: Rect, kind: Panel, *, dim: bool = False) -> None:
         if kind is Panel.TAB:
             self._tab(rect)
             return
         if kind is not Panel.BAR:
             rect = Rect(rect.x, rect.y, rect.width - 1, rect.height - 1)
+        if kind is not Panel.BAR and not dim:
             self.cells.fill(Rect(rect.right, rect.y + 1, 1, rect.height - 1), Cell("█", Ink.GREY))
             self.cells.fill(Rect(rect.x + 1, rect.bottom, rect.width, 1), Cell("▀", Ink.GREY))
         self.box(rect, ROUNDED)
@@ -62,8 +86,8 @@ class CellCanvas(Canvas):
             right = "┤" if self._char(x + width - 1, y) == "│" else "─"
             self.put(x, y, left + "─" * (width - 2) + right)
 
-    def bullet(self, row: Rect, *, lit: bool) -> None:
-        self.put(row.x - 1, row.y, "·", lit=lit)
+    def bullet(self, row: Rect, *, lit: bool, bold: bool = False) -> None:
+        self.put(row.x - 1, row.y, "•" if bold else "·", lit=lit)
 
     def arrows(self, value: Rect) -> tuple[Rect, Rect]:
         left, right = (value._replace(x=x, width=2) for x in (value.x - 2, value.right))

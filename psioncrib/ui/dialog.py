@@ -1,12 +1,19 @@
 """Dialogs, laid out and worked as on the machine."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from psioncrib.formats.dtext import Align
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.canvas import Canvas, Panel, steps
-from psioncrib.ui.fields import Field, Label, Slot
+from psioncrib.ui.fields import Button, Buttons, Field, Label, RefusalError, Slot
+
+
+class _Question(NamedTuple):
+    dialog: "Dialog"
+    closer: Key  # That was about to close the dialog behind
+    focus: int  # Where that then was
 
 
 class Dialog:
@@ -21,43 +28,51 @@ class Dialog:
         """`focus` counts only the lines that can take it. `position` is as in dPOSITION."""
         self.title = title
         self.fields = fields
-        self.lines: list[Field] = [Label(title, Align.CENTRE, rule=bool(fields))] if title else []
+        self.lines: list[Field] = [Label(title, Align.CENTRE, rule=True)] if title else []
         self.lines += fields
         self.focus = focus
         self.position = position
         self.stops = [index for index, line in enumerate(self.lines) if line.focusable]
-        self._buttons = [code for field in fields for code in field.exits()]
+        self.exits = [code for field in fields for code in field.exits()]
+        self.remark = ""  # Why the last key did not do its work, for a message
+        self._asking: _Question | None = None
 
     @property
     def current(self) -> Field | None:
         return self.lines[self.stops[self.focus]] if self.stops else None
 
+    @property
+    def line_number(self) -> int:
+        """Of the focus, as DIALOG gives it."""
+        return self.stops[self.focus] + 1 if self.stops else 1
+
     def press(self, key: Key, canvas: Canvas) -> Key | None:
         """Esc and the buttons close it. With no buttons, so does Enter."""
-        if key.char and Modifier.PSION in key.modifiers:
+        self.remark = ""
+        self._follow(canvas)
+        try:
+            return self._answer(key, canvas) if self._asking else self._press(key, canvas)
+        except RefusalError as refusal:
+            self.remark = str(refusal)
             return None
-        if key.char and key.folded in self._buttons:
-            return key
-        if self.current and self.current.press(key, canvas):
-            return None
-        if key.code in (Code.ESC, *(self._buttons or [Code.ENTER])):
-            return key
-        if self.stops and key.code in (Code.UP, Code.DOWN):
-            self.focus = (self.focus + (-1 if key.code == Code.UP else 1)) % len(self.stops)
-        elif self.stops and key.code in (Code.PAGEUP, Code.PAGEDOWN):
-            self.focus = 0 if key.code == Code.PAGEUP else len(self.stops) - 1
-        return None
+        finally:
+            self._follow(canvas)
+
+    def keeps(self, key: Key) -> bool:
+        """Whether closing by this key keeps the changes."""
+        cancels = (code for field in self.fields for code in field.cancels())
+        return key.folded not in (Code.ESC, *cancels)
 
     def too_tall(self, canvas: Canvas) -> bool:
         return sum(line.rows(canvas) for line in self.lines) > canvas.metrics.dialog.most_rows
 
     def too_wide(self, canvas: Canvas) -> bool:
-        return self._width(canvas) > canvas.screen.width + _overhang(canvas)
+        return self._width(canvas, least=True) > canvas.screen.width + canvas.metrics.hairline
 
     def window(self, canvas: Canvas, within: Rect | None = None) -> Rect:
-        sizes, room, hang = canvas.metrics.dialog, within or canvas.screen, _overhang(canvas)
+        sizes, room, hang = canvas.metrics.dialog, within or canvas.screen, canvas.metrics.hairline
         rows = sum(line.rows(canvas) for line in self.lines)
-        width = min(self._width(canvas), room.width + hang)
+        width = min(self._width(canvas), room.width + 2 * hang)
         height = sizes.top + rows * canvas.metrics.pitch + sizes.bottom
         height += len(self._ruled(canvas)) * sizes.rule
         # The machine rounds towards zero.
@@ -70,47 +85,106 @@ class Dialog:
         return Rect(room.x + x, room.y + y, width, height)
 
     def draw(self, canvas: Canvas, within: Rect | None = None) -> None:
-        sizes, pitch = canvas.metrics.dialog, canvas.metrics.pitch
-        window, ruled = self.window(canvas, within), self._ruled(canvas)
+        sizes, window = canvas.metrics.dialog, self.window(canvas, within)
+        ruled, indent = self._ruled(canvas), sizes.bullet * bool(self.stops)
         canvas.spot(within or canvas.screen, Code.ESC)
-        canvas.spot(window, *(() if self.stops or self._buttons else (Code.ENTER,)))
-        canvas.panel(window, Panel.DIALOG)
+        canvas.spot(window, *(() if self.stops or self.exits else (Code.ENTER,)))
+        canvas.panel(window, Panel.DIALOG, dim=bool(self._asking))
+        slots = self._slots(canvas, window)
+        for index, (line, slot) in enumerate(zip(self.lines, slots, strict=True)):
+            row = slot.area._replace(x=window.x, width=window.width)
+            if line.prompt:
+                _draw_prompt(canvas, row.reaching(-sizes.left - indent, -sizes.right), line, slot)
+            line.follow(canvas, slot.area)
+            line.draw(canvas, slot)
+            if index in ruled:
+                rule = row.reaching(*(-inset for inset in sizes.rule_inset))
+                under = row.y + line.rows(canvas) * row.height
+                canvas.rule(rule.x, under + sizes.rule_at, rule.width)
+        if self._asking:
+            self._asking.dialog.draw(canvas)
+        elif self.current:
+            self.current.draw_over(canvas, slots[self.stops[self.focus]])
+
+    def _press(self, key: Key, canvas: Canvas) -> Key | None:
+        current = self.current
+        if current and current.is_open:
+            current.press(key, canvas)
+        elif key.char and Modifier.PSION in key.modifiers:
+            pass
+        elif key.folded in (Code.ESC, *(self.exits or [Code.ENTER])):
+            return self._close(key) if self.keeps(key) else key
+        elif current and not current.press(key, canvas):
+            moves: dict[int, int] = {Code.UP: self.focus - 1, Code.DOWN: self.focus + 1}
+            moves |= {Code.PAGEUP: 0, Code.PAGEDOWN: -1}
+            if key.code in moves:
+                current.leave()
+                self.focus = moves[key.code] % len(self.stops)
+                if self.current and self.current is not current:
+                    self.current.arrive()
+        return None
+
+    def _close(self, key: Key, first: int = 0) -> Key | None:
+        """Once each field from the `first` is content. One that is not gets the focus."""
+        focus = self.focus
+        if self.current and not first:
+            self.current.check()
+        for stop in range(first, len(self.stops)):
+            self.focus = stop
+            if question := self.lines[self.stops[stop]].check():
+                answers = Buttons([Button("No", ord("n")), Button("Yes", ord("y"))])
+                self._asking = _Question(Dialog(question, [answers]), key, focus)
+                return None
+        self.focus = focus
+        return key
+
+    def _answer(self, key: Key, canvas: Canvas) -> Key | None:
+        assert self._asking
+        question, closer, focus = self._asking
+        if answer := question.press(key, canvas):
+            self._asking = None
+            if answer.folded == ord("y"):
+                first, self.focus = self.focus + 1, focus
+                return self._close(closer, first)
+        return None
+
+    def _follow(self, canvas: Canvas) -> None:
+        slots = self._slots(canvas, self.window(canvas))
+        for line, slot in zip(self.lines, slots, strict=True):
+            line.follow(canvas, slot.area)
+
+    def _slots(self, canvas: Canvas, window: Rect) -> list[Slot]:
+        sizes, pitch, ruled = canvas.metrics.dialog, canvas.metrics.pitch, self._ruled(canvas)
         row = window._replace(y=window.y + sizes.top, height=pitch)
         row, indent = row.reaching(-sizes.left, -sizes.right), sizes.bullet * bool(self.stops)
         prompts, values = self._columns(canvas)
-        values = min(values, row.width - indent - prompts)
-        focused = None
+        if values > (room := row.width - indent - prompts):
+            values = max(room + sizes.gap - sizes.squeezed_gap, 0)
+        slots = []
         for index, line in enumerate(self.lines):
             stop = self.stops.index(index) if line.focusable else None
             way = () if stop is None else steps(self.focus, stop, Code.UP, Code.DOWN)
-            area = row._replace(x=row.right - values, width=values) if line.prompt else row
-            if line.focusable and not line.prompt:
+            area = row._replace(x=row.right - values, width=values) if line.in_column else row
+            if line.focusable and not line.in_column:
                 area = row.moved(indent, 0)
-            slot = Slot(area, stop == self.focus, way)
-            if line.prompt:
-                _draw_prompt(canvas, row.reaching(-indent, 0), line, slot)
-            line.draw(canvas, slot)
-            focused = slot if slot.focused else focused
-            row = row.moved(0, line.rows(canvas) * pitch)
-            if index in ruled:
-                rule = window.reaching(*(-inset for inset in sizes.rule_inset))
-                canvas.rule(rule.x, row.y + sizes.rule_at, rule.width)
-                row = row.moved(0, sizes.rule)
-        if self.current and focused:
-            self.current.draw_over(canvas, focused)
+            slots.append(Slot(area, stop == self.focus, way))
+            row = row.moved(0, line.rows(canvas) * pitch + sizes.rule * (index in ruled))
+        return slots
 
-    def _columns(self, canvas: Canvas) -> tuple[int, int]:
+    def _columns(self, canvas: Canvas, *, least: bool = False) -> tuple[int, int]:
         """The widths of the prompts, with the gap after them, and of the values beside them."""
-        prompted = [line for line in self.lines if line.prompt]
+        prompted = [line for line in self.lines if line.in_column]
         if not prompted:
             return 0, 0
         prompts = max(canvas.measure(line.prompt) for line in prompted)
-        return prompts + canvas.metrics.dialog.gap, max(line.width(canvas) for line in prompted)
+        values = (0 if least and line.shrinks else line.width(canvas) for line in prompted)
+        return prompts + canvas.metrics.dialog.gap, max(values)
 
-    def _width(self, canvas: Canvas) -> int:
+    def _width(self, canvas: Canvas, *, least: bool = False) -> int:
         sizes = canvas.metrics.dialog
-        across = (line.width(canvas) for line in self.lines if not line.prompt)
-        content = max([sum(self._columns(canvas)), *across])
+        across = (line for line in self.lines if not (line.in_column or (least and line.shrinks)))
+        widths = (line.width(canvas) for line in across)
+        content = max([sizes.least, sum(self._columns(canvas, least=least)), *widths])
         return sizes.left + sizes.bullet * bool(self.stops) + content + sizes.right
 
     def _ruled(self, canvas: Canvas) -> list[int]:
@@ -124,16 +198,12 @@ def text_room(canvas: Canvas) -> int:
     return canvas.screen.width - sizes.left - sizes.right - sizes.slack
 
 
-def _overhang(canvas: Canvas) -> int:
-    """A window's clear margin may lie off the screen. Cells have none."""
-    return int(canvas.metrics.pitch > 1)
-
-
 def _draw_prompt(canvas: Canvas, row: Rect, line: Field, slot: Slot) -> None:
-    prompt = canvas.placed(row, line.prompt, Align.LEFT)
+    indent = canvas.measure(line.indent)
+    prompt = canvas.placed(row, line.indent + line.prompt, Align.LEFT)
     if slot.focused:
         canvas.highlight(prompt.reaching(*canvas.metrics.dialog.lit_prompt), rounded=True)
     if line.focusable:
         canvas.bullet(prompt, lit=slot.focused)
         canvas.spot(row, *slot.way)
-    canvas.label(prompt, line.prompt, lit=slot.focused)
+    canvas.label(prompt.reaching(-indent, 0), line.prompt, lit=slot.focused)

@@ -24,10 +24,13 @@ class MenuCard(NamedTuple):
 
 
 class Menu:
-    def __init__(self, cards: Sequence[MenuCard]) -> None:
+    def __init__(self, cards: Sequence[MenuCard], *, exact_keys: bool = False) -> None:
+        """With `exact_keys`, as on the 3a, a hot-key does not work with any other modifier."""
+        self._exact_keys = exact_keys
         self.cards = cards
         self.card = 0
         self.option = 0
+        self.left_at = 0, 0  # The card and option that were lit before the last key
 
     @property
     def chosen(self) -> Option:
@@ -35,6 +38,7 @@ class Menu:
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
         """A hot-key chooses with the Psion key. Without it, it only moves the highlight."""
+        self.left_at = self.card, self.option
         if key.code in (Code.ENTER, Code.ESC):
             return key
         if key.char:
@@ -43,13 +47,15 @@ class Menu:
             Code.LEFT: (self.card - 1, 0),
             Code.RIGHT: (self.card + 1, 0),
             Code.MENU: (self.card + 1, 0),
-            Code.HOME: (0, 0),
-            Code.END: (-1, 0),
+            Code.HOME: (0, self.option * (self.card == 0)),
+            Code.END: (-1, self.option * (self.card == len(self.cards) - 1)),
             Code.UP: (self.card, self.option - 1),
             Code.DOWN: (self.card, self.option + 1),
             Code.PAGEUP: (self.card, 0),
             Code.PAGEDOWN: (self.card, -1),
         }
+        if Modifier.CONTROL in key.modifiers:
+            moves |= {Code.UP: moves[Code.PAGEUP], Code.DOWN: moves[Code.PAGEDOWN]}
         if key.code in moves and (len(self.cards) > 1 or key.code in _ON_A_CARD):
             self.go_to(*moves[key.code])
         return None
@@ -126,11 +132,14 @@ class Menu:
         """Move to the option whose hot-key this is, if there is one."""
         shifted = Modifier.SHIFT in key.modifiers
         found = [
-            (option.shifted != shifted, number, index)
+            (number, index)
             for number, card in enumerate(self.cards)
             for index, option in enumerate(card.options)
-            if option.key.lower() == key.char.lower() and (shifted or not option.shifted)
+            if option.key.lower() == key.char.lower()
+            and (option.shifted == shifted or not (self._exact_keys and key.char.isalpha()))
         ]
+        if self._exact_keys and Modifier.CONTROL in key.modifiers:
+            return False
         if found:
-            self.go_to(*min(found)[1:])
+            self.go_to(*found[0])
         return bool(found)

@@ -20,9 +20,11 @@ def draw_message(
 ) -> None:
     """While a busy message is `blinked`, its box is empty."""
     sizes, screen = canvas.metrics, canvas.screen
-    width = min(canvas.measure(text) + 2 * sizes.space, screen.width)
+    width = canvas.measure(text) + 2 * sizes.space
+    width = width if sizes.hairline else min(width, screen.width)
     x, y = (screen.width - width) * (corner >> 1), (screen.height - sizes.message) * (corner & 1)
     box = Rect(x, y, width, sizes.message)
+    canvas.clear(box.inset(-sizes.hairline))
     canvas.highlight(box, rounded=True)
     if not blinked:
         canvas.label(box.widened(-sizes.space), text, lit=True)

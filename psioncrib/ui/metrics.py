@@ -5,6 +5,8 @@ Places are from the corner of the thing's own window.
 
 from typing import NamedTuple
 
+from psioncrib.graphics.rect import Rect
+
 
 class DialogSizes(NamedTuple):
     most_rows: int  # With the title
@@ -12,9 +14,11 @@ class DialogSizes(NamedTuple):
     bottom: int  # Under the last row
     left: int  # Of the content
     right: int
+    least: int  # The width of the content
     slack: int  # Added to the width of plain text
     bullet: int  # Added on the left if any line can take the focus
     gap: int  # Between prompts and values
+    squeezed_gap: int  # If those have had to shrink
     rule: int  # The height that a rule adds
     rule_at: int  # Below the row that it follows
     rule_inset: tuple[int, int]
@@ -54,7 +58,27 @@ class MenuSizes(NamedTuple):
 class ListSizes(NamedTuple):
     rows: tuple[int, int]  # The room above and below them
     sides: tuple[int, int]
-    shift: int  # Of its text, from the field's
+
+
+class EditSizes(NamedTuple):
+    cursor: int  # Its width in text
+    figure_cursor: int
+    secret: Rect  # The first of dXINPUT's places. Its text, but not its cursor, is moved by `y`.
+    real: int  # The width of dFLOAT's box
+    file_editor: int
+    file_selector: int
+
+
+class PageSizes(NamedTuple):
+    """Of a window that has a heading over a list, as help has."""
+
+    bottom: int  # Under the last row
+    rule_inset: int
+    heading: tuple[int, int]  # The room on each side of it
+    text: int  # From the left
+    marker: int  # Of a bullet or pointer, to the left of the text
+    margins: int  # Added to the width of the widest text
+    arrow: int  # From the right
 
 
 class Metrics(NamedTuple):
@@ -67,9 +91,16 @@ class Metrics(NamedTuple):
     buttons: ButtonSizes
     menu: MenuSizes
     choices: ListSizes
+    edits: EditSizes
+    page: PageSizes
+
+    @property
+    def hairline(self) -> int:
+        """One pixel, as of a window's clear margin. Cells have nothing so fine."""
+        return int(self.pitch > 1)
 
 
-_PIXEL_LIST = ListSizes(rows=(3, 4), sides=(3, 4), shift=1)
+_PIXEL_LIST = ListSizes(rows=(3, 4), sides=(3, 4))
 
 SERIES_3 = Metrics(
     pitch=10,
@@ -81,9 +112,11 @@ SERIES_3 = Metrics(
         bottom=5,
         left=8,
         right=10,
+        least=10,
         slack=4,
         bullet=3,
         gap=14,
+        squeezed_gap=18,
         rule=3,
         rule_at=1,
         rule_inset=(2, 3),
@@ -110,7 +143,11 @@ SERIES_3 = Metrics(
         gap=13,
     ),
     choices=_PIXEL_LIST,
+    edits=EditSizes(2, 3, secret=Rect(0, 0, 6, 9), real=48, file_editor=72, file_selector=92),
+    page=PageSizes(4, rule_inset=1, heading=(8, 7), text=10, marker=5, margins=15, arrow=10),
 )
+# As the 3a draws for a Series 3 program
+COMPATIBLE = SERIES_3._replace(dialog=SERIES_3.dialog._replace(squeezed_gap=14, every_rule=True))
 SERIES_3A = Metrics(
     pitch=15,
     space=2,
@@ -121,9 +158,11 @@ SERIES_3A = Metrics(
         bottom=9,
         left=14,
         right=14,
+        least=12,
         slack=4,
         bullet=3,
         gap=16,
+        squeezed_gap=16,
         rule=3,
         rule_at=1,
         rule_inset=(9, 9),
@@ -150,6 +189,8 @@ SERIES_3A = Metrics(
         gap=17,
     ),
     choices=_PIXEL_LIST,
+    edits=EditSizes(2, 3, secret=Rect(0, 1, 10, 15), real=88, file_editor=132, file_selector=167),
+    page=PageSizes(9, rule_inset=10, heading=(14, 12), text=17, marker=6, margins=27, arrow=15),
 )
 CELLS = Metrics(
     pitch=1,
@@ -161,9 +202,11 @@ CELLS = Metrics(
         bottom=2,
         left=2,
         right=3,
+        least=1,
         slack=0,
         bullet=1,
         gap=3,
+        squeezed_gap=3,
         rule=1,
         rule_at=0,
         rule_inset=(0, 1),
@@ -189,5 +232,7 @@ CELLS = Metrics(
         sides=(1, 2),
         gap=2,
     ),
-    choices=ListSizes(rows=(1, 2), sides=(1, 2), shift=0),
+    choices=ListSizes(rows=(1, 2), sides=(1, 2)),
+    edits=EditSizes(1, 1, secret=Rect(0, 0, 1, 1), real=21, file_editor=20, file_selector=18),
+    page=PageSizes(2, rule_inset=0, heading=(2, 3), text=3, marker=1, margins=7, arrow=3),
 )

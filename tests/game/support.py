@@ -9,6 +9,7 @@ from psioncrib.game.state import AppState
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.graphics.look import Look
 from psioncrib.graphics.plane import Mode, Plane
+from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Key
 from psioncrib.machines import MACHINES
 from psioncrib.ui.dialog import Dialog
@@ -24,6 +25,7 @@ class Watched(Plane):
         self.clipped = []
 
     def fill(self, area, mode=Mode.SET):
+        area = Rect(*area)
         if area.width > 0 and area.height > 0 and not self.bounds.encloses(area):
             self.clipped.append(area)
         super().fill(area, mode)

@@ -7,8 +7,6 @@ from psioncrib.runtime.codegen import operators
 from psioncrib.runtime.codegen.blocks import CODERS
 from psioncrib.runtime.keywords import find_keyword
 
-# Take each out as it is written. So are all those that start with a small d or m.
-DRAWN = "STATUSWIN STATWININFO BUSY gIPRINT MENU DIALOG ALERT DIAMINIT DIAMPOS"
 KEYWORDS = [
     opcode
     for opcode in OPCODES
@@ -19,8 +17,6 @@ KEYWORDS = [
 @pytest.mark.parametrize("opcode", KEYWORDS, ids=lambda opcode: opcode.name)
 def test_every_opcode_has_a_function_that_takes_each_of_its_forms(opcode):
     keyword = find_keyword(opcode.name)
-    if not keyword and (opcode.family in DRAWN.split() or opcode.name[0] in "dm"):
-        pytest.xfail("it draws")
     extra = bool(keyword.on) + sum(kind in ("file", "fields") for kind in opcode.operands)
     for kinds in opcode.forms.values():
         arguments = [None] * (extra + len(kinds))

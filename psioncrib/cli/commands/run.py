@@ -17,7 +17,7 @@ from psioncrib.host.plain import PlainHost, Streams
 from psioncrib.host.script import Script, ScriptHost
 from psioncrib.machines import MACHINES, Machine
 from psioncrib.printable import printable
-from psioncrib.runtime.calendar import EPOCH, from_seconds
+from psioncrib.runtime.calendar import AFTER_RESET, EPOCH, from_seconds
 from psioncrib.runtime.failure import Failure
 from psioncrib.runtime.process import Process, Setup
 from psioncrib.ui.program import DISPLAYS, Screen
@@ -148,7 +148,7 @@ def run(
                     real_speed=speed == "real",
                 )
             else:
-                start = clock or datetime.now()
+                start = clock or (datetime.now() if keys is None else AFTER_RESET[chosen])
                 host = PlainHost(start) if keys is None else ScriptHost(keys, start)
                 setup = set_up(host=host)
                 failure = Process(_on_streams(setup, keys) if plain else setup).run()

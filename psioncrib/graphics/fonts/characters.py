@@ -20,6 +20,7 @@ class Sign(StrEnum):
     CHOICE_RIGHT = "\x10"
     CHOICE_LEFT = "\x11"
     SECRET_BLANK = "\x13"  # Only font 11: an underscore as wide as the padlock
+    UP, DOWN, RIGHT, LEFT = "\x18", "\x19", "\x1a", "\x1b"
     POINTER = "\x1c"
     MORE_ABOVE = "\x1e"
     DIGIT_SPACE = "\x1f"

@@ -35,6 +35,7 @@ SUBJECTS = (
     *("maths", "strings", "console", "keys", "control", "memory", "dates"),
     *("files", "data", "io", "system"),
     *("drawing", "lettering", "windows", "sprites"),
+    *("dialogs", "menus", "notices"),
 )
 
 _Function = TypeVar("_Function", bound=Callable[..., object])

@@ -20,7 +20,7 @@ from psioncrib.runtime.process import Process
 # Modules of this package, all imported at the first CALL, OS or SEND
 SUBJECTS = (
     *("general", "hardware", "processes", "times", "files", "io", "text", "environment"),
-    "windows",
+    *("windows", "help"),
 )
 CARRY, ZERO, SIGN = 0x01, 0x40, 0x80  # Flags
 _LAST_WITH_FUNCTIONS = 0x8E

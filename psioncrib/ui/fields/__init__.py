@@ -1,8 +1,8 @@
-"""The kinds of line that a dialog holds."""
+"""The kinds of line that a dialog holds. The editors, which take longer to import, are not here."""
 
 from psioncrib.ui.fields.buttons import Button, Buttons
 from psioncrib.ui.fields.choice import Choice
-from psioncrib.ui.fields.field import Field, Slot
+from psioncrib.ui.fields.field import Field, RefusalError, Slot
 from psioncrib.ui.fields.label import Label
 
-__all__ = ["Button", "Buttons", "Choice", "Field", "Label", "Slot"]
+__all__ = ["Button", "Buttons", "Choice", "Field", "Label", "RefusalError", "Slot"]

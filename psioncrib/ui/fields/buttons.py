@@ -6,6 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from psioncrib.formats.dtext import Align
+from psioncrib.graphics.fonts import Sign
+from psioncrib.graphics.fonts.characters import CHARACTERS
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
@@ -13,17 +15,21 @@ from psioncrib.ui.fields.field import Field, Slot
 
 _NAMES: dict[int, str] = {
     **{code: code.name.capitalize() for code in (Code.TAB, Code.ENTER, Code.ESC, Code.SPACE)},
-    **{Code.BACKSPACE: "Del", Code.DELETE: "Del", Code.MENU: "Menu", Code.HELP: "Help"},
+    **{Code.BACKSPACE: "Del", Code.MENU: "Menu"},
+    **{Code.UP: Sign.UP, Code.DOWN: Sign.DOWN, Code.RIGHT: Sign.RIGHT, Code.LEFT: Sign.LEFT},
 }
 
 
 class Button(NamedTuple):
     label: str
     code: int
+    keeps: bool = True  # The changes
 
     @property
     def name(self) -> str:
-        return _NAMES.get(self.code) or Key(self.code).char.upper()
+        """A key that has no name shows the character of its code's low byte."""
+        typed = Key(self.code).char.upper()
+        return _NAMES.get(self.code) or typed or CHARACTERS[self.code & 0xFF].strip("\0")
 
 
 @dataclass
@@ -35,6 +41,9 @@ class Buttons(Field):
 
     def exits(self) -> Sequence[int]:
         return [Key(button.code).folded for button in self.buttons]
+
+    def cancels(self) -> Sequence[int]:
+        return [Key(button.code).folded for button in self.buttons if not button.keeps]
 
     def width(self, canvas: Canvas) -> int:
         return sum(self._cells(canvas)) + sum(self._gaps(canvas))

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from psioncrib.graphics.fonts import Sign
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key
-from psioncrib.ui.canvas import Canvas, Panel, steps
+from psioncrib.ui.canvas import Canvas, Panel
 from psioncrib.ui.fields.field import Field, Slot
+from psioncrib.ui.scrolling import Scroller
+
+_AS_IN_A_LIST: dict[int, int] = {Code.LEFT: Code.UP, Code.RIGHT: Code.DOWN}
 
 
 @dataclass
@@ -15,15 +19,28 @@ class Choice(Field):
     options: Sequence[str]
     value: int = 0
     widest: str = ""  # For options that are too many to measure
-    listed: int | None = None  # The highlighted option, while the list is open
+    _list: Scroller | None = field(default=None, init=False, compare=False)
     focusable = True
+
+    @property
+    def listed(self) -> int | None:
+        """The highlighted option, while the list is open."""
+        return self._list.at if self._list else None
+
+    @listed.setter
+    def listed(self, at: int | None) -> None:
+        self._list = None if at is None else Scroller(len(self.options), at)
+
+    @property
+    def is_open(self) -> bool:
+        return self._list is not None
 
     def width(self, canvas: Canvas) -> int:
         return self._text_width(canvas) + canvas.metrics.dialog.choice_slack
 
     def press(self, key: Key, canvas: Canvas) -> bool:
-        if self.listed is not None:
-            self._press_list(self.listed, key)
+        if self._list:
+            self._press_list(self._list, key, canvas)
         elif key.code == Code.TAB:
             self.listed = self.value
         elif key.code in (Code.LEFT, Code.RIGHT):
@@ -36,6 +53,10 @@ class Choice(Field):
             return False
         return True
 
+    def follow(self, canvas: Canvas, box: Rect) -> None:
+        if self._list:
+            self._list.top(self._rows(canvas), self._first_listed(canvas, box))
+
     def draw(self, canvas: Canvas, slot: Slot) -> None:
         canvas.spot(slot.area, *slot.way, Code.TAB)
         text = canvas.label(slot.area, self.options[self.value])
@@ -45,37 +66,50 @@ class Choice(Field):
             canvas.spot(right, Code.RIGHT)
 
     def draw_over(self, canvas: Canvas, slot: Slot) -> None:
-        if self.listed is None:
+        if not self._list:
             return
         sizes, screen, pitch = canvas.metrics.choices, canvas.screen, canvas.metrics.pitch
         (above, below), (left, right), space = sizes.rows, sizes.sides, canvas.metrics.space
-        count = min(len(self.options), (screen.height - above - below) // pitch)
-        first = min(max(self.listed - count // 2, 0), len(self.options) - count)
-        width = min(self._text_width(canvas) + 2 * space - sizes.shift + left + right, screen.width)
-        height = count * pitch + above + below
-        x = min(slot.area.x + sizes.shift - space - left, screen.width - width)
-        y = slot.area.y - above - pitch * min(max(self.value - first, 0), count - 1)
+        rows, margins = self._rows(canvas), 2 * space - canvas.metrics.hairline
+        arrow = canvas.measure(Sign.MORE_BELOW) * (rows < len(self.options))
+        width = min(self._text_width(canvas) + margins + arrow + left + right, screen.width)
+        height = rows * pitch + above + below
+        x = min(slot.area.x - space - left, screen.width - width)
+        y = slot.area.y - above - pitch * (self.value - self._first_listed(canvas, slot.area))
         window = Rect(max(x, 0), min(max(y, 0), screen.height - height), width, height)
         canvas.spot(screen, Code.ESC)
         canvas.panel(window, Panel.LIST)
-        row = Rect(window.x + left, window.y + above, width - left - right, pitch)
-        for index in range(first, first + count):
-            if index == self.listed:
-                canvas.highlight(row, rounded=True)
-            canvas.label(row.reaching(-space, 0), self.options[index], lit=index == self.listed)
-            canvas.spot(row, *steps(self.listed, index, Code.UP, Code.DOWN), Code.ENTER)
-            row = row.moved(0, pitch)
+        first = Rect(window.x + left, window.y + above, width - left - right - arrow, pitch)
+        for index, row in self._list.lay_out(
+            canvas, first, rows, first.right + canvas.metrics.hairline
+        ):
+            text, lit = self.options[index], index == self.listed
+            if lit:
+                reach = min(canvas.measure(text) + margins, row.width)
+                canvas.highlight(row._replace(width=reach), rounded=True)
+            canvas.label(row.reaching(-space, 0), text, lit=lit)
 
-    def _press_list(self, at: int, key: Key) -> None:
-        last = len(self.options) - 1
+    def _press_list(self, cursor: Scroller, key: Key, canvas: Canvas) -> None:
         if key.code in (Code.ENTER, Code.ESC):
-            self.value, self.listed = at if key.code == Code.ENTER else self.value, None
-        elif key.code in (Code.UP, Code.DOWN):
-            self.listed = min(max(at + (-1 if key.code == Code.UP else 1), 0), last)
-        elif key.code in (Code.PAGEUP, Code.HOME, Code.PAGEDOWN, Code.END):
-            self.listed = 0 if key.code in (Code.PAGEUP, Code.HOME) else last
-        elif key.char:
-            self.listed = self._next_with(key.char, at)
+            self.value, self.listed = cursor.at if key.code == Code.ENTER else self.value, None
+        elif key.code in _AS_IN_A_LIST:
+            cursor.press(key._replace(code=_AS_IN_A_LIST[key.code]), self._rows(canvas))
+        elif not cursor.press(key, self._rows(canvas)) and key.char:
+            cursor.at = self._next_with(key.char, cursor.at)
+
+    def _first_listed(self, canvas: Canvas, box: Rect) -> int:
+        """As the list opens, the choice stays near where it was. The sums are fitted."""
+        rows, pitch = self._rows(canvas), canvas.metrics.pitch
+        last_top = len(self.options) - rows
+        if self.value < rows:
+            above = box.y // pitch
+        else:
+            lean = 6 if self.value > last_top else 1 if pitch <= 10 else 4
+            above = min((box.y + lean) * rows // canvas.screen.height, rows - 2)
+        return min(max(self.value - above, 0), last_top)
+
+    def _rows(self, canvas: Canvas) -> int:
+        return min(len(self.options), canvas.metrics.dialog.most_rows)
 
     def _next_with(self, initial: str, start: int) -> int:
         count = len(self.options)

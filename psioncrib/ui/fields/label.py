@@ -25,6 +25,10 @@ class Label(Field):
         )
         return cls(body, Align.of(flags), bold, rule, selectable, prompt)
 
+    @property
+    def in_column(self) -> bool:
+        return bool(self.prompt)
+
     def width(self, canvas: Canvas) -> int:
         return canvas.measure(self.body, bold=self.bold) + canvas.metrics.dialog.slack
 

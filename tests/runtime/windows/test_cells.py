@@ -25,7 +25,7 @@ def words(*arguments, **more):
 @pytest.mark.parametrize(("machine", "x", "y"), [("s3a", 10, 1), ("s3", 20, 5)])
 def test_the_console_is_a_grid_in_the_middle(machine, x, y):
     source = 'PRINT "a    b" :PRINT "c";"d",1 :AT 30,4 :PRINT CHR$(156);CHR$(27);"[m"'
-    assert words(source, machine) == [(y, x, "a    b"), (y + 1, x, "cd 1"), (y + 3, x + 29, "£ [m")]
+    assert words(source, machine) == [(y, x, "a    b"), (y + 1, x, "cd 1"), (y + 3, x + 29, "£←[m")]
 
 
 def test_the_console_scrolls_and_shows_the_last_rows_of_a_small_font():

@@ -1,0 +1,163 @@
+"""dINIT, the lines of a dialog, and DIALOG."""
+
+from psioncrib.formats.dtext import Align
+from psioncrib.keys import Code
+from psioncrib.machines import S3A
+from psioncrib.runtime.characters import c_text, encode
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.keywords import keyword
+from psioncrib.runtime.memory import Slot
+from psioncrib.runtime.numerals import general, parse_real
+from psioncrib.runtime.popups.drafts import DialogDraft, Drafts
+from psioncrib.runtime.popups.showing import show_dialog
+from psioncrib.runtime.popups.stage import pixel_canvas
+from psioncrib.runtime.units import Frame
+from psioncrib.ui.dialog import Dialog
+from psioncrib.ui.fields import Button, Buttons, Choice, Label
+from psioncrib.ui.fields.edit import Edit
+from psioncrib.ui.fields.figures import Whole
+from psioncrib.ui.fields.moments import Date, Time
+from psioncrib.ui.fields.real import Notation, Real
+from psioncrib.ui.fields.secret import SECRET_LENGTH, Secret
+
+_COST = 30_000
+_LAST_DAY, _DAY = 93501, 86400
+_LONGEST_BODY = 240
+_SECONDS, _DURATION = 1, 2
+
+
+@keyword("dINIT", "dINITS", on=Drafts, cost=_COST)
+def d_init(drafts: Drafts, title: bytes = b"", *, frame: Frame) -> None:
+    drafts.start(DialogDraft(frame, c_text(title), pixel_canvas(drafts.process)))
+
+
+@keyword("dPOSITION", on=Drafts)
+def d_position(drafts: Drafts, x: int, y: int, *, frame: Frame) -> None:
+    drafts.dialog(frame).position = x, y
+
+
+@keyword("dTEXT", on=Drafts, cost=_COST)
+def d_text(drafts: Drafts, prompt: bytes, body: bytes, flags: int = 0, *, frame: Frame) -> None:
+    draft = drafts.dialog(frame)
+    _require(body and flags & 3 <= Align.CENTRE)
+    _require(len(body) <= _LONGEST_BODY, Err.OVERFLOW)
+    draft.add(Label.from_flags(c_text(prompt), c_text(body), flags))
+
+
+@keyword("dCHOICE", on=Drafts, cost=_COST)
+def d_choice(drafts: Drafts, slot: Slot, prompt: bytes, choices: bytes, *, frame: Frame) -> None:
+    draft, options = drafts.dialog(frame), c_text(choices).split(",")
+    _require(all(options))
+    start = min(max(int(slot.get()) & 0xFFFF, 1), len(options))
+    choice = Choice(c_text(prompt), options, start - 1)
+    draft.add(choice, lambda: slot.set(choice.value + 1))
+
+
+@keyword("dEDIT", "dEDIT.width", on=Drafts, cost=_COST)
+def d_edit(
+    drafts: Drafts, slot: Slot, prompt: bytes, width: int | None = None, *, frame: Frame
+) -> None:
+    text = _text(slot)[: slot.max_length]
+    edit = Edit(c_text(prompt), c_text(text), slot.max_length, width)
+    drafts.dialog(frame).add(edit, lambda: slot.set(encode(edit.text)))
+
+
+@keyword("dXINPUT", on=Drafts, cost=_COST)
+def d_xinput(drafts: Drafts, slot: Slot, prompt: bytes, *, frame: Frame) -> None:
+    draft, secret = drafts.dialog(frame), Secret(c_text(prompt))
+    _require(slot.max_length >= SECRET_LENGTH)
+    draft.add(secret, lambda: slot.set(encode(secret.text)))
+
+
+@keyword("dLONG", on=Drafts, cost=_COST)
+def d_long(drafts: Drafts, slot: Slot, prompt: bytes, low: int, high: int, *, frame: Frame) -> None:
+    draft = drafts.dialog(frame)
+    _require(low <= high)
+    whole = Whole(c_text(prompt), int(slot.get()), low, high)
+    draft.add(whole, lambda: slot.set(whole.value))
+
+
+@keyword("dFLOAT", on=Drafts, cost=_COST)
+def d_float(
+    drafts: Drafts, slot: Slot, prompt: bytes, low: float, high: float, *, frame: Frame
+) -> None:
+    draft = drafts.dialog(frame)
+    _require(low <= high)
+    real = Real(c_text(prompt), float(slot.get()), low, high, Notation(_read_real, general))
+    draft.add(real, lambda: slot.set(real.value))
+
+
+@keyword("dDATE", on=Drafts, cost=_COST)
+def d_date(drafts: Drafts, slot: Slot, prompt: bytes, low: int, high: int, *, frame: Frame) -> None:
+    draft, value, process = drafts.dialog(frame), int(slot.get()), drafts.process
+    _require(low <= high)
+    _require(all(0 <= each <= _LAST_DAY for each in (value, low, high)), Err.OVERFLOW)
+    today = (lambda: process.clock.date().date()) if process.dialect is S3A else None
+    day = Date(c_text(prompt), value, low, high, today)
+    draft.add(day, lambda: slot.set(day.value))
+
+
+@keyword("dTIME", on=Drafts, cost=_COST)
+def d_time(
+    drafts: Drafts, slot: Slot, prompt: bytes, kind: int, low: int, high: int, *, frame: Frame
+) -> None:
+    draft, seconds, duration = drafts.dialog(frame), bool(kind & _SECONDS), bool(kind & _DURATION)
+    _require(low <= high and not (duration and high >= _DAY))
+    time = Time(c_text(prompt), int(slot.get()), low, high, seconds=seconds, duration=duration)
+    draft.add(time, lambda: slot.set(time.value))
+
+
+@keyword("dFILE", on=Drafts, cost=_COST)
+def d_file(drafts: Drafts, slot: Slot, prompt: bytes, flags: int, *, frame: Frame) -> None:
+    from psioncrib.runtime.popups import file_fields as files
+
+    draft, process, kind = drafts.dialog(frame), drafts.process, files.FileFlag(flags & 0xFF)
+    _require(slot.max_length >= files.LONGEST_NAME)
+    make = files.FileEditor if files.FileFlag.EDITOR in kind else files.FileSelector
+    name = make(process, c_text(prompt), process.files.parse(_text(slot)), kind)
+    draft.add(name, lambda: slot.set(encode(str(name.chosen()))))
+    draft.fields.append(files.DiskChoice(process, c_text(prompt), name))
+
+
+@keyword("dBUTTONS", on=Drafts, cost=_COST)
+def d_buttons(drafts: Drafts, *pairs: bytes | int, frame: Frame) -> None:
+    buttons = [Button(label, abs(key), keeps=key >= 0) for label, key in labelled_keys(pairs)]
+    drafts.dialog(frame).add(Buttons(buttons))
+
+
+@keyword("DIALOG", on=Drafts, cost=100_000)
+def dialog(drafts: Drafts, *, frame: Frame) -> int:
+    draft, drafts.draft = drafts.dialog(frame), None
+    shown = Dialog(draft.title, draft.fields, position=draft.position)
+    _require(not shown.too_tall(draft.canvas), Err.TOO_MANY_ITEMS)
+    _require(not shown.too_wide(draft.canvas), Err.TOO_WIDE)
+    key = show_dialog(drafts.process, shown)
+    if shown.keeps(key):
+        for store in draft.stores:
+            store()
+    if key.code == Code.ESC:
+        return 0
+    return key.folded if shown.exits else shown.line_number
+
+
+def labelled_keys(pairs: tuple[bytes | int, ...]) -> list[tuple[str, int]]:
+    labels = (c_text(each) for each in pairs if isinstance(each, bytes))
+    return [*zip(labels, (each for each in pairs if isinstance(each, int)), strict=True)]
+
+
+def _require(condition: object, error: Err = Err.ARGUMENTS) -> None:
+    if not condition:
+        raise OplError(error)
+
+
+def _text(slot: Slot) -> bytes:
+    value = slot.get()
+    assert isinstance(value, bytes)
+    return value
+
+
+def _read_real(text: str) -> float | None:
+    try:
+        return parse_real(encode(text))
+    except OplError:
+        return None

@@ -1,0 +1,79 @@
+"""ALERT, the messages in the screen's corners, and the status window."""
+
+from psioncrib.machines import S3A
+from psioncrib.runtime.characters import c_text
+from psioncrib.runtime.errors import Err, OplError, PanicError
+from psioncrib.runtime.keywords import keyword
+from psioncrib.runtime.popups.messages import Messages
+from psioncrib.runtime.popups.showing import show_alert
+from psioncrib.runtime.popups.status import StatusWindow
+from psioncrib.runtime.process import Process
+from psioncrib.ui.alert import ALERT_KEYS
+from psioncrib.ui.messages import Corner
+from psioncrib.ui.status import StatusKind
+
+_DELAYS = range(64)  # Half seconds
+
+
+@keyword("ALERT", cost=200_000)
+def alert(process: Process, *texts: bytes) -> int:
+    first, second, *labels = [*map(c_text, texts), ""]
+    labels = labels[: labels.index("")] if labels else []
+    key = show_alert(process, [first, second] if second else [first], labels)
+    return ALERT_KEYS.index(key.code) + 1
+
+
+@keyword("gIPRINT", on=Messages, cost=15_000)
+def g_iprint(messages: Messages, text: bytes, corner: int = Corner.BOTTOM_RIGHT) -> None:
+    messages.inform(c_text(text), _corner(corner))
+
+
+@keyword("BUSY", on=Messages, cost=5000)
+def busy(
+    messages: Messages, text: bytes | bool, corner: int = Corner.BOTTOM_LEFT, delay: int = 0
+) -> None:
+    if delay not in _DELAYS:
+        raise OplError(Err.ARGUMENTS)
+    messages.busy(c_text(text) if isinstance(text, bytes) else "", _corner(corner), delay / 2)
+
+
+@keyword("STATUSWIN", cost=100_000)
+def statuswin(process: Process, on: bool, kind: int | None = None) -> None:
+    usual = StatusKind.LARGE if process.dialect is S3A else StatusKind.SERIES_3
+    process.part(StatusWindow).show(_kind(usual * on if kind is None else kind))
+
+
+@keyword("STATWININFO", cost=1000)
+def statwininfo(process: Process, kind: int, place_at: int) -> int:
+    current = process.part(StatusWindow).kind
+    width = (current if kind < 0 else _kind(kind)).width
+    process.memory.set_words(place_at, S3A.width - width, 0, width, S3A.height)
+    return current
+
+
+@keyword("DIAMINIT", on=StatusWindow, cost=20_000)
+def diaminit(status: StatusWindow, place: int = 0, *modes: bytes) -> None:
+    if place < -1:
+        raise OplError(Err.NO_MEMORY)
+    if place > 0 and not modes:
+        raise PanicError("DIAMINIT with a position and no list")
+    status.modes = [c_text(mode) for mode in modes] if place >= 0 else []
+    diampos(status, place)
+
+
+@keyword("DIAMPOS", on=StatusWindow, cost=5000)
+def diampos(status: StatusWindow, place: int) -> None:
+    status.mode = min(place & 0xFFFF, len(status.modes))
+    status.refresh()
+
+
+def _corner(number: int) -> Corner:
+    if not 0 <= number < len(Corner):
+        raise OplError(Err.ARGUMENTS)
+    return Corner(number)
+
+
+def _kind(number: int) -> StatusKind:
+    if not 0 <= number < len(StatusKind):
+        raise OplError(Err.ARGUMENTS)
+    return StatusKind(number)

@@ -1,0 +1,34 @@
+"""The drives, as dFILE and its list show them."""
+
+from psioncrib.runtime.characters import encode
+from psioncrib.runtime.errors import Err, OplError, error_text
+from psioncrib.runtime.files.drives import Entry
+from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.process import Process
+from psioncrib.ui.fields import RefusalError
+
+DISKS = {"A:": "A", "M:": "Internal", "B:": "B", "C:": "C"}
+
+
+def entries_beside(process: Process, path: FileName) -> dict[str, Entry] | None:
+    """All that is in its folder, or None if there is no disk."""
+    try:
+        return process.files.listing(folder_of(path))
+    except OplError as error:
+        return {} if error.code == Err.NO_FOLDER else None
+
+
+def folder_of(path: FileName) -> FileName:
+    return path._replace(name="", extension="")
+
+
+def in_folders(path: FileName, *folders: str) -> FileName:
+    """The folder that they lead to, from the root of its disk."""
+    return folder_of(path)._replace(folder="\\".join(["", *folders, ""]))
+
+
+def typed_name(process: Process, text: str, related: FileName) -> FileName:
+    try:
+        return process.files.parse(encode(text), related)
+    except OplError as error:
+        raise RefusalError(error_text(error.code, process.machine)) from None

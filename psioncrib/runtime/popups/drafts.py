@@ -1,0 +1,52 @@
+"""The one dialog or menu that a program is putting together. Starting either drops the other."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.process import Process
+from psioncrib.runtime.units import Frame
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.fields import Buttons, Field
+from psioncrib.ui.menu import MenuCard
+
+
+@dataclass
+class DialogDraft:
+    frame: Frame  # Of the procedure that started it, which alone may go on
+    title: str
+    canvas: Canvas
+    position: tuple[int, int] = (0, 0)
+    fields: list[Field] = field(default_factory=list)
+    stores: list[Callable[[], None]] = field(default_factory=list)
+
+    def add(self, line: Field, store: Callable[[], None] = lambda: None) -> None:
+        """`store` puts its value in the program's variable."""
+        if self.fields and isinstance(self.fields[-1], Buttons):
+            raise OplError(Err.STRUCTURE)
+        if bool(self.title) + len(self.fields) >= self.canvas.metrics.dialog.most_rows:
+            raise OplError(Err.TOO_MANY_ITEMS)
+        self.fields.append(line)
+        self.stores.append(store)
+
+
+class Drafts:
+    def __init__(self, process: Process) -> None:
+        self.process = process
+        self.draft: DialogDraft | list[MenuCard] | None = None
+        self.menu_place = 0, 0  # The card and option where the last menu was left
+
+    def start(self, draft: DialogDraft | list[MenuCard]) -> None:
+        if isinstance(self.draft, list):
+            self.menu_place = 0, 0
+        self.draft = draft
+
+    def dialog(self, frame: Frame) -> DialogDraft:
+        if not isinstance(self.draft, DialogDraft) or self.draft.frame is not frame:
+            raise OplError(Err.STRUCTURE)
+        return self.draft
+
+    def cards(self) -> list[MenuCard]:
+        if not isinstance(self.draft, list):
+            raise OplError(Err.STRUCTURE)
+        return self.draft

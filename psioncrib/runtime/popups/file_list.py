@@ -1,0 +1,167 @@
+"""The list of folders and files that Tab opens over dFILE."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from psioncrib.formats.dtext import Align
+from psioncrib.graphics.clock_text import clock_text
+from psioncrib.graphics.fonts import Sign
+from psioncrib.graphics.rect import Rect
+from psioncrib.keys import Code, Key, Modifier
+from psioncrib.runtime.files.drives import Entry
+from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.popups.disks import DISKS, entries_beside, folder_of, in_folders, typed_name
+from psioncrib.runtime.process import Process
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.dialog import Dialog
+from psioncrib.ui.fields import RefusalError
+from psioncrib.ui.fields.edit import Edit
+from psioncrib.ui.fields.matching import Matcher
+from psioncrib.ui.page import draw_page, page_rows, page_window
+from psioncrib.ui.scrolling import Scroller
+
+_HEADINGS = 2
+# By the pitch: the window's width, and from its left the start of a name and the ends of the
+# size, the time and the date
+_COLUMNS = {10: (240, 5, 128, 173, 227), 15: (430, 11, 234, 314, 413), 1: (56, 2, 30, 40, 51)}
+
+
+class _Line(NamedTuple):
+    path: FileName
+    entry: Entry | None = None  # Of a file
+
+    @property
+    def text(self) -> str:
+        return self.path.leaf.capitalize() or self.path.folder
+
+
+class FileList:
+    def __init__(self, process: Process, path: FileName, *, folders: bool) -> None:
+        """With `folders`, the one that is listed can be chosen."""
+        self._process = process
+        self._folders = folders
+        self._pattern = "*"
+        self._asking: tuple[Dialog, Edit, Edit] | None = None
+        self._list(path)
+
+    @property
+    def chosen(self) -> FileName:
+        return self._lines[self._cursor.at].path
+
+    def press(self, key: Key, canvas: Canvas) -> Key | None:
+        if self._asking:
+            self._answer(key, canvas)
+        elif key.code == Code.ESC:
+            return key
+        elif key.code == Code.ENTER and (self.chosen.leaf or self.chosen == self._here):
+            if not (self.chosen.leaf or self._folders):
+                raise RefusalError("Choose a filename")
+            return key
+        elif key.code == Code.ENTER:
+            self._list(self.chosen)
+        elif key.code == Code.TAB:
+            pattern = Edit("Filename pattern", self._pattern, 128, 18)
+            path = Edit("Full path", str(self._here), 128, 18)
+            self._asking = Dialog("Specify filelist", [pattern, path]), pattern, path
+        elif drive := self._drive_for(key):
+            self._list(self._here._replace(drive=drive))
+        else:
+            self._move(key, canvas)
+        return None
+
+    def draw(self, canvas: Canvas) -> None:
+        width, left, *ends = _COLUMNS[canvas.metrics.pitch]
+        window = page_window(canvas, width, page_rows(canvas, 0))
+        disk = f"{Sign.CHOICE_LEFT}    {self._disk}    {Sign.CHOICE_RIGHT}"
+        headings = disk, self._here.folder + self._pattern
+        for at, row in draw_page(
+            canvas, window, headings, self._cursor, gutter=False, dim=bool(self._asking)
+        ):
+            row = row._replace(x=window.x + left, width=ends[-1] - left)
+            self._draw_line(canvas, row, at, [end - left for end in ends])
+        top = Rect(window.x, window.y, width // 2, canvas.metrics.dialog.top + canvas.metrics.pitch)
+        canvas.spot(top, Code.LEFT)
+        canvas.spot(top.moved(top.width, 0), Code.RIGHT)
+        if self._asking:
+            self._asking[0].draw(canvas)
+
+    def _draw_line(self, canvas: Canvas, row: Rect, at: int, ends: list[int]) -> None:
+        line, lit = self._lines[at], at == self._cursor.at and not self._asking
+        if lit:
+            canvas.highlight(row.reaching(canvas.metrics.space, 1), rounded=True)
+        here = line.path == self._here
+        canvas.label(row, line.text, Align.CENTRE if here else Align.LEFT, bold=here, lit=lit)
+        if line.entry:
+            when = _modified(line.entry) or self._opened
+            facts = (
+                str(line.entry.size),
+                clock_text("%*I:%T%A", when),
+                clock_text("%D/%M/%*Y", when),
+            )
+            for fact, end in zip(facts, ends, strict=True):
+                canvas.label(row._replace(width=end), fact, Align.RIGHT, lit=lit)
+            if lit:
+                self._matcher.draw(canvas, row, line.text)
+
+    def _list(self, path: FileName) -> None:
+        here, entries = folder_of(path), entries_beside(self._process, path)
+        self._here, self._opened = here, self._process.clock.date()
+        pattern, found = FileName().with_leaf(self._pattern.upper()), (entries or {}).items()
+        self._lines = [
+            *(_Line(in_folders(here, *here.parent[:end])) for end in range(len(here.parent))),
+            _Line(here),
+            *(_Line(in_folders(here, *here.parent, leaf)) for leaf, e in found if e.is_folder),
+            *(
+                _Line(here.with_leaf(leaf), entry)
+                for leaf, entry in found
+                if not entry.is_folder and pattern.selects(leaf)
+            ),
+        ]
+        paths = [line.path for line in self._lines]
+        self._cursor = Scroller(len(paths), paths.index(path if path in paths else here))
+        self._matcher = Matcher()
+        self._disk = f"Disk [{DISKS.get(here.drive, here.drive)}]" + (
+            " Absent!"
+            if entries is None
+            else f", Ram, {self._process.files.room(here) >> 10}K free"
+        )
+
+    def _drive_for(self, key: Key) -> str | None:
+        drives = [*DISKS]
+        if key.code in (Code.LEFT, Code.RIGHT):
+            at = drives.index(self._here.drive) if self._here.drive in drives else 0
+            return drives[(at + (-1 if key.code == Code.LEFT else 1)) % len(drives)]
+        # With Control, a letter's code is its place in the alphabet.
+        initials = {ord(name[0]) & 0x1F: drive for drive, name in DISKS.items()}
+        return initials.get(key.code) if Modifier.CONTROL in key.modifiers else None
+
+    def _move(self, key: Key, canvas: Canvas) -> None:
+        """Letters find a file, or with Shift a folder."""
+        folders = Modifier.SHIFT in key.modifiers and key.char.isalpha()
+        names = [
+            "".join(line.path.place[-1:]) if folders != bool(line.entry) else ""
+            for line in self._lines
+        ]
+        found = (Matcher() if folders else self._matcher).press(key, names, self._cursor.at)
+        if found is None:
+            self._cursor.press(key, page_rows(canvas, _HEADINGS))
+        else:
+            self._cursor.at = found
+
+    def _answer(self, key: Key, canvas: Canvas) -> None:
+        assert self._asking
+        dialog, pattern, path = self._asking
+        closer = dialog.press(key, canvas)
+        if closer and dialog.keeps(closer):
+            folder = typed_name(self._process, path.text, self._here)
+            self._pattern = typed_name(self._process, pattern.text, folder).leaf or "*"
+            self._list(folder)
+        if closer:
+            self._asking = None
+
+
+def _modified(entry: Entry) -> datetime | None:
+    try:
+        return datetime.fromtimestamp(entry.modified) if entry.modified else None
+    except (OSError, OverflowError, ValueError):
+        return None

@@ -1,0 +1,67 @@
+"""gIPRINT's message, which goes by itself, and BUSY's, which blinks."""
+
+from psioncrib.machines import S3, S3A
+from psioncrib.runtime.clock import Alarm
+from psioncrib.runtime.popups import plain
+from psioncrib.runtime.popups.stage import CanvasLayer
+from psioncrib.runtime.process import Process
+from psioncrib.runtime.windows.server import WindowServer
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.messages import Corner, draw_message
+
+_LASTS, _BLINK = {S3: 2.25, S3A: 1.75}, {S3: 1.0, S3A: 0.75}  # Seconds
+_LONGEST, _LONGEST_BUSY = 64, 20
+
+
+class _Message:
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self._screen = process.part(WindowServer).screen
+        self._alarm: Alarm | None = None
+        self.text, self.corner, self.shown, self.blinked = "", Corner.TOP_LEFT, False, False
+
+    def start(self, text: str, corner: Corner) -> None:
+        if self._process.setup.teletype and text and text != self.text:
+            plain.tell(self._process, text)
+        self.text, self.corner = text, corner
+        self.change(shown=False)
+
+    def change(self, *, shown: bool, blinked: bool = False) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        self.shown, self.blinked = shown, blinked
+        self._screen.changed()
+
+    def show_for(self, seconds: float) -> None:
+        self.change(shown=True)
+        self._alarm = self._process.clock.after(seconds, lambda: self.start("", self.corner))
+
+    def blink_after(self, seconds: float) -> None:
+        def blink() -> None:
+            self.change(shown=True, blinked=self.shown and not self.blinked)
+            self.blink_after(_BLINK[self._process.machine])
+
+        self._alarm = self._screen.animate(seconds, blink)
+
+
+class Messages:
+    def __init__(self, process: Process) -> None:
+        self._lasts = _LASTS[process.machine]
+        self._busy, self._information = _Message(process), _Message(process)
+        process.part(WindowServer).screen.in_front.append(CanvasLayer(process, self._draw))
+
+    def inform(self, text: str, corner: Corner = Corner.BOTTOM_RIGHT) -> None:
+        """No text takes the message away."""
+        self._information.start(text[:_LONGEST], corner)
+        if text:
+            self._information.show_for(self._lasts)
+
+    def busy(self, text: str, corner: Corner, delay: float) -> None:
+        self._busy.start(text[:_LONGEST_BUSY], corner)
+        if text:
+            self._busy.blink_after(delay)
+
+    def _draw(self, canvas: Canvas) -> None:
+        for each in (self._busy, self._information):
+            if each.shown:
+                draw_message(canvas, each.text, each.corner, blinked=each.blinked)

@@ -1,0 +1,73 @@
+"""Showing a dialog, menu or alert until the user has answered it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from psioncrib.keys import Code, Key
+from psioncrib.runtime.errors import Stop
+from psioncrib.runtime.failure import Failure
+from psioncrib.runtime.popups import plain
+from psioncrib.runtime.popups.identity import program_icon, program_name
+from psioncrib.runtime.popups.messages import Messages
+from psioncrib.runtime.popups.stage import perform
+from psioncrib.runtime.process import Process
+from psioncrib.ui.alert import Alert
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.dialog import Dialog
+from psioncrib.ui.popup import Popup
+from psioncrib.ui.program import HostClosed
+
+if TYPE_CHECKING:
+    from psioncrib.ui.menu import Menu
+
+_DIALOG_HINTS = (("Enter", "accept"), ("Esc", "cancel"), ("↑↓", "line"), ("Tab", "list"))
+_MENU_HINTS = (("Enter", "choose"), ("Esc", "close"), ("←→↑↓", "move"))
+
+
+class _ClosedByHelp:
+    """On the 3a, the Help key does as Esc does."""
+
+    def __init__(self, popup: Popup) -> None:
+        self._popup = popup
+        self.draw = popup.draw
+
+    def press(self, key: Key, canvas: Canvas) -> Key | None:
+        return Key(Code.ESC) if key.code == Code.HELP else self._popup.press(key, canvas)
+
+
+def show_dialog(process: Process, dialog: Dialog) -> Key:
+    if process.setup.teletype:
+        return plain.ask_dialog(process, dialog)
+
+    def remark() -> None:
+        if dialog.remark:
+            process.part(Messages).inform(dialog.remark)
+
+    hints = _DIALOG_HINTS[bool(dialog.exits) : None if dialog.stops else 2]
+    closer = perform(process, _for_machine(process, dialog), hints, after_key=remark)
+    process.part(Messages).inform("")
+    return closer
+
+
+def show_menu(process: Process, menu: "Menu") -> Key:
+    if process.setup.teletype:
+        return plain.ask_menu(process, menu)
+    return perform(process, _for_machine(process, menu), _MENU_HINTS)
+
+
+def show_alert(process: Process, lines: Sequence[str], labels: Sequence[str] = ()) -> Key:
+    alert = Alert(program_name(process), program_icon(process), lines, labels, process.clock.date)
+    if process.setup.teletype:
+        return plain.ask_alert(process, alert)
+    hints = [(button.name, button.label) for button in alert.buttons]
+    return perform(process, alert, hints, native=True)
+
+
+def show_failure(process: Process, failure: Failure) -> None:
+    with suppress(Stop, HostClosed):
+        show_alert(process, [f"Error in {failure.place}", failure.message])
+
+
+def _for_machine(process: Process, popup: Popup) -> Popup:
+    return _ClosedByHelp(popup) if process.machine.grey else popup

@@ -1,0 +1,90 @@
+"""Puts a popup in front of the program's windows, and gives it the keys until it closes."""
+
+from collections.abc import Callable, Sequence
+
+from psioncrib.graphics.cells import Cells
+from psioncrib.graphics.picture import Picture
+from psioncrib.keys import Code, Key, Modifier
+from psioncrib.runtime.process import Process
+from psioncrib.runtime.windows.screen import Layer
+from psioncrib.runtime.windows.server import WindowServer
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.cell_canvas import CellCanvas
+from psioncrib.ui.pixel_canvas import PixelCanvas
+from psioncrib.ui.popup import Popup
+from psioncrib.ui.program import Hints
+
+_BLINK = 0.5  # Seconds
+_PSION_BIT = 0x200
+
+
+class CanvasLayer(Layer):
+    """One drawing serves for pixels and for cells."""
+
+    def __init__(
+        self, process: Process, draw: Callable[[Canvas], None], *, native: bool = False
+    ) -> None:
+        self.native = native
+        self.blinked = False
+        self._process = process
+        self._draw = draw
+        self._last: Canvas | None = None
+
+    def paint(self, picture: Picture) -> None:
+        self._last = pixel_canvas(self._process, picture, native=self.native)
+        self._last.blinked = self.blinked
+        self._draw(self._last)
+
+    def write(self, cells: Cells) -> None:
+        self._last = CellCanvas(cells=cells)
+        self._draw(self._last)
+
+    def keys_at(self, x: int, y: int) -> Sequence[Key]:
+        return self._last.keys_at(x, y) if self._last else ()
+
+
+def pixel_canvas(
+    process: Process, picture: Picture | None = None, *, native: bool = False
+) -> PixelCanvas:
+    """Limits and scrolling are measured on one of these, whatever the display."""
+    look = process.part(WindowServer).look
+    return PixelCanvas(look, picture=picture, dialect=None if native else process.dialect)
+
+
+def perform(
+    process: Process,
+    popup: Popup,
+    hints: Hints,
+    *,
+    native: bool = False,
+    after_key: Callable[[], None] = lambda: None,
+) -> Key:
+    """Returns the key that closed it. If the run ends first, it stays on the screen."""
+    screen, keyboard = process.part(WindowServer).screen, process.keyboard
+    canvas = pixel_canvas(process, native=native)
+    layer = CanvasLayer(process, popup.draw, native=native)
+    # Messages show over dialogs, but an alert hides all.
+    screen.in_front.insert(len(screen.in_front) if native else 0, layer)
+    before = screen.key_hints, keyboard.modifiers
+    screen.key_hints = hints
+    closer = None
+    while not closer:
+        screen.changed()
+        event = keyboard.next_key(_BLINK)
+        layer.blinked = not (event or layer.blinked)
+        if event and event.key:
+            closer = popup.press(_as_typed(event.code, event.key), canvas)
+            after_key()
+    screen.key_hints, keyboard.modifiers = before
+    screen.in_front.remove(layer)
+    screen.changed()
+    return closer
+
+
+def _as_typed(code: int, key: Key) -> Key:
+    """Control makes a code of a letter, and the Psion key makes a sign of a digit."""
+    if code < Code.SPACE:
+        return key._replace(code=code)
+    if key.char and not code & _PSION_BIT:
+        return key._replace(modifiers=key.modifiers & ~Modifier.PSION)
+    return key

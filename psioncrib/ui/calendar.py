@@ -1,0 +1,116 @@
+"""The calendar that Tab opens over a date on the Series 3a."""
+
+from calendar import monthrange
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from psioncrib.graphics.clock_text import DAY_NAMES, MONTH_NAMES
+from psioncrib.graphics.rect import Rect
+from psioncrib.keys import Code, Key, Modifier
+from psioncrib.ui.canvas import Canvas, Panel
+
+_FIRST, _LAST = date(1900, 1, 1), date(2155, 12, 31)
+_WAYS: dict[int, tuple[int, int]] = {
+    **{Code.LEFT: (-1, 0), Code.RIGHT: (1, 0), Code.UP: (0, -1), Code.DOWN: (0, 1)}
+}
+_DAYS = {",": -1, "<": -1, ".": 1, ">": 1}
+
+
+class _Sizes(NamedTuple):
+    height: int
+    sides: int  # Added to the width of the months
+    month: int  # From one to the next
+    left: int  # Of the first column
+    column: int
+    figures: int  # The width of a day's
+    year: int  # The top of its row
+    top: int  # Of the month's name
+    pitch: int
+
+
+_PIXELS = _Sizes(126, 16, month=142, left=14, column=19, figures=16, year=7, top=21, pitch=12)
+_CELLS = _Sizes(12, 3, month=22, left=2, column=3, figures=2, year=1, top=2, pitch=1)
+
+
+class Calendar:
+    def __init__(self, day: date, today: date, modifiers: Modifier) -> None:
+        self.day = day
+        self._today = today
+        self._months = self._first = 0  # How many are shown, and from which
+        self._show(3 if modifiers & (Modifier.SHIFT | Modifier.CONTROL) else 1)
+
+    def press(self, key: Key, canvas: Canvas) -> Key | None:
+        if key.code in (Code.ENTER, Code.ESC):
+            return key
+        if key.code == Code.TAB:
+            self._show(4 - self._months)
+        elif key.code == Code.SPACE:
+            self.day = self._today
+        elif key.code in (Code.PAGEUP, Code.PAGEDOWN):
+            months = self._months * (-1 if key.code == Code.PAGEUP else 1)
+            self._first += months
+            self._add_months(months)
+        elif key.char in _DAYS:
+            self.day += timedelta(_DAYS[key.char])
+        elif key.code in _WAYS:
+            across, down = _WAYS[key.code]
+            if Modifier.CONTROL in key.modifiers:
+                self._first += 12 * down
+                self._add_months(across + 12 * down)
+            else:
+                self.day += timedelta(across + 7 * down)
+        self.day = min(max(self.day, _FIRST), _LAST)
+        month = _month(self.day)
+        self._first = min(max(self._first, month - self._months + 1), month)
+        return None
+
+    def draw(self, canvas: Canvas) -> None:
+        sizes = _PIXELS if canvas.metrics.pitch > 1 else _CELLS
+        width, screen = sizes.sides + sizes.month * self._months, canvas.screen
+        x, y = (screen.width - width) // 2, (screen.height - sizes.height) // 2
+        window = Rect(x, y, width, sizes.height)
+        canvas.spot(screen, Code.ESC)
+        canvas.spot(window)
+        canvas.panel(window, Panel.CALENDAR)
+        years = dict.fromkeys(str((self._first + n) // 12) for n in range(self._months))
+        heading = window._replace(y=y + sizes.year, height=canvas.metrics.pitch)
+        canvas.centre(heading, "-".join(years))
+        for half, code in enumerate((Code.PAGEUP, Code.PAGEDOWN)):
+            canvas.spot(heading._replace(x=x + half * width // 2, width=width // 2), code)
+        with canvas.small_print():
+            for n in range(self._months):
+                corner = Rect(x + sizes.left + n * sizes.month, y + sizes.top, 0, sizes.pitch)
+                self._draw_month(canvas, sizes, corner, *divmod(self._first + n, 12))
+
+    def _draw_month(self, canvas: Canvas, sizes: _Sizes, top: Rect, year: int, month: int) -> None:
+        def place(column: int, row: int) -> Rect:
+            return top._replace(width=sizes.figures).moved(column * sizes.column, row * sizes.pitch)
+
+        canvas.centre(top._replace(width=place(6, 0).right - top.x), MONTH_NAMES[month], bold=True)
+        for column, name in enumerate(DAY_NAMES):
+            canvas.write(_to_the_right(canvas, place(column, 1), name[0]), name[0])
+        start, length = monthrange(year, month + 1)
+        for number in range(1, length + 1):
+            week, column = divmod(start + number - 1, 7)
+            cell, days = place(column, week + 2), (date(year, month + 1, number) - self.day).days
+            figures = _to_the_right(canvas, cell, str(number))
+            canvas.write(figures, str(number))
+            canvas.spot(cell, *[ord("<" if days < 0 else ">")] * abs(days), Code.ENTER)
+            if not days:
+                canvas.cursor(figures.reaching(canvas.metrics.hairline, 0), rounded=True)
+
+    def _show(self, months: int) -> None:
+        self._months = months
+        self._first = _month(self.day) - months // 2
+
+    def _add_months(self, months: int) -> None:
+        year, month = divmod(_month(self.day) + months, 12)
+        self.day = date(year, month + 1, min(self.day.day, monthrange(year, month + 1)[1]))
+
+
+def _month(day: date) -> int:
+    return 12 * day.year + day.month - 1
+
+
+def _to_the_right(canvas: Canvas, cell: Rect, text: str) -> Rect:
+    return cell.reaching(canvas.measure(text) - cell.width, 0)

@@ -1,0 +1,180 @@
+"""dLONG, and what dDATE and dTIME share with it: whole numbers, typed one after another."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from psioncrib.keys import Code, Key, Modifier
+from psioncrib.ui.canvas import Canvas, steps
+from psioncrib.ui.fields.field import Field, RefusalError, Slot
+
+_NUDGES = {"<": -1, ",": -1, ">": 1, ".": 1}
+_OUT_OF_RANGE = "Out of range - reset to limit"
+_ENDERS = (Code.UP, Code.DOWN, Code.PAGEUP, Code.PAGEDOWN)
+
+
+@dataclass
+class Part:
+    low: int
+    high: int
+    digits: int
+    before: str = ""  # What parts it from the last
+    padded: bool = True
+    words: Sequence[str] = ()  # For its values, which are then not typed
+    value: int = 0
+
+    @property
+    def text(self) -> str:
+        if self.words:
+            return self.words[self.value]
+        return f"{self.value:0{self.digits * self.padded}}"
+
+    def set(self, value: int) -> bool:
+        """Or else the nearest limit, which gives False."""
+        self.value = min(max(value, self.low), self.high)
+        return self.value == value
+
+    def nudge(self, step: int) -> None:
+        """Past one limit, it goes to the other."""
+        if not self.set(self.value + step):
+            self.value = self.low if step > 0 else self.high
+
+
+class Figures(Field):
+    """One part is either selected, or being typed."""
+
+    focusable = True
+
+    def __init__(self, prompt: str, parts: Sequence[Part], value: int, low: int, high: int) -> None:
+        self.prompt = prompt
+        self.parts = parts
+        self.low, self.high = low, high
+        self._at = 0
+        self._typed: str | None = None
+        self._changed = False
+        self.show(value)
+        self.show(self.value)
+
+    @property
+    def value(self) -> int:
+        return min(max(self.joined(), self.low), self.high)
+
+    @property
+    def text(self) -> str:
+        return "".join(part.before + part.text for part in self.parts)
+
+    def split(self, value: int) -> Sequence[int]:
+        return [value]
+
+    def joined(self) -> int:
+        return self.parts[0].value
+
+    def show(self, value: int) -> None:
+        for part, number in zip(self.parts, self.split(value), strict=False):
+            part.set(number)
+
+    def take(self, text: str) -> None:
+        """All at once, from text like its own. The parts that are left out stay as they are."""
+        pieces = re.findall(
+            r"-?[0-9]{1,20}|[^\W\d]+" if len(self.parts) == 1 else r"[0-9]{1,9}|[^\W\d]+",
+            text.lower(),
+        )
+        if not 0 < len(pieces) <= len(self.parts):
+            raise RefusalError(f"Give it in the form {self.text}")
+        for part, piece in zip(self.parts, pieces, strict=False):
+            if piece in part.words:
+                part.value = part.words.index(piece)
+            elif part.words or not piece[-1].isdigit():
+                raise RefusalError(f"Give it in the form {self.text}")
+            elif not part.set(int(piece)):
+                raise RefusalError(_OUT_OF_RANGE)
+
+    def width(self, canvas: Canvas) -> int:
+        places = sum(len(part.before) + part.digits for part in self.parts)
+        return places * canvas.measure("0")
+
+    def press(self, key: Key, canvas: Canvas) -> bool:
+        part, last, char = self.parts[self._at], self.parts[-1], key.char
+        before = self.text
+        signed = part.low < 0 and char in ("-", "+")
+        if key.code in (Code.BACKSPACE, Code.DELETE):
+            self._rub_out()
+        elif char and char.lower() in (word[0] for word in last.words):
+            self._move_to(-1)
+            last.nudge(1)
+        elif char.isascii() and char.isdigit():
+            self._type(char)
+        elif signed and not self._typed:
+            self._typed = char.strip("+")
+        elif char in _NUDGES and self._typed is None:
+            part.nudge(_NUDGES[char] * (10 if Modifier.CONTROL in key.modifiers else 1))
+        elif key.code in (Code.LEFT, Code.RIGHT, Code.SPACE, Code.TAB):
+            self._move_to(self._at + (-1 if key.code == Code.LEFT else 1))
+        elif key.code in _ENDERS or char in _NUDGES or signed:
+            self._finish()
+        self._changed |= self._typed is not None or self.text != before
+        return key.code not in _ENDERS
+
+    def leave(self) -> None:
+        self._at *= not self._changed
+        self._changed = False
+        self.check()
+
+    def arrive(self) -> None:
+        self._at = 0
+
+    def check(self) -> None:
+        fitted, shown = self._finish(), self.text
+        self._at *= fitted
+        self.show(self.value)
+        if not fitted or self.text != shown:
+            raise RefusalError(_OUT_OF_RANGE)
+
+    def draw(self, canvas: Canvas, slot: Slot) -> None:
+        place = slot.area._replace(width=0)
+        canvas.spot(slot.area, *slot.way)
+        for index, part in enumerate(self.parts):
+            canvas.write(place, part.before)
+            place = place.moved(canvas.measure(part.before), 0)
+            typed = self._typed if index == self._at else None
+            text = part.text if typed is None else typed
+            canvas.write(place, text)
+            extent = place._replace(width=canvas.measure(text))
+            if slot.focused and typed is not None:
+                width = canvas.metrics.edits.figure_cursor
+                canvas.cursor(place._replace(x=extent.right, width=width))
+            elif slot.focused and index == self._at:
+                canvas.invert(extent.reaching(canvas.metrics.hairline, 0))
+            canvas.spot(extent, *slot.way, *steps(self._at, index, Code.LEFT, Code.RIGHT))
+            place = place.moved(part.digits * canvas.measure("0"), 0)
+
+    def _type(self, digit: str) -> None:
+        part = self.parts[self._at]
+        if part.words:
+            return
+        self._typed = (self._typed or "") + digit
+        if len(self._typed) >= part.digits:
+            self._move_to(min(self._at + 1, len(self.parts) - 1))
+
+    def _rub_out(self) -> None:
+        """A selected part is left alone, and the one before it loses a digit."""
+        if self._typed is None:
+            self._move_to(self._at - 1)
+            self._at -= bool(self.parts[self._at].words)
+            self._typed = str(self.parts[self._at].value)
+        self._typed = self._typed[:-1]
+
+    def _move_to(self, at: int) -> None:
+        self._finish()
+        self._at = at % len(self.parts)
+
+    def _finish(self) -> bool:
+        """Whether what was being typed is in range. No figures at all count as too many."""
+        part, typed, self._typed = self.parts[self._at], self._typed, None
+        return typed is None or part.set(int(typed) if typed.strip("-") else part.high + 1)
+
+
+class Whole(Figures):
+    def __init__(self, prompt: str, value: int, low: int, high: int) -> None:
+        digits = max(len(str(low)) + (low < 0), len(str(high)))
+        super().__init__(prompt, [Part(low, high, digits, padded=False)], value, low, high)

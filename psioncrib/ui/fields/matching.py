@@ -1,0 +1,33 @@
+"""A list in which typing finds the first name that starts so, as lists of files have."""
+
+from collections.abc import Sequence
+
+from psioncrib.graphics.rect import Rect
+from psioncrib.keys import Code, Key
+from psioncrib.ui.canvas import Canvas
+
+
+class Matcher:
+    def __init__(self) -> None:
+        self.typed = ""
+
+    def press(self, key: Key, names: Sequence[str], at: int) -> int | None:
+        """The line to go to, or None for a key that types nothing, which starts afresh."""
+        if key.code == Code.BACKSPACE:
+            typed = self.typed[:-1]
+        elif key.char:
+            typed = self.typed + key.char.lower()
+        else:
+            self.typed = ""
+            return None
+        for line, name in enumerate(names):
+            if name and name.lower().startswith(typed):
+                self.typed = typed
+                return line
+        return at
+
+    def draw(self, canvas: Canvas, row: Rect, name: str) -> None:
+        """A cursor, on the next letter to type."""
+        done = min(len(self.typed), len(name) - 1)
+        place = row.moved(canvas.measure(name[:done]), 0)
+        canvas.cursor(place._replace(width=canvas.measure(name[done])))

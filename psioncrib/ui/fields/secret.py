@@ -1,0 +1,42 @@
+"""dXINPUT"""
+
+from dataclasses import dataclass, field
+
+from psioncrib.graphics.fonts import Sign
+from psioncrib.keys import Code, Key
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.fields.field import Field, Slot
+
+SECRET_LENGTH = 8
+
+
+@dataclass
+class Secret(Field):
+    prompt: str = field()
+    text: str = ""
+    focusable = True
+
+    def take(self, text: str) -> None:
+        self.text = text[:SECRET_LENGTH]
+
+    def width(self, canvas: Canvas) -> int:
+        return (SECRET_LENGTH + 1) * canvas.metrics.edits.secret.width
+
+    def press(self, key: Key, canvas: Canvas) -> bool:
+        if key.code == Code.BACKSPACE:
+            self.text = self.text[:-1]
+        elif key.char or key.code == Code.DELETE:  # Which the machine takes for a character
+            self.take(self.text + (key.char or chr(key.code)))
+        else:
+            return False
+        return True
+
+    def draw(self, canvas: Canvas, slot: Slot) -> None:
+        _, drop, step, height = canvas.metrics.edits.secret
+        blank = Sign.SECRET_BLANK if canvas.measure("_") != step else "_"
+        typed = Sign.PADLOCK * len(self.text)
+        canvas.write(slot.area.moved(0, drop), typed.ljust(SECRET_LENGTH, blank))
+        canvas.spot(slot.area, *slot.way)
+        if slot.focused:
+            place = slot.area.moved(canvas.measure(typed), 0)
+            canvas.highlight(place._replace(width=step - canvas.metrics.hairline, height=height))

@@ -1,0 +1,121 @@
+"""The system's help: pages of text, each with a list of other topics under it."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from psioncrib.formats.dtext import Align
+from psioncrib.graphics.fonts import Sign
+from psioncrib.graphics.rect import Rect
+from psioncrib.keys import Code, Key, Modifier
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.dialog import Dialog
+from psioncrib.ui.fields import Button, Buttons, Label
+from psioncrib.ui.page import draw_page, page_rows, page_window
+from psioncrib.ui.scrolling import Scroller
+
+
+class Topic(NamedTuple):
+    title: str
+    lines: Sequence[str] = ()
+    topics: Callable[[], Sequence["Topic"]] = tuple  # Not read until needed, as they may go round
+
+
+ABOUT = Topic(
+    "About Help",
+    (
+        f"Pick a topic with {Sign.UP} {Sign.DOWN} and Enter.",
+        "",
+        "Esc goes back one page.",
+        "Control-Esc leaves Help.",
+    ),
+)
+
+
+class _Page:
+    def __init__(self, topic: Topic, extras: Sequence[Topic]) -> None:
+        self.heading = f"Help: {topic.title}"
+        self.lines = topic.lines
+        self.topics = [*topic.topics()]
+        self.topics += extras if self.topics else ()
+        self.cursor = Scroller(max(len(self.lines) + len(self.topics), 1))
+
+    @property
+    def chosen(self) -> Topic | None:
+        at = self.cursor.at - len(self.lines)
+        return self.topics[at] if 0 <= at < len(self.topics) else None
+
+    def rows(self, canvas: Canvas) -> int:
+        return min(self.cursor.count, page_rows(canvas, 1))
+
+    def width(self, canvas: Canvas) -> int:
+        bold = [self.heading, *(topic.title for topic in self.topics)]
+        widths = [*map(canvas.measure, self.lines), *(canvas.measure(t, bold=True) for t in bold)]
+        arrows = canvas.measure(Sign.MORE_BELOW) * (self.rows(canvas) < self.cursor.count)
+        return max(widths) + canvas.metrics.page.margins + arrows
+
+    def draw(self, canvas: Canvas, *, dim: bool) -> None:
+        rows, marker = self.rows(canvas), canvas.metrics.page.marker
+        window = page_window(canvas, self.width(canvas), rows + 1)
+        scrolls = rows < self.cursor.count
+        for at, row in draw_page(
+            canvas, window, [self.heading], self.cursor, gutter=scrolls, dim=dim
+        ):
+            here = at == self.cursor.at and not dim
+            if at < len(self.lines):
+                canvas.write(row.moved(-marker, 0), Sign.POINTER * here)
+                canvas.label(row, self.lines[at])
+            elif self.topics:
+                _draw_topic(canvas, row, self.topics[at - len(self.lines)].title, lit=here)
+
+
+def _draw_topic(canvas: Canvas, row: Rect, title: str, *, lit: bool) -> None:
+    if lit:
+        reach = canvas.metrics.page.marker + canvas.metrics.space
+        place = canvas.placed(row, title, Align.LEFT, bold=True)
+        canvas.highlight(place.reaching(reach, 1), rounded=True)
+    canvas.bullet(row, lit=lit, bold=True)
+    canvas.label(row, title, bold=True, lit=lit)
+
+
+class Help:
+    def __init__(self, topic: Topic, index: Callable[[], Sequence[Topic]]) -> None:
+        """`index` gives the topics that the Index lists."""
+        self._index = Topic("Index", (), lambda: sorted(index(), key=lambda t: t.title.upper()))
+        self._pages = [self._page(topic)]
+        self._trouble: Dialog | None = None
+
+    def too_wide(self, canvas: Canvas) -> bool:
+        return self._pages[-1].width(canvas) > canvas.screen.width
+
+    def press(self, key: Key, canvas: Canvas) -> Key | None:
+        page = self._pages[-1]
+        if self._trouble:
+            self._trouble = None if self._trouble.press(key, canvas) else self._trouble
+        elif key.code == Code.ESC:
+            if len(self._pages) == 1 or Modifier.CONTROL in key.modifiers:
+                return key
+            self._pages.pop()
+        elif key.code == Code.HELP and page.lines is not ABOUT.lines:
+            self._open(ABOUT, canvas)
+        elif key.code == Code.ENTER and page.chosen:
+            self._open(page.chosen, canvas)
+        elif not page.cursor.press(key, page.rows(canvas)) and key.char:
+            initials = [topic.title[:1].lower() for topic in page.topics]
+            if key.char.lower() in initials:
+                page.cursor.at = len(page.lines) + initials.index(key.char.lower())
+        return None
+
+    def draw(self, canvas: Canvas) -> None:
+        for page in self._pages:
+            page.draw(canvas, dim=page is not self._pages[-1] or bool(self._trouble))
+        if self._trouble:
+            self._trouble.draw(canvas)
+
+    def _page(self, topic: Topic) -> _Page:
+        return _Page(topic, () if topic is self._index else (ABOUT, self._index))
+
+    def _open(self, topic: Topic, canvas: Canvas) -> None:
+        self._pages.append(self._page(topic))
+        if self.too_wide(canvas):
+            self._pages.pop()
+            self._trouble = Dialog("Too wide", [Label(""), Buttons([Button("Continue", Code.ESC)])])

@@ -1,0 +1,52 @@
+"""A window with a heading over a list that scrolls, as help and the list of files have."""
+
+from collections.abc import Iterator, Sequence
+
+from psioncrib.graphics.fonts import Sign
+from psioncrib.graphics.rect import Rect
+from psioncrib.keys import Code
+from psioncrib.ui.canvas import Canvas, Panel
+from psioncrib.ui.scrolling import Scroller
+
+
+def page_rows(canvas: Canvas, headings: int) -> int:
+    """The most that fit under so many rows of heading."""
+    return (canvas.screen.height - _frame_height(canvas)) // canvas.metrics.pitch - headings
+
+
+def page_window(canvas: Canvas, width: int, rows: int) -> Rect:
+    """`rows` counts those of the heading."""
+    screen, height = canvas.screen, _frame_height(canvas) + rows * canvas.metrics.pitch
+    width = min(width, screen.width)
+    return Rect((screen.width - width) // 2, (screen.height - height) // 2, width, height)
+
+
+def draw_page(
+    canvas: Canvas,
+    window: Rect,
+    headings: Sequence[str],
+    cursor: Scroller,
+    *,
+    gutter: bool,
+    dim: bool = False,
+) -> Iterator[tuple[int, Rect]]:
+    """Yields each line in sight and its row. With a `gutter`, those leave room for the arrows."""
+    sizes, dialog, pitch = canvas.metrics.page, canvas.metrics.dialog, canvas.metrics.pitch
+    canvas.spot(canvas.screen, Code.ESC)
+    canvas.spot(window)
+    canvas.panel(window, Panel.PAGE, dim=dim)
+    row = Rect(window.x, window.y + dialog.top, window.width, pitch)
+    row = row.reaching(0, -canvas.measure(Sign.MORE_BELOW) * gutter)
+    for number, heading in enumerate(headings, 1):
+        area = row.reaching(*(-side for side in sizes.heading))
+        canvas.centre(area, heading, bold=number == len(headings))
+        row = row.moved(0, pitch)
+    rule = window.widened(-sizes.rule_inset).reaching(0, canvas.metrics.hairline - 1)
+    canvas.rule(rule.x, row.y + dialog.rule_at, rule.width)
+    rows = (window.height - _frame_height(canvas)) // pitch - len(headings)
+    first = row.moved(0, dialog.rule).reaching(-sizes.text, sizes.text - sizes.margins)
+    return cursor.lay_out(canvas, first, rows, window.right - sizes.arrow)
+
+
+def _frame_height(canvas: Canvas) -> int:
+    return canvas.metrics.dialog.top + canvas.metrics.dialog.rule + canvas.metrics.page.bottom

@@ -1,0 +1,57 @@
+"""The cursor in a list that may be longer than its window."""
+
+from collections.abc import Iterator
+
+from psioncrib.graphics.fonts import Sign
+from psioncrib.graphics.rect import Rect
+from psioncrib.keys import Code, Key, Modifier
+from psioncrib.ui.canvas import Canvas, steps
+
+
+class Scroller:
+    def __init__(self, count: int, at: int = 0) -> None:
+        self.count = count
+        self.at = at
+        # By the number of rows shown, which pixels and cells do not agree on
+        self._tops: dict[int, int] = {}
+
+    def top(self, rows: int, at_first: int | None = None) -> int:
+        """The first line in sight. It moves only as far as it must."""
+        top = self._tops.get(rows, self.at - rows + 1 if at_first is None else at_first)
+        top = min(max(top, self.at - rows + 1), self.at)
+        self._tops[rows] = max(min(top, self.count - rows), 0)
+        return self._tops[rows]
+
+    def press(self, key: Key, rows: int) -> bool:
+        top, last = self.top(rows), self.count - 1
+        way = -1 if key.code in (Code.UP, Code.PAGEUP) else 1
+        if key.code not in (Code.UP, Code.DOWN, Code.PAGEUP, Code.PAGEDOWN):
+            return False
+        if Modifier.CONTROL in key.modifiers:
+            self.at = last * (way > 0)
+        elif key.code in (Code.UP, Code.DOWN):
+            self.at = min(max(self.at + way, 0), last)
+        else:
+            moved = max(min(top + way * (rows - 1), self.count - rows), 0) - top
+            self._tops[rows] = top + moved
+            self.at = self.at + moved if moved else last * (way > 0)
+        self.top(rows)
+        return True
+
+    def lay_out(
+        self, canvas: Canvas, first: Rect, rows: int, arrow_x: int
+    ) -> Iterator[tuple[int, Rect]]:
+        """Each line in sight and its row, which a click chooses. Draws the arrows too."""
+        top = self.top(rows)
+        for line in range(top, min(top + rows, self.count)):
+            row = first.moved(0, (line - top) * first.height)
+            canvas.spot(row, *steps(self.at, line, Code.UP, Code.DOWN), Code.ENTER)
+            yield line, row
+        for more, sign, line, code in (
+            (top > 0, Sign.MORE_ABOVE, 0, Code.PAGEUP),
+            (top + rows < self.count, Sign.MORE_BELOW, rows - 1, Code.PAGEDOWN),
+        ):
+            if more:
+                place = Rect(arrow_x, first.y + line * first.height, 0, first.height)
+                canvas.write(place, sign)
+                canvas.spot(place._replace(width=canvas.measure(sign)), code)

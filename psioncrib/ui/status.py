@@ -1,0 +1,123 @@
+"""The status window, at the right of the screen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import IntEnum
+
+from psioncrib.graphics import borders
+from psioncrib.graphics.clock_text import clock_text
+from psioncrib.graphics.clocks import Caption, ClockKind, Extra, draw_clock, draw_time
+from psioncrib.graphics.fonts import Sign
+from psioncrib.graphics.look import Look
+from psioncrib.graphics.picture import Ink, Picture
+from psioncrib.graphics.plane import Mode
+from psioncrib.graphics.rect import Rect
+from psioncrib.machines import S3, S3A
+from psioncrib.ui.cell_canvas import ROUNDED, CellCanvas
+from psioncrib.ui.pixel_canvas import PixelCanvas
+
+
+class StatusKind(IntEnum):
+    """Numbered as in STATUSWIN."""
+
+    NONE = 0
+    SMALL = 1
+    LARGE = 2
+    SERIES_3 = 3
+
+    @property
+    def width(self) -> int:
+        """On the 3a's screen."""
+        return (0, 32, 64, 102)[self]
+
+
+DOUBLED_ICON = Rect(405, 4, 48, 48)  # Where the 3a puts one in the Series 3's window
+_DISKS = {"A": (424, 451), "B": (450, 465)}  # In the large window, and in the small
+_PITCH = 12
+
+
+@dataclass
+class Status:
+    kind: StatusKind
+    name: str
+    icon: Picture
+    disks: str  # The letters of the slots that are full
+    when: datetime
+    modes: Sequence[str] = ()  # The diamond list, which takes the icon's place
+    mode: int = 0  # From 1, or else none has the diamond
+
+    def paint(self, picture: Picture, look: Look) -> None:
+        """On a screen of either size. The 3a's icon is left out of the smaller."""
+        if self.kind is not StatusKind.SERIES_3:
+            self._paint_3a(PixelCanvas(look, picture=picture))
+        elif picture.size == S3.size:
+            self._paint_3(PixelCanvas(look, picture=picture, dialect=S3))
+        else:
+            small, left = Picture.blank(*S3.size), S3A.width - self.kind.width
+            self._paint_3(PixelCanvas(look, picture=small, dialect=S3))
+            picture.cover(small.doubled().part(Rect(left, 0, *S3A.size)), left, 0)
+            picture.cover(self.icon, DOUBLED_ICON.x, DOUBLED_ICON.y)
+
+    def write(self, canvas: CellCanvas) -> None:
+        screen = canvas.screen
+        width = self.kind.width * screen.width // S3A.width
+        window = Rect(screen.right - width, 0, width, screen.height)
+        small = self.kind is StatusKind.SMALL
+        # The small one has no room for sides.
+        canvas.box(window, ("╭──", "│  ", "╰──") if small else ROUNDED)
+        row = Rect(window.x + 1, 1, width - 2 + small, 1)
+        canvas.centre(row, self.name[: row.width], bold=True)
+        canvas.rule(window.x, 2, width)
+        modes = self.modes if self.kind is not StatusKind.SERIES_3 else ()
+        for number, mode in enumerate(modes[:10], 1):
+            text = (Sign.DIAMOND if number == self.mode else " ") + mode
+            canvas.write(row.moved(0, 1 + number), text[: row.width])
+        layouts = ("%I", "%T", "%*D%X") if small else ("", "%*I:%T %A", "%*E %*D")
+        lines = [" ".join(self.disks), *(clock_text(each, self.when) for each in layouts)]
+        for y, line in enumerate(lines, window.bottom - 1 - len(lines)):
+            canvas.centre(row._replace(y=y), line)
+
+    def _paint_3(self, canvas: PixelCanvas) -> None:
+        picture, look = canvas.picture, canvas.look
+        picture.fill(Rect(189, 0, 51, 80), Ink.PAPER)
+        borders.draw_border(picture.black, Rect(190, 0, 50, 80), borders.ROUND, 0, True, Mode.SET)
+        if look.machine == S3:
+            picture.cover(self.icon, 203, 2)
+        canvas.centre(Rect(191, 26, 48, 10), self.name)
+        draw_clock(picture, 198, 37, look, self.when, ClockKind.MEDIUM, Extra.DATE)
+
+    def _paint_3a(self, canvas: PixelCanvas) -> None:
+        picture, look, small = canvas.picture, canvas.look, self.kind is StatusKind.SMALL
+        window = canvas.screen.reaching(self.kind.width - S3A.width, 0)
+        picture.fill(window, Ink.PAPER)
+        frame = window.reaching(-1, 0)
+        borders.draw_border(picture.black, frame, borders.PLAIN, 0, True, Mode.SET)
+        row = frame.widened(-1)._replace(y=1, height=_PITCH)
+        with canvas.small_print():
+            canvas.centre(row, self.name[: 3 if small else None])
+            for number, mode in enumerate(self.modes, 1):
+                line = row._replace(y=3 + number * _PITCH)
+                with canvas.clipped(line):
+                    canvas.write(line.moved(1, 0), Sign.DIAMOND * (number == self.mode))
+                    canvas.write(line.moved(10, 0), mode[: 2 if small else None])
+        if not (self.modes or small):
+            picture.cover(self.icon, 424, 17)
+        for y in (14, 16 + _PITCH * len(self.modes) if self.modes else 66):
+            canvas.rule(frame.x, y, frame.width)
+        for letter in self.disks:
+            disk = look.picture(f"{'small-' * small}disk-{letter.lower()}")
+            picture.cover(disk, _DISKS[letter][small], 78)
+        if small:
+            self._paint_figures(picture, look, row)
+        else:
+            draw_clock(picture, 420, 96, look, self.when, ClockKind.GREY_MEDIUM, Extra.DATE)
+
+    def _paint_figures(self, picture: Picture, look: Look, row: Rect) -> None:
+        for layout, y, font in (
+            ("%*I:%T", 125, look.fonts.clock()),
+            ("%*D%X", 147, look.fonts.font(1)),
+        ):
+            text = clock_text(layout, self.when)
+            caption = Caption(row.x + (row.width + 1 - font.width(text)) // 2, y, text, font, 0)
+            draw_time(picture.black, caption, self.when, text.find(":"))
