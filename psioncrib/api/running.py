@@ -53,6 +53,7 @@ def run_module(
         start,
         note=notes.append,
         teletype=paper,
+        error_screen=False,
     )
     failure = scripted.process.run()
     for note in notes:

@@ -56,6 +56,7 @@ class Setup:
     note: Callable[[str], None]  # A line for standard error. It may hold control characters.
     trace: Callable[[str], None] | None = None
     teletype: Teletype | None = None
+    error_screen: bool = True  # Whether an error that is not handled is shown until Esc
     speaker: Speaker | None = None
     # Gives the keys in the host's stead. It is as `Host.wait`, but asked only when one is wanted.
     key_source: Callable[[float | None], Key | None] | None = None
@@ -121,7 +122,7 @@ class Process:
                 self.modules.start()
         except (OplError, PanicError, IndexError) as error:
             failure = Failure.of(error, self.machine)
-            if failure.code is not None and not self.setup.teletype:
+            if failure.code is not None and self.setup.error_screen and not self.setup.teletype:
                 from psioncrib.runtime.popups.showing import show_failure
 
                 show_failure(self, failure)

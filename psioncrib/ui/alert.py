@@ -18,7 +18,7 @@ from psioncrib.ui.fields import Button, Buttons, Label
 from psioncrib.ui.pixel_canvas import PixelCanvas
 
 ALERT_KEYS = (Code.ESC, Code.ENTER, Code.SPACE)  # In the order of their labels
-_LONGEST = 80
+_LONGEST = 93
 
 
 class _Places(NamedTuple):

@@ -34,6 +34,7 @@ class StatusKind(IntEnum):
 
 DOUBLED_ICON = Rect(405, 4, 48, 48)  # Where the 3a puts one in the Series 3's window
 _DISKS = {"A": (424, 451), "B": (450, 465)}  # In the large window, and in the small
+MOST_MODES = 5
 _PITCH = 12
 
 
@@ -44,7 +45,7 @@ class Status:
     icon: Picture
     disks: str  # The letters of the slots that are full
     when: datetime
-    modes: Sequence[str] = ()  # The diamond list, which takes the icon's place
+    modes: Sequence[str] | None = None  # The diamond list. Even an empty one displaces the icon.
     mode: int = 0  # From 1, or else none has the diamond
 
     def paint(self, picture: Picture, look: Look) -> None:
@@ -69,8 +70,8 @@ class Status:
         row = Rect(window.x + 1, 1, width - 2 + small, 1)
         canvas.centre(row, self.name[: row.width], bold=True)
         canvas.rule(window.x, 2, width)
-        modes = self.modes if self.kind is not StatusKind.SERIES_3 else ()
-        for number, mode in enumerate(modes[:10], 1):
+        modes = (self.modes or ()) if self.kind is not StatusKind.SERIES_3 else ()
+        for number, mode in enumerate(modes, 1):
             text = (Sign.DIAMOND if number == self.mode else " ") + mode
             canvas.write(row.moved(0, 1 + number), text[: row.width])
         layouts = ("%I", "%T", "%*D%X") if small else ("", "%*I:%T %A", "%*E %*D")
@@ -81,10 +82,13 @@ class Status:
     def _paint_3(self, canvas: PixelCanvas) -> None:
         picture, look = canvas.picture, canvas.look
         picture.fill(Rect(189, 0, 51, 80), Ink.PAPER)
-        borders.draw_border(picture.black, Rect(190, 0, 50, 80), borders.ROUND, 0, True, Mode.SET)
+        corner = borders.ROUND if look.machine == S3 else borders.PLAIN
+        borders.draw_border(picture.black, Rect(190, 0, 50, 80), corner, 0, True, Mode.SET)
         if look.machine == S3:
             picture.cover(self.icon, 203, 2)
-        canvas.centre(Rect(191, 26, 48, 10), self.name)
+        with canvas.clipped(inside := Rect(191, 26, 48, 10)):
+            spare = inside.width - canvas.measure(self.name)
+            canvas.write(inside.moved(spare // 2 + look.machine.grey, 0), self.name)
         draw_clock(picture, 198, 37, look, self.when, ClockKind.MEDIUM, Extra.DATE)
 
     def _paint_3a(self, canvas: PixelCanvas) -> None:
@@ -95,15 +99,16 @@ class Status:
         borders.draw_border(picture.black, frame, borders.PLAIN, 0, True, Mode.SET)
         row = frame.widened(-1)._replace(y=1, height=_PITCH)
         with canvas.small_print():
-            canvas.centre(row, self.name[: 3 if small else None])
-            for number, mode in enumerate(self.modes, 1):
+            canvas.centre(row.reaching(0, small), self.name[: 3 if small else None])
+            for number, mode in enumerate(self.modes or (), 1):
                 line = row._replace(y=3 + number * _PITCH)
                 with canvas.clipped(line):
                     canvas.write(line.moved(1, 0), Sign.DIAMOND * (number == self.mode))
                     canvas.write(line.moved(10, 0), mode[: 2 if small else None])
-        if not (self.modes or small):
+        if self.modes is None and not small:
             picture.cover(self.icon, 424, 17)
-        for y in (14, 16 + _PITCH * len(self.modes) if self.modes else 66):
+        under = 66 if self.modes is None else 16 + _PITCH * len(self.modes)
+        for y in (14, *[under] * (self.modes is None or bool(self.modes))):
             canvas.rule(frame.x, y, frame.width)
         for letter in self.disks:
             disk = look.picture(f"{'small-' * small}disk-{letter.lower()}")
@@ -119,5 +124,7 @@ class Status:
             ("%*D%X", 147, look.fonts.font(1)),
         ):
             text = clock_text(layout, self.when)
-            caption = Caption(row.x + (row.width + 1 - font.width(text)) // 2, y, text, font, 0)
+            caption = Caption(
+                row.x + (row.width + 1 + (y > 125) - font.width(text)) // 2, y, text, font, 0
+            )
             draw_time(picture.black, caption, self.when, text.find(":"))

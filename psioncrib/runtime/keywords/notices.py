@@ -10,7 +10,7 @@ from psioncrib.runtime.popups.status import StatusWindow
 from psioncrib.runtime.process import Process
 from psioncrib.ui.alert import ALERT_KEYS
 from psioncrib.ui.messages import Corner
-from psioncrib.ui.status import StatusKind
+from psioncrib.ui.status import MOST_MODES, StatusKind
 
 _DELAYS = range(64)  # Half seconds
 
@@ -57,13 +57,13 @@ def diaminit(status: StatusWindow, place: int = 0, *modes: bytes) -> None:
         raise OplError(Err.NO_MEMORY)
     if place > 0 and not modes:
         raise PanicError("DIAMINIT with a position and no list")
-    status.modes = [c_text(mode) for mode in modes] if place >= 0 else []
+    status.modes = None if place < 0 else [*map(c_text, modes[: MOST_MODES * bool(place)])]
     diampos(status, place)
 
 
 @keyword("DIAMPOS", on=StatusWindow, cost=5000)
 def diampos(status: StatusWindow, place: int) -> None:
-    status.mode = min(place & 0xFFFF, len(status.modes))
+    status.mode = min(abs(place), len(status.modes or ()))
     status.refresh()
 
 

@@ -24,7 +24,7 @@ class StatusWindow(Layer):
         self._when = process.clock.date()
         self._doubled = process.dialect is not process.machine
         self.kind = StatusKind.NONE
-        self.modes: Sequence[str] = ()
+        self.modes: Sequence[str] | None = None
         self.mode = 0
         if self._doubled:
             self._server.screen.in_front.append(_FullIcon(process))
