@@ -31,7 +31,7 @@ class Unpacked(NamedTuple):
     offset: int | None
     modified: datetime | None
     damage: str
-    opened: bool  # Whether it is a container, whose files follow
+    container: str  # Its kind, if it is one. Its files then follow.
 
 
 class Contents(NamedTuple):
@@ -75,9 +75,11 @@ def _walk(
         except OverLimitError:
             raise
         except FormatError as error:
-            inner, damage = Container("", ()), damage or str(error)
+            inner, damage = Container("zip archive", ()), damage or str(error)
         damage = damage or _first(inner.damage if inner else ())
-        yield Unpacked(own_path, own_place, data, offset, modified, damage, inner is not None)
+        yield Unpacked(
+            own_path, own_place, data, offset, modified, damage, inner.kind if inner else ""
+        )
         if inner:
             yield from _walk(inner, f"{own_path}/", folder_for(own_place), allowance, depth + 1)
 

@@ -32,11 +32,12 @@ SECTIONS = {
     },
     "Series 3 files": {
         "dump": "Describe a file: header, icon, procedures and help text.",
-        "text": "Print a program's dialogs and menus.",
+        "text": "Print a program's dialogs, menus and help.",
         "icon": "Write an icon, picture or font as a PNG.",
         "disasm": "List a program's Q-code.",
         "decompile": "Turn an OPO or OPA back into OPL source.",
         "translate": "Turn OPL source into an OPO or OPA.",
+        "extract": "Turn a whole archive into ordinary files, with a catalogue.",
         "run": "Run an OPO, an OPA or OPL source.",
     },
 }

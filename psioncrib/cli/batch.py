@@ -25,7 +25,8 @@ PARALLEL_FROM = 100_000
 # In a folder a foreign file is skipped, unless its name promised an OPL program.
 PROMISES = (".opo", ".opa")
 CLEAN, WARNED, DAMAGED, FAILED = "done", "done, with warnings", "partly done", "failed"
-STYLES = {CLEAN: "green", WARNED: "yellow", DAMAGED: "red", FAILED: "bold red"}
+UNPACKED = "unpacked"
+STYLES = {CLEAN: "green", UNPACKED: "green", WARNED: "yellow", DAMAGED: "red", FAILED: "bold red"}
 
 
 class ToolResult(NamedTuple, Generic[T]):
@@ -34,6 +35,7 @@ class ToolResult(NamedTuple, Generic[T]):
     value: T
     warnings: Sequence[str] = ()
     damage: Sequence[str] = ()
+    verdict: str = ""  # Its row of the summary, if its problems do not decide that
 
 
 class _Refusal(NamedTuple):
@@ -49,10 +51,15 @@ Deliver = Callable[[Input, T], str | None]
 
 
 def run_batch(
-    inputs: Sequence[Input], work: Work[T], deliver: Deliver[T], *, to_stdout: bool
+    inputs: Sequence[Input],
+    work: Work[T],
+    deliver: Deliver[T],
+    *,
+    to_stdout: bool,
+    any_kind: bool = False,
 ) -> None:
     """Exit 1 if a file failed or was damaged, or if none was of any use."""
-    run_jobs(inputs, partial(_read_and_work, work), deliver, to_stdout=to_stdout)
+    run_jobs(inputs, partial(_read_and_work, work, any_kind), deliver, to_stdout=to_stdout)
 
 
 def run_jobs(
@@ -91,16 +98,17 @@ def run_jobs(
         raise click.exceptions.Exit(1)
 
 
-def _read_and_work(work: Work[T], given: Input) -> ToolResult[T]:
-    file, data = read_input(given)
-    value, warnings, damage = work(file, data)
+def _read_and_work(work: Work[T], any_kind: bool, given: Input) -> ToolResult[T]:
+    file, data = read_input(given, any_kind=any_kind)
+    value, warnings, damage, _ = work(file, data)
     return ToolResult(value, [*file.warnings, *warnings], [*file.damage, *damage])
 
 
 def _attempt(job: Job[T], many: bool, given: Input) -> ToolResult[T] | _Refusal:
     try:
         result = job(given)
-        return result._replace(damage=[given.damage, *result.damage]) if given.damage else result
+        lost = [given.damage] if given.damage and given.damage not in result.damage else []
+        return result._replace(damage=[*lost, *result.damage])
     except ForeignFileError as error:
         if given.damage:
             return _Refusal(given.damage)
@@ -131,8 +139,9 @@ def _settle(
     messages = [note] if note and not many else []
     messages += (f"{given.label}: warning: {w}" for w in _some(outcome.warnings, MAX_WARNINGS))
     if outcome.damage:
-        return DAMAGED, [*messages, f"{given.label}: {'; '.join(_some(outcome.damage, 3))}"]
-    return WARNED if outcome.warnings else CLEAN, messages
+        messages.append(f"{given.label}: {'; '.join(_some(outcome.damage, 3))}")
+        return FAILED if outcome.verdict == FAILED else DAMAGED, messages
+    return outcome.verdict or (WARNED if outcome.warnings else CLEAN), messages
 
 
 def _some(items: Sequence[str], most: int) -> list[str]:
@@ -165,7 +174,7 @@ def _summarise(tally: dict[str, list[str]]) -> None:
     skipped = sorted(tally.keys() - STYLES.keys())
     for verdict in [verdict for verdict in STYLES if verdict in tally] + skipped:
         labels = tally[verdict]
-        which = "" if verdict == CLEAN else "\n".join(map(printable, _some(labels, 3)))
+        which = "" if verdict in (CLEAN, UNPACKED) else "\n".join(map(printable, _some(labels, 3)))
         table.add_row(f"{len(labels):,}", Text(verdict, STYLES.get(verdict, "dim")), Text(which))
     table.caption = counted(sum(map(len, tally.values())), "file") + " in all"
     table.caption_justify = "left"

@@ -37,7 +37,7 @@ class Destination:
         # What a search finds may be an earlier output, and no output is of a kind that the same
         # command reads. Standard input may be redirected from a file.
         named = [on_disk(given) or STDIN_FD for given in inputs if not given.in_folder]
-        self._members = {given.place.parent for given in inputs if not given.path}
+        self._members = {given.place.parent for given in inputs if given.is_member}
         self._inputs = set(filter(None, map(_identity, named)))
         path = Path(output or ".")
         slash = (output or "").endswith(("/", os.sep))
@@ -58,7 +58,7 @@ class Destination:
         self,
         wish: PurePath,
         data: bytes,
-        is_ours: Callable[[Path], bool],
+        is_ours: Callable[[Path], bool] = lambda _: False,
         *,
         max_stem: int = _MAX_STEM,
     ) -> Path:
@@ -79,6 +79,15 @@ class Destination:
             if not os.path.lexists(path) or (self._force and path.is_file() and is_ours(path)):
                 self._taken.add(_key(name))
                 return write_output(path, data)
+
+    def reserve(self, wish: PurePath, is_ours: Callable[[Path], bool]) -> Path:
+        """A name for a file that is written last, and that replaces an earlier run's."""
+        for name in (_numbered(wish, number) for number in count(1)):
+            path = self.folder / name
+            if _key(name) not in self._taken and (not os.path.lexists(path) or is_ours(path)):
+                break
+        self._taken.add(_key(name))
+        return path
 
     def path_for(self, place: PurePath) -> Path:
         """Raises if a name from a container would lead out of the output folder."""

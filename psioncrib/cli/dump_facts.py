@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
-from psioncrib.cli.inputs import kind
+from psioncrib.archive.texts import topics_of
+from psioncrib.cli.inputs import Input
+from psioncrib.formats.common import sha256
 from psioncrib.formats.fon import Fon
-from psioncrib.formats.identify import PsionFile
+from psioncrib.formats.identify import CommonFile, PsionFile, kind
 from psioncrib.formats.native import NativeProgram
 from psioncrib.formats.objectfile import ObjectFile
+from psioncrib.formats.pic import Pic
 from psioncrib.formats.procedure import ARRAY, Procedure
 from psioncrib.machines import BY_VERSION
 from psioncrib.opl.inspect.dialogs import FoundDialog, dialogs_in
@@ -18,13 +21,14 @@ Document = dict[str, object]
 
 class Description(NamedTuple):
     file: PsionFile
-    size: int
+    data: bytes
     dialogs: list[FoundDialog]  # Of every kind
     faults: list[str]  # In the code
+    topics: list[FoundDialog]  # Of help, from resources
 
 
-def describe(file: PsionFile, size: int) -> Description:
-    found = Description(file, size, [], [])
+def describe(file: PsionFile, data: bytes) -> Description:
+    found = Description(file, data, [], [], topics_of(file))
     for procedure in file.procedures if isinstance(file, ObjectFile) else ():
         items, faults = decode(procedure)
         found.dialogs.extend(dialogs_in(procedure, items))
@@ -33,18 +37,23 @@ def describe(file: PsionFile, size: int) -> Description:
     return found
 
 
-def document(label: str, found: Description) -> Document:
+def document(given: Input, found: Description) -> Document:
     """Every kind of file has the same keys, so that a folder's lines can be read alike."""
     file = found.file
+    damage = [*filter(None, [given.damage]), *file.damage]
     whole: Document = {
-        "file": label,
+        "file": given.label,
         "kind": kind(file),
-        "size": found.size,
+        "size": len(found.data),
+        "sha256": sha256(found.data),
+        "offset": given.offset,
         **dict.fromkeys(("source_name", "translator_version", "runtime_version", "machine")),
-        **dict.fromkeys(("app", "font", "native")),
+        **dict.fromkeys(("app", "font", "native", "sound", "data", "resources")),
         "bitmaps": [
             {"width": bitmap.width, "height": bitmap.height, "crc_ok": bitmap.crc_ok}
-            for bitmap in (() if isinstance(file, Fon) else file.bitmaps)
+            for bitmap in (
+                file.bitmaps if isinstance(file, ObjectFile | NativeProgram | Pic) else ()
+            )
         ],
         "appended": len(file.appended) if isinstance(file, ObjectFile) else 0,
         "procedures": [],
@@ -52,9 +61,17 @@ def document(label: str, found: Description) -> Document:
             f"{name}s": [_dialog(dialog) for dialog in found.dialogs if dialog.kind == name]
             for name in ("dialog", "alert", "menu")
         },
-        "warnings": [*file.warnings, *found.faults, *file.damage],
-        "damaged": bool(file.damage),
+        "topics": [
+            {"title": topic.title, "lines": [line.text for line in topic.lines]}
+            for topic in found.topics
+        ],
+        "warnings": [*file.warnings, *found.faults, *damage],
+        "damaged": bool(damage),
     }
+    if not isinstance(file, CommonFile):
+        from psioncrib.cli import dump_data
+
+        return whole | dump_data.keys(file)
     if isinstance(file, ObjectFile):
         return whole | _module(file)
     if isinstance(file, NativeProgram):

@@ -10,11 +10,11 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from psioncrib.cli.dump_facts import Description
-from psioncrib.cli.inputs import kind
+from psioncrib.cli.inputs import Input
 from psioncrib.cli.preview import Preview
 from psioncrib.formats.common import counted
 from psioncrib.formats.fon import Fon
-from psioncrib.formats.identify import PsionFile
+from psioncrib.formats.identify import CommonFile, PsionFile, kind
 from psioncrib.formats.native import NativeProgram
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.pairs import best_icon, pair_up
@@ -33,16 +33,45 @@ _TALLEST_PREVIEW = 80
 _MOST_SIZES = 6
 
 
-def print_report(out: Console, label: str, found: Description, *, spaced: bool = False) -> None:
+def print_report(out: Console, given: Input, found: Description, *, spaced: bool = False) -> None:
     file = found.file
-    title = Text.assemble(
-        (printable(label), "bold"), f": {kind(file)}, {counted(found.size, 'byte')}"
-    )
-    out.print(title, soft_wrap=True)
+    place = "" if given.offset is None else f" at offset {given.offset:,} (0x{given.offset:X})"
+    what = f": {kind(file)}, {counted(len(found.data), 'byte')}{place}"
+    out.print(Text.assemble((printable(given.label), "bold"), what), soft_wrap=True)
     out.line()
-    _print_rows(
-        out, [_plain(f"{name:<12}", "dim") + printable(fact) for name, fact in _facts(file)]
-    )
+    if isinstance(file, CommonFile):
+        _print_common(out, file)
+    else:
+        _print_rare(out, file)
+    for passages, name in ((found.dialogs, None), (found.topics, "help topic")):
+        if passages:
+            kinds = Counter(name or each.kind for each in passages)
+            _heading(out, ", ".join(counted(number, name) for name, number in kinds.items()))
+            _print_passages(out, passages)
+    if spaced:
+        out.line()
+
+
+def _print_facts(out: Console, facts: Iterable[Fact]) -> None:
+    _print_rows(out, [_plain(f"{name:<12}", "dim") + printable(fact) for name, fact in facts])
+
+
+def _print_passages(out: Console, passages: Iterable[FoundDialog]) -> None:
+    _print_rows(out, [row for each in passages for row in (Text(), *_dialog(each))][1:])
+
+
+def _print_rare(out: Console, file: PsionFile) -> None:
+    from psioncrib.cli import dump_data
+
+    _print_facts(out, dump_data.facts(file))
+    if contents := dump_data.contents(file):
+        heading, records = contents
+        _heading(out, heading)
+        _print_passages(out, records) if isinstance(records, list) else out.print(records)
+
+
+def _print_common(out: Console, file: CommonFile) -> None:
+    _print_facts(out, _facts(file))
     if picture := _picture(file, out.width - 2):
         out.line()
         out.print(Padding(Preview(picture, _TALLEST_PREVIEW), (0, 0, 0, 2), expand=False))
@@ -51,14 +80,6 @@ def print_report(out: Console, label: str, found: Description, *, spaced: bool =
     if isinstance(file, ObjectFile) and file.procedures:
         _heading(out, counted(len(file.procedures), "procedure"))
         out.print(_procedures(file.procedures))
-    if found.dialogs:
-        kinds = Counter(dialog.kind for dialog in found.dialogs)
-        _heading(out, ", ".join(counted(number, name) for name, number in kinds.items()))
-        _print_rows(
-            out, [row for dialog in found.dialogs for row in (Text(), *_dialog(dialog))][1:]
-        )
-    if spaced:
-        out.line()
 
 
 def _plain(words: str, style: str = "") -> Text:
@@ -80,7 +101,7 @@ def _heading(out: Console, words: str) -> None:
     )
 
 
-def _facts(file: PsionFile) -> Iterator[Fact]:
+def _facts(file: CommonFile) -> Iterator[Fact]:
     if isinstance(file, Fon):
         yield "Name", file.name
         yield "Kind", ", ".join(["fast" if file.fast else "normal", *file.flags])
@@ -127,7 +148,7 @@ def _sizes(bitmaps: Sequence[Bitmap]) -> str:
     return ", ".join(words[:_MOST_SIZES]) + " and more" * (len(words) > _MOST_SIZES) + f"; {check}"
 
 
-def _picture(file: PsionFile, width: int) -> Picture | None:
+def _picture(file: CommonFile, width: int) -> Picture | None:
     if isinstance(file, Fon):
         specimen = file.specimen(_SPECIMEN, width)
         return Picture.from_bitmaps(specimen) if specimen.width else None
@@ -155,6 +176,7 @@ def _procedures(procedures: Sequence[Procedure]) -> RenderableType:
 
 
 def _dialog(dialog: FoundDialog) -> Iterator[Text]:
-    yield _plain(dialog.heading, "bold") + _plain(f"  in {dialog.procedure}:", "dim")
+    where = f"  in {dialog.procedure}:" * bool(dialog.procedure)
+    yield _plain(dialog.heading, "bold") + _plain(where, "dim")
     for line in dialog.lines:
         yield _plain(f"  {line.text}", "bold" if line.bold else "")

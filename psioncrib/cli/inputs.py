@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.fixture import HELP_MODULE, help_module_path
-from psioncrib.formats.common import MAX_FILE_SIZE, Checked
+from psioncrib.formats.common import MAX_FILE_SIZE
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import (
     HEAD_SIZE,
@@ -19,16 +19,18 @@ from psioncrib.formats.identify import (
     PsionFile,
     check_family,
     is_zip,
+    kind,
     may_hold_files,
+    rare_kind,
     read_file,
     worth_opening,
 )
-from psioncrib.formats.native import NativeProgram
 from psioncrib.formats.objectfile import SIGNATURE, ObjectFile
 
 if TYPE_CHECKING:
     from datetime import datetime
 
+    from psioncrib.archive.packages import Package
     from psioncrib.archive.unpacking import Unpacker
 
 STDIN, STDIN_FD = "-", 0
@@ -42,11 +44,12 @@ class Input(NamedTuple):
     data: bytes = b""  # If it has been read already, as standard input is: a worker cannot do that.
     in_folder: bool = False
     refusal: str = ""  # Why it cannot be read, if the search found that out.
-    # What its container says of it:
+    is_member: bool = False  # Of a container, which may say these of it:
     damage: str = ""
     offset: int | None = None
     modified: "datetime | None" = None
-    opened: bool = False  # It is a container, and its files are the inputs that follow.
+    container: str = ""  # Its kind, if it is one. Its files are then the inputs that follow.
+    package: "Package | None" = None  # For `extract`: what came with it
 
 
 class WrongKindError(PsioncribError):
@@ -68,15 +71,15 @@ def find_among(
     finder = _Finder(alone=len(arguments) == 1)
     found = [finder.find(argument) for argument in dict.fromkeys(arguments)]
     inputs = [each for named, _ in found for each in named]
-    around = [each for _, others in found for each in others if not each.opened]
+    around = [each for _, others in found for each in others if not each.container]
     return inputs if with_containers else _without_containers(inputs), around
 
 
 def _without_containers(found: Iterable[Input]) -> list[Input]:
     return [
-        each._replace(refusal=each.damage) if each.opened else each
+        each._replace(refusal=each.damage, data=b"") if each.container else each
         for each in found
-        if each.damage or not each.opened
+        if each.damage or not each.container
     ]
 
 
@@ -185,9 +188,14 @@ def _search(folder: Path, place: PurePath) -> Iterator[Input]:
             yield Input(str(path), place / entry.name, path, in_folder=True)
 
 
-def read_input(given: Input) -> tuple[PsionFile, bytes]:
-    """The file and its bytes. Errors do not name the file."""
+def read_input(given: Input, *, any_kind: bool = True) -> tuple[PsionFile, bytes]:
+    """The file and its bytes. Errors do not name the file.
+
+    Without `any_kind`, only a program, picture or font is read.
+    """
     data = read_bytes(given, check_family)
+    if not any_kind and (other := rare_kind(data)):
+        raise WrongKindError(f"a {other}, not a program or picture: try `dump` or `extract`")
     return read_file(data), data
 
 
@@ -203,15 +211,6 @@ def read_bytes(given: Input, check_head: Callable[[bytes], None] = lambda _: Non
             return head + stream.read(MAX_FILE_SIZE + 1 - len(head))
     except OSError as error:
         raise PsioncribError(os_reason(error)) from error
-
-
-def kind(file: Checked) -> str:
-    """What a person calls such a file."""
-    if isinstance(file, ObjectFile):
-        return "OPL application" if file.app else "OPL module"
-    if isinstance(file, NativeProgram):
-        return "native program"
-    return "font" if isinstance(file, Fon) else "picture"
 
 
 def as_module(file: PsionFile) -> ObjectFile:

@@ -30,11 +30,14 @@ def members(given: Input, data: bytes, unpacker: Unpacker, *, alone: bool) -> li
             damage=file.damage,
             offset=file.offset,
             modified=file.modified,
-            opened=file.opened,
+            container=file.container,
+            is_member=True,
         )
         for file in contents.files
     ]
-    itself = given._replace(in_folder=True, data=b"", damage=contents.damage, opened=True)
+    itself = given._replace(
+        in_folder=True, data=data, damage=contents.damage, container=contents.kind
+    )
     return [itself, *found]
 
 

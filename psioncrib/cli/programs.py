@@ -5,11 +5,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from psioncrib.cli.inputs import STDIN, Input, find_among, kind, on_disk, read_bytes
+from psioncrib.cli.inputs import STDIN, Input, find_among, on_disk, read_bytes
 from psioncrib.cli.output import tell
 from psioncrib.cli.own_drive import own_drive
 from psioncrib.errors import PsioncribError
-from psioncrib.formats.identify import READERS, read_file
+from psioncrib.formats.identify import READERS, kind, rare_kind, read_file
 from psioncrib.formats.objectfile import SIGNATURE, ObjectFile, read_object_file
 from psioncrib.machines import Machine
 from psioncrib.runtime.failure import Source
@@ -57,7 +57,7 @@ def _opened(
     source, read = None, [on_disk(given) or file]
     if data.startswith(SIGNATURE):
         module = read_object_file(data)
-    elif data.startswith(tuple(READERS)):
+    elif data.startswith(tuple(READERS)) or rare_kind(data):
         raise PsioncribError(f"a {kind(read_file(data))}, but only OPL programs can be run")
     else:
         from psioncrib.cli.translating import Choices, attempt, in_containers, settle

@@ -44,7 +44,7 @@ class Attempt(NamedTuple):
 
 
 def in_containers(inputs: Sequence[Input]) -> dict[PurePath, bytes]:
-    return {PurePath(each.label): each.data for each in inputs if each.in_folder and not each.path}
+    return {PurePath(each.label): each.data for each in inputs if each.is_member}
 
 
 def attempt(given: Input, choices: Choices, members: Mapping[PurePath, bytes]) -> Attempt:

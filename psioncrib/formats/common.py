@@ -1,5 +1,6 @@
 """What the layouts share: the error, the size limit, and a few construct building blocks."""
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from io import BytesIO
@@ -10,15 +11,8 @@ from construct import (
     Byte,
     Construct,
     ConstructError,
-    ExprAdapter,
-    FocusedSeq,
-    GreedyBytes,
-    GreedyRange,
-    Int16ul,
     PascalString,
-    Prefixed,
     Struct,
-    Terminated,
 )
 
 from psioncrib.errors import PsioncribError
@@ -59,6 +53,10 @@ class Problems:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def check_size(data: bytes) -> None:
@@ -113,19 +111,3 @@ class TupleStruct(Adapter):  # type: ignore[misc]
 
     def _encode(self, record: Any, context: Any, path: str) -> Any:
         return record._asdict()
-
-
-def entries(entry: Construct) -> Construct:
-    """A tuple of as many entries as can be read."""
-    return ExprAdapter(GreedyRange(entry), lambda found, _: tuple(found), lambda given, _: given)
-
-
-def sized_table(entry: Construct) -> Construct:
-    """A 16-bit byte count, then a tuple of entries that fill it exactly."""
-    filled = FocusedSeq("entries", "entries" / entries(entry), Terminated)
-    # Most tables are empty, and it takes construct a while to find that out.
-    return ExprAdapter(
-        Prefixed(Int16ul, GreedyBytes),
-        lambda raw, _: filled.parse(raw) if raw else (),
-        lambda given, _: b"".join(map(entry.build, given)),
-    )

@@ -8,14 +8,15 @@ from typing import NamedTuple
 from construct import Bytes, Const, Int16ul, Struct, this
 
 from psioncrib.formats import signatures
-from psioncrib.formats.common import Checked, FormatError, Problems, build, parse_at
+from psioncrib.formats.common import Checked, FormatError, Problems, build, check_tail, parse_at
 
 SIGNATURE = signatures.DATA_FILE
 OLDEST_VERSION = 0x110F
-DELETED, DATA, FIELD_TYPES = 0, 1, 2  # Kinds of record. The others are kept, and not read.
+DELETED, DATA, FIELD_TYPES, DESCRIPTION = range(4)  # Kinds of record. Others are only kept.
 STRING = 3  # The last type of field, after int, long and real
 NUMBERS = tuple(map(struct.Struct, ("<h", "<i", "<d")))
 MAX_FIELDS, MAX_RECORD = 32, 1022
+_MAX_RECORDS = 1 << 17  # Twice what a file can have, since the deleted ones count here
 
 HEADER_SIZE = 22
 HEADER = Struct(
@@ -43,14 +44,22 @@ class DataFile(Checked):
     extension: bytes = b""
 
 
-def read_data_file(data: bytes) -> DataFile:
+def read_data_file(data: bytes, *, padded: bool = False) -> DataFile:
+    """`padded` passes over what XMODEM adds, which the machine would take for a cut record."""
     header, at = parse_at(HEADER, data, 0)
     if header is None:
-        raise FormatError("not a data file")
+        raise FormatError(
+            "a data file with no whole header" if data.startswith(SIGNATURE) else "not a data file"
+        )
     problems = Problems()
-    records = []
+    records: list[Record] = []
     while at < len(data):
+        if len(records) == _MAX_RECORDS:
+            raise FormatError(f"more records than the limit of {_MAX_RECORDS:,}")
         record, at = parse_at(RECORD, data, at)
+        if record is None and padded and not data[at:].strip(b"\x1a"):
+            check_tail(data[at:], problems)
+            break
         if record is None:
             problems.damage.append(f"truncated in the record at byte {at:,}")
             break

@@ -1,12 +1,23 @@
 """Knows a file by its content, whatever its name."""
 
 import re
+import struct
 from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeAlias
 
 from psioncrib.formats import fon, native, objectfile, pic, signatures
-from psioncrib.formats.common import FormatError
+from psioncrib.formats.common import FormatError, check_size
 
-PsionFile = objectfile.ObjectFile | pic.Pic | native.NativeProgram | fon.Fon
+if TYPE_CHECKING:
+    from psioncrib.formats.dbf import DataFile
+    from psioncrib.formats.rsc import ResourceFile
+    from psioncrib.formats.wve import Wve
+
+CommonFile = objectfile.ObjectFile | pic.Pic | native.NativeProgram | fon.Fon
+# The layouts of the others are imported when one is met.
+PsionFile: TypeAlias = "CommonFile | DataFile | ResourceFile | Wve"
+DATA_FILE, RESOURCE_FILE, SOUND = "data file", "resource file", "sound"
+_RARE = {signatures.DATA_FILE: DATA_FILE, signatures.SOUND: SOUND}
 
 READERS: dict[bytes, Callable[[bytes], PsionFile]] = {
     objectfile.SIGNATURE: objectfile.read_object_file,
@@ -14,8 +25,10 @@ READERS: dict[bytes, Callable[[bytes], PsionFile]] = {
     native.SIGNATURE: native.read_native_program,
     **dict.fromkeys(fon.SIGNATURES, fon.read_font),
 }
-# How much of a file decides what it is.
-HEAD_SIZE = 8192
+# How much of a file decides what it is. A resource file is known by its end.
+HEAD_SIZE = 1 << 17
+_TEXT_HEAD = 8192
+_MOST_PADDING = 512
 PROGRAMS = (objectfile.SIGNATURE, native.SIGNATURE)
 
 MAX_ZIP_SIZE = 512 << 20
@@ -37,10 +50,8 @@ _FOREIGN = (
     (rb"[\x37\x50]\0\0\x10", f"a Series 5 (EPOC32) file, not a Series 3 one: {_PSICONV}"),
     (rb"[\x79\x7a]\0\0\x10", "native code for the Series 5 (EPOC32), not a Series 3 file"),
     (rb"ORG..[\x81-\x8f]", "a Psion Organiser II file, whose Q-code is not the Series 3's"),
-    (rb"OPLDatabaseFile", "a Series 3 data file, not a program: its text shows in a hex viewer"),
     (rb"PSIONWPDATAFILE", "a Series 3 Word document, not a program"),
     (rb"AgendaFileType\*", "a Series 3 Agenda file, not a program"),
-    (rb"ALawSoundFile\*\*", "a Series 3a sound, not a program: SoX plays these, as type wve"),
     (rb"\x89PNG", "a PNG image, not a Series 3 file: name it in an ICON line to make it an icon"),
     (rb"MZ", "a DOS or Windows program"),
 )
@@ -53,17 +64,66 @@ class ForeignFileError(FormatError):
 
 def check_family(head: bytes) -> None:
     """Raise unless a file that starts so is one that `read_file` knows."""
-    if head.startswith(tuple(READERS)):
+    if head.startswith(tuple(READERS)) or rare_kind(head):
         return
     if len(head) > 2 and any(signature.startswith(head) for signature in READERS):
         raise FormatError(f"truncated at byte {len(head)}, in the signature")
-    raise ForeignFileError(_describe(head[:HEAD_SIZE]))
+    raise ForeignFileError(_describe(head))
 
 
 def read_file(data: bytes) -> PsionFile:
     """Read any file of the family. The error for any other says what it is, where that is known."""
     check_family(data)
-    return next(read for signature, read in READERS.items() if data.startswith(signature))(data)
+    for signature, read in READERS.items():
+        if data.startswith(signature):
+            return read(data)
+    check_size(data)
+    from psioncrib.formats import dbf, rsc, wve
+
+    if data.startswith(signatures.SOUND):
+        return wve.read_sound(data)
+    if data.startswith(signatures.DATA_FILE):
+        return dbf.read_data_file(data, padded=True)
+    resources = rsc.read_resources(data)
+    if resources.compressed and len(resources.damage) > 1 and _resource_end(data) == len(data):
+        raise ForeignFileError("a resource file that is compressed for another machine")
+    return resources
+
+
+def kind(file: PsionFile) -> str:
+    """What a person calls such a file."""
+    if isinstance(file, objectfile.ObjectFile):
+        return "OPL application" if file.app else "OPL module"
+    if isinstance(file, CommonFile):
+        return {native.NativeProgram: "native program", fon.Fon: "font"}.get(type(file), "picture")
+    from psioncrib.formats import dbf, wve
+
+    return {dbf.DataFile: DATA_FILE, wve.Wve: SOUND}.get(type(file), RESOURCE_FILE)
+
+
+def rare_kind(head: bytes) -> str | None:
+    known = next((name for signature, name in _RARE.items() if head.startswith(signature)), None)
+    return known or (RESOURCE_FILE if is_resource_file(head) else None)
+
+
+def is_resource_file(head: bytes) -> bool:
+    """It has no signature, but an index that must agree with the file."""
+    end = _resource_end(head)
+    return end is not None and len(head) - end < _MOST_PADDING
+
+
+def _resource_end(head: bytes) -> int | None:
+    start, size = struct.unpack_from("<2H", head) if len(head) >= 8 else (0, 0)
+    if start < 4 or size < 4 or size % 2 or start + size > len(head):
+        return None
+    index = struct.unpack_from(f"<{size // 2}H", head, start)
+    compressed = start == 4  # Then the index comes first, with a size between each two offsets.
+    offsets = list(index[:: 1 + compressed])
+    if offsets[0] != 4 + size * compressed or offsets != sorted(offsets):
+        return None
+    if compressed:
+        return offsets[-1] if size % 4 == 2 else None
+    return start + size if offsets[-1] == start else None
 
 
 def is_zip(data: bytes) -> bool:
@@ -99,7 +159,9 @@ def may_hold_files(data: bytes) -> bool:
 
 def is_source(head: bytes) -> bool:
     # Dropping zeros and the byte-order mark lets UTF-16 pass for ASCII.
-    text = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\r", b"\n")
+    text = (
+        head[:_TEXT_HEAD].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\r", b"\n")
+    )
     return bool(re.search(_SOURCE, text.decode("latin-1")))
 
 
@@ -114,4 +176,4 @@ def _describe(head: bytes) -> str:
         return words
     if is_source(head):
         return "OPL source, not a translated program: `psioncrib translate` makes one of it"
-    return "not a Series 3 program, picture or font"
+    return "not a Series 3 file that we know"

@@ -35,6 +35,8 @@ class NativeProgram(Checked):
     code_size: int
     data_size: int
     bitmaps: tuple[pic.Bitmap, ...]  # Of the first embedded PIC, which is the icon.
+    embedded: tuple[bytes, ...] = ()
+    appended: bytes = b""
 
 
 def stated_size(header: Any) -> int:
@@ -58,4 +60,6 @@ def read_native_program(data: bytes) -> NativeProgram:
     if len(data) < size:
         problems.damage = [f"truncated at byte {len(data):,} of {size:,}"]
     check_tail(data[size:], problems)
-    return NativeProgram(code_size, header.data_size, icon.bitmaps, **problems.fields())
+    return NativeProgram(
+        code_size, header.data_size, icon.bitmaps, tuple(embedded), data[size:], **problems.fields()
+    )

@@ -29,3 +29,8 @@ def best_icon(bitmaps: Sequence[Bitmap]) -> tuple[Bitmap, ...]:
     if [planes[0].size for planes in found[:2]] == [SMALL_ICON, LARGE_ICON]:
         return found[1]
     return found[0] if found else ()
+
+
+def numbering(count: int) -> list[str]:
+    """Endings for the names of so many pictures, which sort in order."""
+    return [f"-{number:0{len(str(count))}}" for number in range(1, count + 1)]

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from construct import Byte, Const, ExprAdapter, Int16ul, NoneOf, OneOf, PrefixedArray, Struct
+from construct import Byte, Const, ExprAdapter, Int16ul, OneOf, PrefixedArray, Struct
 
-from psioncrib.formats.common import Text, TupleStruct, build, entries, sized_table
+from psioncrib.formats.common import build
+from psioncrib.formats.rows import Row
 
 TYPE_BYTES = range(4)  # Integer, long, floating-point and string; plus ARRAY for an array
 ARRAY = 0x80
@@ -66,8 +67,13 @@ class Procedure:
 
 
 SCALAR = OneOf(Byte, set(TYPE_BYTES))
-TYPE = OneOf(Byte, {kind | shape for kind in TYPE_BYTES for shape in (0, ARRAY)})
-OFFSET = NoneOf(Int16ul, {0})  # Zero ends a list.
+_TYPES = {kind | shape for kind in TYPE_BYTES for shape in (0, ARRAY)}
+_GLOBAL = Row(Global, "BH", valid=lambda row: row.type in _TYPES)
+_CALLEE = Row(Callee, "B")
+# A zero ends each list of these.
+_EXTERNAL = Row(External, "B", valid=lambda row: row.name and row.type in _TYPES)
+_STRING = Row(StringSize, "HB", named=False, valid=lambda row: row.offset)
+_ARRAY = Row(ArraySize, "HH", named=False, valid=lambda row: row.offset)
 
 
 def _last_first(types: list[int], context: object) -> tuple[int, ...]:
@@ -79,13 +85,13 @@ HEADER = Struct(
     code_size=Int16ul,
     max_stack=Int16ul,
     parameters=ExprAdapter(PrefixedArray(Byte, SCALAR), _last_first, _last_first),
-    globals=sized_table(TupleStruct(Global, name=Text, type=TYPE, offset=Int16ul)),
-    calls=sized_table(TupleStruct(Callee, name=Text, argument_count=Byte)),
-    externals=entries(TupleStruct(External, name=NoneOf(Text, {""}), type=TYPE)),
+    globals=_GLOBAL.sized(),
+    calls=_CALLEE.sized(),
+    externals=_EXTERNAL.while_valid(),
     externals_end=Const(b"\0"),
-    strings=entries(TupleStruct(StringSize, offset=OFFSET, max_length=Byte)),
+    strings=_STRING.while_valid(),
     strings_end=Const(0, Int16ul),
-    arrays=entries(TupleStruct(ArraySize, offset=OFFSET, length=Int16ul)),
+    arrays=_ARRAY.while_valid(),
     arrays_end=Const(0, Int16ul),
 )
 # Only the Series 3a puts this before the header.

@@ -9,10 +9,9 @@ from dataclasses import replace
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from construct import Int16ul, Int32ul
-
-from psioncrib.formats.common import FormatError, Problems, Text, TupleStruct, counted, parse_at
+from psioncrib.formats.common import FormatError, Problems, counted, parse_at
 from psioncrib.formats.procedure import FRAME_START, HEADER, HEADER_SIZE, Procedure
+from psioncrib.formats.rows import Row
 
 MAX_PROCEDURES = 10_000
 MAX_HEADER_SIZE = MAX_CODE_SIZE = 0xFFFF
@@ -25,7 +24,7 @@ class Entry(NamedTuple):
     line: int
 
 
-ENTRY = TupleStruct(Entry, name=Text, offset=Int32ul, line=Int16ul)
+ENTRY = Row(Entry, "IH").one()
 TABLE_END = b"\0\0"
 
 

@@ -32,7 +32,9 @@ class Wve(Checked):
 def read_sound(data: bytes) -> Wve:
     header, start = parse_at(HEADER, data, 0)
     if header is None:
-        raise FormatError("not a sound file")
+        raise FormatError(
+            "a sound with no whole header" if data.startswith(SIGNATURE) else "not a sound file"
+        )
     problems = Problems()
     samples = data[start : start + header.count]
     if len(samples) < header.count:

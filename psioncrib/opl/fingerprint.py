@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from psioncrib.formats.common import ENCODING, FormatError
+from psioncrib.formats.common import ENCODING, FormatError, sha256
 from psioncrib.formats.objectfile import ObjectFile, build_object_file
 from psioncrib.machines import BY_VERSION
 
@@ -13,12 +13,6 @@ _REMARK = re.compile(r"(?i)\s*REM\s+@(sha256|source|lines|versions)\s+(.*?)\s*")
 # Only plain ASCII is safe from editors, and a preprocessor would see a comment in /*.
 _SPELT_OUT = re.compile(rb'[^ -~]|["%*]')
 _NAME_IN_LINE, _NUMBERS_IN_LINE = 64, 12
-
-
-def sha256(data: bytes) -> str:
-    import hashlib  # It takes a twentieth of `dump`'s time, and most runs have no use for it.
-
-    return hashlib.sha256(data).hexdigest()
 
 
 class Fingerprint(NamedTuple):

@@ -1,9 +1,17 @@
 """Runs everything that reads a file. The property tests and the fuzzer share it."""
 
+import io
+import json
+from pathlib import PurePath
+
+from psioncrib.archive.converting import Listed, convert
 from psioncrib.cli.dump_facts import describe, document
+from psioncrib.cli.dump_report import print_report
+from psioncrib.cli.inputs import Input
+from psioncrib.cli.output import console
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.fon import Fon
-from psioncrib.formats.identify import read_file
+from psioncrib.formats.identify import CommonFile, read_file
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.pairs import pair_up
 from psioncrib.opl.decompiler import decompile_module
@@ -19,7 +27,14 @@ def exercise_file(data):
         file = read_file(data)
     except PsioncribError:
         return
-    document("", describe(file, len(data)))
+    given = Input("", PurePath("A"), None)
+    found = describe(file, data)
+    json.dumps(document(given, found), allow_nan=False)
+    if not isinstance(file, CommonFile):
+        print_report(console(file=(report := io.StringIO())), given, found)
+        made = convert(file, Listed("", given.place, 0, ""))
+        assert "\x1b" not in report.getvalue() and b"\x1b" not in made.files.get(".csv", b"")
+        return
     if isinstance(file, Fon):
         file.sheet()
     else:

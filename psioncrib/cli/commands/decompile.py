@@ -1,26 +1,23 @@
 """`decompile`: an OPO or OPA as OPL source."""
 
-import re
 from functools import partial
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from psioncrib.cli.batch import ToolResult, run_batch
-from psioncrib.cli.destination import STDOUT, Destination, content_of, force_option
+from psioncrib.cli.decompiled import icon_name, write_source
+from psioncrib.cli.destination import STDOUT, Destination, force_option
 from psioncrib.cli.inputs import Input, as_module, find_inputs, is_batch
 from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.identify import PsionFile
 from psioncrib.opl.decompiler import Decompilation, decompile_module
-from psioncrib.opl.remarks import is_decompiled
 from psioncrib.printable import printable
 
 if TYPE_CHECKING:
     from psioncrib.opl.decompiler.verify import Comparison
-
-_PSION_STEM = 8
 
 
 class _Made(NamedTuple):
@@ -41,7 +38,7 @@ class _Made(NamedTuple):
 def decompile(files: tuple[str, ...], output: str | None, verify: bool, force: bool) -> None:
     """Turn each OPO or OPA back into OPL source.
 
-    A FILE is a program, a folder of them, or - for standard input.
+    A FILE is a program, a folder, zip or image that holds them, or - for standard input.
     """
     inputs = find_inputs(files)
     destination = None if output in (None, STDOUT) else Destination(output, inputs, force=force)
@@ -49,11 +46,13 @@ def decompile(files: tuple[str, ...], output: str | None, verify: bool, force: b
     def deliver(given: Input, made: _Made) -> str | None:
         note: str | None
         if destination:
-            note = _write(destination, given, made.decompiled)
+            place = destination.name or given.place.with_name(f"{given.place.stem}.OPL")
+            paths = write_source(destination, PurePath(place), made.decompiled)
+            note = f"wrote {' and '.join(map(str, paths))}"
         else:
             if is_batch(inputs):
                 click.echo(f"REM ==== {printable(given.label)} ====")
-            click.echo(made.decompiled.source(_icon_name(given.place).name), nl=False)
+            click.echo(made.decompiled.source(icon_name(given.place).name), nl=False)
             note = "-o also writes the icon" if made.decompiled.icon_file else None
         if not is_batch(inputs):
             for part, difference in made.comparisons:
@@ -83,30 +82,3 @@ def _decompile(verify: bool, for_screen: bool, file: PsionFile, data: bytes) -> 
     if verify and not failures and not comparisons[-1].part.startswith(verifying.WHOLE_FILE):
         warnings.append("each part is identical, but not the lengths or padding around them")
     return ToolResult(_Made(decompiled, comparisons), warnings, failures)
-
-
-def _icon_name(place: PurePath) -> PurePath:
-    """A name that a Series 3 could have, since the ICON line has to hold it."""
-    stem = re.sub("[^A-Za-z0-9_-]", "", place.stem)[:_PSION_STEM] or "ICON"
-    return place.with_name(f"{stem}.PIC")
-
-
-def _write(destination: Destination, given: Input, decompiled: Decompilation) -> str:
-    place = PurePath(destination.name or given.place.with_name(f"{given.place.stem}.OPL"))
-
-    def is_earlier_icon(path: Path) -> bool:
-        line = f'ICON "{path.name}"'.encode()
-        sources = map(content_of, destination.existing_like(place))
-        return any(is_decompiled(source) and line in source for source in sources)
-
-    icon = None
-    if decompiled.icon_file:
-        icon = destination.write_like(
-            _icon_name(place), decompiled.icon_file, is_earlier_icon, max_stem=_PSION_STEM
-        )
-    data = decompiled.for_machine(icon.name if icon else "")
-    if destination.name:
-        path = destination.write_named(data)
-    else:
-        path = destination.write_like(place, data, lambda path: is_decompiled(content_of(path)))
-    return f"wrote {path}" + (f" and {icon}" if icon else "")

@@ -15,7 +15,7 @@ from psioncrib.cli.inputs import Input, find_inputs, is_batch
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.formats.identify import PsionFile
 
-_OPENING = re.compile(rb'\{"file": ".*?", "kind": "|.*: [A-Za-z ]+, [0-9,]+ bytes?\r?\n\r?\n  ')
+_OPENING = rb'\{"file": ".*?", "kind": "|.*: [A-Za-z ]+, [0-9,]+ bytes?(?: at .*)?\r?\n\r?\n  '
 
 
 @click.command()
@@ -26,7 +26,8 @@ _OPENING = re.compile(rb'\{"file": ".*?", "kind": "|.*: [A-Za-z ]+, [0-9,]+ byte
 def dump(files: tuple[str, ...], as_json: bool, output: str | None, force: bool) -> None:
     """Describe each FILE: its header, icon, procedures and dialogs.
 
-    A FILE is a program, picture or font; a folder of them; or - for standard input.
+    A FILE is a program, picture, font, sound, data file or resource file; a folder, zip or image
+    that holds them; or - for standard input.
     """
     inputs = find_inputs(files)
     destination = None if output in (None, STDOUT) else Destination(output, inputs, force=force)
@@ -34,28 +35,28 @@ def dump(files: tuple[str, ...], as_json: bool, output: str | None, force: bool)
     def deliver(given: Input, found: Description) -> str | None:
         if destination is None:
             if as_json:
-                print_json(document(given.label, found))
+                print_json(document(given, found))
             else:
-                print_report(console(), given.label, found, spaced=is_batch(inputs))
+                print_report(console(), given, found, spaced=is_batch(inputs))
             return None
         text = io.StringIO()
         if as_json:
-            text.write(json.dumps(document(given.label, found)) + "\n")
+            text.write(json.dumps(document(given, found)) + "\n")
         else:
-            print_report(console(file=text), given.label, found)
+            print_report(console(file=text), given, found)
         data = text.getvalue().encode(errors="replace")
         if destination.name:
             return f"wrote {destination.write_named(data)}"
         name = given.place.name + (".json" if as_json else ".txt")
         return f"wrote {destination.write_like(given.place.with_name(name), data, _is_report)}"
 
-    run_batch(inputs, _describe, deliver, to_stdout=destination is None)
+    run_batch(inputs, _describe, deliver, to_stdout=destination is None, any_kind=True)
 
 
 def _is_report(path: Path) -> bool:
-    return bool(_OPENING.match(content_of(path)))
+    return bool(re.match(_OPENING, content_of(path)))
 
 
 def _describe(file: PsionFile, data: bytes) -> ToolResult[Description]:
-    found = describe(file, len(data))
+    found = describe(file, data)
     return ToolResult(found, found.faults)

@@ -9,12 +9,12 @@ import click
 
 from psioncrib.cli.batch import ToolResult, run_batch
 from psioncrib.cli.destination import STDOUT, Destination, content_of, force_option
-from psioncrib.cli.inputs import Input, WrongKindError, find_inputs, kind
+from psioncrib.cli.inputs import Input, WrongKindError, find_inputs
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import FormatError
 from psioncrib.formats.fon import Fon
-from psioncrib.formats.identify import PsionFile
-from psioncrib.formats.pairs import best_icon, pair_up
+from psioncrib.formats.identify import CommonFile, PsionFile, kind
+from psioncrib.formats.pairs import best_icon, numbering, pair_up
 from psioncrib.formats.pic import Bitmap
 from psioncrib.formats.png import open_png
 from psioncrib.graphics.palette import PALETTES
@@ -35,16 +35,25 @@ from psioncrib.graphics.png import MAX_PIXELS, to_png
 )
 @click.option("--lcd", is_flag=True, help="Use the greens of the screen, not greys.")
 @click.option("--all", "every", is_flag=True, help="Write each picture, numbered from 1.")
+@click.option("--separate", is_flag=True, help="As --all, but never take two for black and grey.")
 @force_option
 def icon(
-    files: tuple[str, ...], output: str | None, scale: int, lcd: bool, every: bool, force: bool
+    files: tuple[str, ...],
+    output: str | None,
+    scale: int,
+    lcd: bool,
+    every: bool,
+    separate: bool,
+    force: bool,
 ) -> None:
     """Write the best icon of each FILE as a PNG. A font is drawn as a sheet of its glyphs.
 
-    A FILE is a program, picture or font; a folder of them; or - for standard input.
+    A FILE is a program, picture or font; a folder, zip or image that holds them; or - for standard
+    input.
     """
     inputs = find_inputs(files)
-    work = partial(_draw, scale, lcd, every)
+    every |= separate
+    work = partial(_draw, scale, lcd, every, separate)
     if output == STDOUT:
         if every or len(inputs) > 1:
             raise click.UsageError("Only one picture can go to standard output.")
@@ -61,7 +70,7 @@ def icon(
         if destination.name and not every:
             return f"wrote {destination.write_named(pngs[0])}"
         base = PurePath(destination.name) if destination.name else given.place
-        tags = [f"-{n:0{len(str(len(pngs)))}}" for n in range(1, len(pngs) + 1)] if every else [""]
+        tags = numbering(len(pngs)) if every else [""]
         paths = [
             destination.write_like(base.with_name(f"{base.stem}{tag}.png"), png, _is_ours)
             for tag, png in zip(tags, pngs, strict=True)
@@ -84,11 +93,14 @@ def _is_ours(path: Path) -> bool:
 
 
 def _draw(
-    scale: int, lcd: bool, every: bool, file: PsionFile, data: bytes
+    scale: int, lcd: bool, every: bool, separate: bool, file: PsionFile, data: bytes
 ) -> ToolResult[list[bytes]]:
+    assert isinstance(file, CommonFile)
     if isinstance(file, Fon):
         fonts = file.fonts if every else [file]
         chosen: list[tuple[Bitmap, ...]] = [(font.sheet(),) for font in fonts]
+    elif separate and file.bitmaps:
+        chosen = [(bitmap,) for bitmap in file.bitmaps]
     elif best := best_icon(file.bitmaps):
         chosen = pair_up(file.bitmaps) if every else [best]
     elif file.damage:

@@ -2,7 +2,7 @@
 
 from psioncrib.formats.common import FormatError
 from psioncrib.formats.containers.member import Allowance, Container, Member
-from psioncrib.formats.identify import READERS, is_zip, may_hold_files
+from psioncrib.formats.identify import READERS, is_zip, may_hold_files, rare_kind
 
 
 def read_container(data: bytes, allowance: Allowance) -> Container | None:
@@ -36,6 +36,6 @@ def _read_image(data: bytes, allowance: Allowance) -> Container | None:
             return Container("ROM image", members, damage=rom.damage)
     found = carve(data, allowance)
     # What is found in a damaged file is part of it, and one that stands alone is no image.
-    if data.startswith(tuple(READERS)) and (not found[1:] or found[0].offset):
+    if (data.startswith(tuple(READERS)) or rare_kind(data)) and (not found[1:] or found[0].offset):
         return None
     return Container("image", tuple(found), warnings=warnings) if found else None

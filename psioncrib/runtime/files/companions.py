@@ -25,6 +25,10 @@ class Companions:
         return cls(partial(_search_disk, folder, home), home)
 
     @classmethod
+    def listed(cls, paths: Mapping[Place, str], home: Place) -> "Companions":
+        return cls(partial(_look_at, paths), home)
+
+    @classmethod
     def in_memory(cls, files: Mapping[Place, bytes], home: Place = ()) -> "Companions":
         found = [(at, Entry(False, len(data)), partial(bytes, data)) for at, data in files.items()]
         return cls(lambda: found, home)
@@ -60,6 +64,13 @@ class Companions:
 
 def _alike(one: Place, other: Place) -> int:
     return sum(takewhile(bool, map(str.__eq__, one, other)))
+
+
+def _look_at(paths: Mapping[Place, str]) -> Iterator[_Found]:
+    for place, name in paths.items():
+        with suppress(OSError):
+            path = Path(name)
+            yield place, Entry(False, path.stat().st_size), partial(read_whole, path)
 
 
 def _search_disk(root: Path, home: Place) -> Iterator[_Found]:

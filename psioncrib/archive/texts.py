@@ -1,0 +1,111 @@
+"""What a file says, as lines that are safe to show."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from psioncrib.formats.identify import PsionFile, is_resource_file
+from psioncrib.formats.native import NativeProgram
+from psioncrib.formats.objectfile import ObjectFile
+from psioncrib.opl.inspect.dialogs import FoundDialog, FoundLine, find_all
+from psioncrib.opl.instructions import Instruction, decode
+from psioncrib.printable import printable
+
+if TYPE_CHECKING:
+    from psioncrib.formats.datasheet import Datasheet
+    from psioncrib.formats.rsc import ResourceFile
+
+
+def resources_of(file: PsionFile) -> "ResourceFile | None":
+    """The file itself, or the one that a program holds."""
+    blocks: tuple[bytes, ...] = ()
+    if isinstance(file, ObjectFile | NativeProgram):
+        blocks = (*file.embedded, file.appended)
+        if not any(map(is_resource_file, blocks)):
+            return None
+    from psioncrib.formats.rsc import ResourceFile
+    from psioncrib.opl.inspect.help import resources_among
+
+    return file if isinstance(file, ResourceFile) else resources_among(*blocks)
+
+
+def topics_of(file: PsionFile) -> list[FoundDialog]:
+    if (resources := resources_of(file)) is None:
+        return []
+    from psioncrib.opl.inspect.help import help_topics
+
+    return help_topics(resources)
+
+
+def passages(file: PsionFile) -> list[FoundDialog]:
+    """A program's dialogs, menus and help; a resource file's help; a data file's records."""
+    if isinstance(file, ObjectFile):
+        return [*find_all(file), *topics_of(file)]
+    from psioncrib.formats.datasheet import datasheet
+    from psioncrib.formats.dbf import DataFile
+
+    return records(datasheet(file)) if isinstance(file, DataFile) else topics_of(file)
+
+
+def records(sheet: "Datasheet") -> list[FoundDialog]:
+    found, headings = [], sheet.headings
+    for number, row in enumerate(sheet.rows, 1):
+        lines = (
+            FoundLine("", " " * (len(label) + 1) if again else f"{label}:", part)
+            for label, value in zip(headings, row, strict=False)
+            for again, part in enumerate(str(value).split("\n") if value != "" else ())
+        )
+        found.append(FoundDialog("", 0, f"Record {number}", tuple(lines)))
+    return found
+
+
+def strings(file: PsionFile) -> Iterator[tuple[str, str, str]]:
+    """Each with its procedure or resource, and its offset there, which is that of `disasm`."""
+    for procedure in file.procedures if isinstance(file, ObjectFile) else ():
+        for item in decode(procedure).items:
+            if isinstance(item, Instruction) and item.opcode.operands == ("text",):
+                yield procedure.name, f"{item.offset:04X}", str(item.constant)
+    if resources := resources_of(file):
+        from psioncrib.opl.inspect.help import resource_strings
+
+        for number, offset, string in resource_strings(resources):
+            yield f"#{number}", f"{offset:04X}", string
+
+
+def passage_lines(found: list[FoundDialog], *, markdown: bool = False) -> list[str]:
+    write = _dialog_as_markdown if markdown else _dialog_as_text
+    return [line for dialog in found for line in ("", *write(dialog))][1:]
+
+
+def string_lines(file: PsionFile, *, markdown: bool = False) -> list[str]:
+    rows = [tuple(map(printable, row)) for row in strings(file)]
+    if markdown and rows:
+        table = [f"| {' | '.join(map(_escaped, row))} |" for row in rows]
+        first = "Procedure" if isinstance(file, ObjectFile) else "Resource"
+        return [f"| {first} | Offset | String |", "|---|---|---|", *table]
+    return [f"{name:<8}  {offset}  {string}" for name, offset, string in rows]
+
+
+def _dialog_as_text(dialog: FoundDialog) -> Iterator[str]:
+    heading = printable(dialog.heading)
+    yield heading
+    yield "-" * len(heading)
+    yield from (printable(line.text) for line in dialog.lines)
+
+
+def _dialog_as_markdown(dialog: FoundDialog) -> Iterator[str]:
+    yield f"## {_escaped(printable(dialog.heading))}"
+    yield ""
+    for line, following in zip(dialog.lines, [*dialog.lines[1:], None], strict=False):
+        words = _escaped(printable(line.text).strip())
+        words = f"**{words}**" if line.bold and words else words
+        runs_on = following is not None and following.selectable == line.selectable
+        # Two spaces keep a line break.
+        yield f"- {words}" if line.selectable else words + "  " * runs_on
+        if following and not runs_on:
+            yield ""
+
+
+def _escaped(words: str) -> str:
+    words = re.sub(r"[\\`*_\[\]<>|~&#]", r"\\\g<0>", words)
+    return re.sub(r"^([-+=])|^(\d+)([.)])", r"\2\\\1\3", words)

@@ -1,0 +1,69 @@
+"""What `dump` says of sounds, data files and resource files. It is imported when one is met."""
+
+from collections.abc import Iterator
+
+from rich.table import Column, Table
+from rich.text import Text
+
+from psioncrib.archive.texts import records
+from psioncrib.formats import wve
+from psioncrib.formats.common import counted
+from psioncrib.formats.datasheet import Datasheet, datasheet
+from psioncrib.formats.dbf import DataFile
+from psioncrib.formats.identify import PsionFile
+from psioncrib.formats.rsc import ResourceFile
+from psioncrib.opl.inspect.dialogs import FoundDialog
+from psioncrib.printable import printable
+
+_MOST_ROWS, _MOST_COLUMNS = 100, 8
+
+
+def keys(file: PsionFile) -> dict[str, object]:
+    if isinstance(file, wve.Wve):
+        sound = {"samples": len(file.samples), "rate": wve.RATE, "encoding": "A-law"}
+        return {"sound": sound | {"repeats": max(file.repeats, 1)}}
+    if isinstance(file, DataFile):
+        types, labels, rows = datasheet(file)
+        return {"data": {"fields": types, "labels": labels, "records": rows}}
+    assert isinstance(file, ResourceFile)
+    return {"resources": {"count": len(file.resources), "compressed": file.compressed}}
+
+
+def facts(file: PsionFile) -> Iterator[tuple[str, str]]:
+    if isinstance(file, wve.Wve):
+        yield "Samples", f"{len(file.samples):,}, A-law at {wve.RATE // 1000} kHz"
+        yield "Length", f"{len(file.samples) / wve.RATE:.2f} s"
+        if file.repeats > 1:
+            yield "Plays", f"{file.repeats:,} times, {file.silent_ticks / 32:.2f} s apart"
+    elif isinstance(file, DataFile):
+        sheet = datasheet(file)
+        yield "Fields", ", ".join(sheet.headings if sheet.labels else sheet.types) or "none"
+        yield "Records", f"{len(sheet.rows):,}"
+    elif isinstance(file, ResourceFile):
+        yield "Resources", f"{len(file.resources):,}" + ", compressed" * file.compressed
+
+
+def contents(file: PsionFile) -> tuple[str, Table | list[FoundDialog]] | None:
+    """A heading, and a data file's records: one below another if a table would be too wide."""
+    if not isinstance(file, DataFile) or not (sheet := datasheet(file)).rows:
+        return None
+    heading = counted(len(sheet.rows), "record")
+    if len(sheet.rows) > _MOST_ROWS:
+        heading = f"{_MOST_ROWS} of {heading}: `text` and `extract` give them all"
+    sheet = sheet._replace(rows=sheet.rows[:_MOST_ROWS])
+    return heading, _table(sheet) if 0 < len(sheet.types) <= _MOST_COLUMNS else records(sheet)
+
+
+def _table(sheet: Datasheet) -> Table:
+    columns = (
+        Column(_cell(heading), justify="left" if type_ == "string" else "right", overflow="fold")
+        for heading, type_ in zip(sheet.headings, sheet.types, strict=True)
+    )
+    table = Table(*columns, box=None, header_style="dim", padding=(0, 0, 0, 2))
+    for row in sheet.rows:
+        table.add_row(*map(_cell, row))
+    return table
+
+
+def _cell(value: object) -> Text:
+    return Text("\n".join(map(printable, str(value).split("\n"))))

@@ -1,0 +1,79 @@
+"""A data file's records as rows of values, under the Data application's labels if it has them."""
+
+import math
+from typing import NamedTuple
+
+from psioncrib.formats import dbf
+from psioncrib.formats.common import ENCODING, parse_at
+
+Field = int | float | str
+
+TYPE_NAMES = ("int", "long", "real", "string")
+_LABELS = 4  # The kind of the part of the description that has them
+# The Data application's marks: a number to dial, a line break, and more of the field before.
+_MARKS = {5: None, 21: "\n"}
+_CONTINUED = "\x14"
+
+
+class Datasheet(NamedTuple):
+    types: list[str]  # One for each column
+    labels: list[str]  # One for each column, or none at all
+    rows: list[list[Field]]  # One can be short, if the fields that it lacks are past the 32nd.
+
+    @property
+    def headings(self) -> list[str]:
+        labels = self.labels or [""] * len(self.types)
+        return [label or f"Field {number}" for number, label in enumerate(labels, 1)]
+
+
+def datasheet(file: dbf.DataFile) -> Datasheet:
+    bodies = (record.body for record in file.records if record.kind == dbf.DATA)
+    rows = [_row(file.types, body) for body in bodies]
+    labels = _labels(file)
+    types = file.types
+    # The Data application declares every field that there can be.
+    if labels or types == bytes([dbf.STRING]) * dbf.MAX_FIELDS:
+        rows = [*map(_as_the_application_shows, rows)]
+        types = types[: max([len(labels), *map(len, rows)])]
+    blanks = _row(types, b"".join(map(dbf.empty_field, types[: dbf.MAX_FIELDS])))
+    names = [TYPE_NAMES[type_] for type_ in types]
+    names += [TYPE_NAMES[dbf.STRING]] * (max([len(labels), *map(len, rows)]) - len(names))
+    return Datasheet(
+        names,
+        labels and labels + [""] * (len(names) - len(labels)),
+        [row + blanks[len(row) :] for row in rows],
+    )
+
+
+def _row(types: bytes, body: bytes) -> list[Field]:
+    row: list[Field] = []
+    for number, stored in enumerate(dbf.split_fields(types, body)):
+        value = dbf.field_value(types[number] if number < len(types) else dbf.STRING, stored)
+        if isinstance(value, bytes):
+            row.append(value.decode(ENCODING))
+        else:  # Neither JSON nor CSV has a number for infinity.
+            row.append(value if math.isfinite(value) else str(value))
+    return row
+
+
+def _as_the_application_shows(row: list[Field]) -> list[Field]:
+    shown: list[Field] = []
+    for value in row:
+        value = value.translate(_MARKS) if isinstance(value, str) else value
+        if isinstance(value, str) and value.startswith(_CONTINUED) and shown:
+            shown[-1] = f"{shown[-1]}{value[1:]}"
+        else:
+            shown.append(value)
+    return shown
+
+
+def _labels(file: dbf.DataFile) -> list[str]:
+    description = next((each.body for each in file.records if each.kind == dbf.DESCRIPTION), b"")
+    at = 0
+    while True:  # Its parts have the form of records.
+        part, at = parse_at(dbf.RECORD, description, at)
+        if part is None:
+            return []
+        if part.word >> 12 == _LABELS:
+            labels = (str(label).translate(_MARKS) for label in _row(b"", part.body))
+            return [label.strip().removesuffix(":") for label in labels]

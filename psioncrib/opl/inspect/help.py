@@ -1,0 +1,43 @@
+"""The help and other text of resource files, in the form of dialogs."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from psioncrib.formats.common import ENCODING, FormatError, parse_at
+from psioncrib.formats.identify import is_resource_file
+from psioncrib.formats.rsc import HELP_PAGE, ResourceFile, read_resources
+from psioncrib.opl.inspect.dialogs import FoundDialog, FoundLine
+
+_STRING = re.compile(rb"[ -~\x80-\xfe]{2,}+\0?")
+_PSION_KEY = {2: "Psion"}  # The system's fonts have its sign there.
+
+
+def help_topics(file: ResourceFile) -> list[FoundDialog]:
+    """Nothing says which resources are pages of help, so they are those that fit exactly."""
+    topics = []
+    for resource in file.resources:
+        page, end = parse_at(HELP_PAGE, resource, 0)
+        if not page or end < len(resource) or abs(page.topics) > 1024:
+            continue
+        title = page.title.translate(_PSION_KEY)
+        if title.strip() and title.isprintable() and (page.lines or page.topics):
+            lines = tuple(FoundLine("", "", line.translate(_PSION_KEY)) for line in page.lines)
+            topics.append(FoundDialog("", 0, title, lines))
+    return topics
+
+
+def resource_strings(file: ResourceFile) -> Iterator[tuple[int, int, str]]:
+    """Whatever looks like one, with its resource's number and its offset there."""
+    for number, resource in enumerate(file.resources, 1):
+        for found in _STRING.finditer(resource):
+            if found[0].endswith(b"\0") and re.search(rb"[A-Za-z]", found[0]):
+                yield number, found.start(), found[0][:-1].decode(ENCODING)
+
+
+def resources_among(*blocks: bytes) -> ResourceFile | None:
+    """The first that is a resource file. Programs have one embedded, or after their end."""
+    for block in filter(is_resource_file, blocks):
+        with suppress(FormatError):
+            return read_resources(block)
+    return None
