@@ -12,6 +12,8 @@ from psioncrib.errors import PsioncribError, os_reason
 
 T = TypeVar("T")
 
+# Names that Windows takes for devices, whatever their extension
+DEVICES = r"CON|PRN|AUX|NUL|(?:COM|LPT)[0-9¹²³]|CONIN\$|CONOUT\$"
 # Windows: access denied, and sharing and lock violations
 _IN_USE = (5, 32, 33)
 _PAUSES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)

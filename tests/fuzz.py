@@ -1,6 +1,6 @@
 """A coverage-guided fuzzer. It needs `pip install atheris`.
 
-python -m tests.fuzz files|sources|programs|keywords CORPUS_FOLDER -max_total_time=600
+python -m tests.fuzz files|containers|sources|programs|keywords CORPUS_FOLDER -max_total_time=600
 """
 
 import sys
@@ -9,6 +9,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["psioncrib"]):
+    from tests.archive.exercise import CONTAINERS, exercise_container
     from tests.opl.exercise import exercise_file, exercise_source
     from tests.opl.test_mutations import FILES, SOURCES
     from tests.runtime.exercise import exercise_keywords, exercise_program
@@ -16,6 +17,7 @@ with atheris.instrument_imports(include=["psioncrib"]):
 
 TARGETS = {
     "files": (FILES, exercise_file),
+    "containers": (CONTAINERS, exercise_container),
     "sources": (
         [source.encode("cp850") for source in SOURCES],
         lambda data: exercise_source(data.decode("cp850")),

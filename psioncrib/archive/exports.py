@@ -12,7 +12,9 @@ from psioncrib.printable import printable
 
 # Where a spreadsheet could see a formula begin. One that splits at semicolons, as many in Europe
 # do, sees a cell start in the middle of ours, but there a telephone number can be left alone.
-_FORMULA = re.compile(r'\A(?=[\s"]*[-+=@])|(?<=[;\n])(?=[\s"]*[-+=@](?![\d ()-]*(?:[;\n]|\Z)))')
+_FORMULA = re.compile(
+    r'\A(?=[\s"]*[-+=@])|(?<=[;\n])(?=[\s"]*(?:[=@]|[-+](?![\d ()-]*(?:[;\n]|\Z))))'
+)
 
 
 def as_wav(sound: wve.Wve) -> bytes:

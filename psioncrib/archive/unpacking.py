@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import PurePath
 from typing import NamedTuple
 
+from psioncrib.atomic import DEVICES
 from psioncrib.formats.common import FormatError
 from psioncrib.formats.containers import read_container
 from psioncrib.formats.containers.member import (
@@ -19,9 +20,7 @@ from psioncrib.formats.containers.member import (
 MAX_NESTING = 8
 _LONGEST = 60  # Characters of a name, so at most 240 bytes
 # What some system forbids or takes for a device; and a first dot, which hides or configures.
-_UNSAFE = re.compile(
-    r'(?i)[<>:"/\\|?*]|^[. ]|[. ]$|^(?=(?:CON|PRN|AUX|NUL|COM.|LPT.|CONIN\$|CONOUT\$) *(?:\.|$))'
-)
+_UNSAFE = re.compile(rf'(?i)[<>:"/\\|?*]|^[. ]|[. ]$|^(?=(?:{DEVICES}) *(?:\.|$))')
 
 
 class Unpacked(NamedTuple):

@@ -17,7 +17,10 @@ def icon_name(place: PurePath) -> PurePath:
 
 
 def write_source(
-    destination: Destination, place: PurePath, source: Decompilation, icon_like: PurePath | None = None
+    destination: Destination,
+    place: PurePath,
+    source: Decompilation,
+    icon_like: PurePath | None = None,
 ) -> list[Path]:
     """The source's path, and then any icon's."""
 

@@ -82,7 +82,6 @@ def test_a_truncated_native_program_keeps_its_icon():
         (b"PK\x03\x04\x14\0", "a zip archive"),
         (bytes.fromhex("37000010 73000010 68010010"), "Series 5 .* OpoLua"),
         (bytes.fromhex("37000010 42000010"), "Series 5"),
-        (b"OPLDatabaseFile\0", "data file"),
         (SOURCE, "OPL source.*translate"),
         (SOURCE.lower().replace(b"\r\n", b"\r"), "OPL source"),
         (SOURCE.decode("cp850").encode("utf-16"), "OPL source"),

@@ -5,9 +5,12 @@ from psioncrib.formats.identify import read_file
 from tests.formats.support import SAMPLES, SMALL_FILES, font, native, pic
 from tests.opl.exercise import exercise_file, exercise_source
 
+RARE = ["TONE.WVE", "SCORES.ODB", "DATA3A.DBF", "HELP.RSC"]
 ICON = pic((24, 24, 1), (48, 48, 2), (48, 48, 3))
 FILES = [*(path.read_bytes() for path in SMALL_FILES), ICON, font(), font(fast=True), native(ICON)]
 SOURCES = sorted({(SAMPLES / "opl" / f"{p.stem}.OPL").read_text("cp850") for p in SMALL_FILES})
+FILES += [(SAMPLES / "archives" / name).read_bytes() for name in RARE]
+SOURCES += [(SAMPLES / "preprocessed/MACROS.OPL").read_text(), f"#if 1<2\n{SOURCES[0]}\n#endif"]
 PLACES = st.integers(0, 2000)
 WORDS = [*':(),;%$&"#@-=.\n 1a', "::", "IF ", "ELSE", "ENDP", "REM", "()", "**", "OFF"]
 

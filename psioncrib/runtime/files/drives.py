@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from psioncrib.atomic import write_atomically
+from psioncrib.atomic import DEVICES, write_atomically
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.runtime.characters import UPPER, decode, encode
 from psioncrib.runtime.errors import Err, OplError
@@ -21,9 +21,7 @@ if TYPE_CHECKING:
 CAPACITY = 8 * 1024 * 1024  # That of the largest pack
 OVERHEAD = 512  # What each file or folder takes besides, so that their number is limited too
 # Spelt as %XX in a name on the user's disk: what some system forbids, and a device's name.
-_UNSAFE = re.compile(
-    r'[\x01-\x1f/<>"|\x7f]|%(?=[0-9A-F]{2})|^(?=(?:CON|PRN|AUX|NUL|COM.|LPT.|CONIN\$|CONOUT\$)(?:\.|$)).'
-)
+_UNSAFE = re.compile(rf'[\x01-\x1f/<>"|\x7f]|%(?=[0-9A-F]{{2}})|^(?=(?:{DEVICES})(?:\.|$)).')
 _SPELT = re.compile("%([0-7][0-9A-F])")
 
 
