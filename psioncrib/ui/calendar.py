@@ -4,6 +4,7 @@ from calendar import monthrange
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from psioncrib.formats.dtext import Align
 from psioncrib.graphics.clock_text import DAY_NAMES, MONTH_NAMES
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key, Modifier
@@ -28,7 +29,7 @@ class _Sizes(NamedTuple):
     pitch: int
 
 
-_PIXELS = _Sizes(126, 16, month=142, left=14, column=19, figures=16, year=7, top=21, pitch=12)
+_PIXELS = _Sizes(126, 6, month=142, left=9, column=19, figures=16, year=7, top=21, pitch=12)
 _CELLS = _Sizes(12, 3, month=22, left=2, column=3, figures=2, year=1, top=2, pitch=1)
 
 
@@ -49,16 +50,14 @@ class Calendar:
         elif key.code in (Code.PAGEUP, Code.PAGEDOWN):
             months = self._months * (-1 if key.code == Code.PAGEUP else 1)
             self._first += months
-            self._add_months(months)
+            self._go_to_cell(_month(self.day) + months, self.day.weekday())
+        elif key.code in (Code.HOME, Code.END):
+            end = key.code == Code.END
+            self._go_to_cell(self._first + end * (self._months - 1), 6 * end)
         elif key.char in _DAYS:
             self.day += timedelta(_DAYS[key.char])
         elif key.code in _WAYS:
-            across, down = _WAYS[key.code]
-            if Modifier.CONTROL in key.modifiers:
-                self._first += 12 * down
-                self._add_months(across + 12 * down)
-            else:
-                self.day += timedelta(across + 7 * down)
+            self._move(*_WAYS[key.code], key.modifiers)
         self.day = min(max(self.day, _FIRST), _LAST)
         month = _month(self.day)
         self._first = min(max(self._first, month - self._months + 1), month)
@@ -86,15 +85,20 @@ class Calendar:
         def place(column: int, row: int) -> Rect:
             return top._replace(width=sizes.figures).moved(column * sizes.column, row * sizes.pitch)
 
-        canvas.centre(top._replace(width=place(6, 0).right - top.x), MONTH_NAMES[month], bold=True)
+        hair, last = canvas.metrics.hairline, 12 * year + month == self._first + self._months - 1
+        width = sizes.month - 1 if hair and not last else place(6, 0).right - top.x
+        canvas.centre(top._replace(width=width), MONTH_NAMES[month], bold=True)
         for column, name in enumerate(DAY_NAMES):
-            canvas.write(_to_the_right(canvas, place(column, 1), name[0]), name[0])
+            canvas.write(
+                canvas.placed(place(column, 1).moved(-hair, 0), name[0], Align.RIGHT), name[0]
+            )
         start, length = monthrange(year, month + 1)
         for number in range(1, length + 1):
             week, column = divmod(start + number - 1, 7)
-            cell, days = place(column, week + 2), (date(year, month + 1, number) - self.day).days
-            figures = _to_the_right(canvas, cell, str(number))
-            canvas.write(figures, str(number))
+            day = date(year, month + 1, number)
+            cell, days = place(column, week + 2), (day - self.day).days
+            figures = canvas.placed(cell, str(number), Align.RIGHT)
+            canvas.write(figures, str(number), bold=day == self._today)
             canvas.spot(cell, *[ord("<" if days < 0 else ">")] * abs(days), Code.ENTER)
             if not days:
                 canvas.cursor(figures.reaching(canvas.metrics.hairline, 0), rounded=True)
@@ -103,6 +107,24 @@ class Calendar:
         self._months = months
         self._first = _month(self.day) - months // 2
 
+    def _move(self, across: int, down: int, modifiers: Modifier) -> None:
+        several, next_day = self._months > 1, self.day + timedelta(across + 7 * down)
+        off_the_side = across and next_day.weekday() != self.day.weekday() + across
+        if Modifier.CONTROL in modifiers and (down or several):
+            self._first += 12 * down
+            self._add_months(across + 12 * down)
+        elif several and off_the_side and Modifier.SHIFT not in modifiers:
+            self._go_to_cell(_month(self.day) + across, next_day.weekday())
+        else:
+            self.day = next_day
+
+    def _go_to_cell(self, month: int, column: int) -> None:
+        """In the same row, or else to the nearest day."""
+        row = (self.day.replace(day=1).weekday() + self.day.day - 1) // 7
+        year, month = divmod(month, 12)
+        start, length = monthrange(year, month + 1)
+        self.day = date(year, month + 1, min(max(7 * row + column - start + 1, 1), length))
+
     def _add_months(self, months: int) -> None:
         year, month = divmod(_month(self.day) + months, 12)
         self.day = date(year, month + 1, min(self.day.day, monthrange(year, month + 1)[1]))
@@ -110,7 +132,3 @@ class Calendar:
 
 def _month(day: date) -> int:
     return 12 * day.year + day.month - 1
-
-
-def _to_the_right(canvas: Canvas, cell: Rect, text: str) -> Rect:
-    return cell.reaching(canvas.measure(text) - cell.width, 0)

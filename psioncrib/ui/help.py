@@ -10,6 +10,7 @@ from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import Button, Buttons, Label
+from psioncrib.ui.fields.matching import Matcher
 from psioncrib.ui.page import draw_page, page_rows, page_window
 from psioncrib.ui.scrolling import Scroller
 
@@ -33,6 +34,8 @@ ABOUT = Topic(
 
 class _Page:
     def __init__(self, topic: Topic, extras: Sequence[Topic]) -> None:
+        """The Index has no `extras`, and typing finds a topic in it."""
+        self._matcher = None if extras else Matcher()
         self.heading = f"Help: {topic.title}"
         self.lines = topic.lines
         self.topics = [*topic.topics()]
@@ -43,6 +46,14 @@ class _Page:
     def chosen(self) -> Topic | None:
         at = self.cursor.at - len(self.lines)
         return self.topics[at] if 0 <= at < len(self.topics) else None
+
+    def move(self, key: Key, canvas: Canvas) -> None:
+        titles = [topic.title for topic in self.topics]
+        found = self._matcher.press(key, titles, self.cursor.at) if self._matcher else None
+        if found is None:
+            self.cursor.press(key, self.rows(canvas))
+        else:
+            self.cursor.at = found
 
     def rows(self, canvas: Canvas) -> int:
         return min(self.cursor.count, page_rows(canvas, 1))
@@ -66,6 +77,8 @@ class _Page:
                 canvas.label(row, self.lines[at])
             elif self.topics:
                 _draw_topic(canvas, row, self.topics[at - len(self.lines)].title, lit=here)
+                if here and self._matcher and self.topics[at].title:
+                    self._matcher.draw(canvas, row, self.topics[at].title, bold=True)
 
 
 def _draw_topic(canvas: Canvas, row: Rect, title: str, *, lit: bool) -> None:
@@ -99,10 +112,8 @@ class Help:
             self._open(ABOUT, canvas)
         elif key.code == Code.ENTER and page.chosen:
             self._open(page.chosen, canvas)
-        elif not page.cursor.press(key, page.rows(canvas)) and key.char:
-            initials = [topic.title[:1].lower() for topic in page.topics]
-            if key.char.lower() in initials:
-                page.cursor.at = len(page.lines) + initials.index(key.char.lower())
+        else:
+            page.move(key, canvas)
         return None
 
     def draw(self, canvas: Canvas) -> None:

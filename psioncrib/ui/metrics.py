@@ -73,7 +73,7 @@ class PageSizes(NamedTuple):
     """Of a window that has a heading over a list, as help has."""
 
     bottom: int  # Under the last row
-    rule_inset: int
+    rule_inset: tuple[int, int]
     heading: tuple[int, int]  # The room on each side of it
     text: int  # From the left
     marker: int  # Of a bullet or pointer, to the left of the text
@@ -144,7 +144,7 @@ SERIES_3 = Metrics(
     ),
     choices=_PIXEL_LIST,
     edits=EditSizes(2, 3, secret=Rect(0, 0, 6, 9), real=48, file_editor=72, file_selector=92),
-    page=PageSizes(4, rule_inset=1, heading=(8, 7), text=10, marker=5, margins=15, arrow=10),
+    page=PageSizes(4, rule_inset=(1, 2), heading=(8, 7), text=10, marker=5, margins=15, arrow=10),
 )
 # As the 3a draws for a Series 3 program
 COMPATIBLE = SERIES_3._replace(dialog=SERIES_3.dialog._replace(squeezed_gap=14, every_rule=True))
@@ -190,7 +190,7 @@ SERIES_3A = Metrics(
     ),
     choices=_PIXEL_LIST,
     edits=EditSizes(2, 3, secret=Rect(0, 1, 10, 15), real=88, file_editor=132, file_selector=167),
-    page=PageSizes(9, rule_inset=10, heading=(14, 12), text=17, marker=6, margins=27, arrow=15),
+    page=PageSizes(9, rule_inset=(9, 9), heading=(14, 12), text=17, marker=6, margins=27, arrow=15),
 )
 CELLS = Metrics(
     pitch=1,
@@ -234,5 +234,5 @@ CELLS = Metrics(
     ),
     choices=ListSizes(rows=(1, 2), sides=(1, 2)),
     edits=EditSizes(1, 1, secret=Rect(0, 0, 1, 1), real=21, file_editor=20, file_selector=18),
-    page=PageSizes(2, rule_inset=0, heading=(2, 3), text=3, marker=1, margins=7, arrow=3),
+    page=PageSizes(2, rule_inset=(0, 1), heading=(2, 3), text=3, marker=1, margins=7, arrow=3),
 )

@@ -41,7 +41,7 @@ def draw_page(
         area = row.reaching(*(-side for side in sizes.heading))
         canvas.centre(area, heading, bold=number == len(headings))
         row = row.moved(0, pitch)
-    rule = window.widened(-sizes.rule_inset).reaching(0, canvas.metrics.hairline - 1)
+    rule = window.reaching(*(-inset for inset in sizes.rule_inset))
     canvas.rule(rule.x, row.y + dialog.rule_at, rule.width)
     rows = (window.height - _frame_height(canvas)) // pitch - len(headings)
     first = row.moved(0, dialog.rule).reaching(-sizes.text, sizes.text - sizes.margins)

@@ -30,7 +30,7 @@ _BORDERS = {
     Panel.CALENDAR: (borders.ROUND, 2, 0),
 }
 _BULLETS = {S3: Rect(-4, 4, 2, 2), S3A: Rect(-4, 5, 2, 3)}  # From the corner of a prompt's row
-_BOLD_BULLETS = {S3: Rect(-5, 4, 3, 2), S3A: Rect(-6, 5, 5, 3)}
+_BOLD_BULLETS = {S3: Rect(-5, 4, 3, 2), S3A: Rect(-6, 5, 5, 4)}
 _HOT_KEY_WIDTHS = {S3: 5, S3A: 9}  # Whatever the letter
 _WIDEST_LETTER = {S3: 6, S3A: 11}
 _SHIFT, _SMALL_FONT = "Shift", 10

@@ -7,6 +7,9 @@ from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.canvas import Canvas, steps
 
+_STEPS: dict[int, int] = {Code.UP: -1, Code.LEFT: -1, Code.DOWN: 1, Code.RIGHT: 1}
+_PAGES: dict[int, int] = {Code.PAGEUP: -1, Code.PAGEDOWN: 1}
+
 
 class Scroller:
     def __init__(self, count: int, at: int = 0) -> None:
@@ -24,12 +27,11 @@ class Scroller:
 
     def press(self, key: Key, rows: int) -> bool:
         top, last = self.top(rows), self.count - 1
-        way = -1 if key.code in (Code.UP, Code.PAGEUP) else 1
-        if key.code not in (Code.UP, Code.DOWN, Code.PAGEUP, Code.PAGEDOWN):
+        if not (way := _STEPS.get(key.code) or _PAGES.get(key.code)):
             return False
         if Modifier.CONTROL in key.modifiers:
             self.at = last * (way > 0)
-        elif key.code in (Code.UP, Code.DOWN):
+        elif key.code in _STEPS:
             self.at = min(max(self.at + way, 0), last)
         else:
             moved = max(min(top + way * (rows - 1), self.count - rows), 0) - top

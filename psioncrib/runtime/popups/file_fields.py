@@ -101,7 +101,7 @@ class FileSelector(FileField):
         folders = FileFlag.ONLY_FOLDERS in self._flags or (
             FileFlag.FOLDERS in self._flags and not path.leaf
         )
-        if folders:
+        if folders and not path.leaf:
             wanted, path = folder_of(path), in_folders(path, *path.parent[:-1])
         entries = entries_beside(self._process, path)
         for leaf, entry in (entries or {}).items():
@@ -165,7 +165,7 @@ class FileEditor(FileField):
 
     def go_to(self, path: FileName) -> None:
         text = path.leaf.capitalize()
-        if FileFlag.ONLY_FOLDERS in self._flags:
+        if FileFlag.ONLY_FOLDERS in self._flags and not text:
             text = "".join(f"{folder}\\" for folder in path.parent[-1:])
             path = in_folders(path, *path.parent[:-1])
         self.path = path
@@ -180,7 +180,7 @@ class FileEditor(FileField):
             raise RefusalError(" Absent!")
         place = in_folders(path, *path.place[:-1])
         entry = (entries_beside(self._process, place) or {}).get("".join(path.place[-1:]))
-        is_folder = not path.leaf or (entry and entry.is_folder)
+        is_folder = not path.name or (entry and entry.is_folder)
         empty = FileFlag.EMPTY in flags and not self._edit.text
         if is_folder and not (empty or flags & (FileFlag.FOLDERS | FileFlag.ONLY_FOLDERS)):
             raise RefusalError("Choose a filename")

@@ -11,6 +11,7 @@ from psioncrib.keys import Code, Key, Modifier
 from psioncrib.runtime.files.drives import Entry
 from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.popups.disks import DISKS, entries_beside, folder_of, in_folders, typed_name
+from psioncrib.runtime.popups.stage import pixel_canvas
 from psioncrib.runtime.process import Process
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.dialog import Dialog
@@ -23,7 +24,7 @@ from psioncrib.ui.scrolling import Scroller
 _HEADINGS = 2
 # By the pitch: the window's width, and from its left the start of a name and the ends of the
 # size, the time and the date
-_COLUMNS = {10: (240, 5, 128, 173, 227), 15: (430, 11, 234, 314, 413), 1: (56, 2, 30, 40, 51)}
+_COLUMNS = {10: (239, 5, 128, 173, 227), 15: (430, 11, 234, 314, 413), 1: (56, 2, 30, 40, 51)}
 
 
 class _Line(NamedTuple):
@@ -75,7 +76,7 @@ class FileList:
         disk = f"{Sign.CHOICE_LEFT}    {self._disk}    {Sign.CHOICE_RIGHT}"
         headings = disk, self._here.folder + self._pattern
         for at, row in draw_page(
-            canvas, window, headings, self._cursor, gutter=False, dim=bool(self._asking)
+            canvas, window, headings, self._cursor, gutter=True, dim=bool(self._asking)
         ):
             row = row._replace(x=window.x + left, width=ends[-1] - left)
             self._draw_line(canvas, row, at, [end - left for end in ends])
@@ -90,7 +91,8 @@ class FileList:
         if lit:
             canvas.highlight(row.reaching(canvas.metrics.space, 1), rounded=True)
         here = line.path == self._here
-        canvas.label(row, line.text, Align.CENTRE if here else Align.LEFT, bold=here, lit=lit)
+        area, align = (row.reaching(0, 1), Align.CENTRE) if here else (row, Align.LEFT)
+        canvas.label(area, line.text, align, bold=here, lit=lit)
         if line.entry:
             when = _modified(line.entry) or self._opened
             facts = (
@@ -108,7 +110,7 @@ class FileList:
         self._here, self._opened = here, self._process.clock.date()
         pattern, found = FileName().with_leaf(self._pattern.upper()), (entries or {}).items()
         self._lines = [
-            *(_Line(in_folders(here, *here.parent[:end])) for end in range(len(here.parent))),
+            *[_Line(in_folders(here, *here.parent[:-1]))] * bool(here.parent),
             _Line(here),
             *(_Line(in_folders(here, *here.parent, leaf)) for leaf, e in found if e.is_folder),
             *(
@@ -118,7 +120,13 @@ class FileList:
             ),
         ]
         paths = [line.path for line in self._lines]
-        self._cursor = Scroller(len(paths), paths.index(path if path in paths else here))
+        files = [line.path for line in self._lines if line.entry]
+        self._cursor = Scroller(
+            len(paths), paths.index(path if path in files else [*files, here][0])
+        )
+        if not self._process.machine.grey:  # The Series 3 shows the next line too.
+            rows = page_rows(pixel_canvas(self._process), _HEADINGS)
+            self._cursor.top(rows, self._cursor.at - rows + 2)
         self._matcher = Matcher()
         self._disk = f"Disk [{DISKS.get(here.drive, here.drive)}]" + (
             " Absent!"
@@ -139,7 +147,9 @@ class FileList:
         """Letters find a file, or with Shift a folder."""
         folders = Modifier.SHIFT in key.modifiers and key.char.isalpha()
         names = [
-            "".join(line.path.place[-1:]) if folders != bool(line.entry) else ""
+            "".join(line.path.place[-1:])
+            if folders != bool(line.entry) and line.path.place > self._here.place
+            else ""
             for line in self._lines
         ]
         found = (Matcher() if folders else self._matcher).press(key, names, self._cursor.at)

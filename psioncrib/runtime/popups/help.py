@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from psioncrib.formats.common import FormatError
 from psioncrib.formats.rsc import ResourceFile, read_resources
-from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.characters import decode
+from psioncrib.runtime.errors import OplError, error_text
 from psioncrib.runtime.popups import plain
 from psioncrib.runtime.popups.stage import perform, pixel_canvas
 from psioncrib.runtime.process import Process
@@ -18,26 +19,32 @@ class HelpFile:
         self._process = process
         self._file = ResourceFile(resources=())
 
-    def open(self, name: bytes) -> None:
-        path = self._process.files.parse(name, ".RSC")
+    def open(self, name: bytes) -> int:
+        """Returns the error, if there is one."""
+        files, self._file = self._process.files, ResourceFile(resources=())
         try:
-            self._file = read_resources(self._process.files.read(path))
+            self._file = read_resources(files.read(files.parse(name)))
         except FormatError as error:
-            raise OplError(Err.WRONG_FILE_TYPE, detail=f"{path}: {error}") from None
+            self._process.note(f"{decode(name)}: {error}")
+        except OplError as error:
+            self._process.note(f"{decode(name)}: {error_text(error.code, self._process.machine)}")
+            return error.code
+        return 0
 
     def show(self, number: int, index: int) -> None:
-        """The Index lists the topics that are under page `index`."""
+        """The Index lists the topics that are under page `index`. The machine reports no failure."""
         process, topic = self._process, self._topic(number)
         if topic is None:
-            raise OplError(Err.ARGUMENTS, detail=f"resource {number} is no page of help")
-        if process.setup.teletype:
+            process.note(f"resource {number} is no page of help")
+        elif process.setup.teletype:
             plain.read_help(process, topic)
-            return
-        listing = self._topic(index)
-        popup = Help(topic, listing.topics if listing else tuple)
-        if popup.too_wide(pixel_canvas(process)):
-            raise OplError(Err.TOO_WIDE)
-        perform(process, popup, _HINTS)
+        else:
+            listing = self._topic(index)
+            popup = Help(topic, listing.topics if listing else tuple)
+            if popup.too_wide(pixel_canvas(process)):
+                process.note(f"the page of help in resource {number} is too wide to show")
+            else:
+                perform(process, popup, _HINTS)
 
     def _topic(self, number: int) -> Topic | None:
         if number < 0:

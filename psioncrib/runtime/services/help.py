@@ -6,7 +6,7 @@ from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import Registers, System, method, service
 
 
-@service(0xCF, 0xD2)
+@service(0xCF)
 def send(process: Process, r: Registers) -> None:
     """As SEND, which the Series 3's OPL lacks."""
     r.ax = process.part(System).send(signed(r.bx), r.cx & 0xFF, r.dx, r.si, r.di)
@@ -17,8 +17,7 @@ def name_help_file(process: Process, name_at: int = 0, *_: int) -> int:
     from psioncrib.runtime.popups.help import HelpFile
 
     _need_3a(process)
-    process.part(HelpFile).open(process.memory.c_string(name_at))
-    return 0
+    return process.part(HelpFile).open(process.memory.c_string(name_at))
 
 
 @method(HELP_OBJECT, 26)

@@ -10,8 +10,6 @@ from psioncrib.ui.canvas import Canvas, Panel
 from psioncrib.ui.fields.field import Field, Slot
 from psioncrib.ui.scrolling import Scroller
 
-_AS_IN_A_LIST: dict[int, int] = {Code.LEFT: Code.UP, Code.RIGHT: Code.DOWN}
-
 
 @dataclass
 class Choice(Field):
@@ -92,8 +90,6 @@ class Choice(Field):
     def _press_list(self, cursor: Scroller, key: Key, canvas: Canvas) -> None:
         if key.code in (Code.ENTER, Code.ESC):
             self.value, self.listed = cursor.at if key.code == Code.ENTER else self.value, None
-        elif key.code in _AS_IN_A_LIST:
-            cursor.press(key._replace(code=_AS_IN_A_LIST[key.code]), self._rows(canvas))
         elif not cursor.press(key, self._rows(canvas)) and key.char:
             cursor.at = self._next_with(key.char, cursor.at)
 

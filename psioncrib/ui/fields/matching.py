@@ -26,8 +26,8 @@ class Matcher:
                 return line
         return at
 
-    def draw(self, canvas: Canvas, row: Rect, name: str) -> None:
+    def draw(self, canvas: Canvas, row: Rect, name: str, *, bold: bool = False) -> None:
         """A cursor, on the next letter to type."""
         done = min(len(self.typed), len(name) - 1)
-        place = row.moved(canvas.measure(name[:done]), 0)
-        canvas.cursor(place._replace(width=canvas.measure(name[done])))
+        place = row.moved(canvas.measure(name[:done], bold=bold), 0)
+        canvas.cursor(place._replace(width=canvas.measure(name[done], bold=bold)))
