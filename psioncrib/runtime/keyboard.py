@@ -52,6 +52,10 @@ class Keyboard:
             self._caps_lock ^= not repeat
         elif Modifier.PSION in key.modifiers and key.code == Code.ESC and self.escape:
             raise Stop
+        elif Modifier.PSION in key.modifiers and key.code == Code.MENU:
+            from psioncrib.runtime.popups.status import Glimpse
+
+            self._process.part(Glimpse).show()
         elif event := self._event(key):
             self._queue(event, repeat)
 

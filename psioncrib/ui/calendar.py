@@ -119,11 +119,14 @@ class Calendar:
             self.day = next_day
 
     def _go_to_cell(self, month: int, column: int) -> None:
-        """In the same row, or else to the nearest day."""
+        """In the same row, or else in the nearest that has a day there."""
         row = (self.day.replace(day=1).weekday() + self.day.day - 1) // 7
         year, month = divmod(month, 12)
         start, length = monthrange(year, month + 1)
-        self.day = date(year, month + 1, min(max(7 * row + column - start + 1, 1), length))
+        days = range((column - start) % 7 + 1, length + 1, 7)
+        self.day = date(
+            year, month + 1, min(days, key=lambda day: abs((start + day - 1) // 7 - row))
+        )
 
     def _add_months(self, months: int) -> None:
         year, month = divmod(_month(self.day) + months, 12)

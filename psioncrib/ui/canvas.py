@@ -1,6 +1,7 @@
 """What dialogs and menus are drawn on, so that one layout serves both pixels and characters."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from enum import Enum, auto
 
@@ -82,6 +83,10 @@ class Canvas(ABC):
     def small_print(self) -> AbstractContextManager[None]:
         """Meanwhile text is in a smaller font, where there are fonts."""
         return nullcontext()
+
+    def offer(self, window: Rect, keys: Mapping[str, int]) -> None:
+        """Name some keys on a window's frame, for the mouse. The machine has no such thing."""
+        return
 
     def widest_letters(self, count: int) -> int:
         """The room for any text of this length, and a cursor."""

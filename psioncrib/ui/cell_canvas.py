@@ -100,6 +100,14 @@ class CellCanvas(Canvas):
             rect.x, rect.y, f"[{name.center(rect.width - 2)}]", paper=Ink.GREY, bold=True
         )
 
+    def offer(self, window: Rect, keys: Mapping[str, int]) -> None:
+        place = Rect(window.right - 3, window.bottom - 2, 0, 1)
+        for name, code in reversed([*keys.items()]):
+            place = place._replace(x=place.x - len(name) - 2, width=len(name) + 2)
+            if place.x > window.x:
+                self.button(place, name)
+                self.spot(place, code)
+
     def hot_key_width(self, letter: str, *, shifted: bool) -> int:
         return len(_chord(letter, shifted))
 

@@ -34,6 +34,7 @@ class Dialog:
         self.position = position
         self.stops = [index for index, line in enumerate(self.lines) if line.focusable]
         self.exits = [code for field in fields for code in field.exits()]
+        self._typed_in = any(hasattr(field, "take") for field in fields)
         self.remark = ""  # Why the last key did not do its work, for a message
         self._asking: _Question | None = None
 
@@ -87,9 +88,12 @@ class Dialog:
     def draw(self, canvas: Canvas, within: Rect | None = None) -> None:
         sizes, window = canvas.metrics.dialog, self.window(canvas, within)
         ruled, indent = self._ruled(canvas), sizes.bullet * bool(self.stops)
-        canvas.spot(within or canvas.screen, Code.ESC)
+        # A stray click must not throw away what was typed.
+        canvas.spot(within or canvas.screen, *[Code.ESC] * (not self._typed_in))
         canvas.spot(window, *(() if self.stops or self.exits else (Code.ENTER,)))
         canvas.panel(window, Panel.DIALOG, dim=bool(self._asking))
+        if self._typed_in and not self.exits:
+            canvas.offer(window, {"Esc": Code.ESC, "Enter": Code.ENTER})
         slots = self._slots(canvas, window)
         for index, (line, slot) in enumerate(zip(self.lines, slots, strict=True)):
             row = slot.area._replace(x=window.x, width=window.width)

@@ -75,7 +75,10 @@ class Status:
             text = (Sign.DIAMOND if number == self.mode else " ") + mode
             canvas.write(row.moved(0, 1 + number), text[: row.width])
         layouts = ("%I", "%T", "%*D%X") if small else ("", "%*I:%T %A", "%*E %*D")
-        lines = [" ".join(self.disks), *(clock_text(each, self.when) for each in layouts)]
+        lines = [
+            " ".join(f"{letter}:" for letter in self.disks),
+            *(clock_text(each, self.when) for each in layouts),
+        ]
         for y, line in enumerate(lines, window.bottom - 1 - len(lines)):
             canvas.centre(row._replace(y=y), line)
 

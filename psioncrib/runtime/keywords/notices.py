@@ -6,7 +6,7 @@ from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.popups.messages import Messages
 from psioncrib.runtime.popups.showing import show_alert
-from psioncrib.runtime.popups.status import StatusWindow
+from psioncrib.runtime.popups.status import StatusWindow, usual_kind
 from psioncrib.runtime.process import Process
 from psioncrib.ui.alert import ALERT_KEYS
 from psioncrib.ui.messages import Corner
@@ -39,8 +39,7 @@ def busy(
 
 @keyword("STATUSWIN", cost=100_000)
 def statuswin(process: Process, on: bool, kind: int | None = None) -> None:
-    usual = StatusKind.LARGE if process.dialect is S3A else StatusKind.SERIES_3
-    process.part(StatusWindow).show(_kind(usual * on if kind is None else kind))
+    process.part(StatusWindow).show(_kind(usual_kind(process) * on if kind is None else kind))
 
 
 @keyword("STATWININFO", cost=1000)

@@ -13,7 +13,9 @@ DISKS = {"A:": "A", "M:": "Internal", "B:": "B", "C:": "C"}
 def entries_beside(process: Process, path: FileName) -> dict[str, Entry] | None:
     """All that is in its folder, or None if there is no disk."""
     try:
-        return process.files.listing(folder_of(path))
+        # Those that came with the program are found only by a pattern.
+        alike = process.files.listing(path._replace(name="*")) if path.extension else {}
+        return dict(sorted((alike | process.files.listing(folder_of(path))).items()))
     except OplError as error:
         return {} if error.code == Err.NO_FOLDER else None
 

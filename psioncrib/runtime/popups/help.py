@@ -11,8 +11,6 @@ from psioncrib.runtime.popups.stage import perform, pixel_canvas
 from psioncrib.runtime.process import Process
 from psioncrib.ui.help import Help, Topic
 
-_HINTS = (("↑↓", "move"), ("Enter", "open"), ("Esc", "back"))
-
 
 class HelpFile:
     def __init__(self, process: Process) -> None:
@@ -44,7 +42,7 @@ class HelpFile:
             if popup.too_wide(pixel_canvas(process)):
                 process.note(f"the page of help in resource {number} is too wide to show")
             else:
-                perform(process, popup, _HINTS)
+                perform(process, popup)
 
     def _topic(self, number: int) -> Topic | None:
         if number < 0:

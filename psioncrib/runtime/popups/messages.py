@@ -9,7 +9,7 @@ from psioncrib.runtime.windows.server import WindowServer
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.messages import Corner, draw_message
 
-_LASTS, _BLINK = {S3: 2.25, S3A: 1.75}, {S3: 1.0, S3A: 0.75}  # Seconds
+LASTS, _BLINK = {S3: 2.25, S3A: 1.75}, {S3: 1.0, S3A: 0.75}  # Seconds
 _LONGEST, _LONGEST_BUSY = 64, 20
 
 
@@ -46,7 +46,7 @@ class _Message:
 
 class Messages:
     def __init__(self, process: Process) -> None:
-        self._lasts = _LASTS[process.machine]
+        self._lasts = LASTS[process.machine]
         self._busy, self._information = _Message(process), _Message(process)
         process.part(WindowServer).screen.in_front.append(CanvasLayer(process, self._draw))
 

@@ -44,7 +44,7 @@ def ask_dialog(process: Process, dialog: Dialog) -> Key:
             if isinstance(line, Label):
                 numbers = [f"{n}." for n, pick in enumerate(picks, 1) if pick is line]
                 tell(process, " ".join(filter(None, [*numbers, line.prompt, line.body])))
-            elif isinstance(line, Choice | TypedField):
+            elif isinstance(line, Choice | TypedField) and not line.indent:  # A name has its disk.
                 _fill_in(process, line)
         if picks:
             picked = picks[_pick(process, "Choose [1]", [pick.body for pick in picks], 0)]
@@ -110,7 +110,7 @@ def _press_button(process: Process, buttons: Sequence[Button]) -> Key:
 
 
 def _fill_in(process: Process, field: Choice | TypedField) -> None:
-    prompt = field.prompt.strip().removesuffix(":")
+    prompt = " ".join(field.prompt.split()).removesuffix(":")
     if isinstance(field, Choice):
         offer = f"{prompt} ({', '.join(field.options)}) [{field.options[field.value]}]"
         at = _pick(process, offer.lstrip(), field.options, field.value)

@@ -21,9 +21,6 @@ from psioncrib.ui.program import HostClosed
 if TYPE_CHECKING:
     from psioncrib.ui.menu import Menu
 
-_DIALOG_HINTS = (("Enter", "accept"), ("Esc", "cancel"), ("↑↓", "line"), ("Tab", "list"))
-_MENU_HINTS = (("Enter", "choose"), ("Esc", "close"), ("←→↑↓", "move"))
-
 
 class _ClosedByHelp:
     """On the 3a, the Help key does as Esc does."""
@@ -44,8 +41,7 @@ def show_dialog(process: Process, dialog: Dialog) -> Key:
         if dialog.remark:
             process.part(Messages).inform(dialog.remark)
 
-    hints = _DIALOG_HINTS[bool(dialog.exits) : None if dialog.stops else 2]
-    closer = perform(process, _for_machine(process, dialog), hints, after_key=remark)
+    closer = perform(process, _for_machine(process, dialog), after_key=remark)
     process.part(Messages).inform("")
     return closer
 
@@ -53,15 +49,14 @@ def show_dialog(process: Process, dialog: Dialog) -> Key:
 def show_menu(process: Process, menu: "Menu") -> Key:
     if process.setup.teletype:
         return plain.ask_menu(process, menu)
-    return perform(process, _for_machine(process, menu), _MENU_HINTS)
+    return perform(process, _for_machine(process, menu))
 
 
 def show_alert(process: Process, lines: Sequence[str], labels: Sequence[str] = ()) -> Key:
     alert = Alert(program_name(process), program_icon(process), lines, labels, process.clock.date)
     if process.setup.teletype:
         return plain.ask_alert(process, alert)
-    hints = [(button.name, button.label) for button in alert.buttons]
-    return perform(process, alert, hints, native=True)
+    return perform(process, alert, native=True)
 
 
 def show_failure(process: Process, failure: Failure) -> None:

@@ -12,7 +12,6 @@ from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.cell_canvas import CellCanvas
 from psioncrib.ui.pixel_canvas import PixelCanvas
 from psioncrib.ui.popup import Popup
-from psioncrib.ui.program import Hints
 
 _BLINK = 0.5  # Seconds
 _PSION_BIT = 0x200
@@ -54,7 +53,6 @@ def pixel_canvas(
 def perform(
     process: Process,
     popup: Popup,
-    hints: Hints,
     *,
     native: bool = False,
     after_key: Callable[[], None] = lambda: None,
@@ -65,8 +63,7 @@ def perform(
     layer = CanvasLayer(process, popup.draw, native=native)
     # Messages show over dialogs, but an alert hides all.
     screen.in_front.insert(len(screen.in_front) if native else 0, layer)
-    before = screen.key_hints, keyboard.modifiers
-    screen.key_hints = hints
+    kmod = keyboard.modifiers
     closer = None
     while not closer:
         screen.changed()
@@ -75,7 +72,7 @@ def perform(
         if event and event.key:
             closer = popup.press(_as_typed(event.code, event.key), canvas)
             after_key()
-    screen.key_hints, keyboard.modifiers = before
+    keyboard.modifiers = kmod
     screen.in_front.remove(layer)
     screen.changed()
     return closer
