@@ -25,7 +25,14 @@ class Count:
     muggins: bool = False
 
 
-Move = Throw | Play | Count
+@dataclass(frozen=True)
+class CutAt:
+    """Cuts by hand, for the first box or the starter. The top card's place is 0."""
+
+    place: int
+
+
+Move = Throw | Play | Count | CutAt
 
 
 class Source(StrEnum):

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
 from psioncrib.cribbage import events as ev
-from psioncrib.cribbage.cards import JACK, Card, shuffled
+from psioncrib.cribbage.cards import DECK, JACK, Card, shuffled
 from psioncrib.cribbage.rules import COUNT_LIMIT, GAME_HOLE, Rules
 from psioncrib.cribbage.scoring import Combination, Kind, count, score_hand, score_play, total
 from psioncrib.cribbage.view import Laid, View
 from psioncrib.errors import PsioncribError
 
 BEST_HAND = 29
+NINETEEN = 19  # No hand makes it, so it is what players call a hand with nothing.
 
 
 class IllegalMoveError(PsioncribError, ValueError):
@@ -18,17 +20,24 @@ class IllegalMoveError(PsioncribError, ValueError):
 
 
 class Phase(Enum):
+    CUT = auto()
     THROW = auto()
     PLAY = auto()
     SHOW = auto()
     OVER = auto()
 
 
+class Start(NamedTuple):
+    dealer: int | None = None  # None cuts for it
+    scores: tuple[int, int] = (0, 0)
+    cutter: int | None = None  # The seat that cuts by hand: for the first box, and as pone
+
+
 class Game:
-    """A game is its rules, seed and moves. `turn` is the seat that makes the next move.
+    """A game is its rules, seed, start and moves. `turn` is the seat that makes the next move.
 
     The cards depend on the seed and the deal's number alone: seat 0 gets the first six, seat 1
-    the next six, and the thirteenth is the starter. Giving a `dealer` skips the cut.
+    the next six, and the thirteenth is the starter, unless that is cut by hand from the rest.
     """
 
     def __init__(
@@ -39,19 +48,35 @@ class Game:
         *,
         dealer: int | None = None,
         scores: tuple[int, int] = (0, 0),
+        cutter: int | None = None,
         shuffle: Callable[[int, str], Sequence[Card]] = shuffled,
     ) -> None:
         self.rules = rules
         self.seed = seed
+        self.start = Start(dealer, scores, cutter)
         self.scores = list(scores)
         self.moves: list[ev.Move] = []
         self.events: list[ev.Event] = []
         self.winner: int | None = None
         self.deals = 0
         self._shuffle = shuffle
-        self._deal(self._cut() if dealer is None else dealer)
+        self._clear(0, ())
+        self.phase, self.turn = Phase.CUT, cutter or 0
+        if dealer is not None:
+            self._deal(dealer)
+        while self.phase is Phase.CUT and cutter is None:
+            self._cut(0)
         for move in moves:
             self.apply(move)
+
+    def replayed(self, moves: Iterable[ev.Move] = ()) -> "Game":
+        """The same game from its start, with these moves."""
+        return Game(self.rules, self.seed, moves, shuffle=self._shuffle, **self.start._asdict())
+
+    @property
+    def cut_size(self) -> int:
+        """The cards that there are to cut from."""
+        return len(self._pack) if self.deals else len(DECK)
 
     def view(self, seat: int) -> View:
         return View(
@@ -60,7 +85,7 @@ class Game:
             dealer=seat == self.dealer,
             scores=(self.scores[seat], self.scores[1 - seat]),
             discarded=self._thrown[seat],
-            starter=None if self.phase is Phase.THROW else self._starter,
+            starter=None if self.phase in (Phase.THROW, Phase.CUT) else self._starter,
             plays=tuple(Laid(play.seat == seat, play.card) for play in self._plays),
         )
 
@@ -74,9 +99,15 @@ class Game:
         cards, box = self.to_show()
         return score_hand(cards, self._starter, box=box, rules=self.rules)
 
+    def check_fits(self, card: Card) -> None:
+        if (reached := count(self._pile) + card.value) > COUNT_LIMIT:
+            raise IllegalMoveError(f"{card} would make {reached}, which is over {COUNT_LIMIT}")
+
     def apply(self, move: ev.Move) -> list[ev.Event]:
         before = len(self.events)
         match move, self.phase:
+            case ev.CutAt(place), Phase.CUT:
+                self._cut(place)
             case ev.Throw(cards), Phase.THROW:
                 self._throw(cards)
             case ev.Play(card), Phase.PLAY:
@@ -90,29 +121,36 @@ class Game:
         self.moves.append(move)
         return self.events[before:]
 
-    def _cut(self) -> int:
-        dealer = None
-        while dealer is None:
-            attempt = len(self.events) + 1
-            first, second = self._shuffle(self.seed, f"cut {attempt}")[:2]
-            dealer = None if first.rank == second.rank else int(second.rank < first.rank)
-            self.events.append(ev.Cut((first, second), dealer))
-        return dealer
+    def _cut(self, place: int) -> None:
+        if not 0 <= place < self.cut_size:
+            raise IllegalMoveError(f"there are {self.cut_size} cards to cut from")
+        if self.deals:
+            self._turn_up(self._pack[place])
+            return
+        pack = list(self._shuffle(self.seed, f"cut {len(self.events) + 1}"))
+        cut = pack.pop(place), pack[0]
+        first, second = cut[self.turn], cut[1 - self.turn]
+        dealer = None if first.rank == second.rank else int(second.rank < first.rank)
+        self.events.append(ev.Cut((first, second), dealer))
+        if dealer is not None:
+            self._deal(dealer)
 
     def _deal(self, dealer: int) -> None:
         self.deals += 1
-        deck = self._shuffle(self.seed, f"deal {self.deals}")
-        self.dealer = dealer
+        self._clear(dealer, self._shuffle(self.seed, f"deal {self.deals}"))
         self.phase = Phase.THROW
         self.turn = 0  # Throws are secret, so their order does not matter.
+        self.events.append(ev.Dealt(dealer, tuple(map(tuple, self._hands))))
+
+    def _clear(self, dealer: int, deck: Sequence[Card]) -> None:
+        self.dealer = dealer
         self._hands = [sorted(deck[:6]), sorted(deck[6:12])]
-        self._starter = deck[12]
+        self._pack = deck[12:]
         self._thrown: list[tuple[Card, ...]] = [(), ()]
         self._plays: list[ev.Played] = []
         self._pile: list[Card] = []
         self._go_said = False
         self._shown = 0
-        self.events.append(ev.Dealt(dealer, tuple(map(tuple, self._hands))))
 
     def _give_up(self, cards: Sequence[Card]) -> None:
         hand = self._hands[self.turn]
@@ -129,7 +167,13 @@ class Game:
         self.events.append(ev.Thrown(self.turn, cards))
         if self.turn == 0:
             self.turn = 1
-            return
+        elif self.start.cutter == 1 - self.dealer:
+            self.phase, self.turn = Phase.CUT, 1 - self.dealer
+        else:
+            self._turn_up(self._pack[0])
+
+    def _turn_up(self, starter: Card) -> None:
+        self._starter = starter
         self.phase = Phase.PLAY
         self.turn = self.dealer if self.rules.dealer_leads else 1 - self.dealer
         self.events.append(ev.Turned(self._starter))
@@ -138,8 +182,7 @@ class Game:
 
     def _play(self, card: Card) -> None:
         seat, other = self.turn, 1 - self.turn
-        if (reached := count(self._pile) + card.value) > COUNT_LIMIT:
-            raise IllegalMoveError(f"{card} would make {reached}, which is over {COUNT_LIMIT}")
+        self.check_fits(card)
         self._give_up([card])
         self._pile.append(card)
         self._plays.append(ev.Played(seat, card))
@@ -151,7 +194,7 @@ class Game:
         if self._can_play(other):
             self.turn = other
             return
-        if self._hands[other] and reached < COUNT_LIMIT and not self._go_said:
+        if self._hands[other] and count(self._pile) < COUNT_LIMIT and not self._go_said:
             self._go_said = True
             self.events.append(ev.Go(other))
         if not self._can_play(seat):

@@ -1,14 +1,16 @@
 """Goes through a game, prices each decision against the best, and separates luck from skill.
 
-All prices are in the reviewed player's chance of winning. That chance starts at a half, and
-decisions can only lower it for whoever makes them. Whatever else moved it was luck.
+All prices are in the reviewed player's chance of winning. From level scores it starts at a half,
+and decisions can only lower it for whoever makes them. Whatever else moved it was luck.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from psioncrib.cribbage.cards import Card, labels
+from psioncrib.cribbage.coach import Value
 from psioncrib.cribbage.events import Count, Move, Play, Throw
 from psioncrib.cribbage.game import Game, Phase
 from psioncrib.cribbage.scoring import total
@@ -19,25 +21,36 @@ from psioncrib.cribbage.view import View
 
 Choice = tuple[Card, ...] | int  # Cards, or the count of a hand
 
-EVEN = 0.5  # Before the cut
-_SLIGHT = 0.0005, 0.25  # A loss of chance, and of points, too small to call an error
+# Losses of chance, of points and of skunks. To reach any one of the three is enough.
+_AN_ERROR = 0.0005, 0.25, 0.02
+_COSTLY = 0.01, 1.0, 0.1
 
 
 @dataclass(frozen=True)
 class Decision:
+    number: int  # Of the move, from 0
     deal: int
     seat: int
     kind: str  # "throw", "play" or "count"
     held: tuple[Card, ...]
     pile: tuple[Card, ...]
+    starter: Card | None
     chosen: Choice
     best: Choice
     cost: float  # In the chooser's chance of winning
     points: float  # Lost on average; negative if the board called for giving some up
+    skunks: float = 0.0  # The chance of one, saved or given, that was thrown away
 
     @property
     def error(self) -> bool:
-        return self.cost >= _SLIGHT[0] or self.points >= _SLIGHT[1]
+        return self._reaches(_AN_ERROR)
+
+    @property
+    def costly(self) -> bool:
+        return self._reaches(_COSTLY)
+
+    def _reaches(self, least: tuple[float, float, float]) -> bool:
+        return self.cost >= least[0] or self.points >= least[1] or self.skunks >= least[2]
 
 
 @dataclass(frozen=True)
@@ -59,6 +72,7 @@ class Deal:
 class Review:
     deals: tuple[Deal, ...]
     decisions: tuple[Decision, ...]  # The reviewed player's, where there was a choice
+    start: float  # The chance before any cut for first box
 
     @property
     def errors(self) -> float:
@@ -71,7 +85,7 @@ class Review:
     @property
     def luck(self) -> float:
         """The cut for first box included."""
-        return self.deals[-1].after - EVEN + self.errors - self.gifts if self.deals else 0.0
+        return self.deals[-1].after - self.start + self.errors - self.gifts if self.deals else 0.0
 
     @property
     def sound(self) -> int:
@@ -87,17 +101,43 @@ def spell(choice: Choice) -> str:
     return str(choice) if isinstance(choice, int) else labels(choice)
 
 
+def loss(change: float) -> str:
+    """A fall in a chance, as it is shown."""
+    return f"{0 - change:+.1%}"
+
+
+@lru_cache(maxsize=256)  # A hint, feedback and a review may each ask about the same position.
+def ranked(view: View) -> Sequence[Value]:
+    """Every throw, or every card that can be played, the best first."""
+    return tuple(rank_throws(view) if view.starter is None else rank_plays(view))
+
+
+def value_of(view: View, cards: Sequence[Card]) -> Value:
+    return next(value for value in ranked(view) if set(value.cards) == set(cards))
+
+
+def decisions_of(game: Game, seat: int) -> Iterator[Decision]:
+    """All of one player's, each priced only when it is asked for."""
+    replay = game.replayed()
+    for move in game.moves:
+        if replay.turn == seat and (decision := price(replay, move)):
+            yield decision
+        replay.apply(move)
+
+
 def review(game: Game, seat: int = 0) -> Review:
     """A deal that is still being played is left out, since its prices could give cards away."""
-    replay = Game(game.rules, game.seed)
-    marks = [(_chance(replay, seat), replay.dealer, (0, 0))]
+    replay = game.replayed()
+    marks: list[tuple[float, int, tuple[int, int]]] = []
     decisions: list[Decision] = []
-    for move in game.moves:
-        deal = replay.deals
-        decisions.extend(_price(replay, move))
-        replay.apply(move)
-        if replay.deals > deal or replay.phase is Phase.OVER:
-            marks.append((_chance(replay, seat), replay.dealer, replay.view(seat).scores))
+    for move in [*game.moves, None]:
+        if replay.deals > len(marks) or replay.phase is Phase.OVER:
+            marks.append(
+                (chance_between_deals(replay, seat), replay.dealer, replay.view(seat).scores)
+            )
+        if move:
+            decisions.extend(filter(None, [price(replay, move)]))
+            replay.apply(move)
     deals = []
     for number, ((before, dealer, _), (after, _, scores)) in enumerate(pairwise(marks), 1):
         mine, theirs = (
@@ -106,41 +146,52 @@ def review(game: Game, seat: int = 0) -> Review:
         )
         deals.append(Deal(number, dealer == seat, scores, before, after, mine, theirs))
     own = tuple(one for one in decisions if one.seat == seat and one.deal <= len(deals))
-    return Review(tuple(deals), own)
+    return Review(tuple(deals), own, _chance_at_start(game, seat))
 
 
-def _chance(game: Game, seat: int) -> float:
+def chance_between_deals(game: Game, seat: int) -> float:
     """At the start of a deal, or the end of the game."""
     if game.winner is not None:
         return float(game.winner == seat)
     return load(game.rules).board.chance(game.view(seat).scores, dealer=game.dealer == seat)
 
 
-def _price(game: Game, move: Move) -> Iterator[Decision]:
+def _chance_at_start(game: Game, seat: int) -> float:
+    dealer, scores, _ = game.start
+    board, own = load(game.rules).board, (scores[seat], scores[1 - seat])
+    dealers = (0, 1) if dealer is None else (dealer,)
+    return sum(board.chance(own, dealer=each == seat) for each in dealers) / len(dealers)
+
+
+def price(game: Game, move: Move) -> Decision | None:
+    """Of a move that is about to be made, unless there is no choice in it."""
     view = game.view(game.turn)
     match move:
         case Throw(cards):
-            yield _price_cards(game, view, "throw", cards)
-        case Play(card) if len({playable.rank for playable in view.playable}) > 1:
-            yield _price_cards(game, view, "play", (card,))
+            return _price_cards(game, view, "throw", cards)
+        case Play(card) if not view.forced:
+            return _price_cards(game, view, "play", (card,))
         case Count(claim) if claim is not None:
-            yield _price_count(game, move)
+            return _price_count(game, move)
+    return None
 
 
 def _price_cards(game: Game, view: View, kind: str, cards: Sequence[Card]) -> Decision:
-    values = rank_throws(view) if view.starter is None else rank_plays(view)
-    chosen = next(value for value in values if set(value.cards) == set(cards))
-    best = chosen if chosen.worth >= values[0].worth else values[0]
+    chosen, first = value_of(view, cards), ranked(view)[0]
+    best = chosen if chosen.worth >= first.worth else first
     return Decision(
+        number=len(game.moves),
         deal=game.deals,
         seat=game.turn,
         kind=kind,
         held=view.hand,
         pile=view.pile,
+        starter=view.starter,
         chosen=chosen.cards,
         best=best.cards,
         cost=max(best.chance - chosen.chance, 0.0),
         points=best.points - chosen.points,
+        skunks=best.skunks - chosen.skunks,
     )
 
 
@@ -150,20 +201,22 @@ def _price_count(game: Game, move: Count) -> Decision:
     made, right = (_after_show(game, count) for count in (move, Count()))
     leads = [ended.scores[seat] - ended.scores[1 - seat] for ended in (made, right)]
     return Decision(
+        number=len(game.moves),
         deal=game.deals,
         seat=seat,
         kind="count",
         held=cards,
         pile=(),
+        starter=game.view(seat).starter,
         chosen=move.claim or 0,
         best=total(game.next_count()),
-        cost=max(_chance(right, seat) - _chance(made, seat), 0.0),
+        cost=max(chance_between_deals(right, seat) - chance_between_deals(made, seat), 0.0),
         points=leads[1] - leads[0],
     )
 
 
 def _after_show(game: Game, count: Count) -> Game:
-    ended = Game(game.rules, game.seed, [*game.moves, count])
+    ended = game.replayed([*game.moves, count])
     while ended.phase is Phase.SHOW:
         ended.apply(Count())
     return ended

@@ -39,3 +39,8 @@ class View:
     def playable(self) -> tuple[Card, ...]:
         room = COUNT_LIMIT - count(self.pile)
         return tuple(card for card in self.hand if card.value <= room)
+
+    @property
+    def forced(self) -> bool:
+        """There is a card to play, but no choice, since suits do not count in the play."""
+        return self.starter is not None and len({card.rank for card in self.playable}) == 1

@@ -2,21 +2,24 @@
 
 from contextlib import suppress
 
+from psioncrib.cribbage.events import Play, Throw
 from psioncrib.game.forms import ACTIONS, FORMS, HOT_KEYS
 from psioncrib.game.forms.bookmarks import bookmark, go_to_bookmark
 from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.games import OpeningScreen
 from psioncrib.game.forms.widgets import MENU_KEYS
-from psioncrib.game.in_play import GameInPlay, RefusalError
-from psioncrib.game.scene import Scene
+from psioncrib.game.guard import EnterGuard
+from psioncrib.game.in_play import GO_ON, GameInPlay
+from psioncrib.game.scene import Backdrop, Scene
 from psioncrib.game.state import AppState
 from psioncrib.game.storage.saved_game import ScreenState
 from psioncrib.game.storage.settings import SPEEDS
 from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.fields import RefusalError
+from psioncrib.ui.program import Hints
 
 _HELP_KEYS = (Code.HELP, ord("?"))
-_GO_ON = (Code.ENTER, Code.SPACE)
 
 
 class App:
@@ -29,40 +32,60 @@ class App:
         self._opening: OpeningScreen | None = None
         self._forms: list[tuple[str, Form]] = []  # Only the last is shown.
         self._announced: GameInPlay | None = None  # Whose result has been shown
+        self._guard = EnterGuard(state.clock)
         if screen:
             self._restore(screen)
         self._settle()
 
+    @property
+    def form(self) -> Form | None:
+        return self._forms[-1][1] if self._forms else None
+
     def scene(self) -> Scene:
-        state = self.state
-        base = state.in_play.table() if state.in_play else self._opening_screen().scene
-        form = self._forms[-1][1] if self._forms else None
+        state, form = self.state, self.form
+        base = form.backdrop() if form and form.backdrop else self._backdrop()
         lowered = bool(form and form.about_cards)
         return Scene(base, form and form.popup, state.notice, state.settings.deck, lowered)
 
-    def hints(self) -> list[tuple[str, str]]:
+    def hints(self) -> Hints:
         """The keys that matter now, the most useful first."""
-        in_play = self.state.in_play
-        if self._forms:
-            return [("↑↓←→", "move"), ("Enter", "go on"), ("Esc", "back")]
+        session = self.state.session
+        in_play = session.in_play if session else self.state.in_play
+        if self.form:
+            return self.form.hints
         if in_play is None:
             first = [("↑↓", "choose"), ("Enter", "start")]
         elif in_play.choosing:
             verb = "play" if in_play.table().starter else "throw"
-            first = [("←→", "choose"), ("Enter", verb), ("H", "hint"), ("U", "undo")]
+            first = [("←→", "choose"), ("Enter", verb)]
+            first += [] if session else [("H", "hint"), ("U", "undo")]
+        elif in_play.table().spread:
+            first = [("←→", "choose"), ("Enter", "cut")]
         else:
             first = [("Enter", "go on")]
-        return [*first, ("Tab", "menu"), ("X", "exit")]
+        return [*first, *[("Esc", "stop")] * bool(session), ("Tab", "menu"), ("X", "exit")]
 
     @property
     def pause(self) -> float | None:
-        """Seconds until `tick` is due. None while only a key will do."""
-        pause = self.state.in_play.pause if self.state.in_play and not self._forms else None
+        """Seconds until `tick` is due, during an animation."""
+        pause = self._playing.pause if self._playing else None
         return None if pause is None else pause * SPEEDS[self.state.settings.speed]
+
+    @property
+    def lull(self) -> float | None:
+        """Seconds until `tick` is due, if the game is to go on by itself. It is never instant."""
+        lull = self._playing.lull if self._playing else None
+        return None if lull is None else lull * max(SPEEDS[self.state.settings.speed], 1)
+
+    @property
+    def holds_back_enter(self) -> bool:
+        """A script has no hand to slip, so this happens only to a live player."""
+        return self.state.live and self._guard.up and self._enter_decides
 
     def tick(self) -> None:
         self.state.at_table().tick()
         self._settle()
+        self._guard.moved_on()
 
     def skip(self) -> bool:
         """Finish any animation, and say whether there was one."""
@@ -74,8 +97,49 @@ class App:
 
     def press(self, key: Key, canvas: Canvas) -> None:
         """`canvas` is the kind that the scene is drawn on, since that decides a page's length."""
-        if self.skip() and key.code in (*_GO_ON, Code.ESC):
-            return
+        if self.skip() and key.code in (*GO_ON, Code.ESC):
+            hurried = True
+        elif key.code == Code.ENTER and self.holds_back_enter:
+            self.state.notice, hurried = "Too soon: pause, or choose first", True
+        else:
+            passing = self.form.passing if self.form else bool(self._playing)
+            hurried = (
+                key.code in GO_ON
+                and passing
+                and not (key.code == Code.ENTER and self._enter_decides)
+            )
+            self._answer(key, canvas)
+        # Timed from now, lest slow work make keys that were waiting seem far apart.
+        if hurried:
+            self._guard.hurried()
+        else:
+            self._guard.lower()
+
+    def open(self, name: str) -> None:
+        """A form, or else an action. Either may raise `RefusalError`."""
+        if name in ACTIONS:
+            ACTIONS[name](self.state)
+        else:
+            self._forms.append((name, FORMS[name](self.state)))
+
+    @property
+    def _playing(self) -> GameInPlay | None:
+        """The game, while nothing stands in front of it."""
+        return None if self._forms or self.state.session else self.state.in_play
+
+    @property
+    def _enter_decides(self) -> bool:
+        if self.form:
+            return self.form.decides
+        if playing := self._playing:
+            return playing.deciding and not playing.forced
+        return self.state.session is not None
+
+    def _backdrop(self) -> Backdrop:
+        sitting = self.state.session or self.state.in_play
+        return sitting.table() if sitting else self._opening_screen().scene
+
+    def _answer(self, key: Key, canvas: Canvas) -> None:
         notice, self.state.notice = self.state.notice, ""
         try:
             self._press(key, canvas)
@@ -86,28 +150,43 @@ class App:
         self._settle()
 
     def _press(self, key: Key, canvas: Canvas) -> None:
-        in_play, letter = self.state.in_play, key.char.lower()
+        state, in_play, letter = self.state, self.state.in_play, key.char.lower()
         if Modifier.CONTROL in key.modifiers and letter:
             return
         if key.code in _HELP_KEYS and not any(name in ("help", "menu") for name, _ in self._forms):
-            self._open("help")
+            self.open("help")
         elif self._forms:
             self._press_form(Key.typed("?") if key.code == Code.HELP else key, canvas)
         elif key.code in MENU_KEYS:
-            self._open("menu")
+            self.open("menu")
         elif letter in HOT_KEYS:
-            self._open(HOT_KEYS[letter])
+            self.open(HOT_KEYS[letter])
+        elif state.session:
+            state.session.press(key)
+            if state.session.answered:
+                self.open("verdict")
         elif in_play is None:
             self._press_opening(key, canvas)
         elif letter == "q" and not in_play.choosing:
             raise RefusalError("X exits")
-        elif in_play.over and key.code in _GO_ON:
-            self._open("result")
+        elif in_play.over and key.code in GO_ON:
+            self.open("result")
         else:
-            in_play.press(key)
+            move = in_play.press(key, live=state.live)
+            if isinstance(move, Throw | Play) and state.settings.feedback != "off":
+                self._offer("feedback")
+
+    def _offer(self, name: str) -> None:
+        """Open a form if it has anything to say."""
+        with suppress(RefusalError):
+            self.open(name)
 
     def _press_form(self, key: Key, canvas: Canvas) -> None:
         _, form = self._forms[-1]
+        if key.char and key.char.lower() in form.hot_keys:
+            self._forms.pop()
+            self.open(HOT_KEYS[key.char.lower()])
+            return
         closer = form.popup.press(key, canvas)
         if closer and closer.code == Code.ESC:
             self._forms.pop()
@@ -117,7 +196,7 @@ class App:
                 self._forms.pop()
             self._opening = None  # What it offers may change.
             if following := form.accept(closer):
-                self._open(following)
+                self.open(following)
 
     def _press_opening(self, key: Key, canvas: Canvas) -> None:
         if key.char.lower() == "q":
@@ -135,12 +214,6 @@ class App:
             self._opening = OpeningScreen(self.state, prefer_new=self._prefer_new)
         return self._opening
 
-    def _open(self, name: str) -> None:
-        if name in ACTIONS:
-            ACTIONS[name](self.state)
-        else:
-            self._forms.append((name, FORMS[name](self.state)))
-
     def _restore(self, screen: ScreenState) -> None:
         self.state.notice = screen.notice
         if self.state.at_table().over and screen.announced:
@@ -148,23 +221,24 @@ class App:
         for name, place in screen.windows:
             if name in FORMS:
                 with suppress(RefusalError):
-                    self._open(name)
+                    self.open(name)
                     go_to_bookmark(self._forms[-1][1].popup, place)
 
     def _settle(self) -> None:
         """What follows every change: the result, the save, and any trouble with the save."""
         state, in_play = self.state, self.state.in_play
-        if in_play is None:
-            self._opening_screen()
-        else:
+        if state.session and state.session.ended and not self._forms:
+            self.open("trained")
+        if in_play:
             if self.pause is not None and state.settings.speed == "instant":
                 in_play.skip()
             state.record()
             if in_play.over and self._announced is not in_play:
                 self._announced = in_play
-                self._open("result")
+                self.open("result")
             windows = [(name, bookmark(form.popup)) for name, form in self._forms]
             state.keep(windows, announced=self._announced is in_play)
+        elif not state.session:
+            self._opening_screen()
         if state.running:
-            with suppress(RefusalError):
-                self._open("problem")
+            self._offer("problem")

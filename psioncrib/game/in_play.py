@@ -2,46 +2,56 @@
 
 from dataclasses import replace
 
-from psioncrib.cribbage.cards import Card
-from psioncrib.cribbage.events import Count, Move, Play, Throw
-from psioncrib.cribbage.game import BEST_HAND, Game, IllegalMoveError, Phase
+from psioncrib.cribbage.events import Count, CutAt, Move, Play, Throw
+from psioncrib.cribbage.game import BEST_HAND, NINETEEN, IllegalMoveError, Phase
+from psioncrib.game import prompts
 from psioncrib.game.narration import Narrator
-from psioncrib.game.scene import OWNERS, YOU, Table
-from psioncrib.game.storage.saved_game import SavedGame, ScreenState
+from psioncrib.game.picking import Picker, moved_cut
+from psioncrib.game.scene import YOU, Table
+from psioncrib.game.storage.saved_game import ALL_SEEN, SavedGame, ScreenState
+from psioncrib.game.storage.settings import Settings
 from psioncrib.game.typed_number import TypedNumber
 from psioncrib.keys import Code, Key
+from psioncrib.ui.fields import RefusalError
 
-RANK_KEYS = {key: rank for rank, key in enumerate("a23456789tjqk", 1)} | {"1": 10, "0": 10}
+GO_ON = (Code.ENTER, Code.SPACE)
 _CLAIM_KEYS: dict[int, int] = {Code.UP: Code.RIGHT, Code.DOWN: Code.LEFT, Code.ESC: Code.DELETE}
-ALL_SEEN = 99  # More waits than any move has
-
-
-class RefusalError(Exception):
-    """A key does nothing here, for a reason that the player is told."""
+# Seconds at the fast speed, when the game goes on by itself
+_TO_READ = 1.4
+_FORCED = 0.6
 
 
 class GameInPlay:
     """Psion moves only once the last move is told, so a save never runs ahead of the screen."""
 
-    def __init__(self, save: SavedGame, counting: str) -> None:
-        self.counting = counting
+    def __init__(self, save: SavedGame, settings: Settings) -> None:
+        self.settings = settings
         self._origin = save
-        self.game = Game(save.rules, save.seed)
-        self._narrator = Narrator(save.rules)
+        self.game = replace(save, moves=()).game()
+        self._narrator = Narrator(save.rules, save.start)
         self._beats = self._narrator.tell(self.game.events)
         self._at = 0
-        self._cursor = 0
-        self._thrown: Card | None = None
+        self.picker = Picker(self.game.view(YOU).hand)
+        self._cut = self._middle
         self._claim = TypedNumber(BEST_HAND, "?")
+        self._warned = False  # That Enter alone will have the hand counted
         for move in save.moves:
             self._apply(move)
         self._restore(save.screen)
 
+    @classmethod
+    def posed(cls, position: SavedGame) -> "GameInPlay":
+        """At the decision that a game stops just short of, whatever the player's settings."""
+        seen = replace(position, screen=ScreenState(seen=ALL_SEEN))
+        in_play = cls(seen, Settings(counting="manual"))
+        in_play.skip()
+        return in_play
+
     def save(self) -> SavedGame:
         screen = ScreenState(
             seen=sum(beat.seconds is None for beat in self._beats[: self._at]),
-            cursor=self._cursor,
-            thrown=str(self._thrown or ""),
+            cursor=self._cut - self._middle if self.game.phase is Phase.CUT else self.picker.cursor,
+            thrown=str(self.picker.thrown or ""),
             claim=self._claim.value,
         )
         return replace(self._origin, moves=tuple(self.game.moves), screen=screen)
@@ -52,30 +62,46 @@ class GameInPlay:
         return self._told and self.game.phase is Phase.OVER
 
     @property
+    def deciding(self) -> bool:
+        """The player must cut, pick a card or count."""
+        if not self._told or self.game.turn != YOU or self.game.phase is Phase.OVER:
+            return False
+        return self.game.phase is not Phase.SHOW or self.settings.counting != "automatic"
+
+    @property
     def choosing(self) -> bool:
         """The player must pick a card."""
-        return self._deciding and self.game.phase is not Phase.SHOW
+        return self.deciding and self.game.phase in (Phase.THROW, Phase.PLAY)
+
+    @property
+    def forced(self) -> bool:
+        return self.choosing and self.game.view(YOU).forced
 
     @property
     def pause(self) -> float | None:
-        """Seconds, at the fast speed, until `tick` is due. None while only a key will do."""
+        """Seconds, at the fast speed, until `tick` is due. None while the player is wanted."""
         if not self._told:
             return self._beats[self._at].seconds
-        return None if self._deciding or self.over else 0
+        return None if self.deciding or self.over else 0
+
+    @property
+    def lull(self) -> float | None:
+        """Seconds until `tick` does for the player what leaves them no choice, if it is to."""
+        if self.settings.pace != "automatic" or self.pause is not None:
+            return None
+        return _TO_READ if not self._told else _FORCED if self.forced else None
 
     def table(self) -> Table:
         if not self._told:
             return self._beats[self._at].table
         table = self._narrator.table
-        if not self._deciding:
+        if not self.deciding:
             return table
         if self.choosing:
-            table = replace(table, cursor=self._cursor, thrown=self._thrown, prompt=self._prompt())
-            return table if table.starter else replace(table, caption=self._caption())
-        cards, box = self.game.to_show()
-        name = table.box_name if box else "hand"
-        prompt = f"Type the count of your {name}"
-        return replace(table, hand=cards, claim=self._claim.shown(), prompt=prompt, waiting=True)
+            return prompts.to_choose(table, self.game, self.picker, self._origin)
+        if self.game.phase is Phase.CUT:
+            return prompts.to_cut(table, self.game, self._cut)
+        return prompts.to_count(table, self.game, self._claim, muggins=self._muggins)
 
     def tick(self) -> None:
         if self._told:
@@ -88,39 +114,45 @@ class GameInPlay:
         while self.pause is not None:
             self.tick()
 
-    def press(self, key: Key) -> None:
+    def press(self, key: Key, *, live: bool = False) -> Move | None:
+        """The move that the key makes, if it makes one. A script needs no second warning."""
         if not self._told:
-            self._at += key.code in (Code.ENTER, Code.SPACE)
-        elif self.choosing:
-            self._choose(key)
-        elif self._deciding and key.code == Code.ENTER:
-            claim = self._claim.value
-            self._apply(Count(claim, muggins=claim is not None and self.counting == "muggins"))
-        elif self._deciding:
+            self._at += key.code in GO_ON
+            return None
+        move = self.decide(key) if self.deciding else None
+        if move == Count() and self._muggins:
+            if live and not self._warned:
+                self._warned = True
+                raise RefusalError("Muggins! Enter again to have it counted")
+            self.mark_hinted()
+        if move:
+            self._apply(move)
+        return move
+
+    def decide(self, key: Key) -> Move | None:
+        """The legal move that the key calls for, if any. It is not made."""
+        if self.choosing:
+            return self._pick(key)
+        if self.game.phase is Phase.CUT:
+            self._cut = moved_cut(self._cut, self.game.cut_size, key)
+            return CutAt(self._cut) if key.code == Code.ENTER else None
+        if key.code != Code.ENTER:
             self._claim.press(Key(_CLAIM_KEYS.get(key.code, key.code)))
+            return None
+        claim = 0 if self._claim.value == NINETEEN else self._claim.value
+        return Count(claim, muggins=claim is not None and self._muggins)
 
-    def point_at(self, cards: tuple[Card, ...]) -> None:
-        card = next(card for card in cards if card != self._thrown)
-        self._cursor = self._hand.index(card)
-
-    def advise(self, cards: tuple[Card, ...]) -> None:
-        if self._thrown not in cards:
-            self.take_back()
-        self.point_at(cards)
-
-    def take_back(self) -> bool:
-        """Return the first card of a throw to the hand, if there is one."""
-        card, self._thrown = self._thrown, None
-        if card:
-            self.point_at((card,))
-        return card is not None
+    def mark_hinted(self) -> None:
+        hinted = {*self._origin.hinted, len(self.game.moves)}
+        self._origin = replace(self._origin, hinted=tuple(sorted(hinted)))
 
     def undone(self) -> SavedGame:
         """The game as it was before the player's last decision."""
-        replay = Game(self.game.rules, self.game.seed)
-        last = None
+        replay, last = self.game.replayed(), None
         for number, move in enumerate(self.game.moves):
-            if replay.turn == YOU and move != Count():
+            # A card that plays itself would at once be played again.
+            by_itself = self.settings.pace == "automatic" and replay.view(YOU).forced
+            if replay.turn == YOU and not (move == Count() or isinstance(move, CutAt) or by_itself):
                 last = number
             replay.apply(move)
         if last is None:
@@ -133,77 +165,43 @@ class GameInPlay:
         return self._at == len(self._beats)
 
     @property
-    def _deciding(self) -> bool:
-        if not self._told or self.game.turn != YOU or self.game.phase is Phase.OVER:
-            return False
-        return self.game.phase is not Phase.SHOW or self.counting != "automatic"
+    def _middle(self) -> int:
+        return self.game.cut_size // 2
 
     @property
-    def _hand(self) -> tuple[Card, ...]:
-        return self.game.view(YOU).hand
+    def _muggins(self) -> bool:
+        return self.settings.counting == "muggins"
 
     def _restore(self, screen: ScreenState) -> None:
         waits = [index for index, beat in enumerate(self._beats) if beat.seconds is None]
         if passed := waits[: max(screen.seen, 0)]:
             self._at = passed[-1] + 1
-        self._claim.value = screen.claim
-        if self.game.phase is Phase.THROW and self.game.turn == YOU:
-            self._thrown = next((card for card in self._hand if str(card) == screen.thrown), None)
-        if self._hand:
-            self._cursor = screen.cursor % len(self._hand)
-            self._step(0)
+        self._claim.value, picker = screen.claim, self.picker
+        if self.game.phase is Phase.CUT:
+            self._cut = (self._middle + screen.cursor) % self.game.cut_size
+        elif picker.hand:
+            if self.game.phase is Phase.THROW and self.game.turn == YOU:
+                picker.thrown = next((c for c in picker.hand if str(c) == screen.thrown), None)
+            picker.cursor = screen.cursor
+            picker.step(0)
 
-    def _caption(self) -> str:
-        return f"{'Practice, seed' if self._origin.practice else 'Seed'} {self.game.seed}"
-
-    def _prompt(self) -> str:
-        if self.game.phase is Phase.PLAY:
-            return "Play a card" if self._narrator.table.pile else "Lead a card"
-        if self._thrown:
-            return "Throw one more (Esc takes back)"
-        return f"Throw two cards into {OWNERS[self.game.dealer]} {self.game.rules.box_name}"
-
-    def _choose(self, key: Key) -> None:
-        hand = self._hand
-        if key.code in (Code.LEFT, Code.RIGHT):
-            self._step(-1 if key.code == Code.LEFT else 1)
-        elif key.code in (Code.HOME, Code.END):
-            self._cursor = -1 if key.code == Code.HOME else 0
-            self._step(1 if key.code == Code.HOME else -1)
-        elif rank := RANK_KEYS.get(key.char.lower()):
-            onward = hand[self._cursor + 1 :] + hand[: self._cursor + 1]
-            alike = tuple(c for c in onward if c.rank == rank and c != self._thrown)
-            if not alike:
-                exits = " (X exits)" if key.char.lower() == "q" else ""
-                raise RefusalError(f"You hold no {Card(rank, 0).pip}{exits}")
-            self.point_at(alike)
-        elif key.code in (Code.ESC, Code.BACKSPACE, Code.DELETE):
-            if not self.take_back():
-                raise RefusalError("U undoes a move, and X exits")
-        elif key.code == Code.ENTER:
-            self._pick(hand[self._cursor])
-
-    def _step(self, by: int) -> None:
-        hand = self._hand
-        self._cursor = (self._cursor + by) % len(hand)
-        if hand[self._cursor] == self._thrown:
-            self._step(by or 1)
-
-    def _pick(self, card: Card) -> None:
-        if self.game.phase is Phase.PLAY:
+    def _pick(self, key: Key) -> Move | None:
+        card, first = self.picker.press(key), self.picker.thrown
+        if card and self.game.phase is Phase.PLAY:
             try:
-                self._apply(Play(card))
+                self.game.check_fits(card)
             except IllegalMoveError as error:
                 raise RefusalError(str(error).replace(str(card), card.label)) from error
-        elif self._thrown:
-            self._apply(Throw((self._thrown, card)))
-        else:
-            self._thrown = card
-            self._step(-1 if card == self._hand[-1] else 1)
+            return Play(card)
+        if card and not first:
+            self.picker.throw_first(card)
+        return Throw((first, card)) if card and first else None
 
     def _automatic_move(self) -> Move:
         if self.game.phase is Phase.SHOW:
             return Count()
+        if self.game.turn == YOU:
+            return Play(self.game.view(YOU).playable[0])
         # Imported late, as NumPy would hold up the first frame.
         from psioncrib.cribbage.players import choose_move, make_player
 
@@ -213,10 +211,10 @@ class GameInPlay:
     def _apply(self, move: Move) -> None:
         self._beats = self._narrator.tell(self.game.apply(move))
         self._at = 0
-        self._thrown = None
-        self._claim.value = None
+        self._claim.value, self._warned = None, False
+        self._cut = self._middle
         # The border rests on the nearest card that can be played, so Enter always moves on.
         view = self.game.view(YOU)
         places = [view.hand.index(card) for card in view.playable] or [0]
-        near = self._cursor if isinstance(move, Play) else 0
-        self._cursor = min(places, key=lambda place: abs(place - near))
+        near = self.picker.cursor if isinstance(move, Play) else 0
+        self.picker = Picker(view.hand, min(places, key=lambda place: abs(place - near)))

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple, Unpack
 
 from psioncrib.cribbage import events as ev
+from psioncrib.cribbage.game import Start
 from psioncrib.cribbage.rules import GAME_HOLE, Rules
 from psioncrib.cribbage.scoring import Combination, Kind, count, total
 from psioncrib.game.scene import NAMES, OWNERS, YOU, Announcement, Pegs, Table, TableChanges
@@ -33,12 +35,13 @@ class Beat(NamedTuple):
 class Narrator:
     """`table` is how things stand once every beat told so far has passed."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.table = Table(rules.box_name)
+    def __init__(self, rules: Rules, start: Start) -> None:
+        self.table = Table(rules.box_name, tuple(Pegs(0, score) for score in start.scores))
+        self._by_hand = start.cutter is not None
 
     def tell(self, events: Sequence[ev.Event]) -> list[Beat]:
         beats: list[Beat] = []
-        for event, following in zip(events, [*events[1:], None], strict=True):
+        for event, following in zip_longest(events, events[1:]):
             beats.extend(self._tell(event))
             if _ends_count(event) and not isinstance(following, ev.Won | ev.Pegged):
                 beats.append(self._wait())
@@ -55,6 +58,9 @@ class Narrator:
                 yield from self._throw(event)
             case ev.Turned(starter):
                 self._set(starter=starter, total=0)
+                if self._by_hand:
+                    cuts = "Psion cuts" if self.table.dealer == YOU else "You cut"
+                    self._call(f"{cuts} {starter.label}", starter.label)
             case ev.Played():
                 yield from self._play(event)
             case ev.Go(seat):
@@ -75,7 +81,7 @@ class Narrator:
     def _cut(self, event: ev.Cut) -> Iterator[Beat]:
         yours, psions = event.cards
         box = self.table.box_name
-        for cut in ((None, None), (yours, None)):
+        for cut in ((None, None), (yours, None))[self._by_hand :]:
             self._set(cut=cut, calls=(), prompt=f"Low card has the first {box}")
             yield self._beat(READ)
         result = "a tie" if event.dealer is None else f"{OWNERS[event.dealer]} {box}"
@@ -110,13 +116,10 @@ class Narrator:
         name = f"{OWNERS[event.seat].capitalize()} {self.table.box_name if event.box else 'hand'}"
         self._set(hand=event.cards, total=0, tally=(), calls=(), prompt=name)
         yield self._beat(READ)
-        tally: dict[str, int] = {}
-        for found in event.combinations:
-            heading = _HEADINGS[found.kind]
-            tally[heading] = tally.get(heading, 0) + found.points
-            so_far = sum(tally.values())
-            words = _counted(found, so_far)
-            self._set(tally=tuple(tally.items()), total=so_far)
+        for number, found in enumerate(event.combinations, 1):
+            so_far = event.combinations[:number]
+            words = _counted(found, total(so_far))
+            self._set(tally=tally(so_far), total=total(so_far))
             yield self._beat(READ, lit=frozenset(found.cards), calls=(Announcement(words, words),))
         worth = total(event.combinations)
         self._set(prompt="")
@@ -155,6 +158,14 @@ class Narrator:
 
     def _wait(self, prompt: str = "") -> Beat:
         return Beat(replace(self.table, prompt=prompt or self.table.prompt, waiting=True), None)
+
+
+def tally(found: Sequence[Combination]) -> tuple[tuple[str, int], ...]:
+    """The points of a hand, under their headings."""
+    kinds = dict.fromkeys(one.kind for one in found)
+    return tuple(
+        (_HEADINGS[kind], total(one for one in found if one.kind is kind)) for kind in kinds
+    )
 
 
 def _ends_count(event: ev.Event) -> bool:

@@ -7,12 +7,17 @@ from psioncrib.game.app import App
 from psioncrib.game.paint.painter import Painter
 from psioncrib.game.paint.pixels import PixelPainter
 from psioncrib.game.paint.text import TextPainter
+from psioncrib.game.scene import Trends
 from psioncrib.graphics.cells import Cells
 from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.picture import Picture
 from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.program import Hints, Host
+
+# Seconds. Chores begin once the player has paused, and leave gaps for the keys.
+_BEFORE_CHORES = 0.25
+_CHORES, _BETWEEN_CHORES = 0.005, 0.005
 
 
 class GameScreen:
@@ -50,6 +55,8 @@ class GameScreen:
     def keys_at(self, x: int, y: int) -> Sequence[Key]:
         if self.app.pause is not None:
             return [Key(Code.SPACE)]  # It only skips the animation.
+        if self.app.holds_back_enter and not self.app.form:
+            return [Key(Code.ENTER)]  # A click to go on must not pick the card that is now there.
         return self._painted.keys_at(x, y) if self._painted else ()
 
     def _pixel_painter(self) -> PixelPainter:
@@ -68,11 +75,30 @@ def play(screen: GameScreen, host: Host) -> None:
         # Loaded while the player reads the first frame, and not at Psion's first move.
         importlib.import_module("psioncrib.cribbage.players")
     while app.state.running:
-        if key := _next_press(host, app.pause):
+        due = app.lull if app.pause is None else app.pause
+        key = _chores_until_key(screen, host) if due is None and host.display else None
+        if key := key or _next_press(host, due):
             app.press(key, screen.canvas)
         else:
             app.tick()
         host.show(screen)
+
+
+def _chores_until_key(screen: GameScreen, host: Host) -> Key | None:
+    """None once there is nothing left to do."""
+    app, rest = screen.app, _BEFORE_CHORES
+    while chores := app.state.chores:
+        if key := _next_press(host, rest):
+            return key
+        until, rest = host.now() + _CHORES, _BETWEEN_CHORES
+        for progressed in chores:
+            if progressed and isinstance(app.scene().base, Trends):
+                host.show(screen)
+            if host.now() >= until:
+                break
+        else:
+            app.state.chores = None
+    return None
 
 
 def _next_press(host: Host, timeout: float | None) -> Key | None:

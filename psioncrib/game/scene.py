@@ -1,5 +1,6 @@
 """What is on the screen, as data. The painters turn it into pixels or characters."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
@@ -25,6 +26,13 @@ class Announcement(NamedTuple):
     brief: str
 
 
+class Spread(NamedTuple):
+    """The pack, face down, to be cut."""
+
+    size: int
+    place: int
+
+
 @dataclass(frozen=True)
 class Table:
     box_name: str
@@ -45,6 +53,7 @@ class Table:
     thrown: Card | None = None  # The first of two, which can still be taken back
     claim: str | None = None  # While the player counts a hand
     caption: str = ""  # Shown if the calls leave room
+    spread: Spread | None = None
 
 
 class TableChanges(TypedDict, total=False):
@@ -72,8 +81,44 @@ class Opening:
 
 
 @dataclass(frozen=True)
+class OpenTable:
+    """One move of a finished deal, with every card face up."""
+
+    title: str
+    boards: Sequence[str]  # The deal and the scores, in full and then in brief
+    note: str  # After the pile, if there is room
+    rows: Sequence[tuple[str, Sequence[Card]]]  # Each hand, the box and the pile, by name
+    starter: Card
+    lit: frozenset[Card]
+    heading: Sequence[str]  # Of the list. The middle column is left out on a narrow screen.
+    options: Sequence[Sequence[str]]
+    chosen: int | None
+    scrolled: int  # Rows
+    chances: Sequence[float]  # After each move
+    errors: frozenset[int]
+    at: int
+
+
+class Trend(NamedTuple):
+    name: str
+    mean: str
+    bars: Sequence[float | None]  # The oldest first
+
+
+@dataclass(frozen=True)
+class Trends:
+    span: str
+    others: bool  # There are other spans to turn to.
+    trends: Sequence[Trend]
+    note: str
+
+
+Backdrop = Table | Opening | OpenTable | Trends
+
+
+@dataclass(frozen=True)
 class Scene:
-    base: Table | Opening
+    base: Backdrop
     popup: Popup | None
     notice: str
     deck: str

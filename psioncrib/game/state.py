@@ -1,21 +1,28 @@
 """What the menus and dialogs act on: the game in hand, the settings and the data folder."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from psioncrib.cribbage.best_of import Standing
+from psioncrib.cribbage.game import Start
 from psioncrib.cribbage.rules import Level, Rules
-from psioncrib.game.in_play import ALL_SEEN, GameInPlay, RefusalError
+from psioncrib.game.in_play import GameInPlay
+from psioncrib.game.scene import YOU
+from psioncrib.game.storage import pricing
+from psioncrib.game.storage.answers import Answers, Lessons
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.record import Record, result_of
-from psioncrib.game.storage.saved_game import ID_LENGTH, SavedGame, ScreenState
+from psioncrib.game.storage.saved_game import ALL_SEEN, ID_LENGTH, SavedGame, ScreenState
 from psioncrib.game.storage.settings import LOOKS, Settings
+from psioncrib.game.training import FRESH, Course, Session, fresh_positions
 from psioncrib.graphics.look import Look
 from psioncrib.machines import MACHINES
 from psioncrib.printable import printable
+from psioncrib.ui.fields import RefusalError
 from psioncrib.ui.program import Display
 
 
@@ -37,20 +44,31 @@ class AppState:
         now: Callable[[], datetime],
         display: Display | None = None,
         rom: NamedRom | None = None,
+        clock: Callable[[], float] = lambda: 0.0,
     ) -> None:
         self.folder = folder
         self.settings = settings
         self.in_play: GameInPlay | None = None
+        self.session: Session | None = None  # Of training, which stands in front of any game
+        self.course = Course()  # The last that was asked for
+        self.clock = clock
         self.display = display
         self.rom = rom
         self.running = True
         self.notice = ""  # The message in the corner, until the next key
+        self.to_review: SavedGame | None = None  # Until a game is started
         self.to_forget: Path | None = None
         self.display_on_trial: str | None = None
         self._problems_told = 0
         self._new_seed = new_seed
         self._now = now
         self._recorded = False
+        self._lessons = Lessons(folder.files)
+        self.chores: Iterator[bool] | None = pricing.in_spare_time(folder.results)
+
+    @property
+    def live(self) -> bool:
+        return self.display is not None
 
     def look(self) -> Look:
         machine = MACHINES[self.settings.machine]
@@ -61,16 +79,50 @@ class AppState:
             raise RefusalError("No game has been started")
         return self.in_play
 
-    def start(self, seed: int | None = None, *, cut: bool = True) -> None:
-        """Begin a game under the current settings. Without `cut`, it starts at the first throw."""
+    def playing(self) -> GameInPlay:
+        """The game, for a key that would help with it or change it."""
+        if self.session:
+            raise RefusalError("Not while training: Esc stops")
+        return self.at_table()
+
+    def start(
+        self,
+        seed: int | None = None,
+        *,
+        cut: bool = True,
+        position: Start | None = None,
+        best_of: int | None = None,
+    ) -> None:
+        """Begin a game under the current settings. Without `cut`, it starts at the first decision.
+
+        From a `position`, it is practice.
+        """
         seed = self._new_seed() if seed is None else seed
-        screen = ScreenState(seen=0 if cut else ALL_SEEN)
-        rules, level = Rules(self.settings.rules), Level(self.settings.level)
-        if self.in_play and self.in_play.game.winner is None and self.folder.keeps_every_game:
-            self.notice = "G has the game that you left"
-        self._sit(SavedGame(_new_id(), rules, seed, level, screen=screen))
+        cutter = YOU if self.settings.cutting == "manual" else None
+        save = SavedGame(
+            *(_new_id(), Rules(self.settings.rules), seed, Level(self.settings.level)),
+            practice=position is not None,
+            exercise=position is not None,
+            screen=ScreenState(seen=0 if cut else ALL_SEEN),
+            start=(position or Start())._replace(cutter=cutter),
+            standing=Standing(best_of) if best_of else None,
+        )
+        self._mention_game_left()
+        self._sit(save)
         if not cut:
             self.at_table().skip()
+
+    def play_on(self) -> None:
+        """Begin the next game of the match or, if there is none, a new game."""
+        following, folder = self.at_table().save().next_in_match(), self.folder
+        if following is None:
+            self.start()
+        elif folder.results.has(following.id):
+            raise RefusalError("The next game has been played")
+        elif folder.home and not folder.named and folder.peek(folder.save_path(following.id)):
+            self.take_up([folder.save_path(following.id)])
+        else:
+            self._sit(following)
 
     def resume(self, save: SavedGame) -> None:
         self._sit(save)
@@ -97,13 +149,34 @@ class AppState:
         self.notice = "Forgotten"
 
     def undo(self) -> None:
-        in_play = self.at_table()
-        if in_play.take_back():
+        in_play = self.playing()
+        if in_play.picker.take_back():
             return
         save = in_play.undone()
         # A result in the record stands, so play after it is another game.
-        self.resume(replace(save, id=_new_id()) if self._recorded else save)
+        self.resume(save.as_exercise(_new_id(), len(save.moves)) if self._recorded else save)
         self.notice = "Undone: this game is now practice"
+
+    def retry(self, save: SavedGame, moves: int) -> None:
+        """Begin a practice copy of a game, part of the way through."""
+        if self.in_play and self.in_play.save().id == save.id and not self._recorded:
+            self.in_play.mark_hinted()  # The copy will show the cards that are still to come.
+            self.keep([], announced=False)
+        self.notice = "A practice game from here"
+        self._mention_game_left()
+        self.resume(save.as_exercise(_new_id(), moves))
+
+    def train(self, course: Course) -> None:
+        self.course = course._replace(seed=None)  # So that the next session is another
+        if course.drill in FRESH:
+            seed = self._new_seed() if course.seed is None else course.seed
+            positions = fresh_positions(course.drill, Rules(self.settings.rules), seed)
+        else:
+            games = pricing.counted(self.folder.finished())
+            pricing.price_latest(self.folder.results, games)
+            positions = self._lessons.due(self.folder.results, games)
+        answers = Answers(_new_id(), self._now().astimezone(UTC).isoformat(timespec="microseconds"))
+        self.session = Session(course, positions, self._lessons, answers, self.clock)
 
     def exit(self) -> None:
         self.running = False
@@ -121,13 +194,13 @@ class AppState:
         """Change settings for this run alone."""
         self.settings = self.settings.changed(changes)
         if self.in_play:
-            self.in_play.counting = self.settings.counting
+            self.in_play.settings = self.settings
 
     def series(self) -> Record:
         return self.folder.record().series(self.settings.series)
 
     def new_series(self) -> None:
-        used = [result.series for result in self.folder.finished().values()]
+        used = [game.result.series for game in self.folder.finished()]
         self.change({"series": max([self.settings.series, *used]) + 1})
         self.notice = "A new series begins"
 
@@ -139,6 +212,7 @@ class AppState:
         self._recorded = True
         save = in_play.save()
         self.folder.finish(save, result_of(save, self._now(), self.settings.series))
+        self.chores = pricing.in_spare_time(self.folder.results)
 
     def keep(self, windows: list[tuple[str, list[int]]], *, announced: bool) -> None:
         save = self.at_table().save()
@@ -148,6 +222,10 @@ class AppState:
         )
         self.folder.keep(replace(save, screen=screen))
 
+    def _mention_game_left(self) -> None:
+        if self.in_play and self.in_play.game.winner is None and self.folder.keeps_every_game:
+            self.notice = "G has the game that you left"
+
     def _sit(self, save: SavedGame) -> None:
-        self.in_play = GameInPlay(save, self.settings.counting)
+        self.in_play, self.session = GameInPlay(save, self.settings), None
         self._recorded = self.in_play.game.winner is not None

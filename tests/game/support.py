@@ -3,6 +3,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from psioncrib.game.app import App
+from psioncrib.game.forms.pages import Sheets
 from psioncrib.game.paint.pixels import PixelPainter
 from psioncrib.game.paint.text import TextPainter
 from psioncrib.game.state import AppState
@@ -37,6 +38,15 @@ class Watched(Plane):
         super().copy(source, x, y, mode)
 
 
+class WillingDisplay:
+    name = identity = "text"
+
+    def set_display(self, _):
+        return None
+
+    set_machine = set_display
+
+
 def painter_for(screen):
     if screen == "text":
         return TextPainter()
@@ -46,15 +56,19 @@ def painter_for(screen):
 
 
 class Player:
-    """Sits at an app with no terminal. With a `seed`, the game starts at the first throw."""
+    """Sits at an app with no terminal. With a `seed`, the game starts at the first decision."""
 
-    def __init__(self, seed=None, home=None, screen="text", **settings):
+    def __init__(self, seed=None, home=None, screen="text", *, live=False, start=(), **settings):
         self.screen = screen
+        self.time = 0.0
         self.folder = DataFolder(home)
         settings = replace(self.folder.settings(), **settings)
-        self.state = AppState(self.folder, settings, itertools.count(1).__next__, datetime.now)
+        seeds, display = itertools.count(1).__next__, WillingDisplay() if live else None
+        self.state = AppState(
+            self.folder, settings, seeds, datetime.now, display, clock=lambda: self.time
+        )
         if seed is not None:
-            self.state.start(seed, cut=False)
+            self.state.start(seed, cut=False, **dict(start))
         self.app = App(self.state)
 
     @property
@@ -64,6 +78,11 @@ class Player:
     @property
     def table(self):
         return self.app.scene().base
+
+    @property
+    def dialog(self):
+        popup = self.app.scene().popup
+        return popup.dialog if isinstance(popup, Sheets) else popup
 
     def press(self, keys, *, skip=True):
         for key in map(Key.named, keys.split()) if isinstance(keys, str) else keys:
@@ -93,7 +112,7 @@ class Player:
         painter = painter_for(screen or self.screen)
         painter.paint(self.app.scene())
         surface = painter.cells if isinstance(painter, TextPainter) else painter.picture.black
-        popup = self.app.scene().popup
+        popup = self.dialog
         if isinstance(popup, Dialog):
             assert not popup.too_tall(painter.canvas) and not popup.too_wide(painter.canvas)
         assert not painter.canvas.cut and not surface.clipped

@@ -150,15 +150,6 @@ def test_every_score_is_announced_and_every_beat_fits(rules):
     assert ("You win", "Psion wins")[player.game.winner] in player.text()
 
 
-class WillingDisplay:
-    name = identity = "text"
-
-    def set_display(self, _):
-        return None
-
-    set_machine = set_display
-
-
 ROUTES = {
     **{name: key for key, name in HOT_KEYS.items() if name in FORMS},
     **{f"help {number}": "f1" + " down" * number + " enter" for number in range(5)},
@@ -169,15 +160,17 @@ ROUTES = {
     "keep display": "v down k enter",
     "result": "enter",
     "problem": "g left",
+    "feedback": "c right enter enter enter",
+    "verdict": "d enter enter enter",
+    "trained": "d enter esc",
 }
 
 
 @pytest.mark.parametrize("name", FORMS)
 def test_every_form_can_be_reached(name, home):
     Player(4, home).folder.close()
-    player = Player(3, home, speed="instant")
-    player.state.display = WillingDisplay()
-    if name in ("result", "review"):
+    player = Player(3, home, speed="instant", live=name == "keep display")
+    if name in ("result", "review", "walk", "progress"):
         player.finish().press("esc")
     if name == "problem":
         (home / "saves" / "junk.json").write_text("junk")
@@ -210,14 +203,26 @@ def test_random_keys_never_crash_stick_or_draw_outside(seed, home):
 
 
 @pytest.mark.parametrize("screen", SCREENS)
-@pytest.mark.parametrize("keys", ["h", "enter enter h", "enter enter enter h", "result"])
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "h",
+        "h right right",
+        "enter enter h",
+        "enter enter enter h",
+        "result",
+        "c right enter enter enter",
+        "d right enter 4 enter",
+        "d right right enter enter",
+    ],
+)
 def test_a_dialog_leaves_in_sight_the_cards_that_it_is_about(screen, keys):
     player = Player(3, screen=screen)
     player.finish() if keys == "result" else player.press(keys)
     scene, painter, places = player.app.scene(), painter_for(screen), {}
     painter.card = lambda place, face, deck: places.update({face.card: place})
     painter.paint(scene)
-    table, window = scene.base, scene.popup.window(painter.canvas)
+    table, window = scene.base, player.dialog.window(painter.canvas)
     wanted = {*table.hand, *(play.card for play in table.pile), table.starter}
     corner = {"s3": 19, "s3a": 15, "text": 2}[screen]  # The height of a card's rank and suit
     assert len(wanted) > 4 and wanted == set(places)

@@ -29,6 +29,13 @@ SCENES = {
     "stats": "enter*99,esc,s --seed 3",
     "averages": "enter*99,esc,s,enter --seed 3",
     "series": "enter*99,esc,e --seed 3",
+    "throws": "h,right*2 --seed 3",
+    "feedback": "enter*2 --seed 3 --feedback costly",
+    "walk": "enter*99,w,e,e --seed 3",
+    "progress": "enter*400,p --seed 3",
+    "spread": "enter*2,left*4 --seed 3 --cutting manual --pone",
+    "match": "enter*99 --seed 3 --best-of 5",
+    "train": "d,right,enter,4,enter",
 }
 
 

@@ -18,7 +18,7 @@ def test_a_whole_game_at_80x24(run):
         pty.wait_for("New game, Psion rules")
         for _ in range(400):
             since = len(pty.raw)
-            pty.press("enter")
+            pty.press("z", "enter")  # Any other key shows that Enter is meant.
             pty.wait_update(since)
             if any(words in pty.text() for words in ("You win", "Psion wins")):
                 break

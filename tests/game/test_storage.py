@@ -125,7 +125,7 @@ def test_a_read_only_folder_is_reported_once_and_play_goes_on(home, monkeypatch)
 DAMAGE = {
     "empty": (lambda text: "", "empty"),
     "cut short": (lambda text: text[:90], "cut short"),
-    "newer": (lambda text: text.replace('"version": 1', '"version": 2'), "newer psioncrib"),
+    "newer": (lambda text: text.replace('"version": 1', '"version": 3'), "newer psioncrib"),
     "foreign": (lambda text: "[1]", "not a psioncrib"),
     "bad move": (lambda text: text.replace("throw AS", "throw AC"), "move 1"),
     "bad id": (lambda text: text.replace('"id": "', '"id": "../'), '"id"'),

@@ -16,19 +16,27 @@ from psioncrib.cribbage.game import Game
 from psioncrib.cribbage.review import Decision, Review
 from psioncrib.game.narration import WINS
 from psioncrib.game.storage.folder import DataFolder, game_to_review
+from psioncrib.game.storage.saved_game import SavedGame
 from psioncrib.host.home import home_folder
 
 
 @click.command()
 @click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
 @click.option("--all", "everything", is_flag=True, help="List the best moves too.")
+@click.option("--table", is_flag=True, help="Walk through it at the table, with the cards face up.")
 @json_option
-def review(file: Path | None, everything: bool, as_json: bool) -> None:
+def review(file: Path | None, everything: bool, table: bool, as_json: bool) -> None:
     """Price each decision of a game against the best, and separate luck from skill.
 
     FILE is a saved game. Without it, your last finished game is reviewed.
     """
-    game = game_to_review(file, DataFolder(home_folder()))
+    if table and (everything or as_json):
+        raise click.UsageError("--table prints nothing, so it cannot go with --all or --json.")
+    save = game_to_review(file, DataFolder(home_folder()))
+    if table:
+        _walk_through(save)
+        return
+    game = save.game()
     found = reviewing.review(game)
     if as_json:
         print_json(_document(game, found))
@@ -51,6 +59,17 @@ def review(file: Path | None, everything: bool, as_json: bool) -> None:
     out.print(f"Luck  {found.luck:+.1%}")
 
 
+def _walk_through(save: SavedGame) -> None:
+    from psioncrib.cli.game_run import Launch, run_game
+    from psioncrib.game.state import AppState
+
+    def begin(state: AppState) -> str:
+        state.to_review = save
+        return "walk"
+
+    run_game(Launch({}, begin))
+
+
 def _document(game: Game, found: Review) -> dict[str, object]:
     return {
         "rules": game.rules,
@@ -63,6 +82,7 @@ def _document(game: Game, found: Review) -> dict[str, object]:
         "deals": [asdict(deal) | {"luck": deal.luck} for deal in found.deals],
         "decisions": [
             {"deal": one.deal, "kind": one.kind, "held": names(one.held), "pile": names(one.pile)}
+            | {"starter": one.starter and str(one.starter)}
             | {"chosen": _plain(one.chosen), "best": _plain(one.best)}
             | {"cost": one.cost, "points": one.points, "error": one.error}
             for one in found.decisions
@@ -79,7 +99,15 @@ def _deals(game: Game, found: Review) -> Table:
     for title in ("Score", "Your errors", "Psion's", "Luck", "Chance"):
         table.add_column(title, justify="right")
     first = found.deals[0].before
-    table.add_row("Cut", "", "", "", "", f"{first - reviewing.EVEN:+.1%}", f"{first:.1%}")
+    table.add_row(
+        "Cut" if game.start.dealer is None else "Start",
+        "",
+        "",
+        "",
+        "",
+        f"{first - found.start:+.1%}",
+        f"{first:.1%}",
+    )
     for deal in found.deals:
         table.add_row(
             str(deal.number),
@@ -101,6 +129,8 @@ def _decisions(out: Console, decisions: list[Decision]) -> Table:
     for one in decisions:
         verb = "Lead" if one.kind == "play" and not one.pile else one.kind.capitalize()
         position = f"{verb} {labels(one.held)}" + (f" on {labels(one.pile)}" if one.pile else "")
+        if one.kind == "count" and one.starter:
+            position += f" with {one.starter.label}"
         cells = (position, reviewing.spell(one.chosen), reviewing.spell(one.best))
         prices = (f"{-one.points:+.1f}", f"{-one.cost:+.1%}") if one.chosen != one.best else ()
         table.add_row(str(one.deal), *(in_suits(cell, out.encoding) for cell in cells), *prices)

@@ -6,32 +6,67 @@ from rich.table import Column, Table
 
 from psioncrib.cli.card_options import in_suits
 from psioncrib.cli.output import console, json_option, print_json, tell
+from psioncrib.cli.progress import progress
+from psioncrib.cli.workers import cores, in_workers
 from psioncrib.cribbage.cards import labels, names
 from psioncrib.cribbage.rules import Level
+from psioncrib.displays.terminal.charset import Charset
 from psioncrib.formats.common import counted
+from psioncrib.game.paint.bars import bar_rows, bar_width, scaled, spaced
 from psioncrib.game.scene import NAMES, PSION, YOU
+from psioncrib.game.storage import pricing
+from psioncrib.game.storage.costs import SKILLS, Costs, Spent, added, by_skill, in_stretches
 from psioncrib.game.storage.folder import DataFolder
+from psioncrib.game.storage.index import Finished
 from psioncrib.game.storage.record import PARTS, Record
+from psioncrib.game.storage.results import Results
 from psioncrib.host.home import home_folder
 
 _SEATS = {YOU: "you", PSION: "psion", None: None}
+_PLOT_WIDTH = 60
 
 
 @click.command()
+@click.option(
+    "--price", is_flag=True, help="First work out the costs of every game that lacks them."
+)
 @json_option
-def stats(as_json: bool) -> None:
-    """Show your record, and your averages beside the published ones."""
+def stats(price: bool, as_json: bool) -> None:
+    """Show your record, your averages beside the published ones, and your progress."""
     folder = DataFolder(home_folder())
-    record = folder.record()
+    finished = folder.finished()
+    games = pricing.counted(finished)
+    if price:
+        _price_all(folder.results, pricing.unpriced(games))
+    pricing.price_latest(folder.results, games)
+    record = Record([game.result for game in finished])
     series = record.series(folder.settings().series)
+    costs = [game.costs for game in games if game.costs]
     for problem in folder.problems:
         tell(problem)
     if as_json:
-        print_json(_document(record, series))
+        print_json(_document(record, series) | {"progress": _progress(costs, len(games))})
     elif record.results:
         _report(record, series)
+        _plot(costs, len(games))
     else:
-        click.echo("No finished games yet: try `psioncrib play`.")
+        aside = f", but for {counted(len(record.practice), 'practice game')}" * bool(
+            record.practice
+        )
+        click.echo(f"No finished games yet{aside}: try `psioncrib play`.")
+
+
+def _price_all(results: Results, games: list[Finished]) -> None:
+    """What has been done is kept, even if the rest is interrupted."""
+    paths = [results.file_of(game) for game in games]
+    with (
+        in_workers(pricing.costs_in, paths, min(cores(), len(paths) or 1), at_once=4) as priced,
+        progress(len(games), "games") as bar,
+    ):
+        for game, costs in zip(games, priced, strict=True):
+            results.set_costs(game, costs)
+            results.index.write()
+            bar.advance()
 
 
 def _results(record: Record) -> dict[str, object]:
@@ -55,9 +90,45 @@ def _document(record: Record, series: Record) -> dict[str, object]:
             | {"published": part.published}
             for name, part in PARTS.items()
         },
+        "hinted": {"games": len(record.hinted().results), "wins": record.hinted().wins(YOU)},
+        "practice": {"games": len(record.practice), "undone": record.undone},
+        "matches": {_SEATS[seat]: record.matches(seat) for seat in (YOU, PSION)},
         "series": _results(series),
         "levels": {level: _results(record.against(level)) for level in Level},
     }
+
+
+def _progress(costs: list[Costs], games: int) -> dict[str, object]:
+    def entry(spent: Spent) -> dict[str, object]:
+        points = spent.points / spent.decisions if spent.decisions else None
+        return {"decisions": spent.decisions, "cost": spent.each, "points": points}
+
+    return {"priced": len(costs), "unpriced": games - len(costs)} | {
+        SKILLS[kind].lower(): entry(added(spent))
+        | {"stretches": [*map(entry, in_stretches(spent))]}
+        for kind, spent in by_skill(costs).items()
+    }
+
+
+def _plot(costs: list[Costs], games: int) -> None:
+    out = console()
+    charset = Charset(unicode=out.encoding.startswith("utf"))
+    out.print(
+        f"\n Cost per decision in your chance of winning: {counted(len(costs), 'game')}, oldest first"
+    )
+    for kind, spent in by_skill(costs).items():
+        if (whole := added(spent)).decisions:
+            shares, most = scaled([bar.each for bar in in_stretches(spent)])
+            rows = bar_rows(spaced(shares, bar_width(_PLOT_WIDTH, len(shares))), 3)
+            beside = zip((SKILLS[kind], whole.words, ""), (f"{most:.1%}", "", "0"), strict=True)
+            out.print()
+            for row, (words, scale) in zip(rows, beside, strict=True):
+                out.print(f" {words:<9}{scale:>6} {row}".translate(charset).rstrip())
+    if waiting := games - len(costs):
+        out.print(
+            f"\n Still to be priced: {counted(waiting, 'game')}. "
+            "That is done as you play, or by --price."
+        )
 
 
 def _table(*titles: str) -> Table:
@@ -73,6 +144,10 @@ def _report(record: Record, series: Record) -> None:
     for level in Level:
         if (games := record.against(level)).results:
             results.add_row(f"Won at {level} level", str(games.wins(YOU)), str(games.wins(PSION)))
+    if (hinted := record.hinted()).results:
+        results.add_row("Won in hinted games", str(hinted.wins(YOU)), str(hinted.wins(PSION)))
+    if any(matches := [record.matches(seat) for seat in (YOU, PSION)]):
+        results.add_row("Matches won", *map(str, matches))
     averages = _table("Points a deal", *NAMES, "Published")
     for name, part in PARTS.items():
         averages.add_row(part.title, *record.average_texts(name), f"{part.published:.2f}")
@@ -84,4 +159,8 @@ def _report(record: Record, series: Record) -> None:
     out.print(
         f" This series: you {series.wins(YOU)}, Psion {series.wins(PSION)}, "
         f"points {series.difference:+}. {series.skunk_words}."
+    )
+    out.print(
+        f" Hinted: {counted(len(hinted.results), 'game')}. Not counted: {record.undone} left as "
+        f"practice, {len(record.practice) - record.undone} begun as practice."
     )

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from psioncrib.game.forms import coach, games, help, options, record
+from psioncrib.game.forms import coach, games, help, options, progress, record, starts, train, walk
 from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.widgets import GameMenu
 from psioncrib.game.state import AppState
 from psioncrib.ui.menu import MenuCard, Option
 
-# Each option is its text, its hot-key, and the form or action that it leads to.
+# Each option is its text, its hot-key, and the form or action that it leads to. Key scripts go by
+# their order, so new ones go last, and the first card stays as it is.
 MENU = {
     "Game": (
         ("New game", "n", "new"),
@@ -18,11 +19,24 @@ MENU = {
         ("Undo", "u", "undo"),
         ("Exit", "x", "exit"),
     ),
-    "Coach": (("Hint", "h", "hint"), ("Review", "r", "review")),
-    "Record": (("Statistics", "s", "stats"), ("Series", "e", "series")),
-    "Options": (("Play", "o", "options"), ("Screen", "v", "screen")),
+    "Coach": (
+        ("Hint", "h", "hint"),
+        ("Review", "r", "review"),
+        ("Walk through", "w", "walk"),
+        ("Train", "d", "train"),
+        ("From scores", "f", "position"),
+    ),
+    "Record": (
+        ("Statistics", "s", "stats"),
+        ("Series", "e", "series"),
+        ("Match", "m", "match"),
+        ("Progress", "p", "progress"),
+    ),
+    "Options": (("Play", "o", "options"), ("Screen", "v", "screen"), ("Table", "c", "table")),
     "Help": (("Rules", "?", "help"), ("Keys", "l", "keys"), ("About", "b", "about")),
 }
+# Where each card ended in 1.0. A script that goes up from the top must still arrive there.
+_FIRST_FEET = (4, 1, 1, 1, 2)
 HOT_KEYS = {key: name for card in MENU.values() for _, key, name in card}
 
 
@@ -31,22 +45,36 @@ def _menu(state: AppState) -> Form:
         [
             MenuCard(title, tuple(Option(text, key) for text, key, _ in card))
             for title, card in MENU.items()
-        ]
+        ],
+        () if state.live else _FIRST_FEET,
     )
     return Form(menu, lambda _: HOT_KEYS[menu.chosen.key])
 
 
-# Making a form changes nothing, so it is safe to make any that a save names.
+def _result(state: AppState) -> Form:
+    return games.result(state)._replace(hot_keys=HOT_KEYS)
+
+
+# Making a form changes nothing but to mark a hint, so it is safe to make any that a save names.
 FORMS: dict[str, Callable[[AppState], Form]] = {
     "menu": _menu,
     "new": games.new,
     "saved": games.saved,
     "forget": games.forget,
     "info": games.info,
-    "result": games.result,
+    "result": _result,
     "problem": games.problem,
     "hint": coach.hint,
     "review": coach.review,
+    "feedback": coach.feedback,
+    "walk": walk.walk,
+    "train": train.choose,
+    "verdict": train.verdict,
+    "trained": train.trained,
+    "position": starts.position,
+    "match": starts.match,
+    "progress": progress.progress,
+    "table": options.table,
     "stats": record.stats,
     "averages": record.averages,
     "series": record.series,
@@ -60,7 +88,6 @@ FORMS: dict[str, Callable[[AppState], Form]] = {
     "about": help.about,
 }
 ACTIONS: dict[str, Callable[[AppState], None]] = {
-    "start": AppState.start,
     "undo": AppState.undo,
     "exit": AppState.exit,
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from psioncrib.game.forms.pages import Leaves
 from psioncrib.game.forms.widgets import NumberLine
 from psioncrib.game.storage.saved_game import number_for_file, number_from_file
 from psioncrib.ui.dialog import Dialog
@@ -25,6 +26,8 @@ def bookmark(popup: Popup) -> list[int]:
             return [popup.card, popup.option]
         case Reader():
             return [popup.place]
+        case Leaves():
+            return popup.place
     return []
 
 
@@ -42,7 +45,7 @@ def go_to_bookmark(popup: Popup, numbers: Sequence[int]) -> None:
             rest = numbers[1 + len(_editable(popup)) :]
             if rest and isinstance(popup.current, Choice):
                 popup.current.listed = rest[0] % len(popup.current.options)
-        case Menu():
+        case Menu() | Leaves():
             popup.go_to(first, second)
         case Reader():
             popup.place = max(first, 0)

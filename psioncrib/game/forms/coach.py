@@ -1,42 +1,120 @@
 """The coach on the LCD. It is imported late, as NumPy would hold up the first frame."""
 
-from psioncrib.cribbage.cards import labels
-from psioncrib.game.forms.form import Form
-from psioncrib.game.forms.widgets import GameDialog, table
-from psioncrib.game.in_play import RefusalError
-from psioncrib.game.scene import YOU
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from psioncrib.cribbage.cards import Card, labels
+from psioncrib.cribbage.events import Play, Throw
+from psioncrib.cribbage.view import View
+from psioncrib.game.forms.form import PAGING, Form
+from psioncrib.game.forms.pages import Sheet, Sheets, sheet, table_sheets
+from psioncrib.game.forms.widgets import GameDialog, Offer, table
+from psioncrib.game.in_play import GameInPlay
+from psioncrib.game.scene import YOU, Table
 from psioncrib.game.state import AppState
-from psioncrib.ui.fields import Label
+from psioncrib.ui.fields import RefusalError
+
+if TYPE_CHECKING:
+    from psioncrib.cribbage.review import Decision
 
 
 def hint(state: AppState) -> Form:
     from psioncrib.cribbage import coach
 
-    in_play = state.at_table()
+    in_play = state.playing()
     if not in_play.choosing:
         raise RefusalError("There is no card to choose")
-    cards, reasons = coach.hint(in_play.game.view(YOU))
-    advice = f"Hint: {'throw' if len(cards) == 2 else 'play'} {labels(cards)}"
-    dialog = GameDialog(advice, [*map(Label, reasons)], position=(0, -1))
-    return Form(dialog, lambda _: in_play.advise(cards), about_cards=True)
+    if not in_play.forced:
+        in_play.mark_hinted()
+    view = in_play.game.view(YOU)
+    cards, reasons = coach.hint(view)
+    sheets = Sheets(sheet(f"Hint: {move_words(cards)}", reasons), *background(view))
+    return Form(sheets, lambda _: in_play.picker.advise(cards), about_cards=True, hints=PAGING)
+
+
+def feedback(state: AppState) -> Form:
+    """On the player's last card or throw, if it cost enough."""
+    from psioncrib.cribbage.review import price
+
+    game, save = state.playing().game, state.playing().save()
+    replay, last = game.replayed(), None
+    for number, move in enumerate(game.moves):
+        last = number if replay.turn == YOU and isinstance(move, Throw | Play) else last
+        replay.apply(move)
+    decision = None if last is None else price(game.replayed(game.moves[:last]), game.moves[last])
+    least = state.settings.feedback
+    if not (decision and (decision.error if least == "all" else decision.costly)):
+        raise RefusalError("That was no error")
+    before = GameInPlay.posed(save.as_exercise(save.id, decision.number))
+    return lesson("Better:", before, decision)._replace(
+        hot_keys="ux", hints=[*PAGING[:2], ("U", "undo")]
+    )
+
+
+def lesson(verdict: str, before: GameInPlay, decision: "Decision") -> Form:
+    """The best move and why, over the cards as they lay, with those of that move lit."""
+    from psioncrib.cribbage import coach
+    from psioncrib.cribbage.feedback import why_better
+
+    view, best, chosen = before.game.view(YOU), decision.best, decision.chosen
+    assert isinstance(best, tuple) and isinstance(chosen, tuple)
+    title = f"{verdict} {move_words(best)}"
+    if chosen == best:
+        first = sheet(title, coach.hint(view).reasons)
+    else:
+        first = sheet(f"{verdict} {labels(best)}, not {labels(chosen)}", why_better(view, chosen))
+
+    def cards() -> Table:
+        return replace(before.table(), cursor=None, thrown=None, lit=frozenset(best))
+
+    sheets = Sheets(first, *background(view, chosen))
+    return Form(sheets, about_cards=True, backdrop=cards, passing=True, hints=PAGING)
+
+
+def move_words(cards: tuple[Card, ...]) -> str:
+    return f"{'throw' if len(cards) == 2 else 'play'} {labels(cards)}"
+
+
+def background(view: View, chosen: tuple[Card, ...] = ()) -> list[Sheet]:
+    """How to play from this place on the board, and then every choice."""
+    from psioncrib.cribbage.coach import on_or_off
+    from psioncrib.cribbage.review import ranked
+    from psioncrib.cribbage.strategy.throwing import ThrowValue
+
+    board = sheet("You {}, Psion {}".format(*view.scores), on_or_off(view))
+    if view.forced:
+        return [board]
+    heading: tuple[str, ...] = ("Play", "Points", "Win")
+    rows = []
+    for rank, value in enumerate(ranked(view), 1):
+        figures = [f"{value.points:+.1f}"]
+        if isinstance(value, ThrowValue):
+            box = value.box if view.dealer else -value.box
+            figures = [f"{value.hand:.1f}", f"{box:+.1f}", f"{value.pegging:+.1f}"]
+        mark = "•" * (set(value.cards) == set(chosen))
+        rows.append((f"{rank}. {labels(value.cards)}{mark}", *figures, f"{value.chance:.1%}"))
+    if view.starter is None:
+        heading = ("Throw", "Hand", view.rules.box_name.capitalize(), "Peg", "Win")
+    return [board, *table_sheets(heading, rows)]
 
 
 def review(state: AppState) -> Form:
-    from psioncrib.cribbage.review import review, spell
+    from psioncrib.cribbage.review import loss, review, spell
 
-    found = review(state.at_table().game)
+    found = review(state.playing().game)
     if not found.deals:
         raise RefusalError("Finish a deal first")
     rows = [
         ("Best moves", f"{found.sound} of {len(found.decisions)}"),
-        ("Your errors", f"{0 - found.errors:+.1%}"),
+        ("Your errors", loss(found.errors)),
         ("Psion's errors", f"{found.gifts:+.1%}"),
         ("Luck", f"{found.luck:+.1%}"),
     ]
-    better = []
+    better = ""
     if worst := found.worst:
-        rows.append(
-            (f"Deal {worst.deal}, {worst.kind} {spell(worst.chosen)}", f"{0 - worst.cost:+.1%}")
-        )
-        better.append(Label(f"Better: {spell(worst.best)}"))
-    return Form(GameDialog("What moved your chance", [*table(*rows), *better]))
+        rows.append((f"Deal {worst.deal}, {worst.kind} {spell(worst.chosen)}", loss(worst.cost)))
+        better = f"Better: {spell(worst.best)}"
+    dialog = GameDialog(
+        "What moved your chance", [*table(*rows), Offer("W", "walk through", beside=better)]
+    )
+    return Form(dialog, lambda key: "walk" if key.folded == ord("w") else None)

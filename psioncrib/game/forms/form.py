@@ -1,20 +1,26 @@
 """A popup, and what accepting or cancelling it does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from psioncrib.game.scene import Backdrop
 from psioncrib.game.state import AppState
 from psioncrib.game.storage.settings import CHOICES
 from psioncrib.keys import Key
 from psioncrib.machines import MACHINES
 from psioncrib.ui.fields import Choice
 from psioncrib.ui.popup import Popup
+from psioncrib.ui.program import Hints
 
 _TITLES = {name: machine.title for name, machine in MACHINES.items()} | {
     "half": "Half blocks",
     "manual": "By you",
     "muggins": "By you, with muggins",
+    "costly": "On costly errors",
+    "all": "On every error",
+    "keys": "Wait for Enter",
 }
+PAGING = (("Enter", "go on"), ("←→", "more"), ("Esc", "back"))
 
 
 class Form(NamedTuple):
@@ -24,6 +30,11 @@ class Form(NamedTuple):
     cancel: Callable[[], object] = lambda: None
     stays: bool = False  # Open, under the form that follows
     about_cards: bool = False  # It goes at the top, and the cards move down to stay in sight.
+    backdrop: Callable[[], Backdrop] | None = None  # Shown in place of the table
+    hot_keys: Collection[str] = ()  # Of the menu's, those that close it and do their work
+    decides: bool = False  # It comes unasked, and Enter does something that matters.
+    passing: bool = False  # It comes unasked, and Enter only goes on.
+    hints: Hints = (("↑↓←→", "move"), ("Enter", "go on"), ("Esc", "back"))
 
 
 def title(value: str) -> str:

@@ -9,8 +9,8 @@ from typing import overload
 from psioncrib.cribbage.rules import GAME_HOLE, Rules, skunks
 from psioncrib.formats.dtext import Align
 from psioncrib.game.forms.form import Form, SettingLines, title
+from psioncrib.game.forms.starts import standing_words
 from psioncrib.game.forms.widgets import GameDialog, NumberLine, buttons
-from psioncrib.game.in_play import RefusalError
 from psioncrib.game.narration import WINS
 from psioncrib.game.scene import PSION, YOU, Opening
 from psioncrib.game.state import AppState
@@ -18,7 +18,7 @@ from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.saved_game import SavedGame
 from psioncrib.game.typed_number import TypedNumber
 from psioncrib.keys import Code, Key
-from psioncrib.ui.fields import Choice, Field, Label
+from psioncrib.ui.fields import Choice, Field, Label, RefusalError
 from psioncrib.ui.reader import message
 
 DIFFERENCE = "Psion rules: the box's owner leads, and its four-card flush scores."
@@ -40,7 +40,10 @@ class OpeningScreen:
             state.notice = f"G lists all {len(self._saves)} saved games"
         self._level = SettingLines(state, "level")
         lines: list[Field] = [
-            *(Label(f"Continue at {_score(save)}", focusable=True) for save in latest),
+            *(
+                Label(f"Continue {'match ' * bool(save.standing)}at {_score(save)}", focusable=True)
+                for save in latest
+            ),
             Label("New game, Psion rules", focusable=True),
             Label("New game, standard rules", focusable=True),
             *self._level.lines,
@@ -93,7 +96,10 @@ class _Descriptions(Sequence[str]):
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
         save = self._peek(self._paths[index])
-        return f"{_score(save)}, {save.rules}, {save.level}" if save else "Cannot be continued"
+        if save is None:
+            return "Cannot be continued"
+        kind = "match" if save.standing else "practice" if save.practice else save.rules
+        return f"{_score(save)}, {kind}, {save.level}"
 
 
 def saved(state: AppState) -> Form:
@@ -135,8 +141,12 @@ def info(state: AppState) -> Form:
         "Level": title(save.level),
         "Seed": str(save.seed),
         "In the record": "No, practice" if save.practice else "Yes",
+        "Hints": str(len(save.hinted) or "None"),
     }
-    return Form(GameDialog("This game", [Label(fact, prompt=name) for name, fact in facts.items()]))
+    lines = [Label(fact, prompt=name) for name, fact in facts.items()]
+    if standing := save.standing_after() or save.standing:
+        lines.append(Label(standing_words(standing)))
+    return Form(GameDialog("This game", lines))
 
 
 def result(state: AppState) -> Form:
@@ -144,15 +154,23 @@ def result(state: AppState) -> Form:
     winner = in_play.game.winner
     if winner is None:
         raise RefusalError("The game is not over")
-    loser, series = min(in_play.game.scores), state.series()
-    standing = f"Series: you {series.wins(YOU)}, Psion {series.wins(PSION)}"
+    save, loser = in_play.save(), min(in_play.game.scores)
     heading = f"{WINS[winner]}, {GAME_HOLE} to {loser}{_SKUNKS[skunks(loser)]}"
-    words = f"{standing} ({series.difference:+})"
-    line = Label("Practice: not recorded" if in_play.save().practice else words, Align.CENTRE)
-    choices = buttons(enter="New game", r="Review", x="Exit")
-    dialog = GameDialog(heading, [line, choices], position=(0, -1))
-    following = {"r": "review", "x": "exit"}
-    return Form(dialog, lambda key: following.get(key.char.lower(), "start"), about_cards=True)
+    if standing := save.standing_after():
+        words = standing_words(standing)
+    elif save.practice:
+        words = "Practice: not recorded"
+    else:
+        series = state.series()
+        words = (
+            f"Series: you {series.wins(YOU)}, Psion {series.wins(PSION)} ({series.difference:+})"
+        )
+    words += ", hinted" * bool(save.hinted and not (save.practice or standing))
+    choices = buttons(
+        enter="Next game" if save.next_in_match() else "New game", r="Review", x="Exit"
+    )
+    dialog = GameDialog(heading, [Label(words, Align.CENTRE), choices], position=(0, -1))
+    return Form(dialog, lambda _: state.play_on(), about_cards=True, decides=True)
 
 
 def problem(state: AppState) -> Form:

@@ -24,10 +24,13 @@ _KEYS = (
         "Hint, review": "H, R",
         "Undo": "U",
         "New game, saved games": "N, G",
+        "Walk through, train": "W, D",
     },
     {
         "Statistics, series": "S, E",
-        "Play and screen options": "O, V",
+        "Match, progress": "M, P",
+        "Practise from any scores": "F",
+        "Play, screen, table options": "O, V, C",
         "This game's seed": "I",
     },
 )

@@ -2,11 +2,10 @@
 
 from psioncrib.game.forms.form import Form, SettingLines
 from psioncrib.game.forms.widgets import GameDialog, buttons
-from psioncrib.game.in_play import RefusalError
 from psioncrib.game.state import AppState
 from psioncrib.keys import Key
 from psioncrib.machines import MACHINES
-from psioncrib.ui.fields import Choice
+from psioncrib.ui.fields import Choice, RefusalError
 
 # Any other display might draw nothing that can be read, so it is stored only once it is confirmed.
 _SAFE_DISPLAYS = ("auto", "half", "text")
@@ -15,6 +14,18 @@ _SAFE_DISPLAYS = ("auto", "half", "text")
 def play(state: AppState) -> Form:
     choices = SettingLines(state, "speed", "counting")
     return Form(GameDialog("Play", choices.lines), lambda _: state.change(choices.changes()))
+
+
+def table(state: AppState) -> Form:
+    choices = SettingLines(state, "feedback", "pace", "cutting")
+
+    def accept(key: Key) -> None:
+        changes = choices.changes()
+        state.change(changes)
+        if "cutting" in changes and state.in_play:
+            state.notice = "The cutting changes with the next game"
+
+    return Form(GameDialog("Table", choices.lines), accept)
 
 
 def screen(state: AppState) -> Form:

@@ -16,6 +16,7 @@ def stats(state: AppState) -> Form:
     lines = [
         *table(("Statistics", *NAMES), *_results(record), rule_under=0),
         Label(f"Best hand: {labels(best.cards)} for {best.points}" if best else "Best hand: none"),
+        Label(f"Hinted {len(record.hinted().results)}, left as practice {record.undone}"),
         Offer("Enter", "averages"),
     ]
     return Form(GameDialog("", lines), lambda _: "averages")

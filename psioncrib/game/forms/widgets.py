@@ -9,7 +9,7 @@ from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import Button, Buttons, Choice, Field, Label, Slot
-from psioncrib.ui.menu import Menu
+from psioncrib.ui.menu import Menu, MenuCard
 
 MENU_KEYS = (Code.MENU, Code.TAB)
 _IN_A_DIALOG: dict[int, int] = {Code.HOME: Code.PAGEUP, Code.END: Code.PAGEDOWN}
@@ -30,6 +30,16 @@ class GameDialog(Dialog):
 class GameMenu(Menu):
     """A hot-key chooses with or without the Psion key, and the key that opened it closes it."""
 
+    def __init__(self, cards: Sequence[MenuCard], feet: Sequence[int] = ()) -> None:
+        """`feet` gives the option of each card that Up wraps round to, if not the last."""
+        super().__init__(cards)
+        self._feet = feet
+
+    def go_to(self, card: int, option: int) -> None:
+        super().go_to(
+            card, self._feet[card % len(self._feet)] if self._feet and option == -1 else option
+        )
+
     def press(self, key: Key, canvas: Canvas) -> Key | None:
         if key.code in MENU_KEYS:
             return Key(Code.ESC)
@@ -47,20 +57,22 @@ class Offer(Field):
 
     key: str
     text: str
+    beside: str = ""  # Something else that shares the row
 
     def exits(self) -> Sequence[int]:
         return [Key.named(self.key.lower()).code]
 
     def width(self, canvas: Canvas) -> int:
-        return self._label.width(canvas)
+        return self._label.width(canvas) + canvas.measure(self.beside and f"{self.beside}  ")
 
     def draw(self, canvas: Canvas, slot: Slot) -> None:
+        canvas.label(slot.area, self.beside)
         self._label.draw(canvas, slot)
         canvas.spot(slot.area, *self.exits())
 
     @property
     def _label(self) -> Label:
-        return Label(f"{self.key}: {self.text}", Align.CENTRE)
+        return Label(f"{self.key}: {self.text}", Align.RIGHT if self.beside else Align.CENTRE)
 
 
 @dataclass
@@ -102,7 +114,8 @@ class _Row(Field):
 
     def _columns(self, canvas: Canvas) -> list[int]:
         columns = list(zip(*self.table, strict=True))[1:]
-        return [canvas.measure("00") + max(map(canvas.measure, column)) for column in columns]
+        gap = canvas.measure("00" if len(columns) < 4 else "0")
+        return [gap + max(map(canvas.measure, column)) for column in columns]
 
 
 def table(*rows: Sequence[str], rule_under: int | None = None) -> list[Field]:

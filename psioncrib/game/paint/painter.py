@@ -1,13 +1,26 @@
 """What goes where in a scene. Subclasses draw the board, the cards and the icon."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from psioncrib.cribbage.cards import Card
 from psioncrib.formats.dtext import Align
-from psioncrib.game.scene import NAMES, PSION, YOU, Announcement, Opening, Pegs, Scene, Table
+from psioncrib.game.paint.studies import StudyPainter, column_of, move_at
+from psioncrib.game.scene import (
+    NAMES,
+    PSION,
+    YOU,
+    Announcement,
+    Opening,
+    OpenTable,
+    Pegs,
+    Scene,
+    Spread,
+    Table,
+    Trends,
+)
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code
 from psioncrib.ui.canvas import Canvas, steps
@@ -23,6 +36,7 @@ class Plan(NamedTuple):
     badges: tuple[Rect, Rect]
     card: Rect  # The first of the hand
     hand_step: int
+    pile: int  # Where it starts: well clear of the hand, lest a lead pass for a fifth card
     pile_step: int
     lift: int  # Of the current card, and of Psion's in the pile
     tally: Rect  # Its first line; the pile lies here too
@@ -42,7 +56,7 @@ class Face(NamedTuple):
     covered: bool = False  # Only its left edge or its top will show
 
 
-class Painter(ABC):
+class Painter(StudyPainter):
     canvas: Canvas
     plan: Plan
 
@@ -62,6 +76,10 @@ class Painter(ABC):
     def paint(self, scene: Scene) -> None:
         if isinstance(scene.base, Opening):
             self._opening(scene.base, covered=scene.popup is not None)
+        elif isinstance(scene.base, OpenTable):
+            self.open_table(scene.base)
+        elif isinstance(scene.base, Trends):
+            self.trends(scene.base)
         elif scene.lowered:
             self._lowered(scene.base, scene.deck)
         else:
@@ -91,6 +109,9 @@ class Painter(ABC):
         self._scores(table)
         if table.cut:
             self._cut(table.cut, deck)
+        elif table.spread:
+            self._hand(table, deck)
+            self._spread(table.spread, len(table.hand), deck)
         else:
             self._cards(table, deck)
         canvas.rule(0, plan.rule, canvas.screen.width)
@@ -136,6 +157,22 @@ class Painter(ABC):
         canvas.label(row, NAMES[YOU], Align.RIGHT)
         canvas.label(row._replace(x=psions.right + gap), NAMES[PSION])
 
+    def _spread(self, spread: Spread, held: int, deck: str) -> None:
+        """The pack lies to the right of the hand, and the card to be cut stands out of it."""
+        plan, (size, chosen) = self.plan, spread
+        left = plan.card.x + (held * plan.hand_step + plan.card.width // 2 if held else 0)
+        room = plan.starter - left
+        reach = (room - room % (size - 1) or room) + 1  # Evenly, if each card can have a column
+        left += (room + 1 - reach) // 2
+        for place in range(size):
+            self.card(plan.card._replace(x=left + column_of(place, reach, size)), Face(None), deck)
+        raised = plan.card._replace(x=left + column_of(chosen, reach, size)).moved(0, -plan.lift)
+        self.card(raised, Face(None, current=True), deck)
+        for x in range(reach + plan.card.width - 1):
+            way = steps(chosen, move_at(min(x, reach - 1), reach, size), Code.LEFT, Code.RIGHT)
+            self.canvas.spot(plan.card._replace(x=left + x, width=1), *way, Code.ENTER)
+        self.canvas.spot(raised, Code.ENTER)
+
     def _hand(self, table: Table, deck: str) -> None:
         plan = self.plan
         free = [card for card in table.hand if card != table.thrown]
@@ -156,7 +193,7 @@ class Painter(ABC):
     def _pile(self, table: Table, deck: str) -> None:
         plan, last = self.plan, len(table.pile) - 1
         # A long pile spreads into the room that the hand has given up.
-        left = min(plan.tally.x, plan.tally.right - plan.card.width - last * plan.pile_step)
+        left = min(plan.pile, plan.tally.right - plan.card.width - last * plan.pile_step)
         for index, play in enumerate(table.pile):
             place = plan.card._replace(x=left + index * plan.pile_step)
             lift = plan.lift * (play.seat == PSION)

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
+from psioncrib.cribbage.cards import Card
 from psioncrib.game.paint import art, faces
 from psioncrib.game.paint.board import ALL_HOLES, HOLES, START, STRIP, Hole, placed
 from psioncrib.game.paint.painter import Face, Painter, Plan
+from psioncrib.game.paint.studies import StudyPlan, column_of
 from psioncrib.game.scene import Pegs
 from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.look import Look
@@ -19,6 +22,7 @@ from psioncrib.ui.pixel_canvas import PixelCanvas
 
 class TableLook(NamedTuple):
     plan: Plan
+    study: StudyPlan
     board: Rect
     unit: int  # The side of a hole
     rows: tuple[int, ...]  # The tops of the holes
@@ -41,6 +45,7 @@ STYLES = {
             badges=(Rect(217, 13, 23, 9), Rect(217, 2, 23, 9)),
             card=Rect(2, 27, 21, 31),
             hand_step=23,
+            pile=117,
             pile_step=14,
             lift=2,
             tally=Rect(100, 24, 82, 9),
@@ -51,6 +56,17 @@ STYLES = {
             lowered=(61, 0),
             choices=Rect(60, 0, 180, 61),
             note=Rect(1, 61, 238, 9),
+        ),
+        StudyPlan(
+            title=Rect(1, 0, 238, 9),
+            rule=9,
+            hands=Rect(1, 11, 152, 11),
+            graph=Rect(27, 56, 124, 15),
+            options=Rect(154, 11, 86, 10),
+            line=10,
+            foot=Rect(1, 71, 238, 9),
+            strip=Rect(52, 11, 150, 18),
+            between=20,
         ),
         board=Rect(0, 0, 151, 23),
         unit=1,
@@ -66,6 +82,7 @@ STYLES = {
             badges=(Rect(434, 26, 42, 14), Rect(434, 5, 42, 14)),
             card=Rect(4, 57, 44, 64),
             hand_step=48,
+            pile=239,
             pile_step=29,
             lift=5,
             tally=Rect(208, 58, 162, 15),
@@ -76,6 +93,17 @@ STYLES = {
             lowered=(101, 4),
             choices=Rect(170, 0, 260, 124),
             note=Rect(4, 129, 472, 14),
+        ),
+        StudyPlan(
+            title=Rect(4, 1, 472, 14),
+            rule=17,
+            hands=Rect(4, 20, 290, 21),
+            graph=Rect(46, 106, 246, 36),
+            options=Rect(300, 20, 178, 15),
+            line=14,
+            foot=Rect(4, 145, 472, 14),
+            strip=Rect(76, 21, 360, 37),
+            between=42,
         ),
         board=Rect(0, 0, 302, 46),
         unit=2,
@@ -98,7 +126,7 @@ class PixelPainter(Painter):
         self.picture = canvas.picture
         self._machine = machine
         self._style = STYLES[machine]
-        self.plan = self._style.plan
+        self.plan, self.study = self._style.plan, self._style.study
 
     def board(self, pegs: Sequence[Pegs]) -> None:
         style = self._style
@@ -136,6 +164,44 @@ class PixelPainter(Painter):
             dots.pattern(_BETWEEN_DOTS, icon.bounds, Mode.CLEAR)
             self.picture.stamp(dots, *self._style.icon)
         self.picture.draw(icon, *self._style.icon)
+
+    def tile(self, row: Rect, card: Card, *, lit: bool) -> int:
+        canvas, unit = self.canvas, self._style.unit
+        edge = 2 * unit - 1  # With no room for a border on the Series 3, only a lit card has one.
+        place = Rect(row.x, row.y, canvas.measure(card.label) + 2 * edge + 1, row.height - 1)
+        if lit:
+            canvas.highlight(place, rounded=True)
+        elif unit > 1:
+            self.picture.outline(place, rounded=True)
+        canvas.write(place.moved(edge + 1, 0), card.label, lit=lit)
+        return place.width + 2 * (unit - 1)
+
+    def graph(self, area: Rect, shares: Sequence[float], at: int, marked: frozenset[int]) -> None:
+        picture, unit, count = self.picture, self._style.unit, len(shares)
+        height = area.height - 2 * unit  # The marks go underneath.
+        points = [
+            (area.x + column_of(n, area.width, count), area.y + round((1 - share) * (height - 1)))
+            for n, share in enumerate(shares)
+        ]
+        for (left, first), (right, second) in pairwise(points) if picture.grey else ():
+            for x in range(left, right):
+                top = first + (second - first) * (x - left) // (right - left)
+                picture.fill(Rect(x, top, 1, area.y + height - top), Ink.GREY)
+        for x in range(area.x, area.right, 3):
+            picture.fill(Rect(x, area.y + height // 2, 1, 1))
+        for start, end in pairwise(points):
+            picture.black.line(*start, *end)
+        for move in marked:
+            picture.fill(Rect(points[move][0], area.bottom - unit, unit, unit))
+        picture.fill(Rect(points[at][0], area.y, 1, area.height))
+
+    def bars(self, area: Rect, shares: Sequence[float | None], width: int) -> None:
+        for number, share in enumerate(shares):
+            if share is not None:
+                height = max(round(share * area.height), 1)
+                bar = Rect(area.x + number * width, area.bottom - height, width - 1, height)
+                self.picture.fill(bar, Ink.GREY)
+                self.picture.outline(bar)
 
 
 @lru_cache(maxsize=64)

@@ -5,8 +5,10 @@ from functools import cache
 
 from psioncrib.cribbage.cards import JACK, SUIT_SIGNS, Card
 from psioncrib.game.paint import art
+from psioncrib.game.paint.bars import bar_rows, spaced
 from psioncrib.game.paint.board import ALL_HOLES, HOLES, START, STRIP, Hole, placed
 from psioncrib.game.paint.painter import Face, Painter, Plan
+from psioncrib.game.paint.studies import StudyPlan, column_of, move_at
 from psioncrib.game.scene import Pegs
 from psioncrib.graphics.blocks import block_rows
 from psioncrib.graphics.cells import TEXT_SIZE, Cell
@@ -33,6 +35,7 @@ class TextPainter(Painter):
         badges=(Rect(73, 4, 6, 1), Rect(73, 2, 6, 1)),
         card=Rect(1, 9, 9, 7),
         hand_step=10,
+        pile=49,
         pile_step=4,
         lift=1,
         tally=Rect(41, 10, 21, 1),
@@ -43,6 +46,17 @@ class TextPainter(Painter):
         lowered=(11, 1),
         choices=Rect(49, 1, 31, 10),
         note=Rect(51, 13, 28, 1),
+    )
+    study = StudyPlan(
+        title=Rect(1, 0, 78, 1),
+        rule=1,
+        hands=Rect(1, 2, 50, 3),
+        graph=Rect(7, 14, 44, 5),
+        options=Rect(53, 2, 26, 1),
+        line=1,
+        foot=Rect(1, 19, 78, 1),
+        strip=Rect(11, 2, 60, 5),
+        between=6,
     )
 
     def __init__(self) -> None:
@@ -88,6 +102,29 @@ class TextPainter(Painter):
     def icon(self) -> None:
         for row, cells in zip(self.cells.rows, _icon(), strict=True):
             row[1 : 1 + len(cells)] = cells
+
+    def tile(self, row: Rect, card: Card, *, lit: bool) -> int:
+        place = row._replace(width=5)
+        self._canvas.box(place, HEAVY if lit else ROUNDED)
+        self._canvas.put(row.x + 1, row.y + 1, card.label.ljust(3), bold=True, lit=lit)
+        return place.width
+
+    def graph(self, area: Rect, shares: Sequence[float], at: int, marked: frozenset[int]) -> None:
+        width, count, height = area.width, len(shares), area.height - 1
+        columns = [shares[move_at(x, width, count)] for x in range(width)]
+        cursor = column_of(at, width, count)
+        columns[cursor] = shares[at]
+        for y, row in enumerate(bar_rows(columns, height)):
+            row = row.replace(" ", "_") if y == height // 2 - 1 else row
+            self.cells.write(area.x, area.y + y, row, Ink.GREY)
+            self.cells.write(area.x + cursor, area.y + y, row[cursor])
+        for move in marked:
+            self.cells.write(area.x + column_of(move, width, count), area.bottom - 1, "•")
+        self.cells.write(area.x + cursor, area.bottom - 1, "▲")
+
+    def bars(self, area: Rect, shares: Sequence[float | None], width: int) -> None:
+        for y, row in enumerate(bar_rows(spaced(shares, width), area.height), area.y):
+            self.cells.write(area.x, y, row)
 
 
 def _cell(hole: Hole) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from psioncrib.atomic import write_atomically
 from psioncrib.errors import PsioncribError, os_reason
 
-VERSION = 1
+NEWEST = {"game": 2}  # Every other kind has only version 1.
 LARGEST = 1_000_000  # Bytes; a whole game takes about 3,000
 
 Document = dict[str, Any]
@@ -17,6 +17,10 @@ T = TypeVar("T")
 
 class StoredFileError(PsioncribError):
     """A stored file cannot be used. It must then be left as it is."""
+
+
+class NewerFileError(StoredFileError):
+    """It is not damaged, but a later version wrote it."""
 
 
 def read(path: Path, kind: str, interpret: Callable[[Document], T]) -> T:
@@ -28,14 +32,17 @@ def read(path: Path, kind: str, interpret: Callable[[Document], T]) -> T:
     except OSError as error:
         raise StoredFileError(f"{path}: {os_reason(error)}") from error
     except StoredFileError as error:
-        raise StoredFileError(f"{path}: {error}") from error
+        raise type(error)(f"{path}: {error}") from error
     except ValueError as error:
         raise StoredFileError(f"{path}: damaged: {error}") from error
 
 
-def write(path: Path, kind: str, document: Document, *, durable: bool = True) -> bytes:
-    whole = {"format": f"psioncrib {kind}", "version": VERSION, **document}
-    data = json.dumps(whole, indent=1).encode() + b"\n"
+def write(
+    path: Path, kind: str, document: Document, *, durable: bool = True, indent: int | None = 1
+) -> bytes:
+    """The version is 1, unless the document gives one."""
+    whole = {"format": f"psioncrib {kind}", "version": 1, **document}
+    data = json.dumps(whole, indent=indent).encode() + b"\n"
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, data, durable=durable)
     return data
@@ -51,6 +58,20 @@ def field(document: Document, name: str, kind: type[T], default: T | None = None
 def items(document: Document, name: str, kind: type[T]) -> list[T]:
     values = field(document, name, list)
     return [field({name: value}, name, kind) for value in values]
+
+
+def by_seat(document: Document, name: str, limit: int = 1000) -> tuple[int, int]:
+    figures = items(document, name, int)
+    if len(figures) != 2 or not all(0 <= figure < limit for figure in figures):
+        raise ValueError(f'"{name}" is not a figure for each player')
+    return figures[0], figures[1]
+
+
+def seat(document: Document, name: str) -> int | None:
+    value = document.get(name)
+    if value is not None and field(document, name, int) not in (0, 1):
+        raise ValueError(f'"{name}" is not a player')
+    return value
 
 
 def choice(document: Document, name: str, options: Collection[str]) -> str:
@@ -75,10 +96,8 @@ def _parse(data: bytes, kind: str) -> Document:
     if not isinstance(document, dict) or document.get("format") != f"psioncrib {kind}":
         raise foreign
     version = field(document, "version", int)
-    if version > VERSION:
-        raise StoredFileError(
-            f"written by a newer psioncrib (format {version}); upgrade to open it"
-        )
+    if version > NEWEST.get(kind, 1):
+        raise NewerFileError(f"written by a newer psioncrib (format {version}); upgrade to open it")
     if version < 1:
         raise ValueError(f"there is no format {version}")
     return document

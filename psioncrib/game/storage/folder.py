@@ -15,10 +15,10 @@ from functools import partial
 from pathlib import Path
 
 from psioncrib.atomic import patiently
-from psioncrib.cribbage.game import Game
 from psioncrib.errors import PsioncribError
 from psioncrib.game.storage import documents
 from psioncrib.game.storage.files import Files, exists, require_ordinary
+from psioncrib.game.storage.index import Finished
 from psioncrib.game.storage.locks import Locks
 from psioncrib.game.storage.named_file import NamedFile, unused_name
 from psioncrib.game.storage.record import GameResult, Record, result_of
@@ -37,19 +37,20 @@ class DataFolder:
         self.home = home
         self.named: NamedFile | None = None
         self.kept: SavedGame | None = None
-        self._files = Files(home)
-        self.problems = self._files.problems
-        self._results = Results(self._files)
+        self.files = Files(home)
+        self.problems = self.files.problems
+        self.results = Results(self.files)
         self._locks = Locks(home and home / "locks")
         self._open_game = ""
+        self._following: SavedGame | None = None  # The next game of a match, until it is on disk
 
     @property
     def keeps_every_game(self) -> bool:
-        return bool(self.home and not self.named and not self._files.write_failed)
+        return bool(self.home and not self.named and not self.files.write_failed)
 
     def settings(self) -> Settings:
         path = self.home and self.home / "settings.json"
-        found = self._files.read(path, "settings", read_settings) if path and exists(path) else None
+        found = self.files.read(path, "settings", read_settings) if path and exists(path) else None
         return found or Settings()
 
     def change_settings(self, changes: Mapping[str, str | int]) -> None:
@@ -57,7 +58,7 @@ class DataFolder:
         if self.home is None:
             return
         path = self.home / "settings.json"
-        with self._files.writing():
+        with self.files.writing():
             require_ordinary(path)
             document = documents.read(path, "settings", _sound_settings) if exists(path) else {}
             documents.write(path, "settings", document | dict(changes))
@@ -78,7 +79,7 @@ class DataFolder:
             raise PsioncribError(f"{named.path}: part of your record, so it is not written")
         names = [hashlib.sha256(os.fsencode(path)).hexdigest()[:ID_LENGTH]]
         # To finish a copy of one of our own games is to finish that game.
-        if old and (room or exists(self._save_path(old.id))):
+        if old and (room or exists(self.save_path(old.id))):
             names.append(old.id)
         if not all(map(self._locks.take, names)):
             raise PsioncribError(f"{named.path}: in use by another game")
@@ -89,10 +90,9 @@ class DataFolder:
         if self.named:
             return [self.named.path] if self.peek(self.named.path) else []
         # A kill just after a game is recorded leaves its save behind.
-        over = self._results.ids()
-        entries = [
-            each for each in self._files.listed("saves") if each.name[:ID_LENGTH] not in over
-        ]
+        entries = self.files.listed("saves")
+        over = self.results.ids() if entries else ()
+        entries = [each for each in entries if each.name[:ID_LENGTH] not in over]
         return [Path(entry) for entry in sorted(entries, key=_modified, reverse=True)]
 
     def peek(self, path: Path) -> SavedGame | None:
@@ -100,11 +100,11 @@ class DataFolder:
         if self.named:
             save = self.named.game()
             return save if save and save.game().winner is None else None
-        save = self._files.read(path, "game", read_save) if exists(path) else None
+        save = self.files.read(path, "game", read_save) if exists(path) else None
         if save and save.game().winner is not None:
             self.record_late(save, path)
             return None
-        return None if save and self._results.has(save.id) else save
+        return None if save and self.results.has(save.id) else save
 
     def unfinished(self) -> Iterator[SavedGame]:
         return filter(None, map(self.peek, self.saves()))
@@ -116,9 +116,9 @@ class DataFolder:
             return save
         if not self._open(save.id):
             return None
-        own = self._save_path(save.id)
+        own = self.save_path(save.id)
         if path.name != own.name:  # A copy changes places with the original, so both survive.
-            with self._files.writing():
+            with self.files.writing():
                 if exists(own):
                     patiently(partial(own.rename, unused_name(own)))
                 patiently(partial(path.rename, own))
@@ -126,27 +126,30 @@ class DataFolder:
 
     def keep(self, save: SavedGame) -> None:
         self._write_results()
-        save = replace(save, unrecorded=save.id in self._results.pending)
+        save = replace(save, unrecorded=save.id in self.results.pending)
         if save == self.kept:
             return
         # Only a move is worth waiting for the disk.
         moved = self.kept is None or replace(save, screen=self.kept.screen) != self.kept
         if not self.kept or save.id != self.kept.id:
-            self._results.set_room_aside()
+            self.results.set_room_aside()
         self.kept = save
         if self.named:
-            with self._files.writing():
+            with self.files.writing():
                 if spare := self.named.write(save, durable=moved):
-                    self._files.report(
+                    self.files.report(
                         f"{self.named.path} held an unfinished game, now {spare.name}"
                     )
-        elif self.home and not self._results.has(save.id):
+        elif self.home and not self.results.has(save.id):
             self._open(save.id)
-            with self._files.writing():
-                documents.write(self._save_path(save.id), "game", save.document(), durable=moved)
+            with self.files.writing():
+                documents.write(self.save_path(save.id), "game", save.document(), durable=moved)
 
     def finish(self, save: SavedGame, result: GameResult) -> None:
-        self._results.add(replace(save, unrecorded=False), result)
+        if self.home and not self.results.has(save.id) and not self.named:
+            self._following = save.next_in_match()
+            self._write_results()  # First, so that a kill cannot lose the match.
+        self.results.add(replace(save, unrecorded=False), result)
         self._write_results()
 
     def record_late(self, save: SavedGame, path: Path) -> None:
@@ -159,31 +162,41 @@ class DataFolder:
         """Delete an unfinished game, unless it is being played."""
         if self.named or self._locks.holds(path.stem) or not self._locks.take(path.stem):
             return False
-        with self._files.writing():
+        with self.files.writing():
             patiently(partial(path.unlink, missing_ok=True))
         self._locks.drop(path.stem)
         return True
 
-    def finished(self) -> dict[Path, GameResult]:
-        for path in map(Path, self._files.listed("saves")):
+    def finished(self) -> list[Finished]:
+        """The oldest first."""
+        for path in map(Path, self.files.listed("saves")):
             # Only the mark is looked for, since to replay every save would be slow.
             if Files(None).read(path, "game", lambda document: document.get("unrecorded")):
                 self.peek(path)
-        return self._results.by_file()
+        return self.results.all()
+
+    def last_finished(self) -> SavedGame | None:
+        return next(filter(None, map(self.results.game, reversed(self.finished()))), None)
 
     def record(self) -> Record:
-        return Record(sorted(self.finished().values(), key=lambda result: result.finished))
+        return Record([game.result for game in self.finished()])
 
     def close(self) -> None:
         self._write_results()
+        self.results.index.write()
         self._locks.close()
         self._open_game = ""
 
     def _write_results(self) -> None:
-        for identity in self._results.write_pending():
+        for identity in self.results.write_pending():
             if not self.named:
-                with self._files.writing():
-                    patiently(partial(self._save_path(identity).unlink, missing_ok=True))
+                with self.files.writing():
+                    patiently(partial(self.save_path(identity).unlink, missing_ok=True))
+        if following := self._following:
+            with self.files.writing():
+                if not exists(path := self.save_path(following.id)):
+                    documents.write(path, "game", following.document())
+                self._following = None
 
     def _open(self, identity: str) -> bool:
         """Take a game's lock in place of the last one's."""
@@ -194,18 +207,16 @@ class DataFolder:
             self._open_game = identity
         return True
 
-    def _save_path(self, identity: str) -> Path:
+    def save_path(self, identity: str) -> Path:
         return (self.home or Path()) / "saves" / f"{identity}.json"
 
 
-def game_to_review(path: Path | None, folder: DataFolder) -> Game:
+def game_to_review(path: Path | None, folder: DataFolder) -> SavedGame:
     """A named game; or the last that was finished; or, failing that, the last that was played."""
     if path is not None:
-        return load_game(path).game()
-    if finished := {path: result for path, result in folder.finished().items() if exists(path)}:
-        return load_game(max(finished, key=lambda path: finished[path].finished)).game()
-    if save := next(folder.unfinished(), None):
-        return save.game()
+        return load_game(path)
+    if save := folder.last_finished() or next(folder.unfinished(), None):
+        return save
     raise PsioncribError(next(iter(folder.problems), "no game to review yet: try `psioncrib play`"))
 
 

@@ -47,9 +47,6 @@ def unused_name(path: Path) -> Path:
 
 
 def _would_lose(old: SavedGame, new: SavedGame) -> bool:
-    continued = (old.rules, old.seed, old.moves) == (
-        new.rules,
-        new.seed,
-        new.moves[: len(old.moves)],
-    )
+    alike = (old.rules, old.seed, old.start) == (new.rules, new.seed, new.start)
+    continued = alike and old.standing == new.standing and old.moves == new.moves[: len(old.moves)]
     return not continued and old.game().winner is None

@@ -45,6 +45,9 @@ class GameResult:
     best_hand: BestHand
     points: dict[str, list[int]]
     deals: dict[str, list[int]]
+    hinted: bool = False
+    exercise: bool = False
+    match_winner: int | None = None  # If it ended a match that counts
 
     @property
     def winner(self) -> int:
@@ -81,8 +84,12 @@ def result_of(save: SavedGame, ended: datetime, series: int) -> GameResult:
             hand = BestHand(total(event.combinations), (*event.cards, starter))
             best = hand if hand.points > best.points else best
     finished, scores = ended.astimezone(UTC).isoformat(timespec="microseconds"), list(game.scores)
+    standing = save.standing_after()
     return GameResult(
-        finished, series, save.level.value, save.practice, scores, best, points, deals
+        *(finished, series, save.level.value, save.practice, scores, best, points, deals),
+        hinted=bool(save.hinted),
+        exercise=save.exercise,
+        match_winner=standing.winner if standing and not standing.practice else None,
     )
 
 
@@ -100,14 +107,14 @@ def read_result(document: documents.Document) -> GameResult:
         ),
         points={part: _by_seat(documents.field(result, "points", dict), part) for part in PARTS},
         deals={part: _by_seat(documents.field(result, "deals", dict), part) for part in PARTS},
+        hinted=documents.field(result, "hinted", bool, False),
+        exercise=documents.field(result, "exercise", bool, False),
+        match_winner=documents.seat(result, "match_winner"),
     )
 
 
 def _by_seat(document: documents.Document, name: str) -> list[int]:
-    figures = documents.items(document, name, int)
-    if len(figures) != 2 or not all(0 <= figure < 1000 for figure in figures):
-        raise ValueError(f'"{name}" is not a figure for each player')
-    return figures
+    return list(documents.by_seat(document, name))
 
 
 class Record:
@@ -115,6 +122,7 @@ class Record:
 
     def __init__(self, results: Sequence[GameResult]) -> None:
         self.results = [result for result in results if not result.practice]
+        self.practice = [result for result in results if result.practice]
 
     def series(self, number: int) -> "Record":
         return Record([result for result in self.results if result.series == number])
@@ -124,6 +132,17 @@ class Record:
 
     def wins(self, seat: int) -> int:
         return sum(result.winner == seat for result in self.results)
+
+    def hinted(self) -> "Record":
+        return Record([result for result in self.results if result.hinted])
+
+    @property
+    def undone(self) -> int:
+        """The practice games that began as real ones."""
+        return sum(not result.exercise for result in self.practice)
+
+    def matches(self, seat: int) -> int:
+        return sum(result.match_winner == seat for result in self.results)
 
     def skunks(self, seat: int, *, double: bool = False) -> int:
         """Those that `seat` gave. A double skunk is not also a single one."""

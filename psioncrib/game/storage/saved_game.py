@@ -1,18 +1,22 @@
-"""A saved game: its rules, seed and both players' moves, and where the screen had got to."""
+"""A saved game: its rules, seed, start and both players' moves, and where the screen had got to."""
 
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from psioncrib.cribbage.best_of import LENGTHS, Standing
 from psioncrib.cribbage.cards import parse_card, parse_cards
-from psioncrib.cribbage.events import Count, Move, Play, Throw
-from psioncrib.cribbage.game import BEST_HAND, Game
-from psioncrib.cribbage.rules import Level, Rules
+from psioncrib.cribbage.events import Count, CutAt, Move, Play, Throw
+from psioncrib.cribbage.game import BEST_HAND, Game, Start
+from psioncrib.cribbage.rules import GAME_HOLE, Level, Rules
+from psioncrib.cribbage.seeds import derived_number
 from psioncrib.game.storage import documents
 from psioncrib.game.storage.settings import CHOICES, read_choices
 
 LARGEST_SEED = 2**64 - 1
+NEW_SEEDS = 10**8  # Those that we choose are short enough to note down.
 ID_LENGTH = 32
+ALL_SEEN = 99  # More waits than any move has
 _NO_NUMBER = -1
 
 
@@ -38,11 +42,52 @@ class SavedGame:
     moves: tuple[Move, ...] = ()
     screen: ScreenState = field(default_factory=ScreenState)
     unrecorded: bool = False  # It is over, but the record could not be written
+    start: Start = field(default_factory=Start)
+    standing: Standing | None = None  # Of its match, before it
+    hinted: tuple[int, ...] = ()  # The numbers of the moves that the player had help with
+    exercise: bool = False  # It was practice from the first, so no undo took it from the record
 
     def game(self) -> Game:
-        return Game(self.rules, self.seed, self.moves)
+        return Game(self.rules, self.seed, self.moves, **self.start._asdict())
+
+    def standing_after(self) -> Standing | None:
+        """Of its match, once it is over."""
+        if self.standing and (game := self.game()).winner is not None:
+            return self.standing.after(game.scores, practice=self.practice)
+        return None
+
+    def next_in_match(self) -> "SavedGame | None":
+        """The same whenever it is asked for, so that no match can go on in two ways."""
+        standing = self.standing_after()
+        if standing is None or standing.winner is not None:
+            return None
+        number = derived_number(self.id, f"after {standing.won}", 16**ID_LENGTH)
+        return SavedGame(
+            f"{number:0{ID_LENGTH}x}",
+            self.rules,
+            derived_number(self.seed, "next game", NEW_SEEDS),
+            self.level,
+            start=Start(dealer=int(self.game().winner == 0), cutter=self.start.cutter),
+            standing=standing,
+        )
+
+    def as_exercise(self, identity: str, moves: int) -> "SavedGame":
+        """A practice game that stands where this one did after so many moves."""
+        fresh = SavedGame(identity, self.rules, self.seed, self.level, start=self.start)
+        seen = ScreenState(seen=ALL_SEEN)
+        return replace(fresh, practice=True, exercise=True, moves=self.moves[:moves], screen=seen)
 
     def document(self) -> documents.Document:
+        # Only a game that a reader of version 1 would get wrong is of version 2.
+        start = self.start._asdict() if self.start != Start() else None
+        sometimes = {
+            "version": 2 if start or self.standing else None,
+            "start": start,
+            "match": self.standing and self.standing._asdict(),
+            "hinted": self.hinted,
+            "exercise": self.exercise,
+            "unrecorded": self.unrecorded,
+        }
         return {
             "id": self.id,
             "rules": self.rules,
@@ -51,7 +96,7 @@ class SavedGame:
             "practice": self.practice,
             "moves": [_spell(move) for move in self.moves],
             "screen": asdict(self.screen) | {"claim": number_for_file(self.screen.claim)},
-        } | ({"unrecorded": True} if self.unrecorded else {})
+        } | {name: value for name, value in sometimes.items() if value}
 
 
 def number_for_file(number: int | None) -> int:
@@ -74,7 +119,9 @@ def read_save(document: documents.Document) -> SavedGame:
     seed = documents.field(document, "seed", int)
     if not 0 <= seed <= LARGEST_SEED:
         raise ValueError('"seed" is out of range')
-    game = Game(Rules(documents.choice(document, "rules", CHOICES["rules"])), seed)
+    start = _read_start(documents.field(document, "start", dict, {}))
+    rules = Rules(documents.choice(document, "rules", CHOICES["rules"]))
+    game = Game(rules, seed, **start._asdict())
     for number, text in enumerate(documents.items(document, "moves", str), 1):
         try:
             game.apply(_read_move(text))
@@ -89,7 +136,30 @@ def read_save(document: documents.Document) -> SavedGame:
         moves=tuple(game.moves),
         screen=_read_screen(documents.field(document, "screen", dict, {})),
         unrecorded=documents.field(document, "unrecorded", bool, False),
+        start=start,
+        standing=_read_standing(documents.field(document, "match", dict, {})),
+        hinted=tuple(documents.items({"hinted": []} | document, "hinted", int)),
+        exercise=documents.field(document, "exercise", bool, False),
     )
+
+
+def _read_start(start: documents.Document) -> Start:
+    if not start:
+        return Start()
+    if documents.seat(start, "cutter"):
+        raise ValueError('"cutter" is not the player')
+    scores = documents.by_seat(start, "scores", GAME_HOLE)
+    return Start(documents.seat(start, "dealer"), scores, documents.seat(start, "cutter"))
+
+
+def _read_standing(match: documents.Document) -> Standing | None:
+    if not match:
+        return None
+    best_of = documents.field(match, "best_of", int)
+    if best_of not in LENGTHS:
+        raise ValueError('"best_of" is out of range')
+    won = documents.by_seat(match, "won", Standing(best_of).target)
+    return Standing(best_of, won, documents.field(match, "practice", bool))
 
 
 def _read_screen(screen: documents.Document) -> ScreenState:
@@ -121,6 +191,8 @@ def _spell(move: Move) -> str:
             return f"play {card}"
         case Count(claim, muggins):
             return "count" if claim is None else f"count {claim}" + " muggins" * muggins
+        case CutAt(place):
+            return f"cut {place}"
 
 
 def _read_move(text: str) -> Move:
@@ -133,4 +205,6 @@ def _read_move(text: str) -> Move:
             return Count()
         case ["count", claim, *muggins] if claim.isdecimal() and muggins in ([], ["muggins"]):
             return Count(int(claim), bool(muggins))
-    raise ValueError("not a throw, a play or a count")
+        case ["cut", place] if place.isdecimal():
+            return CutAt(int(place))
+    raise ValueError("not a cut, a throw, a play or a count")

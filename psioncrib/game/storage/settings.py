@@ -14,6 +14,9 @@ CHOICES = {
     "rules": tuple(rules.value for rules in Rules),
     "level": tuple(level.value for level in Level),
     "counting": ("automatic", "manual", "muggins"),
+    "feedback": ("off", "costly", "all"),
+    "pace": ("keys", "automatic"),
+    "cutting": ("automatic", "manual"),
     "speed": tuple(SPEEDS),
     "machine": tuple(MACHINES),
     "display": DISPLAYS,
@@ -29,6 +32,9 @@ class Settings:
     rules: str = Rules.PSION.value
     level: str = Level.CLUB.value
     counting: str = "automatic"
+    feedback: str = "off"
+    pace: str = "keys"
+    cutting: str = "automatic"
     speed: str = "fast"
     machine: str = "s3"
     display: str = "auto"

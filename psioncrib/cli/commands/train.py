@@ -1,0 +1,56 @@
+"""`psioncrib train`"""
+
+from pathlib import Path
+
+import click
+
+from psioncrib.cli.game_run import (
+    Launch,
+    given_flags,
+    keys_option,
+    run_game,
+    screenshot_option,
+    seed_option,
+    setting_options,
+)
+from psioncrib.game.state import AppState
+from psioncrib.game.training import DRILLS, MINUTES, Course
+from psioncrib.host.script import Script
+
+
+@click.command()
+@click.argument("drill", required=False, type=click.Choice(DRILLS, case_sensitive=False))
+@click.option(
+    "--minutes",
+    type=click.IntRange(1, 60),
+    default=MINUTES,
+    show_default=True,
+    metavar="N",
+    help="How long it lasts.",
+)
+@setting_options("rules", "machine", "display")
+@seed_option(help="Ask the same positions each time.")
+@keys_option
+@screenshot_option
+def train(
+    drill: str | None,
+    minutes: int,
+    seed: int | None,
+    keys: Script | None,
+    screenshot: Path | None,
+    **given: str | None,
+) -> None:
+    """Practise throws, counting, pegging or your own past errors, at the table.
+
+    Each answer is marked and explained. One that is wrong comes back until you get it right.
+    With no drill named, you choose on the screen.
+    """
+
+    def begin(state: AppState) -> str | None:
+        state.course = Course(drill or DRILLS[0], minutes, seed)
+        if drill is None:
+            return "train"
+        state.train(state.course)
+        return None
+
+    run_game(Launch(given_flags(given), begin), keys, screenshot)

@@ -1,0 +1,52 @@
+"""Other ways to start: a match, and practice from any scores."""
+
+from psioncrib.cribbage.best_of import Standing
+from psioncrib.cribbage.game import Start
+from psioncrib.cribbage.rules import GAME_HOLE, Rules
+from psioncrib.game.forms.form import Form, SettingLines
+from psioncrib.game.forms.widgets import GameDialog, NumberLine
+from psioncrib.game.scene import NAMES, PSION, YOU
+from psioncrib.game.state import AppState
+from psioncrib.game.typed_number import TypedNumber
+from psioncrib.keys import Key
+from psioncrib.ui.fields import Choice, Label
+
+_LENGTHS = (3, 5, 7, 9, 11)
+
+
+def standing_words(standing: Standing) -> str:
+    if standing.winner is None:
+        return "Match: you {}, Psion {}, first to {}".format(*standing.won, standing.target)
+    takes = "You take" if standing.winner == YOU else "Psion takes"
+    return f"{takes} the match, {max(standing.won)} to {min(standing.won)}"
+
+
+def match(state: AppState) -> Form:
+    choices, record = SettingLines(state, "rules", "level"), state.folder.record()
+    length = Choice("Best of", [f"{games} games" for games in _LENGTHS])
+    notes = [
+        Label("A skunk counts as two games."),
+        Label(f"Matches won: you {record.matches(YOU)}, Psion {record.matches(PSION)}"),
+    ]
+
+    def accept(key: Key) -> None:
+        state.change(choices.changes())
+        state.start(best_of=_LENGTHS[length.value])
+
+    return Form(GameDialog("New match", [length, *choices.lines, *notes]), accept)
+
+
+def position(state: AppState) -> Form:
+    choices = SettingLines(state, "rules", "level")
+    scores = [TypedNumber(GAME_HOLE - 1, "0") for _ in NAMES]
+    box = Choice(
+        Rules(state.settings.rules).box_name.capitalize(), ("Cut for it", "Yours", "Psion's")
+    )
+
+    def accept(key: Key) -> None:
+        state.change(choices.changes())
+        yours, psions = (score.value or 0 for score in scores)
+        state.start(position=Start((None, YOU, PSION)[box.value], (yours, psions)))
+
+    lines = [*map(NumberLine, NAMES, scores), box, *choices.lines]
+    return Form(GameDialog("Practise from these scores", lines), accept)

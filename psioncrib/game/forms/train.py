@@ -1,0 +1,81 @@
+"""Training, on the LCD."""
+
+from dataclasses import replace
+
+from psioncrib.cribbage.cards import labels
+from psioncrib.cribbage.scoring import total
+from psioncrib.game.forms.coach import lesson
+from psioncrib.game.forms.form import Form
+from psioncrib.game.forms.pages import ROWS, Sheets, sheet
+from psioncrib.game.forms.widgets import GameDialog, buttons, table
+from psioncrib.game.narration import tally
+from psioncrib.game.state import AppState
+from psioncrib.game.training import DRILLS, Course, Session, is_right
+from psioncrib.keys import Code, Key
+from psioncrib.ui.fields import Choice, RefusalError
+
+_TITLES = {name: name.capitalize() for name in DRILLS} | {"errors": "Your own errors"}
+_MINUTES = (1, 2, 5, 10, 20)
+_HINTS = [("Enter", "next"), ("←→", "more"), ("Esc", "stop")]
+
+
+def choose(state: AppState) -> Form:
+    drill, offered, seed = state.course
+    lengths = sorted({*_MINUTES, offered})
+    drills = Choice("Practise", [*_TITLES.values()], DRILLS.index(drill))
+    minutes = Choice("Minutes", [*map(str, lengths)], lengths.index(offered))
+    return Form(
+        GameDialog("Train", [drills, minutes]),
+        lambda _: state.train(Course(DRILLS[drills.value], lengths[minutes.value], seed)),
+    )
+
+
+def verdict(state: AppState) -> Form:
+    session = state.session
+    if not (session and session.answered):
+        raise RefusalError("Nothing has been answered")
+    decision = session.marked[-1]
+    if decision.kind == "count":
+        form = _counted(session)
+    else:
+        words = "Right:" if not decision.error else "Close:" if is_right(decision) else "Better:"
+        form = lesson(words, session.in_play, decision)
+    return form._replace(
+        accept=lambda _: session.go_on(), cancel=session.stop, hot_keys="x", hints=_HINTS
+    )
+
+
+def _counted(session: Session) -> Form:
+    decision, found = session.marked[-1], session.in_play.game.next_count()
+    worth = total(found) or "nothing"
+    title = f"Right: {worth}" if is_right(decision) else f"It holds {worth}, not {decision.chosen}"
+    summary = sheet(title, [f"{name} {points}" for name, points in tally(found)])
+    calls = [f"{one.name.capitalize()} {labels(one.cards)}: {one.points}" for one in found]
+    details = [sheet("In full", calls[n : n + ROWS]) for n in range(0, len(calls), ROWS)]
+    sheets = Sheets(summary, *details) if len(details) > 1 else Sheets(sheet(title, calls))
+    shown = replace(session.table(), claim=None, total=total(found))
+    return Form(sheets, about_cards=True, backdrop=lambda: shown, passing=True)
+
+
+def trained(state: AppState) -> Form:
+    session = state.session
+    if not (session and session.ended):
+        raise RefusalError("No training has ended")
+    marked = session.marked
+    cost = f"{sum(one.cost for one in marked) / len(marked):.2%}" if marked else "-"
+    rows = table(
+        ("Right", f"{session.right} of {len(marked)}"),
+        ("Cost per decision", cost),
+        ("Errors to come back", str(session.outstanding)),
+    )
+    choices = buttons(enter="Again", esc="Done", x="Exit")
+
+    def leave() -> None:
+        state.session = None
+
+    def accept(key: Key) -> str | None:
+        leave()
+        return "train" if key.code == Code.ENTER else "exit"
+
+    dialog = GameDialog(f"Training: {_TITLES[session.course.drill].lower()}", [*rows, choices])
+    return Form(dialog, accept, leave, decides=True)

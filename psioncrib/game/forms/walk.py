@@ -1,0 +1,165 @@
+"""Review at the table: the finished deals, a move at a time."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from psioncrib.cribbage.cards import labels
+from psioncrib.cribbage.events import Count, Throw
+from psioncrib.cribbage.rules import Rules
+from psioncrib.cribbage.scoring import count, total
+from psioncrib.game.forms.form import Form
+from psioncrib.game.forms.pages import Leaves
+from psioncrib.game.in_play import GO_ON
+from psioncrib.game.narration import tally
+from psioncrib.game.paint.studies import listed
+from psioncrib.game.scene import NAMES, OWNERS, PSION, YOU, OpenTable
+from psioncrib.game.state import AppState
+from psioncrib.keys import Code, Key
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.fields import RefusalError
+
+if TYPE_CHECKING:
+    from psioncrib.cribbage.walk import Moment
+
+_HINTS = [
+    *(("←→", "move"), ("E", "next error"), ("R", "retry"), ("Esc", "back")),
+    *(("↑↓", "list"), ("PgUp PgDn", "deal")),
+]
+
+
+def walk(state: AppState) -> Form:
+    """Of the game at the table or, if that has no finished deal, of the last in the record."""
+    from psioncrib.cribbage.walk import moments  # NumPy would hold up the first frame.
+
+    save = state.playing().save() if state.in_play or state.session else state.to_review
+    found = list(moments(save.game())) if save else []
+    if not (found or state.to_review) and (save := state.folder.last_finished()):
+        found = list(moments(save.game()))
+        state.notice = "Your last finished game"
+    if not (save and found):
+        raise RefusalError("Finish a deal first")
+    walker = Walker(found, save.rules)
+    if save.game().winner is None:
+        walker.go_to(walker.deals[-1])
+    return Form(
+        walker,
+        lambda _: state.retry(save, found[walker.at].number),
+        backdrop=walker.scene,
+        hot_keys="x",
+        hints=_HINTS,
+    )
+
+
+class Walker(Leaves):
+    def __init__(self, moments: Sequence["Moment"], rules: Rules) -> None:
+        super().__init__(len(moments))
+        self._moments = moments
+        self._box = rules.box_name
+        self._scrolled = 0
+        self.deals = [n for n, one in enumerate(moments) if not n or one.deal > moments[n - 1].deal]
+        self._errors = [
+            number
+            for number, one in enumerate(moments)
+            if one.seat == YOU and one.decision and one.decision.error
+        ]
+
+    @property
+    def place(self) -> list[int]:
+        return [self.at, self._scrolled]
+
+    def go_to(self, first: int, second: int = 0) -> None:
+        """A move, and how far its list is scrolled."""
+        self.at = min(max(first, 0), self.count - 1)
+        self._scrolled = max(min(second, len(self._moments[self.at].options)), 0)
+
+    def press(self, key: Key, canvas: Canvas) -> Key | None:
+        at = self.at
+        moves: dict[int, int] = {
+            **dict.fromkeys((Code.RIGHT, *GO_ON), at + 1),
+            **{Code.LEFT: at - 1, Code.HOME: 0, Code.END: self.count},
+            Code.PAGEUP: max((first for first in self.deals if first < at), default=0),
+            Code.PAGEDOWN: min((first for first in self.deals if first > at), default=self.count),
+        }
+        if key.code in moves:
+            self.go_to(moves[key.code])
+        elif key.code == Code.UP:
+            self.go_to(at, self._scrolled - 1)
+        elif key.code == Code.DOWN:
+            moment = self._moments[at]
+            _, further = listed(canvas, len(moment.options), _chosen(moment), self._scrolled)
+            self.go_to(at, self._scrolled + further)
+        elif key.folded == ord("e"):
+            if not self._errors:
+                raise RefusalError("You made no error")
+            self.go_to(next((error for error in self._errors if error > at), self._errors[0]))
+        return key if key.folded in (Code.ESC, ord("r")) else None
+
+    def scene(self) -> OpenTable:
+        moment = self._moments[self.at]
+        box = f"{OWNERS[moment.dealer]} {self._box}"
+        heading, options = _choices(moment) if moment.options else _no_choices(moment)
+        return OpenTable(
+            title=self._title(moment),
+            boards=[
+                "Deal {}, {}: you {}, Psion {}".format(moment.deal, box, *moment.scores),
+                "Deal {}: {}-{}".format(moment.deal, *moment.scores),
+            ],
+            note=f"Total {count(moment.pile)}" if moment.pile else box.capitalize(),
+            rows=[
+                (NAMES[PSION], moment.hands[PSION]),
+                (NAMES[YOU], moment.hands[YOU]),
+                (self._box.capitalize(), moment.box),
+                ("Play" if moment.pile else "", moment.pile),
+            ],
+            starter=moment.starter,
+            lit=frozenset(moment.cards),
+            heading=heading,
+            options=options,
+            chosen=_chosen(moment),
+            scrolled=self._scrolled,
+            chances=[each.chance for each in self._moments],
+            errors=frozenset(self._errors),
+            at=self.at,
+        )
+
+    def _title(self, moment: "Moment") -> str:
+        seat, move, decision = moment.seat, moment.move, moment.decision
+        if isinstance(move, Count):
+            shown = self._box if moment.cards == moment.box else "hand"
+            return f"{OWNERS[seat].capitalize()} {shown} holds {total(moment.combinations)}"
+        verb = "throw" if isinstance(move, Throw) else "play" if moment.pile else "lead"
+        words = f"{NAMES[seat]} {verb}{'s' * (seat == PSION)} {labels(sorted(moment.cards))}"
+        if decision and decision.error:
+            return f"{words}: {'costly' if decision.costly else 'a slip'}"
+        return f"{words}: best" if decision else words
+
+
+def _chosen(moment: "Moment") -> int | None:
+    taken = (n for n, value in enumerate(moment.options) if set(value.cards) == set(moment.cards))
+    return next(taken, None)
+
+
+_List = tuple[Sequence[str], list[Sequence[str]]]
+
+
+def _choices(moment: "Moment") -> _List:
+    """What each would have cost whoever was choosing."""
+    best = moment.options[0]
+    rows: list[Sequence[str]] = [
+        (
+            labels(value.cards),
+            f"{value.points - best.points:+.1f}",
+            f"{value.chance - best.chance:+.1%}",
+        )
+        for value in moment.options[1:]
+    ]
+    return ("Choices", "Points", "Win"), [(labels(best.cards), "", f"{best.chance:.1%}"), *rows]
+
+
+def _no_choices(moment: "Moment") -> _List:
+    if not isinstance(moment.move, Count):
+        return ("No choice", "", ""), []
+    rows: list[Sequence[str]] = [(name, "", str(n)) for name, n in tally(moment.combinations)]
+    if (decision := moment.decision) and decision.chosen != decision.best:
+        rows.append((f"You said {decision.chosen}", "", f"{0 - decision.cost:+.1%}"))
+    return ("The count", "", str(total(moment.combinations))), rows

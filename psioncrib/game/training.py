@@ -1,0 +1,136 @@
+"""A training session: positions one after another, until the time is up."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import count
+from math import ceil
+from typing import TYPE_CHECKING, NamedTuple
+
+from psioncrib.cribbage.cards import labels
+from psioncrib.cribbage.events import Count
+from psioncrib.cribbage.game import Phase
+from psioncrib.cribbage.rules import Level, Rules
+from psioncrib.cribbage.seeds import derived_number
+from psioncrib.game.in_play import GameInPlay
+from psioncrib.game.scene import YOU, Announcement, Table
+from psioncrib.game.storage.answers import Answers, Lessons, name_of
+from psioncrib.game.storage.saved_game import ID_LENGTH, SavedGame
+from psioncrib.keys import Code, Key
+from psioncrib.ui.fields import RefusalError
+
+if TYPE_CHECKING:
+    from psioncrib.cribbage.review import Decision
+
+FRESH = {"throws": Phase.THROW, "counting": Phase.SHOW, "pegging": Phase.PLAY}
+DRILLS = (*FRESH, "errors")
+MINUTES = 5
+_BETWEEN = 3  # Positions that are asked before one that was missed comes back
+
+
+class Course(NamedTuple):
+    drill: str = DRILLS[0]
+    minutes: int = MINUTES
+    seed: int | None = None
+
+
+def fresh_positions(drill: str, rules: Rules, seed: int) -> Iterator[SavedGame]:
+    from psioncrib.cribbage.drills import position  # NumPy would hold up the first frame.
+
+    for number in count():
+        own = derived_number(seed, f"{drill} {rules} {number}", 16**ID_LENGTH)
+        game = position(FRESH[drill], rules, own)
+        save = SavedGame(f"{own:0{ID_LENGTH}x}", rules, game.seed, Level.CLUB, start=game.start)
+        yield replace(save, practice=True, moves=tuple(game.moves))
+
+
+def is_right(decision: "Decision") -> bool:
+    """A count must be exact, but a card need only be nearly the best."""
+    return decision.chosen == decision.best if decision.kind == "count" else not decision.costly
+
+
+class Session:
+    def __init__(
+        self,
+        course: Course,
+        positions: Iterator[SavedGame],
+        lessons: Lessons,
+        answers: Answers,
+        clock: Callable[[], float],
+    ) -> None:
+        self.course = course
+        self.marked: list[Decision] = []
+        self.answered = False  # The position that is on the table
+        self.ended = False
+        self._positions = positions
+        self._lessons = lessons
+        self._answers = answers
+        self._again: list[tuple[int, SavedGame]] = []  # Each with when it is due
+        self._clock = clock
+        first = next(positions, None)
+        if first is None:
+            raise RefusalError("You have no errors to put right")
+        self._pose(first)
+        self._deadline = clock() + 60 * course.minutes
+
+    @property
+    def right(self) -> int:
+        return sum(map(is_right, self.marked))
+
+    @property
+    def outstanding(self) -> int:
+        """Positions that were missed here, and are still to be put right."""
+        return len(self._answers.missed)
+
+    def table(self) -> Table:
+        minutes = ceil(max(self._deadline - self._clock(), 0) / 60)
+        left = f"{minutes} min left" if minutes else "Time is up"
+        tally = f"{self.right} of {len(self.marked)} right. " if self.marked else "Esc stops. "
+        view = self.in_play.game.view(YOU)
+        # At the table, the player would have seen these go.
+        gone = labels(card for _, card in view.plays[: len(view.plays) - len(view.pile)])
+        calls = [Announcement(f"Gone: {gone}", gone)] if gone and self.in_play.choosing else []
+        return replace(self.in_play.table(), calls=tuple(calls), caption=tally + left)
+
+    def press(self, key: Key) -> None:
+        from psioncrib.cribbage.review import price
+
+        if key.code == Code.ESC and not self.in_play.picker.thrown:
+            self.stop()
+            return
+        if key.code in (Code.BACKSPACE, Code.DELETE) and self.in_play.choosing:
+            self.in_play.picker.take_back()
+            return
+        move = self.in_play.decide(key)
+        if move == Count():
+            raise RefusalError("Type a count first")
+        if move and (decision := price(self.in_play.game, move)):
+            self._mark(decision)
+
+    def stop(self) -> None:
+        self.ended = True
+
+    def go_on(self) -> None:
+        waiting = self._again and self._again[0][0] <= len(self.marked)
+        if self._clock() >= self._deadline:
+            self.ended = True
+        elif not waiting and (position := next(self._positions, None)):
+            self._pose(position)
+        elif self._again:
+            self._pose(self._again.pop(0)[1])
+        else:
+            self.ended = True
+
+    def _pose(self, position: SavedGame) -> None:
+        self._position, self.in_play, self.answered = position, GameInPlay.posed(position), False
+
+    def _mark(self, decision: "Decision") -> None:
+        self.marked.append(decision)
+        self.answered, position = True, self._position
+        if not is_right(decision):
+            self._answers.miss(position)
+            self._again.append((len(self.marked) + _BETWEEN, position))
+        elif self.course.drill not in FRESH or name_of(position) in self._answers.missed:
+            self._answers.learn(position)
+        else:
+            return
+        self._lessons.keep(self._answers)
