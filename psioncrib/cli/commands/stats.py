@@ -114,7 +114,7 @@ def _plot(costs: list[Costs], games: int) -> None:
     out = console()
     charset = Charset(unicode=out.encoding.startswith("utf"))
     out.print(
-        f"\n Cost per decision in your chance of winning: {counted(len(costs), 'game')}, oldest first"
+        f"\n Chance of winning lost per decision: {counted(len(costs), 'game')}, oldest first"
     )
     for kind, spent in by_skill(costs).items():
         if (whole := added(spent)).decisions:
