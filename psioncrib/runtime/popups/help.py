@@ -30,7 +30,7 @@ class HelpFile:
         return 0
 
     def show(self, number: int, index: int) -> None:
-        """The Index lists the topics that are under page `index`. The machine reports no failure."""
+        """The Index lists the topics under page `index`. The machine reports no failure."""
         process, topic = self._process, self._topic(number)
         if topic is None:
             process.note(f"resource {number} is no page of help")
