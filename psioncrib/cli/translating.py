@@ -1,6 +1,6 @@
 """Translates a source file, and shows what is wrong with it as a compiler would."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator import Listing, translate_text
 from psioncrib.opl.translator.diagnostics import MAX_ERRORS, Diagnostic, TranslationError
 from psioncrib.opl.translator.icons import check_icon
-from psioncrib.opl.translator.neighbours import Neighbours, read_named
+from psioncrib.opl.translator.neighbours import Neighbours, Tree, read_named
 from psioncrib.opl.translator.source import decode_source
 from psioncrib.opl.words import capitals
 
@@ -43,20 +43,24 @@ class Attempt(NamedTuple):
     diagnostics: list[Diagnostic]  # Warnings if it was built, and otherwise errors
 
 
-def in_containers(inputs: Sequence[Input]) -> dict[PurePath, bytes]:
-    return {PurePath(each.label): each.data for each in inputs if each.is_member}
+def in_containers(inputs: Sequence[Input]) -> Tree:
+    return Tree({PurePath(each.label): each.data for each in inputs if each.is_member})
 
 
-def attempt(given: Input, choices: Choices, members: Mapping[PurePath, bytes]) -> Attempt:
+def attempt(given: Input, choices: Choices, members: Tree) -> Attempt:
     """`members` are the files of any container that it is in. What is raised does not name it."""
     label = PurePath(given.label)
-    folder = given.path.parent if given.path else label.parent if label in members else Path()
+    folder = given.path.parent if given.path else label.parent if given.is_member else Path()
     neighbours = Neighbours(folder, members, choices.include_folders)
 
     def read_icon(name: str) -> bytes:
         if choices.icon is None:
             return neighbours.icon(name)
         return check_icon(choices.icon.name, read_named(choices.icon))
+
+    def read_header(name: str, includer: str) -> tuple[str, str | bytes]:
+        found, data = neighbours.header(name, includer)
+        return found, decode_source(data, choices.encoding) if choices.encoding else data
 
     name = choices.source_name
     if name is None:
@@ -73,7 +77,7 @@ def attempt(given: Input, choices: Choices, members: Mapping[PurePath, bytes]) -
             choices.target,
             name,
             read_icon,
-            read_header=neighbours.header,
+            read_header=read_header,
             defines=dict(choices.defines),
             default_icon=choices.icon.name if choices.icon else None,
         )

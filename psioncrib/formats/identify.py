@@ -34,6 +34,7 @@ PROGRAMS = (objectfile.SIGNATURE, native.SIGNATURE)
 MAX_ZIP_SIZE = 512 << 20
 MAX_IMAGE_SIZE = 16 << 20  # The largest pack has half of this.
 _CHIP = 32 << 10  # Every ROM and pack is some number of these.
+_LARGEST_NATIVE = 192 << 10  # A header, code and data, of 64 KB each
 _CLUES = (*READERS, signatures.SOUND, signatures.ROM_DIRECTORY)
 
 _UNPACK = "unpack it, then give the folder"
@@ -141,7 +142,7 @@ def worth_opening(head: bytes, size: int) -> bool:
         return size <= MAX_ZIP_SIZE
     # Other files may follow a program and be part of it, so only its size gives an image away.
     if head.startswith(PROGRAMS) and size % _CHIP:
-        return False
+        return head.startswith(native.SIGNATURE) and _LARGEST_NATIVE < size <= MAX_IMAGE_SIZE
     return size <= MAX_IMAGE_SIZE and (size % _CHIP == 0 or not _foreign(head))
 
 

@@ -36,6 +36,10 @@ def read_sound(data: bytes) -> Wve:
             "a sound with no whole header" if data.startswith(SIGNATURE) else "not a sound file"
         )
     problems = Problems()
+    left = len(data) - start
+    if header.count > left == int.from_bytes(header.count.to_bytes(4, "little"), "big"):
+        problems.warnings.append("its header is big-endian, as SoX writes it")
+        header.count, header.silent_ticks, header.repeats = left, 0, 1
     samples = data[start : start + header.count]
     if len(samples) < header.count:
         problems.damage.append(f"truncated: {len(samples):,} of {header.count:,} samples remain")

@@ -146,6 +146,10 @@ def test_an_image_gives_each_file_whatever_it_starts_with(first):
     assert sorted(path[-3:] for path in found) == ["FON", "IMG", "OPA", "PIC", "WVE"]
 
 
+def test_a_dump_of_an_odd_size_is_not_taken_for_the_native_program_at_its_start():
+    assert len(files((native() + TONE).ljust(300_001, b"\xff"))) == 2
+
+
 def test_a_program_with_files_of_its_own_is_no_image():
     for data in (
         CRIBHELP.read_bytes(),

@@ -70,6 +70,12 @@ def test_sounds_data_and_resources_have_the_keys_of_every_other_kind(run):
     assert "a sound, not a program" in run("decompile", ARCHIVES / "TONE.WVE").stderr
 
 
+def test_a_sound_from_sox_is_whole(run):
+    header = b"ALawSoundFile**\0" + bytes.fromhex("0f10 00000003 0000 0001") + bytes(6)
+    (found,) = dumped(run, "-", input=header + b"abc")
+    assert (found["sound"]["samples"], found["sound"]["repeats"], found["damaged"]) == (3, 1, False)
+
+
 def test_data_files_that_the_machines_wrote(run):
     """The first record was erased, and the second changed, which moves it to the end."""
     (mixed,) = dumped(run, "-", input=from_pack_zip("MIXED.ODB") + b"\x1a" * 61)

@@ -4,7 +4,6 @@ import codecs
 import math
 import os
 import sys
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
@@ -25,6 +24,7 @@ from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import ENCODING, FormatError, counted
 from psioncrib.formats.objectfile import MAX_SOURCE_NAME, ObjectFile, read_object_file
 from psioncrib.opl.opcodes import Target
+from psioncrib.opl.translator.neighbours import Tree
 from psioncrib.opl.words import CHARACTERS
 
 _VERDICTS = {
@@ -145,12 +145,10 @@ def translate(files: tuple[str, ...], output: str | None, **chosen: Any) -> None
     members = in_containers(around)
     job = partial(_translate, Choices(**chosen), members)
     # Every worker would be sent all the members, again and again.
-    run_jobs(inputs, job, deliver, parallel_from=math.inf if members else None)
+    run_jobs(inputs, job, deliver, parallel_from=math.inf if members.files else None)
 
 
-def _translate(
-    choices: Choices, members: Mapping[PurePath, bytes], given: Input
-) -> ToolResult[Attempt]:
+def _translate(choices: Choices, members: Tree, given: Input) -> ToolResult[Attempt]:
     # A header or a read-me can hold procedures too, so the content does not tell.
     if given.in_folder and given.place.suffix.lower() != ".opl" and not given.refusal:
         raise WrongKindError("not named .OPL")

@@ -11,18 +11,29 @@ from psioncrib.opl.translator.icons import check_icon
 _DRIVE_DEPTH = 3  # How far below the top of its drive a source may be
 
 
+class Tree:
+    """Files that are not on disk, since they are in a container."""
+
+    def __init__(self, files: Mapping[PurePath, bytes]) -> None:
+        self.files = files
+        self.listings: dict[PurePath, set[str]] = {}
+        for file in files:
+            for path in (file, *file.parents[:-1]):
+                self.listings.setdefault(path.parent, set()).add(path.name)
+
+
 class Neighbours:
     """Letter case, any Psion or DOS drive, and `..` are ignored."""
 
     def __init__(
         self,
         folder: PurePath,
-        files: Mapping[PurePath, bytes] | None = None,
+        tree: Tree,
         include_folders: Sequence[Path] = (),
     ) -> None:
-        """`folder` is the source's: among `files` if there are any, and otherwise on disk."""
+        """`folder` is the source's: on disk if it is a `Path`, and otherwise in `tree`."""
         self._folder = folder
-        self._files = files
+        self._tree = tree
         self._include_folders = include_folders
         self.read: list[Path] = []  # Those on disk
 
@@ -40,7 +51,9 @@ class Neighbours:
         folders, file = _split(name)
         names = [file] if "." in file else [f"{file}.OPL", file]
         places = [self._folder, *self._include_folders]
-        places += [type(self._folder)(includer).parent] * bool(includer)
+        if includer:
+            in_tree = PurePath(includer) in self._tree.files
+            places.append((PurePath(includer) if in_tree else Path(includer)).parent)
         ways = [(place, way) for way in (folders, []) for place in places]
         ways += ((top, folders) for top in self._drive_tops(True) if folders)
         if (path := self._first(ways, names)) is None:
@@ -71,20 +84,18 @@ class Neighbours:
 
     def _listing(self, folder: PurePath) -> list[str]:
         if not isinstance(folder, Path):
-            depth = len(folder.parts)
-            below = (path.parts for path in self._files or ())
-            return [each[depth] for each in below if each[depth:] and each[:depth] == folder.parts]
+            return list(self._tree.listings.get(folder, ()))
         try:
             return [each.name for each in folder.iterdir()]
         except OSError:
             return []
 
     def _is_file(self, path: PurePath) -> bool:
-        return path.is_file() if isinstance(path, Path) else path in (self._files or ())
+        return path.is_file() if isinstance(path, Path) else path in self._tree.files
 
     def _content(self, path: PurePath) -> bytes:
         if not isinstance(path, Path):
-            return (self._files or {})[path]
+            return self._tree.files[path]
         self.read.append(path)
         return read_named(path)
 

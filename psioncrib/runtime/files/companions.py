@@ -58,8 +58,14 @@ class Companions:
         def merit(place: Place) -> tuple[int, ...]:
             return _alike(place[::-1], wanted[::-1]), _alike(place, self._home), -len(place)
 
-        named = (place for place in self.files if place[-1:] == wanted[-1:])
-        return max(named, key=merit, default=None)
+        return max(self._by_name.get(wanted[-1:], ()), key=merit, default=None)
+
+    @cached_property
+    def _by_name(self) -> dict[Place, list[Place]]:
+        named: dict[Place, list[Place]] = {}
+        for place in self.files:
+            named.setdefault(place[-1:], []).append(place)
+        return named
 
 
 def _alike(one: Place, other: Place) -> int:
