@@ -8,7 +8,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import TypeVar
 
-from psioncrib.api.results import Run, RunError
+from psioncrib.api.results import RunError, RunResult
 from psioncrib.cribbage import cards, scoring
 from psioncrib.cribbage.cards import DECK, Card, CardError
 from psioncrib.cribbage.rules import Rules
@@ -19,14 +19,14 @@ from psioncrib.machines import MACHINES
 from psioncrib.opl.decompiler import decompile_module
 from psioncrib.opl.inspect import dialogs
 from psioncrib.opl.opcodes import Target
-from psioncrib.opl.translator import Listing, translate_text
+from psioncrib.opl.translator import ParsedLines, translate_text
 from psioncrib.opl.translator.diagnostics import TranslationError
 from psioncrib.opl.translator.source import decode_source
 
 __all__ = [
     "PsioncribError",
-    "Run",
     "RunError",
+    "RunResult",
     "TranslationError",
     "decompile",
     "find_dialogs",
@@ -95,7 +95,7 @@ def _translate(
     icon: bytes | None,
     includes: Mapping[str, str | bytes] | None,
     warn: Warn,
-) -> tuple[bytes, Listing]:
+) -> tuple[bytes, ParsedLines]:
     def read_icon(name: str) -> bytes:
         if icon is None:
             raise PsioncribError(f"the content of {name} must be given as `icon`")
@@ -127,7 +127,7 @@ def run(
     plain: bool = False,
     clock: datetime | None = None,
     warn: Warn | None = None,
-) -> Run:
+) -> RunResult:
     """Run source, or an OPO or OPA, until it or its keys end. It takes no real time to wait.
 
     Raises RunError for an error that the program does not handle.

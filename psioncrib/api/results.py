@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run:
+class RunResult:
     picture: "Image" = field(repr=False)
     text: str
     files: dict[str, bytes] = field(repr=False)
@@ -20,7 +20,7 @@ class Run:
 class RunError(PsioncribError):
     """An error that the program did not handle. `run` is how things then stood."""
 
-    def __init__(self, message: str, code: int | None, run: Run) -> None:
+    def __init__(self, message: str, code: int | None, run: RunResult) -> None:
         super().__init__(message, code, run)
         self.code = code
         self.run = run

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping
 from datetime import datetime
 
-from psioncrib.api.results import Run, RunError
+from psioncrib.api.results import RunError, RunResult
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import ENCODING
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.graphics.png import to_image
 from psioncrib.host.script import parse_script
 from psioncrib.machines import Machine
-from psioncrib.opl.translator import Listing
+from psioncrib.opl.translator import ParsedLines
 from psioncrib.printable import printable
 from psioncrib.runtime.calendar import EPOCH, from_seconds
 from psioncrib.runtime.call_chain import call_chain
@@ -28,7 +28,7 @@ _DRAWING = dict.fromkeys(range(0x2500, 0x25A0), " ")
 
 def run_module(
     module: ObjectFile,
-    listing: Listing | None,
+    listing: ParsedLines | None,
     keys: str,
     machine: Machine | None,
     files: Mapping[str, str | bytes],
@@ -36,7 +36,7 @@ def run_module(
     plain: bool,
     clock: datetime | None,
     warn: Callable[[str], object],
-) -> Run:
+) -> RunResult:
     start = (clock or START).replace(tzinfo=None)
     if not EPOCH <= start <= from_seconds(-1):
         raise PsioncribError("clock must be from 1970 to 2106")
@@ -58,7 +58,7 @@ def run_module(
     failure = scripted.process.run()
     for note in notes:
         warn(printable(note))
-    result = Run(
+    result = RunResult(
         picture=to_image(scripted.picture()),
         text=paper.text if paper else _words(scripted),
         files={

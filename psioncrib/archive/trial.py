@@ -34,7 +34,7 @@ def try_out(module: ObjectFile, name: str, companions: Companions, script: Scrip
     except Exception as error:  # The rest of what is made of the file is still good.
         return Trial(f"Stopped by a fault in psioncrib, not in the file: {error!r}", failed=True)
     if failure:
-        outcome = f"Stopped after {run.host.now():.1f} s: {failure.summary}."
+        outcome = f"Stopped: {failure.summary}."
     elif run.host.closed:
         outcome = f"Still running after {script.end:g} s."
     else:

@@ -19,7 +19,7 @@ from psioncrib.runtime.files.names import LOCAL, FileName, short_name
 from psioncrib.scripted import machine_for, usual_path
 
 
-class Program(NamedTuple):
+class Runnable(NamedTuple):
     label: str
     file: Path  # It may lead through a container.
     data: bytes  # Of the object file
@@ -30,7 +30,7 @@ class Program(NamedTuple):
     read: tuple[Path, ...]  # The files on disk that it was made from
 
 
-def open_program(argument: str, machine: Machine | None, *, may_ask: bool = False) -> Program:
+def open_program(argument: str, machine: Machine | None, *, may_ask: bool = False) -> Runnable:
     """Source is translated, for `machine` if there is one. Errors name it."""
     if argument == STDIN:
         raise PsioncribError("a program cannot come from standard input, which is its own")
@@ -52,7 +52,7 @@ def open_program(argument: str, machine: Machine | None, *, may_ask: bool = Fals
 
 def _opened(
     given: Input, machine: Machine | None, companions: Companions, around: list[Input]
-) -> Program:
+) -> Runnable:
     data, file = read_bytes(given), given.path or Path(given.label)
     source, read = None, [on_disk(given) or file]
     if data.startswith(SIGNATURE):
@@ -72,11 +72,11 @@ def _opened(
     machine = machine_for(module, machine)
     for damage in filter(None, (given.damage, *module.damage)):
         tell(f"{given.label}: warning: {damage}")
-    return Program(given.label, file, data, module, machine, companions, source, tuple(read))
+    return Runnable(given.label, file, data, module, machine, companions, source, tuple(read))
 
 
 @contextmanager
-def mounted(program: Program, folders: dict[str, Path]) -> Iterator[tuple[FileName, Drives]]:
+def mounted(program: Runnable, folders: dict[str, Path]) -> Iterator[tuple[FileName, Drives]]:
     """The program's full name, and its drives: those given, and its own M: if that is not."""
     leaf = short_name(program.file.name)
     usual = usual_path(program.module, leaf.partition(".")[0])

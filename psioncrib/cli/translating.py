@@ -11,7 +11,7 @@ from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import ENCODING, counted
 from psioncrib.formats.objectfile import MAX_SOURCE_NAME, ObjectFile, build_object_file
 from psioncrib.opl.opcodes import Target
-from psioncrib.opl.translator import Listing, translate_text
+from psioncrib.opl.translator import ParsedLines, translate_text
 from psioncrib.opl.translator.diagnostics import MAX_ERRORS, Diagnostic, TranslationError
 from psioncrib.opl.translator.icons import check_icon
 from psioncrib.opl.translator.neighbours import Neighbours, Tree, read_named
@@ -31,7 +31,7 @@ class Choices(NamedTuple):
 class Built(NamedTuple):
     module: ObjectFile
     data: bytes
-    listing: Listing
+    listing: ParsedLines
     read: list[Path]  # The other files that went into it
     own_name: str  # The source name that it has, unless it is the original
     is_original: bool | None  # None if the source was not decompiled

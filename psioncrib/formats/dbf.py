@@ -30,7 +30,7 @@ HEADER = Struct(
 RECORD = Struct(word=Int16ul, body=Bytes(this.word & 0xFFF))
 
 
-class Record(NamedTuple):
+class StoredRecord(NamedTuple):
     kind: int
     body: bytes
 
@@ -39,7 +39,7 @@ class Record(NamedTuple):
 class DataFile(Checked):
     version: int
     types: bytes  # One for each field. Their names are not stored.
-    records: tuple[Record, ...] = ()  # All after the one that gives the types
+    records: tuple[StoredRecord, ...] = ()  # All after the one that gives the types
     needs_version: int = OLDEST_VERSION
     extension: bytes = b""
 
@@ -52,7 +52,7 @@ def read_data_file(data: bytes, *, padded: bool = False) -> DataFile:
             "a data file with no whole header" if data.startswith(SIGNATURE) else "not a data file"
         )
     problems = Problems()
-    records: list[Record] = []
+    records: list[StoredRecord] = []
     while at < len(data):
         if len(records) == _MAX_RECORDS:
             raise FormatError(f"more records than the limit of {_MAX_RECORDS:,}")
@@ -63,7 +63,7 @@ def read_data_file(data: bytes, *, padded: bool = False) -> DataFile:
         if record is None:
             problems.damage.append(f"truncated in the record at byte {at:,}")
             break
-        records.append(Record(record.word >> 12, record.body))
+        records.append(StoredRecord(record.word >> 12, record.body))
     if not records or records[0].kind != FIELD_TYPES or max(records[0].body, default=0) > STRING:
         raise FormatError("a data file with no list of fields")
     return DataFile(
@@ -76,14 +76,14 @@ def read_data_file(data: bytes, *, padded: bool = False) -> DataFile:
     )
 
 
-def build_record(record: Record) -> bytes:
+def build_record(record: StoredRecord) -> bytes:
     word = record.kind << 12 | len(record.body)
     return build(RECORD, {"word": word, "body": record.body}, "a record")
 
 
 def build_data_file(file: DataFile) -> bytes:
     header = vars(file) | {"first_record": HEADER_SIZE + len(file.extension)}
-    records = (Record(FIELD_TYPES, file.types), *file.records)
+    records = (StoredRecord(FIELD_TYPES, file.types), *file.records)
     return build(HEADER, header, "the header") + b"".join(map(build_record, records))
 
 

@@ -23,7 +23,13 @@ from psioncrib.formats.common import (
     parse_at,
 )
 from psioncrib.formats.procedure import Procedure, build_procedure
-from psioncrib.formats.proctable import ENTRY, TABLE_END, Entry, ProcedureTable, read_procedures
+from psioncrib.formats.proctable import (
+    ENTRY,
+    TABLE_END,
+    ProcedureTable,
+    TableEntry,
+    read_procedures,
+)
 from psioncrib.machines import BY_VERSION, S3A
 
 SIGNATURE = b"OPLObjectFile**\0"
@@ -121,7 +127,7 @@ def build_object_file(module: ObjectFile) -> bytes:
     bodies, table = [], []
     for procedure in module.procedures:
         bodies.append(build_procedure(procedure, series_3a=module.series_3a))
-        entry = Entry(procedure.name, offset, procedure.line)
+        entry = TableEntry(procedure.name, offset, procedure.line)
         table.append(build(ENTRY, entry, f"the name or line of procedure {procedure.name}"))
         offset += len(bodies[-1])
     table.append(TABLE_END)

@@ -18,18 +18,18 @@ MAX_HEADER_SIZE = MAX_CODE_SIZE = 0xFFFF
 TOO_MANY = f"more procedures than the limit of {MAX_PROCEDURES:,}"
 
 
-class Entry(NamedTuple):
+class TableEntry(NamedTuple):
     name: str
     offset: int
     line: int
 
 
-ENTRY = Row(Entry, "IH").one()
+ENTRY = Row(TableEntry, "IH").one()
 TABLE_END = b"\0\0"
 
 
 class ProcedureTable(NamedTuple):
-    entries: list[Entry]
+    entries: list[TableEntry]
     start: int
     end: int | None  # None if the file ends first.
     one_zero: bool = False  # Psion's translators end the table with two, and some others with one.
@@ -116,7 +116,7 @@ class _ProcedureReader:
             self.problems.warnings.append(
                 f"the procedure table is at byte {start:,}, but the header says {stated:,}"
             )
-        entries: list[Entry] = []
+        entries: list[TableEntry] = []
         offset = start
         linked = {procedure.offset for procedure in chain}
         while True:
@@ -184,21 +184,21 @@ class _ProcedureReader:
 
     @staticmethod
     def _runs_on(
-        procedure: Procedure, entries: dict[int, Entry], table: ProcedureTable, limit: int
+        procedure: Procedure, entries: dict[int, TableEntry], table: ProcedureTable, limit: int
     ) -> bool:
         """Whether the bytes up to `limit` belong to nothing else that the table lists."""
         return table.end is not None and not any(
             offset in entries for offset in range(_end(procedure), limit)
         )
 
-    def _check_header_size(self, entry: Entry, procedure: Procedure) -> None:
+    def _check_header_size(self, entry: TableEntry, procedure: Procedure) -> None:
         if self.series_3a:
             start = procedure.offset + HEADER_SIZE.sizeof()
             stated = int.from_bytes(self.data[procedure.offset : start], "little")
             if stated != (size := procedure.code_offset - start):
                 self._warn(entry, f"has a header of {size:,} bytes, but says {stated:,}")
 
-    def _warn(self, entry: Entry, words: str) -> None:
+    def _warn(self, entry: TableEntry, words: str) -> None:
         self.problems.warnings.append(f"procedure {entry.name} {words}")
 
 

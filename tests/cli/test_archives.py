@@ -88,7 +88,7 @@ def test_data_files_that_the_machines_wrote(run):
 
 def test_a_long_field_is_joined_and_a_wide_record_is_listed(run):
     body = b"\3one\5\x14 two" + b"\1x" * 40
-    data = (ARCHIVES / "DATA3.DBF").read_bytes() + dbf.build_record(dbf.Record(1, body))
+    data = (ARCHIVES / "DATA3.DBF").read_bytes() + dbf.build_record(dbf.StoredRecord(1, body))
     assert dumped(run, "-", input=data)[0]["data"]["records"][2] == ["one two", *"x" * 40]
     assert "Record 3\n    Name: one two\n" in run("dump", "-", input=data).stdout
 

@@ -100,7 +100,9 @@ def test_no_text_in_a_csv_is_a_formula(extract, here):
         "a;+44 1",
         "é-=",
     ]
-    records = (dbf.Record(1, bytes([len(t)]) + t.encode("cp850") + b"\xfb\xff") for t in texts)
+    records = (
+        dbf.StoredRecord(1, bytes([len(t)]) + t.encode("cp850") + b"\xfb\xff") for t in texts
+    )
     extract(
         {"A.ODB": dbf.build_data_file(dbf.DataFile(version=0, types=b"\3\0", records=(*records,)))}
     )

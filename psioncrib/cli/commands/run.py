@@ -11,7 +11,7 @@ import click
 from psioncrib.cli.destination import refuse_replacing
 from psioncrib.cli.keys_option import parse_keys
 from psioncrib.cli.output import tell
-from psioncrib.cli.programs import Program, mounted, open_program
+from psioncrib.cli.programs import Runnable, mounted, open_program
 from psioncrib.cli.rom_option import rom_look, rom_option, stored_rom
 from psioncrib.host.plain import PlainHost, Streams
 from psioncrib.host.script import Script, ScriptHost
@@ -183,7 +183,7 @@ def _photograph(path: Path, screen: Screen | None, machine: Machine) -> None:
     write_atomically(path, to_png(screen.picture() if screen else Picture.blank(*machine.size)))
 
 
-def _report(program: Program, failure: Failure) -> None:
+def _report(program: Runnable, failure: Failure) -> None:
     from psioncrib.runtime.call_chain import call_chain
 
     sys.stdout.flush()

@@ -11,13 +11,13 @@ from construct import Array, Int32ul
 
 from psioncrib.formats import fon, native, objectfile, pic, wve
 from psioncrib.formats.common import MAX_FILE_SIZE, parse_at
-from psioncrib.formats.containers.member import Allowance, Member
+from psioncrib.formats.containers.member import Allowance, InnerFile
 
 _Extent = tuple[int, str] | None  # A file's size, and the extension for its kind
 _TELLING = 128  # A header has its checksums by here.
 
 
-def carve(data: bytes, allowance: Allowance, known: Sequence[Member] = ()) -> list[Member]:
+def carve(data: bytes, allowance: Allowance, known: Sequence[InnerFile] = ()) -> list[InnerFile]:
     """Those that do not start within a `known` one. Each is named after its offset."""
     taken = bytearray(len(data) if known else 0)
     for member in known:
@@ -31,7 +31,7 @@ def carve(data: bytes, allowance: Allowance, known: Sequence[Member] = ()) -> li
         extent = None if known and taken[start] else _MEASURES[match[0]](data, start)
         if extent and extent[0] <= MAX_FILE_SIZE:
             at = max(start + extent[0], at)
-            found.append(Member((f"{start:06X}.{extent[1]}",), data[start:at], start))
+            found.append(InnerFile((f"{start:06X}.{extent[1]}",), data[start:at], start))
             allowance.take(len(found[-1].data), 0)
     # A small chip shows more than once in a dump, and then so do its files.
     listed = {member.data[:_TELLING] for member in known}

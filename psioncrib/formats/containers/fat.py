@@ -12,7 +12,7 @@ from psioncrib.formats.containers.member import (
     MAX_FOLDERS,
     Allowance,
     Container,
-    Member,
+    InnerFile,
     dos_name,
     dos_time,
 )
@@ -70,7 +70,7 @@ class _Disk:
         self._unread = set(range(_FIRST_CLUSTER, _FIRST_CLUSTER + min(clusters, 0xFFF4)))
         self.damage: list[str] = []
 
-    def walk(self, folder: tuple[str, ...], listing: bytes) -> Iterator[Member]:
+    def walk(self, folder: tuple[str, ...], listing: bytes) -> Iterator[InnerFile]:
         step = ENTRY.sizeof()
         slots = (listing[at : at + step] for at in range(0, len(listing) - step + 1, step))
         for slot in takewhile(lambda slot: slot[0], slots):
@@ -89,11 +89,11 @@ class _Disk:
             else:
                 self.damage.append(f"the folder {'/'.join(names)} cannot be read")
 
-    def _file(self, names: tuple[str, ...], entry: Any) -> Member:
+    def _file(self, names: tuple[str, ...], entry: Any) -> InnerFile:
         content = self._chain(entry.cluster)[: entry.size]
         self._allowance.take(len(content), 0)
         short = len(content) < entry.size
-        return Member(
+        return InnerFile(
             names,
             content,
             self._offset(entry.cluster) if content else None,

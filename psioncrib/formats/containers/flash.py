@@ -11,7 +11,7 @@ from psioncrib.formats.containers.member import (
     MAX_FOLDERS,
     Allowance,
     Container,
-    Member,
+    InnerFile,
     dos_name,
     dos_time,
 )
@@ -73,7 +73,7 @@ class _Pack:
         self._allowance.take(0, layout is ENTRY or len(self._seen) > len(self._data) // 16)
         return parse_at(layout, self._data, offset)[0]
 
-    def walk(self, folder: tuple[str, ...], parent: Any) -> Iterator[Member]:
+    def walk(self, folder: tuple[str, ...], parent: Any) -> Iterator[InnerFile]:
         at = _NOWHERE if parent.flags & _NO_NEXT else parent.next
         while at != _NOWHERE:
             entry = self.record(ENTRY, at)
@@ -88,7 +88,7 @@ class _Pack:
                 yield self._file(names, entry)
             at = _NOWHERE if entry.flags & _LAST else entry.sibling
 
-    def _file(self, names: tuple[str, ...], piece: Any) -> Member:
+    def _file(self, names: tuple[str, ...], piece: Any) -> InnerFile:
         parts, offset, modified, whole = [], None, None, False
         while piece:
             if not piece.flags & _NO_REPLACEMENT:
@@ -107,4 +107,4 @@ class _Pack:
             piece = None if whole else self.record(PIECE, piece.next)
         content = b"".join(parts)
         damage = f"the pack has only its first {counted(len(content), 'byte')}" * (not whole)
-        return Member(names, content, offset, modified, damage)
+        return InnerFile(names, content, offset, modified, damage)

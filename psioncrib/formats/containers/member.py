@@ -15,7 +15,7 @@ _FREE_SIZE, _MAX_RATIO = 32 * _MB, 50
 MAX_UNPACKED = 1024 * _MB
 
 
-class Member(NamedTuple):
+class InnerFile(NamedTuple):
     names: tuple[str, ...]  # Its folders and its own, as they are stored: not fit to be a path.
     data: bytes
     offset: int | None = None  # In an image
@@ -26,7 +26,7 @@ class Member(NamedTuple):
 @dataclass(frozen=True)
 class Container(Checked):
     kind: str
-    members: tuple[Member, ...]
+    members: tuple[InnerFile, ...]
 
 
 class OverLimitError(FormatError):

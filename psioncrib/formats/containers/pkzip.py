@@ -11,7 +11,13 @@ from typing import Any
 from construct import Bytes, Const, Int16ul, Int32ul, Struct, this
 
 from psioncrib.formats.common import ENCODING, FormatError, counted, parse_at
-from psioncrib.formats.containers.member import MAX_MEMBERS, Allowance, Container, Member, dos_time
+from psioncrib.formats.containers.member import (
+    MAX_MEMBERS,
+    Allowance,
+    Container,
+    InnerFile,
+    dos_time,
+)
 from psioncrib.formats.containers.old_methods import explode, unshrink
 from psioncrib.formats.identify import MAX_ZIP_SIZE
 
@@ -55,18 +61,20 @@ def read_zip(data: bytes, allowance: Allowance) -> Container:
     return Container("zip archive", tuple(_listed(data, entry, allowance) for entry in files))
 
 
-def _listed(data: bytes, entry: zipfile.ZipInfo, allowance: Allowance) -> Member:
+def _listed(data: bytes, entry: zipfile.ZipInfo, allowance: Allowance) -> InnerFile:
     header, start = None, 0
     if 0 <= entry.header_offset < len(data):
         header, start = parse_at(LOCAL_HEADER, data, entry.header_offset)
     if header is None:
-        return Member(_names(entry.orig_filename), b"", damage="not where the zip says that it is")
+        return InnerFile(
+            _names(entry.orig_filename), b"", damage="not where the zip says that it is"
+        )
     allowance.take(header.name_size, 0)
     header.crc, header.packed_size, header.size = entry.CRC, entry.compress_size, entry.file_size
     return _member(header, data, start + header.extra_size)
 
 
-def _recover(data: bytes, allowance: Allowance) -> Iterator[Member]:
+def _recover(data: bytes, allowance: Allowance) -> Iterator[InnerFile]:
     """By the local headers, as when a download broke off."""
     at = 0
     while (at := data.find(_LOCAL, at)) >= 0:
@@ -85,7 +93,7 @@ def _recover(data: bytes, allowance: Allowance) -> Iterator[Member]:
         at = start + header.packed_size
 
 
-def _member(header: Any, data: bytes, start: int) -> Member:
+def _member(header: Any, data: bytes, start: int) -> InnerFile:
     packed = data[start : start + header.packed_size]
     content, damage = b"", ""
     if header.flags & _ENCRYPTED:
@@ -98,7 +106,7 @@ def _member(header: Any, data: bytes, start: int) -> Member:
     elif zlib.crc32(content) != header.crc:
         damage = "fails the zip's CRC check"
     modified = dos_time(header.date, header.time)
-    return Member(_names(_decoded(header.name)), content, modified=modified, damage=damage)
+    return InnerFile(_names(_decoded(header.name)), content, modified=modified, damage=damage)
 
 
 def _unpack(header: Any, packed: bytes) -> bytes | None:

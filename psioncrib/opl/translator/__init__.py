@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _MAX_ICON = 32767
 
 
-class Listing(NamedTuple):
+class ParsedLines(NamedTuple):
     """The lines that were parsed."""
 
     lines: list[str]
@@ -39,7 +39,7 @@ class Listing(NamedTuple):
 class Translation(NamedTuple):
     module: ObjectFile
     warnings: list[Diagnostic]
-    listing: Listing
+    listing: ParsedLines
     fingerprint: Fingerprint | None  # Of the file that the source was decompiled from
 
 
@@ -99,7 +99,10 @@ def translate_text(
         appended=appended,
     )
     return Translation(
-        module, in_order(report.warnings), Listing(lines, report.origins), Fingerprint.read(lines)
+        module,
+        in_order(report.warnings),
+        ParsedLines(lines, report.origins),
+        Fingerprint.read(lines),
     )
 
 

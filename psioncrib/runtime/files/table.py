@@ -87,7 +87,7 @@ class Table:
         draft = self._writable()
         if self.count == _MAX_RECORDS:
             raise OplError(Err.RANGE)
-        record = dbf.build_record(dbf.Record(dbf.DATA, b"".join(self.fields)[:0xFFF]))
+        record = dbf.build_record(dbf.StoredRecord(dbf.DATA, b"".join(self.fields)[:0xFFF]))
         draft.change(draft.size + len(record))
         self.index, self._altered = self.count, {}
         self._records.append(record)

@@ -34,7 +34,7 @@ class EnvironmentVariables:
         bodies = [b"".join(_counted(*pair)) for pair in values.items()]
         if sum(map(len, bodies)) > _ROOM:
             raise OplError(Err.NO_MEMORY)
-        records = tuple(dbf.Record(dbf.DATA, body) for body in bodies)
+        records = tuple(dbf.StoredRecord(dbf.DATA, body) for body in bodies)
         file = dbf.DataFile(version=self._process.machine.version, types=_TYPES, records=records)
         self._process.files.write(PATH, dbf.build_data_file(file))
         self.values = values
