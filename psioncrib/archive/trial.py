@@ -26,7 +26,7 @@ def try_out(module: ObjectFile, name: str, companions: Companions, script: Scrip
     path = usual_path(module, "").with_leaf(short_name(name))
     try:
         drives = Drives(dict(memory_drives("ABM")), companions)
-        run = ScriptedRun(module, path, drives, script, note=notes.append)
+        run = ScriptedRun(module, path, drives, script, note=notes.append, error_screen=False)
         failure = run.process.run()
         picture = run.picture()
     except PsioncribError as error:
