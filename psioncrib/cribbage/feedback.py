@@ -18,7 +18,9 @@ def why_better(view: View, cards: tuple[Card, ...]) -> tuple[str, ...]:
         causes = [_told(view, value.cards[0]) for value in (best, chosen)]
     if for_skunk := skunk_reasons(view, best, [chosen]):
         return *causes, *for_skunk
-    return *causes, _balance(best, chosen), f"It wins {best.chance:.1%}, not {chosen.chance:.1%}"
+    better, worse = f"{best.chance:.1%}", f"{chosen.chance:.1%}"
+    wins = f"Either wins {better}" if better == worse else f"It wins {better}, not {worse}"
+    return *causes, _balance(best, chosen), wins
 
 
 def _parts(view: View, best: ThrowValue, chosen: ThrowValue) -> list[str]:

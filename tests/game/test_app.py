@@ -184,7 +184,8 @@ def test_every_form_can_be_reached(name, home):
 def test_random_keys_never_crash_stick_or_draw_outside(seed, home):
     chooser = random.Random(seed)
     counting = ("automatic", "manual", "muggins")[seed // 3]
-    player = Player(home=home, screen=SCREENS[seed % 3], counting=counting)
+    extras = {"feedback": "all", "pace": "automatic", "cutting": "manual"} if seed % 2 else {}
+    player = Player(home=home, screen=SCREENS[seed % 3], counting=counting, **extras)
     keys = [*NAMES, "psion+h", "ctrl+x", *HOT_KEYS, *"a25tjqk0y/é", *["enter"] * 25, "esc", "esc"]
     for _ in range(300):
         key = chooser.choice(keys)

@@ -9,27 +9,21 @@ from psioncrib.ui.fields import Label
 from psioncrib.ui.reader import Reader, message
 
 TOPICS = 5
+# Two pages on every screen, as key scripts expect.
 _KEYS = (
     {
         "Choose a card": "Left, Right",
         "Choose by rank": "A 2-9 T J Q K",
-        "Throw, play, go on": "Enter",
-        "Take back, back out": "Esc",
-        "Menu": "F2 or Tab",
-        "Rules": "F1 or ?",
+        "Throw, play, go on, skip": "Enter",
+        "Take back, undo": "Esc, U",
+        "Menu, rules": "Tab, F1",
+        "Exit (it is saved)": "X",
     },
     {
-        "Skip an animation": "Any key",
-        "Exit (the game is saved)": "X",
-        "Hint, review": "H, R",
-        "Undo": "U",
-        "New game, saved games": "N, G",
-        "Walk through, train": "W, D",
-    },
-    {
-        "Statistics, series": "S, E",
-        "Match, progress": "M, P",
-        "Practise from any scores": "F",
+        "Hint, review, walk through": "H, R, W",
+        "Train, play from any scores": "D, F",
+        "New game, match, saved games": "N, M, G",
+        "Statistics, series, progress": "S, E, P",
         "Play, screen, table options": "O, V, C",
         "This game's seed": "I",
     },

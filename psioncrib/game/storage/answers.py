@@ -3,10 +3,13 @@
 Each session has a file of its own in `training/`, so two at once share nothing.
 """
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from psioncrib.cribbage.game import Phase
+from psioncrib.game.scene import YOU
 from psioncrib.game.storage import documents
 from psioncrib.game.storage.files import Files
 from psioncrib.game.storage.index import Finished
@@ -31,7 +34,7 @@ class Answers:
     missed: dict[str, documents.Document] = field(default_factory=dict)  # By name
 
     def miss(self, position: SavedGame) -> None:
-        self.missed[name_of(position)] = position.document()
+        self.missed[name_of(position)] = json.loads(json.dumps(position.document()))  # As read
 
     def learn(self, position: SavedGame) -> None:
         self.missed.pop(name_of(position), None)
@@ -61,14 +64,15 @@ class Lessons:
             missed |= answers.missed
         for name, document in reversed(missed.items()):
             try:
-                yield read_save(document)
+                yield _read_position(document)
             except ValueError as error:
                 self._files.report(f"a position in training/ is damaged ({name[:40]}): {error}")
         for end in range(len(games), 0, -_TOGETHER):
             errors = [
                 (cost, move, game)
                 for game in games[max(end - _TOGETHER, 0) : end]
-                for move, cost in (game.costs.errors if game.costs else ())
+                if game.costs
+                for move, cost in zip(game.costs.errors, game.costs.losses, strict=False)
                 if (name := f"{game.id}/{move}") not in learned and name not in missed
             ]
             for _, move, game in sorted(errors, key=lambda error: -error[0]):
@@ -82,6 +86,14 @@ class Lessons:
             if path.stem not in found and (answers := self._files.read(path, "training", _read)):
                 found[path.stem] = answers
         return sorted(found.values(), key=lambda answers: answers.began)
+
+
+def _read_position(document: documents.Document) -> SavedGame:
+    position = read_save(document)
+    game = position.game()
+    if game.turn != YOU or game.phase in (Phase.CUT, Phase.OVER) or game.view(YOU).forced:
+        raise ValueError("there is nothing to decide")
+    return position
 
 
 def _read(document: documents.Document) -> Answers:

@@ -29,7 +29,8 @@ class Costs(NamedTuple):
     """Of one game, less the decisions that were hinted."""
 
     spent: Sequence[Spent] = (Spent(),) * len(SKILLS)  # In the order of SKILLS
-    errors: Sequence[Sequence[int]] = ()  # Each costly one's move, and its cost in 10,000ths
+    errors: Sequence[int] = ()  # The moves that were costly
+    losses: Sequence[int] = ()  # The chance that each of those gave up, in 1,000ths
 
 
 def added(parts: Sequence[Spent]) -> Spent:

@@ -10,18 +10,19 @@ import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from psioncrib.cribbage.cards import names, parse_card
 from psioncrib.errors import PsioncribError
 from psioncrib.game.storage import documents
 from psioncrib.game.storage.costs import Costs, Spent
 from psioncrib.game.storage.files import require_ordinary
-from psioncrib.game.storage.record import PARTS, BestHand, GameResult
+from psioncrib.game.storage.record import BestHand, GameResult
 
 _PARTS = 64  # Files, so that each game rewrites only a little
 
-_Row = list[Any]  # The file's size and time, the game's id, its result and its costs
+# Four fields with tabs between: the file's time, its size, and in JSON its result and its costs.
+# As text, rows take a tenth of the room, and can be checked and written again without being read.
+_Row = str
 
 
 @dataclass(slots=True)
@@ -40,24 +41,22 @@ class Index:
 
     def get(self, entry: os.DirEntry[str]) -> Finished | None:
         """Unless the file is new, or has changed."""
-        row = self._part(entry.name).get(entry.name)
+        row = self._part(entry.name).get(entry.name, "")
         try:
-            return _from_row(entry.name, row) if row and row[:2] == _stamp(entry) else None
+            return _from_row(entry.name, row) if row.startswith(_stamp(entry)) else None
         except (TypeError, ValueError, LookupError):
             return None
 
     def add(self, entry: os.DirEntry[str], identity: str, result: GameResult) -> Finished:
-        row = [*_stamp(entry), identity, _result_row(result), None]
-        old = self._part(entry.name).get(entry.name)
+        row = f"{_stamp(entry)}{_result_text(identity, result)}\t"
         # A file that has only been copied or touched need not be priced again.
-        if old and old[:1] + old[2:4] == row[:1] + row[2:4]:
-            row[4] = old[-1]
-        self._set(entry.name, row)
+        old, same = self._part(entry.name).get(entry.name, ""), row.partition("\t")[2]
+        self._set(entry.name, row + (old.partition(f"\t{same}")[2] or "null"))
         return self.get(entry) or Finished(identity, entry.name, result)
 
     def put(self, game: Finished) -> None:
         if row := self._part(game.file).get(game.file):
-            self._set(game.file, [*row[:4], game.costs])
+            self._set(game.file, "\t".join([row.rpartition("\t")[0], _text(game.costs)]))
 
     def write(self) -> None:
         while self._folder and self._changes:
@@ -95,41 +94,38 @@ def _number(name: str) -> int:
     return zlib.crc32(os.fsencode(name)) % _PARTS
 
 
-def _stamp(entry: os.DirEntry[str]) -> list[int]:
+def _stamp(entry: os.DirEntry[str]) -> str:
     try:
-        found = entry.stat()
+        found = os.stat(entry)  # noqa: PTH116 - the entry's own method would keep what it found
     except OSError:
-        return [0, 0]
-    return [found.st_size, found.st_mtime_ns]
+        return "\t\t"
+    return f"{found.st_mtime_ns}\t{found.st_size}\t"
 
 
 def _check(games: dict[str, _Row]) -> int:
-    return zlib.crc32(json.dumps(games).encode())
+    return zlib.crc32("\n".join([*games, *games.values()]).encode(errors="replace"))
 
 
 def _checked(document: documents.Document) -> dict[str, _Row]:
     """One sum stands in for checking each field, which would take longer than all the rest."""
     games = documents.field(document, "games", dict)
-    if _check(games) != documents.field(document, "check", int):
+    if set(map(type, games.values())) - {str} or _check(games) != document.get("check"):
         raise ValueError("the sum is wrong")
     return games
 
 
-def _result_row(result: GameResult) -> _Row:
-    return [
-        *(result.finished, result.series, result.level, result.practice, result.scores),
-        *(result.best_hand.points, " ".join(names(result.best_hand.cards))),
-        *([figures[part] for part in PARTS] for figures in (result.points, result.deals)),
-        *(result.hinted, result.exercise, result.match_winner),
-    ]
+def _text(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _result_text(identity: str, result: GameResult) -> str:
+    points, cards = result.best_hand
+    return _text([identity, points, names(cards), *result[:5], *result[6:]])
 
 
 def _from_row(name: str, row: _Row) -> Finished:
-    _, _, identity, facts, costs = row
-    finished, series, level, practice, scores, best, cards, points, deals, *marks = facts
-    hand = BestHand(best, tuple(map(parse_card, cards.split())))
-    points, deals = dict(zip(PARTS, points, strict=True)), dict(zip(PARTS, deals, strict=True))
-    result = GameResult(finished, series, level, practice, scores, hand, points, deals, *marks)
-    return Finished(
-        identity, name, result, costs and Costs([*map(Spent._make, costs[0])], costs[1])
-    )
+    _, _, result, priced = row.split("\t")
+    (identity, points, cards, *facts), costs = json.loads(f"[{result},{priced}]")
+    facts.insert(5, BestHand(points, tuple(map(parse_card, cards))))
+    costs = costs and Costs(tuple(map(Spent._make, costs[0])), costs[1], costs[2])
+    return Finished(identity, name, GameResult._make(facts), costs)

@@ -61,13 +61,13 @@ def _costing(save: SavedGame | None) -> Generator[bool, None, Costs]:
     """A game whose moves cannot be read has no costs."""
     from psioncrib.cribbage.review import decisions_of  # NumPy would hold up the first frame.
 
-    spent, errors = dict.fromkeys(SKILLS, Spent()), []
+    spent, errors = dict.fromkeys(SKILLS, Spent()), {}
     for decision in decisions_of(save.game(), YOU) if save else ():
         if save and decision.number not in save.hinted:
             one = Spent(1, decision.cost, decision.points)
             spent[decision.kind] = added([spent[decision.kind], one])
             if decision.costly:
-                errors.append((decision.number, round(decision.cost * 10_000)))
+                errors[decision.number] = round(decision.cost * 1000)
         yield False
     rounded = [Spent(count, round(cost, 5), round(lost, 2)) for count, cost, lost in spent.values()]
-    return Costs(rounded, errors)
+    return Costs(rounded, [*errors], [*errors.values()])

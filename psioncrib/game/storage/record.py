@@ -1,12 +1,14 @@
 """The results of finished games, and what they add up to."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
+from functools import cached_property
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from psioncrib.cribbage import events as ev
-from psioncrib.cribbage.cards import Card, names, parse_cards
+from psioncrib.cribbage.cards import Card, names, parse_card
 from psioncrib.cribbage.deals import whole_deals
 from psioncrib.cribbage.rules import skunks
 from psioncrib.cribbage.scoring import total
@@ -35,16 +37,17 @@ class BestHand(NamedTuple):
     cards: tuple[Card, ...]  # The starter is last
 
 
-@dataclass(frozen=True)
-class GameResult:
+class GameResult(NamedTuple):
+    """It is kept small, since ten thousand may be read at once."""
+
     finished: str  # ISO time, in UTC
     series: int
     level: str
     practice: bool
-    scores: list[int]  # By seat, as are the lists in `points` and `deals`
+    scores: Sequence[int]  # By seat
     best_hand: BestHand
-    points: dict[str, list[int]]
-    deals: dict[str, list[int]]
+    points: Sequence[int]  # By part and then by seat, as is the next
+    deals: Sequence[int]
     hinted: bool = False
     exercise: bool = False
     match_winner: int | None = None  # If it ended a match that counts
@@ -59,13 +62,20 @@ class GameResult:
 
     def document(self) -> documents.Document:
         points, cards = self.best_hand
-        return asdict(self) | {"best_hand": {"points": points, "cards": names(cards)}}
+        by_part = {
+            name: {part: [figures[_place(part, seat)] for seat in (YOU, PSION)] for part in PARTS}
+            for name, figures in (("points", self.points), ("deals", self.deals))
+        }
+        return self._asdict() | by_part | {"best_hand": {"points": points, "cards": names(cards)}}
+
+
+def _place(part: str, seat: int) -> int:
+    return 2 * list(PARTS).index(part) + seat
 
 
 def result_of(save: SavedGame, ended: datetime, series: int) -> GameResult:
     game = save.game()
-    points = {part: [0, 0] for part in PARTS}
-    deals = {part: [0, 0] for part in PARTS}
+    points, deals = [0, 0] * len(PARTS), [0, 0] * len(PARTS)
     for dealer, pegging, hands, box in whole_deals(game):
         leader = dealer if game.rules.dealer_leads else 1 - dealer
         for part, seat, made in (
@@ -74,8 +84,8 @@ def result_of(save: SavedGame, ended: datetime, series: int) -> GameResult:
             *(("hand", seat, made) for seat, made in enumerate(hands)),
             ("box", dealer, box),
         ):
-            points[part][seat] += made
-            deals[part][seat] += 1
+            points[_place(part, seat)] += made
+            deals[_place(part, seat)] += 1
     best = BestHand(0, ())
     for event in game.events:
         if isinstance(event, ev.Turned):
@@ -96,25 +106,24 @@ def result_of(save: SavedGame, ended: datetime, series: int) -> GameResult:
 def read_result(document: documents.Document) -> GameResult:
     result = documents.field(document, "result", dict)
     best = documents.field(result, "best_hand", dict)
+    cards = tuple(map(parse_card, documents.items(best, "cards", str)))
     return GameResult(
         finished=documents.field(result, "finished", str),
         series=documents.field(result, "series", int),
         level=documents.field(result, "level", str),
         practice=documents.field(result, "practice", bool),
-        scores=_by_seat(result, "scores"),
-        best_hand=BestHand(
-            documents.field(best, "points", int), parse_cards(documents.items(best, "cards", str))
-        ),
-        points={part: _by_seat(documents.field(result, "points", dict), part) for part in PARTS},
-        deals={part: _by_seat(documents.field(result, "deals", dict), part) for part in PARTS},
+        scores=documents.by_seat(result, "scores"),
+        best_hand=BestHand(documents.field(best, "points", int), cards),
+        points=_by_part(documents.field(result, "points", dict)),
+        deals=_by_part(documents.field(result, "deals", dict)),
         hinted=documents.field(result, "hinted", bool, False),
         exercise=documents.field(result, "exercise", bool, False),
         match_winner=documents.seat(result, "match_winner"),
     )
 
 
-def _by_seat(document: documents.Document, name: str) -> list[int]:
-    return list(documents.by_seat(document, name))
+def _by_part(document: documents.Document) -> list[int]:
+    return [figure for part in PARTS for figure in documents.by_seat(document, part)]
 
 
 class Record:
@@ -131,7 +140,7 @@ class Record:
         return Record([result for result in self.results if result.level == level])
 
     def wins(self, seat: int) -> int:
-        return sum(result.winner == seat for result in self.results)
+        return sum(games for (winner, _), games in self._outcomes.items() if winner == seat)
 
     def hinted(self) -> "Record":
         return Record([result for result in self.results if result.hinted])
@@ -146,7 +155,7 @@ class Record:
 
     def skunks(self, seat: int, *, double: bool = False) -> int:
         """Those that `seat` gave. A double skunk is not also a single one."""
-        return sum(r.winner == seat and r.skunks == 1 + double for r in self.results)
+        return self._outcomes[seat, 1 + double]
 
     def rows(self) -> dict[str, list[int]]:
         """By seat."""
@@ -161,8 +170,16 @@ class Record:
         return ["-" if mean is None else f"{mean:.2f}" for mean in means]
 
     def average(self, part: str, seat: int) -> float | None:
-        deals = sum(result.deals[part][seat] for result in self.results)
-        return sum(result.points[part][seat] for result in self.results) / deals if deals else None
+        figure = itemgetter(_place(part, seat))
+        points, deals = (
+            sum(map(figure, map(attrgetter(name), self.results))) for name in ("points", "deals")
+        )
+        return points / deals if deals else None
+
+    @cached_property
+    def _outcomes(self) -> Counter[tuple[int, int]]:
+        """The number of games, by winner and skunks."""
+        return Counter((result.winner, result.skunks) for result in self.results)
 
     @property
     def difference(self) -> int:
