@@ -95,3 +95,15 @@ def test_force_replaces_only_what_an_earlier_run_wrote(run, here, words, names):
     first, second = results
     assert len(first) == len(names) and first.keys() == second.keys()
     assert all(first[name] != second[name] for name in first)
+
+
+@pytest.mark.parametrize("beside_the_original", [False, True])
+def test_an_edit_replaces_our_exact_rebuild_but_not_the_original(run, here, beside_the_original):
+    run("decompile", FLOW, "-o", "X.OPL")
+    if beside_the_original:
+        (here / "X.OPO").write_bytes(FLOW.read_bytes())
+    for _ in range(2):
+        assert run("translate", "X.OPL").exit_code == 0
+    (here / "X.OPL").write_bytes((here / "X.OPL").read_bytes().replace(b"ENDP", b"CLS\r\nENDP", 1))
+    assert run("translate", "X.OPL").exit_code == beside_the_original
+    assert ((here / "X.OPO").read_bytes() == FLOW.read_bytes()) == beside_the_original

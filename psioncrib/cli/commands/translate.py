@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from psioncrib.cli import rebuilt
 from psioncrib.cli.batch import ToolResult, run_jobs
 from psioncrib.cli.destination import (
     STDOUT,
@@ -136,9 +137,12 @@ def translate(files: tuple[str, ...], output: str | None, **chosen: Any) -> None
         refuse_replacing(path, on_disk(given) or STDIN_FD, *built.read)
         if (first := written.setdefault(str(path).casefold(), given.label)) != given.label:
             raise PsioncribError(f"{path}: just made from {first}")
-        if not destination.name and os.path.lexists(path) and (doubt := _not_a_build(path, built)):
+        ours = not os.path.lexists(path) or rebuilt.forget(path)
+        if not (ours or destination.name) and (doubt := _not_a_build(path, built)):
             raise PsioncribError(f"{path}: {doubt}; name it with -o to replace it")
         write_output(path, built.data)
+        if ours and built.is_original:
+            rebuilt.remember(path)
         size = f"{counted(len(built.module.procedures), 'procedure')}, {len(built.data):,} bytes"
         return f"wrote {path}: {size}{_VERDICTS[built.is_original]}"
 
