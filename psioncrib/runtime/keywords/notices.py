@@ -23,7 +23,7 @@ def alert(process: Process, *texts: bytes) -> int:
     return ALERT_KEYS.index(key.code) + 1
 
 
-@keyword("gIPRINT", on=Messages, cost=15_000)
+@keyword("gIPRINT", on=Messages, cost=40_000)
 def g_iprint(messages: Messages, text: bytes, corner: int = Corner.BOTTOM_RIGHT) -> None:
     messages.inform(c_text(text), _corner(corner))
 

@@ -42,12 +42,12 @@ def defaultwin(server: WindowServer, grey: int) -> None:
     server.remake_default_window(grey=grey == 1)
 
 
-@keyword("gSETWIN", on=WindowServer, cost=3000)
+@keyword("gSETWIN", on=WindowServer, cost=18_000)
 def g_setwin(server: WindowServer, x: int, y: int, *size: int) -> None:
     server.place(server.current_id, Rect(x, y, *(size or server.current.picture.size)))
 
 
-@keyword("gVISIBLE", on=WindowServer, cost=500)
+@keyword("gVISIBLE", on=WindowServer, cost=8000)
 def g_visible(server: WindowServer, visible: bool) -> None:
     window = server.window()
     if window.visible != visible:

@@ -43,7 +43,8 @@ def sleep_tenths(process: Process, r: Registers) -> None:
 
 @service(0x0189)
 def sleep_ticks(process: Process, r: Registers) -> None:
-    process.clock.sleep(process.clock.until_tick(r.cx_dx))
+    # An idle machine does not wake in under four ticks.
+    process.clock.sleep(process.clock.until_tick(r.cx_dx and max(r.cx_dx, 4)))
 
 
 @service(0x0C89)
