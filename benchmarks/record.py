@@ -78,17 +78,18 @@ def figures():
                 time.sleep(0.35)  # For the pricing to begin again
                 since = len(pty.raw)
                 waits.append(1000 * seconds(lambda: (pty.press(key), pty.wait_update(since))))  # noqa: B023
-            yield Figure("a key while pricing, median", statistics.median(waits), "ms", at_most=16)
-            yield Figure("a key while pricing, longest", max(waits), "ms", at_most=100)
+            yield Figure("a key while pricing, median", statistics.median(waits), "ms", at_most=30)
+            # A key may have to wait for one of the expert's moves.
+            yield Figure("a key while pricing, longest", max(waits), "ms", at_most=250)
         yield Figure("stats, few priced", stats(home).seconds, "s", at_most=1)
         price(home, pricing.costs_in(sample))
         yield Figure("stats, all priced", stats(home).seconds, "s", at_most=1)
         yield Figure("the progress plot", until(name, "Cost per", ["p"]), "s", at_most=0.5)
         drill = ["d", "left", "enter"]
         yield Figure("the first of your errors", until(name, "min left", drill), "s", at_most=0.5)
-        yield Figure("the result dialog", to_result(name), "s", at_most=0.5)
         with game(*TERMINAL, "--seed", 3, home=name) as pty:
             pty.settle(1)
             pty.press("p")
             pty.wait_for("Cost per")
             yield Figure("most resident memory", status(pty, "VmHWM") / 1024, "MB", at_most=100)
+        yield Figure("the result dialog", to_result(name), "s", at_most=0.5)

@@ -15,7 +15,7 @@ from psioncrib.graphics.png import to_image
 from psioncrib.keys import Key
 
 SEED, SCALE, MARGIN = 29, 3, 3
-KEYS = ["enter", "enter", "h", *["enter"] * 9]
+KEYS = ["enter", "enter", "h", "right", "right", *["enter"] * 12, "w", "right", "e"]
 READING = 1.1  # Seconds for each screen that waits for a key
 
 

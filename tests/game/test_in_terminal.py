@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from psioncrib.game.storage.folder import DataFolder
 from tests.displays.pty_driver import Pty
 from tests.formats.support import font
 from tests.game.test_storage import FORMAT_1
@@ -174,3 +175,24 @@ def test_a_rom_is_kept_only_when_asked_and_may_go_missing(home, tmp_path, by_fla
     rom.unlink()
     with Pty(PLAY) as pty:
         pty.wait_for("Our own fonts are used")
+
+
+def test_an_old_game_is_walked_through_and_priced_while_the_screen_waits(home):
+    shutil.copytree(FORMAT_1, home)
+    with Pty([*PLAY[:-1], "review", "--table"]) as pty:
+        pty.wait_for("R: retry from here")
+        pty.wait_until(lambda: DataFolder(home).finished()[0].costs)
+        pty.press("r")
+        pty.wait_for("Throw two cards")
+        pty.press("x")
+        assert pty.wait_exit() == 0 and pty.restored()
+
+
+def test_a_hurried_enter_is_held_back_and_an_automatic_pace_goes_on():
+    with Pty([*PLAY, "--seed", 3, "--pace", "automatic"]) as pty:
+        pty.wait_for("Throw two cards")
+        pty.press("enter", "enter", "enter", "enter")
+        pty.wait_for("Too soon")
+        pty.press("z", "enter")
+        pty.wait_for("Psion says go")
+        pty.wait_until(lambda: "Psion says go" not in pty.text())
