@@ -57,7 +57,7 @@ def _worth(
     step = 13 * pile[:, None] + RANK.take(hands, axis=0) * fits
     after, made = piles.following.take(step) * fits, its + piles.points.take(step) * fits
     cards = SIZE.take(hands)[:, None] + other_cards - 1
-    replies = reply_odds(player.rules, int(not player.dealer))[after, other_cards]
+    replies = reply_odds(player.rules, int(not player.dealer), after, other_cards)
     go = piles.room.take(after) > 0
     chance = replies[..., -1] * player.in_play(cards, False, made + go, others, show)
     for number, points in enumerate(REPLIES):

@@ -75,12 +75,25 @@ def box_means(rules: Rules, dealer: int) -> Ints:
     return means
 
 
+def reply_odds(rules: Rules, dealer: int, pile: Ints, cards: Ints) -> Ints:
+    """[..., reply], out of WHOLE: the most that so many cards can peg, or last a go."""
+    odds: Ints = _reply_odds(rules, dealer)[_openings(rules)[1].take(pile), cards]
+    return odds
+
+
 @cache
-def reply_odds(rules: Rules, dealer: int) -> Ints:
-    """[pile, cards held, reply], out of WHOLE: the most that a player can peg, or last a go."""
+def _openings(rules: Rules) -> tuple[Ints, Ints]:
+    """[opening, rank] points, or -1 if too high; and [pile] its opening, which many share."""
     piles = load(rules).piles
+    points = np.where(piles.room[:, None] >= VALUES, piles.points.astype(np.int8), np.int8(-1))
+    _, firsts, opening = np.unique(points.view("V13")[:, 0], return_index=True, return_inverse=True)
+    return points[firsts].astype(np.int64), opening
+
+
+@cache
+def _reply_odds(rules: Rules, dealer: int) -> Ints:
     ranks = apportion(_keep_weights(rules, dealer) @ COPIES[of_size(4)], WHOLE)
-    points = np.where(piles.room[:, None] >= VALUES, piles.points, -1)
+    points = _openings(rules)[0]
     short = WHOLE - np.stack([(points >= least) @ ranks for least in REPLIES], axis=1)
     all_short = [np.full_like(short, WHOLE)]
     for _ in range(4):
