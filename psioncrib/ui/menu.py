@@ -66,13 +66,17 @@ class Menu:
         self.option = option % len(self.cards[self.card].options)
 
     def bar_too_wide(self, canvas: Canvas) -> bool:
-        return self._padding(canvas) < canvas.metrics.menu.least_padding
+        sizes = canvas.metrics.menu
+        titles = (canvas.measure(card.title) + sizes.least_padding for card in self.cards)
+        return sum(titles) > sizes.titles_room
 
     def card_too_wide(self, canvas: Canvas) -> bool:
-        return any(self._card_width(canvas, card) > canvas.screen.width for card in self.cards)
+        room = canvas.metrics.menu.widest_card
+        return any(self._card_width(canvas, card) > room for card in self.cards)
 
     def draw(self, canvas: Canvas) -> None:
-        sizes, padding = canvas.metrics.menu, max(self._padding(canvas), 1)
+        sizes = canvas.metrics.menu
+        padding = max(self._padding(canvas), sizes.least_padding)
         widths = [canvas.measure(card.title) + padding for card in self.cards]
         width = sum(widths) + sizes.bar_ends
         bar = Rect((canvas.screen.width - width) // 2, 0, width, sizes.bar_height)
@@ -91,10 +95,9 @@ class Menu:
     def _draw_card(self, canvas: Canvas, tab: Rect) -> None:
         sizes, pitch, card = canvas.metrics.menu, canvas.metrics.pitch, self.cards[self.card]
         width = max(self._card_width(canvas, card), tab.width + sizes.card_margin)
-        width = min(width, canvas.screen.width)
-        x = min(
-            max(tab.x + (tab.width - width + sizes.card_bias) // 2, 0), canvas.screen.width - width
-        )
+        width = min(width, sizes.widest_card)
+        centred = tab.x + (tab.width - width + sizes.card_bias) // 2
+        x = max(min(centred, canvas.screen.width - width), 0)
         window = Rect(x, sizes.card_top, width, len(card.options) * pitch + sum(sizes.rows))
         canvas.spot(window)
         canvas.panel(window, Panel.CARD)

@@ -43,10 +43,12 @@ class MenuSizes(NamedTuple):
     bar_ends: int  # Added to the width of the titles
     bar_clearance: int  # Of the screen's width, that it leaves free
     padding: int  # Added to each title's width, if there is room
+    titles_room: int  # For them all, each with the least padding
     least_padding: int
     overlap: int  # Of one tab on the next
     title_top: int
     tab: tuple[int, int]  # Top and height
+    widest_card: int  # More than the screen can show
     card_top: int
     card_margin: int  # What a card adds to the width of its tab
     card_bias: int  # 1 if it goes to the right where it cannot be centred exactly
@@ -130,10 +132,12 @@ SERIES_3 = Metrics(
         bar_height=15,
         bar_ends=4,
         padding=20,
-        least_padding=8,
+        titles_room=228,
+        least_padding=6,
         overlap=4,
         title_top=2,
         tab=(0, 14),
+        widest_card=242,
         card_top=11,
         card_margin=8,
         card_bias=1,
@@ -176,10 +180,12 @@ SERIES_3A = Metrics(
         bar_height=29,
         bar_ends=40,
         padding=34,
+        titles_room=450,
         least_padding=6,
         overlap=4,
         title_top=7,
         tab=(5, 20),
+        widest_card=488,
         card_top=23,
         card_margin=15,
         card_bias=0,
@@ -189,7 +195,7 @@ SERIES_3A = Metrics(
         gap=17,
     ),
     choices=_PIXEL_LIST,
-    edits=EditSizes(2, 3, secret=Rect(0, 1, 10, 15), real=88, file_editor=132, file_selector=167),
+    edits=EditSizes(2, 3, secret=Rect(0, 1, 10, 14), real=88, file_editor=132, file_selector=167),
     page=PageSizes(9, rule_inset=(9, 9), heading=(14, 12), text=17, marker=6, margins=27, arrow=15),
 )
 CELLS = Metrics(
@@ -220,10 +226,12 @@ CELLS = Metrics(
         bar_height=3,
         bar_ends=1,
         padding=5,
+        titles_room=79,
         least_padding=1,
         overlap=1,
         title_top=1,
         tab=(0, 3),
+        widest_card=80,
         card_top=2,
         card_margin=1,
         card_bias=1,

@@ -117,7 +117,7 @@ class PixelCanvas(Canvas):
             self.picture.cover(frames.at_size(frame, rect.width, rect.height), rect.x, rect.y)
             return
         corner, depth, bevel = _BORDERS[kind]
-        self.clear(rect)
+        self.clear(rect.inset(kind is Panel.CALENDAR))  # The others have a clear margin.
         if bevel and self.machine.grey:
             borders.draw_bevel(self.picture, rect.inset(1), corner, bevel, not dim, Mode.SET)
         else:

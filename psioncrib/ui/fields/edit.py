@@ -5,11 +5,12 @@ import re
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.canvas import Canvas
-from psioncrib.ui.fields.field import Field, Slot
+from psioncrib.ui.fields.field import Field, RefusalError, Slot
 
 
 class Edit(Field):
     focusable = shrinks = True
+    when_full = ""
 
     def __init__(self, prompt: str, text: str, limit: int, letters: int | None = None) -> None:
         """The box has room for so many of the widest `letters`, or else for the `limit`."""
@@ -94,3 +95,5 @@ class Edit(Field):
         if len(text := self.text[:start] + typed + self.text[end:]) <= self.limit:
             self.text = text
             self._anchor = self._cursor = start + len(typed)
+        else:
+            raise RefusalError(self.when_full)

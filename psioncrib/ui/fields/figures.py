@@ -96,7 +96,7 @@ class Figures(Field):
     def press(self, key: Key, canvas: Canvas) -> bool:
         part, last, char = self.parts[self._at], self.parts[-1], key.char
         before = self.text
-        signed = part.low < 0 and char in ("-", "+")
+        signed = (part.low < 0 or self._typed == "") and char in ("-", "+")
         if key.code in (Code.BACKSPACE, Code.DELETE):
             self._rub_out()
         elif char and char.lower() in (word[0] for word in last.words):

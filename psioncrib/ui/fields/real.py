@@ -17,6 +17,7 @@ class Notation(NamedTuple):
 
 class Real(Edit):
     shrinks = False
+    when_full = "Maximum number of characters reached"
 
     def __init__(
         self, prompt: str, value: float, low: float, high: float, notation: Notation

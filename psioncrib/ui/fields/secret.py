@@ -25,7 +25,7 @@ class Secret(Field):
     def press(self, key: Key, canvas: Canvas) -> bool:
         if key.code == Code.BACKSPACE:
             self.text = self.text[:-1]
-        elif key.char or key.code == Code.DELETE:  # Which the machine takes for a character
+        elif 0 < key.code < 256 and key.code != Code.ENTER:  # Even Tab counts.
             self.take(self.text + (key.char or chr(key.code)))
         else:
             return False
