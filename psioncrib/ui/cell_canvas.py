@@ -96,9 +96,8 @@ class CellCanvas(Canvas):
         return left, right
 
     def button(self, rect: Rect, name: str) -> None:
-        self.cells.write(
-            rect.x, rect.y, f"[{name.center(rect.width - 2)}]", paper=Ink.GREY, bold=True
-        )
+        face = f"[{name.center(rect.width - 2)}]".translate(self._spelling)
+        self.cells.write(rect.x, rect.y, face, paper=Ink.GREY, bold=True)
 
     def offer(self, window: Rect, keys: Mapping[str, int]) -> None:
         place = Rect(window.right - 3, window.bottom - 2, 0, 1)

@@ -47,7 +47,11 @@ class Scroller:
         top = self.top(rows)
         for line in range(top, min(top + rows, self.count)):
             row = first.moved(0, (line - top) * first.height)
-            canvas.spot(row, *steps(self.at, line, Code.UP, Code.DOWN), Code.ENTER)
+            canvas.spot(
+                row.widened(canvas.metrics.page.marker),
+                *steps(self.at, line, Code.UP, Code.DOWN),
+                Code.ENTER,
+            )
             yield line, row
         for more, sign, line, code in (
             (top > 0, Sign.MORE_ABOVE, 0, Code.PAGEUP),

@@ -34,7 +34,7 @@ class StatusKind(IntEnum):
 
 DOUBLED_ICON = Rect(405, 4, 48, 48)  # Where the 3a puts one in the Series 3's window
 _DISKS = {"A": (424, 451), "B": (450, 465)}  # In the large window, and in the small
-MOST_MODES = 5
+_MOST_MODES = 5
 _PITCH = 12
 
 
@@ -70,9 +70,9 @@ class Status:
         row = Rect(window.x + 1, 1, width - 2 + small, 1)
         canvas.centre(row, self.name[: row.width], bold=True)
         canvas.rule(window.x, 2, width)
-        modes = (self.modes or ()) if self.kind is not StatusKind.SERIES_3 else ()
-        for number, mode in enumerate(modes, 1):
-            text = (Sign.DIAMOND if number == self.mode else " ") + mode
+        modes = self._modes_in_sight() if self.kind is not StatusKind.SERIES_3 else ()
+        for number, (mode, current) in enumerate(modes, 1):
+            text = (Sign.DIAMOND if current else " ") + mode
             canvas.write(row.moved(0, 1 + number), text[: row.width])
         layouts = ("%I", "%T", "%*D%X") if small else ("", "%*I:%T %A", "%*E %*D")
         lines = [
@@ -81,6 +81,11 @@ class Status:
         ]
         for y, line in enumerate(lines, window.bottom - 1 - len(lines)):
             canvas.centre(row._replace(y=y), line)
+
+    def _modes_in_sight(self) -> list[tuple[str, bool]]:
+        """Each, and whether it has the diamond."""
+        modes = [(mode, n == self.mode) for n, mode in enumerate(self.modes or (), 1)]
+        return modes[max(self.mode - _MOST_MODES, 0) :][:_MOST_MODES]
 
     def _paint_3(self, canvas: PixelCanvas) -> None:
         picture, look = canvas.picture, canvas.look
@@ -103,14 +108,14 @@ class Status:
         row = frame.widened(-1)._replace(y=1, height=_PITCH)
         with canvas.small_print():
             canvas.centre(row.reaching(0, small), self.name[: 3 if small else None])
-            for number, mode in enumerate(self.modes or (), 1):
+            for number, (mode, current) in enumerate(self._modes_in_sight(), 1):
                 line = row._replace(y=3 + number * _PITCH)
                 with canvas.clipped(line):
-                    canvas.write(line.moved(1, 0), Sign.DIAMOND * (number == self.mode))
+                    canvas.write(line.moved(1, 0), Sign.DIAMOND * current)
                     canvas.write(line.moved(10, 0), mode[: 2 if small else None])
         if self.modes is None and not small:
             picture.cover(self.icon, 424, 17)
-        under = 66 if self.modes is None else 16 + _PITCH * len(self.modes)
+        under = 66 if self.modes is None else 16 + _PITCH * len(self._modes_in_sight())
         for y in (14, *[under] * (self.modes is None or bool(self.modes))):
             canvas.rule(frame.x, y, frame.width)
         for letter in self.disks:

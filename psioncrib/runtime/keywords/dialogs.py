@@ -22,7 +22,7 @@ from psioncrib.ui.fields.secret import SECRET_LENGTH, Secret
 
 _COST = 30_000
 _LAST_DAY, _DAY = 93501, 86400
-_LONGEST_BODY = 240
+_LONGEST_BODY = 235
 _SECONDS, _DURATION = 1, 2
 
 

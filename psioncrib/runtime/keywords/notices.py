@@ -10,7 +10,7 @@ from psioncrib.runtime.popups.status import StatusWindow, usual_kind
 from psioncrib.runtime.process import Process
 from psioncrib.ui.alert import ALERT_KEYS
 from psioncrib.ui.messages import Corner
-from psioncrib.ui.status import MOST_MODES, StatusKind
+from psioncrib.ui.status import StatusKind
 
 _DELAYS = range(64)  # Half seconds
 
@@ -56,13 +56,13 @@ def diaminit(status: StatusWindow, place: int = 0, *modes: bytes) -> None:
         raise OplError(Err.NO_MEMORY)
     if place > 0 and not modes:
         raise PanicError("DIAMINIT with a position and no list")
-    status.modes = None if place < 0 else [*map(c_text, modes[: MOST_MODES * bool(place)])]
+    status.modes = None if place < 0 else [*map(c_text, modes if place else ())]
     diampos(status, place)
 
 
 @keyword("DIAMPOS", on=StatusWindow, cost=5000)
 def diampos(status: StatusWindow, place: int) -> None:
-    status.mode = min(abs(place), len(status.modes or ()))
+    status.mode = min(1 if place < 0 else place, len(status.modes or ()))
     status.refresh()
 
 

@@ -59,13 +59,14 @@ class FileList:
                 raise RefusalError("Choose a filename")
             return key
         elif key.code == Code.ENTER:
-            self._list(self.chosen)
+            self._list(self.chosen, max(self.chosen, self._here))
         elif key.code == Code.TAB:
             pattern = Edit("Filename pattern", self._pattern, 128, 18)
             path = Edit("Full path", str(self._here), 128, 18)
             self._asking = Dialog("Specify filelist", [pattern, path]), pattern, path
         elif drive := self._drive_for(key):
-            self._list(self._here._replace(drive=drive))
+            root = in_folders(self._here._replace(drive=drive))
+            self._list(root, root)
         else:
             self._move(key, canvas)
         return None
@@ -105,7 +106,8 @@ class FileList:
             if lit:
                 self._matcher.draw(canvas, row, line.text)
 
-    def _list(self, path: FileName) -> None:
+    def _list(self, path: FileName, start: FileName | None = None) -> None:
+        """The cursor goes to `start`, or `path`, or the first file, or the folder itself."""
         here, entries = folder_of(path), entries_beside(self._process, path)
         self._here, self._opened = here, self._process.clock.date()
         pattern, found = FileName().with_leaf(self._pattern.upper()), (entries or {}).items()
@@ -121,18 +123,18 @@ class FileList:
         ]
         paths = [line.path for line in self._lines]
         files = [line.path for line in self._lines if line.entry]
-        self._cursor = Scroller(
-            len(paths), paths.index(path if path in files else [*files, here][0])
-        )
+        wanted = start, path if path.leaf else None, *files, here
+        self._cursor = Scroller(len(paths), next(paths.index(p) for p in wanted if p in paths))
         if not self._process.machine.grey:  # The Series 3 shows the next line too.
             rows = page_rows(pixel_canvas(self._process), _HEADINGS)
             self._cursor.top(rows, self._cursor.at - rows + 2)
         self._matcher = Matcher()
-        self._disk = f"Disk [{DISKS.get(here.drive, here.drive)}]" + (
-            " Absent!"
-            if entries is None
-            else f", Ram, {self._process.files.room(here) >> 10}K free"
-        )
+        disk = DISKS["M:"] if here.drive == "M:" else f"[{here.drive[:1]}]"
+        if entries is None:
+            self._disk = f"Disk {disk} Absent!"
+        else:
+            kind = ", Ram" * (here.drive != "M:")
+            self._disk = f"Disk {disk}{kind}, {self._process.files.room(here) >> 10}K free"
 
     def _drive_for(self, key: Key) -> str | None:
         drives = [*DISKS]
