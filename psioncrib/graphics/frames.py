@@ -9,7 +9,7 @@ from psioncrib.graphics.plane import Plane
 T = TypeVar("T")
 
 
-class Frame(NamedTuple):
+class Stretchable(NamedTuple):
     """Art as `Picture.from_art` takes it. One column and one row are repeated to fill a size."""
 
     art: tuple[str, ...]
@@ -18,7 +18,7 @@ class Frame(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def at_size(frame: Frame, width: int, height: int) -> Picture:
+def at_size(frame: Stretchable, width: int, height: int) -> Picture:
     """Copy it before drawing on it."""
     wide = Picture.from_art(["".join(_fitted([*row], frame.column, width)) for row in frame.art])
     planes = filter(None, (wide.black, wide.grey))
@@ -31,8 +31,8 @@ def _fitted(parts: list[T], repeated: int, size: int) -> list[T]:
     return (near[: max(size - len(far), 0)] + far)[-size:]
 
 
-def _frame(art: str, repeated: tuple[int, int]) -> Frame:
-    return Frame(tuple(art.split()), *repeated)
+def _frame(art: str, repeated: tuple[int, int]) -> Stretchable:
+    return Stretchable(tuple(art.split()), *repeated)
 
 
 # The Series 3's is a line and a shadow.

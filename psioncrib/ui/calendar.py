@@ -53,7 +53,10 @@ class Calendar:
             self._go_to_cell(_month(self.day) + months, self.day.weekday())
         elif key.code in (Code.HOME, Code.END):
             end = key.code == Code.END
-            self._go_to_cell(self._first + end * (self._months - 1), 6 * end)
+            self._go_to_cell(self._first + end * (self._months - 1), self.day.weekday())
+            edge = self.day + timedelta(6 * end - self.day.weekday())
+            last = self.day.replace(day=monthrange(self.day.year, self.day.month)[1])
+            self.day = min(max(edge, self.day.replace(day=1)), last)
         elif key.char in _DAYS:
             self.day += timedelta(_DAYS[key.char])
         elif key.code in _WAYS:

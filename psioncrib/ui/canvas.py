@@ -33,6 +33,7 @@ class Canvas(ABC):
         self.screen = Rect(0, 0, width, height)
         self.cut: list[str] = []
         self.blinked = False
+        self.has_cursor = False
         self._spots: list[tuple[Rect, tuple[Key, ...]]] = []
 
     @abstractmethod
@@ -93,6 +94,7 @@ class Canvas(ABC):
         return count + 1
 
     def cursor(self, rect: Rect, *, rounded: bool = False) -> None:
+        self.has_cursor = True
         if not self.blinked:
             self.invert(rect, rounded=rounded)
 

@@ -182,7 +182,8 @@ class Dialog:
             return 0, 0
         prompts = max(canvas.measure(line.prompt) for line in prompted)
         values = (0 if least and line.shrinks else line.width(canvas) for line in prompted)
-        return prompts + canvas.metrics.dialog.gap, max(values)
+        sizes = canvas.metrics.dialog
+        return prompts + sizes.gap if prompts else sizes.least, max(values)
 
     def _width(self, canvas: Canvas, *, least: bool = False) -> int:
         sizes = canvas.metrics.dialog

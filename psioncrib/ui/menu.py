@@ -71,8 +71,8 @@ class Menu:
         return sum(titles) > sizes.titles_room
 
     def card_too_wide(self, canvas: Canvas) -> bool:
-        room = canvas.metrics.menu.widest_card
-        return any(self._card_width(canvas, card) > room for card in self.cards)
+        """Of the one that is open."""
+        return self._card_width(canvas, self.cards[self.card]) > canvas.metrics.menu.widest_card
 
     def draw(self, canvas: Canvas) -> None:
         sizes = canvas.metrics.menu

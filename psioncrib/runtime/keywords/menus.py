@@ -38,9 +38,6 @@ def menu(drafts: Drafts, place_at: int | None = None) -> int:
     if not cards:
         raise PanicError("MENU with no mCARD")
     shown = Menu(cards, exact_keys=process.machine is S3A)
-    if shown.card_too_wide(pixel_canvas(process)):
-        drafts.menu_place = 0, 0
-        raise OplError(Err.TOO_WIDE)
     card, option = drafts.menu_place if place_at is None else process.memory.read(place_at, 2)
     card *= card < len(cards)
     shown.go_to(card, option * (option < len(cards[card].options)))
@@ -50,6 +47,8 @@ def menu(drafts: Drafts, place_at: int | None = None) -> int:
         drafts.menu_place = card, option
     else:
         process.memory.write(place_at, bytes([card, option]))
+    if key.code == Code.ESC and shown.card_too_wide(pixel_canvas(process)):
+        raise OplError(Err.TOO_WIDE)
     return 0 if key.code == Code.ESC else encode(shown.chosen.key)[0]
 
 

@@ -27,7 +27,7 @@ class FileFlag(IntFlag):
     WILDCARDS = 128
 
 
-class FileField(Field):
+class FileLine(Field):
     """`path` is what it stands for. Tab opens the full list of files."""
 
     focusable = True
@@ -90,7 +90,7 @@ class FileField(Field):
             self._list.draw(canvas)
 
 
-class FileSelector(FileField):
+class FileSelector(FileLine):
     @property
     def line(self) -> Choice:
         return self._choice
@@ -158,7 +158,7 @@ class FileSelector(FileField):
         )
 
 
-class FileEditor(FileField):
+class FileEditor(FileLine):
     @property
     def line(self) -> Edit:
         return self._edit
@@ -203,7 +203,7 @@ class FileEditor(FileField):
 
 
 class DiskChoice(Choice):
-    def __init__(self, process: Process, prompt: str, file: FileField) -> None:
+    def __init__(self, process: Process, prompt: str, file: FileLine) -> None:
         drive = file.path.drive if file.path.drive in DISKS else "M:"
         super().__init__("Disk", [*DISKS.values()], [*DISKS].index(drive))
         self.indent = f"{prompt}  "

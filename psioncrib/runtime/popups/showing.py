@@ -10,7 +10,7 @@ from psioncrib.runtime.failure import Failure
 from psioncrib.runtime.popups import plain
 from psioncrib.runtime.popups.identity import program_icon, program_name
 from psioncrib.runtime.popups.messages import Messages
-from psioncrib.runtime.popups.stage import perform
+from psioncrib.runtime.popups.stage import perform, pixel_canvas
 from psioncrib.runtime.process import Process
 from psioncrib.ui.alert import Alert
 from psioncrib.ui.canvas import Canvas
@@ -33,6 +33,18 @@ class _ClosedByHelp:
         return Key(Code.ESC) if key.code == Code.HELP else self._popup.press(key, canvas)
 
 
+class _ClosedByWideCard:
+    """The machine finds that a card is too wide only as it opens it."""
+
+    def __init__(self, menu: "Menu") -> None:
+        self._menu = menu
+        self.draw = menu.draw
+
+    def press(self, key: Key, canvas: Canvas) -> Key | None:
+        closer = self._menu.press(key, canvas)
+        return closer or (Key(Code.ESC) if self._menu.card_too_wide(canvas) else None)
+
+
 def show_dialog(process: Process, dialog: Dialog) -> Key:
     if process.setup.teletype:
         return plain.ask_dialog(process, dialog)
@@ -49,7 +61,9 @@ def show_dialog(process: Process, dialog: Dialog) -> Key:
 def show_menu(process: Process, menu: "Menu") -> Key:
     if process.setup.teletype:
         return plain.ask_menu(process, menu)
-    return perform(process, _for_machine(process, menu))
+    if menu.card_too_wide(pixel_canvas(process)):
+        return Key(Code.ESC)
+    return perform(process, _for_machine(process, _ClosedByWideCard(menu)))
 
 
 def show_alert(process: Process, lines: Sequence[str], labels: Sequence[str] = ()) -> Key:

@@ -29,6 +29,11 @@ class CanvasLayer(Layer):
         self._draw = draw
         self._last: Canvas | None = None
 
+    @property
+    def blinks(self) -> bool:
+        """Whether it has a cursor, or the Series 3's alert with its clock. Cells keep still."""
+        return isinstance(self._last, PixelCanvas) and (self._last.has_cursor or self.native)
+
     def paint(self, picture: Picture) -> None:
         self._last = pixel_canvas(self._process, picture, native=self.native)
         self._last.blinked = self.blinked
@@ -65,13 +70,15 @@ def perform(
     screen.in_front.insert(len(screen.in_front) if native else 0, layer)
     kmod = keyboard.modifiers
     closer = None
+    screen.changed()
     while not closer:
-        screen.changed()
         event = keyboard.next_key(_BLINK)
         layer.blinked = not (event or layer.blinked)
         if event and event.key:
             closer = popup.press(_as_typed(event.code, event.key), canvas)
             after_key()
+        if event or layer.blinks:
+            screen.changed()
     keyboard.modifiers = kmod
     screen.in_front.remove(layer)
     screen.changed()

@@ -42,10 +42,11 @@ class Edit(Field):
                 self._cursor = self._moved(key)
             self._anchor = self._anchor if shifted else self._cursor
         elif key.code in (Code.BACKSPACE, Code.DELETE):
-            if start == end and key.code == Code.DELETE:
-                end = len(self.text) if psion else end + 1
+            forward = key.code == Code.DELETE
+            if psion:
+                start, end = (self._anchor, len(self.text)) if forward else (0, self._anchor)
             elif start == end:
-                start = 0 if psion else max(start - 1, 0)
+                start, end = (start, end + 1) if forward else (max(start - 1, 0), end)
             self._replace(start, end, "")
         elif key.char:
             self._replace(start, end, key.char)

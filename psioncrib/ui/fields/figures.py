@@ -14,7 +14,7 @@ _ENDERS = (Code.UP, Code.DOWN, Code.PAGEUP, Code.PAGEDOWN)
 
 
 @dataclass
-class Part:
+class NumberPart:
     low: int
     high: int
     digits: int
@@ -45,7 +45,9 @@ class Figures(Field):
 
     focusable = True
 
-    def __init__(self, prompt: str, parts: Sequence[Part], value: int, low: int, high: int) -> None:
+    def __init__(
+        self, prompt: str, parts: Sequence[NumberPart], value: int, low: int, high: int
+    ) -> None:
         self.prompt = prompt
         self.parts = parts
         self.low, self.high = low, high
@@ -177,4 +179,4 @@ class Figures(Field):
 class Whole(Figures):
     def __init__(self, prompt: str, value: int, low: int, high: int) -> None:
         digits = max(len(str(low)) + (low < 0), len(str(high)))
-        super().__init__(prompt, [Part(low, high, digits, padded=False)], value, low, high)
+        super().__init__(prompt, [NumberPart(low, high, digits, padded=False)], value, low, high)

@@ -8,7 +8,7 @@ from psioncrib.keys import Code, Key
 from psioncrib.ui.calendar import Calendar
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields.field import Slot
-from psioncrib.ui.fields.figures import Figures, Part
+from psioncrib.ui.fields.figures import Figures, NumberPart
 
 _DAY_ZERO = date(1900, 1, 1).toordinal()
 
@@ -19,8 +19,10 @@ class Date(Figures):
     def __init__(
         self, prompt: str, value: int, low: int, high: int, today: Callable[[], date] | None = None
     ) -> None:
-        years = Part(_date(low).year, _date(high).year, 4, "/")
-        super().__init__(prompt, [Part(1, 31, 2), Part(1, 12, 2, "/"), years], value, low, high)
+        years = NumberPart(_date(low).year, _date(high).year, 4, "/")
+        super().__init__(
+            prompt, [NumberPart(1, 31, 2), NumberPart(1, 12, 2, "/"), years], value, low, high
+        )
         self._today = today
         self._calendar: Calendar | None = None
 
@@ -61,10 +63,12 @@ class Time(Figures):
         self, prompt: str, value: int, low: int, high: int, *, seconds: bool, duration: bool
     ) -> None:
         self._seconds, self._duration = seconds, duration
-        hours = Part(max(low, 0) // 3600, high // 3600, 2) if duration else Part(1, 12, 2)
-        parts = [hours, Part(0, 59, 2, ":")]
-        parts += [Part(0, 59, 2, ":")] * seconds
-        parts += [Part(0, 1, 2, " ", words=("am", "pm"))] * (not duration)
+        hours = (
+            NumberPart(max(low, 0) // 3600, high // 3600, 2) if duration else NumberPart(1, 12, 2)
+        )
+        parts = [hours, NumberPart(0, 59, 2, ":")]
+        parts += [NumberPart(0, 59, 2, ":")] * seconds
+        parts += [NumberPart(0, 1, 2, " ", words=("am", "pm"))] * (not duration)
         super().__init__(prompt, parts, value, low, high)
 
     def split(self, value: int) -> Sequence[int]:

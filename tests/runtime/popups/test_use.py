@@ -119,6 +119,14 @@ def test_the_error_screen_waits_for_esc_with_the_files_written():
     assert "Error" not in run.host.screen.cells().text()
 
 
+@pytest.mark.parametrize(("keys", "result"), [("enter", b"98"), ("psion+d", b"100"), ("d", b"-22")])
+def test_a_card_is_too_wide_only_once_it_is_opened(keys, result):
+    source = r"""LOPEN "A:\OPD\OUT" :ONERR e
+        mINIT :mCARD "a","b",%b :mCARD "c",REPT$("W",50),%d :LPRINT MENU; :STOP
+        e:: :LPRINT ERR;"""
+    assert run_opl(source, f"wait:2,{keys},wait:1", plain=False).files["OPD/OUT"] == result
+
+
 def test_the_original_help_runs_by_itself():
     index, page = texts(help_module_path().read_bytes(), "shot,down*2,enter,wait:1,shot")
     assert "Basic Rules" in index and "PLAYING YOUR HAND" in page
