@@ -1,6 +1,8 @@
 """The window server at full speed, and what it takes to make a frame of its screen."""
 
+import statistics
 import time
+import timeit
 from collections.abc import Callable, Iterator
 
 from benchmarks.measure import PSIONCRIB, Figure, cost
@@ -12,9 +14,7 @@ FRAMES = 300
 
 
 def cpu_time(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return time.process_time() - start
+    return statistics.median(timeit.repeat(work, timer=time.process_time, number=1))
 
 
 def figures() -> Iterator[Figure]:
