@@ -75,5 +75,5 @@ class HandheldHost(LiveHost):
 
     def _hints(self, screen: Screen) -> Hints:
         speed = ("F5", "faster" if self.real_speed else "slower")
-        leave = [("Ctrl-C", "now" if self._asked else "quit")] * (self.display.name != "window")
-        return [("F1", "Help"), ("F2", "Menu"), ("F3", "Diamond"), ("Alt", "Psion"), speed, *leave]
+        leave = ("Ctrl-C", "now" if self._asked else "quit")
+        return [("F1", "Help"), ("F2", "Menu"), ("F3", "Diamond"), ("Alt", "Psion"), speed, leave]

@@ -44,6 +44,13 @@ def test_the_window_shows_true_pixels_and_takes_clicks(machine):
         ]
 
 
+@pytest.mark.parametrize("typed", ["", "c", "\x03"])
+def test_ctrl_c_leaves_as_in_a_terminal(typed):
+    press = {"key": pygame.K_c, "mod": pygame.KMOD_LCTRL, "unicode": typed}
+    with open_window(S3, "Test") as window:
+        assert after(window, (pygame.KEYDOWN, press)) == [Leave()]
+
+
 def test_keys_go_down_and_come_up():
     with open_window(S3, "Test") as window:
         found = after(

@@ -11,12 +11,14 @@ from psioncrib.displays.strokes import Strokes
 from psioncrib.graphics.fonts import FontSet, Style
 from psioncrib.graphics.palette import CASE, LETTERING, PALETTES, RGB
 from psioncrib.graphics.picture import Picture
+from psioncrib.keys import Key
 from psioncrib.machines import S3A, Machine
 
 _SIZE = 960, 320  # Of the LCD at first, which is a whole multiple of either machine's
 _SIDE, _TOP, _FOOT, _MARGIN = 24, 44, 48, 8
 _POLL = 0.01  # Seconds. SDL's own wait looks ten times as often.
 _REPEAT = 400, 60  # Milliseconds
+_CTRL_C = Key.named("ctrl+c")
 
 
 class DesktopWindow:
@@ -82,7 +84,8 @@ class DesktopWindow:
 
     def _meaning(self, event: pygame.event.Event) -> list[Happening]:
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
-            return [*keys_of(event, self._strokes)]
+            keys = keys_of(event, self._strokes)
+            return [Leave()] if _CTRL_C in keys else [*keys]
         if event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED):
             return [Redraw()]
         if event.type == pygame.QUIT:
