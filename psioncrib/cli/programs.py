@@ -30,7 +30,9 @@ class Runnable(NamedTuple):
     read: tuple[Path, ...]  # The files on disk that it was made from
 
 
-def open_program(argument: str, machine: Machine | None, *, may_ask: bool = False) -> Runnable:
+def open_program(
+    argument: str, machine: Machine | None, encoding: str | None, *, may_ask: bool = False
+) -> Runnable:
     """Source is translated, for `machine` if there is one. Errors name it."""
     if argument == STDIN:
         raise PsioncribError("a program cannot come from standard input, which is its own")
@@ -45,13 +47,17 @@ def open_program(argument: str, machine: Machine | None, *, may_ask: bool = Fals
         else:
             given, companions = choose_program(argument, named, may_ask=may_ask)
     try:
-        return _opened(given, machine, companions, around)
+        return _opened(given, machine, encoding, companions, around)
     except PsioncribError as error:
         raise PsioncribError(f"{given.label}: {error}") from error
 
 
 def _opened(
-    given: Input, machine: Machine | None, companions: Companions, around: list[Input]
+    given: Input,
+    machine: Machine | None,
+    encoding: str | None,
+    companions: Companions,
+    around: list[Input],
 ) -> Runnable:
     data, file = read_bytes(given), given.path or Path(given.label)
     source, read = None, [on_disk(given) or file]
@@ -63,7 +69,8 @@ def _opened(
         from psioncrib.cli.translating import Choices, attempt, in_containers, settle
         from psioncrib.opl.opcodes import Target
 
-        choices = Choices(machine and Target(machine.name), short_name(file.name))
+        target = machine and Target(machine.name)
+        choices = Choices(target, short_name(file.name), encoding, needs_icon=False)
         attempted = attempt(given._replace(data=data), choices, in_containers(around))
         built = settle(given.label, attempted, "it was not run")
         data, module = built.data, built.module

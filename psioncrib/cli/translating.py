@@ -26,6 +26,7 @@ class Choices(NamedTuple):
     icon: Path | None = None
     defines: tuple[tuple[str, str], ...] = ()
     include_folders: tuple[Path, ...] = ()
+    needs_icon: bool = True
 
 
 class Built(NamedTuple):
@@ -53,10 +54,16 @@ def attempt(given: Input, choices: Choices, members: Tree) -> Attempt:
     folder = given.path.parent if given.path else label.parent if given.is_member else Path()
     neighbours = Neighbours(folder, members, choices.include_folders)
 
-    def read_icon(name: str) -> bytes:
-        if choices.icon is None:
+    def read_icon(name: str) -> bytes | None:
+        if choices.icon:
+            return check_icon(choices.icon.name, read_named(choices.icon))
+        try:
             return neighbours.icon(name)
-        return check_icon(choices.icon.name, read_named(choices.icon))
+        except PsioncribError as error:
+            if choices.needs_icon:
+                raise
+            notes.append(f"{error}, so it has no icon")
+            return None
 
     def read_header(name: str, includer: str) -> tuple[str, str | bytes]:
         found, data = neighbours.header(name, includer)

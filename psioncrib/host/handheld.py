@@ -15,6 +15,7 @@ from psioncrib.ui.program import Hints, HostClosed, Screen
 TERMINAL_USE = TerminalUse(
     while_too_small="The program is waiting. Ctrl-C leaves it.",
     releases=True,
+    without_one="try --plain, --keys or --display window",
     advice="For true pixels: --display window, or a terminal with sixel or kitty graphics",
 )
 _GRACE = 2.0  # Seconds in which a program may notice that it has been asked to quit

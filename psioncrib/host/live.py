@@ -28,7 +28,8 @@ def open_monitor(
         from psioncrib.displays.desktop import open_window
 
         return open_window(machine, title)
-    return open_terminal(Environment.of_process(), machine, display, use, fall_back=fall_back)
+    environment = Environment.of_process(use.without_one)
+    return open_terminal(environment, machine, display, use, fall_back=fall_back)
 
 
 class LiveHost:

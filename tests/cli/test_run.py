@@ -45,6 +45,21 @@ def test_plain_reads_and_writes_the_standard_streams(run, program):
     assert (result.exit_code, result.stdout) == (0, "nx\n?21\ncafé\n42 café 113\n")
 
 
+def test_the_advice_on_an_encoding_and_on_no_terminal_can_be_taken(run, tmp_path):
+    path = tmp_path / "wide.opl"
+    path.write_bytes('PROC a:\n PRINT "café"\nENDP'.encode("utf-16-le"))
+    assert "--encoding utf-16-le" in run("run", path, "--plain").stderr
+    assert "try --plain" in run("run", path, "--encoding", "utf-16-le").stderr
+    assert run("run", path, "--encoding", "utf-16-le", "--plain").stdout == "café\n"
+
+
+def test_source_runs_without_its_icon_but_is_not_translated(run, program):
+    path = program('APP lost\n ICON "\\OPD\\LOST.PIC"\nENDA\nPROC a:\n PRINT 7\nENDP')
+    result = run("run", path, "--plain")
+    assert result.stdout == "7\n" and "no LOST.PIC beside the source, so" in result.stderr
+    assert run("translate", path).exit_code == 1
+
+
 def test_edit_keeps_its_text_on_an_empty_line_and_trap_sees_bad_input(run, program):
     path = program(
         'LOCAL x,s$(9) :s$="old" :EDIT s$ :TRAP INPUT x :PRINT s$,ERR :TRAP EDIT s$ :PRINT ERR'

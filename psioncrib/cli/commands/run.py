@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from psioncrib.cli.destination import refuse_replacing
+from psioncrib.cli.encoding_option import encoding_option
 from psioncrib.cli.keys_option import parse_keys
 from psioncrib.cli.output import tell
 from psioncrib.cli.programs import Runnable, mounted, open_program
@@ -95,6 +96,7 @@ def _clock(
     help="Start the machine's clock at this time.",
 )
 @click.option("--trace", is_flag=True, help="Log calls, files and services on standard error.")
+@encoding_option
 def run(
     file: str,
     machine: str | None,
@@ -107,6 +109,7 @@ def run(
     screenshot: Path | None,
     clock: datetime | None,
     trace: bool,
+    encoding: str | None,
 ) -> None:
     """Run an OPO or OPA, or OPL source, as a Series 3 or 3a does.
 
@@ -116,7 +119,7 @@ def run(
     What the program stores on drive M is kept for its next run. It can read the files that came
     with it, but writes only to its drives.
     """
-    program = open_program(file, MACHINES.get(machine or ""), may_ask=keys is None)
+    program = open_program(file, MACHINES.get(machine or ""), encoding, may_ask=keys is None)
     chosen = program.machine
     live = keys is None and not plain
     if screenshot:

@@ -1,6 +1,5 @@
 """`translate`: OPL source as an OPO or OPA."""
 
-import codecs
 import math
 import os
 import sys
@@ -19,10 +18,11 @@ from psioncrib.cli.destination import (
     refuse_replacing,
     write_output,
 )
+from psioncrib.cli.encoding_option import encoding_option
 from psioncrib.cli.inputs import STDIN_FD, Input, WrongKindError, find_among, is_batch, on_disk
 from psioncrib.cli.translating import Attempt, Built, Choices, attempt, in_containers, settle
 from psioncrib.errors import PsioncribError
-from psioncrib.formats.common import ENCODING, FormatError, counted
+from psioncrib.formats.common import FormatError, counted
 from psioncrib.formats.objectfile import MAX_SOURCE_NAME, ObjectFile, read_object_file
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator.neighbours import Tree
@@ -33,14 +33,6 @@ _VERDICTS = {
     True: ", identical to the file that it was decompiled from",
     False: ", not the same as the file that it was decompiled from",
 }
-
-
-def _encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
-    try:
-        b"OPL ".decode(name or ENCODING, "replace")
-    except (LookupError, ValueError):
-        raise click.BadParameter(f"{name!r} is not an encoding: try cp850 or utf-8") from None
-    return name and codecs.lookup(name).name
 
 
 def _source_name(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
@@ -78,12 +70,7 @@ def _defines(
     callback=_source_name,
     help="The name to store in the file.  [default: that of SOURCE, in capitals]",
 )
-@click.option(
-    "--encoding",
-    metavar="NAME",
-    callback=_encoding,
-    help="Of the source.  [default: by byte-order mark; else UTF-8 if valid; else cp850 or cp1252]",
-)
+@encoding_option
 @click.option(
     "--icon",
     type=click.Path(path_type=Path, readable=False),

@@ -22,13 +22,18 @@ class Environment:
     utf8: bool
 
     @classmethod
-    def of_process(cls) -> "Environment":
+    def of_process(cls, otherwise: str = "") -> "Environment":
         """Raises `PsioncribError` if this process has no terminal that will do."""
+        advice = otherwise and f": {otherwise}"
         for name, stream in (("input", sys.stdin), ("output", sys.stdout)):
             if stream is None or not stream.isatty():
-                raise PsioncribError(f"this needs a terminal, and standard {name} is not one")
+                raise PsioncribError(
+                    f"this needs a terminal, and standard {name} is not one{advice}"
+                )
         if (term := os.environ.get("TERM")) in ("dumb", "unknown"):
-            raise PsioncribError(f"this needs a terminal that can move its cursor, but TERM={term}")
+            raise PsioncribError(
+                f"this needs a terminal that can move its cursor, but TERM={term}{advice}"
+            )
         return cls(sys.stdin, sys.stdout, dict(os.environ), time.monotonic, _speaks_utf8())
 
     @property

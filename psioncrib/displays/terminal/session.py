@@ -40,6 +40,7 @@ class TerminalUse(NamedTuple):
     quit_key: Key | None = None  # The one key that works then
     releases: bool = False  # Ask to be told when keys come up
     advice: str = ""  # Shown on the case of the text display
+    without_one: str = ""  # What to try if there is no terminal
 
 
 @contextmanager

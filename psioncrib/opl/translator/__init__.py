@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from psioncrib.opl.translator.preprocessor import ReadHeader
 
 _MAX_ICON = 32767
+ReadIcon = Callable[[str], bytes | None]  # None to do without it
 
 
 class ParsedLines(NamedTuple):
@@ -51,7 +52,7 @@ def translate_text(
     text: str,
     target: Target | None,
     source_name: str,
-    read_icon: Callable[[str], bytes],
+    read_icon: ReadIcon,
     *,
     read_header: "ReadHeader" = _no_header,
     defines: Mapping[str, str] | None = None,
@@ -117,7 +118,7 @@ def _check_procs(procs: list[ast.Proc], report: Report) -> None:
 
 
 def _embed(
-    app: ast.AppBlock, target: Target, read_icon: Callable[[str], bytes], report: Report
+    app: ast.AppBlock, target: Target, read_icon: ReadIcon, report: Report
 ) -> tuple[bytes, ...]:
     given = ast.APP_DEFAULTS | {word: each.value for word, each in app.settings.items()}
     extension, path = str(given["EXT"]), str(given["PATH"]).removesuffix("\\") + "\\"
@@ -135,11 +136,11 @@ def _embed(
     return embed_app(AppRecord(f"{app.name}.{extension}", path, int(given["TYPE"]) & 0xFFFF), icon)
 
 
-def _icon(
-    named: ast.Constant, target: Target, read_icon: Callable[[str], bytes], report: Report
-) -> bytes:
+def _icon(named: ast.Constant, target: Target, read_icon: ReadIcon, report: Report) -> bytes:
     try:
-        icon = as_pic(read_icon(str(named.value)), grey=target is not Target.S3)
+        if (found := read_icon(str(named.value))) is None:
+            return b""
+        icon = as_pic(found, grey=target is not Target.S3)
     except PsioncribError as error:
         raise SourceError(named.at, str(error)) from error
     if len(icon) > _MAX_ICON:
