@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 import click
 
-from psioncrib.cli.keys_option import parse_keys
 from psioncrib.cli.output import console, tell
 from psioncrib.cli.rom_option import rom_look
 from psioncrib.displays.terminal.charset import Charset
@@ -24,8 +23,8 @@ from psioncrib.game.app import App
 from psioncrib.game.state import AppState, NamedRom
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.named_file import NamedFile
-from psioncrib.game.storage.saved_game import LARGEST_SEED, NEW_SEEDS, SavedGame
-from psioncrib.game.storage.settings import CHOICES, Settings
+from psioncrib.game.storage.saved_game import NEW_SEEDS, SavedGame
+from psioncrib.game.storage.settings import Settings
 from psioncrib.graphics.fonts import Font
 from psioncrib.host.home import home_folder
 from psioncrib.host.live import LiveHost, open_monitor
@@ -37,51 +36,7 @@ from psioncrib.ui.fields import RefusalError
 from psioncrib.ui.pixel_canvas import tallest_font
 from psioncrib.ui.program import HostClosed
 
-FILE = click.Path(path_type=Path, readable=False)
 _TERMINAL_USE = TerminalUse("Nothing is lost. Q quits.", Key.typed("q"))
-_SETTINGS_HELP = {
-    "rules": "For new games.",
-    "level": "Of the opponent, in new games.",
-    "machine": "The 240x80 Series 3, or the 480x160 Series 3a.",
-    "display": "How the LCD is drawn.",
-    "speed": "Of animations.",
-    "counting": "Who counts your hand.",
-    "feedback": "After which of your errors the coach speaks up.",
-    "pace": "Automatic plays forced cards, and goes on by itself.",
-    "cutting": "Who cuts for the first box and the starter, in new games.",
-    "deck": "The design of the cards.",
-    "background": "The colour of the LCD.",
-}
-
-
-_Command = Callable[..., None]
-
-seed_option = partial(click.option, "--seed", type=click.IntRange(0, LARGEST_SEED), metavar="N")
-keys_option = click.option(
-    "--keys",
-    callback=parse_keys,
-    metavar="KEY,...",
-    help="Play these keys with no terminal, such as left,enter*2. Your own games are left alone.",
-)
-screenshot_option = click.option(
-    "--screenshot", type=FILE, metavar="PNG", help="Write the frame after the keys."
-)
-
-
-def setting_options(*names: str) -> Callable[[_Command], _Command]:
-    """With no names, all of them."""
-
-    def decorate(command: _Command) -> _Command:
-        for name in reversed(names or tuple(_SETTINGS_HELP)):
-            choice = click.Choice(CHOICES[name], case_sensitive=False)
-            command = click.option(f"--{name}", type=choice, help=_SETTINGS_HELP[name])(command)
-        return command
-
-    return decorate
-
-
-def given_flags(given: Mapping[str, str | None]) -> dict[str, str]:
-    return {name: value for name, value in given.items() if value is not None}
 
 
 def run_game(

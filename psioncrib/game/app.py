@@ -6,7 +6,7 @@ from psioncrib.cribbage.events import Play, Throw
 from psioncrib.game.forms import ACTIONS, FORMS, HOT_KEYS
 from psioncrib.game.forms.bookmarks import bookmark, go_to_bookmark
 from psioncrib.game.forms.form import Form
-from psioncrib.game.forms.games import OpeningScreen
+from psioncrib.game.forms.opening import OpeningScreen
 from psioncrib.game.forms.widgets import MENU_KEYS
 from psioncrib.game.guard import EnterGuard
 from psioncrib.game.in_play import GO_ON, GameInPlay

@@ -172,7 +172,7 @@ class AppState:
             seed = self._new_seed() if course.seed is None else course.seed
             positions = fresh_positions(course.drill, Rules(self.settings.rules), seed)
         else:
-            games = pricing.counted(self.folder.finished())
+            games = pricing.without_practice(self.folder.finished())
             pricing.price_latest(self.folder.results, games)
             positions = self._lessons.due(self.folder.results, games)
         answers = Answers(_new_id(), self._now().astimezone(UTC).isoformat(timespec="microseconds"))

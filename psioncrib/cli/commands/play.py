@@ -6,16 +6,15 @@ import click
 from click.core import ParameterSource
 
 from psioncrib.cli.card_options import scores_option
-from psioncrib.cli.game_run import (
+from psioncrib.cli.game_options import (
     FILE,
-    Launch,
     given_flags,
     keys_option,
-    run_game,
     screenshot_option,
     seed_option,
     setting_options,
 )
+from psioncrib.cli.game_run import Launch, run_game
 from psioncrib.cli.rom_option import rom_option
 from psioncrib.cribbage.best_of import LENGTHS
 from psioncrib.cribbage.game import Start

@@ -35,7 +35,7 @@ def stats(price: bool, as_json: bool) -> None:
     """Show your record, your averages beside the published ones, and your progress."""
     folder = DataFolder(home_folder())
     finished = folder.finished()
-    games = pricing.counted(finished)
+    games = pricing.without_practice(finished)
     if price:
         _price_all(folder.results, pricing.unpriced(games))
     pricing.price_latest(folder.results, games)

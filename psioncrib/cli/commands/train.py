@@ -4,15 +4,14 @@ from pathlib import Path
 
 import click
 
-from psioncrib.cli.game_run import (
-    Launch,
+from psioncrib.cli.game_options import (
     given_flags,
     keys_option,
-    run_game,
     screenshot_option,
     seed_option,
     setting_options,
 )
+from psioncrib.cli.game_run import Launch, run_game
 from psioncrib.game.state import AppState
 from psioncrib.game.training import DRILLS, MINUTES, Course
 from psioncrib.host.script import Script

@@ -3,7 +3,19 @@
 from collections.abc import Callable
 from functools import partial
 
-from psioncrib.game.forms import coach, games, help, options, progress, record, starts, train, walk
+from psioncrib.game.forms import (
+    coach,
+    games,
+    help,
+    options,
+    problems,
+    progress,
+    record,
+    saved,
+    starts,
+    train,
+    walk,
+)
 from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.widgets import GameMenu
 from psioncrib.game.state import AppState
@@ -59,11 +71,11 @@ def _result(state: AppState) -> Form:
 FORMS: dict[str, Callable[[AppState], Form]] = {
     "menu": _menu,
     "new": games.new,
-    "saved": games.saved,
-    "forget": games.forget,
+    "saved": saved.choose,
+    "forget": saved.forget,
     "info": games.info,
     "result": _result,
-    "problem": games.problem,
+    "problem": problems.problem,
     "hint": coach.hint,
     "review": coach.review,
     "feedback": coach.feedback,

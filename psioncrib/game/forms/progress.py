@@ -13,7 +13,7 @@ _SPANS = (10 * BARS, BARS)  # The latest games, for a closer look
 
 
 def progress(state: AppState) -> Form:
-    games = pricing.counted(state.folder.finished())
+    games = pricing.without_practice(state.folder.finished())
     if not games:
         raise RefusalError("Finish a game first")
     pricing.price_latest(state.folder.results, games)

@@ -5,7 +5,7 @@ from functools import cache
 
 from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.game.paint import art
-from psioncrib.game.paint.painter import Face
+from psioncrib.game.paint.plan import Face
 from psioncrib.graphics.fonts import FontSet
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.rect import Rect

@@ -3,10 +3,10 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from psioncrib.cribbage.cards import Card
 from psioncrib.formats.dtext import Align
+from psioncrib.game.paint.plan import Face, Plan
 from psioncrib.game.paint.studies import StudyPainter, column_of, move_at
 from psioncrib.game.scene import (
     NAMES,
@@ -27,33 +27,6 @@ from psioncrib.ui.canvas import Canvas, steps
 from psioncrib.ui.messages import draw_message
 
 _KEY_HINTS = (("F1 Help", Code.HELP), ("F2 Menu", Code.MENU))
-
-
-class Plan(NamedTuple):
-    """Places on one kind of screen. Pairs are by seat."""
-
-    scores: tuple[Rect, Rect]
-    badges: tuple[Rect, Rect]
-    card: Rect  # The first of the hand
-    hand_step: int
-    pile: int  # Where it starts: well clear of the hand, lest a lead pass for a fifth card
-    pile_step: int
-    lift: int  # Of the current card, and of Psion's in the pile
-    tally: Rect  # Its first line; the pile lies here too
-    total: Rect
-    starter: int
-    rule: int
-    status: tuple[Rect, Rect]
-    lowered: tuple[int, int]  # The top of the cards and their lift, under a dialog about them
-    choices: Rect  # This and the next are on the opening screen
-    note: Rect
-
-
-class Face(NamedTuple):
-    card: Card | None  # None is face down
-    current: bool = False
-    lit: bool = False
-    covered: bool = False  # Only its left edge or its top will show
 
 
 class Painter(StudyPainter):

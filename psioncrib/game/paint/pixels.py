@@ -8,8 +8,9 @@ from typing import NamedTuple
 from psioncrib.cribbage.cards import Card
 from psioncrib.game.paint import art, faces
 from psioncrib.game.paint.board import ALL_HOLES, HOLES, START, STRIP, Hole, placed
-from psioncrib.game.paint.painter import Face, Painter, Plan
-from psioncrib.game.paint.studies import StudyPlan, column_of
+from psioncrib.game.paint.painter import Painter
+from psioncrib.game.paint.plan import Face, Plan, StudyPlan
+from psioncrib.game.paint.studies import column_of
 from psioncrib.game.scene import Pegs
 from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.look import Look
@@ -20,7 +21,7 @@ from psioncrib.machines import S3, S3A, Machine
 from psioncrib.ui.pixel_canvas import PixelCanvas
 
 
-class TableLook(NamedTuple):
+class TableStyle(NamedTuple):
     plan: Plan
     study: StudyPlan
     board: Rect
@@ -39,7 +40,7 @@ class TableLook(NamedTuple):
 # What stands in for grey is one pixel in four, which leaves black lines clear.
 _BETWEEN_DOTS = Plane.from_art([".#", "##"])
 STYLES = {
-    S3: TableLook(
+    S3: TableStyle(
         Plan(
             scores=(Rect(152, 13, 49, 9), Rect(152, 2, 49, 9)),
             badges=(Rect(217, 13, 23, 9), Rect(217, 2, 23, 9)),
@@ -76,7 +77,7 @@ STYLES = {
         icon=(6, 5),
         face=faces.series3,
     ),
-    S3A: TableLook(
+    S3A: TableStyle(
         Plan(
             scores=(Rect(312, 26, 76, 14), Rect(312, 5, 76, 14)),
             badges=(Rect(434, 26, 42, 14), Rect(434, 5, 42, 14)),

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from psioncrib.cribbage.cards import Card
 from psioncrib.formats.dtext import Align
 from psioncrib.game.paint.bars import bar_width, scaled
+from psioncrib.game.paint.plan import StudyPlan
 from psioncrib.game.scene import OpenTable, Trends
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code
@@ -17,20 +17,6 @@ _WALK_KEYS = (
     *(("◄", Code.LEFT), ("►", Code.RIGHT), ("E: next error", ord("e"))),
     *(("R: retry from here", ord("r")), ("Esc", Code.ESC)),
 )
-
-
-class StudyPlan(NamedTuple):
-    """Places on one kind of screen."""
-
-    title: Rect
-    rule: int
-    hands: Rect  # The first of four rows, from its name to the end of its cards
-    graph: Rect
-    options: Rect  # The heading of the list
-    line: int  # The height of a row of text
-    foot: Rect
-    strip: Rect  # The first of the three plots
-    between: int  # From one plot's top to the next
 
 
 class StudyPainter(ABC):

@@ -7,8 +7,9 @@ from psioncrib.cribbage.cards import JACK, SUIT_SIGNS, Card
 from psioncrib.game.paint import art
 from psioncrib.game.paint.bars import bar_rows, spaced
 from psioncrib.game.paint.board import ALL_HOLES, HOLES, START, STRIP, Hole, placed
-from psioncrib.game.paint.painter import Face, Painter, Plan
-from psioncrib.game.paint.studies import StudyPlan, column_of, move_at
+from psioncrib.game.paint.painter import Painter
+from psioncrib.game.paint.plan import Face, Plan, StudyPlan
+from psioncrib.game.paint.studies import column_of, move_at
 from psioncrib.game.scene import Pegs
 from psioncrib.graphics.blocks import block_rows
 from psioncrib.graphics.cells import TEXT_SIZE, Cell

@@ -14,13 +14,13 @@ _LATEST = 3  # Games that are worth a moment's wait
 _RECENT = 20  # Games that are priced before a sample of the rest
 
 
-def counted(games: Sequence[Finished]) -> list[Finished]:
+def without_practice(games: Sequence[Finished]) -> list[Finished]:
     return [game for game in games if not game.result.practice]
 
 
 def unpriced(games: Sequence[Finished]) -> list[Finished]:
     """The latest first, and then ever closer together, so that a plot soon has its shape."""
-    by_age = enumerate(reversed(counted(games)))
+    by_age = enumerate(reversed(without_practice(games)))
     waiting = [(age, game) for age, game in by_age if game.costs is None]
     waiting.sort(key=lambda each: (min(each[0], _RECENT), -(each[0] & -each[0])))
     return [game for _, game in waiting]
@@ -37,7 +37,7 @@ def in_spare_time(results: Results) -> Iterator[bool]:
 
 
 def price_latest(results: Results, games: Sequence[Finished]) -> None:
-    for game in unpriced(counted(games)[-_LATEST:]):
+    for game in unpriced(without_practice(games)[-_LATEST:]):
         results.set_costs(game, _costs_of(results.game(game, quietly=True)))
     results.index.write()
 
