@@ -84,8 +84,8 @@ class DesktopWindow:
 
     def _meaning(self, event: pygame.event.Event) -> list[Happening]:
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
-            keys = keys_of(event, self._strokes)
-            return [Leave()] if _CTRL_C in keys else [*keys]
+            struck = keys_of(event, self._strokes)
+            return [Leave()] if _CTRL_C in struck else [*struck]
         if event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED):
             return [Redraw()]
         if event.type == pygame.QUIT:
