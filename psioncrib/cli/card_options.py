@@ -1,16 +1,14 @@
-"""What the cribbage commands share: their options, and cards on a terminal."""
+"""The options and arguments that the cribbage commands share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
 
 import click
-from rich.text import Text
 
-from psioncrib.cribbage.cards import SUIT_SIGNS, SUITS, Card, CardError, parse_cards
+from psioncrib.cribbage.cards import Card, CardError, parse_cards
 from psioncrib.cribbage.rules import GAME_HOLE, Level, Rules
-
-_BAR = 10  # Characters
-_SIGNS_AS_LETTERS = str.maketrans(SUIT_SIGNS, SUITS)
 
 rules_option = click.option(
     "--rules",
@@ -29,9 +27,27 @@ def _scores(_context: click.Context, _option: click.Parameter, text: str) -> tup
     return int(found[1]), int(found[2])
 
 
-scores_option = click.option(
-    "--scores", default="0,0", metavar="ME,THEM", callback=_scores, help="The board."
+scores_option = partial(
+    click.option,
+    "--scores",
+    default="0,0",
+    metavar="ME,THEM",
+    callback=_scores,
+    help="The scores on the board.  [default: 0,0]",
 )
+
+
+def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
+    """A type for an option. Unlike click's range, it puts no algebra in the help."""
+    wanted = f"of {least} or more" if most is None else f"from {least} to {most:,}"
+
+    def number(text: str) -> int:
+        with suppress(ValueError):
+            if least <= (found := int(text)) and (most is None or found <= most):
+                return found
+        raise click.BadParameter(f"give a whole number {wanted}")
+
+    return number
 
 
 def read_cards(words: Iterable[str], size: int, wanted: str) -> tuple[Card, ...]:
@@ -39,23 +55,3 @@ def read_cards(words: Iterable[str], size: int, wanted: str) -> tuple[Card, ...]
     if len(cards) != size:
         raise CardError(f"give {wanted}, not {len(cards)}")
     return cards
-
-
-def in_suits(labels: str, encoding: str) -> Text:
-    """Card labels with the red ones in red, and in letters where the locale has no suits."""
-    text = Text(labels if encoding.startswith("utf") else labels.translate(_SIGNS_AS_LETTERS))
-    text.highlight_regex(r"\b(?:10|[2-9AJQK])[♦♥DH]", "red")
-    return text
-
-
-def as_given(words: str, assumed: Iterable[Card]) -> str:
-    """Without the suits that were only assumed."""
-    for card in assumed:
-        words = re.sub(rf"(?<!\d){card.label}", card.pip, words)
-    return words
-
-
-def bar(share: float, encoding: str) -> Text:
-    whole, eighths = divmod(max(round(share * _BAR * 8), 1), 8)
-    drawn = "█" * whole + " ▏▎▍▌▋▊▉"[eighths] if encoding.startswith("utf") else "#" * whole
-    return Text(drawn.rstrip(), "green")

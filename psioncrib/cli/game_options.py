@@ -6,13 +6,14 @@ from pathlib import Path
 
 import click
 
+from psioncrib.cli.card_options import whole_number
 from psioncrib.cli.keys_option import parse_keys
 from psioncrib.game.storage.saved_game import LARGEST_SEED
 from psioncrib.game.storage.settings import CHOICES
 
 FILE = click.Path(path_type=Path, readable=False)
 _SETTINGS_HELP = {
-    "rules": "For new games.",
+    "rules": "For new games and positions.",
     "level": "Of the opponent, in new games.",
     "machine": "The 240x80 Series 3, or the 480x160 Series 3a.",
     "display": "How the LCD is drawn.",
@@ -28,7 +29,7 @@ _SETTINGS_HELP = {
 
 _Command = Callable[..., None]
 
-seed_option = partial(click.option, "--seed", type=click.IntRange(0, LARGEST_SEED), metavar="N")
+seed_option = partial(click.option, "--seed", type=whole_number(0, LARGEST_SEED), metavar="N")
 keys_option = click.option(
     "--keys",
     callback=parse_keys,

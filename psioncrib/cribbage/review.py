@@ -101,11 +101,6 @@ def spell(choice: Choice) -> str:
     return str(choice) if isinstance(choice, int) else labels(choice)
 
 
-def loss(change: float) -> str:
-    """A fall in a chance, as it is shown."""
-    return f"{0 - change:+.1%}"
-
-
 @lru_cache(maxsize=256)  # A hint, feedback and a review may each ask about the same position.
 def ranked(view: View) -> Sequence[Value]:
     """Every throw, or every card that can be played, the best first."""

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from psioncrib.cribbage.events import Play, Throw
 from psioncrib.game.forms import ACTIONS, FORMS, HOT_KEYS
-from psioncrib.game.forms.bookmarks import bookmark, go_to_bookmark
+from psioncrib.game.forms.bookmarks import bookmark, go_to_bookmark, renumbered
 from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.opening import OpeningScreen
 from psioncrib.game.forms.widgets import MENU_KEYS
@@ -52,7 +52,7 @@ class App:
         session = self.state.session
         in_play = session.in_play if session else self.state.in_play
         if self.form:
-            return self.form.hints
+            return self.form.key_hints()
         if in_play is None:
             first = [("↑↓", "choose"), ("Enter", "start")]
         elif in_play.choosing:
@@ -61,6 +61,8 @@ class App:
             first += [] if session else [("H", "hint"), ("U", "undo")]
         elif in_play.table().spread:
             first = [("←→", "choose"), ("Enter", "cut")]
+        elif in_play.deciding:
+            first = [("0-9", "your count"), ("Enter", "claim it")]
         else:
             first = [("Enter", "go on")]
         return [*first, *[("Esc", "stop")] * bool(session), ("Tab", "menu"), ("X", "exit")]
@@ -222,7 +224,7 @@ class App:
             if name in FORMS:
                 with suppress(RefusalError):
                     self.open(name)
-                    go_to_bookmark(self._forms[-1][1].popup, place)
+                    go_to_bookmark(self._forms[-1][1].popup, renumbered(name, place))
 
     def _settle(self) -> None:
         """What follows every change: the result, the save, and any trouble with the save."""

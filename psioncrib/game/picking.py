@@ -18,6 +18,7 @@ class Picker:
     hand: Sequence[Card] = ()
     cursor: int = 0
     thrown: Card | None = None
+    _advised: Sequence[Card] = ()  # A throw that the border is to follow
 
     def press(self, key: Key) -> Card | None:
         """The card that the key picks, if it picks one."""
@@ -47,9 +48,14 @@ class Picker:
 
     def throw_first(self, card: Card) -> None:
         self.thrown = card
-        self.step(-1 if card == self.hand[-1] else 1)
+        if card in self._advised:
+            self._point_at(self._advised)
+        else:
+            self.step(-1 if card == self.hand[-1] else 1)
 
-    def advise(self, cards: Sequence[Card]) -> None:
+    def advise(self, cards: Sequence[Card], *, both: bool) -> None:
+        """Go to the first of the cards and, if `both`, to the other once that is thrown."""
+        self._advised = cards if both else ()
         if self.thrown not in cards:
             self.take_back()
         self._point_at(cards)

@@ -126,6 +126,7 @@ class Session:
     def _mark(self, decision: "Decision") -> None:
         self.marked.append(decision)
         self.answered, position = True, self._position
+        self.in_play.picker.take_back()  # Or the table would go on asking for one more.
         if not is_right(decision):
             self._answers.miss(position)
             self._again.append((len(self.marked) + _BETWEEN, position))

@@ -1,4 +1,5 @@
 import json
+import re
 import shlex
 import sys
 
@@ -42,6 +43,9 @@ def test_score_as_json(run, flags, total):
         ("score 5H \x1b[2J", r"'\x1b[2J' is not a card"),
         ("score 5H 2C", "five cards"),
         ("discard 5H 2C", "six cards"),
+        ("peg 5", "all four of your cards"),
+        ("peg 5 6 7 8 9", "up to four, not 5"),
+        ("peg 5 6 7 --played 2,3 --mine 9", "--mine must be"),
         ("review", "no game to review"),
         ("review missing.json", "missing.json: no such file"),
     ],
@@ -60,6 +64,46 @@ def test_discard(run):
     assert sum("%  " in line for line in lines) == 15
     assert max(map(len, lines)) <= 80
     assert run("discard", *SIX, "--scores", "121,0").exit_code == 2
+
+
+def rows(output):
+    return [re.split(r"  +", line.strip()) for line in output.splitlines() if "%  " in line]
+
+
+def test_choices_that_differ_only_in_assumed_suits_are_one_row(run):
+    ranks = ["5", "5", "2", "3", "K", "10"]
+    shown = {row[0]: float(row[-3]) for row in rows(run("discard", *ranks).stdout)}
+    assert len(shown) == len(rows(run("discard", *ranks).stdout)) == 11
+    throws = json.loads(run("discard", *ranks, "--json").stdout)["throws"]
+    both = [one["points"] for one in throws if [c[0] for c in one["discard"]] == ["5", "K"]]
+    assert len(both) == 2 and shown["5 K"] == pytest.approx(sum(both) / 2, abs=0.006)
+    assert len(rows(run("peg", "5", "5", "4", "K").stdout)) == 3
+    assert len(rows(run("peg", "5H", "5D", "4", "K").stdout)) == 4
+
+
+@pytest.mark.parametrize("words", ["discard 3S 3H 5H 5S QS KH", "peg 5 5 4 K"])
+def test_a_lost_game_is_ranked_by_the_skunk_and_no_sentence_is_broken(run, words):
+    output = run(*words.split(), "--scores", "81,117", "--rules", "standard").stdout
+    skunks = [int(row[-2].rstrip("%")) for row in rows(output)]
+    assert " Skunk " in output and skunks == sorted(skunks, reverse=True) and skunks[-1] < skunks[0]
+    assert all(line.endswith(".") for line in output[output.index("Peg is") :].splitlines())
+
+
+@pytest.mark.parametrize("words", ["play --seed -1", "train --minutes 61", "match -n x"])
+def test_the_limits_of_a_number_are_in_words(run, words):
+    result = run(*words.split())
+    assert result.exit_code == 2 and "give a whole number from" in result.stderr
+    assert "<=x<=" not in run(words.split()[0], "--help").stdout
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"), [("h,esc", "a hint for 1 move"), ("enter*2,u", "It is practice")]
+)
+def test_a_review_says_how_the_game_was_played(run, tmp_path, keys, words):
+    save = tmp_path / "game.json"
+    run("play", "--seed", 3, "--keys", f"{keys},enter*14", "--save", save)
+    assert words in run("review", save).stdout
+    assert "only with --table" in run("review", save, "--machine", "s3a").stderr
 
 
 def ask(run, *requests, level="club"):

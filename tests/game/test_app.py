@@ -6,9 +6,11 @@ from psioncrib.cribbage.cards import labels
 from psioncrib.cribbage.game import Phase
 from psioncrib.game import help_module
 from psioncrib.game.forms import FORMS, HOT_KEYS
+from psioncrib.game.forms.widgets import named_keys
 from psioncrib.game.paint.board import hole
 from psioncrib.game.scene import YOU, Table
-from psioncrib.keys import NAMES
+from psioncrib.keys import NAMES, Key
+from psioncrib.ui.dialog import Dialog
 from tests.game.support import SCREENS, Player, painter_for
 
 
@@ -178,6 +180,9 @@ def test_every_form_can_be_reached(name, home):
     assert player.folder.kept.screen.windows[-1][0] == name
     for screen in SCREENS:
         player.paint(screen)
+    if isinstance(player.dialog, Dialog):  # Each key that it names is one that it takes.
+        named = [Key.named(key.lower()).code for key in named_keys(player.dialog)]
+        assert named == player.dialog.exits
 
 
 @pytest.mark.parametrize("seed", range(9))

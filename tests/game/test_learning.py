@@ -7,10 +7,12 @@ import pytest
 from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.cards import labels
 from psioncrib.cribbage.coach import on_or_off
+from psioncrib.cribbage.game import Start
 from psioncrib.cribbage.review import review
 from psioncrib.cribbage.strategy.throwing import rank_throws
 from psioncrib.cribbage.walk import moments
-from psioncrib.game.scene import YOU
+from psioncrib.game.figures import signed
+from psioncrib.game.scene import PSION, YOU
 from tests.game.support import SCREENS, Player
 from tests.game.test_storage import leave
 
@@ -36,6 +38,28 @@ def test_a_hint_has_the_board_and_all_15_throws():
     assert rows == [(labels(throw.cards), f"{throw.chance:.1%}") for throw in rank_throws(view)]
     assert "You 0, Psion 0" in player.click("More").text()
     assert player.press("enter").table.cursor == 3
+
+
+def test_a_hint_lights_its_cards_and_the_border_goes_to_both():
+    player = Player(3, live=True).press("h")
+    assert labels(sorted(player.table.lit)) == "6♦ Q♥"
+    assert labels(player.press("enter enter enter").game.view(YOU).discarded) == "6♦ Q♥"
+    as_in_1_0 = Player(3).press("h enter enter enter")
+    assert labels(as_in_1_0.game.view(YOU).discarded) == "6♦ J♥"
+
+
+def test_where_only_the_skunk_is_at_stake_a_hint_lists_that():
+    player = Player(4, start={"position": Start(PSION, (81, 117))}).press("h")
+    _, _, *lists = pages(player)
+    skunks = [f"{throw.skunks:+.0%}" for throw in rank_throws(player.game.view(YOU))]
+    assert "Skunk" in lists[0] and re.findall(r"-\d+%", "".join(lists)) == skunks
+
+
+@pytest.mark.parametrize(
+    ("figure", "text"), [(-0.0004, "0.0%"), (0.0004, "0.0%"), (-0.001, "-0.1%"), (1, "+100.0%")]
+)
+def test_nothing_has_no_sign(figure, text):
+    assert signed(figure) == text
 
 
 def test_feedback_comes_before_psion_moves_and_is_no_hint():
@@ -90,6 +114,15 @@ def test_every_step_of_the_walk_fits_every_screen():
         player.press("right")
 
 
+def test_the_one_column_that_the_series_3_shows_tells_an_error_from_the_best():
+    player, titles = Player(3).finish().press("w"), set()
+    for _ in range(25):
+        table = player.press("e").table
+        titles.add(table.heading[-1])
+        assert table.options[table.chosen][-1] not in ("0.0%", "0.0", table.options[0][-1])
+    assert titles == {"Win", "Skunk", "Points"}
+
+
 def test_the_walk_goes_to_errors_deals_and_clicks():
     player = Player(3).finish().press("r w")
     errors = [one.number for one in review(player.game).decisions if one.error]
@@ -133,6 +166,9 @@ def test_retry_in_an_unfinished_game_keeps_it_but_marks_it(home):
     assert len(kept["moves"]) == len(first.moves) and kept["hinted"]
 
 
-def test_with_no_game_the_walk_takes_the_last_finished_one(home):
+@pytest.mark.parametrize("seed", [None, 5])
+@pytest.mark.parametrize(("key", "words"), [("w", "You throw A♠ 2♢"), ("r", "Deal 1, throw A♠ 2♢")])
+def test_with_no_finished_deal_the_last_finished_game_is_taken(home, seed, key, words):
     leave(Player(3, home).finish())
-    assert "You throw A♠ 2♢: costly" in Player(home=home).press("w").text()
+    text = Player(seed, home).press(key).text()
+    assert words in text and "Your last finished game" in text

@@ -47,7 +47,7 @@ def test_a_new_game_leaves_the_old_one_to_be_continued(home):
     table = player.table
     assert "G has the game that you left" in player.press("n enter").text()
     assert player.press("g enter").table == table
-    assert "G lists all 2 saved games" in Player(home=home).text()
+    assert "G lists your 2 saved games" in Player(home=home).text()
     assert len(player.press("g delete enter").folder.saves()) == 2
     assert len(player.press("g delete y").folder.saves()) == 1
 
@@ -231,7 +231,7 @@ def test_the_opening_screen_reads_only_the_latest_save(home, monkeypatch):
     read, real = set(), documents.read
     monkeypatch.setattr(documents, "read", lambda path, *rest: read.add(path) or real(path, *rest))
     player = Player(home=home)
-    assert "G lists all 301 saved games" in player.text() and len(read) == 1
+    assert "G lists your 301 saved games" in player.text() and len(read) == 1
     assert "0 to 0, psion, club" in player.press("g right").text() and len(read) == 2
 
 

@@ -116,6 +116,13 @@ def test_hinted_and_undone_games_are_counted(home, run):
     assert "Hinted: 1 game. Not counted: 1 left as practice" in run("stats").stdout
 
 
+def test_a_game_that_is_undone_and_then_left_is_counted(home, run):
+    Player(3, home).finish().press("w r n enter").folder.close()  # A retry is no undo.
+    player = Player(4, home).press("enter enter u n enter")
+    assert "left as practice 1" in player.press("s").text()
+    assert stats(run)["practice"] == {"games": 1, "undone": 1}
+
+
 @pytest.mark.parametrize("screen", SCREENS)
 def test_psions_lead_lies_well_clear_of_the_hand(screen):
     player, painter, places = Player(3).press("enter enter"), painter_for(screen), {}

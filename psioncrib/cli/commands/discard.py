@@ -4,19 +4,20 @@ import click
 from rich.box import SIMPLE_HEAD
 from rich.table import Table
 
-from psioncrib.cli.card_options import as_given, bar, in_suits, rules_option, scores_option
+from psioncrib.cli.card_options import rules_option, scores_option
+from psioncrib.cli.card_text import advice, as_given, bar, in_suits, merged
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.cribbage.cards import Card, CardError, labels, names, parse_ranks
-from psioncrib.cribbage.coach import on_or_off, skunk_reasons
 from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.strategy.throwing import ThrowValue, rank_throws
 from psioncrib.cribbage.view import View
+from psioncrib.game.figures import only_skunk_at_stake, signed
 
 
 @click.command()
 @click.argument("cards", nargs=-1, required=True, metavar="C C C C C C")
 @click.option("--dealer", is_flag=True, help="The box is yours.")
-@scores_option
+@scores_option()
 @rules_option
 @json_option
 def discard(
@@ -59,26 +60,28 @@ def _report(view: View, throws: list[ThrowValue], assumed: frozenset[Card]) -> N
     board = "you {}, them {}".format(*view.scores)
     heading = f"{labels(view.hand)}: {owner} {box}, {board}, {view.rules} rules"
     out.print(in_suits(as_given(heading, assumed), out.encoding))
+    rows = sorted(merged(throws, assumed), key=lambda throw: -throw.worth)
+    for_skunk = only_skunk_at_stake(throws)
     table = Table("Throw", "Keep", box=SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
-    for title in ("Hand", "Range", box.capitalize(), "Peg", "Net", "Win"):
+    for title in ("Hand", "Range", box.capitalize(), "Peg", "Net", "Skunk" if for_skunk else "Win"):
         table.add_column(title, justify="right")
     table.add_column()
-    least = min(throw.worth for throw in throws)
-    for throw in throws:
-        share = (throw.worth - least) / ((throws[0].worth - least) or 1)
+    least = min(throw.worth for throw in rows)
+    for throw in rows:
+        share = (throw.worth - least) / ((rows[0].worth - least) or 1)
         table.add_row(
             in_suits(as_given(labels(throw.cards), assumed), out.encoding),
             in_suits(as_given(labels(throw.kept), assumed), out.encoding),
             f"{throw.hand:.2f}",
             f"{throw.least}-{throw.most}",
-            f"{throw.box if view.dealer else -throw.box:+.2f}",
-            f"{throw.pegging:+.2f}",
-            f"{throw.points:.2f}",
-            f"{throw.chance:.1%}",
+            signed(throw.box if view.dealer else -throw.box, ".2f"),
+            signed(throw.pegging, ".2f"),
+            f"{throw.points:z.2f}",
+            signed(throw.skunks, ".0%") if for_skunk else f"{throw.chance:.1%}",
             bar(share, out.encoding),
-            style="bold" if throw is throws[0] else None,
+            style="bold" if throw is rows[0] else None,
         )
     out.print(table)
     out.print("Peg is your pegging less theirs. Bars run from the worst throw to the best.")
-    advice = *on_or_off(view), *skunk_reasons(view, throws[0], throws[1:])
-    out.print(in_suits(as_given(". ".join(advice) + ".", assumed), out.encoding))
+    for line in advice(view, throws):
+        out.print(in_suits(as_given(line, assumed), out.encoding))

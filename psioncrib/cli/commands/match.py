@@ -7,7 +7,7 @@ import click
 from rich.box import SIMPLE_HEAD
 from rich.table import Table
 
-from psioncrib.cli.card_options import rules_option
+from psioncrib.cli.card_options import rules_option, whole_number
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.cli.progress import progress
 from psioncrib.cli.workers import MOST_WORKERS, cores, for_worker, in_workers
@@ -36,10 +36,11 @@ def _starts(_context: click.Context, _option: click.Parameter, text: str) -> tup
 @click.option(
     "--games",
     "-n",
-    type=click.IntRange(1, 1_000_000),
+    type=whole_number(1, 1_000_000),
+    metavar="N",
     default=200,
     show_default=True,
-    help="Rounded up to an even number.",
+    help="How many, rounded up to an even number.",
 )
 @rules_option
 @click.option(
@@ -50,14 +51,25 @@ def _starts(_context: click.Context, _option: click.Parameter, text: str) -> tup
     callback=_starts,
     help="Where the two seats start. Either may be a range, and 108-119 alone is for both.",
 )
-@click.option("--seed", type=click.IntRange(0), default=1, help="That of the first pair of games.")
 @click.option(
-    "--jobs", type=click.IntRange(1, MOST_WORKERS), help="Processes.  [default: one a core]"
+    "--seed",
+    type=whole_number(0),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="The seed of the first pair of games.",
+)
+@click.option(
+    "--jobs",
+    type=whole_number(1, MOST_WORKERS),
+    metavar="N",
+    help="Processes.  [default: one a core]",
 )
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 86_400, min_open=True),
     default=10,
+    metavar="S",
     show_default=True,
     help="Seconds that an outside engine may take over a move.",
 )

@@ -32,12 +32,12 @@ def _odd(_context: click.Context, _option: click.Parameter, games: int | None) -
 
 @click.command()
 @setting_options()
-@seed_option(help="Start this game.")
-@scores_option
+@seed_option(help="Start the game that has this seed.")
+@scores_option(help="Start a practice game from this place on the board.")
 @click.option(
     "--dealer/--pone", default=None, help="In practice, the first box is yours, or Psion's."
 )
-@click.option("--best-of", type=int, callback=_odd, metavar="N", help="Start a match.")
+@click.option("--best-of", type=int, callback=_odd, metavar="N", help="Start a match. N is odd.")
 @click.option("--save", type=FILE, metavar="FILE", help="Save to FILE after every move.")
 @click.option("--load", type=FILE, metavar="FILE", help="Go on with the game in FILE.")
 @click.option("--font", "font_file", type=FILE, metavar="FON", help="Use a Series 3 font.")
@@ -61,8 +61,7 @@ def play(
     """Play the 1994 Psion game. It is saved after every move.
 
     Left and right choose a card, and Enter throws or plays it. F1 is help, Tab is the menu, and
-    X exits. Flags last for one run; what you choose in the menu is kept. --scores starts a
-    practice game from that place on the board.
+    X exits. Flags last for one run; what you choose in the menu is kept.
     """
     placed = click.get_current_context().get_parameter_source("scores") != ParameterSource.DEFAULT
     starts = {

@@ -8,15 +8,20 @@ from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Table
 
-from psioncrib.cli.card_options import in_suits
+from psioncrib.cli.card_text import in_suits
+from psioncrib.cli.game_options import given_flags, setting_options
 from psioncrib.cli.output import console, json_option, print_json
+from psioncrib.cli.rom_option import rom_option
 from psioncrib.cribbage import review as reviewing
 from psioncrib.cribbage.cards import labels, names
 from psioncrib.cribbage.game import Game
 from psioncrib.cribbage.review import Decision, Review
+from psioncrib.errors import PsioncribError
+from psioncrib.formats.common import counted
+from psioncrib.game.figures import signed
 from psioncrib.game.narration import WINS
-from psioncrib.game.storage.folder import DataFolder, game_to_review
-from psioncrib.game.storage.saved_game import SavedGame
+from psioncrib.game.storage.folder import DataFolder
+from psioncrib.game.storage.saved_game import SavedGame, load_game
 from psioncrib.host.home import home_folder
 
 
@@ -24,17 +29,24 @@ from psioncrib.host.home import home_folder
 @click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
 @click.option("--all", "everything", is_flag=True, help="List the best moves too.")
 @click.option("--table", is_flag=True, help="Walk through it at the table, with the cards face up.")
+@setting_options("machine", "display")
+@rom_option
 @json_option
-def review(file: Path | None, everything: bool, table: bool, as_json: bool) -> None:
+def review(
+    file: Path | None, everything: bool, table: bool, as_json: bool, **given: str | None
+) -> None:
     """Price each decision of a game against the best, and separate luck from skill.
 
     FILE is a saved game. Without it, your last finished game is reviewed.
     """
     if table and (everything or as_json):
         raise click.UsageError("--table prints nothing, so it cannot go with --all or --json.")
-    save = game_to_review(file, DataFolder(home_folder()))
+    flags = given_flags(given)
+    if flags and not table:
+        raise click.UsageError(f"--{next(iter(flags))} goes only with --table.")
+    save = _game(file, DataFolder(home_folder()))
     if table:
-        _walk_through(save)
+        _walk_through(save, flags)
         return
     game = save.game()
     found = reviewing.review(game)
@@ -45,21 +57,35 @@ def review(file: Path | None, everything: bool, table: bool, as_json: bool) -> N
     result = "Unfinished" if game.winner is None else WINS[game.winner]
     scores = "you {}, Psion {}".format(*game.scores)
     out.print(f"{result}: {scores} ({game.rules} rules, seed {game.seed})", style="bold")
+    if save.practice:
+        out.print("It is practice, so it is not in your record.")
+    elif save.hinted:
+        out.print(f"You had a hint for {counted(len(save.hinted), 'move')}.")
     if not found.deals:
         out.print("No deal has been finished, so there is nothing to review yet.")
         return
     out.print(_deals(game, found))
     if listed := [one for one in found.decisions if everything or one.error]:
         out.print(_decisions(out, listed))
+    out.print("Percentages are your chance of winning the game, and changes in it.")
     out.print(f"{found.sound} of your {len(found.decisions)} decisions were best, or as good.")
     skill = found.gifts - found.errors
     out.print(
-        f"Skill {skill:+.1%}: your errors {0 - found.errors:+.1%}, Psion's {found.gifts:+.1%}"
+        f"Skill {signed(skill)}: your errors {signed(-found.errors)}, Psion's {signed(found.gifts)}"
     )
-    out.print(f"Luck  {found.luck:+.1%}")
+    out.print(f"Luck  {signed(found.luck)}")
 
 
-def _walk_through(save: SavedGame) -> None:
+def _game(path: Path | None, folder: DataFolder) -> SavedGame:
+    """A named game; or the last that was finished; or, failing that, the last that was played."""
+    if path is not None:
+        return load_game(path)
+    if save := folder.last_finished() or next(folder.unfinished(), None):
+        return save
+    raise PsioncribError(next(iter(folder.problems), "no game to review yet: try `psioncrib play`"))
+
+
+def _walk_through(save: SavedGame, flags: dict[str, str]) -> None:
     from psioncrib.cli.game_run import Launch, run_game
     from psioncrib.game.state import AppState
 
@@ -67,7 +93,7 @@ def _walk_through(save: SavedGame) -> None:
         state.to_review = save
         return "walk"
 
-    run_game(Launch({}, begin))
+    run_game(Launch(flags, begin))
 
 
 def _document(game: Game, found: Review) -> dict[str, object]:
@@ -99,22 +125,16 @@ def _deals(game: Game, found: Review) -> Table:
     for title in ("Score", "Your errors", "Psion's", "Luck", "Chance"):
         table.add_column(title, justify="right")
     first = found.deals[0].before
-    table.add_row(
-        "Cut" if game.start.dealer is None else "Start",
-        "",
-        "",
-        "",
-        "",
-        f"{first - found.start:+.1%}",
-        f"{first:.1%}",
-    )
+    name, scores = "Cut" if game.start.dealer is None else "Start", game.start.scores
+    score = "{}-{}".format(*scores) if any(scores) else ""
+    table.add_row(name, "", score, "", "", signed(first - found.start), f"{first:.1%}")
     for deal in found.deals:
         table.add_row(
             str(deal.number),
             "You" if deal.dealer else "Psion",
             "{}-{}".format(*deal.scores),
-            *(f"{change:+.1%}" if change else "" for change in (-deal.errors, deal.gifts)),
-            f"{deal.luck:+.1%}",
+            *(signed(change) if change else "" for change in (-deal.errors, deal.gifts)),
+            signed(deal.luck),
             f"{deal.after:.1%}",
         )
     return table
@@ -132,6 +152,6 @@ def _decisions(out: Console, decisions: list[Decision]) -> Table:
         if one.kind == "count" and one.starter:
             position += f" with {one.starter.label}"
         cells = (position, reviewing.spell(one.chosen), reviewing.spell(one.best))
-        prices = (f"{-one.points:+.1f}", f"{-one.cost:+.1%}") if one.chosen != one.best else ()
+        prices = (signed(-one.points, ".1f"), signed(-one.cost)) if one.chosen != one.best else ()
         table.add_row(str(one.deal), *(in_suits(cell, out.encoding) for cell in cells), *prices)
     return table

@@ -3,7 +3,8 @@
 import click
 from rich.table import Table
 
-from psioncrib.cli.card_options import in_suits, read_cards, rules_option
+from psioncrib.cli.card_options import read_cards, rules_option
+from psioncrib.cli.card_text import in_suits
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.cribbage.cards import labels, names
 from psioncrib.cribbage.rules import Rules

@@ -4,7 +4,7 @@ import click
 from rich.box import SIMPLE_HEAD
 from rich.table import Column, Table
 
-from psioncrib.cli.card_options import in_suits
+from psioncrib.cli.card_text import in_suits
 from psioncrib.cli.output import console, json_option, print_json, tell
 from psioncrib.cli.progress import progress
 from psioncrib.cli.workers import cores, in_workers
@@ -39,7 +39,7 @@ def stats(price: bool, as_json: bool) -> None:
     if price:
         _price_all(folder.results, pricing.unpriced(games))
     pricing.price_latest(folder.results, games)
-    record = Record([game.result for game in finished])
+    record = folder.record(finished)
     series = record.series(folder.settings().series)
     costs = [game.costs for game in games if game.costs]
     for problem in folder.problems:
@@ -50,9 +50,8 @@ def stats(price: bool, as_json: bool) -> None:
         _report(record, series)
         _plot(costs, len(games))
     else:
-        aside = f", but for {counted(len(record.practice), 'practice game')}" * bool(
-            record.practice
-        )
+        practice = len(record.practice)
+        aside = f", but for {counted(practice, 'practice game')}" if practice else ""
         click.echo(f"No finished games yet{aside}: try `psioncrib play`.")
 
 
@@ -91,7 +90,7 @@ def _document(record: Record, series: Record) -> dict[str, object]:
             for name, part in PARTS.items()
         },
         "hinted": {"games": len(record.hinted().results), "wins": record.hinted().wins(YOU)},
-        "practice": {"games": len(record.practice), "undone": record.undone},
+        "practice": {"games": record.exercises + record.undone, "undone": record.undone},
         "matches": {_SEATS[seat]: record.matches(seat) for seat in (YOU, PSION)},
         "series": _results(series),
         "levels": {level: _results(record.against(level)) for level in Level},
@@ -120,10 +119,10 @@ def _plot(costs: list[Costs], games: int) -> None:
         if (whole := added(spent)).decisions:
             shares, most = scaled([bar.each for bar in in_stretches(spent)])
             rows = bar_rows(spaced(shares, bar_width(_PLOT_WIDTH, len(shares))), 3)
-            beside = zip((SKILLS[kind], whole.words, ""), (f"{most:.1%}", "", "0"), strict=True)
-            out.print()
-            for row, (words, scale) in zip(rows, beside, strict=True):
-                out.print(f" {words:<9}{scale:>6} {row}".translate(charset).rstrip())
+            over = counted(whole.decisions, "decision")
+            out.print(f"\n {SKILLS[kind]}: {whole.words} on average, over {over}")
+            for scale, row in zip((f"{most:.2%}", "", "0"), rows, strict=True):
+                out.print(f" {scale:>7} {row}".translate(charset).rstrip())
     if waiting := games - len(costs):
         out.print(
             f"\n Still to be priced: {counted(waiting, 'game')}. "
@@ -160,7 +159,8 @@ def _report(record: Record, series: Record) -> None:
         f" This series: you {series.wins(YOU)}, Psion {series.wins(PSION)}, "
         f"points {series.difference:+}. {series.skunk_words}."
     )
-    out.print(
-        f" Hinted: {counted(len(hinted.results), 'game')}. Not counted: {record.undone} left as "
-        f"practice, {len(record.practice) - record.undone} begun as practice."
-    )
+    if hinted.results or record.undone or record.exercises:
+        out.print(
+            f" Hinted: {counted(len(hinted.results), 'game')}. Not counted: {record.undone} left "
+            f"as practice, {record.exercises} begun as practice."
+        )

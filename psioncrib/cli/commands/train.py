@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from psioncrib.cli.card_options import whole_number
 from psioncrib.cli.game_options import (
     given_flags,
     keys_option,
@@ -12,22 +13,26 @@ from psioncrib.cli.game_options import (
     setting_options,
 )
 from psioncrib.cli.game_run import Launch, run_game
+from psioncrib.cli.rom_option import rom_option
 from psioncrib.game.state import AppState
 from psioncrib.game.training import DRILLS, MINUTES, Course
 from psioncrib.host.script import Script
 
 
 @click.command()
-@click.argument("drill", required=False, type=click.Choice(DRILLS, case_sensitive=False))
+@click.argument(
+    "drill", required=False, type=click.Choice(DRILLS, case_sensitive=False), metavar="[DRILL]"
+)
 @click.option(
     "--minutes",
-    type=click.IntRange(1, 60),
+    type=whole_number(1, 60),
     default=MINUTES,
     show_default=True,
     metavar="N",
-    help="How long it lasts.",
+    help="How long it lasts, up to an hour.",
 )
 @setting_options("rules", "machine", "display")
+@rom_option
 @seed_option(help="Ask the same positions each time.")
 @keys_option
 @screenshot_option
@@ -41,8 +46,8 @@ def train(
 ) -> None:
     """Practise throws, counting, pegging or your own past errors, at the table.
 
-    Each answer is marked and explained. One that is wrong comes back until you get it right.
-    With no drill named, you choose on the screen.
+    DRILL is throws, counting, pegging or errors. Without it, you choose on the screen. Each answer
+    is marked and explained, and one that is wrong comes back until you get it right.
     """
 
     def begin(state: AppState) -> str | None:

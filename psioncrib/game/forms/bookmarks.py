@@ -11,6 +11,8 @@ from psioncrib.ui.menu import Menu
 from psioncrib.ui.popup import Popup
 from psioncrib.ui.reader import Reader
 
+_SECOND_PAGE_IN_1_0, _PAST_THE_END = 78, 999
+
 
 def bookmark(popup: Popup) -> list[int]:
     match popup:
@@ -29,6 +31,11 @@ def bookmark(popup: Popup) -> list[int]:
         case Leaves():
             return popup.place
     return []
+
+
+def renumbered(name: str, numbers: list[int]) -> list[int]:
+    """A reader's place is counted in letters, and the first page of keys has grown since 1.0."""
+    return [_PAST_THE_END] if name == "keys" and numbers == [_SECOND_PAGE_IN_1_0] else numbers
 
 
 def go_to_bookmark(popup: Popup, numbers: Sequence[int]) -> None:

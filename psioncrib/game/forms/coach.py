@@ -1,13 +1,16 @@
 """The coach on the LCD. It is imported late, as NumPy would hold up the first frame."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from psioncrib.cribbage.cards import Card, labels
 from psioncrib.cribbage.events import Play, Throw
 from psioncrib.cribbage.view import View
+from psioncrib.game.figures import only_skunk_at_stake, signed
 from psioncrib.game.forms.form import PAGING, Form
 from psioncrib.game.forms.pages import Sheet, Sheets, sheet, table_sheets
+from psioncrib.game.forms.walk import game_to_study
 from psioncrib.game.forms.widgets import GameDialog, Offer, table
 from psioncrib.game.in_play import GameInPlay
 from psioncrib.game.scene import YOU, Table
@@ -28,8 +31,16 @@ def hint(state: AppState) -> Form:
         in_play.mark_hinted()
     view = in_play.game.view(YOU)
     cards, reasons = coach.hint(view)
-    sheets = Sheets(sheet(f"Hint: {move_words(cards)}", reasons), *background(view))
-    return Form(sheets, lambda _: in_play.picker.advise(cards), about_cards=True, hints=PAGING)
+    sheets = Sheets(sheet(f"Hint: {_move_words(cards)}", reasons), *_further_sheets(view))
+    return Form(
+        sheets,
+        # A script's keys count on where the border goes after the first card.
+        lambda _: in_play.picker.advise(cards, both=state.live),
+        about_cards=True,
+        backdrop=partial(_with_lit, in_play, cards),
+        hot_keys="x",
+        hints=[("Enter", "choose it"), *PAGING[1:]],
+    )
 
 
 def feedback(state: AppState) -> Form:
@@ -58,24 +69,24 @@ def lesson(verdict: str, before: GameInPlay, decision: "Decision") -> Form:
 
     view, best, chosen = before.game.view(YOU), decision.best, decision.chosen
     assert isinstance(best, tuple) and isinstance(chosen, tuple)
-    title = f"{verdict} {move_words(best)}"
+    title = f"{verdict} {_move_words(best)}"
     if chosen == best:
         first = sheet(title, coach.hint(view).reasons)
     else:
         first = sheet(f"{verdict} {labels(best)}, not {labels(chosen)}", why_better(view, chosen))
-
-    def cards() -> Table:
-        return replace(before.table(), cursor=None, thrown=None, lit=frozenset(best))
-
-    sheets = Sheets(first, *background(view, chosen))
+    sheets, cards = Sheets(first, *_further_sheets(view, chosen)), partial(_with_lit, before, best)
     return Form(sheets, about_cards=True, backdrop=cards, passing=True, hints=PAGING)
 
 
-def move_words(cards: tuple[Card, ...]) -> str:
+def _with_lit(in_play: GameInPlay, cards: tuple[Card, ...]) -> Table:
+    return replace(in_play.table(), cursor=None, thrown=None, lit=frozenset(cards))
+
+
+def _move_words(cards: tuple[Card, ...]) -> str:
     return f"{'throw' if len(cards) == 2 else 'play'} {labels(cards)}"
 
 
-def background(view: View, chosen: tuple[Card, ...] = ()) -> list[Sheet]:
+def _further_sheets(view: View, chosen: tuple[Card, ...] = ()) -> list[Sheet]:
     """How to play from this place on the board, and then every choice."""
     from psioncrib.cribbage.coach import on_or_off
     from psioncrib.cribbage.review import ranked
@@ -84,37 +95,38 @@ def background(view: View, chosen: tuple[Card, ...] = ()) -> list[Sheet]:
     board = sheet("You {}, Psion {}".format(*view.scores), on_or_off(view))
     if view.forced:
         return [board]
-    heading: tuple[str, ...] = ("Play", "Points", "Win")
+    values = ranked(view)
+    for_skunk = only_skunk_at_stake(values)
+    heading = ["Play", "Points"]
     rows = []
-    for rank, value in enumerate(ranked(view), 1):
-        figures = [f"{value.points:+.1f}"]
+    for rank, value in enumerate(values, 1):
+        figures = [signed(value.points, ".1f")]
         if isinstance(value, ThrowValue):
             box = value.box if view.dealer else -value.box
-            figures = [f"{value.hand:.1f}", f"{box:+.1f}", f"{value.pegging:+.1f}"]
+            figures = [f"{value.hand:.1f}", signed(box, ".1f"), signed(value.pegging, ".1f")]
         mark = "•" * (set(value.cards) == set(chosen))
-        rows.append((f"{rank}. {labels(value.cards)}{mark}", *figures, f"{value.chance:.1%}"))
+        stake = signed(value.skunks, ".0%") if for_skunk else f"{value.chance:.1%}"
+        rows.append((f"{rank}. {labels(value.cards)}{mark}", *figures, stake))
     if view.starter is None:
-        heading = ("Throw", "Hand", view.rules.box_name.capitalize(), "Peg", "Win")
-    return [board, *table_sheets(heading, rows)]
+        heading = ["Throw", "Hand", view.rules.box_name.capitalize(), "Peg"]
+    return [board, *table_sheets([*heading, "Skunk" if for_skunk else "Win"], rows)]
 
 
 def review(state: AppState) -> Form:
-    from psioncrib.cribbage.review import loss, review, spell
+    from psioncrib.cribbage.review import review, spell
 
-    found = review(state.playing().game)
-    if not found.deals:
-        raise RefusalError("Finish a deal first")
+    save, instead = game_to_study(state)
+    found = review(save.game())
     rows = [
         ("Best moves", f"{found.sound} of {len(found.decisions)}"),
-        ("Your errors", loss(found.errors)),
-        ("Psion's errors", f"{found.gifts:+.1%}"),
-        ("Luck", f"{found.luck:+.1%}"),
+        ("Your errors", signed(-found.errors)),
+        ("Psion's errors", signed(found.gifts)),
+        ("Luck", signed(found.luck)),
     ]
     better = ""
     if worst := found.worst:
-        rows.append((f"Deal {worst.deal}, {worst.kind} {spell(worst.chosen)}", loss(worst.cost)))
+        rows.append((f"Deal {worst.deal}, {worst.kind} {spell(worst.chosen)}", signed(-worst.cost)))
         better = f"Better: {spell(worst.best)}"
-    dialog = GameDialog(
-        "What moved your chance", [*table(*rows), Offer("W", "walk through", beside=better)]
-    )
+    title = instead or "What moved your chance"
+    dialog = GameDialog(title, [*table(*rows), Offer("W", "walk through", beside=better)])
     return Form(dialog, lambda key: "walk" if key.folded == ord("w") else None)

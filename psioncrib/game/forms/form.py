@@ -3,14 +3,17 @@
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from psioncrib.game.forms.widgets import named_keys
 from psioncrib.game.scene import Backdrop
 from psioncrib.game.state import AppState
 from psioncrib.game.storage.settings import CHOICES
 from psioncrib.keys import Key
 from psioncrib.machines import MACHINES
+from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import Choice
 from psioncrib.ui.popup import Popup
 from psioncrib.ui.program import Hints
+from psioncrib.ui.reader import Reader
 
 _TITLES = {name: machine.title for name, machine in MACHINES.items()} | {
     "half": "Half blocks",
@@ -34,7 +37,18 @@ class Form(NamedTuple):
     hot_keys: Collection[str] = ()  # Of the menu's, those that close it and do their work
     decides: bool = False  # It comes unasked, and Enter does something that matters.
     passing: bool = False  # It comes unasked, and Enter only goes on.
-    hints: Hints = (("↑↓←→", "move"), ("Enter", "go on"), ("Esc", "back"))
+    hints: Hints = ()  # If those that follow from the popup will not do
+
+    def key_hints(self) -> Hints:
+        popup = self.popup
+        if self.hints or isinstance(popup, Reader):
+            return self.hints or PAGING
+        moving, named = True, {}
+        if isinstance(popup, Dialog):
+            moving, named = bool(popup.stops), named_keys(popup)
+        named = named or {"Enter": "go on"}
+        named.setdefault("Esc", "back")
+        return [*[("↑↓←→", "move")] * moving, *named.items()]
 
 
 def title(value: str) -> str:

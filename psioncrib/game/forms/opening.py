@@ -21,8 +21,6 @@ class OpeningScreen:
             dropwhile(lambda path: not state.folder.peek(path), state.folder.saves())
         )
         latest = [save for path in self._saves[:1] if (save := state.folder.peek(path))]
-        if len(self._saves) > 1 and not state.notice:
-            state.notice = f"G lists all {len(self._saves)} saved games"
         self._level = SettingLines(state, "level")
         lines: list[Field] = [
             *(
@@ -41,7 +39,8 @@ class OpeningScreen:
         self.dialog = GameDialog(
             "Cribbage", lines, focus=new if prefer_new or not self._saves else 0
         )
-        self.scene = Opening(self.dialog, _DIFFERENCE)
+        note = f"G lists your {len(self._saves)} saved games."
+        self.scene = Opening(self.dialog, note if len(self._saves) > 1 else _DIFFERENCE)
 
     def accept(self) -> None:
         place = self.dialog.focus - self._first_new

@@ -58,8 +58,9 @@ class Sheets(Leaves):
         self.dialog.draw(canvas)
 
 
-def sheet(title: str, lines: Sequence[str]) -> Sheet:
-    return [Label(title, Align.CENTRE), *map(Label, lines)]
+def sheet(title: str, lines: Sequence[str | Field]) -> Sheet:
+    fields = (Label(line) if isinstance(line, str) else line for line in lines)
+    return [Label(title, Align.CENTRE), *fields]
 
 
 def table_sheets(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Sheet]:
@@ -106,4 +107,4 @@ class _Heading(Field):
             canvas.spot(canvas.label(area, "◄").widened(canvas.metrics.space), Code.LEFT)
 
     def _room_for_more(self, canvas: Canvas) -> int:
-        return canvas.measure(f" {_MORE}") * (len(self.sheets) > 1)
+        return canvas.measure(f"   {_MORE}") * (len(self.sheets) > 1)

@@ -12,6 +12,7 @@ from psioncrib.keys import Key
 from psioncrib.ui.fields import Choice, Label
 
 _LENGTHS = (3, 5, 7, 9, 11)
+_DEALERS = {None: "Cut for it", YOU: "Yours", PSION: "Psion's"}
 
 
 def standing_words(standing: Standing) -> str:
@@ -37,16 +38,18 @@ def match(state: AppState) -> Form:
 
 
 def position(state: AppState) -> Form:
+    """It offers the start of the practice game at the table, so that one can be tried again."""
     choices = SettingLines(state, "rules", "level")
-    scores = [TypedNumber(GAME_HOLE - 1, "0") for _ in NAMES]
-    box = Choice(
-        Rules(state.settings.rules).box_name.capitalize(), ("Cut for it", "Yours", "Psion's")
-    )
+    save = state.in_play and state.in_play.save()
+    last = save.start if save and save.exercise else Start()
+    scores = [TypedNumber(GAME_HOLE - 1, "0", score or None) for score in last.scores]
+    name = Rules(state.settings.rules).box_name.capitalize()
+    box = Choice(name, [*_DEALERS.values()], [*_DEALERS].index(last.dealer))
 
     def accept(key: Key) -> None:
         state.change(choices.changes())
         yours, psions = (score.value or 0 for score in scores)
-        state.start(position=Start((None, YOU, PSION)[box.value], (yours, psions)))
+        state.start(position=Start([*_DEALERS][box.value], (yours, psions)))
 
     lines = [*map(NumberLine, NAMES, scores), box, *choices.lines]
     return Form(GameDialog("Practise from these scores", lines), accept)

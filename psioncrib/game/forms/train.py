@@ -49,8 +49,10 @@ def _counted(session: Session) -> Form:
     decision, found = session.marked[-1], session.in_play.game.next_count()
     worth = total(found) or "nothing"
     title = f"Right: {worth}" if is_right(decision) else f"It holds {worth}, not {decision.chosen}"
-    summary = sheet(title, [f"{name} {points}" for name, points in tally(found)])
-    calls = [f"{one.name.capitalize()} {labels(one.cards)}: {one.points}" for one in found]
+    summary = sheet(title, table(*((name, str(points)) for name, points in tally(found))))
+    calls = table(
+        *((f"{one.name.capitalize()} {labels(one.cards)}", str(one.points)) for one in found)
+    )
     details = [sheet("In full", calls[n : n + ROWS]) for n in range(0, len(calls), ROWS)]
     sheets = Sheets(summary, *details) if len(details) > 1 else Sheets(sheet(title, calls))
     shown = replace(session.table(), claim=None, total=total(found))

@@ -7,6 +7,7 @@ from psioncrib.cribbage.cards import labels
 from psioncrib.cribbage.events import Count, Throw
 from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.scoring import count, total
+from psioncrib.game.figures import game_at_stake, only_skunk_at_stake, signed
 from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.pages import Leaves
 from psioncrib.game.in_play import GO_ON
@@ -14,6 +15,7 @@ from psioncrib.game.narration import tally
 from psioncrib.game.paint.studies import listed
 from psioncrib.game.scene import NAMES, OWNERS, PSION, YOU, OpenTable
 from psioncrib.game.state import AppState
+from psioncrib.game.storage.saved_game import SavedGame
 from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields import RefusalError
@@ -27,17 +29,24 @@ _HINTS = [
 ]
 
 
-def walk(state: AppState) -> Form:
-    """Of the game at the table or, if that has no finished deal, of the last in the record."""
-    from psioncrib.cribbage.walk import moments  # NumPy would hold up the first frame.
+def game_to_study(state: AppState) -> tuple[SavedGame, str]:
+    """That at the table or, if it has no finished deal, the last in the record, which is named."""
+    from psioncrib.cribbage.walk import finished_deals
 
     save = state.playing().save() if state.in_play or state.session else state.to_review
-    found = list(moments(save.game())) if save else []
-    if not (found or state.to_review) and (save := state.folder.last_finished()):
-        found = list(moments(save.game()))
-        state.notice = "Your last finished game"
-    if not (save and found):
-        raise RefusalError("Finish a deal first")
+    if save and finished_deals(save.game()):
+        return save, ""
+    if (state.in_play or not state.to_review) and (last := state.folder.last_finished()):
+        return last, "Your last finished game"
+    raise RefusalError("Finish a deal first")
+
+
+def walk(state: AppState) -> Form:
+    from psioncrib.cribbage.walk import moments  # NumPy would hold up the first frame.
+
+    save, instead = game_to_study(state)
+    state.notice = instead or state.notice
+    found = list(moments(save.game()))
     walker = Walker(found, save.rules)
     if save.game().winner is None:
         walker.go_to(walker.deals[-1])
@@ -143,17 +152,22 @@ _List = tuple[Sequence[str], list[Sequence[str]]]
 
 
 def _choices(moment: "Moment") -> _List:
-    """What each would have cost whoever was choosing."""
-    best = moment.options[0]
-    rows: list[Sequence[str]] = [
-        (
-            labels(value.cards),
-            f"{value.points - best.points:+.1f}",
-            f"{value.chance - best.chance:+.1%}",
-        )
-        for value in moment.options[1:]
-    ]
-    return ("Choices", "Points", "Win"), [(labels(best.cards), "", f"{best.chance:.1%}"), *rows]
+    """What each would have cost whoever was choosing. The last column is what was at stake."""
+    best, *others = values = moment.options
+    names = ["Throw" if isinstance(moment.move, Throw) else "Play"]
+    names += [labels(value.cards) for value in values]
+    points = ["Points", "", *(signed(value.points - best.points, ".1f") for value in others)]
+    wins = ["Win", f"{best.chance:.1%}", *(signed(value.chance - best.chance) for value in others)]
+    erred = moment.decision and moment.decision.error
+    compared = [best, values[_chosen(moment) or 0]] if erred else values
+    if game_at_stake(values):
+        columns = points, wins
+    elif only_skunk_at_stake(compared):
+        columns = points, ["Skunk", *(signed(value.skunks, ".0%") for value in values)]
+    else:
+        columns = wins, points
+    heading, *rows = zip(names, *columns, strict=True)
+    return heading, [*rows]
 
 
 def _no_choices(moment: "Moment") -> _List:
@@ -161,5 +175,5 @@ def _no_choices(moment: "Moment") -> _List:
         return ("No choice", "", ""), []
     rows: list[Sequence[str]] = [(name, "", str(n)) for name, n in tally(moment.combinations)]
     if (decision := moment.decision) and decision.chosen != decision.best:
-        rows.append((f"You said {decision.chosen}", "", f"{0 - decision.cost:+.1%}"))
+        rows.append((f"You said {decision.chosen}", "", signed(-decision.cost)))
     return ("The count", "", str(total(moment.combinations))), rows

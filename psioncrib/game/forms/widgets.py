@@ -24,6 +24,8 @@ class GameDialog(Dialog):
             return super().press(key, canvas)
         if isinstance(current, Choice) and key.code == Code.SPACE:
             key = Key(Code.RIGHT)
+        if key.code == Code.BACKSPACE and Code.DELETE in self.exits:
+            key = Key(Code.DELETE)  # Which is what a Mac calls that key
         return key if key.code == Code.ENTER else super().press(key, canvas)
 
 
@@ -46,9 +48,20 @@ class GameMenu(Menu):
         return super().press(Key.named(f"psion+{key.char}") if key.char else key, canvas)
 
 
+class _DeleteButton(Button):
+    """For a PC's Delete key, which the machine has no name for."""
+
+    @property
+    def name(self) -> str:
+        return "Delete"
+
+
 def buttons(**labels: str) -> Buttons:
     """By the names of their keys."""
-    return Buttons([Button(label, Key.named(name).code) for name, label in labels.items()])
+    codes = {Key.named(name).code: label for name, label in labels.items()}
+    return Buttons(
+        [(_DeleteButton if code == Code.DELETE else Button)(codes[code], code) for code in codes]
+    )
 
 
 @dataclass
@@ -73,6 +86,17 @@ class Offer(Field):
     @property
     def _label(self) -> Label:
         return Label(f"{self.key}: {self.text}", Align.RIGHT if self.beside else Align.CENTRE)
+
+
+def named_keys(dialog: Dialog) -> dict[str, str]:
+    """Each key that it offers, and what that does."""
+    named: dict[str, str] = {}
+    for line in dialog.fields:
+        if isinstance(line, Buttons):
+            named |= {button.name: button.label.lower() for button in line.buttons}
+        elif isinstance(line, Offer):
+            named[line.key] = line.text
+    return named
 
 
 @dataclass

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from psioncrib.cribbage.cards import Card
 from psioncrib.formats.dtext import Align
-from psioncrib.game.paint.plan import Face, Plan
+from psioncrib.game.paint.plan import Face, Plan, Scoreboard
 from psioncrib.game.paint.studies import StudyPainter, column_of, move_at
 from psioncrib.game.scene import (
     NAMES,
@@ -65,8 +65,9 @@ class Painter(StudyPainter):
     def _opening(self, opening: Opening, *, covered: bool) -> None:
         canvas, plan = self.canvas, self.plan
         self.icon()
-        if not covered:
-            opening.choices.draw(canvas, plan.choices)
+        if covered:
+            return
+        opening.choices.draw(canvas, plan.choices)
         row = plan.note
         for line in canvas.wrap(opening.note, row.width):
             canvas.label(row, line)
@@ -79,7 +80,8 @@ class Painter(StudyPainter):
         if table.waiting:
             canvas.spot(canvas.screen, Code.ENTER)
         self.board(table.pegs)
-        self._scores(table)
+        self._scores(table, plan.scoreboard)
+        self.held(table.psion_holds)
         if table.cut:
             self._cut(table.cut, deck)
         elif table.spread:
@@ -91,12 +93,19 @@ class Painter(StudyPainter):
         self._status(table)
 
     def _lowered(self, table: Table, deck: str) -> None:
-        """The cards alone, at the foot of the screen. Only their tops may show."""
+        """The cards at the foot of the screen, where only their tops may show, and no board."""
         plan, (top, lift) = self.plan, self.plan.lowered
         total = plan.total._replace(y=top)
         self.plan = plan._replace(card=plan.card._replace(y=top), lift=lift, total=total)
         self._cards(replace(table, tally=()), deck)
         self.plan = plan
+        if table.waiting and table.calls and not table.pile:  # Whose hand it is, and its worth
+            row = plan.tally._replace(y=top)
+            for line in self.canvas.wrap(table.calls[-1].words, row.width):
+                self.canvas.label(row, line, Align.CENTRE)
+                row = row.moved(0, row.height)
+        if plan.aside:
+            self._scores(table, plan.aside)
 
     def _cards(self, table: Table, deck: str) -> None:
         self._hand(table, deck)
@@ -109,15 +118,17 @@ class Painter(StudyPainter):
         cut_off = place.bottom > self.canvas.screen.bottom
         self.card(place, face._replace(covered=face.covered or cut_off), deck)
 
-    def _scores(self, table: Table) -> None:
-        canvas = self.canvas
-        for seat, place in enumerate(self.plan.scores):
-            name, score = canvas.label(place, NAMES[seat]), str(table.pegs[seat].front)
-            bold = name.width + canvas.measure(score, bold=True) < place.width
+    def _scores(self, table: Table, board: Scoreboard) -> None:
+        canvas, scores = self.canvas, [str(pegs.front) for pegs in table.pegs]
+        bold = all(
+            canvas.measure(f"{name} ") + canvas.measure(score, bold=True) <= place.width
+            for name, score, place in zip(NAMES, scores, board.scores, strict=True)
+        )
+        for name, score, place in zip(NAMES, scores, board.scores, strict=True):
+            canvas.label(place, name)
             canvas.label(place, score, Align.RIGHT, bold=bold)
-        self.held(table.psion_holds)
         if table.dealer is not None:
-            self._tag(self.plan.badges[table.dealer], table.box_name.upper())
+            self._tag(board.badges[table.dealer], table.box_name.upper())
 
     def _cut(self, cut: Sequence[Card | None], deck: str) -> None:
         canvas, plan = self.canvas, self.plan

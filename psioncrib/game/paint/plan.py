@@ -6,11 +6,17 @@ from psioncrib.cribbage.cards import Card
 from psioncrib.graphics.rect import Rect
 
 
-class Plan(NamedTuple):
-    """Places on one kind of screen. Pairs are by seat."""
+class Scoreboard(NamedTuple):
+    """Pairs are by seat."""
 
     scores: tuple[Rect, Rect]
     badges: tuple[Rect, Rect]
+
+
+class Plan(NamedTuple):
+    """Places on one kind of screen."""
+
+    scoreboard: Scoreboard
     card: Rect  # The first of the hand
     hand_step: int
     pile: int  # Where it starts: well clear of the hand, lest a lead pass for a fifth card
@@ -22,6 +28,7 @@ class Plan(NamedTuple):
     rule: int
     status: tuple[Rect, Rect]
     lowered: tuple[int, int]  # The top of the cards and their lift, under a dialog about them
+    aside: Scoreboard | None  # Beside such a dialog, if there is room
     choices: Rect  # This and the next are on the opening screen
     note: Rect
 

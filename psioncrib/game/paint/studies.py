@@ -64,9 +64,9 @@ class StudyPainter(ABC):
             strip = plan.strip.moved(0, number * plan.between)
             row = plan.title._replace(y=strip.y, height=plan.line)
             canvas.label(row, trend.name)
-            canvas.label(row.moved(0, plan.line), trend.mean, bold=True)
             shares, most = scaled(trend.bars)
             if any(share is not None for share in shares):
+                canvas.label(row.moved(0, plan.line), trend.mean, bold=True)
                 width = bar_width(strip.width, len(shares))
                 self.bars(strip, shares, width)
                 scale = row.reaching(

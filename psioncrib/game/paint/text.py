@@ -8,7 +8,7 @@ from psioncrib.game.paint import art
 from psioncrib.game.paint.bars import bar_rows, spaced
 from psioncrib.game.paint.board import ALL_HOLES, HOLES, START, STRIP, Hole, placed
 from psioncrib.game.paint.painter import Painter
-from psioncrib.game.paint.plan import Face, Plan, StudyPlan
+from psioncrib.game.paint.plan import Face, Plan, Scoreboard, StudyPlan
 from psioncrib.game.paint.studies import column_of, move_at
 from psioncrib.game.scene import Pegs
 from psioncrib.graphics.blocks import block_rows
@@ -19,6 +19,9 @@ from psioncrib.ui.cell_canvas import HEAVY, ROUNDED, CellCanvas
 
 _HOLLOW = str.maketrans("♥♦", "♡♢")  # As on the LCD
 _BOARD = Rect(1, 0, 66, 7)
+_SCORES = Scoreboard(
+    scores=(Rect(69, 5, 10, 1), Rect(69, 1, 10, 1)), badges=(Rect(73, 4, 6, 1), Rect(73, 2, 6, 1))
+)
 _LETTERING = range(25, 36)  # The icon's rows that spell CRIB, whose R is easily made an A
 # Pips in each of a card's three middle rows
 _PIPS = ("010", "101", "111", "202", "212", "222", "232", "323", "333", "343")
@@ -32,8 +35,7 @@ _BACKS = {"classic": ("▒▒▒▒▒▒▒",) * 5, "bold": ("╱╲╱╲╱�
 
 class TextPainter(Painter):
     plan = Plan(
-        scores=(Rect(69, 5, 10, 1), Rect(69, 1, 10, 1)),
-        badges=(Rect(73, 4, 6, 1), Rect(73, 2, 6, 1)),
+        scoreboard=_SCORES,
         card=Rect(1, 9, 9, 7),
         hand_step=10,
         pile=49,
@@ -45,6 +47,7 @@ class TextPainter(Painter):
         rule=17,
         status=(Rect(1, 18, 78, 1), Rect(1, 19, 78, 1)),
         lowered=(11, 1),
+        aside=_SCORES,
         choices=Rect(49, 1, 31, 10),
         note=Rect(51, 13, 28, 1),
     )

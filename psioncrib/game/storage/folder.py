@@ -23,7 +23,7 @@ from psioncrib.game.storage.locks import Locks
 from psioncrib.game.storage.named_file import NamedFile, unused_name
 from psioncrib.game.storage.record import GameResult, Record, result_of
 from psioncrib.game.storage.results import Results
-from psioncrib.game.storage.saved_game import ID_LENGTH, SavedGame, load_game, read_save
+from psioncrib.game.storage.saved_game import ID_LENGTH, SavedGame, read_save
 from psioncrib.game.storage.settings import Settings, read_settings
 
 
@@ -178,8 +178,15 @@ class DataFolder:
     def last_finished(self) -> SavedGame | None:
         return next(filter(None, map(self.results.game, reversed(self.finished()))), None)
 
-    def record(self) -> Record:
-        return Record([game.result for game in self.finished()])
+    def record(self, finished: list[Finished] | None = None) -> Record:
+        """`finished` saves the time of listing them again."""
+        games = self.finished() if finished is None else finished
+        saves = map(Path, self.files.listed("saves"))
+        undone = {
+            path.name[:ID_LENGTH] for path in saves if Files(None).read(path, "game", _undone)
+        }
+        undone -= {game.id for game in games}
+        return Record([game.result for game in games], len(undone))
 
     def close(self) -> None:
         self._write_results()
@@ -211,18 +218,13 @@ class DataFolder:
         return (self.home or Path()) / "saves" / f"{identity}.json"
 
 
-def game_to_review(path: Path | None, folder: DataFolder) -> SavedGame:
-    """A named game; or the last that was finished; or, failing that, the last that was played."""
-    if path is not None:
-        return load_game(path)
-    if save := folder.last_finished() or next(folder.unfinished(), None):
-        return save
-    raise PsioncribError(next(iter(folder.problems), "no game to review yet: try `psioncrib play`"))
-
-
 def _sound_settings(document: documents.Document) -> documents.Document:
     read_settings(document)  # A damaged file must stay as it is.
     return document
+
+
+def _undone(document: documents.Document) -> bool:
+    return bool(document.get("practice") and not document.get("exercise"))
 
 
 def _modified(entry: os.DirEntry[str]) -> int:

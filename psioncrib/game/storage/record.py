@@ -129,7 +129,8 @@ def _by_part(document: documents.Document) -> list[int]:
 class Record:
     """Some games, oldest first. Practice games count for nothing."""
 
-    def __init__(self, results: Sequence[GameResult]) -> None:
+    def __init__(self, results: Sequence[GameResult], undone_unfinished: int = 0) -> None:
+        self._undone_unfinished = undone_unfinished
         self.results = [result for result in results if not result.practice]
         self.practice = [result for result in results if result.practice]
 
@@ -147,8 +148,13 @@ class Record:
 
     @property
     def undone(self) -> int:
-        """The practice games that began as real ones."""
-        return sum(not result.exercise for result in self.practice)
+        """The practice games that began as real ones, finished or not."""
+        return len(self.practice) - self.exercises + self._undone_unfinished
+
+    @property
+    def exercises(self) -> int:
+        """The finished games that were practice from the first."""
+        return sum(result.exercise for result in self.practice)
 
     def matches(self, seat: int) -> int:
         return sum(result.match_winner == seat for result in self.results)

@@ -1,0 +1,29 @@
+"""The coach's figures, as the game and the commands show them."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from psioncrib.cribbage.coach import Value
+
+# Choices that lie closer together than this cannot be told apart in a list.
+_CHANCES, _SKUNKS = 0.002, 0.01
+
+
+def signed(figure: float, form: str = ".1%") -> str:
+    """With no sign if it rounds to nothing."""
+    text = f"{figure:+{form}}"
+    return text if text.strip("+-0.%") else text[1:]
+
+
+def game_at_stake(values: Sequence["Value"]) -> bool:
+    return _spread(value.chance for value in values) >= _CHANCES
+
+
+def only_skunk_at_stake(values: Sequence["Value"]) -> bool:
+    return not game_at_stake(values) and _spread(value.skunks for value in values) >= _SKUNKS
+
+
+def _spread(figures: Iterable[float]) -> float:
+    ordered = sorted(figures)
+    return ordered[-1] - ordered[0]

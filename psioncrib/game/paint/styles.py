@@ -1,0 +1,117 @@
+"""The layout and the pegs of each machine's screen."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from psioncrib.game.paint import faces
+from psioncrib.game.paint.board import START, Hole
+from psioncrib.game.paint.plan import Face, Plan, Scoreboard, StudyPlan
+from psioncrib.graphics.picture import Picture
+from psioncrib.graphics.rect import Rect
+from psioncrib.machines import S3, S3A
+
+
+class TableStyle(NamedTuple):
+    plan: Plan
+    study: StudyPlan
+    board: Rect
+    unit: int  # The side of a hole
+    rows: tuple[int, ...]  # The tops of the holes
+    pegs: tuple[Picture, Picture]  # Back, front
+    held: Rect  # The first of Psion's cards
+    icon: tuple[int, int]
+    face: Callable[[Picture, Rect, Face, str], None]
+
+    def corner(self, hole: Hole) -> tuple[int, int]:
+        along = 3 if hole.column == START else 9 + 4 * hole.column + 3 * (hole.column // 5)
+        return along * self.unit, self.rows[hole.row]
+
+
+STYLES = {
+    S3: TableStyle(
+        Plan(
+            scoreboard=Scoreboard(
+                scores=(Rect(152, 13, 49, 9), Rect(152, 2, 49, 9)),
+                badges=(Rect(217, 13, 23, 9), Rect(217, 2, 23, 9)),
+            ),
+            card=Rect(2, 27, 21, 31),
+            hand_step=23,
+            pile=117,
+            pile_step=14,
+            lift=2,
+            tally=Rect(100, 24, 82, 9),
+            total=Rect(184, 32, 31, 9),
+            starter=217,
+            rule=60,
+            status=(Rect(1, 61, 238, 9), Rect(1, 71, 238, 9)),
+            lowered=(61, 0),
+            aside=None,
+            choices=Rect(60, 0, 180, 61),
+            note=Rect(1, 61, 238, 9),
+        ),
+        StudyPlan(
+            title=Rect(1, 0, 238, 9),
+            rule=9,
+            hands=Rect(1, 11, 152, 11),
+            graph=Rect(27, 56, 124, 15),
+            options=Rect(154, 11, 86, 10),
+            line=10,
+            foot=Rect(1, 71, 238, 9),
+            strip=Rect(52, 11, 150, 18),
+            between=20,
+        ),
+        board=Rect(0, 0, 151, 23),
+        unit=1,
+        rows=(2, 7, 11, 15, 20),
+        pegs=(Picture.from_art(["###", "#.#", "###"]), Picture.from_art(["###"] * 3)),
+        held=Rect(201, 2, 5, 9),
+        icon=(6, 5),
+        face=faces.series3,
+    ),
+    S3A: TableStyle(
+        Plan(
+            scoreboard=Scoreboard(
+                scores=(Rect(312, 26, 76, 14), Rect(312, 5, 76, 14)),
+                badges=(Rect(434, 26, 42, 14), Rect(434, 5, 42, 14)),
+            ),
+            card=Rect(4, 57, 44, 64),
+            hand_step=48,
+            pile=239,
+            pile_step=29,
+            lift=5,
+            tally=Rect(208, 58, 162, 15),
+            total=Rect(376, 74, 50, 14),
+            starter=432,
+            rule=126,
+            status=(Rect(4, 129, 472, 14), Rect(4, 145, 472, 14)),
+            lowered=(96, 1),
+            aside=Scoreboard(
+                scores=(Rect(404, 61, 72, 14), Rect(404, 5, 72, 14)),
+                badges=(Rect(434, 44, 42, 14), Rect(434, 22, 42, 14)),
+            ),
+            choices=Rect(170, 0, 260, 124),
+            note=Rect(4, 129, 472, 14),
+        ),
+        StudyPlan(
+            title=Rect(4, 1, 472, 14),
+            rule=17,
+            hands=Rect(4, 20, 290, 21),
+            graph=Rect(46, 106, 246, 36),
+            options=Rect(300, 20, 178, 15),
+            line=14,
+            foot=Rect(4, 145, 472, 14),
+            strip=Rect(76, 21, 360, 37),
+            between=42,
+        ),
+        board=Rect(0, 0, 302, 46),
+        unit=2,
+        rows=(5, 14, 22, 30, 39),
+        pegs=(
+            Picture.from_art([".####.", "##..##", "#....#", "#....#", "##..##", ".####."]),
+            Picture.from_art([".####.", *["######"] * 4, ".####."]),
+        ),
+        held=Rect(394, 5, 11, 14),
+        icon=(56, 14),
+        face=faces.series3a,
+    ),
+}
