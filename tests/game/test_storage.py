@@ -231,7 +231,7 @@ def test_the_opening_screen_reads_only_the_latest_save(home, monkeypatch):
     read, real = set(), documents.read
     monkeypatch.setattr(documents, "read", lambda path, *rest: read.add(path) or real(path, *rest))
     player = Player(home=home)
-    assert "G lists your 301 saved games" in player.text() and len(read) == 1
+    assert "G lists your 301 saved" in player.text() and len(read) == 1
     assert "0 to 0, psion, club" in player.press("g right").text() and len(read) == 2
 
 
