@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from psioncrib.graphics.fonts import FontSet
+from psioncrib.graphics.fonts.fontset import FONT_FILES
 from psioncrib.graphics.own_pictures import own_picture
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.system_pictures import SIGNS
@@ -22,6 +23,10 @@ class Look:
         self.machine = machine
         self.fonts = FontSet(machine, rom and rom.fonts, default_font)
         self._rom = rom
+        own_rom = rom if rom and rom.machine == machine.name else None
+        self.files = own_rom.files if own_rom else {}  # Of the ROM
+        # The id that gLOADFONT gives for each of the 3a's font files
+        self.font_files = own_rom.font_files if own_rom else FONT_FILES if machine.grey else {}
 
     def on(self, machine: Machine, default_font: int = 0) -> "Look":
         """The same ROM on another machine. A Series 3 program on a 3a has `default_font` 1."""

@@ -58,6 +58,11 @@ class Picture:
     def bounds(self) -> Rect:
         return self.black.bounds
 
+    def copy(self) -> "Picture":
+        (width, height), grey = self.size, self.grey
+        black = Plane(width, height, self.black.rows)
+        return Picture(black, grey and Plane(width, height, grey.rows))
+
     def part(self, area: Rect) -> "Picture":
         return Picture(self.black.part(area), self.grey and self.grey.part(area))
 

@@ -12,6 +12,7 @@ from psioncrib.formats.fon import Fon, Member, read_font
 from psioncrib.formats.native import read_native_program
 from psioncrib.formats.rom import Rom, RomFile, read_rom
 from psioncrib.graphics.fonts.font import Font, Style
+from psioncrib.graphics.fonts.fontset import FIRST_NUMBERED
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.system_pictures import SYSTEM_PICTURES
 from psioncrib.printable import printable
@@ -25,6 +26,8 @@ class RomLook(NamedTuple):
     machine: str
     fonts: dict[int | str, Font]
     pictures: dict[tuple[str, str], Picture]  # By machine and name
+    files: dict[str, bytes]
+    font_files: dict[str, int]  # The id of each one's first font
 
 
 def read_rom_look(path: Path) -> RomLook:
@@ -32,32 +35,37 @@ def read_rom_look(path: Path) -> RomLook:
     try:
         with path.open("rb") as stream:
             rom = read_rom(stream.read(MAX_FILE_SIZE + 1))
-        return RomLook(rom.machine, _fonts(rom), _pictures(rom))
+        fonts, font_files = _fonts(rom)
+        files = {file.name: file.data for file in rom.files}
+        return RomLook(rom.machine, fonts, _pictures(rom), files, font_files)
     except OSError as error:
         raise PsioncribError(f"{path}: {os_reason(error)}") from error
     except FormatError as error:
         raise PsioncribError(f"{path}: {error}") from error
 
 
-def _fonts(rom: Rom) -> dict[int | str, Font]:
+def _fonts(rom: Rom) -> tuple[dict[int | str, Font], dict[str, int]]:
     files = [(file.name, _font(file)) for file in rom.files if file.name.endswith(".FON")]
     named = dict(files)
     found: dict[int | str, Fon] = {}
+    ids: dict[str, int] = {}
     if table := rom.find(_ID_TABLE):
         # The window server numbers fonts in directory order, and a collection after its members.
         numbered: list[Fon] = []
-        for _, fon in files:
+        for name, fon in files:
+            ids[name] = FIRST_NUMBERED + len(numbered)
             numbered += [replace(fon, members=()), *fon.fonts[1:], fon] if fon.members else [fon]
         numbers = struct.unpack_from(f"<{len(table.data) // 2}H", table.data)
         found = {key: numbered[n] for key, n in enumerate(numbers, 1) if n < len(numbered)}
         found |= {key: named[name] for key, name in _CLOCK_FONTS.items() if name in named}
+        found |= dict(enumerate(numbered, FIRST_NUMBERED))
     elif named.keys() >= set(_S3_FONTS):
         plain, bold, digits = (named[name] for name in _S3_FONTS)
         pair = replace(plain, members=(Member(Style.BOLD, 0, bold),))
         found = {1: plain, 2: bold, 3: digits, 5: pair}
     if not found:
         raise FormatError("this ROM has none of the Series 3's fonts")
-    return {key: Font.from_collection(fon) for key, fon in found.items()}
+    return {key: Font.from_collection(fon) for key, fon in found.items()}, ids
 
 
 def _font(file: RomFile) -> Fon:

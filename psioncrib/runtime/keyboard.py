@@ -34,9 +34,11 @@ class Keyboard:
         self.events = deque([Event(FOREGROUND)])
         self.held: dict[int, Key] = {}
         self.modifiers = 0  # Of the last key that was read: KMOD
+        self.closer = Event(0)  # The last key that a dialog or menu had
         self.escape = True  # Whether Psion-Esc ends the program
         self.command = b""  # For GETCMD$
         self.reader: Callable[[], None] | None = None  # A request that waits for an event
+        self.before_waiting: Callable[[], None] | None = None  # Shows what has been drawn
         self._caps_lock = False
         self._repeating = False  # Whether the last event was a repeat, which can take in more
         self._digits = ""
@@ -66,6 +68,8 @@ class Keyboard:
     def wait(self, until: Callable[[], object], timeout: float | None = None) -> bool:
         """As `Clock.wait`, when a key is among the things waited for."""
         clock, source = self._process.clock, self._process.setup.key_source
+        if self.before_waiting:
+            self.before_waiting()
         if source and timeout is None and not self.reader:
             # Only a key will do, so the end of the input must end this, whatever alarms are set.
             self._process.files.save_all()

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _Part = TypeVar("_Part")
 _FIRST_FRAME = {S3: 0x1D4E, S3A: 0x1E7C}
+_SERVER_VERSION = {S3: 0x11, S3A: 0x42}
 _SLOWNESS = {S3: 2.08, S3A: 1.0}
 _PYTHON_DEPTH = 5000  # OPL's stack has room for 1,024 calls, and each may be wrapped twice.
 _HELP_HANDLE = 0x1CEC
@@ -118,8 +119,11 @@ class Process:
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _PYTHON_DEPTH)
         try:
-            with self.closing, suppress(Stop, HostClosed):
-                self.modules.start()
+            with self.closing, suppress(HostClosed):
+                with suppress(Stop):
+                    self.modules.start()
+                if self.keyboard.before_waiting:
+                    self.keyboard.before_waiting()
         except (OplError, PanicError, IndexError) as error:
             failure = Failure.of(error, self.machine)
             if failure.code is not None and self.setup.error_screen and not self.setup.teletype:
@@ -151,6 +155,7 @@ class Process:
         for pointer, address in {
             0: 0xADDE,
             memory.STATE_POINTER: memory.STATE,
+            memory.SERVER_POINTER: memory.SERVER_BLOCK,
             memory.HELP_OBJECT: _HELP_HANDLE,
             memory.NAME_POINTER: start + 2,
             memory.COMMAND_POINTER: memory.COMMAND_LINE,
@@ -158,3 +163,5 @@ class Process:
             memory.STATUS_NAME_POINTER: document_at + document.rfind(b"\\") + 1,
         }.items():
             self.memory.set_words(pointer, address)
+        self.memory.set_words(memory.SERVER_BLOCK + 4, *self.dialect.size)
+        self.memory.set_number("byte", memory.SERVER_BLOCK + 13, _SERVER_VERSION[self.machine])

@@ -65,7 +65,10 @@ class Dialog:
         return key.folded not in (Code.ESC, *cancels)
 
     def too_tall(self, canvas: Canvas) -> bool:
-        return sum(line.rows(canvas) for line in self.lines) > canvas.metrics.dialog.most_rows
+        """It has too many rows, or their rules push it off the screen."""
+        metrics, rows = canvas.metrics, sum(line.rows(canvas) for line in self.lines)
+        room = canvas.screen.height + 2 * metrics.hairline
+        return rows > metrics.dialog.most_rows or self.window(canvas).height > room
 
     def too_wide(self, canvas: Canvas) -> bool:
         return self._width(canvas, least=True) > canvas.screen.width + canvas.metrics.hairline

@@ -1,12 +1,16 @@
 """Time, sound, and what cannot be had. Figures are the real machines'."""
 
 import struct
+import zlib
 from pathlib import Path
 
 import pytest
 
+from psioncrib.graphics.look import load_rom
 from psioncrib.runtime.files.drives import MemoryVolume
+from psioncrib.runtime.keywords import system
 from psioncrib.runtime.sound import Note
+from tests.graphics.support import series_3a_rom
 from tests.runtime.support import printed, run_opl
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks/programs"
@@ -139,3 +143,32 @@ def test_an_application_can_be_asked_to_quit_unless_it_is_locked(lock, answer):
     processes = []
     trace = lambda line: "exist" in line and processes[0].ask_to_quit()  # noqa: E731
     assert printed(source, "wait:1,a", trace=trace, started=processes.append) == answer
+
+
+def test_an_alarm_rings_and_shows_its_message_when_it_is_due():
+    source = """LOCAL h%,t&(2),s$(9) :s$="Tea"+CHR$(0) :t&(1)=DATETOSECS(1994,6,1,10,0,30)
+        IOOPEN(h%,"ALM:",0) :PRINT IOW(h%,2,t&(),#ADDR(s$)+1),SECOND"""
+    ear = Ear()
+    assert printed(source, speaker=ear) == "Tea\n0 30"
+    assert len(ear.heard) == 2
+
+
+def test_a_timer_for_a_time_that_has_come_is_refused():
+    assert printed('LOCAL h%,s%,t& :IOOPEN(h%,"TIM:",-1) :IOC(h%,2,s%,t&,#0) :PRINT s%') == "-2"
+
+
+def test_the_menu_patch_is_known_by_its_checksum(monkeypatch):
+    """The real one is Psion's code, so another stands in for it."""
+    monkeypatch.setitem(system._MENU_PATCH, 3, zlib.crc32(b"abc"))
+    source = 'LOCAL s$(3) :s$="{}" :PRINT USR(ADDR(s$)+1,0,0,0,0)'
+    assert printed(source.format("abc")) == "0"
+    assert run_opl(source.format("abd")).failure.code == -4
+
+
+def test_the_users_rom_has_its_own_files_which_cannot_be_changed(tmp_path):
+    (path := tmp_path / "my.rom").write_bytes(series_3a_rom())
+    source = """LOCAL h%,s$(9),info%(32)
+        IOOPEN(h%,"ROM::SYS$CTRY.CFO",0) :POKEB ADDR(s$),IOREAD(h%,ADDR(s$)+1,9) :IOCLOSE(h%)
+        gFONT gLOADFONT("ROM::ALONE") :gINFO info%() :TRAP DELETE "ROM::ALONE.FON"
+        PRINT s$,LEFT$(PEEK$(ADDR(info%(9))),5),ERR,IOOPEN(h%,"ROM::ALONE.FON",$100)"""
+    assert printed(source, look=load_rom(path)) == "country Alone -39 -39"

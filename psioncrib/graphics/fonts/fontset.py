@@ -27,6 +27,47 @@ _OURS: dict[int | str, tuple[str, ...]] = {
     "clock": ("clock-15",),
     "large-clock": ("clock-35",),
 }
+# The 3a also knows each font in its ROM by a number: a file's typefaces in turn, and then, if there
+# are several, all of them as one. We lack the Agenda's two fonts of symbols.
+FIRST_NUMBERED = 0x2001
+_FILES = {
+    "S3": ("norm", "bold", "digits"),
+    "SA13S": ("swiss-13", "swiss-13-mono", "swiss-13-bold"),
+    "SA13R": _OURS[7],
+    "SA16RN": _OURS[8],
+    "SA16SN": _OURS[12],
+    "SA11S": _OURS[10],
+    "SA11R": _OURS[6],
+    "SA08S": _OURS[9],
+    "SA08RND4": ("digits-8",),
+    "SA08RBD4": ("digits-8-bold",),
+    "SA37SND": _OURS["large-clock"],
+    "SA08SN5": ("swiss-8-narrow",),
+    "SA07RBA": ("capitals-7",),
+    "SA05RND": ("digits-5",),
+    "AGN8SYM": (),
+    "AGN13SYM": (),
+    "SA08RNM8": _OURS[4],
+    "SA06RNM6": _OURS[13],
+    "SPR05RN4": ("tiny",),
+    "SA15SND": _OURS["clock"],
+}
+FONT_FILES: dict[str, int] = {}  # The first number in each
+
+
+def _number_fonts() -> None:
+    number = FIRST_NUMBERED
+    for name, typefaces in _FILES.items():
+        fonts: list[tuple[str, ...]] = [(each,) for each in typefaces]
+        if len(fonts) > 1:
+            fonts.append(_OURS[{"S3": 5, "SA13S": 11}[name]] if fonts[2:] else typefaces)
+        if fonts:
+            FONT_FILES[f"{name}.FON"] = number
+        _OURS.update(enumerate(fonts, number))
+        number += len(fonts) or 1
+
+
+_number_fonts()
 
 
 class FontSet:
@@ -42,6 +83,8 @@ class FontSet:
         self._from_rom = from_rom or {}
 
     def __contains__(self, font_id: int) -> bool:
+        if font_id >= FIRST_NUMBERED and self.machine != S3:
+            return font_id in _OURS or font_id in self._from_rom
         return font_id == DEFAULT_FONT or font_id in self.ids
 
     def font(self, font_id: int = DEFAULT_FONT) -> Font:

@@ -8,13 +8,14 @@ from psioncrib.runtime.devices.channel import CLOSE, Channel, Finish
 from psioncrib.runtime.devices.console import ConsoleChannel
 from psioncrib.runtime.devices.file import open_file
 from psioncrib.runtime.devices.sound import SoundDevice
-from psioncrib.runtime.devices.timer import FreeCounter, Timer
+from psioncrib.runtime.devices.timer import AlarmServer, FreeCounter, Timer
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.process import Process
 
 PRINTER, CONSOLE = -1, -2  # Handles. The first is LOPEN's.
 DEVICES: dict[bytes, Callable[[Process], Channel]] = {
     b"TIM": Timer,
+    b"ALM": AlarmServer,
     b"SND": SoundDevice,
     b"FRC": FreeCounter,
 }
@@ -22,7 +23,6 @@ DEVICES: dict[bytes, Callable[[Process], Channel]] = {
 _LACKING = {
     b"TTY": "the serial port",
     b"PAR": "the parallel port",
-    b"ALM": "the alarm server",
     b"WLD": "the World database",
     b"XMD": "the XMODEM driver",
     b"YMD": "the YMODEM driver",

@@ -31,18 +31,24 @@ def open_file(process: Process, name: bytes, mode: int) -> Channel:
     path = files.parse(name)
     if form == FOLDER:
         return Listing(process, files.listing(path))
+    if form == DRIVES and path.node == ROM:
+        raise OplError(Err.NOT_SUPPORTED)
     if form in (DRIVES, NODES):
         return Listing(process, ["A:", "B:", "C:", "M:"] if form == DRIVES else [LOCAL, ROM])
     if form == FORMAT:
         process.note("a drive cannot be formatted")
         raise OplError(Err.NOT_SUPPORTED)
     if mode & 0xF == UNIQUE:
-        names = (path.with_leaf(f"{number:08X}.$$$") for number in count())
+        names = (path.with_leaf(f"{number:08X}.UNQ") for number in count())
         path = next(each for each in names if not files.entry(each))
     if mode & 0xF == CREATE and files.entry(path):
         raise OplError(Err.EXISTS)
     if mode & 0xF in (CREATE, REPLACE, UNIQUE):
         files.write(path, b"")
+    elif (entry := files.exists(path)) and entry.is_folder:
+        return Listing(process, ())  # It opens, and is empty.
+    elif mode & WRITABLE:
+        files.check_writable(path)
     return (TextFile if form == TEXT else BinaryFile)(process, path, mode)
 
 

@@ -40,6 +40,9 @@ class Loudspeaker:
         self._beep_ends = clock.now() + clock.until_tick(abs(ticks) + 1)
         self.play([[Note(512_000 / ((pitch & 0xFFFF) + 1), abs(ticks) * TICK)]], 2, _BEEPS)
 
+    def ring(self) -> None:
+        self.play([_RING], 2)
+
     def play(self, voices: Sequence[Sequence[Note]], volume: int, flag: int = _DEVICE) -> None:
         if self._speaker and self._allowed(flag):
             self._speaker.play_notes(voices, _VOLUMES[min(volume, 5)])
@@ -93,7 +96,7 @@ class SoundDevice(Channel):
         if self._loudspeaker.device_open:
             raise OplError(Err.IN_USE)
         self._loudspeaker.device_open = True
-        self._tempo, self._volume = 120, 2
+        self._tempo, self._volume = (120, 2) if process.machine.grey else (125, 3)
         self._beat = 1 / 64  # Seconds. Setting the tempo, even to 120, makes it longer.
         self._delays = Delay(process), Delay(process)
         self._waiting: dict[int, tuple[list[Note], Finish]] = {}  # For the other voice

@@ -1,11 +1,14 @@
-"""TIM:, and the Series 3a's FRC:."""
+"""TIM:, ALM:, and the Series 3a's FRC:."""
 
 from psioncrib.runtime.calendar import from_seconds
+from psioncrib.runtime.characters import decode
 from psioncrib.runtime.devices.channel import Channel, Delay, Finish
+from psioncrib.runtime.devices.sound import Loudspeaker
 from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.process import Process
 
 _AFTER_TENTHS, _AT_TIME = 1, 2
+_ALARMS = 1, 2, 10, 11  # They differ in what the machine shows and plays.
 _READ_COUNT, _START_COUNTING = 1, 15
 _COUNTS = 1024  # In a second
 
@@ -24,11 +27,42 @@ class Timer(Channel):
         clock, time = self.process.clock, self.memory.number("ulong", first)
         if function == _AFTER_TENTHS:
             self._delay.begin(clock.until_tenths(time), finish)
+        elif (seconds := self._until(time)) > 0:
+            self._delay.begin(seconds, finish)
         else:
-            self._delay.begin(max((from_seconds(time) - clock.date()).total_seconds(), 0), finish)
+            raise OplError(Err.ARGUMENTS)
 
     def cancel(self) -> None:
         self._delay.cancel()
+
+    def _until(self, time: int) -> float:
+        return (from_seconds(time) - self.process.clock.date()).total_seconds()
+
+
+class AlarmServer(Timer):
+    """An alarm rings and shows its message, if the program is still running then."""
+
+    def start(self, function: int, first: int, second: int, finish: Finish) -> None:
+        if function not in _ALARMS:
+            super().start(function, first, second, finish)
+            return
+        if self._delay.pending:
+            raise PanicError("an alarm was set while another was pending")
+        self.process.note("an alarm goes off only while its program runs")
+        message = decode(self.memory.c_string(second))
+
+        def go_off(result: int) -> None:
+            from psioncrib.runtime.popups.messages import Messages
+
+            if not result:
+                self.process.part(Loudspeaker).ring()
+                self.process.part(Messages).inform(message)
+            finish(result)
+
+        if (seconds := self._until(self.memory.number("ulong", first))) > 0:
+            self._delay.begin(seconds, go_off)
+        else:
+            go_off(0)
 
 
 class FreeCounter(Channel):

@@ -6,7 +6,7 @@ from psioncrib.opl.opcodes import TYPES, type_of
 from psioncrib.runtime.characters import decode
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import FileName
-from psioncrib.runtime.files.table import Table
+from psioncrib.runtime.files.table import BUFFER, Table
 from psioncrib.runtime.memory import Value
 from psioncrib.runtime.process import Process
 
@@ -44,6 +44,7 @@ class DataFiles:
     def __init__(self, process: Process) -> None:
         self.process = process
         self.tables: dict[int, Table] = {}
+        self.buffers: dict[int, int] = {}  # Heap cells, for those that ODBINFO has shown
         self._current = 0
 
     @property
@@ -73,6 +74,8 @@ class DataFiles:
             file = dbf.DataFile(version=self.process.machine.version, types=types)
             files.write(path, dbf.build_data_file(file))
         else:
+            if mode == "write":
+                files.check_writable(path)
             file = read_data(self.process, path)
         if types[: len(file.types)] != file.types[: len(types)]:
             raise OplError(Err.ARGUMENTS, detail=f"{path} has fields of other types")
@@ -84,9 +87,18 @@ class DataFiles:
             table.allow_writing()
         self.tables[letter], self._current = table, letter
 
+    def buffer(self, letter: int) -> int:
+        """Its address, which also serves as the file's handle."""
+        if letter not in self.buffers:
+            if not (address := self.process.heap.allocate(BUFFER)):
+                raise OplError(Err.NO_MEMORY)
+            self.buffers[letter] = address
+        return self.buffers[letter]
+
     def close(self) -> None:
         table = self.table
         del self.tables[self._current]
+        self.process.heap.free(self.buffers.pop(self._current, 0))
         self._current = min(self.tables, default=0)
         table.close()
 

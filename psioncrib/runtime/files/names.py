@@ -16,6 +16,7 @@ _NAME = re.compile(
 )
 
 Place = tuple[str, ...]  # On a drive: each folder, and perhaps a file
+Key = tuple[str, Place]  # With that drive
 
 
 class FileName(NamedTuple):
@@ -43,7 +44,7 @@ class FileName(NamedTuple):
         return (*self.parent, self.leaf) if self.leaf else self.parent
 
     @property
-    def key(self) -> tuple[str, Place]:
+    def key(self) -> Key:
         """The same for all spellings of one file."""
         return self.drive, self.place
 

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 from psioncrib.formats.objectfile import AppRecord
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.files.drives import CAPACITY, OVERHEAD, Entry, MemoryVolume, Volume, walk
+from psioncrib.runtime.files.directory import MODIFIED, Directory
+from psioncrib.runtime.files.drives import CAPACITY, OVERHEAD, Entry, Volume, walk
 from psioncrib.runtime.files.locks import Locks
-from psioncrib.runtime.files.names import LOCAL, ROM, FileName, Place, parse_name, short_name
+from psioncrib.runtime.files.names import LOCAL, ROM, FileName, Key, Place, parse_name, short_name
 
 if TYPE_CHECKING:
     from psioncrib.runtime.files.draft import Draft
@@ -16,7 +17,6 @@ if TYPE_CHECKING:
 HOME = FileName(LOCAL, "M:", "\\OPD\\")
 _SLOTS = "ABC"  # Those that are there but may be empty
 _MAX_IMPLIED = 100
-_Key = tuple[str, Place]
 
 
 class FileSystem:
@@ -26,16 +26,16 @@ class FileSystem:
         self._process = process
         self._drives = process.setup.drives
         self.current = HOME
-        self.changes = 0  # To any folder
+        self.directory = Directory()
         self._placed = {path.key: data for path, data in self._drives.placed.items()}
         # Folders that seem to be there, and are made when something is put in them
-        self._implied: set[_Key] = set()
+        self._implied: set[Key] = set()
         for path in (HOME, *self._drives.placed):
             self._imply(path)
         self._gone: set[Place] = set()  # Companions that the program has deleted
         self._used: dict[str, int] = {}
         self.locks = Locks()
-        self.drafts: dict[_Key, Draft] = {}
+        self.drafts: dict[Key, Draft] = {}
         process.closing.callback(self.save_all)
 
     def parse(self, text: bytes, related: FileName | str = "") -> FileName:
@@ -72,11 +72,11 @@ class FileSystem:
         self.check_folder(path)
         raise OplError(Err.NO_FILE, detail=str(path))
 
-    def exists(self, path: FileName) -> bool:
+    def exists(self, path: FileName) -> Entry | None:
         try:
-            return bool(path.leaf and self.entry(path))
+            return self.entry(path) if path.leaf else None
         except OplError:
-            return False
+            return None
 
     def listing(self, pattern: FileName) -> dict[str, Entry]:
         """What matches, in order."""
@@ -89,7 +89,7 @@ class FileSystem:
             found = {name: each for name in names if (each := self.entry(pattern.with_leaf(name)))}
         if entries is None and not found:
             raise OplError(Err.NO_FOLDER)
-        return dict(sorted(found.items()))
+        return {name: found[name] for name in self.directory.in_order(pattern, found)}
 
     def check_folder(self, path: FileName) -> None:
         self._volume(path)
@@ -102,8 +102,8 @@ class FileSystem:
             data = self._read(path)
         except OplError as error:
             self._process.trace(f"read {path}: error {error.code}")
-            if path.node == ROM:
-                self._process.note(f"{path}: the files in the ROM are not available")
+            if path.node == ROM and not self._process.setup.look:
+                self._process.note(f"{path}: the ROM's files need --rom")
             error.detail = f"{path}: {error.detail}" if error.detail else str(path)
             raise
         self._process.trace(f"read {path}: {len(data):,} bytes")
@@ -112,13 +112,19 @@ class FileSystem:
     def write(self, path: FileName, data: bytes) -> None:
         """Make or replace a file that is not open."""
         if path.name:
-            self.locks.check_free(path)
+            self.check_writable(path)
         self.store(path, data)
+
+    def check_writable(self, path: FileName) -> None:
+        self.locks.check_free(path)
+        self.directory.check_writable(path.key)
+        if path.node == ROM:
+            raise OplError(Err.ACCESS_DENIED)
 
     def remove(self, path: FileName) -> None:
         """A file, or an empty folder."""
         entry = self.existing(path)
-        self.locks.check_free(path)
+        self.check_writable(path)
         self._process.trace(f"delete {path}")
         inside = FileName(path.node, path.drive, f"{path.folder}{path.leaf}\\")
         if entry.is_folder and self._entries(inside):
@@ -126,11 +132,12 @@ class FileSystem:
         if self._on_volume(path):
             self.claim(path, -entry.size - OVERHEAD)
             self._volume(path).remove(path.place)
+        self.directory.remove(path.key, [path.leaf, *(self._entries(path) or ())])
         self._forget(path)
 
     def rename(self, path: FileName, new: FileName) -> None:
         entry = self.existing(path)
-        if new.drive != path.drive:
+        if new.drive != path.drive or path.node == ROM:
             raise OplError(Err.NO_DEVICE)
         self.locks.check_free(path)
         if not new.name or new.parent[: len(path.place)] == path.place:
@@ -140,7 +147,9 @@ class FileSystem:
         self._process.trace(f"rename {path} to {new}")
         if self._on_volume(path):
             self._make_implied(new)
+            neighbours = self._entries(new) or ()
             self._volume(path).rename(path.place, new.place)
+            self.directory.rename(path.key, new.key, neighbours)
         elif not entry.is_folder:
             self.store(new, self._read(path))
         self._forget(path)
@@ -163,7 +172,9 @@ class FileSystem:
 
     def _volume(self, path: FileName) -> Volume:
         if path.node == ROM:
-            return MemoryVolume()
+            from psioncrib.runtime.files.rom import rom_volume
+
+            return self._process.part(rom_volume)
         if volume := self._drives.volumes.get(path.drive[:1]):
             return volume
         raise OplError(Err.NOT_READY if path.drive[:1] in _SLOTS else Err.NO_DEVICE)
@@ -200,7 +211,8 @@ class FileSystem:
             return draft.image()
         if path.key in self._placed:
             return self._placed[path.key]
-        if path.drive[:1] in self._drives.volumes and (entry := self._on_volume(path)):
+        mounted = path.node == ROM or path.drive[:1] in self._drives.volumes
+        if mounted and (entry := self._on_volume(path)):
             if entry.is_folder:
                 raise OplError(Err.ACCESS_DENIED)
             return self._volume(path).read(path.place)
@@ -220,7 +232,10 @@ class FileSystem:
         self.claim(path, len(data) - claimed - (old.size if old else -OVERHEAD))
         self._process.trace(f"write {path}: {len(data):,} bytes")
         self._volume(path).write(path.place, data)
-        self.changes += not old
+        if not old:
+            self.directory.add(path.key, self._entries(path) or ())
+        self.directory.set_attributes(path.key, MODIFIED, MODIFIED)
+        self.directory.dates.pop(path.key, None)
         self._placed.pop(path.key, None)
 
     def claim(self, path: FileName, size: int) -> None:
@@ -241,16 +256,16 @@ class FileSystem:
     def _make_folders(self, path: FileName, place: Place) -> None:
         volume = self._volume(path)
         for end in range(1, len(place) + 1):
-            entry = (volume.entries(place[: end - 1]) or {}).get(place[end - 1])
+            neighbours = volume.entries(place[: end - 1]) or {}
+            entry = neighbours.get(place[end - 1])
             if entry and not entry.is_folder:
                 raise OplError(Err.NO_FOLDER)
             if not entry:
                 self.claim(path, OVERHEAD)
                 volume.make_folder(place[:end])
-                self.changes += 1
+                self.directory.add((path.drive, place[:end]), neighbours)
 
     def _forget(self, path: FileName) -> None:
-        self.changes += 1
         self._placed.pop(path.key, None)
         if found := self._companion(path):
             self._gone.add(found)

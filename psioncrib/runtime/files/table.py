@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from psioncrib.formats import dbf
 from psioncrib.runtime.errors import Err, OplError
@@ -11,7 +12,7 @@ from psioncrib.runtime.memory import Value
 from psioncrib.runtime.process import Process
 
 _MAX_RECORDS = 65534
-_BUFFER = 1024
+BUFFER = 1024
 _WORD = 2  # Before each record
 
 
@@ -28,13 +29,13 @@ class Table:
         self._head = dbf.build_data_file(replace(file, records=()))
         # As they are stored. Each record of another kind stays before the one that it was before.
         self._records: list[bytes] = []
-        self._others: list[bytes] = [b""]
+        self._others: list[list[dbf.StoredRecord]] = [[]]
         for record in file.records:
             if record.kind == dbf.DATA:
                 self._records.append(dbf.build_record(record))
-                self._others.append(b"")
+                self._others.append([])
             elif record.kind != dbf.DELETED:
-                self._others[-1] += dbf.build_record(record)
+                self._others[-1].append(record)
         self._draft: Draft | None = None
         self.fields: list[bytes] = []
         # A number is assigned within the machine's buffer of records, so it lasts without an
@@ -91,7 +92,7 @@ class Table:
         draft.change(draft.size + len(record))
         self.index, self._altered = self.count, {}
         self._records.append(record)
-        self._others.append(b"")
+        self._others.append([])
 
     def erase(self) -> None:
         self._remove(self._current())
@@ -102,6 +103,19 @@ class Table:
         self.append()
         self._remove(index)
         self.index -= 1
+
+    def description(self) -> dbf.StoredRecord | None:
+        others = chain.from_iterable(self._others)
+        return next((each for each in others if each.kind == dbf.DESCRIPTION), None)
+
+    def describe(self, body: bytes) -> None:
+        """The new descriptive record goes at the end, unless it is empty."""
+        draft, old = self._writable(), self.description()
+        growth = (_WORD + len(body) if body else 0) - (_WORD + len(old.body) if old else 0)
+        draft.change(draft.size + growth)
+        self._others = [[each for each in run if each is not old] for run in self._others]
+        if body:
+            self._others[-1].append(dbf.StoredRecord(dbf.DESCRIPTION, body))
 
     def strings(self, indexes: range) -> Iterator[tuple[int, list[bytes]]]:
         """Of each of those records, the string fields that were opened."""
@@ -134,14 +148,17 @@ class Table:
         draft.change(draft.size - len(self._records[index]))
         del self._records[index]
         self._altered = {}
-        self._others[index : index + 2] = [b"".join(self._others[index : index + 2])]
+        self._others[index : index + 2] = [self._others[index] + self._others[index + 1]]
 
     def _near(self, index: int) -> bool:
         """Whether that record and the current one fit the buffer together."""
         first, last = sorted((index, self.index))
-        between = self._records[first : min(last + 1, first + _BUFFER)]
-        return sum(map(len, between)) <= _BUFFER
+        between = self._records[first : min(last + 1, first + BUFFER)]
+        return sum(map(len, between)) <= BUFFER
 
     def _image(self) -> bytes:
         pairs = zip(self._others, [*self._records, b""], strict=True)
-        return self._head + b"".join(other + record for other, record in pairs)
+        return self._head + b"".join(
+            b"".join(map(dbf.build_record, others)) + record if others else record
+            for others, record in pairs
+        )

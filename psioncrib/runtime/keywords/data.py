@@ -151,7 +151,7 @@ def compress(process: Process, source: bytes, destination: bytes) -> None:
 
 @keyword("ODBINFO", on=DataFiles)
 def odbinfo(data: DataFiles, address: int) -> None:
-    """The records are not in the segment, so the pointers to them are zero."""
+    """Each file's buffer gets its current record, but does not follow later moves."""
     memory = data.process.memory
     for letter in range(len(FILES)):
         block = DATA_FILE_BLOCKS + letter * _BLOCK
@@ -161,5 +161,7 @@ def odbinfo(data: DataFiles, address: int) -> None:
             types = table.types[: len(table.names)]
             strings = types.count(dbf.STRING)
             empty = sum(len(dbf.empty_field(each)) for each in types)
-            memory.set_words(block, block, 0, 0, len(types), 0, empty)
+            buffer, body = data.buffer(letter), b"".join(table.fields)[: dbf.MAX_RECORD]
+            memory.write(buffer, dbf.build_record(dbf.StoredRecord(dbf.DATA, body)))
+            memory.set_words(block, buffer, 0, 0, len(types), buffer, empty)
             memory.write(block + 12, bytes([strings == len(types), table.read_only, 0, strings]))

@@ -8,6 +8,7 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.memory import Slot
 from psioncrib.runtime.numerals import general, parse_real
+from psioncrib.runtime.popups.dialog_block import DialogBlock
 from psioncrib.runtime.popups.drafts import DialogDraft, Drafts
 from psioncrib.runtime.popups.showing import show_dialog
 from psioncrib.runtime.popups.stage import pixel_canvas
@@ -28,7 +29,11 @@ _SECONDS, _DURATION = 1, 2
 
 @keyword("dINIT", "dINITS", on=Drafts, cost=_COST)
 def d_init(drafts: Drafts, title: bytes = b"", *, frame: Frame) -> None:
-    drafts.start(DialogDraft(frame, c_text(title), pixel_canvas(drafts.process)))
+    process = drafts.process
+    draft = DialogDraft(frame, c_text(title), pixel_canvas(process), DialogBlock(process.memory))
+    if draft.title:
+        draft.block.add(rule=True)
+    drafts.start(draft)
 
 
 @keyword("dPOSITION", on=Drafts)
@@ -114,9 +119,11 @@ def d_file(drafts: Drafts, slot: Slot, prompt: bytes, flags: int, *, frame: Fram
     draft, process, kind = drafts.dialog(frame), drafts.process, files.FileFlag(flags & 0xFF)
     _require(slot.max_length >= files.LONGEST_NAME)
     make = files.FileEditor if files.FileFlag.EDITOR in kind else files.FileSelector
-    name = make(process, c_text(prompt), process.files.parse(_text(slot)), kind)
+    start = _text(slot)
+    remote = start[:5].upper() == b"REM::"  # With no link, the machine offers its own files.
+    name = make(process, c_text(prompt), process.files.parse(b"" if remote else start), kind)
     draft.add(name, lambda: slot.set(encode(str(name.chosen()))))
-    draft.fields.append(files.DiskChoice(process, c_text(prompt), name))
+    draft.append(files.DiskChoice(process, c_text(prompt), name))
 
 
 @keyword("dBUTTONS", on=Drafts, cost=_COST)
@@ -129,6 +136,9 @@ def d_buttons(drafts: Drafts, *pairs: bytes | int, frame: Frame) -> None:
 def dialog(drafts: Drafts, *, frame: Frame) -> int:
     draft, drafts.draft = drafts.dialog(frame), None
     shown = Dialog(draft.title, draft.fields, position=draft.position)
+    if drafts.process.machine is S3A:
+        draft.block.apply(shown.lines)
+    draft.block.close()
     _require(not shown.too_tall(draft.canvas), Err.TOO_MANY_ITEMS)
     _require(not shown.too_wide(draft.canvas), Err.TOO_WIDE)
     key = show_dialog(drafts.process, shown)

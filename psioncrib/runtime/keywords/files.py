@@ -18,7 +18,7 @@ def _selected(process: Process, pattern: FileName) -> list[FileName]:
     if not pattern.name:
         raise OplError(Err.BAD_NAME)
     if not pattern.wildcards:
-        entry = process.files.entry(pattern) if process.files.exists(pattern) else None
+        entry = process.files.exists(pattern)
         paths = [] if entry and entry.is_folder else [pattern]
     else:
         found = process.files.listing(pattern).items()
@@ -35,7 +35,7 @@ def exist(process: Process, name: bytes) -> int:
         path = process.files.parse(name, EXTENSION)
     except OplError:
         return 0
-    found = process.files.exists(path)
+    found = bool(process.files.exists(path))
     process.trace(f"{path} {'exists' if found else 'does not exist'}")
     return -found
 

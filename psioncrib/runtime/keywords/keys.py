@@ -3,6 +3,7 @@
 from psioncrib.runtime import memory
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.files.names import related_name
 from psioncrib.runtime.keyboard import SWITCHED_ON
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.process import Process
@@ -89,7 +90,8 @@ def lock(process: Process, on: bool) -> None:
 @keyword("SETNAME", cost=10_000)
 def setname(process: Process, name: bytes) -> None:
     """The status window shows the C string that `memory.STATUS_NAME_POINTER` points to."""
-    path = process.files.parse(name)
+    current = process.memory.c_string(process.memory.word(memory.FILE_NAME_POINTER))
+    path = process.files.parse(name, related_name(current))
     process.memory.set_c_string(memory.DOCUMENT_NAME, encode(str(path)))
     leaf_at = memory.DOCUMENT_NAME + len("".join(path[:3]))
     process.memory.set_words(memory.STATUS_NAME_POINTER, leaf_at, memory.DOCUMENT_NAME)

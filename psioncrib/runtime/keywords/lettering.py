@@ -36,6 +36,7 @@ def g_printclip(server: WindowServer, words: bytes, width: int) -> int:
     shown = text.fitting(drawable, decode(words[:_MOST_CLIPPED]), width)
     _write(server, shown)
     drawable.x = signed(drawable.x + width)
+    server.backlog.send()
     return len(shown)
 
 

@@ -1,7 +1,9 @@
 """CALL and OS, and what would need machine code: USR and dynamic libraries."""
 
+import re
 from dataclasses import astuple
 from typing import NoReturn
+from zlib import crc32
 
 from psioncrib.runtime.characters import decode
 from psioncrib.runtime.devices.channels import result_of
@@ -9,9 +11,15 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.memory import STATE
 from psioncrib.runtime.process import Process
-from psioncrib.runtime.services import Registers, System
+from psioncrib.runtime.services import CARRY, Registers, System
 
 _REGISTERS = 6
+# Psion's cure for a leak in the Series 3's MENU, which has nothing to do here: lengths and CRCs
+_MENU_PATCH = {28: 0x838A6577, 25: 0x7F863B54}
+# MOV AH; INT; JC over an XOR AX,AX; RETF
+_ONE_SERVICE = re.compile(
+    rb"(?s)(?:\xb4(?P<ah>.))?\xcd(?P<interrupt>.)(?P<zero>\x72\x02[\x31\x33]\xc0)?\xcb"
+)
 
 
 @keyword("CALL", on=System, cost=180)
@@ -31,8 +39,23 @@ def os(system: System, interrupt: int, given: int = 0, results: int | None = Non
     return r.flags
 
 
-@keyword("USR", "USR$")
-def usr(process: Process, *registers: int) -> NoReturn:
+@keyword("USR", on=System, cost=180)
+def usr(system: System, address: int, *registers: int) -> int:
+    """Of all machine code, it knows two pieces that went from one program to the next."""
+    code = system.process.memory.read(address, max(_MENU_PATCH))
+    if any(crc32(code[:length]) == crc for length, crc in _MENU_PATCH.items()):
+        return 0
+    if not (stub := _ONE_SERVICE.match(code)):
+        machine_code(system.process)
+    r = Registers(*(word & 0xFFFF for word in registers))
+    if stub["ah"]:
+        r.ax = stub["ah"][0] << 8 | r.al
+    system.call(stub["interrupt"][0], r)
+    return 0 if stub["zero"] and not r.flags & CARRY else r.ax
+
+
+@keyword("USR$")
+def machine_code(process: Process, *registers: int) -> NoReturn:
     process.note("USR runs 8086 machine code, which is not supported")
     raise OplError(Err.NOT_SUPPORTED)
 

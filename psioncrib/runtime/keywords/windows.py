@@ -10,7 +10,7 @@ from psioncrib.runtime.windows.console import DrawnConsole
 from psioncrib.runtime.windows.cursor import TEXT
 from psioncrib.runtime.windows.drawable import Window
 from psioncrib.runtime.windows.loader import Loader
-from psioncrib.runtime.windows.server import FLUSH, WindowServer, pixel_bytes
+from psioncrib.runtime.windows.server import WindowServer, pixel_bytes
 
 _GREY_PLANE = 0x8000  # Added to the id that gPEEKLINE is given
 _NAME_SIZE = 16
@@ -62,13 +62,15 @@ def g_order(server: WindowServer, number: int, rank: int) -> None:
 
 @keyword("gUPDATE", on=WindowServer, cost=100)
 def g_update(server: WindowServer, always: bool | None = None) -> None:
-    """Only the cost changes. The machine holds back too few changes to hide them."""
-    if always is not None:
-        server.flush_cost = FLUSH * always
+    if always is None:
+        server.backlog.send()
+    else:
+        server.set_updating(always)
 
 
 @keyword("gRANK", on=WindowServer, cost=1600)
 def g_rank(server: WindowServer) -> int:
+    server.backlog.send()
     return server.order.index(server.window()) + 1
 
 
@@ -153,6 +155,7 @@ def g_clock(
 
 @keyword("gPEEKLINE", on=WindowServer, cost=2200)
 def g_peekline(server: WindowServer, number: int, x: int, y: int, address: int, count: int) -> None:
+    server.backlog.send()
     grey = number < 0 and server.process.machine.grey
     number += _GREY_PLANE * grey
     picture = server.drawable(number).picture if number else server.screen.as_the_program_sees_it()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.popups.dialog_block import DialogBlock
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.units import Frame
 from psioncrib.ui.canvas import Canvas
@@ -16,6 +17,7 @@ class DialogDraft:
     frame: Frame  # Of the procedure that started it, which alone may go on
     title: str
     canvas: Canvas
+    block: DialogBlock
     position: tuple[int, int] = (0, 0)
     fields: list[Field] = field(default_factory=list)
     stores: list[Callable[[], None]] = field(default_factory=list)
@@ -26,8 +28,12 @@ class DialogDraft:
             raise OplError(Err.STRUCTURE)
         if bool(self.title) + len(self.fields) >= self.canvas.metrics.dialog.most_rows:
             raise OplError(Err.TOO_MANY_ITEMS)
-        self.fields.append(line)
+        self.append(line)
         self.stores.append(store)
+
+    def append(self, line: Field) -> None:
+        self.fields.append(line)
+        self.block.add(rule=line.rule)
 
 
 class Drafts:

@@ -47,16 +47,19 @@ class _Message:
 class Messages:
     def __init__(self, process: Process) -> None:
         self._lasts = LASTS[process.machine]
+        self._backlog = process.part(WindowServer).backlog
         self._busy, self._information = _Message(process), _Message(process)
         process.part(WindowServer).screen.in_front.append(CanvasLayer(process, self._draw))
 
     def inform(self, text: str, corner: Corner = Corner.BOTTOM_RIGHT) -> None:
         """No text takes the message away."""
+        self._backlog.send()
         self._information.start(text[:_LONGEST], corner)
         if text:
             self._information.show_for(self._lasts)
 
     def busy(self, text: str, corner: Corner, delay: float) -> None:
+        self._backlog.send()
         self._busy.start(text[:_LONGEST_BUSY], corner)
         if text:
             self._busy.blink_after(delay)

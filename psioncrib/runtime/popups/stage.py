@@ -75,6 +75,7 @@ def perform(
         event = keyboard.next_key(_BLINK)
         layer.blinked = not (event or layer.blinked)
         if event and event.key:
+            keyboard.closer = event
             closer = popup.press(_as_typed(event.code, event.key), canvas)
             after_key()
         if event or layer.blinks:

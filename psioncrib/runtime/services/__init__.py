@@ -4,8 +4,8 @@
     def language(process: Process, r: Registers) -> None:
         r.ax = 1
 
-The number is as CALL has it: the interrupt, with AH above it for interrupts up to $8E. To fail,
-raise `OplError`. A method of a system object, which SEND reaches, is added with `@method`.
+The number is as CALL has it: the interrupt, with AH above it for interrupts up to $8E, $D6 and
+$D8. To fail, raise `OplError`. A method of a system object, for SEND, is added with `@method`.
 """
 
 import importlib
@@ -20,10 +20,10 @@ from psioncrib.runtime.process import Process
 # Modules of this package, all imported at the first CALL, OS or SEND
 SUBJECTS = (
     *("general", "hardware", "processes", "times", "files", "io", "text", "environment"),
-    *("windows", "help"),
+    *("windows", "clients", "help", "data"),
 )
 CARRY, ZERO, SIGN = 0x01, 0x40, 0x80  # Flags
-_LAST_WITH_FUNCTIONS = 0x8E
+_WITH_FUNCTIONS = {*range(0x8F), 0xD6, 0xD8}
 
 
 @dataclass(slots=True)
@@ -76,11 +76,13 @@ def service(*numbers: int, since: Machine = S3) -> Callable[[_Service], _Service
     return register
 
 
-def fixed_answer(number: int, name: str, answer: int | dict[Machine, int]) -> None:
-    """A service that only gives a number in AX."""
+def fixed_answer(
+    number: int, name: str, answer: int | dict[Machine, int], register: str = "ax"
+) -> None:
+    """A service that only gives a number. If that is in AL, CALL gives AH with it."""
 
     def give(process: Process, r: Registers) -> None:
-        r.ax = answer if isinstance(answer, int) else answer[process.machine]
+        setattr(r, register, answer if isinstance(answer, int) else answer[process.machine])
 
     give.__name__ = name
     service(number)(give)
@@ -110,7 +112,7 @@ class System:
 
     def call(self, interrupt: int, r: Registers) -> None:
         process = self.process
-        number = interrupt | (r.ax & 0xFF00 if interrupt <= _LAST_WITH_FUNCTIONS else 0)
+        number = interrupt | (r.ax & 0xFF00 if interrupt in _WITH_FUNCTIONS else 0)
         found = _SERVICES.get(number)
         given = (
             f"AL={r.al:02X} BX={r.bx:04X} CX={r.cx:04X} DX={r.dx:04X} SI={r.si:04X} DI={r.di:04X}"

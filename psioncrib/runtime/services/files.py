@@ -6,18 +6,19 @@ from datetime import datetime
 from functools import wraps
 
 from psioncrib.machines import S3
-from psioncrib.runtime.calendar import to_seconds
+from psioncrib.runtime.calendar import from_seconds, to_seconds
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.devices.channels import Channels, result_of
 from psioncrib.runtime.errors import Err
 from psioncrib.runtime.files.drives import CAPACITY
-from psioncrib.runtime.files.names import FileName, related_name
+from psioncrib.runtime.files.names import FileName, Key, related_name
 from psioncrib.runtime.keywords.files import mkdir, setpath
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import Registers, service
 
-_FILE, _FOLDER = 0x0521, 0x0511  # Attributes: writable, and modified or a folder
+_FILE, _FOLDER = 0x0500, 0x0511  # Attributes. A file has some of its own too.
 _INTERNAL_RAM, _PACK_RAM = 0xE804, 0x8804
+_EARLIEST = datetime(1980, 1, 1)
 
 _Function = Callable[[Process, Registers], None]
 
@@ -86,18 +87,32 @@ def make_folder(process: Process, r: Registers) -> None:
 
 @_file_service(0x0887)
 def file_status(process: Process, r: Registers) -> None:
-    entry, changed = process.files.existing(_path(process, r.bx)), process.clock.date()
+    path, directory = _path(process, r.bx), process.files.directory
+    entry, changed = process.files.existing(path), process.clock.date()
     with suppress(OverflowError, ValueError, OSError):
         changed = datetime.fromtimestamp(entry.modified) if entry.modified else changed
-    process.memory.set_words(r.cx, 2, _FOLDER if entry.is_folder else _FILE)
+    changed = directory.dates.get(path.key, changed)
+    attributes = _FOLDER if entry.is_folder else _FILE | directory.attributes(path.key)
+    process.memory.set_words(r.cx, 2, attributes)
     for at, value in enumerate((entry.size, to_seconds(changed), 0), 1):
         process.memory.set_number("ulong", r.cx + 4 * at, value)
 
 
-@_file_service(0x0987, 0x1387)
+def _to_be_marked(process: Process, address: int) -> Key:
+    process.files.existing(path := _path(process, address))
+    process.note("the attributes and date that are set for a file last only for the run")
+    return path.key
+
+
+@_file_service(0x0987)
 def set_attributes(process: Process, r: Registers) -> None:
-    process.files.existing(_path(process, r.bx))
-    process.note("a file's attributes and date cannot be set, so stay as they were")
+    process.files.directory.set_attributes(_to_be_marked(process, r.bx), r.cx, r.di)
+
+
+@_file_service(0x1387)
+def set_file_date(process: Process, r: Registers) -> None:
+    date = max(from_seconds(r.di << 16 | r.cx), _EARLIEST)
+    process.files.directory.dates[_to_be_marked(process, r.bx)] = date
 
 
 @_file_service(0x0A87)
@@ -125,5 +140,5 @@ class Watches:
 
 @_file_service(0x1487)
 def folders_changed(process: Process, r: Registers) -> None:
-    seen, changes = process.part(Watches).seen, process.files.changes
+    seen, changes = process.part(Watches).seen, process.files.directory.changes
     r.ax, seen[r.bx] = r.bx * (seen.get(r.bx) != changes), changes

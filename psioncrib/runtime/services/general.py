@@ -1,4 +1,4 @@
-"""Interrupt $8B, and the parts of the window server's $8D that do not draw."""
+"""Interrupt $8B: what the system is, and its settings."""
 
 from binascii import crc_hqx
 
@@ -7,8 +7,7 @@ from psioncrib.runtime import memory
 from psioncrib.runtime.calendar import to_seconds
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.devices.sound import Loudspeaker
-from psioncrib.runtime.errors import Err, OplError, error_text
-from psioncrib.runtime.keyboard import BACKGROUND, FOREGROUND
+from psioncrib.runtime.errors import error_text
 from psioncrib.runtime.keywords.maths import next_random
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import Registers, fixed_answer, service
@@ -16,16 +15,15 @@ from psioncrib.runtime.services import Registers, fixed_answer, service
 # The United Kingdom's: its dialling code, formats, separators, currency and working days
 _COUNTRY = b"\x2c\0\0\0\1\0\0\1\2\1\1,./:\x9c".ljust(27, b"\0") + b"\3\3\x1f".ljust(13, b"\0")
 _TICKS_AT, _TIME_AT = 1052, 1058  # In the kernel's own memory
-_KEY_CLICK = 2
 
 fixed_answer(0x008B, "system version", {S3: 0x236F, S3A: 0x320F})
 fixed_answer(0x2A8B, "ROM version", {S3: 0x191F, S3A: 0x322F})
-fixed_answer(0x018B, "screen type", {S3: 5, S3A: 11})
+fixed_answer(0x018B, "screen type", {S3: 5, S3A: 11}, "al")
 fixed_answer(0x0D8B, "memory fitted", {S3: 0x4000, S3A: 0x8000})
 fixed_answer(0x1B8B, "language", 1)
 fixed_answer(0x0E8B, "command line", memory.COMMAND_LINE)
-fixed_answer(0x158B, "notify state", 1)
-fixed_answer(0x1F8B, "battery type", 0)
+fixed_answer(0x158B, "notify state", 1, "al")
+fixed_answer(0x1F8B, "battery type", 0, "al")
 
 
 class SystemSettings:
@@ -34,29 +32,11 @@ class SystemSettings:
     def __init__(self, process: Process) -> None:
         self.country = _COUNTRY
         self.auto_off = 300
-        self.in_front = True
 
 
-@service(0x128B, 0x138B, 0x168B, 0x208B, 0x6C8D, 0xC58D, 0xC68D, 0xC78D, 0xC88D)
+@service(0x128B, 0x138B, 0x168B, 0x208B, 0xD4)
 def no_effect_here(process: Process, r: Registers) -> None:
-    """They concern switching off, the batteries, and keys that other programs would get."""
-    r.ax = 0
-
-
-@service(0x7E8D)
-def key_click(process: Process, r: Registers) -> None:
-    if r.al != _KEY_CLICK:
-        process.note(f"system service $7E8D is not supported with AL={r.al}")
-        raise OplError(Err.NOT_SUPPORTED)
-
-
-@service(0x198D)
-def go_to_front_or_back(process: Process, r: Registers) -> None:
-    """The program is told, but stays on the screen, since there is nothing to take its place."""
-    settings = process.part(SystemSettings)
-    if settings.in_front != (not r.bx):
-        settings.in_front = not r.bx
-        process.keyboard.post(BACKGROUND if r.bx else FOREGROUND)
+    """They concern switching off and the batteries, or do nothing anywhere."""
 
 
 @service(0x058B)

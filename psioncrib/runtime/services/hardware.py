@@ -2,6 +2,7 @@
 
 from psioncrib.keys import Key, Modifier
 from psioncrib.machines import S3, S3A
+from psioncrib.runtime.errors import Err
 from psioncrib.runtime.keywords.keys import off
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import Registers, fixed_answer, service
@@ -70,9 +71,25 @@ def supply_state(process: Process, r: Registers) -> None:
     process.memory.write(r.bx, b"\3\3\1\1\4".ljust(22, b"\0"))
 
 
+class Contrast:
+    def __init__(self, process: Process) -> None:
+        self.level = 7 if process.machine is S3 else 9
+
+
 @service(0x128E)
 def change_contrast(process: Process, r: Registers) -> None:
-    process.note("the contrast cannot be changed")
+    process.note("the contrast that is set does not show")
+    process.part(Contrast).level += 1 if r.al < 0x80 else -1
+
+
+@service(0x138E)
+def contrast(process: Process, r: Registers) -> None:
+    r.al = process.part(Contrast).level
+
+
+@service(0x208E)
+def switch_backlight(process: Process, r: Registers) -> None:
+    r.ax = Err.NOT_SUPPORTED  # There is none.
 
 
 @service(0x148E)
@@ -80,5 +97,5 @@ def switch_off(process: Process, r: Registers) -> None:
     off(process, None if r.cx == 0xFFFF else r.cx // 4)
 
 
-fixed_answer(0x138E, "contrast", {S3: 7, S3A: 9})
-fixed_answer(0x1B8E, "power supply", {S3: 2, S3A: 3})
+fixed_answer(0x1E8E, "backlight time", 0)
+fixed_answer(0x1B8E, "power supply", {S3: 2, S3A: 3}, "al")

@@ -1,4 +1,4 @@
-"""Help from a resource file, which the 3a shows through the object whose handle is at $38."""
+"""The 3a's object whose handle is at $38, which shows help and knows what closed a dialog."""
 
 from psioncrib.runtime.errors import PanicError
 from psioncrib.runtime.memory import HELP_OBJECT, signed
@@ -6,10 +6,19 @@ from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import Registers, System, method, service
 
 
-@service(0xCF)
+@service(0xCF, 0xD9)
 def send(process: Process, r: Registers) -> None:
     """As SEND, which the Series 3's OPL lacks."""
     r.ax = process.part(System).send(signed(r.bx), r.cx & 0xFF, r.dx, r.si, r.di)
+
+
+@method(HELP_OBJECT, 23)
+def last_key(process: Process, modifiers_at: int = 0, *_: int) -> int:
+    _need_3a(process)
+    code, modifiers = process.keyboard.closer.words
+    if modifiers_at:
+        process.memory.set_words(modifiers_at, modifiers & 0xFF)
+    return code
 
 
 @method(HELP_OBJECT, 27)
@@ -31,4 +40,4 @@ def show_help(process: Process, page: int = 0, index: int = 0, *_: int) -> int:
 
 def _need_3a(process: Process) -> None:
     if not process.machine.grey:
-        raise PanicError("the Series 3 has no help for OPL programs")
+        raise PanicError("the Series 3 has no object at $38")

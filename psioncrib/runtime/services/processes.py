@@ -101,6 +101,12 @@ def copy_between_processes(process: Process, r: Registers) -> None:
     process.memory.write(r.di, process.memory.read(r.si, r.cx))
 
 
+@service(0xDC)
+def copy_string_from_process(process: Process, r: Registers) -> None:
+    _check_own(process, r.bx)
+    process.memory.set_c_string(r.di, process.memory.c_string(process.memory.word(r.si), r.cx))
+
+
 @service(0x0187)
 def start_program(process: Process, r: Registers) -> None:
     name = decode(process.memory.c_string(r.bx))

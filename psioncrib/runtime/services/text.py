@@ -143,6 +143,12 @@ def fold_string(process: Process, r: Registers) -> None:
     process.memory.write(r.si, _string(process.memory, r.si).translate(FOLD))
 
 
+@service(0xDB)
+def capitalise_string(process: Process, r: Registers) -> None:
+    text = _string(process.memory, r.si)
+    process.memory.write(r.si, text[:1].translate(UPPER) + text[1:].translate(LOWER))
+
+
 @service(0xB9)
 def string_length(process: Process, r: Registers) -> None:
     r.ax = len(_string(process.memory, r.di))

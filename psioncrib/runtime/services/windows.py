@@ -1,4 +1,4 @@
-"""The parts of the window server's interrupt, $8D, that have to do with drawing."""
+"""The parts of the window server's interrupts, $8D and $D6, that have to do with drawing."""
 
 from psioncrib.machines import S3A
 from psioncrib.runtime.errors import Err, OplError
@@ -24,6 +24,31 @@ def set_open_address(process: Process, r: Registers) -> None:
 def inquire_window(process: Process, r: Registers) -> None:
     server = process.part(WindowServer)
     process.memory.set_words(r.si, 0, *server.window(server.id_of(r.bx)).place)
+    r.ax = 0
+
+
+@service(0x108D)
+def begin_redraw(process: Process, r: Registers) -> None:
+    server = process.part(WindowServer)
+    server.window(server.id_of(r.bx)).draw_unseen(True)
+
+
+@service(0x008D)
+def end_redraw(process: Process, r: Registers) -> None:
+    for window in process.part(WindowServer).order:
+        if window.shown is not window.picture:
+            window.draw_unseen(False)
+
+
+@service(0x158D)
+def invalidate_window(process: Process, r: Registers) -> None:
+    server = process.part(WindowServer)
+    server.redraw(server.window(server.id_of(r.bx)))
+
+
+@service(0x04D6)
+def flush_drawing(process: Process, r: Registers) -> None:
+    process.part(WindowServer).backlog.send()
     r.ax = 0
 
 

@@ -16,6 +16,7 @@ from psioncrib.runtime.windows.server import WindowServer
 from psioncrib.runtime.windows.words import Word
 
 _TAB = 8
+_SAME_FONT = -0x3FFF
 _CONTROLS = re.compile(rb"([\x07-\x0d\xff])")
 _EMPHASIS = int(Style.UNDERLINE | Style.INVERSE | Style.ITALIC)  # Styles that keep the size
 _BEEP = 5, 300  # Ticks and pitch
@@ -47,6 +48,8 @@ class DrawnConsole:
     def set_font(self, number: int, style: int) -> None:
         """FONT, which also gives window 1 all the room that there is."""
         server, dialect = self.server, self.process.dialect
+        if number == _SAME_FONT:
+            number, style = self.font_id, self.style
         server.font(number)
         server.place(1, Rect(0, 0, dialect.width - server.status_width, dialect.height))
         self.take_font(number, style)

@@ -9,7 +9,6 @@ from psioncrib.runtime.devices.console import console_function
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.windows.console import DrawnConsole
-from psioncrib.runtime.windows.server import FLUSH
 
 _FONT_HANDLES = 0x3FFF  # Added to the id of a built-in font
 _STYLES = {2: Style.INVERSE, 4: Style.UNDERLINE, 16: Style.ITALIC}  # By the device's own bits
@@ -24,6 +23,7 @@ def set_(process: Process, selector_at: int, address: int) -> None:
         raise OplError(Err.NOT_SUPPORTED)
     console = process.part(DrawnConsole)
     _SETTERS[selector](console, process.memory.words(address, 6))
+    console.server.backlog.release()
     console.server.screen.changed()
 
 
@@ -37,7 +37,7 @@ def sense(process: Process, address: int, _: int) -> None:
 @console_function(9)
 @console_function(13)
 def flush(process: Process, *_: int) -> None:
-    """Nothing is held back."""
+    process.part(DrawnConsole).server.backlog.send()
 
 
 @console_function(11)
@@ -122,7 +122,7 @@ def _escape(console: DrawnConsole, words: _Words) -> None:
 
 
 def _update(console: DrawnConsole, words: _Words) -> None:
-    console.server.flush_cost = FLUSH * bool(words[0])
+    console.server.set_updating(bool(words[0]))
 
 
 def _font(console: DrawnConsole, words: _Words) -> None:

@@ -36,10 +36,12 @@ class Drawable:
         self.cursor_type = 0
         self._take(picture, BLACK)
 
-    def _take(self, picture: Picture, setting: int, shown: Picture | None = None) -> None:
+    def _take(
+        self, picture: Picture, setting: int, shown: Picture | None = None, *, unseen: bool = False
+    ) -> None:
         """`shown` is given only if the screen has come to differ from the window's own pixels."""
         self.picture, self.shown = picture, shown or picture
-        pictures = ([shown, picture] if shown else [picture]) if self._writable else []
+        pictures = ([shown, picture] if shown and not unseen else [picture]) * self._writable
         black = [(BLACK, each.black) for each in pictures]
         grey = [(GREY, each.grey) for each in pictures if each.grey]
         self._choices = black, grey, black + grey
@@ -92,7 +94,7 @@ class Drawable:
         # on the screen first, which therefore looks right until it is redrawn from the window.
         smears = source is self and dy > 0 and seen.overlap(seen.moved(dx, dy))
         if smears and self.visible and self.shown is self.picture:
-            self._take(self.picture, self.grey_setting, self.picture.part(self.picture.bounds))
+            self._take(self.picture, self.grey_setting, self.picture.copy())
         for number, plane in self.numbered:
             origin = number if source.picture.grey else BLACK
             pixels = source.plane(origin)
@@ -149,10 +151,20 @@ class Window(Drawable):
         self.left, self.top = place.x, place.y
         self.visible = visible
         self.overlays: dict[str, Overlay] = {}  # By kind, of which a window has at most one
+        self.before: Drawable | None = None  # Shown in its stead while changes are held back
 
     @property
     def place(self) -> Rect:
         return Rect(self.left, self.top, *self.picture.size)
+
+    def snapshot(self) -> Drawable:
+        copy = Drawable(self.shown.copy(), self.font)
+        copy.words = self.words.copy()
+        return copy
+
+    def draw_unseen(self, unseen: bool) -> None:
+        """In its own pixels only. The screen gets them when it is next exposed."""
+        self._take(self.picture, self.grey_setting, self.shown.copy(), unseen=unseen)
 
     def expose(self, area: Rect) -> None:
         """Redraw a part of the screen from this window's own pixels."""

@@ -10,6 +10,7 @@ from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.plane import Plane
 from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.files.names import ROM
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.windows.server import WindowServer
 
@@ -37,6 +38,9 @@ class Loader:
         self._files.write(self._files.parse(name, ".PIC"), data)
 
     def load_font(self, name: bytes) -> int:
+        path, built_in = self._files.parse(name, ".FON"), self.server.look.font_files
+        if path.node == ROM and path.leaf in built_in:
+            return built_in[path.leaf]
         data, fonts = self._read(name, ".FON"), self.server.fonts
         font, size = _font(data)
         number = next(each for each in count(_FIRST_FONT) if each not in fonts)

@@ -113,12 +113,13 @@ def view(
 ) -> Drawable:
     """With what floats over it, which can be grey in a window that has no grey."""
     overlays = [window.overlays[kind] for kind in kinds if kind in window.overlays]
+    source = window.before or window
     if not overlays:
-        return Drawable(pixels, window.font) if pixels else window
+        return Drawable(pixels, window.font) if pixels else source
     picture = Picture.blank(*window.picture.size, grey=True)
-    picture.cover(pixels or window.shown, 0, 0)
+    picture.cover(pixels or source.shown, 0, 0)
     copy = Drawable(picture, window.font)
-    copy.words = window.words.copy() if "clock" in window.overlays else window.words
+    copy.words = source.words.copy() if "clock" in window.overlays else source.words
     for overlay in overlays:
         overlay.paint(copy)
     return copy

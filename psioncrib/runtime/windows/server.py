@@ -8,6 +8,7 @@ from psioncrib.graphics.rect import Rect
 from psioncrib.machines import S3, S3A
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.process import Process
+from psioncrib.runtime.windows.backlog import Backlog
 from psioncrib.runtime.windows.cursor import Cursor
 from psioncrib.runtime.windows.drawable import Drawable, Window
 from psioncrib.runtime.windows.screen import ProgramScreen
@@ -32,6 +33,7 @@ class WindowServer:
         self.order: list[Window] = []  # From the front
         self.drawables: dict[int, Drawable] = {}
         self.screen = ProgramScreen(process, self.order)
+        self.backlog = Backlog(process, self.screen, self.order)
         self.cursor = Cursor(self.screen)
         self.current: Drawable
         self.current_id = self.create_window(Rect(0, 0, *dialect.size), visible=True)
@@ -39,12 +41,18 @@ class WindowServer:
 
     def spend(self, cost: int, drawable: Drawable | None = None) -> None:
         """After any change. The machine draws twice in a window that shows, which `cost` is for."""
+        if self.backlog.room:
+            self.backlog.count()
         if drawable is None or drawable.visible:
             self._clock.fuel -= cost + self.flush_cost
             if not self.screen.stale:
                 self.screen.changed()
         else:
             self._clock.fuel -= (cost >> 1) + self.flush_cost
+
+    def set_updating(self, always: bool) -> None:
+        self.flush_cost = FLUSH * always
+        self.backlog.hold(not always)
 
     def drawable(self, number: int) -> Drawable:
         if found := self.drawables.get(number):
@@ -117,6 +125,7 @@ class WindowServer:
 
     def redraw(self, window: Window) -> None:
         """Where it is, or was."""
+        self.backlog.release()
         for other in self.order:
             other.expose(window.place)
         width, height = window.picture.size
@@ -152,6 +161,7 @@ class WindowServer:
     def _open(self, number: int, drawable: Drawable) -> int:
         self.drawables[number] = drawable
         self.use(number)
+        self.backlog.release()
         self.screen.changed()
         return number
 

@@ -113,3 +113,10 @@ def test_fills_chequers_and_thin_lines_show_in_every_kind_of_block(machine, bloc
     assert {cell.char for cell in row[:20]} == {"█"}
     assert {cell[::2] for cell in row[21:39]} == {(" ", Ink.GREY)}
     assert [x for x in range(41, 80) if row[x][::2] != (" ", Ink.PAPER)] == [60]
+
+
+def test_text_that_is_held_back_is_not_lost_and_the_last_is_shown_when_the_program_ends():
+    source = 'gUPDATE OFF :gAT 9,40 :gPRINT "Old" :gUPDATE :gCLS :gAT 9,40 :gPRINT "New" :PAUSE 40'
+    for keys, shown, hidden in ("wait:1", "Old", "New"), ("wait:3", "New", "Old"):
+        text = run_opl(source, keys, plain=False).host.screen.cells().text()
+        assert shown in text and hidden not in text

@@ -31,6 +31,12 @@ _LINEAGES = {
     "mono-8": Lineage("bold"),
     "swiss-8": Lineage("norm"),
     "swiss-8-bold": Lineage("bold"),
+    "swiss-8-narrow": Lineage("swiss-8"),
+    "digits-8": Lineage("norm"),
+    "digits-8-bold": Lineage("digits-8", thicken=True),
+    "capitals-7": Lineage("bold"),
+    "tiny": Lineage("mono-6"),
+    "digits-5": Lineage("tiny"),
     "swiss-11": Lineage("swiss-13"),
     "swiss-13-mono": Lineage("swiss-13"),
     "swiss-16": Lineage("swiss-13", outlines="swiss"),
@@ -41,7 +47,7 @@ _LINEAGES = {
     },
 }
 # The top row of a small x, by the font's height.
-_X_TOP = {6: 1, 8: 2, 11: 3, 13: 3, 16: 4}
+_X_TOP = {5: 1, 6: 1, 7: 2, 8: 2, 11: 3, 13: 3, 16: 4}
 _BLANK = " \x0f\x1f\N{NO-BREAK SPACE}"
 _DELICATE = "®©¹²³ªº°½¼¾"  # Never thickened
 # In a wider cell these are stretched, as are the plain letters and figures. The rest are centred.

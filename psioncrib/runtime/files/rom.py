@@ -1,0 +1,38 @@
+"""ROM::, which has the files of the user's ROM, or else our stand-ins for those most used."""
+
+import math
+
+from psioncrib.formats import wve
+from psioncrib.graphics.fonts.fontset import FONT_FILES
+from psioncrib.machines import S3
+from psioncrib.runtime.files.drives import MemoryVolume
+from psioncrib.runtime.process import Process
+
+# The alarms are as long as Psion's: samples, ticks of silence and repeats. The tunes are ours.
+_ALARMS = {
+    "SYS$AL01.WVE": (14336, 0, 3, (523, 659, 784, 1047)),
+    "SYS$AL02.WVE": (14336, 0, 4, (1319, 1047)),
+    "SYS$AL03.WVE": (10240, 40, 5, (440,)),
+}
+_MARKER = "XADD.DYL"  # Programs look for it to tell a 3a from a Series 3.
+
+
+def rom_volume(process: Process) -> MemoryVolume:
+    look = process.setup.look
+    files = look.on(process.machine).files if look else {}
+    if not files and process.machine is not S3:
+        files = dict.fromkeys([_MARKER, *FONT_FILES], b"")
+        files |= {name: _alarm(*alarm) for name, alarm in _ALARMS.items()}
+    return MemoryVolume({(name,): data for name, data in files.items()})
+
+
+def _alarm(count: int, silent_ticks: int, repeats: int, tune: tuple[int, ...]) -> bytes:
+    """Each note dies away. A-law is logarithmic, so that is a straight line in its codes."""
+    length = count // len(tune)
+    samples = bytes(
+        (math.sin(math.tau * hertz * at / wve.RATE) > 0) << 7 ^ 104 - 64 * at // length ^ 0x55
+        for hertz in tune
+        for at in range(length)
+    )
+    header = {"version": 0x100F, "count": count, "silent_ticks": silent_ticks, "repeats": repeats}
+    return bytes(wve.HEADER.build(header)) + samples

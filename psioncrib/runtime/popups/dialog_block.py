@@ -1,0 +1,36 @@
+"""The dialog's own block, which $36 points to. Programs poke it to rule under any line."""
+
+from collections.abc import Sequence
+
+from psioncrib.runtime.memory import DIALOG_BLOCK, DIALOG_POINTER, Memory
+from psioncrib.ui.fields import Field
+
+# The lines are in the block itself, until there are more than seven and it points to them.
+_LINES, _COUNT, _MORE_LINES = (DIALOG_BLOCK + at for at in (0x0A, 0x3D, 0x40))
+_MOST_WITHIN, _SIZE, _FLAGS, _RULED = 7, 6, 4, 4
+
+
+class DialogBlock:
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._count = 0
+        memory.set_words(DIALOG_POINTER, DIALOG_BLOCK)
+        memory.bytes[_COUNT] = 0
+
+    def add(self, *, rule: bool) -> None:
+        memory = self._memory
+        if self._count == _MOST_WITHIN:
+            memory.write(_MORE_LINES, memory.read(_LINES, _MOST_WITHIN * _SIZE))
+            memory.set_words(_LINES, _MORE_LINES)
+        memory.bytes[_COUNT] = self._count = self._count + 1
+        memory.set_words(self._flags(self._count - 1), _RULED * rule)
+
+    def apply(self, lines: Sequence[Field]) -> None:
+        for number, line in enumerate(lines):
+            line.rule = bool(self._memory.word(self._flags(number)) & _RULED)
+
+    def close(self) -> None:
+        self._memory.set_words(DIALOG_POINTER, 0)
+
+    def _flags(self, number: int) -> int:
+        return (_MORE_LINES if self._count > _MOST_WITHIN else _LINES) + number * _SIZE + _FLAGS

@@ -1,0 +1,46 @@
+"""gUPDATE OFF, under which changes wait to be shown, so that a game's pieces do not flicker."""
+
+from collections.abc import Sequence
+
+from psioncrib.runtime.process import Process
+from psioncrib.runtime.windows.drawable import Window
+from psioncrib.runtime.windows.screen import ProgramScreen
+
+_MOST = 24  # Changes. The machine's buffer holds from 15 to 29, by their kind.
+
+
+class Backlog:
+    """Changes are made at once, and the screen shows copies of the windows from before them."""
+
+    def __init__(self, process: Process, screen: ProgramScreen, windows: Sequence[Window]) -> None:
+        self._process = process
+        self._screen = screen
+        self._windows = windows
+        self._holding = False
+        self.room = 0  # For more changes. Once it is used up all are shown, until the next `send`.
+
+    def hold(self, holding: bool) -> None:
+        self._holding = holding and not self._process.setup.teletype
+        self._process.keyboard.before_waiting = self.send if self._holding else None
+        self.release()
+        self.send()
+
+    def count(self) -> None:
+        self.room -= 1
+        if not self.room:
+            self.release()
+
+    def send(self) -> None:
+        """Show all so far, as the machine does for a key or for any answer from the server."""
+        if self._holding and self.room < _MOST:
+            for window in self._windows:
+                window.before = window.snapshot() if window.visible else None
+            self.room = _MOST
+            self._screen.changed()
+
+    def release(self) -> None:
+        self.room = 0
+        for window in self._windows:
+            if window.before:
+                window.before = None
+                self._screen.changed()
