@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from psioncrib.errors import PsioncribError
@@ -109,24 +110,37 @@ def parse_ranks(*texts: str) -> tuple[list[tuple[Card, ...]], frozenset[Card]]:
 
 
 def _ranks_in(text: str) -> list[Card | int]:
-    try:
+    with suppress(CardError):
         return [*_cards_in(text)]
-    except CardError:
-        found: list[Card | int] = []
-        for word in re.findall(r"[^\s_-]+", re.sub(_SEPARATORS, " ", text)):
-            halves = "".join(_halves(word.strip(_WRAPPERS)))
-            if not re.fullmatch(f"([{RANKS}][{SUITS}]?)+", halves):
-                raise _not_a_card(word) from None
+    return [each for phrase in re.split(_SEPARATORS, text) for each in _some_bare(phrase)]
+
+
+def _some_bare(phrase: str) -> list[Card | int]:
+    """A suit that is a word by itself belongs to the rank before it."""
+    found: list[Card | int] = []
+    for word in _words(phrase):
+        halves = "".join(_halves(word))
+        if re.fullmatch(f"[{SUITS}]", halves) and found and isinstance(rank := found[-1], int):
+            found[-1] = Card(rank, SUITS.index(halves))
+        elif re.fullmatch(f"([{RANKS}][{SUITS}]?)+", halves):
             names = re.findall(f".[{SUITS}]?", halves)
             found += [_BY_NAME[name] if name[1:] else RANKS.index(name) + 1 for name in names]
-        return found
+        elif re.fullmatch(f"([{SUITS}][{RANKS}])+", halves):
+            found += _cards_in(word)
+        else:
+            raise _not_a_card(word, "and perhaps")
+    return found
+
+
+def _words(phrase: str) -> Iterator[str]:
+    bare = (word.strip(_WRAPPERS) for word in re.findall(r"[^\s_-]+", phrase))
+    return (word for word in bare if word and word.upper() not in _FILLERS)
 
 
 def _cards_in(text: str) -> Iterator[Card]:
     """A word is whole cards; or it is half of one, and the next word is the other half."""
     for phrase in re.split(_SEPARATORS, text):
-        bare = (word.strip(_WRAPPERS) for word in re.findall(r"[^\s_-]+", phrase))
-        words = (word for word in bare if word and word.upper() not in _FILLERS)
+        words = _words(phrase)
         for word in words:
             if len(halves := _halves(word)) == 1 and (following := next(words, None)):
                 word = f"{word} {following}"
@@ -145,9 +159,9 @@ def _halves(word: str) -> list[str]:
     return [_HALVES[half] for half in found] if "".join(found) == plain else []
 
 
-def _not_a_card(text: str) -> CardError:
+def _not_a_card(text: str, link: str = "and") -> CardError:
     return CardError(
-        f"'{text}' is not a card: give a rank (A, 2-10, J, Q, K) and a suit (C, D, H, S), "
+        f"'{text}' is not a card: give a rank (A, 2-10, J, Q, K) {link} a suit (C, D, H, S), "
         "such as 5H"
     )
 

@@ -1,6 +1,6 @@
 import pytest
 
-from psioncrib.cribbage.cards import DECK, CardError, names, parse_card, parse_cards
+from psioncrib.cribbage.cards import DECK, CardError, names, parse_card, parse_cards, parse_ranks
 
 RANKS = "ace two three four five six seven eight nine ten jack queen king"
 SUITS = "clubs diamonds hearts spades"
@@ -42,3 +42,16 @@ def test_what_has_no_one_reading(text):
 def test_two_cards_are_not_one():
     with pytest.raises(CardError, match="'5H5D' is not a card"):
         parse_card("5H5D")
+
+
+@pytest.mark.parametrize("text", ["5 of hearts 10 J", "H5, 10, J", "five ♥ ten jack", "5h10j"])
+def test_a_card_typed_in_any_way_can_stand_among_bare_ranks(text):
+    (cards,), assumed = parse_ranks(text)
+    assert [card.rank for card in cards] == [5, 10, 11]
+    assert str(cards[0]) == "5H" and assumed == set(cards[1:])
+
+
+@pytest.mark.parametrize("text", ["H 5 10", "5H S", "5, H, 10", "5 X"])
+def test_a_suit_needs_a_bare_rank_before_it(text):
+    with pytest.raises(CardError, match="and perhaps a suit"):
+        parse_ranks(text)
