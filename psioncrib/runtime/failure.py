@@ -9,6 +9,8 @@ from psioncrib.machines import Machine
 from psioncrib.runtime.errors import OplError, PanicError, error_text
 from psioncrib.runtime.units import UNIT, Unit
 
+_LONGEST_PLACE = 31
+
 
 class Source(NamedTuple):
     label: str
@@ -25,7 +27,7 @@ class Step(NamedTuple):
 class Failure(NamedTuple):
     code: int | None  # None if the system ended the program, which it does with no error screen
     message: str
-    name: str  # Of a missing procedure or external
+    name: str  # Of a missing procedure, or of externals with commas between them
     detail: str
     steps: tuple[Step, ...]  # From the first procedure inwards
 
@@ -43,8 +45,13 @@ class Failure(NamedTuple):
 
     @property
     def place(self) -> str:
-        """As the error screen has it: MODULE\\PROC, and then any name that was not found."""
-        return (self.steps[-1].unit.title if self.steps else "") + f",{self.name}" * bool(self.name)
+        """As the error screen has it: MODULE\\PROC, and then the names that were not found."""
+        place = self.steps[-1].unit.title if self.steps else ""
+        for name in filter(None, self.name.split(",")):
+            if len(place) + len(name) >= _LONGEST_PLACE:
+                return f"{place}..."
+            place += f",{name}"
+        return place
 
     @property
     def summary(self) -> str:

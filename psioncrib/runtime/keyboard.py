@@ -33,7 +33,7 @@ class Keyboard:
         self._process = process
         self.events = deque([Event(FOREGROUND)])
         self.held: dict[int, Key] = {}
-        self.modifiers = 0  # Of the last key that was read: KMOD
+        self.modifiers = 0  # KMOD: of the key from GET or KEY, until KEY, TESTEVENT or GETEVENT
         self.closer = Event(0)  # The last key that a dialog or menu had
         self.escape = True  # Whether Psion-Esc ends the program
         self.command = b""  # For GETCMD$
@@ -93,10 +93,16 @@ class Keyboard:
         return event.key
 
     def take(self) -> Event:
-        event = self.events.popleft()
-        if event.key:
-            self.modifiers = int(event.key.modifiers)
-        return event
+        return self.events.popleft()
+
+    def take_code(self) -> int:
+        """Of a key that is waiting."""
+        self.note_modifiers()
+        return self.take().code
+
+    def note_modifiers(self) -> None:
+        key = self.events[0].key
+        self.modifiers = int(key.modifiers) if key else 0
 
     def _queue(self, event: Event, repeat: bool) -> None:
         events = self.events

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from psioncrib.formats.common import FormatError
 from psioncrib.formats.objectfile import ObjectFile, read_object_file
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from psioncrib.runtime.process import Process
 
 MAX_MODULES = 8
+_LONGEST_NAME = 8
 _MAX_COMPILED = 500_000  # Bytes of Q-code. As Python it can take a hundred times as much.
 _STAND_IN_ELEMENTS, _STAND_IN_LENGTH = 32, {False: 255, True: 32}
 
@@ -93,8 +94,14 @@ class Modules:
         """For `@`."""
         key = name.translate(UPPER), arguments, result
         if key not in self._named:
+            if len(name) > _LONGEST_NAME:
+                raise OplError(Err.NO_PROCEDURE, detail=f"{decode(name)} is too long for a name")
             self._named[key] = self._find(Site(decode(key[0]) + SUFFIXES[result], *key[1:]))
         return self._named[key]
+
+    def lack(self, externals: tuple[External, ...]) -> NoReturn:
+        missing = (each for each in externals if not self.globals.get(variable_key(each)))
+        raise OplError(Err.NO_EXTERNAL, ",".join(map(_spelt, missing)))
 
     def _link(self, unit: Unit, name: str, *arguments: Value) -> Value:
         function = unit.namespace[name] = self._find(unit.sites[name])
@@ -171,9 +178,13 @@ class Modules:
                 memory.set_number("byte", address - 1, length)
             self.globals[variable_key(external)] = binding(memory, type_, array, address)
         if externals:
-            names = ", ".join(each.name + "()" * (each.type >= ARRAY) for each in externals[:8])
+            names = ", ".join(map(_spelt, externals[:8]))
             more = ", ..." * (len(externals) > 8)
             self._process.note(f"no caller supplies {names}{more}: starting from zero")
+
+
+def _spelt(external: External) -> str:
+    return external.name + "()" * (external.type >= ARRAY)
 
 
 def _read_module(path: FileName, data: bytes) -> Module:

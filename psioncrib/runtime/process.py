@@ -140,9 +140,12 @@ class Process:
         path, app = self.setup.path, self.setup.module.app
         if not app:
             return str(path), str(path), "O", ".OPO ", "RunOpl"
+        alias = f".{app.extension if self.machine is S3 else app.extension.upper():3} "
+        if not app.type & 0xFF:  # It has no documents.
+            return str(path), "", "O", alias * (self.machine is S3A), app.name
         document = self.files.first_document(app)
         action = "O" if self.files.exists(document) else "C"
-        return str(path), str(document), action, f".{app.extension} ", app.name
+        return str(path), str(document), action, alias, app.name
 
     def _lay_out_memory(self) -> None:
         path, document, action, alias, name = map(encode, self.command_line)
@@ -152,6 +155,7 @@ class Process:
         start = memory.COMMAND_LINE + len(path) + 1
         self.memory.set_string(start, rest[:255])
         document_at = start + 1 + rest.index(document)
+        leaf_at = document_at + document.rfind(b"\\") + 1
         for pointer, address in {
             0: 0xADDE,
             memory.STATE_POINTER: memory.STATE,
@@ -159,8 +163,8 @@ class Process:
             memory.HELP_OBJECT: _HELP_HANDLE,
             memory.NAME_POINTER: start + 2,
             memory.COMMAND_POINTER: memory.COMMAND_LINE,
-            memory.FILE_NAME_POINTER: document_at,
-            memory.STATUS_NAME_POINTER: document_at + document.rfind(b"\\") + 1,
+            memory.FILE_NAME_POINTER: document_at if document else 0,
+            memory.STATUS_NAME_POINTER: leaf_at if document else start + 2,
         }.items():
             self.memory.set_words(pointer, address)
         self.memory.set_words(memory.SERVER_BLOCK + 4, *self.dialect.size)

@@ -172,3 +172,19 @@ def test_the_users_rom_has_its_own_files_which_cannot_be_changed(tmp_path):
         gFONT gLOADFONT("ROM::ALONE") :gINFO info%() :TRAP DELETE "ROM::ALONE.FON"
         PRINT s$,LEFT$(PEEK$(ADDR(info%(9))),5),ERR,IOOPEN(h%,"ROM::ALONE.FON",$100)"""
     assert printed(source, look=load_rom(path)) == "country Alone -39 -39"
+
+
+@pytest.mark.parametrize(
+    ("statement", "place"),
+    [
+        ("PRINT a$(1),g%,b%", r"P\X,A$(),B%"),
+        ("PRINT abcdefg1,abcdefg2,abcdefg3", r"P\X,ABCDEFG1,ABCDEFG2,ABCDEFG3"),
+        ("PRINT abcdefg1,abcdefg2,abcdefg3,a", r"P\X,ABCDEFG1,ABCDEFG2,ABCDEFG3..."),
+        ("PRINT a,b(1),c,d,e,f,g,h,i,j,k,l,m,n", r"P\X,A,B(),C,D,E,F,G,H,I,J,K,L,M..."),
+        ('@("abcdefgh"):', r"P\X,ABCDEFGH"),
+        ('@$("averylongname"):', r"P\X"),
+    ],
+)
+def test_the_error_screen_names_all_that_is_missing_and_fits(statement, place):
+    source = f"PROC m:\nGLOBAL g% :x:\nENDP\nPROC x:\n{statement}\nENDP"
+    assert run_opl(source, name="P").failure.place == place

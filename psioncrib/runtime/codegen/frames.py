@@ -112,7 +112,7 @@ class FrameCoder:
             f"if stack > {STACK_SIZE - procedure.max_stack:d}: fail({Err.NO_MEMORY:d})",
         ]
         for number, external in enumerate(procedure.externals):
-            missing = f"fail({Err.NO_EXTERNAL:d}, {of(external.name)})"
+            missing = f"process.modules.lack({of(procedure.externals)})"
             found = f"shared.get({of(variable_key(external))}) or {missing}"
             entry.append(f"{_unpacked(f'x{number}')} = {found}")
         entry.append(f"base = take({size:d})")

@@ -27,6 +27,7 @@ _LACKING = {
     b"XMD": "the XMODEM driver",
     b"YMD": "the YMODEM driver",
 }
+_FILES = b"FIL", b"TXT"
 _FIRST_HANDLE, _MOST = 0x1300, 128
 
 
@@ -53,7 +54,7 @@ class Channels:
         if device in DEVICES:
             channel = DEVICES[device](self.process)
         else:
-            channel = open_file(self.process, name[4:] if device == b"FIL" else name, mode)
+            channel = open_file(self.process, name[4:] if device in _FILES else name, mode)
         if handle is None:
             handle = next(each for each in count(_FIRST_HANDLE, 2) if each not in self.open)
         self.open[handle] = channel

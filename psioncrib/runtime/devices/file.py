@@ -20,7 +20,7 @@ WRITABLE, SEEKABLE, SHARED = 0x100, 0x200, 0x400
 _FLUSH, _SET_LENGTH = 9, 11
 _FROM_START, _FROM_END, _FROM_HERE, _NOTE_RECORD, _TO_RECORD, _REWIND = range(1, 7)
 _LINE = re.compile(rb"([^\r\n\x1a]*)(?:\r\n?|\n\r?)?")
-_LONGEST_LINE = 256
+_LONGEST_LINE, _MOST_AT_ONCE = 256, 0x4000
 _A_BYTE = 8  # Microseconds
 
 
@@ -41,8 +41,8 @@ def open_file(process: Process, name: bytes, mode: int) -> Channel:
     if mode & 0xF == UNIQUE:
         names = (path.with_leaf(f"{number:08X}.UNQ") for number in count())
         path = next(each for each in names if not files.entry(each))
-    if mode & 0xF == CREATE and files.entry(path):
-        raise OplError(Err.EXISTS)
+    if mode & 0xF == CREATE:
+        files.check_new(path)
     if mode & 0xF in (CREATE, REPLACE, UNIQUE):
         files.write(path, b"")
     elif (entry := files.exists(path)) and entry.is_folder:
@@ -92,6 +92,8 @@ class BinaryFile(Channel):
             self._draft.save()
 
     def read(self, address: int, count: int) -> int:
+        if count > _MOST_AT_ONCE:
+            raise OplError(Err.ARGUMENTS)
         if self._at == len(self._data):
             raise OplError(Err.END_OF_FILE)
         data = bytes(self._data[self._at : self._at + count])
@@ -101,6 +103,8 @@ class BinaryFile(Channel):
         return len(data)
 
     def write(self, data: bytes) -> None:
+        if len(data) > _MOST_AT_ONCE:
+            raise OplError(Err.ARGUMENTS)
         end = self._at + len(data)
         self._change(max(end, len(self._data)))
         self._data[self._at : end] = data

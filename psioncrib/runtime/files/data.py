@@ -69,8 +69,7 @@ class DataFiles:
         path = files.parse(name, EXTENSION)
         types = bytes(TYPES.index(type_of(each)) for each in names)
         if mode == "create":
-            if files.entry(path):
-                raise OplError(Err.EXISTS, detail=str(path))
+            files.check_new(path)
             file = dbf.DataFile(version=self.process.machine.version, types=types)
             files.write(path, dbf.build_data_file(file))
         else:

@@ -32,6 +32,7 @@ class FileSystem:
         self._implied: set[Key] = set()
         for path in (HOME, *self._drives.placed):
             self._imply(path)
+        self._unmade: set[Key] = set()  # Those of them that MKDIR takes for missing
         self._gone: set[Place] = set()  # Companions that the program has deleted
         self._used: dict[str, int] = {}
         self.locks = Locks()
@@ -44,12 +45,15 @@ class FileSystem:
         return parse_name(text, related, self.current)
 
     def first_document(self, app: AppRecord) -> FileName:
+        """Its folder serves as if the user had made it, but the program may still do so."""
         try:
-            self.current = self.parse(encode(app.path))._replace(name="", extension="")
+            document = self.parse(encode(app.path)).with_leaf(short_name(app.file_name))
         except OplError:
-            self.current = HOME
-        self._imply(self.current)
-        return self.current.with_leaf(short_name(app.file_name))
+            document = HOME.with_leaf(short_name(app.file_name))
+        before = set(self._implied)
+        self._imply(document)
+        self._unmade = self._implied - before
+        return document
 
     def entry(self, path: FileName) -> Entry | None:
         if path.wildcards:
@@ -115,6 +119,11 @@ class FileSystem:
             self.check_writable(path)
         self.store(path, data)
 
+    def check_new(self, path: FileName) -> None:
+        self.locks.check_free(path)
+        if self.entry(path):
+            raise OplError(Err.EXISTS, detail=str(path))
+
     def check_writable(self, path: FileName) -> None:
         self.locks.check_free(path)
         self.directory.check_writable(path.key)
@@ -158,7 +167,7 @@ class FileSystem:
         """With any that are missing above it."""
         if path.wildcards or not path.place or (path.extension and not path.name):
             raise OplError(Err.BAD_NAME)
-        if self._on_volume(path) or path.key in self._implied:
+        if self._on_volume(path) or path.key in self._implied - self._unmade:
             raise OplError(Err.EXISTS)
         self._process.trace(f"make the folder {path}")
         self._make_folders(path, path.place)

@@ -7,7 +7,9 @@ from psioncrib.opl.instructions import FILES
 from psioncrib.runtime.characters import FOLD, matches
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.data import EXTENSION, DataFiles, read_data
+from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.keywords import keyword
+from psioncrib.runtime.keywords.files import selected
 from psioncrib.runtime.memory import DATA_FILE_BLOCKS
 from psioncrib.runtime.process import Process
 
@@ -134,8 +136,15 @@ def findfield(data: DataFiles, pattern: bytes, start: int, fields: int, flags: i
 @keyword("COMPRESS", cost=3 * _OPEN)
 def compress(process: Process, source: bytes, destination: bytes) -> None:
     files = process.files
-    path = files.parse(source, EXTENSION)
-    new = files.parse(destination, path._replace(node="", drive="", folder=""))
+    pattern = files.parse(source, EXTENSION)
+    if pattern.wildcards and files.parse(destination).leaf:
+        raise OplError(Err.BAD_NAME)
+    for path in selected(process, pattern):
+        _compress(process, path, files.parse(destination, FileName().with_leaf(path.leaf)))
+
+
+def _compress(process: Process, path: FileName, new: FileName) -> None:
+    files = process.files
     file = read_data(process, path)
     files.locks.check_free(path)
     if new.key == path.key:

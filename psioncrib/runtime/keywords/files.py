@@ -13,7 +13,7 @@ from psioncrib.runtime.process import Process
 _A_FILE = 12_000
 
 
-def _selected(process: Process, pattern: FileName) -> list[FileName]:
+def selected(process: Process, pattern: FileName) -> list[FileName]:
     """The files that a name stands for, which may have wildcards. They are never folders."""
     if not pattern.name:
         raise OplError(Err.BAD_NAME)
@@ -42,7 +42,7 @@ def exist(process: Process, name: bytes) -> int:
 
 @keyword("DELETE", cost=_A_FILE)
 def delete(process: Process, name: bytes) -> None:
-    for path in _selected(process, process.files.parse(name, EXTENSION)):
+    for path in selected(process, process.files.parse(name, EXTENSION)):
         process.files.remove(path)
 
 
@@ -52,7 +52,7 @@ def copy(process: Process, source: bytes, destination: bytes) -> None:
     pattern, new = files.parse(source), files.parse(destination)
     if new.wildcards or (pattern.wildcards and new.leaf):
         raise OplError(Err.BAD_NAME)
-    for path in _selected(process, pattern):
+    for path in selected(process, pattern):
         data = files.read(path)
         files.locks.take(path, copy)
         try:

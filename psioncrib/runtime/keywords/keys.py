@@ -12,7 +12,7 @@ from psioncrib.runtime.process import Process
 @keyword("GET", cost=600)
 def get(process: Process) -> int:
     process.keyboard.wait(process.keyboard.has_key)
-    return process.keyboard.take().code
+    return process.keyboard.take_code()
 
 
 @keyword("GET$", cost=600)
@@ -22,8 +22,9 @@ def get_string(process: Process) -> bytes:
 
 @keyword("KEY", cost=570)
 def key(process: Process) -> int:
-    event = process.keyboard.next_key(0)
-    return event.code if event else 0
+    keyboard = process.keyboard
+    keyboard.modifiers = 0
+    return keyboard.take_code() if keyboard.wait(keyboard.has_key, 0) else 0
 
 
 @keyword("KEY$", cost=570)
@@ -40,6 +41,7 @@ def kmod(process: Process) -> int:
 @keyword("GETEVENT", cost=600)
 def getevent(process: Process, address: int) -> None:
     keyboard = process.keyboard
+    keyboard.modifiers = 0
     keyboard.wait(lambda: keyboard.events)
     process.memory.set_words(address, *keyboard.take().words)
 
@@ -47,6 +49,7 @@ def getevent(process: Process, address: int) -> None:
 @keyword("TESTEVENT", cost=570)
 def testevent(process: Process) -> int:
     keyboard = process.keyboard
+    keyboard.modifiers = 0
     return -keyboard.wait(lambda: keyboard.events, 0)
 
 
@@ -57,8 +60,8 @@ def pause(process: Process, twentieths: int) -> None:
     seconds = process.clock.until_tick(16 * halves + 4 * tenths)
     if twentieths > 0:
         process.clock.sleep(seconds)
-    else:
-        process.keyboard.wait(process.keyboard.has_key, seconds if twentieths else None)
+    elif process.keyboard.wait(process.keyboard.has_key, seconds if twentieths else None):
+        process.keyboard.note_modifiers()
 
 
 @keyword("OFF", "OFF.timed")
@@ -90,8 +93,10 @@ def lock(process: Process, on: bool) -> None:
 @keyword("SETNAME", cost=10_000)
 def setname(process: Process, name: bytes) -> None:
     """The status window shows the C string that `memory.STATUS_NAME_POINTER` points to."""
-    current = process.memory.c_string(process.memory.word(memory.FILE_NAME_POINTER))
-    path = process.files.parse(name, related_name(current))
+    current = process.memory.word(memory.FILE_NAME_POINTER)  # Zero in an application of type 0
+    path = process.files.parse(
+        name, related_name(process.memory.c_string(current)) if current else ""
+    )
     process.memory.set_c_string(memory.DOCUMENT_NAME, encode(str(path)))
     leaf_at = memory.DOCUMENT_NAME + len("".join(path[:3]))
-    process.memory.set_words(memory.STATUS_NAME_POINTER, leaf_at, memory.DOCUMENT_NAME)
+    process.memory.set_words(memory.STATUS_NAME_POINTER, leaf_at, current and memory.DOCUMENT_NAME)

@@ -68,7 +68,6 @@ def perform(
     layer = CanvasLayer(process, popup.draw, native=native)
     # Messages show over dialogs, but an alert hides all.
     screen.in_front.insert(len(screen.in_front) if native else 0, layer)
-    kmod = keyboard.modifiers
     closer = None
     screen.changed()
     while not closer:
@@ -80,7 +79,6 @@ def perform(
             after_key()
         if event or layer.blinks:
             screen.changed()
-    keyboard.modifiers = kmod
     screen.in_front.remove(layer)
     screen.changed()
     return closer
