@@ -22,7 +22,7 @@ TARGETS = {
         [source.encode("cp850") for source in SOURCES],
         lambda data: exercise_source(data.decode("cp850")),
     ),
-    "programs": (PROGRAMS, exercise_program),
+    "programs": (PROGRAMS, lambda data: exercise_program(data, plain=len(data) % 2)),
     "keywords": ([b"seed"], exercise_keywords),
 }
 

@@ -11,7 +11,9 @@ from tests.runtime.support import run_opl, translated
 
 KEYS = "a,1,enter,down,enter,esc,wait:2"
 NAMES = r"A:\OPD\X M:\ * *.* X.ODB .. A:\OPO\TEST.OPO \A\B\ ROM::X TIM: SND: FRC: CON 1+1 a,b"
+NAMES += r" ALM: ROM::S3.FON ROM::*.* *SYS$AL01 M:\OPD"
 _INTS = [0, 1, 1, 2, 3, 4, 7, 8, 9, 15, 16, 255, 256, 0x102, 0x300, 0x7FFF, 0x8000, 0xFFFE, 0xFFFF]
+_INTS += [0x201A, 0x201C, 0x2021]  # Small fonts
 _VALUES = {
     "int": [*(f"${each:X}" for each in _INTS), *["i%", "i%", "ADDR(s$)", "ADDR(s$)+1"] * 2],
     "long": ["&0", "&1", "&10000", "&7FFFFFFF", "&80000000", "&FFFFFFFF", "l&"],
@@ -39,15 +41,18 @@ _KEYWORDS = [
 ]
 
 
-def exercise_program(data, machine="s3a", keys=KEYS):
+def exercise_program(data, machine="s3a", keys=KEYS, *, plain=True):
     """Whatever the bytes, the run ends in an OPL error or one line, and prints nothing unsafe."""
     try:
         if not read_object_file(data).procedures:
             return None
     except PsioncribError:
         return None
-    run = run_opl(data, keys, machine)
+    run = run_opl(data, keys, machine, plain=plain)
     assert "\x1b" not in run.printed
+    if not plain and run.host.screen:
+        run.host.screen.picture()
+        assert "\x1b" not in run.host.screen.cells().text()
     if run.failure:
         list(call_chain(run.failure))
     return run
@@ -58,7 +63,8 @@ def exercise_keywords(seed):
     random = Random(seed)
     machine = random.choice(["s3a", "s3a", "s3"])
     for source in _wild_keywords(random, machine, 40), _wild_services(random, 12):
-        exercise_program(translated(source, machine), machine, "a,enter*20,wait:60")
+        keys = "a,tab,enter*20,wait:60"
+        exercise_program(translated(source, machine), machine, keys, plain=random.random() < 0.3)
 
 
 def _wild_keywords(random, machine, count):

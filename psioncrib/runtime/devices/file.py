@@ -17,7 +17,7 @@ OPEN, CREATE, REPLACE, APPEND, UNIQUE = range(5)
 BINARY, TEXT_AS_BINARY, TEXT, FOLDER, FORMAT, DRIVES, NODES = range(0, 0x70, 0x10)
 WRITABLE, SEEKABLE, SHARED = 0x100, 0x200, 0x400
 
-_FLUSH, _SET_LENGTH = 9, 11
+_FLUSH, _SEEK, _SET_LENGTH = 9, 10, 11
 _FROM_START, _FROM_END, _FROM_HERE, _NOTE_RECORD, _TO_RECORD, _REWIND = range(1, 7)
 _LINE = re.compile(rb"([^\r\n\x1a]*)(?:\r\n?|\n\r?)?")
 _LONGEST_LINE, _MOST_AT_ONCE = 256, 0x4000
@@ -86,6 +86,9 @@ class BinaryFile(Channel):
             self._change(length)
             self._data[:] = self._data[:length].ljust(length, b"\0")
             self._at = min(self._at, length)
+        elif function == _SEEK:
+            at = self.seek(self.memory.word(first), self.memory.number("long", second))
+            self.memory.set_number("long", second, at)
         elif function != _FLUSH:
             super().perform(function, first, second)
         elif self._draft:
