@@ -3,12 +3,14 @@
 from typing import TYPE_CHECKING
 
 from psioncrib.formats.objectfile import AppRecord
+from psioncrib.machines import S3
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.directory import MODIFIED, Directory
 from psioncrib.runtime.files.drives import CAPACITY, OVERHEAD, Entry, Volume, walk
 from psioncrib.runtime.files.locks import Locks
 from psioncrib.runtime.files.names import LOCAL, ROM, FileName, Key, Place, parse_name, short_name
+from psioncrib.runtime.files.seeming import Seeming
 
 if TYPE_CHECKING:
     from psioncrib.runtime.files.draft import Draft
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 
 HOME = FileName(LOCAL, "M:", "\\OPD\\")
 _SLOTS = "ABC"  # Those that are there but may be empty
-_MAX_IMPLIED = 100
+_SERIES_3_FOLDERS = "AGN", "DAT", "WLD", "WRD"  # A new one has these too.
 
 
 class FileSystem:
@@ -27,13 +29,9 @@ class FileSystem:
         self._drives = process.setup.drives
         self.current = HOME
         self.directory = Directory()
-        self._placed = {path.key: data for path, data in self._drives.placed.items()}
-        # Folders that seem to be there, and are made when something is put in them
-        self._implied: set[Key] = set()
-        for path in (HOME, *self._drives.placed):
-            self._imply(path)
-        self._unmade: set[Key] = set()  # Those of them that MKDIR takes for missing
-        self._gone: set[Place] = set()  # Companions that the program has deleted
+        names = _SERIES_3_FOLDERS if process.machine is S3 else ()
+        installed = (HOME._replace(folder=f"\\{name}\\") for name in names)
+        self._seeming = Seeming(self._drives, (HOME, *installed))
         self._used: dict[str, int] = {}
         self.locks = Locks()
         self.drafts: dict[Key, Draft] = {}
@@ -45,14 +43,11 @@ class FileSystem:
         return parse_name(text, related, self.current)
 
     def first_document(self, app: AppRecord) -> FileName:
-        """Its folder serves as if the user had made it, but the program may still do so."""
         try:
             document = self.parse(encode(app.path)).with_leaf(short_name(app.file_name))
         except OplError:
             document = HOME.with_leaf(short_name(app.file_name))
-        before = set(self._implied)
-        self._imply(document)
-        self._unmade = self._implied - before
+        self._seeming.expect(document)
         return document
 
     def entry(self, path: FileName) -> Entry | None:
@@ -65,7 +60,7 @@ class FileSystem:
             return None if self._entries(path) is None else Entry(True)
         if entry := (self._entries(path) or {}).get(path.leaf):
             return entry
-        companions, found = self._drives.companions, self._companion(path)
+        companions, found = self._drives.companions, self._seeming.companion(path)
         return companions.files[found] if companions and found else None
 
     def existing(self, path: FileName) -> Entry:
@@ -107,7 +102,7 @@ class FileSystem:
         except OplError as error:
             self._process.trace(f"read {path}: error {error.code}")
             if path.node == ROM and not self._process.setup.look:
-                self._process.note(f"{path}: the ROM's files need --rom")
+                self._process.note(f"{path}: most of the ROM's files need --rom")
             error.detail = f"{path}: {error.detail}" if error.detail else str(path)
             raise
         self._process.trace(f"read {path}: {len(data):,} bytes")
@@ -142,7 +137,7 @@ class FileSystem:
             self.claim(path, -entry.size - OVERHEAD)
             self._volume(path).remove(path.place)
         self.directory.remove(path.key, [path.leaf, *(self._entries(path) or ())])
-        self._forget(path)
+        self._seeming.forget(path)
 
     def rename(self, path: FileName, new: FileName) -> None:
         entry = self.existing(path)
@@ -161,13 +156,13 @@ class FileSystem:
             self.directory.rename(path.key, new.key, neighbours)
         elif not entry.is_folder:
             self.store(new, self._read(path))
-        self._forget(path)
+        self._seeming.forget(path)
 
     def make_folder(self, path: FileName) -> None:
         """With any that are missing above it."""
         if path.wildcards or not path.place or (path.extension and not path.name):
             raise OplError(Err.BAD_NAME)
-        if self._on_volume(path) or path.key in self._implied - self._unmade:
+        if self._on_volume(path) or path.key in self._seeming.folders - self._seeming.unmade:
             raise OplError(Err.EXISTS)
         self._process.trace(f"make the folder {path}")
         self._make_folders(path, path.place)
@@ -190,42 +185,29 @@ class FileSystem:
 
     def _entries(self, path: FileName) -> dict[str, Entry] | None:
         """Of the folder that it is in."""
-        here = path.drive, path.parent
         real = self._volume(path).entries(path.parent)
-        if real is None and here not in self._implied:
+        if real is None and (path.drive, path.parent) not in self._seeming.folders:
             return None
-        seeming = {key: Entry(False, len(data)) for key, data in self._placed.items()}
-        seeming |= dict.fromkeys(self._implied, Entry(True))
-        names = {at[-1]: each for (drive, at), each in seeming.items() if (drive, at[:-1]) == here}
-        return names | dict(real or {})
+        return self._seeming.entries(path) | dict(real or {})
 
     def _on_volume(self, path: FileName) -> Entry | None:
         if not path.place:
             return Entry(True)
         return (self._volume(path).entries(path.place[:-1]) or {}).get(path.place[-1])
 
-    def _companion(self, path: FileName) -> Place | None:
-        companions = self._drives.companions
-        found = companions.find(path.place) if companions and path.node != ROM else None
-        if not found or found in self._gone:
-            return None
-        if path.drive[:1] in self._drives.volumes and len(self._implied) < _MAX_IMPLIED:
-            self._imply(path)
-        return found
-
     def _read(self, path: FileName) -> bytes:
         if path.wildcards or not path.leaf:
             raise OplError(Err.BAD_NAME)
         if draft := self.drafts.get(path.key):
             return draft.image()
-        if path.key in self._placed:
-            return self._placed[path.key]
+        if path.key in self._seeming.placed:
+            return self._seeming.placed[path.key]
         mounted = path.node == ROM or path.drive[:1] in self._drives.volumes
         if mounted and (entry := self._on_volume(path)):
             if entry.is_folder:
                 raise OplError(Err.ACCESS_DENIED)
             return self._volume(path).read(path.place)
-        if (companions := self._drives.companions) and (found := self._companion(path)):
+        if (companions := self._drives.companions) and (found := self._seeming.companion(path)):
             return companions.read(found)
         self.check_folder(path)
         raise OplError(Err.NO_FILE)
@@ -236,7 +218,7 @@ class FileSystem:
             raise OplError(Err.BAD_NAME)
         self._make_implied(path)
         old = self._on_volume(path)
-        if (old and old.is_folder) or path.key in self._implied:
+        if (old and old.is_folder) or path.key in self._seeming.folders:
             raise OplError(Err.ACCESS_DENIED)
         self.claim(path, len(data) - claimed - (old.size if old else -OVERHEAD))
         self._process.trace(f"write {path}: {len(data):,} bytes")
@@ -245,7 +227,7 @@ class FileSystem:
             self.directory.add(path.key, self._entries(path) or ())
         self.directory.set_attributes(path.key, MODIFIED, MODIFIED)
         self.directory.dates.pop(path.key, None)
-        self._placed.pop(path.key, None)
+        self._seeming.placed.pop(path.key, None)
 
     def claim(self, path: FileName, size: int) -> None:
         """Take so many bytes of its drive, or give them back."""
@@ -254,9 +236,6 @@ class FileSystem:
         if size > self.room(path):
             raise OplError(Err.DISK_FULL)
         self._used[path.drive[:1]] += size
-
-    def _imply(self, path: FileName) -> None:
-        self._implied |= {(path.drive, path.parent[: end + 1]) for end in range(len(path.parent))}
 
     def _make_implied(self, path: FileName) -> None:
         self.check_folder(path)
@@ -273,12 +252,6 @@ class FileSystem:
                 self.claim(path, OVERHEAD)
                 volume.make_folder(place[:end])
                 self.directory.add((path.drive, place[:end]), neighbours)
-
-    def _forget(self, path: FileName) -> None:
-        self._placed.pop(path.key, None)
-        if found := self._companion(path):
-            self._gone.add(found)
-        self._implied.discard(path.key)
 
     def save_all(self) -> None:
         for draft in list(self.drafts.values()):
