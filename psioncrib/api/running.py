@@ -15,7 +15,7 @@ from psioncrib.printable import printable
 from psioncrib.runtime.calendar import EPOCH, from_seconds
 from psioncrib.runtime.call_chain import call_chain
 from psioncrib.runtime.errors import OplError
-from psioncrib.runtime.failure import Source
+from psioncrib.runtime.failure import ProgramSource
 from psioncrib.runtime.files.drives import Drives, MemoryVolume
 from psioncrib.runtime.files.names import LOCAL, parse_name
 from psioncrib.runtime.files.system import HOME
@@ -70,7 +70,7 @@ def run_module(
     )
     if failure:
         error = RunError(printable(failure.summary), failure.code, result)
-        for line in call_chain(failure, listing and Source("source", *listing, module)):
+        for line in call_chain(failure, listing and ProgramSource("source", *listing, module)):
             error.add_note(printable(line))
         raise error
     return result

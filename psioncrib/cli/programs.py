@@ -12,7 +12,7 @@ from psioncrib.errors import PsioncribError
 from psioncrib.formats.identify import READERS, kind, rare_kind, read_file
 from psioncrib.formats.objectfile import SIGNATURE, ObjectFile, read_object_file
 from psioncrib.machines import Machine
-from psioncrib.runtime.failure import Source
+from psioncrib.runtime.failure import ProgramSource
 from psioncrib.runtime.files.companions import Companions
 from psioncrib.runtime.files.drives import Drives, FolderVolume, Volume, name_on_drive
 from psioncrib.runtime.files.names import LOCAL, FileName, short_name
@@ -26,7 +26,7 @@ class Runnable(NamedTuple):
     module: ObjectFile
     machine: Machine
     companions: Companions
-    source: Source | None
+    source: ProgramSource | None
     read: tuple[Path, ...]  # The files on disk that it was made from
 
 
@@ -74,7 +74,7 @@ def _opened(
         attempted = attempt(given._replace(data=data), choices, in_containers(around))
         built = settle(given.label, attempted, "it was not run")
         data, module = built.data, built.module
-        source = Source(given.label, *built.listing, module)
+        source = ProgramSource(given.label, *built.listing, module)
         read += built.read
     machine = machine_for(module, machine)
     for damage in filter(None, (given.damage, *module.damage)):

@@ -32,7 +32,7 @@ Happening = Key | Click | Redraw | Leave
 Hints = Sequence[tuple[str, str]]
 
 
-class Drawable(Protocol):
+class Showable(Protocol):
     """Something to show. Only the form that the display needs is asked for."""
 
     def picture(self) -> Picture: ...
@@ -61,7 +61,7 @@ class Monitor(Protocol):
 
     def set_machine(self, machine: Machine) -> str | None: ...
 
-    def show(self, drawable: Drawable, *, palette: str, hints: Hints = ()) -> None: ...
+    def show(self, drawable: Showable, *, palette: str, hints: Hints = ()) -> None: ...
 
     def read(self, timeout: float | None = None) -> Happening | None:
         """The next, or None after `timeout` seconds."""

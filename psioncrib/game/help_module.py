@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from psioncrib.fixture import help_module_path
 from psioncrib.formats.objectfile import ObjectFile, read_object_file
-from psioncrib.ui.fields import Label
+from psioncrib.ui.fields import TextLine
 
 
 class Page(NamedTuple):
     title: str
-    lines: list[Label]
+    lines: list[TextLine]
 
 
 @cache
@@ -44,6 +44,8 @@ def _pages() -> list[Page]:
     from psioncrib.opl.inspect.dialogs import find_dialogs  # The first frame can do without Q-code.
 
     return [
-        Page(dialog.title, [Label.from_flags("", line.text, line.flags) for line in dialog.lines])
+        Page(
+            dialog.title, [TextLine.from_flags("", line.text, line.flags) for line in dialog.lines]
+        )
         for dialog in find_dialogs(module())
     ]

@@ -71,7 +71,7 @@ class FileField(Node):
 
 
 @dataclass(slots=True)
-class Memory(Node):
+class CalcMemory(Node):
     number: int
 
 
@@ -129,7 +129,7 @@ class CallByName(Node):
     arguments: "list[Expression]"
 
 
-Assignable = Variable | FileField | Memory
+Assignable = Variable | FileField | CalcMemory
 Action = Function | Call | CallByName  # These can also stand as statements.
 Expression = Constant | Assignable | Bracketed | Unary | Binary | Switch | Address | Action
 

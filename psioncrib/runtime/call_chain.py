@@ -13,13 +13,13 @@ from psioncrib.opl.translator.diagnostics import Report, SourceError
 from psioncrib.opl.translator.line_numbers import line_numbers
 from psioncrib.opl.translator.parser import parse
 from psioncrib.opl.translator.source import split_lines
-from psioncrib.runtime.failure import Failure, Source, Step
+from psioncrib.runtime.failure import Failure, ProgramSource, Step
 from psioncrib.runtime.units import Unit
 
 _ENDS = 10  # Calls that are shown at each end of a long chain
 
 
-def call_chain(failure: Failure, source: Source | None = None) -> Iterator[str]:
+def call_chain(failure: Failure, source: ProgramSource | None = None) -> Iterator[str]:
     """Lines of text, with the failing call last. They may hold control characters."""
     runs = [(step, len(list(same))) for step, same in groupby(failure.steps)]
     lines_of = cache(lambda unit: _lines(unit, source))
@@ -34,7 +34,7 @@ def call_chain(failure: Failure, source: Source | None = None) -> Iterator[str]:
         yield from [f"    {text.strip()}"] * bool(text)
 
 
-def _place(step: Step, line: int, source: Source | None) -> str:
+def _place(step: Step, line: int, source: ProgramSource | None) -> str:
     if step.offset is None:
         return " on entry"
     if line and source and step.unit.module.file is source.module:
@@ -43,7 +43,7 @@ def _place(step: Step, line: int, source: Source | None) -> str:
     return f" at offset {step.offset:04X}" + ", decompiled" * bool(line)
 
 
-def _lines(unit: Unit, source: Source | None) -> dict[int | None, tuple[int, str]]:
+def _lines(unit: Unit, source: ProgramSource | None) -> dict[int | None, tuple[int, str]]:
     """The number and text of the line at each offset, as far as the text gives this very code."""
     file, procedure = unit.module.file, unit.procedure
     target = Target.S3A if file.series_3a else Target.S3

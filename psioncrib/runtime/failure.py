@@ -12,7 +12,7 @@ from psioncrib.runtime.units import UNIT, Unit
 _LONGEST_PLACE = 31
 
 
-class Source(NamedTuple):
+class ProgramSource(NamedTuple):
     label: str
     lines: list[str]  # After any preprocessing
     origins: Sequence[tuple[str, int]]  # Of each, if there was: any included file, and the line

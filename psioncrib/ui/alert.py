@@ -14,7 +14,7 @@ from psioncrib.keys import Code, Key
 from psioncrib.machines import S3, S3A
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.dialog import Dialog, text_room
-from psioncrib.ui.fields import Button, Buttons, Label
+from psioncrib.ui.fields import Button, Buttons, TextLine
 from psioncrib.ui.pixel_canvas import PixelCanvas
 
 ALERT_KEYS = (Code.ESC, Code.ENTER, Code.SPACE)  # In the order of their labels
@@ -72,7 +72,7 @@ class Alert:
         lines = [part for line in self.lines for part in canvas.wrap(line, room) or [""]]
         share = room // len(self.buttons) - canvas.metrics.buttons.gap
         buttons = Buttons([each._replace(label=each.label[:share]) for each in self.buttons])
-        labels = [Label(line, Align.CENTRE) for line in ("", *lines, "")]
+        labels = [TextLine(line, Align.CENTRE) for line in ("", *lines, "")]
         Dialog(self.name, [*labels, buttons]).draw(canvas)
 
     def _paint(self, canvas: PixelCanvas) -> None:

@@ -7,7 +7,7 @@ from psioncrib.formats.dtext import Align
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.canvas import Canvas, Panel, steps
-from psioncrib.ui.fields import Button, Buttons, Field, Label, RefusalError, Slot
+from psioncrib.ui.fields import Button, Buttons, Field, RefusalError, TextLine, ValueArea
 
 
 class _Question(NamedTuple):
@@ -28,7 +28,7 @@ class Dialog:
         """`focus` counts only the lines that can take it. `position` is as in dPOSITION."""
         self.title = title
         self.fields = fields
-        self.lines: list[Field] = [Label(title, Align.CENTRE, rule=True)] if title else []
+        self.lines: list[Field] = [TextLine(title, Align.CENTRE, rule=True)] if title else []
         self.lines += fields
         self.focus = focus
         self.position = position
@@ -160,7 +160,7 @@ class Dialog:
         for line, slot in zip(self.lines, slots, strict=True):
             line.follow(canvas, slot.area)
 
-    def _slots(self, canvas: Canvas, window: Rect) -> list[Slot]:
+    def _slots(self, canvas: Canvas, window: Rect) -> list[ValueArea]:
         sizes, pitch, ruled = canvas.metrics.dialog, canvas.metrics.pitch, self._ruled(canvas)
         row = window._replace(y=window.y + sizes.top, height=pitch)
         row, indent = row.reaching(-sizes.left, -sizes.right), sizes.bullet * bool(self.stops)
@@ -174,7 +174,7 @@ class Dialog:
             area = row._replace(x=row.right - values, width=values) if line.in_column else row
             if line.focusable and not line.in_column:
                 area = row.moved(indent, 0)
-            slots.append(Slot(area, stop == self.focus, way))
+            slots.append(ValueArea(area, stop == self.focus, way))
             row = row.moved(0, line.rows(canvas) * pitch + sizes.rule * (index in ruled))
         return slots
 
@@ -206,7 +206,7 @@ def text_room(canvas: Canvas) -> int:
     return canvas.screen.width - sizes.left - sizes.right - sizes.slack
 
 
-def _draw_prompt(canvas: Canvas, row: Rect, line: Field, slot: Slot) -> None:
+def _draw_prompt(canvas: Canvas, row: Rect, line: Field, slot: ValueArea) -> None:
     indent = canvas.measure(line.indent)
     prompt = canvas.placed(row, line.indent + line.prompt, Align.LEFT)
     if slot.focused:

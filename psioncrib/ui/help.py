@@ -9,7 +9,7 @@ from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.dialog import Dialog
-from psioncrib.ui.fields import Button, Buttons, Label
+from psioncrib.ui.fields import Button, Buttons, TextLine
 from psioncrib.ui.fields.matching import Matcher
 from psioncrib.ui.page import draw_page, page_rows, page_window
 from psioncrib.ui.scrolling import Scroller
@@ -129,4 +129,6 @@ class Help:
         self._pages.append(self._page(topic))
         if self.too_wide(canvas):
             self._pages.pop()
-            self._trouble = Dialog("Too wide", [Label(""), Buttons([Button("Continue", Code.ESC)])])
+            self._trouble = Dialog(
+                "Too wide", [TextLine(""), Buttons([Button("Continue", Code.ESC)])]
+            )

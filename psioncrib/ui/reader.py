@@ -6,12 +6,12 @@ from itertools import accumulate
 from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.dialog import Dialog, text_room
-from psioncrib.ui.fields import Label
+from psioncrib.ui.fields import TextLine
 
-Page = Sequence[Label]
+Page = Sequence[TextLine]
 
 
-class _FullWidth(Label):
+class _FullWidth(TextLine):
     """So that the dialog keeps its size from page to page."""
 
     def width(self, canvas: Canvas) -> int:
@@ -71,7 +71,7 @@ class Reader:
         if len(pages) > 1 and (self._numbered or not written):
             title += f" ({number + 1}/{len(pages)})"
         if not written:
-            page += [Label("")] * (len(pages[0]) - len(page))
+            page += [TextLine("")] * (len(pages[0]) - len(page))
         Dialog(title, page).draw(canvas)
 
     def _number(self, pages: Sequence[Page]) -> int:
@@ -83,7 +83,7 @@ class Reader:
 
 
 def message(title: str, *paragraphs: str) -> Reader:
-    return Reader(title, [[Label(paragraph) for paragraph in paragraphs]], paragraphs)
+    return Reader(title, [[TextLine(paragraph) for paragraph in paragraphs]], paragraphs)
 
 
 def _starts(pages: Sequence[Page]) -> list[int]:

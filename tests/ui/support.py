@@ -14,13 +14,13 @@ from psioncrib.graphics.png import to_image
 from psioncrib.keys import Key
 from psioncrib.machines import MACHINES
 from psioncrib.ui.dialog import Dialog
-from psioncrib.ui.fields import Button, Buttons, Choice, Label
+from psioncrib.ui.fields import Button, Buttons, Choice, TextLine
 from psioncrib.ui.menu import Menu, MenuCard, Option
 from psioncrib.ui.pixel_canvas import PixelCanvas
 
 LOOK = Path(__file__).parents[1] / "samples" / "look"
 FIELDS = {
-    "dTEXT": Label.from_flags,
+    "dTEXT": TextLine.from_flags,
     "dCHOICE": Choice,
     "dBUTTONS": lambda *buttons: Buttons([Button(*each) for each in buttons]),
 }

@@ -2,7 +2,7 @@ import pytest
 
 from psioncrib.ui.cell_canvas import CellCanvas
 from psioncrib.ui.dialog import Dialog
-from psioncrib.ui.fields import Button, Buttons, Choice, Label
+from psioncrib.ui.fields import Button, Buttons, Choice, TextLine
 from tests.game.support import Player
 from tests.ui.support import Unlettered, build, drawn, pixels, recorded
 
@@ -32,9 +32,9 @@ def test_the_games_help_is_where_the_original_put_it(machine):
 def test_the_limits_are_the_machines(machine, digits, lines):
     canvas, go = Unlettered(machine), Buttons([Button("Go", 13)])
     for more in (0, 1):
-        assert Dialog("", [Label("0" * (digits + more))]).too_wide(canvas) == more
-        assert Dialog("T", [Label("a")] * (lines + more)).too_tall(canvas) == more
-        assert Dialog("T", [*[Label("a")] * (lines - 3 + more), go]).too_tall(canvas) == more
+        assert Dialog("", [TextLine("0" * (digits + more))]).too_wide(canvas) == more
+        assert Dialog("T", [TextLine("a")] * (lines + more)).too_tall(canvas) == more
+        assert Dialog("T", [*[TextLine("a")] * (lines - 3 + more), go]).too_tall(canvas) == more
 
 
 @pytest.mark.parametrize("kind", ["dialogs", "menus"])

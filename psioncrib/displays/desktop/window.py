@@ -6,7 +6,7 @@ from collections import deque
 import pygame
 
 from psioncrib.displays.desktop.keyboard import keys_of
-from psioncrib.displays.monitor import Click, Drawable, Happening, Hints, Leave, Redraw, key_of_hint
+from psioncrib.displays.monitor import Click, Happening, Hints, Leave, Redraw, Showable, key_of_hint
 from psioncrib.displays.strokes import Strokes
 from psioncrib.graphics.fonts import FontSet, Style
 from psioncrib.graphics.palette import CASE, LETTERING, PALETTES, RGB
@@ -50,7 +50,7 @@ class DesktopWindow:
     def post(self, happening: Happening) -> None:
         self._waiting.append(happening)
 
-    def show(self, drawable: Drawable, *, palette: str, hints: Hints = ()) -> None:
+    def show(self, drawable: Showable, *, palette: str, hints: Hints = ()) -> None:
         window, picture = pygame.display.get_surface(), drawable.picture()
         assert window
         width, height = window.get_size()

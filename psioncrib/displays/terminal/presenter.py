@@ -6,7 +6,7 @@ from typing import TextIO
 from rich.console import Console, Group, RenderableType
 from rich.segment import Segment, Segments
 
-from psioncrib.displays.monitor import Click, Drawable, Hints
+from psioncrib.displays.monitor import Click, Hints, Showable
 from psioncrib.displays.terminal.abilities import Abilities
 from psioncrib.displays.terminal.case import Case
 from psioncrib.displays.terminal.encoders.kitty import delete_images
@@ -53,7 +53,7 @@ class Presenter:
         self._spills = layout.display == "sixel" and abilities.known.sixel_spills
         self._hints: Hints | None = None
 
-    def show(self, drawable: Drawable, hints: Hints) -> None:
+    def show(self, drawable: Showable, hints: Hints) -> None:
         parts = [] if self._hints is not None else self._backdrop()
         if tuple(hints) != self._hints:
             self._hints = tuple(hints)

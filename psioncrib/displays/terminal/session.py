@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 
-from psioncrib.displays.monitor import Drawable, Happening, Hints, Leave, Redraw
+from psioncrib.displays.monitor import Happening, Hints, Leave, Redraw, Showable
 from psioncrib.displays.terminal.abilities import ASK_ATTRIBUTES, Abilities
 from psioncrib.displays.terminal.environment import Environment
 from psioncrib.displays.terminal.input import releases
@@ -137,7 +137,7 @@ class Terminal:
         self._lay_out()
         return self._fall_back() if self.too_small else None
 
-    def show(self, drawable: Drawable, *, palette: str, hints: Hints = ()) -> None:
+    def show(self, drawable: Showable, *, palette: str, hints: Hints = ()) -> None:
         """Write what has changed since the last call, which may be nothing."""
         if self._layout is None:
             self._show_notice()

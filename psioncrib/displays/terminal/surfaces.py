@@ -3,7 +3,7 @@
 from rich.console import RenderableType
 from rich.segment import Segments
 
-from psioncrib.displays.monitor import Drawable
+from psioncrib.displays.monitor import Showable
 from psioncrib.displays.terminal.abilities import Known
 from psioncrib.displays.terminal.encoders.kitty import kitty
 from psioncrib.displays.terminal.encoders.patches import CellPatch, Rows, escape, move_to
@@ -25,7 +25,7 @@ class CellSurface:
         self._theme = theme
         self._shown: Rows | None = None
 
-    def update(self, drawable: Drawable) -> RenderableType | None:
+    def update(self, drawable: Showable) -> RenderableType | None:
         layout = self._layout
         if layout.display == "text":
             rows = drawable.cells(layout.blocks).rows
@@ -51,7 +51,7 @@ class GraphicSurface:
         self._strips = 0
         self._shown: Raster | None = None
 
-    def update(self, drawable: Drawable) -> RenderableType | None:
+    def update(self, drawable: Showable) -> RenderableType | None:
         glass = self._layout.glass
         raster = rasterise(drawable.picture(), self._layout)
         changed = [

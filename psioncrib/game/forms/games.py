@@ -10,7 +10,7 @@ from psioncrib.game.scene import PSION, YOU
 from psioncrib.game.state import AppState
 from psioncrib.game.typed_number import TypedNumber
 from psioncrib.keys import Key
-from psioncrib.ui.fields import Label, RefusalError
+from psioncrib.ui.fields import RefusalError, TextLine
 
 _LONGEST_SEED = 10**12 - 1
 _SKUNKS = ("", ": a skunk", ": a double skunk")
@@ -35,9 +35,9 @@ def info(state: AppState) -> Form:
         "In the record": "No, practice" if save.practice else "Yes",
         "Hints": str(len(save.hinted) or "None"),
     }
-    lines = [Label(fact, prompt=name) for name, fact in facts.items()]
+    lines = [TextLine(fact, prompt=name) for name, fact in facts.items()]
     if standing := save.standing_after() or save.standing:
-        lines.append(Label(standing_words(standing)))
+        lines.append(TextLine(standing_words(standing)))
     return Form(GameDialog("This game", lines))
 
 
@@ -61,5 +61,5 @@ def result(state: AppState) -> Form:
     choices = buttons(
         enter="Next game" if save.next_in_match() else "New game", r="Review", x="Exit"
     )
-    dialog = GameDialog(heading, [Label(words, Align.CENTRE), choices], position=(0, -1))
+    dialog = GameDialog(heading, [TextLine(words, Align.CENTRE), choices], position=(0, -1))
     return Form(dialog, lambda _: state.play_on(), about_cards=True, decides=True)

@@ -5,7 +5,7 @@ from psioncrib.game import help_module
 from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.widgets import GameDialog
 from psioncrib.game.state import AppState
-from psioncrib.ui.fields import Label
+from psioncrib.ui.fields import TextLine
 from psioncrib.ui.reader import Reader, message
 
 TOPICS = 5
@@ -43,7 +43,7 @@ def topic(number: int, state: AppState) -> Form:
 
 
 def keys(state: AppState) -> Form:
-    pages = [[Label(key, prompt=use) for use, key in page.items()] for page in _KEYS]
+    pages = [[TextLine(key, prompt=use) for use, key in page.items()] for page in _KEYS]
     paragraphs = [f"{use}: {key}" for page in _KEYS for use, key in page.items()]
     return Form(Reader("Keys", pages, paragraphs, numbered=True))
 

@@ -8,7 +8,7 @@ from psioncrib.game.forms.saved import score_words
 from psioncrib.game.forms.widgets import GameDialog
 from psioncrib.game.scene import Opening
 from psioncrib.game.state import AppState
-from psioncrib.ui.fields import Field, Label
+from psioncrib.ui.fields import Field, TextLine
 
 _DIFFERENCE = "Psion rules: the box's owner leads, and its four-card flush scores."
 
@@ -24,14 +24,14 @@ class OpeningScreen:
         self._level = SettingLines(state, "level")
         lines: list[Field] = [
             *(
-                Label(
+                TextLine(
                     f"Continue {'match ' * bool(save.standing)}at {score_words(save)}",
                     focusable=True,
                 )
                 for save in latest
             ),
-            Label("New game, Psion rules", focusable=True),
-            Label("New game, standard rules", focusable=True),
+            TextLine("New game, Psion rules", focusable=True),
+            TextLine("New game, standard rules", focusable=True),
             *self._level.lines,
         ]
         self._first_new = len(latest)

@@ -7,7 +7,7 @@ from psioncrib.formats.dtext import Align
 from psioncrib.game.forms.widgets import GameDialog, table
 from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
-from psioncrib.ui.fields import Field, Label, Slot
+from psioncrib.ui.fields import Field, TextLine, ValueArea
 
 ROWS = 4  # Under the heading. More would hide the cards on a Series 3.
 _TURNS: dict[int, int] = {
@@ -51,7 +51,7 @@ class Sheets(Leaves):
     @property
     def dialog(self) -> GameDialog:
         heading, *lines = self._sheets[self.at]
-        lines += [Label("")] * (max(map(len, self._sheets)) - 1 - len(lines))
+        lines += [TextLine("")] * (max(map(len, self._sheets)) - 1 - len(lines))
         return GameDialog("", [_Heading(heading, self._sheets, self.at), *lines], position=(0, -1))
 
     def draw(self, canvas: Canvas) -> None:
@@ -59,8 +59,8 @@ class Sheets(Leaves):
 
 
 def sheet(title: str, lines: Sequence[str | Field]) -> Sheet:
-    fields = (Label(line) if isinstance(line, str) else line for line in lines)
-    return [Label(title, Align.CENTRE), *fields]
+    fields = (TextLine(line) if isinstance(line, str) else line for line in lines)
+    return [TextLine(title, Align.CENTRE), *fields]
 
 
 def table_sheets(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Sheet]:
@@ -81,7 +81,7 @@ class _Narrowed(Field):
     def width(self, canvas: Canvas) -> int:
         return self.line.width(canvas) + 2 * _margin(canvas)
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None:
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         self.line.draw(canvas, slot._replace(area=slot.area.widened(-_margin(canvas))))
 
 
@@ -96,7 +96,7 @@ class _Heading(Field):
         first = self.sheets[0][0].width(canvas) + self._room_for_more(canvas)
         return max(first, *(line.width(canvas) for each in self.sheets for line in each))
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None:
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         area = slot.area
         taken = 0 if self.at else self._room_for_more(canvas)
         self.line.draw(canvas, slot._replace(area=area.reaching(0, -taken)))

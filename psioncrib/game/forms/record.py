@@ -7,7 +7,7 @@ from psioncrib.game.forms.widgets import GameDialog, Offer, buttons, table
 from psioncrib.game.scene import NAMES
 from psioncrib.game.state import AppState
 from psioncrib.game.storage.record import PARTS, Record
-from psioncrib.ui.fields import Label
+from psioncrib.ui.fields import TextLine
 
 
 def stats(state: AppState) -> Form:
@@ -15,8 +15,10 @@ def stats(state: AppState) -> Form:
     best = record.best_hand
     lines = [
         *table(("Statistics", *NAMES), *_results(record), rule_under=0),
-        Label(f"Best hand: {labels(best.cards)} for {best.points}" if best else "Best hand: none"),
-        Label(f"Hinted {len(record.hinted().results)}, left as practice {record.undone}"),
+        TextLine(
+            f"Best hand: {labels(best.cards)} for {best.points}" if best else "Best hand: none"
+        ),
+        TextLine(f"Hinted {len(record.hinted().results)}, left as practice {record.undone}"),
         Offer("Enter", "averages"),
     ]
     return Form(GameDialog("", lines), lambda _: "averages")
@@ -36,14 +38,17 @@ def series(state: AppState) -> Form:
     ahead = "Points ahead", f"{record.difference:+}", f"{-record.difference:+}"
     lines = [
         *table(("This series", *NAMES), *_results(record), ahead, rule_under=0),
-        Label(record.skunk_words),
+        TextLine(record.skunk_words),
         Offer("N", "a new series"),
     ]
     return Form(GameDialog("", lines), lambda key: "new series" if key.folded == ord("n") else None)
 
 
 def new_series(state: AppState) -> Form:
-    lines = [Label("Your statistics are kept.", Align.CENTRE), buttons(y="Start it", esc="Cancel")]
+    lines = [
+        TextLine("Your statistics are kept.", Align.CENTRE),
+        buttons(y="Start it", esc="Cancel"),
+    ]
     dialog = GameDialog("Start a new series?", lines)
     return Form(dialog, lambda key: state.new_series() if key.folded == ord("y") else None)
 

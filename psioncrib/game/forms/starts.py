@@ -9,7 +9,7 @@ from psioncrib.game.scene import NAMES, PSION, YOU
 from psioncrib.game.state import AppState
 from psioncrib.game.typed_number import TypedNumber
 from psioncrib.keys import Key
-from psioncrib.ui.fields import Choice, Label
+from psioncrib.ui.fields import Choice, TextLine
 
 _LENGTHS = (3, 5, 7, 9, 11)
 _DEALERS = {None: "Cut for it", YOU: "Yours", PSION: "Psion's"}
@@ -26,8 +26,8 @@ def match(state: AppState) -> Form:
     choices, record = SettingLines(state, "rules", "level"), state.folder.record()
     length = Choice("Best of", [f"{games} games" for games in _LENGTHS])
     notes = [
-        Label("A skunk counts as two games."),
-        Label(f"Matches won: you {record.matches(YOU)}, Psion {record.matches(PSION)}"),
+        TextLine("A skunk counts as two games."),
+        TextLine(f"Matches won: you {record.matches(YOU)}, Psion {record.matches(PSION)}"),
     ]
 
     def accept(key: Key) -> None:

@@ -8,7 +8,7 @@ from psioncrib.game.typed_number import TypedNumber
 from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.dialog import Dialog
-from psioncrib.ui.fields import Button, Buttons, Choice, Field, Label, Slot
+from psioncrib.ui.fields import Button, Buttons, Choice, Field, TextLine, ValueArea
 from psioncrib.ui.menu import Menu, MenuCard
 
 MENU_KEYS = (Code.MENU, Code.TAB)
@@ -78,14 +78,14 @@ class Offer(Field):
     def width(self, canvas: Canvas) -> int:
         return self._label.width(canvas) + canvas.measure(self.beside and f"{self.beside}  ")
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None:
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         canvas.label(slot.area, self.beside)
         self._label.draw(canvas, slot)
         canvas.spot(slot.area, *self.exits())
 
     @property
-    def _label(self) -> Label:
-        return Label(f"{self.key}: {self.text}", Align.RIGHT if self.beside else Align.CENTRE)
+    def _label(self) -> TextLine:
+        return TextLine(f"{self.key}: {self.text}", Align.RIGHT if self.beside else Align.CENTRE)
 
 
 def named_keys(dialog: Dialog) -> dict[str, str]:
@@ -112,7 +112,7 @@ class NumberLine(Field):
     def press(self, key: Key, canvas: Canvas) -> bool:
         return self.number.press(key)
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None:
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         if slot.focused:
             canvas.highlight(canvas.placed(slot.area, self.number.shown(), Align.LEFT))
         canvas.label(slot.area, self.number.shown(), lit=slot.focused)
@@ -126,9 +126,9 @@ class _Row(Field):
     rule: bool
 
     def width(self, canvas: Canvas) -> int:
-        return Label(self.heading).width(canvas) + sum(self._columns(canvas))
+        return TextLine(self.heading).width(canvas) + sum(self._columns(canvas))
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None:
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         columns = self._columns(canvas)
         cell = slot.area.reaching(0, -sum(columns))
         canvas.label(cell, self.heading)

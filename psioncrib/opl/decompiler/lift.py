@@ -156,7 +156,7 @@ class Lifter:
         self._push(ast.FileField(item.number, field), result, 0)
 
     def _memory(self, item: Instruction) -> None:
-        self._push(ast.Memory(item.number), item.opcode.result or "", 0)
+        self._push(ast.CalcMemory(item.number), item.opcode.result or "", 0)
 
     def _cast(self, item: Instruction) -> None:
         value = self._pop_uncast(item.opcode.forms[None][0])

@@ -124,7 +124,7 @@ class Printer:
                 return f"@{SUFFIXES[type_]}({self._text(name)}):{self._bracketed(arguments)}"
             case ast.FileField(file, name):
                 return f"{FILES[file]}.{name.lower()}"
-            case ast.Memory(number):
+            case ast.CalcMemory(number):
                 return f"M{number}"
             case ast.Address(value):
                 return f"#{self._text(value)}"

@@ -52,7 +52,7 @@ class Coder:
                 self._constant(node)
             case ast.Variable(array=True, index=None):
                 raise SourceError(node.at, f"{node.name.lower()}() needs an index here")
-            case ast.Variable() | ast.FileField() | ast.Memory():
+            case ast.Variable() | ast.FileField() | ast.CalcMemory():
                 type_ = self._access(node, "load")
             case ast.Binary():
                 type_ = self._binary(node)
@@ -148,7 +148,7 @@ class Coder:
 
     def _access(self, node: ast.Assignable, way: str) -> str:
         type_ = type_of_target(node)
-        if isinstance(node, ast.Memory):
+        if isinstance(node, ast.CalcMemory):
             self.emit(f"{way}mem", node.number)
         elif isinstance(node, ast.FileField):
             self.emit("const.str", node.name)

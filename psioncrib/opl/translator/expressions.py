@@ -87,7 +87,7 @@ class ExpressionParser:
         at, array = scanner.token.at, scanner.bracket_follows
         name = scanner.name()
         if name in MEMORY_NAMES and not array:
-            return ast.Memory(MEMORY_NAMES.index(name), at=at)
+            return ast.CalcMemory(MEMORY_NAMES.index(name), at=at)
         index = None
         if array:
             scanner.take()

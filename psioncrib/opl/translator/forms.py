@@ -30,7 +30,7 @@ def choose_form(use: ast.Function | ast.Command, target: Target) -> KeywordForm:
 
 
 def type_of_target(target: ast.Assignable) -> str:
-    return "real" if isinstance(target, ast.Memory) else type_of(target.name)
+    return "real" if isinstance(target, ast.CalcMemory) else type_of(target.name)
 
 
 @cache

@@ -17,8 +17,8 @@ from psioncrib.runtime.codegen.values import (
     DamageError,
     Line,
     Namespace,
+    Referent,
     Stack,
-    Target,
     Term,
     whole,
 )
@@ -106,19 +106,19 @@ class BlockCoder:
         else:
             self._stack.push(Term(type_, self._names.of(value), stored=1e-99 <= value < 1e100))
 
-    def _target(self, instruction: Instruction) -> Target:
+    def _target(self, instruction: Instruction) -> Referent:
         family, number, stack = instruction.opcode.family, instruction.number, self._stack
         type_ = _type(instruction.opcode)
         if family.endswith("mem"):
             address = CALCULATOR + number * SIZES["real"]
             view = self._names.of(self._process.memory.view("real", address))
-            return Target("real", f"{view}[0]", f"{address:d}")
+            return Referent("real", f"{view}[0]", f"{address:d}")
         if family.endswith("field"):
             from psioncrib.runtime.files.data import DataFiles
 
             files = self._names.of(self._process.part(DataFiles))
             field = f"{files}.field({number:d}, {stack.pop('str').text}, '{type_}')"
-            return Target(type_, field=stack.temporary(field))
+            return Referent(type_, field=stack.temporary(field))
         index = stack.pop("int") if family.endswith("el") else None
         reach = self._frame.external if family.startswith("x") else self._frame.own
         return reach(stack, number, type_, index)

@@ -9,7 +9,7 @@ from psioncrib.machines import S3
 from psioncrib.opl.frame import SLOT_SIZE, first_slot, lead
 from psioncrib.opl.opcodes import SIZES, TYPES
 from psioncrib.runtime.codegen.costs import LOADING, LOADING_A_BYTE
-from psioncrib.runtime.codegen.values import DamageError, Line, Namespace, Stack, Target, Term
+from psioncrib.runtime.codegen.values import DamageError, Line, Namespace, Referent, Stack, Term
 from psioncrib.runtime.errors import Err
 from psioncrib.runtime.heap import cell_size
 from psioncrib.runtime.memory import Memory
@@ -81,7 +81,7 @@ class FrameCoder:
             raise DamageError("a parameter of the wrong type")
         return Term(type_, f"p{number}", stored=True)
 
-    def external(self, stack: Stack, slot: int, type_: str, index: Term | None) -> Target:
+    def external(self, stack: Stack, slot: int, type_: str, index: Term | None) -> Referent:
         number = self._slot_number(slot) - len(self._procedure.parameters)
         shape = TYPES.index(type_) | ARRAY * bool(index)
         if not 0 <= number < len(externals := self._procedure.externals):
@@ -90,11 +90,11 @@ class FrameCoder:
             raise DamageError("an external of the wrong type")
         return self._target(stack, f"x{number}", type_, index, f"x{number}_size[0]")
 
-    def own(self, stack: Stack, offset: int, type_: str, index: Term | None) -> Target:
+    def own(self, stack: Stack, offset: int, type_: str, index: Term | None) -> Referent:
         variable = self._checked(_Own(type_, bool(index), offset))
         if self.private and not index:
             self._locals[variable] = None
-            return Target(type_, variable.name, max_length=f"{self._lengths.get(offset, 0):d}")
+            return Referent(type_, variable.name, max_length=f"{self._lengths.get(offset, 0):d}")
         self._bound[variable] = None
         count = f"{variable.name}_size[0]"
         if self.private:
@@ -158,16 +158,16 @@ class FrameCoder:
 
     def _target(
         self, stack: Stack, name: str, type_: str, index: Term | None, count: str
-    ) -> Target:
+    ) -> Referent:
         address, length = f"{name}_at", f"octets[{name}_at - 1]" if type_ == "str" else "0"
         if not index:
-            return Target(type_, "" if type_ == "str" else f"{name}[0]", address, length)
+            return Referent(type_, "" if type_ == "str" else f"{name}[0]", address, length)
         index = stack.simple(index)
         lowest = "" if index.low > 0 else "0 < "
         stack.require(f"{lowest}{index.text} <= {count}", Err.SUBSCRIPT)
         step = SIZES.get(type_) or f"({length} + 1)"
         address = f"({address} + ({index.text} - 1) * {step})"
-        return Target(type_, "" if type_ == "str" else f"{name}[{index.text}]", address, length)
+        return Referent(type_, "" if type_ == "str" else f"{name}[{index.text}]", address, length)
 
     def _shared(self) -> dict[str, _Own]:
         shared = {}

@@ -57,7 +57,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Target:
+class Referent:
     """A variable, element or field that has been referred to. Its expressions stay true."""
 
     type: str
@@ -67,7 +67,7 @@ class Target:
     field: str = ""  # The arguments that name a field
     hidden: bool = False  # Whether it is an element in a private frame
 
-    def exposed(self) -> "Target":
+    def exposed(self) -> "Referent":
         """For when its address is to be given away."""
         if self.field:
             raise DamageError("a field where a variable is needed")
@@ -121,7 +121,7 @@ class Stack:
         self.lines: list[Line] = []
         self.offset = 0
         self.called: dict[str, str] = {}  # The types that the results of calls were used as
-        self._items: list[Term | Target] = []
+        self._items: list[Term | Referent] = []
         self._steady = 0  # So many at the bottom are known not to be changeable.
         self._temporaries = 0
 
@@ -169,7 +169,7 @@ class Stack:
                 self._items[index] = self.fixed(item)
         self._steady = len(self._items)
 
-    def push(self, item: Term | Target) -> None:
+    def push(self, item: Term | Referent) -> None:
         long = isinstance(item, Term) and len(item.text) > _LONGEST
         self._items.append(self.fixed(item) if long and isinstance(item, Term) else item)
 
@@ -183,14 +183,14 @@ class Stack:
             return replace(term, type=self.called[term.site])
         return term
 
-    def pop_target(self, type_: str) -> Target:
+    def pop_target(self, type_: str) -> Referent:
         target = self._pop()
         allowed = TYPES[:3] if type_ == "num" else (type_,)
-        if not isinstance(target, Target) or target.type not in allowed:
+        if not isinstance(target, Referent) or target.type not in allowed:
             raise DamageError("a variable of the wrong type")
         return target
 
-    def _pop(self) -> Term | Target:
+    def _pop(self) -> Term | Referent:
         if not self._items:
             raise DamageError("too few values")
         self._steady = min(self._steady, len(self._items) - 1)

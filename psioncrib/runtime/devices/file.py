@@ -30,11 +30,11 @@ def open_file(process: Process, name: bytes, mode: int) -> Channel:
         raise OplError(Err.ARGUMENTS)
     path = files.parse(name)
     if form == FOLDER:
-        return Listing(process, files.listing(path))
+        return FolderListing(process, files.listing(path))
     if form == DRIVES and path.node == ROM:
         raise OplError(Err.NOT_SUPPORTED)
     if form in (DRIVES, NODES):
-        return Listing(process, ["A:", "B:", "C:", "M:"] if form == DRIVES else [LOCAL, ROM])
+        return FolderListing(process, ["A:", "B:", "C:", "M:"] if form == DRIVES else [LOCAL, ROM])
     if form == FORMAT:
         process.note("a drive cannot be formatted")
         raise OplError(Err.NOT_SUPPORTED)
@@ -46,13 +46,13 @@ def open_file(process: Process, name: bytes, mode: int) -> Channel:
     if mode & 0xF in (CREATE, REPLACE, UNIQUE):
         files.write(path, b"")
     elif (entry := files.exists(path)) and entry.is_folder:
-        return Listing(process, ())  # It opens, and is empty.
+        return FolderListing(process, ())  # It opens, and is empty.
     elif mode & WRITABLE:
         files.check_writable(path)
     return (TextFile if form == TEXT else BinaryFile)(process, path, mode)
 
 
-class Listing(Channel):
+class FolderListing(Channel):
     def __init__(self, process: Process, names: Iterable[str]) -> None:
         super().__init__(process)
         self._names = deque(names)

@@ -6,7 +6,7 @@ from psioncrib.opl.opcodes import TYPES, type_of
 from psioncrib.runtime.characters import decode
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import FileName
-from psioncrib.runtime.files.table import BUFFER, Table
+from psioncrib.runtime.files.table import BUFFER, DataTable
 from psioncrib.runtime.memory import Value
 from psioncrib.runtime.process import Process
 
@@ -23,12 +23,12 @@ def read_data(process: Process, path: FileName) -> dbf.DataFile:
     return file
 
 
-class Field:
+class RecordField:
     """A `Reference` to one field of the current record."""
 
     max_length = 255
 
-    def __init__(self, table: Table, number: int) -> None:
+    def __init__(self, table: DataTable, number: int) -> None:
         self._table = table
         self._number = number
         self.type = TYPES[table.types[number]]
@@ -43,23 +43,23 @@ class Field:
 class DataFiles:
     def __init__(self, process: Process) -> None:
         self.process = process
-        self.tables: dict[int, Table] = {}
+        self.tables: dict[int, DataTable] = {}
         self.buffers: dict[int, int] = {}  # Heap cells, for those that ODBINFO has shown
         self._current = 0
 
     @property
-    def table(self) -> Table:
+    def table(self) -> DataTable:
         return self._table(self._current)
 
     def use(self, letter: int) -> None:
         self._table(letter)
         self._current = letter
 
-    def field(self, letter: int, name: bytes, type_: str) -> Field:
+    def field(self, letter: int, name: bytes, type_: str) -> RecordField:
         table, wanted = self._table(letter), decode(name)
         if wanted not in table.names or type_of(wanted) != type_:
             raise OplError(Err.NO_FIELD, detail=wanted)
-        return Field(table, table.names.index(wanted))
+        return RecordField(table, table.names.index(wanted))
 
     def open(self, letter: int, names: tuple[str, ...], name: bytes, mode: str) -> None:
         """`mode` is "create", "write" or "read"."""
@@ -80,7 +80,7 @@ class DataFiles:
             raise OplError(Err.ARGUMENTS, detail=f"{path} has fields of other types")
         if len(types) > len(file.types):
             raise OplError(Err.NO_FIELD, detail=f"{path} has fewer fields")
-        table = Table(self.process, path, file, names)
+        table = DataTable(self.process, path, file, names)
         files.locks.take(path, table, shared=mode == "read")
         if mode != "read":
             table.allow_writing()
@@ -101,7 +101,7 @@ class DataFiles:
         self._current = min(self.tables, default=0)
         table.close()
 
-    def _table(self, letter: int) -> Table:
+    def _table(self, letter: int) -> DataTable:
         if letter not in self.tables:
             raise OplError(Err.FILE_NOT_OPEN)
         return self.tables[letter]

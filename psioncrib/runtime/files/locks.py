@@ -4,7 +4,7 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import FileName, Place
 
 
-class Locks:
+class FileLocks:
     def __init__(self) -> None:
         self._owners: dict[tuple[str, Place], dict[object, bool]] = {}  # And whether each shares
 

@@ -8,7 +8,7 @@ from psioncrib.runtime.characters import encode
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.directory import MODIFIED, Directory
 from psioncrib.runtime.files.drives import CAPACITY, OVERHEAD, Entry, Volume, walk
-from psioncrib.runtime.files.locks import Locks
+from psioncrib.runtime.files.locks import FileLocks
 from psioncrib.runtime.files.names import LOCAL, ROM, FileName, Key, Place, parse_name, short_name
 from psioncrib.runtime.files.seeming import Seeming
 
@@ -33,7 +33,7 @@ class FileSystem:
         installed = (HOME._replace(folder=f"\\{name}\\") for name in names)
         self._seeming = Seeming(self._drives, (HOME, *installed))
         self._used: dict[str, int] = {}
-        self.locks = Locks()
+        self.locks = FileLocks()
         self.drafts: dict[Key, Draft] = {}
         process.closing.callback(self.save_all)
 

@@ -16,7 +16,7 @@ BUFFER = 1024
 _WORD = 2  # Before each record
 
 
-class Table:
+class DataTable:
     """`index` counts from zero, and is one past the last at the end."""
 
     def __init__(

@@ -14,7 +14,7 @@ from psioncrib.runtime.popups.showing import show_dialog
 from psioncrib.runtime.popups.stage import pixel_canvas
 from psioncrib.runtime.units import Frame
 from psioncrib.ui.dialog import Dialog
-from psioncrib.ui.fields import Button, Buttons, Choice, Label
+from psioncrib.ui.fields import Button, Buttons, Choice, TextLine
 from psioncrib.ui.fields.edit import Edit
 from psioncrib.ui.fields.figures import Whole
 from psioncrib.ui.fields.moments import Date, Time
@@ -46,7 +46,7 @@ def d_text(drafts: Drafts, prompt: bytes, body: bytes, flags: int = 0, *, frame:
     draft = drafts.dialog(frame)
     _require(body and flags & 3 <= Align.CENTRE)
     _require(len(body) <= _LONGEST_BODY, Err.OVERFLOW)
-    draft.add(Label.from_flags(c_text(prompt), c_text(body), flags))
+    draft.add(TextLine.from_flags(c_text(prompt), c_text(body), flags))
 
 
 @keyword("dCHOICE", on=Drafts, cost=_COST)

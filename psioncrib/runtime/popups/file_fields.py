@@ -10,7 +10,7 @@ from psioncrib.runtime.popups.disks import DISKS, entries_beside, folder_of, in_
 from psioncrib.runtime.popups.file_list import FileList
 from psioncrib.runtime.process import Process
 from psioncrib.ui.canvas import Canvas
-from psioncrib.ui.fields import Choice, Field, RefusalError, Slot
+from psioncrib.ui.fields import Choice, Field, RefusalError, ValueArea
 from psioncrib.ui.fields.edit import Edit
 from psioncrib.ui.fields.matching import Matcher
 
@@ -82,10 +82,10 @@ class FileLine(Field):
     def follow(self, canvas: Canvas, box: Rect) -> None:
         self.line.follow(canvas, box)
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None:
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         self.line.draw(canvas, slot)
 
-    def draw_over(self, canvas: Canvas, slot: Slot) -> None:
+    def draw_over(self, canvas: Canvas, slot: ValueArea) -> None:
         if self._list:
             self._list.draw(canvas)
 
@@ -147,7 +147,7 @@ class FileSelector(FileLine):
         if not self._paths:
             raise RefusalError
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None:
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         super().draw(canvas, slot)
         if slot.focused and not self.is_open:
             self._matcher.draw(canvas, slot.area, self._choice.options[self._choice.value])

@@ -13,7 +13,7 @@ from psioncrib.runtime.console import open_console
 from psioncrib.runtime.process import Process
 from psioncrib.ui.cell_canvas import CellCanvas
 from psioncrib.ui.dialog import Dialog
-from psioncrib.ui.fields import Button, Buttons, Choice, Label, RefusalError
+from psioncrib.ui.fields import Button, Buttons, Choice, RefusalError, TextLine
 from psioncrib.ui.fields.field import TypedField
 from psioncrib.ui.fields.secret import Secret
 
@@ -38,10 +38,10 @@ def tell(process: Process, *lines: str) -> None:
 
 
 def ask_dialog(process: Process, dialog: Dialog) -> Key:
-    picks = [line for line in dialog.lines if isinstance(line, Label) and line.focusable]
+    picks = [line for line in dialog.lines if isinstance(line, TextLine) and line.focusable]
     try:
         for line in dialog.lines:
-            if isinstance(line, Label):
+            if isinstance(line, TextLine):
                 numbers = [f"{n}." for n, pick in enumerate(picks, 1) if pick is line]
                 tell(process, " ".join(filter(None, [*numbers, line.prompt, line.body])))
             elif isinstance(line, Choice | TypedField) and not line.indent:  # A name has its disk.

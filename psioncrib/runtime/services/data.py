@@ -6,12 +6,12 @@ BX is the first word of the file's block from ODBINFO. The record passes through
 from psioncrib.formats import dbf
 from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.files.data import DataFiles
-from psioncrib.runtime.files.table import BUFFER, Table
+from psioncrib.runtime.files.table import BUFFER, DataTable
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import CARRY, Registers, service
 
 
-def _file(process: Process, handle: int) -> tuple[Table, int]:
+def _file(process: Process, handle: int) -> tuple[DataTable, int]:
     """With the address of its buffer."""
     data = process.part(DataFiles)
     for letter, address in data.buffers.items():

@@ -2,7 +2,7 @@
 
 from psioncrib.ui.fields.buttons import Button, Buttons
 from psioncrib.ui.fields.choice import Choice
-from psioncrib.ui.fields.field import Field, RefusalError, Slot
-from psioncrib.ui.fields.label import Label
+from psioncrib.ui.fields.field import Field, RefusalError, ValueArea
+from psioncrib.ui.fields.label import TextLine
 
-__all__ = ["Button", "Buttons", "Choice", "Field", "Label", "RefusalError", "Slot"]
+__all__ = ["Button", "Buttons", "Choice", "Field", "RefusalError", "TextLine", "ValueArea"]

@@ -11,7 +11,7 @@ from psioncrib.graphics.fonts.characters import CHARACTERS
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
-from psioncrib.ui.fields.field import Field, Slot
+from psioncrib.ui.fields.field import Field, ValueArea
 
 _NAMES: dict[int, str] = {
     **{code: code.name.capitalize() for code in (Code.TAB, Code.ENTER, Code.ESC, Code.SPACE)},
@@ -48,7 +48,7 @@ class Buttons(Field):
     def width(self, canvas: Canvas) -> int:
         return sum(self._cells(canvas)) + sum(self._gaps(canvas))
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None:
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         sizes, area = canvas.metrics.buttons, slot.area
         share = (area.width - self.width(canvas)) // (len(self.buttons) + 1)
         x = area.x + share

@@ -7,7 +7,7 @@ from psioncrib.graphics.fonts import Sign
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas, Panel
-from psioncrib.ui.fields.field import Field, Slot
+from psioncrib.ui.fields.field import Field, ValueArea
 from psioncrib.ui.scrolling import Scroller
 
 
@@ -55,7 +55,7 @@ class Choice(Field):
         if self._list:
             self._list.top(self._rows(canvas), self._first_listed(canvas, box))
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None:
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         canvas.spot(slot.area, *slot.way, Code.TAB)
         text = canvas.label(slot.area, self.options[self.value])
         if slot.focused:
@@ -63,7 +63,7 @@ class Choice(Field):
             canvas.spot(left, Code.LEFT)
             canvas.spot(right, Code.RIGHT)
 
-    def draw_over(self, canvas: Canvas, slot: Slot) -> None:
+    def draw_over(self, canvas: Canvas, slot: ValueArea) -> None:
         if not self._list:
             return
         sizes, screen, pitch = canvas.metrics.choices, canvas.screen, canvas.metrics.pitch

@@ -5,7 +5,7 @@ import re
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.canvas import Canvas
-from psioncrib.ui.fields.field import Field, RefusalError, Slot
+from psioncrib.ui.fields.field import Field, RefusalError, ValueArea
 
 
 class Edit(Field):
@@ -62,7 +62,7 @@ class Edit(Field):
             at = canvas.measure(self.text[:letters])
             self._scrolled[pitch] = min(max(self._scrolled.get(pitch, 0), at - room), at)
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None:
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         box = slot.area
         left = box.x - self._scrolled.get(canvas.metrics.pitch, 0)
 

@@ -12,7 +12,7 @@ class RefusalError(Exception):
     """A field will not take a key, or be left as it is. Its text, if any, is for the user."""
 
 
-class Slot(NamedTuple):
+class ValueArea(NamedTuple):
     """Where a field's value is drawn: beside the prompts, or right across."""
 
     area: Rect
@@ -73,9 +73,9 @@ class Field(Protocol):
         """Scroll to the cursor, in the area that it has. It is called after each key."""
         return
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None: ...
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None: ...
 
-    def draw_over(self, canvas: Canvas, slot: Slot) -> None:
+    def draw_over(self, canvas: Canvas, slot: ValueArea) -> None:
         """With the focus, draw whatever it has opened in front of the dialog."""
         return
 

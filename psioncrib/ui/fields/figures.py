@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.canvas import Canvas, steps
-from psioncrib.ui.fields.field import Field, RefusalError, Slot
+from psioncrib.ui.fields.field import Field, RefusalError, ValueArea
 
 _NUDGES = {"<": -1, ",": -1, ">": 1, ".": 1}
 _OUT_OF_RANGE = "Out of range - reset to limit"
@@ -132,7 +132,7 @@ class Figures(Field):
         if not fitted or self.text != shown:
             raise RefusalError(_OUT_OF_RANGE)
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None:
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         place = slot.area._replace(width=0)
         canvas.spot(slot.area, *slot.way)
         for index, part in enumerate(self.parts):

@@ -6,11 +6,11 @@ from psioncrib.formats import dtext
 from psioncrib.formats.dtext import Align
 from psioncrib.keys import Code
 from psioncrib.ui.canvas import Canvas
-from psioncrib.ui.fields.field import Field, Slot
+from psioncrib.ui.fields.field import Field, ValueArea
 
 
 @dataclass
-class Label(Field):
+class TextLine(Field):
     body: str
     align: Align = Align.LEFT
     bold: bool = False
@@ -19,7 +19,7 @@ class Label(Field):
     prompt: str = ""
 
     @classmethod
-    def from_flags(cls, prompt: str, body: str, flags: int) -> "Label":
+    def from_flags(cls, prompt: str, body: str, flags: int) -> "TextLine":
         bold, rule, selectable = (
             bool(flags & f) for f in (dtext.BOLD, dtext.RULE, dtext.SELECTABLE)
         )
@@ -32,7 +32,7 @@ class Label(Field):
     def width(self, canvas: Canvas) -> int:
         return canvas.measure(self.body, bold=self.bold) + canvas.metrics.dialog.slack
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None:
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         area = slot.area
         if self.focusable:
             canvas.spot(area, *slot.way, Code.ENTER)

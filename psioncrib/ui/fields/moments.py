@@ -7,7 +7,7 @@ from datetime import date
 from psioncrib.keys import Code, Key
 from psioncrib.ui.calendar import Calendar
 from psioncrib.ui.canvas import Canvas
-from psioncrib.ui.fields.field import Slot
+from psioncrib.ui.fields.field import ValueArea
 from psioncrib.ui.fields.figures import Figures, NumberPart
 
 _DAY_ZERO = date(1900, 1, 1).toordinal()
@@ -51,7 +51,7 @@ class Date(Figures):
             return super().press(key, canvas)
         return True
 
-    def draw_over(self, canvas: Canvas, slot: Slot) -> None:
+    def draw_over(self, canvas: Canvas, slot: ValueArea) -> None:
         if self._calendar:
             self._calendar.draw(canvas)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from psioncrib.graphics.fonts import Sign
 from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
-from psioncrib.ui.fields.field import Field, Slot
+from psioncrib.ui.fields.field import Field, ValueArea
 
 SECRET_LENGTH = 8
 
@@ -31,7 +31,7 @@ class Secret(Field):
             return False
         return True
 
-    def draw(self, canvas: Canvas, slot: Slot) -> None:
+    def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         _, drop, step, height = canvas.metrics.edits.secret
         blank = Sign.SECRET_BLANK if canvas.measure("_") != step else "_"
         typed = Sign.PADLOCK * len(self.text)
