@@ -84,6 +84,13 @@ def cpu_seconds(pty):
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
+def while_waiting(pty):
+    pty.settle(1)
+    before = cpu_seconds(pty)
+    yield Figure("written in 3 s of waiting", pty.settle(3), "bytes", at_most=0)
+    yield Figure("CPU used in that time", cpu_seconds(pty) - before, "s", at_most=0)
+
+
 def figures():
     for terminal, words, most in (("xterm", "", 0.5), ("silent", ", with no answers", 1)):
         taken = statistics.median(first_frame(terminal) for _ in range(7))
@@ -106,7 +113,4 @@ def figures():
         yield Figure(f"key to last byte, {display}, {machine}", median, "ms", at_most=most)
     yield Figure("most resident memory", memory / 1024, "MB", at_most=100)
     with game(*WINDOWS["text"], "--seed", 3) as pty:
-        pty.settle(1)
-        before = cpu_seconds(pty)
-        yield Figure("written in 3 s of waiting", pty.settle(3), "bytes", at_most=0)
-        yield Figure("CPU used in that time", cpu_seconds(pty) - before, "s", at_most=0)
+        yield from while_waiting(pty)

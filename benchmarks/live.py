@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.drawing import FRAMES
-from benchmarks.game import WINDOWS, cpu_seconds, status
+from benchmarks.game import WINDOWS, status, while_waiting
 from benchmarks.measure import PSIONCRIB, Figure, seconds
 from benchmarks.runtime import PROGRAMS
 from tests.displays.pty_driver import Pty
@@ -43,10 +43,7 @@ def figures():
     taken = statistics.median(first_picture() for _ in range(7))
     yield Figure("CRIBHELP.OPA, from start to its first dialog", taken, "s", at_most=0.5)
     with running("kitty", "CRIBHELP.OPA") as pty:
-        pty.settle(1)
-        before = cpu_seconds(pty)
-        yield Figure("written in 3 s of waiting", pty.settle(3), "bytes", at_most=0)
-        yield Figure("CPU used in that time", cpu_seconds(pty) - before, "s", at_most=0)
+        yield from while_waiting(pty)
     memory = 0
     for display in ("text", "sixel", "kitty"):
         with running(display, PROGRAMS / "WALLS.OPL", "--speed", "max") as pty:

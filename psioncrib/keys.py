@@ -50,7 +50,7 @@ _CHORDS: dict[tuple[int, Modifier], int] = {
     (Code.BACKSPACE, Modifier.SHIFT): Code.DELETE,
 }
 _IMPLIED = {code: modifier for (_, modifier), code in _CHORDS.items()}
-_MODIFIERS = {"shift": Modifier.SHIFT, "ctrl": Modifier.CONTROL, "psion": Modifier.PSION}
+MODIFIER_NAMES = {"shift": Modifier.SHIFT, "ctrl": Modifier.CONTROL, "psion": Modifier.PSION}
 NAMES: dict[str, int] = {
     **{code.name.lower(): code for code in Code if code},
     **{"f1": Code.HELP, "f2": Code.MENU, "f3": Code.DIAMOND},
@@ -88,7 +88,7 @@ class Key(NamedTuple):
         """From "a", "enter" or "psion+x". Raises KeyError for a name that is no key's."""
         modifiers = Modifier.NONE
         while (plus := name.find("+", 1)) > 0:
-            modifiers |= _MODIFIERS[name[:plus].lower()]
+            modifiers |= MODIFIER_NAMES[name[:plus].lower()]
             name = name[plus + 1 :]
         if len(name) == 1 and name.isprintable():
             return cls.typed(name, modifiers)

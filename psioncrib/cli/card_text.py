@@ -22,14 +22,15 @@ _BAR = 10  # Characters
 _SIGNS_AS_LETTERS = str.maketrans(SUIT_SIGNS, SUITS)
 
 
-def in_suits(labels: str, encoding: str) -> Text:
+def in_suits(labels: str, encoding: str, assumed: Iterable[Card] = ()) -> Text:
     """Card labels with the red ones in red, and in letters where the locale has no suits."""
+    labels = _as_given(labels, assumed)
     text = Text(labels if encoding.startswith("utf") else labels.translate(_SIGNS_AS_LETTERS))
     text.highlight_regex(r"\b(?:10|[2-9AJQK])[♦♥DH]", "red")
     return text
 
 
-def as_given(words: str, assumed: Iterable[Card]) -> str:
+def _as_given(words: str, assumed: Iterable[Card]) -> str:
     """Without the suits that were only assumed."""
     for card in assumed:
         words = re.sub(rf"(?<!\d){card.label}", card.pip, words)
@@ -61,7 +62,7 @@ def merged(values: Sequence[_Value], assumed: Iterable[Card]) -> list[_Value]:
     """Choices that differ only in suits that were assumed become one, with their mean figures."""
     groups: dict[str, list[_Value]] = {}
     for value in values:
-        groups.setdefault(as_given(labels(value.cards), assumed), []).append(value)
+        groups.setdefault(_as_given(labels(value.cards), assumed), []).append(value)
     return [_mean(group) for group in groups.values()]
 
 

@@ -1,6 +1,5 @@
 """Plays two players on the same deals with seats swapped, and adds up the results."""
 
-import hashlib
 import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from psioncrib.cribbage.events import Count
 from psioncrib.cribbage.game import Game, Phase
 from psioncrib.cribbage.players import Player, choose_move
 from psioncrib.cribbage.rules import Rules, skunks
+from psioncrib.cribbage.seeds import derived_number
 
 PARTS = ("dealer_pegging", "dealer_hand", "box", "pone_pegging", "pone_hand")
 _Z = statistics.NormalDist().inv_cdf(0.975)
@@ -49,9 +49,9 @@ def play_pair(
     starts: Sequence[range] = (range(1), range(1)),
 ) -> list[Outcome]:
     """The seed picks each seat's first score from its range in `starts`."""
-    lot = int.from_bytes(hashlib.sha256(f"{seed}/scores".encode()).digest())
     first, second = starts
-    scores = first[lot % len(first)], second[lot // len(first) % len(second)]
+    lot = derived_number(seed, "scores", len(first) * len(second))
+    scores = first[lot % len(first)], second[lot // len(first)]
     outcomes = []
     for swap in (0, 1):
         game = Game(rules, seed, scores=scores)

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from psioncrib.errors import PsioncribError
-from psioncrib.keys import Code, Key, Modifier
+from psioncrib.keys import MODIFIER_NAMES, Code, Key, Modifier
 from psioncrib.ui.program import HostClosed, Screen
 
 # Seconds
@@ -16,8 +16,6 @@ _STROKE = 0.1  # From down to up
 _HOLD = 0.05
 _REPEAT_AFTER, _REPEAT = 24 / 32, 2 / 32
 _SHIFTED = dict(zip("1234567890,./*-+", '!"£$%^&?()<>;:_=', strict=True))  # On the machine's keys
-# These can be held by themselves, and are then a key with no code.
-_MODIFIERS = {"shift": Modifier.SHIFT, "ctrl": Modifier.CONTROL, "psion": Modifier.PSION}
 
 
 class ScriptError(PsioncribError):
@@ -39,13 +37,14 @@ def parse_script(text: str) -> Script:
         if verb == "wait" and re.fullmatch(r"[0-9]{1,9}(\.[0-9]*)?|\.[0-9]+", rest):
             now += float(rest)
         elif verb in ("hold", "release") and rest:
-            if modifier := _MODIFIERS.get(rest):
+            # A modifier can be held by itself, and is then a key with no code.
+            if modifier := MODIFIER_NAMES.get(rest):
                 held = held | modifier if verb == "hold" else held & ~modifier
             key = Key(Code.FOREIGN, modifier) if modifier else _key(rest)
             keys.append((now, key._replace(down=verb == "hold")))
             now += _HOLD
         else:
-            names = (name for name, each in _MODIFIERS.items() if each in held)
+            names = (name for name, each in MODIFIER_NAMES.items() if each in held)
             key = _key("+".join([*names, word]))
             keys += [(now, key), (now + _STROKE, key.released())]
             now += _KEY

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from psioncrib.runtime.process import Process
 
 FOREGROUND, BACKGROUND, SWITCHED_ON, COMMAND = range(0x401, 0x405)
-_PSION_BIT = 0x200
+PSION_BIT = 0x200
 _QUEUE = {S3: 9, S3A: 17}  # Events that can wait
 _PSION_DIGITS = dict(zip(b"234567890 ", b"#\\~'@{}[] ", strict=True))  # As printed on those keys
 
@@ -128,7 +128,7 @@ class Keyboard:
         if Modifier.PSION in modifiers and code in _PSION_DIGITS:
             code = typed = _PSION_DIGITS[code]
         elif Modifier.PSION in modifiers and key.char:
-            code = _PSION_BIT | LOWER[code]
+            code = PSION_BIT | LOWER[code]
         elif Modifier.CONTROL in modifiers and key.char.isascii() and key.char.isdigit():
             # Three digits with Control give the character of that code.
             if len(digits) < 2:

@@ -106,7 +106,7 @@ class PixelCanvas(Canvas):
     @contextmanager
     def clipped(self, rect: Rect) -> Iterator[None]:
         whole = self.picture
-        self.picture = whole.part(whole.bounds)
+        self.picture = whole.copy()
         yield
         if rect.width > 0:
             whole.cover(self.picture.part(rect), rect.x, rect.y)

@@ -5,7 +5,7 @@ from rich.box import SIMPLE_HEAD
 from rich.table import Table
 
 from psioncrib.cli.card_options import rules_option, scores_option
-from psioncrib.cli.card_text import advice, as_given, bar, in_suits, merged
+from psioncrib.cli.card_text import advice, bar, in_suits, merged
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.cribbage.cards import Card, CardError, labels, names, parse_ranks
 from psioncrib.cribbage.rules import Rules
@@ -59,7 +59,7 @@ def _report(view: View, throws: list[ThrowValue], assumed: frozenset[Card]) -> N
     owner = "your" if view.dealer else "their"
     board = "you {}, them {}".format(*view.scores)
     heading = f"{labels(view.hand)}: {owner} {box}, {board}, {view.rules} rules"
-    out.print(in_suits(as_given(heading, assumed), out.encoding))
+    out.print(in_suits(heading, out.encoding, assumed))
     rows = sorted(merged(throws, assumed), key=lambda throw: -throw.worth)
     for_skunk = only_skunk_at_stake(throws)
     table = Table("Throw", "Keep", box=SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
@@ -70,8 +70,8 @@ def _report(view: View, throws: list[ThrowValue], assumed: frozenset[Card]) -> N
     for throw in rows:
         share = (throw.worth - least) / ((rows[0].worth - least) or 1)
         table.add_row(
-            in_suits(as_given(labels(throw.cards), assumed), out.encoding),
-            in_suits(as_given(labels(throw.kept), assumed), out.encoding),
+            in_suits(labels(throw.cards), out.encoding, assumed),
+            in_suits(labels(throw.kept), out.encoding, assumed),
             f"{throw.hand:.2f}",
             f"{throw.least}-{throw.most}",
             signed(throw.box if view.dealer else -throw.box, ".2f"),
@@ -84,4 +84,4 @@ def _report(view: View, throws: list[ThrowValue], assumed: frozenset[Card]) -> N
     out.print(table)
     out.print("Peg is your pegging less theirs. Bars run from the worst throw to the best.")
     for line in advice(view, throws):
-        out.print(in_suits(as_given(line, assumed), out.encoding))
+        out.print(in_suits(line, out.encoding, assumed))

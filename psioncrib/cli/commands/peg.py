@@ -6,7 +6,7 @@ from rich.table import Table
 from rich.text import Text
 
 from psioncrib.cli.card_options import rules_option, scores_option
-from psioncrib.cli.card_text import advice, as_given, bar, in_suits, merged
+from psioncrib.cli.card_text import advice, bar, in_suits, merged
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.cribbage.cards import Card, CardError, labels, names, parse_ranks
 from psioncrib.cribbage.coach import effect
@@ -88,7 +88,7 @@ def _report(view: View, plays: list[PlayValue], assumed: frozenset[Card]) -> Non
     out = console()
 
     def shown(words: str) -> Text:
-        return in_suits(as_given(words, assumed), out.encoding)
+        return in_suits(words, out.encoding, assumed)
 
     place = f"on {labels(view.pile)} ({count(view.pile)})" if view.pile else "to lead"
     box = f"{'your' if view.dealer else 'their'} {view.rules.box_name}"

@@ -1,5 +1,7 @@
 """ALERT, the messages in the screen's corners, and the status window."""
 
+from typing import TypeVar
+
 from psioncrib.machines import S3A
 from psioncrib.runtime.characters import c_text
 from psioncrib.runtime.errors import Err, OplError, PanicError
@@ -13,6 +15,7 @@ from psioncrib.ui.messages import Corner
 from psioncrib.ui.status import StatusKind
 
 _DELAYS = range(64)  # Half seconds
+_Numbered = TypeVar("_Numbered", Corner, StatusKind)
 
 
 @keyword("ALERT", cost=200_000)
@@ -25,7 +28,7 @@ def alert(process: Process, *texts: bytes) -> int:
 
 @keyword("gIPRINT", on=Messages, cost=40_000)
 def g_iprint(messages: Messages, text: bytes, corner: int = Corner.BOTTOM_RIGHT) -> None:
-    messages.inform(c_text(text), _corner(corner))
+    messages.inform(c_text(text), _member(Corner, corner))
 
 
 @keyword("BUSY", on=Messages, cost=5000)
@@ -34,18 +37,22 @@ def busy(
 ) -> None:
     if delay not in _DELAYS:
         raise OplError(Err.ARGUMENTS)
-    messages.busy(c_text(text) if isinstance(text, bytes) else "", _corner(corner), delay / 2)
+    messages.busy(
+        c_text(text) if isinstance(text, bytes) else "", _member(Corner, corner), delay / 2
+    )
 
 
 @keyword("STATUSWIN", cost=100_000)
 def statuswin(process: Process, on: bool, kind: int | None = None) -> None:
-    process.part(StatusWindow).show(_kind(usual_kind(process) * on if kind is None else kind))
+    process.part(StatusWindow).show(
+        _member(StatusKind, usual_kind(process) * on if kind is None else kind)
+    )
 
 
 @keyword("STATWININFO", cost=1000)
 def statwininfo(process: Process, kind: int, place_at: int) -> int:
     current = process.part(StatusWindow).kind
-    width = (current if kind < 0 else _kind(kind)).width
+    width = (current if kind < 0 else _member(StatusKind, kind)).width
     process.memory.set_words(place_at, S3A.width - width, 0, width, S3A.height)
     return current
 
@@ -66,13 +73,7 @@ def diampos(status: StatusWindow, place: int) -> None:
     status.refresh()
 
 
-def _corner(number: int) -> Corner:
-    if not 0 <= number < len(Corner):
+def _member(kind: type[_Numbered], number: int) -> _Numbered:
+    if not 0 <= number < len(kind):
         raise OplError(Err.ARGUMENTS)
-    return Corner(number)
-
-
-def _kind(number: int) -> StatusKind:
-    if not 0 <= number < len(StatusKind):
-        raise OplError(Err.ARGUMENTS)
-    return StatusKind(number)
+    return kind(number)

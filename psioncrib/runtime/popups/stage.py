@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from psioncrib.graphics.cells import Cells
 from psioncrib.graphics.picture import Picture
 from psioncrib.keys import Code, Key, Modifier
+from psioncrib.runtime.keyboard import PSION_BIT
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.windows.screen import Layer
 from psioncrib.runtime.windows.server import WindowServer
@@ -14,7 +15,6 @@ from psioncrib.ui.pixel_canvas import PixelCanvas
 from psioncrib.ui.popup import Popup
 
 _BLINK = 0.5  # Seconds
-_PSION_BIT = 0x200
 
 
 class CanvasLayer(Layer):
@@ -88,6 +88,6 @@ def _as_typed(code: int, key: Key) -> Key:
     """Control makes a code of a letter, and the Psion key makes a sign of a digit."""
     if code < Code.SPACE:
         return key._replace(code=code)
-    if key.char and not code & _PSION_BIT:
+    if key.char and not code & PSION_BIT:
         return key._replace(modifiers=key.modifiers & ~Modifier.PSION)
     return key

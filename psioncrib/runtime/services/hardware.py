@@ -1,6 +1,6 @@
 """The keyboard, the screen and the batteries."""
 
-from psioncrib.keys import Key, Modifier
+from psioncrib.keys import MODIFIER_NAMES, Key
 from psioncrib.machines import S3, S3A
 from psioncrib.runtime.errors import Err
 from psioncrib.runtime.keywords.keys import off
@@ -18,7 +18,6 @@ space r 4$ 5% t g b diamond
 . q a z s w x .
 . 1! 2" 6^ .> up h . esc
 """
-_MODIFIERS = {"shift": Modifier.SHIFT, "ctrl": Modifier.CONTROL, "psion": Modifier.PSION}
 _CHORDS = {"up": "pageup", "down": "pagedown", "left": "home", "right": "end"}
 _CHORDS |= {"backspace": "delete"}
 
@@ -28,8 +27,8 @@ def _places() -> dict[int, int]:
     places: dict[int, int] = {}
     for row, line in enumerate(_MATRIX.strip().splitlines()):
         for bit, word in enumerate(line.split(), 16 * row):
-            if word in _MODIFIERS:
-                places[-_MODIFIERS[word]] = bit
+            if word in MODIFIER_NAMES:
+                places[-MODIFIER_NAMES[word]] = bit
             elif word != ".":
                 names = [word, _CHORDS.get(word, word)] if word.isalpha() else list(word)
                 places |= {Key.named(name).code: bit for name in names}

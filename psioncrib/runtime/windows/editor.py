@@ -3,9 +3,8 @@
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code
 from psioncrib.runtime.characters import decode
+from psioncrib.runtime.keyboard import PSION_BIT
 from psioncrib.runtime.windows.console import DrawnConsole
-
-_PSION_BIT = 0x200
 
 
 def edit_line(console: DrawnConsole, text: bytes, max_length: int, escapable: bool) -> bytes | None:
@@ -16,7 +15,7 @@ def edit_line(console: DrawnConsole, text: bytes, max_length: int, escapable: bo
         _draw(console, field, b"" if code == Code.ESC else text + b" ", at)
         event = console.process.keyboard.next_key()
         assert event
-        code = event.code & ~_PSION_BIT
+        code = event.code & ~PSION_BIT
         if code == Code.ENTER or (code == Code.ESC and escapable and not text):
             break
         text, at = _edited(text, at, code, max_length)
