@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from psioncrib import PsioncribError, atomic
+from psioncrib import PsioncribError
+from psioncrib.storage import atomic
 
 
 @pytest.mark.parametrize(

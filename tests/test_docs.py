@@ -19,6 +19,9 @@ def page(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
 
 
+COMMAND_PAGES = page("commands.md") + page("cribbage-commands.md")
+
+
 def test_the_walk_through(tmp_path):
     (script,) = re.findall(r"```sh\n(.*?)```", page("opl.md"), re.DOTALL)
     env = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
@@ -35,15 +38,13 @@ def test_the_api_examples():
 
 
 def test_the_engine_examples(run):
-    requests, answers = zip(
-        *re.findall(r"    (\{.*)\n    -> (.*)", page("commands.md")), strict=True
-    )
+    requests, answers = zip(*re.findall(r"    (\{.*)\n    -> (.*)", COMMAND_PAGES), strict=True)
     assert run("engine", input="\n".join(requests)).stdout.splitlines() == list(answers)
 
 
 @pytest.mark.parametrize("name", [name for section in SECTIONS.values() for name in section])
 def test_a_command_has_just_the_flags_in_its_own_rows(name):
-    rows = re.findall(rf"(?m)^\| `{name}\b.*", page("commands.md"))
+    rows = re.findall(rf"(?m)^\| `{name}\b.*", COMMAND_PAGES)
     # The last column may speak of other commands, unless it lists flags.
     usage = " ".join(row.split(" | ")[0] + row.partition("Flags:")[2] for row in rows)
     listed = set(re.findall(r"(?<![\w-])--?[a-z][a-z-]*", usage))
@@ -72,7 +73,7 @@ def keys_in(value):
     ids=lambda words: words[0],
 )
 def test_the_json_keys_are_those_in_the_docs(run, words):
-    (row,) = re.findall(rf"(?m)^\| `{words[0]}` \| (`.*)", page("commands.md"))
+    (row,) = re.findall(rf"(?m)^\| `{words[0]}` \| (`.*)", COMMAND_PAGES)
     listed = set(" ".join(re.findall("`(.*?)`", row)).split())
     document = json.loads(run(*words, "--json").stdout)
     assert set(document) <= listed <= keys_in(document)

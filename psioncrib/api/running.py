@@ -9,6 +9,7 @@ from psioncrib.formats.common import ENCODING
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.graphics.png import to_image
 from psioncrib.host.script import parse_script
+from psioncrib.launch.scripted import START, CapturedOutput, ScriptedRun, memory_drives, usual_path
 from psioncrib.machines import Machine
 from psioncrib.opl.translator import ParsedLines
 from psioncrib.printable import printable
@@ -19,7 +20,6 @@ from psioncrib.runtime.failure import ProgramSource
 from psioncrib.runtime.files.drives import Drives, MemoryVolume
 from psioncrib.runtime.files.names import LOCAL, parse_name
 from psioncrib.runtime.files.system import HOME
-from psioncrib.scripted import START, Paper, ScriptedRun, memory_drives, usual_path
 
 _NAME = "PROGRAM"
 # Whatever draws, and not writes: blocks, and the lines of boxes
@@ -43,7 +43,7 @@ def run_module(
     volumes = memory_drives("ABM")
     for name, content in files.items():
         _put(volumes, name, content)
-    notes, paper = list(module.damage), Paper() if plain else None
+    notes, paper = list(module.damage), CapturedOutput() if plain else None
     scripted = ScriptedRun(
         module,
         usual_path(module, _NAME),

@@ -6,16 +6,16 @@ from datetime import datetime
 from pathlib import PurePath
 from typing import NamedTuple
 
-from psioncrib.atomic import DEVICES
 from psioncrib.formats.common import FormatError
 from psioncrib.formats.containers import read_container
 from psioncrib.formats.containers.member import (
     MAX_FOLDERS,
     MAX_UNPACKED,
-    Allowance,
     Container,
     OverLimitError,
+    UnpackBudget,
 )
+from psioncrib.storage.atomic import DEVICES
 
 MAX_NESTING = 8
 _LONGEST = 60  # Characters of a name, so at most 240 bytes
@@ -48,7 +48,7 @@ class Unpacker:
 
     def open(self, data: bytes) -> Contents | None:
         """None if it is no container. Raises FormatError."""
-        allowance = Allowance(len(data), self._room)
+        allowance = UnpackBudget(len(data), self._room)
         if (container := read_container(data, allowance)) is None:
             return None
         files = list(_walk(container, "", PurePath(), allowance, 1))
@@ -62,7 +62,7 @@ def folder_for(place: PurePath) -> PurePath:
 
 
 def _walk(
-    container: Container, path: str, place: PurePath, allowance: Allowance, depth: int
+    container: Container, path: str, place: PurePath, allowance: UnpackBudget, depth: int
 ) -> Iterator[Unpacked]:
     if depth > MAX_NESTING:
         raise OverLimitError(f"containers nest more deeply than the limit of {MAX_NESTING}")

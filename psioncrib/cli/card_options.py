@@ -1,8 +1,7 @@
 """The options and arguments that the cribbage commands share."""
 
 import re
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import partial
 
 import click
@@ -35,19 +34,6 @@ scores_option = partial(
     callback=_scores,
     help="The scores on the board.  [default: 0,0]",
 )
-
-
-def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
-    """A type for an option. Unlike click's range, it puts no algebra in the help."""
-    wanted = f"of {least} or more" if most is None else f"from {least} to {most:,}"
-
-    def number(text: str) -> int:
-        with suppress(ValueError):
-            if least <= (found := int(text)) and (most is None or found <= most):
-                return found
-        raise click.BadParameter(f"give a whole number {wanted}")
-
-    return number
 
 
 def read_cards(words: Iterable[str], size: int, wanted: str) -> tuple[Card, ...]:

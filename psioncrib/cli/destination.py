@@ -9,10 +9,10 @@ from pathlib import Path, PurePath
 
 import click
 
-from psioncrib.atomic import write_atomically
 from psioncrib.cli.inputs import STDIN_FD, Input, is_batch, on_disk
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.formats.common import MAX_FILE_SIZE
+from psioncrib.storage.atomic import write_atomically
 
 STDOUT = "-"
 _MAX_STEM = 240

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from rich.table import Column, Table
 from rich.text import Text
 
-from psioncrib.archive.texts import records
 from psioncrib.formats import wve
 from psioncrib.formats.common import counted
 from psioncrib.formats.datasheet import Datasheet, datasheet
@@ -14,6 +13,7 @@ from psioncrib.formats.identify import PsionFile
 from psioncrib.formats.rsc import ResourceFile
 from psioncrib.opl.inspect.dialogs import FoundDialog
 from psioncrib.printable import printable
+from psioncrib.toolchain.texts import records
 
 _MOST_ROWS, _MOST_COLUMNS = 100, 8
 

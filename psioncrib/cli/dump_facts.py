@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from psioncrib.archive.texts import topics_of
 from psioncrib.cli.inputs import Input
 from psioncrib.formats.common import sha256
 from psioncrib.formats.fon import Fon
@@ -15,6 +14,7 @@ from psioncrib.machines import BY_VERSION
 from psioncrib.opl.inspect.dialogs import FoundDialog, dialogs_in
 from psioncrib.opl.instructions import decode
 from psioncrib.opl.opcodes import TYPES
+from psioncrib.toolchain.texts import topics_of
 
 Document = dict[str, object]
 

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import click
 
-from psioncrib.cli.card_options import whole_number
-from psioncrib.cli.keys_option import parse_keys
+from psioncrib.cli.options import parse_keys, whole_number
 from psioncrib.game.storage.saved_game import LARGEST_SEED
 from psioncrib.game.storage.settings import CHOICES
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import click
 
+from psioncrib.cli.options import rom_assets
 from psioncrib.cli.output import console, tell
-from psioncrib.cli.rom_option import rom_look
 from psioncrib.displays.terminal.charset import Charset
 from psioncrib.displays.terminal.environment import Environment
 from psioncrib.displays.terminal.session import TerminalUse
@@ -26,12 +26,12 @@ from psioncrib.game.storage.named_file import NamedFile
 from psioncrib.game.storage.saved_game import NEW_SEEDS, SavedGame
 from psioncrib.game.storage.settings import Settings
 from psioncrib.graphics.fonts import Font
-from psioncrib.host.home import home_folder
 from psioncrib.host.live import LiveHost, open_monitor
 from psioncrib.host.screenshots import write_screenshot
 from psioncrib.host.script import Script, ScriptHost
 from psioncrib.keys import Key
 from psioncrib.machines import MACHINES, S3A
+from psioncrib.storage.home import home_folder
 from psioncrib.ui.fields import RefusalError
 from psioncrib.ui.pixel_canvas import tallest_font
 from psioncrib.ui.program import HostClosed
@@ -81,7 +81,9 @@ class Launch(NamedTuple):
         return _with_font(self.font_file, settings, may_switch="machine" not in self.flags)
 
     def rom(self, settings: Settings, folder: DataFolder) -> NamedRom | None:
-        look = rom_look(settings.rom, stored="rom" not in self.flags, report=folder.problems.append)
+        look = rom_assets(
+            settings.rom, stored="rom" not in self.flags, report=folder.problems.append
+        )
         return NamedRom(settings.rom, look) if look else None
 
     def app(self, state: AppState) -> App:

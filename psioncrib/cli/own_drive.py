@@ -10,9 +10,9 @@ from typing import NamedTuple
 from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.objectfile import ObjectFile
-from psioncrib.game.storage import documents
-from psioncrib.host.home import home_folder
 from psioncrib.runtime.files.drives import name_on_disk
+from psioncrib.storage import documents
+from psioncrib.storage.home import home_folder
 
 _RECORD = ".program.json"  # Not 8.3, so no program can see it
 _KIND = "drive owner"

@@ -11,12 +11,12 @@ from psioncrib.cli.own_drive import own_drive
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.identify import READERS, kind, rare_kind, read_file
 from psioncrib.formats.objectfile import SIGNATURE, ObjectFile, read_object_file
+from psioncrib.launch.scripted import machine_for, usual_path
 from psioncrib.machines import Machine
 from psioncrib.runtime.failure import ProgramSource
 from psioncrib.runtime.files.companions import Companions
 from psioncrib.runtime.files.drives import Drives, FolderVolume, Volume, name_on_drive
 from psioncrib.runtime.files.names import LOCAL, FileName, short_name
-from psioncrib.scripted import machine_for, usual_path
 
 
 class Runnable(NamedTuple):
@@ -66,13 +66,13 @@ def _opened(
     elif data.startswith(tuple(READERS)) or rare_kind(data):
         raise PsioncribError(f"a {kind(read_file(data))}, but only OPL programs can be run")
     else:
-        from psioncrib.cli.translating import Choices, attempt, in_containers, settle
+        from psioncrib.cli.translating import Choices, attempt, in_containers, report_or_raise
         from psioncrib.opl.opcodes import Target
 
         target = machine and Target(machine.name)
         choices = Choices(target, short_name(file.name), encoding, needs_icon=False)
         attempted = attempt(given._replace(data=data), choices, in_containers(around))
-        built = settle(given.label, attempted, "it was not run")
+        built = report_or_raise(given.label, attempted, "it was not run")
         data, module = built.data, built.module
         source = ProgramSource(given.label, *built.listing, module)
         read += built.read

@@ -5,7 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from psioncrib.host.home import home_folder
+from psioncrib.storage.home import home_folder
 
 _MARK = b'{"format": "psioncrib rebuilt file", "version": 1}\n'
 

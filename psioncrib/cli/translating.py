@@ -101,7 +101,7 @@ def attempt(given: Input, choices: Choices, members: Tree) -> Attempt:
     return Attempt(built, notes, made.warnings)
 
 
-def settle(label: str, attempted: Attempt, outcome: str) -> Built:
+def report_or_raise(label: str, attempted: Attempt, outcome: str) -> Built:
     """Warnings and errors go to stderr. `outcome` ends the count of errors, which is raised."""
     built, notes, diagnostics = attempted
     for note in notes:

@@ -28,7 +28,7 @@ class Leave:
     """The user wants to go."""
 
 
-Happening = Key | Click | Redraw | Leave
+InputEvent = Key | Click | Redraw | Leave
 Hints = Sequence[tuple[str, str]]
 
 
@@ -63,10 +63,10 @@ class Monitor(Protocol):
 
     def show(self, drawable: Showable, *, palette: str, hints: Hints = ()) -> None: ...
 
-    def read(self, timeout: float | None = None) -> Happening | None:
+    def read(self, timeout: float | None = None) -> InputEvent | None:
         """The next, or None after `timeout` seconds."""
 
-    def post(self, happening: Happening) -> None:
+    def post(self, happening: InputEvent) -> None:
         """For `read` to give next. A signal's handler may call this."""
 
 

@@ -19,7 +19,7 @@ from psioncrib.game.storage.record import Record, result_of
 from psioncrib.game.storage.saved_game import ALL_SEEN, ID_LENGTH, SavedGame, ScreenState
 from psioncrib.game.storage.settings import LOOKS, Settings
 from psioncrib.game.training import FRESH, Course, Session, fresh_positions
-from psioncrib.graphics.look import Look
+from psioncrib.graphics.assets import SystemAssets
 from psioncrib.machines import MACHINES
 from psioncrib.printable import printable
 from psioncrib.ui.fields import RefusalError
@@ -32,7 +32,7 @@ def _new_id() -> str:
 
 class NamedRom(NamedTuple):
     path: str
-    look: Look
+    look: SystemAssets
 
 
 class AppState:
@@ -70,9 +70,11 @@ class AppState:
     def live(self) -> bool:
         return self.display is not None
 
-    def look(self) -> Look:
+    def look(self) -> SystemAssets:
         machine = MACHINES[self.settings.machine]
-        return self.rom.look.on(machine) if self.rom and self.settings.rom else Look(machine)
+        return (
+            self.rom.look.on(machine) if self.rom and self.settings.rom else SystemAssets(machine)
+        )
 
     def at_table(self) -> GameInPlay:
         if self.in_play is None:

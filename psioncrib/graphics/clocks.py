@@ -5,9 +5,9 @@ from enum import IntEnum, IntFlag
 from math import cos, sin, tau
 from typing import NamedTuple
 
+from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.clock_text import clock_text
 from psioncrib.graphics.fonts import Font, Sign, Style
-from psioncrib.graphics.look import Look
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Mode, Plane
 from psioncrib.graphics.rect import Rect
@@ -84,7 +84,7 @@ def draw_clock(
     picture: Picture,
     x: int,
     y: int,
-    look: Look,
+    look: SystemAssets,
     when: datetime,
     kind: ClockKind,
     extras: Extra = Extra.NONE,
@@ -129,7 +129,7 @@ def draw_time(plane: Plane, caption: Caption, when: datetime, blinking: int) -> 
 
 class _Painter:
     def __init__(
-        self, picture: Picture, x: int, y: int, look: Look, when: datetime, grey: bool
+        self, picture: Picture, x: int, y: int, look: SystemAssets, when: datetime, grey: bool
     ) -> None:
         self._picture = picture
         self._plane = picture.grey if grey and picture.grey else picture.black

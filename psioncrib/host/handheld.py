@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
-from psioncrib.displays.monitor import Happening, Leave, Redraw
+from psioncrib.displays.monitor import InputEvent, Leave, Redraw
 from psioncrib.displays.terminal.session import TerminalUse
 from psioncrib.host.held import HeldKeys
 from psioncrib.host.live import LiveHost
@@ -50,7 +50,7 @@ class HandheldHost(LiveHost):
         finally:
             signal.signal(signal.SIGINT, before)
 
-    def _take(self, happening: Happening) -> None:
+    def _take(self, happening: InputEvent) -> None:
         if isinstance(happening, Leave):
             if self._asked or not (self._guest and self._guest.ask_to_quit()):
                 raise HostClosed

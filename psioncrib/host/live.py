@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
 
-from psioncrib.displays.monitor import Click, Happening, Leave, Monitor
+from psioncrib.displays.monitor import Click, InputEvent, Leave, Monitor
 from psioncrib.displays.terminal.environment import Environment
 from psioncrib.displays.terminal.session import TerminalUse, open_terminal
 from psioncrib.keys import Key
@@ -100,7 +100,7 @@ class LiveHost:
             if (for_key and self._keys) or (over and not self.display.too_small):
                 return
 
-    def _take(self, happening: Happening) -> None:
+    def _take(self, happening: InputEvent) -> None:
         if isinstance(happening, Key):
             self._keys.append(happening)
         elif isinstance(happening, Leave):

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from psioncrib.atomic import write_atomically
 from psioncrib.graphics.palette import PALETTES
+from psioncrib.storage.atomic import write_atomically
 from psioncrib.ui.program import Screen
 
 

@@ -9,14 +9,14 @@ from typing import Literal, NamedTuple
 from psioncrib.opl.opcodes import type_of
 
 
-class Place(NamedTuple):
+class SourcePosition(NamedTuple):
     """Both count from 1."""
 
     line: int = 0
     column: int = 0
 
 
-NOWHERE = Place()
+NOWHERE = SourcePosition()
 
 
 class Operator(NamedTuple):
@@ -45,7 +45,7 @@ BINARY = {
 
 @dataclass(slots=True)
 class Node:
-    at: Place = field(default=NOWHERE, kw_only=True, compare=False, repr=False)
+    at: SourcePosition = field(default=NOWHERE, kw_only=True, compare=False, repr=False)
 
 
 @dataclass(slots=True)

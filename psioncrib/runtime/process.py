@@ -24,7 +24,7 @@ from psioncrib.runtime.sound import Speaker
 from psioncrib.ui.program import Host, HostClosed
 
 if TYPE_CHECKING:
-    from psioncrib.graphics.look import Look
+    from psioncrib.graphics.assets import SystemAssets
 
 _Part = TypeVar("_Part")
 _FIRST_FRAME = {S3: 0x1D4E, S3A: 0x1E7C}
@@ -61,7 +61,7 @@ class Setup:
     speaker: Speaker | None = None
     # Gives the keys in the host's stead. It is as `Host.wait`, but asked only when one is wanted.
     key_source: Callable[[float | None], Key | None] | None = None
-    look: "Look | None" = None  # A ROM's fonts and pictures, if ours are not to be used
+    look: "SystemAssets | None" = None  # A ROM's fonts and pictures, in place of ours
 
 
 class Process:

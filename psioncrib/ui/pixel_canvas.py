@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from psioncrib.formats.dtext import Align
 from psioncrib.graphics import borders, frames
+from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.fonts import Font, Sign, Style
-from psioncrib.graphics.look import Look
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
@@ -43,7 +43,7 @@ def tallest_font(machine: Machine) -> int:
 class PixelCanvas(Canvas):
     def __init__(
         self,
-        look: Look,
+        look: SystemAssets,
         font: Font | None = None,
         picture: Picture | None = None,
         dialect: Machine | None = None,

@@ -6,10 +6,10 @@ from datetime import datetime
 from enum import IntEnum
 
 from psioncrib.graphics import borders
+from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.clock_text import clock_text
 from psioncrib.graphics.clocks import Caption, ClockKind, Extra, draw_clock, draw_time
 from psioncrib.graphics.fonts import Sign
-from psioncrib.graphics.look import Look
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
@@ -48,7 +48,7 @@ class Status:
     modes: Sequence[str] | None = None  # The diamond list. Even an empty one displaces the icon.
     mode: int = 0  # From 1, or else none has the diamond
 
-    def paint(self, picture: Picture, look: Look) -> None:
+    def paint(self, picture: Picture, look: SystemAssets) -> None:
         """On a screen of either size. The 3a's icon is left out of the smaller."""
         if self.kind is not StatusKind.SERIES_3:
             self._paint_3a(PixelCanvas(look, picture=picture))
@@ -126,7 +126,7 @@ class Status:
         else:
             draw_clock(picture, 420, 96, look, self.when, ClockKind.GREY_MEDIUM, Extra.DATE)
 
-    def _paint_figures(self, picture: Picture, look: Look, row: Rect) -> None:
+    def _paint_figures(self, picture: Picture, look: SystemAssets, row: Rect) -> None:
         for layout, y, font in (
             ("%*I:%T", 125, look.fonts.clock()),
             ("%*D%X", 147, look.fonts.font(1)),

@@ -11,7 +11,7 @@ from psioncrib.cribbage.players import choose_move, make_player
 from psioncrib.cribbage.review import review
 from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.cribbage.view import View
-from psioncrib.graphics.look import Look
+from psioncrib.graphics.assets import SystemAssets
 from psioncrib.machines import S3
 from psioncrib.ui.dialog import text_room
 from psioncrib.ui.pixel_canvas import PixelCanvas
@@ -21,7 +21,7 @@ EXPERT, BEGINNER = (make_player(level, 0) for level in (Level.EXPERT, Level.BEGI
 
 
 def test_a_hint_is_the_experts_move_and_fits_the_screen():
-    canvas = PixelCanvas(Look(S3))
+    canvas = PixelCanvas(SystemAssets(S3))
     for game in islice(decisions(Rules.PSION, 2), 80):
         view = game.view(game.turn)
         cards, reasons = hint(view)
@@ -30,7 +30,7 @@ def test_a_hint_is_the_experts_move_and_fits_the_screen():
 
 
 def test_advice_on_the_board_and_the_skunk_fits_the_screen():
-    canvas, said = PixelCanvas(Look(S3)), set()
+    canvas, said = PixelCanvas(SystemAssets(S3)), set()
     for scores in [(0, 0), (50, 117), (117, 52), (81, 117), (117, 84), (110, 112), (120, 120)]:
         for dealer in (False, True):
             view = View(Rules.STANDARD, parse_cards("TS TH 5H 5S 3S 3H"), dealer, scores)

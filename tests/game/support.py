@@ -8,7 +8,7 @@ from psioncrib.game.paint.pixels import PixelPainter
 from psioncrib.game.paint.text import TextPainter
 from psioncrib.game.state import AppState
 from psioncrib.game.storage.folder import DataFolder
-from psioncrib.graphics.look import Look
+from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.plane import Mode, Plane
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Key
@@ -50,7 +50,7 @@ class WillingDisplay:
 def painter_for(screen):
     if screen == "text":
         return TextPainter()
-    painter = PixelPainter(Look(MACHINES[screen]))
+    painter = PixelPainter(SystemAssets(MACHINES[screen]))
     painter.picture.black = Watched(painter.picture.black)
     return painter
 

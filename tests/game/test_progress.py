@@ -5,9 +5,10 @@ import shutil
 import pytest
 
 from psioncrib.game.paint.bars import bar_rows
-from psioncrib.game.storage import documents, pricing
+from psioncrib.game.storage import pricing
 from psioncrib.game.storage.costs import Spent, in_stretches
 from psioncrib.game.storage.folder import DataFolder
+from psioncrib.storage import documents
 from tests.game.support import SCREENS, Player
 from tests.game.test_storage import FORMAT_1, Disk, files, stats
 

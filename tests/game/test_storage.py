@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from psioncrib.game.storage import documents
 from psioncrib.game.storage.folder import DataFolder
+from psioncrib.storage import documents
 from tests.game.support import Player
 
 FORMAT_1 = Path(__file__).parents[1] / "samples" / "format-1"

@@ -3,9 +3,9 @@ from math import atan2, tau
 
 import pytest
 
+from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.clock_text import clock_text
 from psioncrib.graphics.clocks import ClockKind, Extra, draw_clock
-from psioncrib.graphics.look import Look
 from psioncrib.graphics.picture import Picture
 from psioncrib.machines import S3A
 
@@ -31,7 +31,9 @@ def test_formats_read_as_on_the_3a(layout, shown):
 
 def drawn(when, kind, extras=Extra.NONE):
     picture = Picture.blank(100, 100, grey=True)
-    return picture, draw_clock(picture, 0, 0, Look(S3A), when, ClockKind(kind), Extra(extras))
+    return picture, draw_clock(
+        picture, 0, 0, SystemAssets(S3A), when, ClockKind(kind), Extra(extras)
+    )
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
 from psioncrib.errors import PsioncribError
+from psioncrib.graphics.assets import SystemAssets, load_rom
 from psioncrib.graphics.fonts import DEFAULT_FONT, Sign, Style
-from psioncrib.graphics.look import Look, load_rom
 from psioncrib.graphics.system_pictures import SYSTEM_PICTURES
 from psioncrib.machines import MACHINES, S3, S3A
 from tests.graphics.support import letters, rom, series_3_rom, series_3a_rom
@@ -48,43 +48,47 @@ def test_the_other_machines_rom_gives_what_it_has(load):
     look = load(series_3_rom(), S3A)
     assert names(look)[:6] == ["NORM", "BOLD", "DIGT", "Mono 8x8", "NORM", "Roman 11"]
     assert look.fonts.font(5).info(Style.BOLD).name == "BOLD"
-    assert look.picture("s3-clock") == look.on(S3).picture("clock") != Look(S3).picture("clock")
-    assert look.picture("opl-icon") == Look(S3A).picture("opl-icon")
+    assert (
+        look.picture("s3-clock")
+        == look.on(S3).picture("clock")
+        != SystemAssets(S3).picture("clock")
+    )
+    assert look.picture("opl-icon") == SystemAssets(S3A).picture("opl-icon")
 
     look = load(series_3a_rom(), S3)
     assert names(look) == ["Plain", "Heavy", "Narrow"]
-    assert look.picture("blank-icon") == Look(S3).picture("blank-icon")
+    assert look.picture("blank-icon") == SystemAssets(S3).picture("blank-icon")
 
 
 def test_a_roms_picture_is_taken_only_if_it_has_the_right_size(load):
     look = load(series_3a_rom())
     clock = look.picture("clock")
     assert (clock.black.rows[0] & 0xFF, clock.grey.rows[0] & 0xFF) == (5, 6)
-    assert look.picture("s3-large-clock") == Look(S3A).picture("s3-large-clock")
+    assert look.picture("s3-large-clock") == SystemAssets(S3A).picture("s3-large-clock")
 
 
 def test_each_machine_has_its_own_ids_and_default():
-    small, large = Look(S3).fonts, Look(S3A).fonts
+    small, large = SystemAssets(S3).fonts, SystemAssets(S3A).fonts
     assert [n for n in range(-1, 300) if n in small] == [1, 2, 3, 0x9A]
     assert [n for n in range(-1, 300) if n in large] == [*range(1, 14), 0x9A]
     assert small.font(DEFAULT_FONT) is small.font(1)
     assert large.font(DEFAULT_FONT) is large.font(11)
-    assert Look(S3A).on(S3A, default_font=1).fonts.font() is large.font(1)
+    assert SystemAssets(S3A).on(S3A, default_font=1).fonts.font() is large.font(1)
     with pytest.raises(KeyError):
         small.font(4)
 
 
 @pytest.mark.parametrize("each", SYSTEM_PICTURES, ids=lambda each: f"{each.machine} {each.name}")
 def test_our_pictures_are_the_size_of_the_roms(each):
-    picture = Look(MACHINES[each.machine]).picture(each.name)
+    picture = SystemAssets(MACHINES[each.machine]).picture(each.name)
     assert picture.size == each.size and any(picture.black.rows)
     assert (picture.grey is not None) == (each.planes == 2)
 
 
 def test_a_sign_is_a_glyph_of_the_default_font():
-    look = Look(S3A)
+    look = SystemAssets(S3A)
     assert look.picture("psion-key").black == look.fonts.font(11).render(Sign.PSION_KEY)
-    assert Look(S3).picture("choice-left").size == (6, 8)
+    assert SystemAssets(S3).picture("choice-left").size == (6, 8)
 
 
 def spoilt(data, marker):

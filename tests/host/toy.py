@@ -3,7 +3,7 @@
 import sys
 
 from psioncrib.displays.terminal.session import TerminalUse
-from psioncrib.graphics.look import Look
+from psioncrib.graphics.assets import SystemAssets
 from psioncrib.host.live import LiveHost, open_monitor
 from psioncrib.keys import Code
 from psioncrib.machines import S3
@@ -25,7 +25,7 @@ class Toy:
         return [("Space", "stop")]
 
     def picture(self):
-        self.canvas = PixelCanvas(Look(S3))
+        self.canvas = PixelCanvas(SystemAssets(S3))
         self.canvas.picture.black.line(self.x, 0, self.x, 80)
         return self._with_dialog().picture
 

@@ -4,7 +4,7 @@ import io
 import json
 from pathlib import PurePath
 
-from psioncrib.archive.converting import Listed, convert
+from psioncrib.catalogue.converting import Listed, convert
 from psioncrib.cli.dump_facts import describe, document
 from psioncrib.cli.dump_report import print_report
 from psioncrib.cli.inputs import Input

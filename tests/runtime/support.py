@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import psioncrib
 from psioncrib.host.script import ScriptHost, parse_script
+from psioncrib.launch.scripted import CapturedOutput, ScriptedRun, memory_drives, usual_path
 from psioncrib.machines import MACHINES
 from psioncrib.runtime.failure import Failure
 from psioncrib.runtime.files.drives import Drives, MemoryVolume
 from psioncrib.runtime.process import Process
-from psioncrib.scripted import Paper, ScriptedRun, memory_drives, usual_path
 
 
 class Run(NamedTuple):
@@ -48,7 +48,7 @@ def run_opl(
     path, drive = usual_path(module, name, "A"), memory_drives("A")["A"]
     for each, content in {**dict(files), "/".join(path.place): data}.items():
         drive.write(tuple(each.split("/")), content)
-    paper, notes = Paper(), []
+    paper, notes = CapturedOutput(), []
     run = ScriptedRun(
         module,
         path,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from psioncrib.graphics.look import load_rom
+from psioncrib.graphics.assets import load_rom
 from psioncrib.runtime.files.drives import MemoryVolume
 from psioncrib.runtime.keywords import system
 from psioncrib.runtime.sound import Note

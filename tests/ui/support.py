@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from psioncrib.graphics.look import Look
+from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.png import to_image
 from psioncrib.keys import Key
 from psioncrib.machines import MACHINES
@@ -30,7 +30,7 @@ class Unlettered(PixelCanvas):
     """Notes where text would go."""
 
     def __init__(self, machine):
-        super().__init__(Look(MACHINES[machine]))
+        super().__init__(SystemAssets(MACHINES[machine]))
         self.texts = []
 
     def stamp_text(self, font, style, text, x, y, *, lit):

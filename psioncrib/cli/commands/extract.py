@@ -9,15 +9,15 @@ from pathlib import Path, PurePath
 
 import click
 
-from psioncrib.archive import catalogue
-from psioncrib.archive.converting import Conversion, Listed, convert
 from psioncrib.archive.packages import gather
-from psioncrib.archive.trial import try_out
+from psioncrib.catalogue import page
+from psioncrib.catalogue.converting import Conversion, Listed, convert
+from psioncrib.catalogue.preview import try_out
 from psioncrib.cli.batch import FAILED, UNPACKED, ToolResult, run_jobs
 from psioncrib.cli.decompiled import write_source
 from psioncrib.cli.destination import Destination, content_of, write_output
 from psioncrib.cli.inputs import Input, find_among, read_input
-from psioncrib.cli.keys_option import parse_keys
+from psioncrib.cli.options import parse_keys
 from psioncrib.cli.output import tell
 from psioncrib.cli.progress import progress
 from psioncrib.errors import PsioncribError
@@ -88,14 +88,14 @@ def extract(files: tuple[str, ...], output: str, keys: Script, no_run: bool) -> 
     if any(each.sha256 for each in listed):
         names = [Path(os.path.abspath(name)).name for name in files]  # noqa: PTH100
         title = ", ".join(names[:3]) + " and more" * (len(names) > 3)
-        path = write_output(index, catalogue.page(title, listed))
-        tell(f"wrote {path}: {catalogue.census(listed)}")
+        path = write_output(index, page.page(title, listed))
+        tell(f"wrote {path}: {page.census(listed)}")
     if ending:
         raise ending
 
 
 def _is_catalogue(path: Path) -> bool:
-    return content_of(path).startswith(catalogue.OPENING.encode())
+    return content_of(path).startswith(page.OPENING.encode())
 
 
 def _without_earlier_output(inputs: list[Input], folder: Path, named: Sequence[str]) -> list[Input]:

@@ -7,7 +7,8 @@ import click
 from rich.box import SIMPLE_HEAD
 from rich.table import Table
 
-from psioncrib.cli.card_options import rules_option, whole_number
+from psioncrib.cli.card_options import rules_option
+from psioncrib.cli.options import whole_number
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.cli.progress import progress
 from psioncrib.cli.workers import MOST_WORKERS, cores, for_worker, in_workers

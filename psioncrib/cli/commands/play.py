@@ -15,7 +15,7 @@ from psioncrib.cli.game_options import (
     setting_options,
 )
 from psioncrib.cli.game_run import Launch, run_game
-from psioncrib.cli.rom_option import rom_option
+from psioncrib.cli.options import rom_option
 from psioncrib.cribbage.best_of import LENGTHS
 from psioncrib.cribbage.game import Start
 from psioncrib.game.scene import PSION, YOU

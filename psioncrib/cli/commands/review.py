@@ -10,8 +10,8 @@ from rich.table import Table
 
 from psioncrib.cli.card_text import in_suits
 from psioncrib.cli.game_options import given_flags, setting_options
+from psioncrib.cli.options import rom_option
 from psioncrib.cli.output import console, json_option, print_json
-from psioncrib.cli.rom_option import rom_option
 from psioncrib.cribbage import review as reviewing
 from psioncrib.cribbage.cards import labels, names
 from psioncrib.cribbage.game import Game
@@ -22,7 +22,7 @@ from psioncrib.game.figures import signed
 from psioncrib.game.narration import WINS
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.saved_game import SavedGame, load_game
-from psioncrib.host.home import home_folder
+from psioncrib.storage.home import home_folder
 
 
 @click.command()

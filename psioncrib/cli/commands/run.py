@@ -9,11 +9,9 @@ from pathlib import Path
 import click
 
 from psioncrib.cli.destination import refuse_replacing
-from psioncrib.cli.encoding_option import encoding_option
-from psioncrib.cli.keys_option import parse_keys
+from psioncrib.cli.options import encoding_option, parse_keys, rom_assets, rom_option, stored_rom
 from psioncrib.cli.output import tell
 from psioncrib.cli.programs import Runnable, mounted, open_program
-from psioncrib.cli.rom_option import rom_look, rom_option, stored_rom
 from psioncrib.host.plain import PlainHost, Streams
 from psioncrib.host.script import Script, ScriptHost
 from psioncrib.machines import MACHINES, Machine
@@ -124,7 +122,7 @@ def run(
     live = keys is None and not plain
     if screenshot:
         refuse_replacing(screenshot, Path(rom) if rom else None, *program.read)
-    look = rom_look(
+    look = rom_assets(
         stored_rom() if rom is None and live else rom or "", stored=rom is None, report=tell
     )
     with mounted(program, folders) as (path, drives):
@@ -179,9 +177,9 @@ def _to_stderr(line: str) -> None:
 
 
 def _photograph(path: Path, screen: Screen | None, machine: Machine) -> None:
-    from psioncrib.atomic import write_atomically
     from psioncrib.graphics.picture import Picture
     from psioncrib.graphics.png import to_png
+    from psioncrib.storage.atomic import write_atomically
 
     write_atomically(path, to_png(screen.picture() if screen else Picture.blank(*machine.size)))
 

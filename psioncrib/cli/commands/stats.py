@@ -20,7 +20,7 @@ from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.index import Finished
 from psioncrib.game.storage.record import PARTS, Record
 from psioncrib.game.storage.results import Results
-from psioncrib.host.home import home_folder
+from psioncrib.storage.home import home_folder
 
 _SEATS = {YOU: "you", PSION: "psion", None: None}
 _PLOT_WIDTH = 60

@@ -4,13 +4,13 @@ from functools import partial
 
 import click
 
-from psioncrib.archive.texts import passage_lines, passages, string_lines
 from psioncrib.cli.batch import ToolResult, run_batch
 from psioncrib.cli.inputs import Input, WrongKindError, find_inputs, is_batch
 from psioncrib.cli.output import tell
 from psioncrib.formats.identify import PsionFile, kind
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.printable import printable
+from psioncrib.toolchain.texts import passage_lines, passages, string_lines
 
 
 @click.command()

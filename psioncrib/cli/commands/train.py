@@ -4,7 +4,6 @@ from pathlib import Path
 
 import click
 
-from psioncrib.cli.card_options import whole_number
 from psioncrib.cli.game_options import (
     given_flags,
     keys_option,
@@ -13,7 +12,7 @@ from psioncrib.cli.game_options import (
     setting_options,
 )
 from psioncrib.cli.game_run import Launch, run_game
-from psioncrib.cli.rom_option import rom_option
+from psioncrib.cli.options import rom_option, whole_number
 from psioncrib.game.state import AppState
 from psioncrib.game.training import DRILLS, MINUTES, Course
 from psioncrib.host.script import Script

@@ -18,9 +18,16 @@ from psioncrib.cli.destination import (
     refuse_replacing,
     write_output,
 )
-from psioncrib.cli.encoding_option import encoding_option
 from psioncrib.cli.inputs import STDIN_FD, Input, WrongKindError, find_among, is_batch, on_disk
-from psioncrib.cli.translating import Attempt, Built, Choices, attempt, in_containers, settle
+from psioncrib.cli.options import encoding_option
+from psioncrib.cli.translating import (
+    Attempt,
+    Built,
+    Choices,
+    attempt,
+    in_containers,
+    report_or_raise,
+)
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import FormatError, counted
 from psioncrib.formats.objectfile import MAX_SOURCE_NAME, ObjectFile, read_object_file
@@ -110,7 +117,7 @@ def translate(files: tuple[str, ...], output: str | None, **chosen: Any) -> None
     written: dict[str, str] = {}
 
     def deliver(given: Input, attempted: Attempt) -> str | None:
-        built = settle(given.label, attempted, "nothing was written")
+        built = report_or_raise(given.label, attempted, "nothing was written")
         if output == STDOUT:
             click.echo(built.data, nl=False)
             return None

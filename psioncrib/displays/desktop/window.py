@@ -6,7 +6,15 @@ from collections import deque
 import pygame
 
 from psioncrib.displays.desktop.keyboard import keys_of
-from psioncrib.displays.monitor import Click, Happening, Hints, Leave, Redraw, Showable, key_of_hint
+from psioncrib.displays.monitor import (
+    Click,
+    Hints,
+    InputEvent,
+    Leave,
+    Redraw,
+    Showable,
+    key_of_hint,
+)
 from psioncrib.displays.strokes import Strokes
 from psioncrib.graphics.fonts import FontSet, Style
 from psioncrib.graphics.palette import CASE, LETTERING, PALETTES, RGB
@@ -38,7 +46,7 @@ class DesktopWindow:
         self._glass = pygame.Rect(0, 0, *machine.size)
         self._buttons: list[tuple[pygame.Rect, str]] = []
         self._strokes = Strokes()
-        self._waiting: deque[Happening] = deque()
+        self._waiting: deque[InputEvent] = deque()
 
     def set_display(self, name: str) -> str | None:
         return None if name == self.name else "Start without --display window"
@@ -47,7 +55,7 @@ class DesktopWindow:
         self._machine = machine
         return None
 
-    def post(self, happening: Happening) -> None:
+    def post(self, happening: InputEvent) -> None:
         self._waiting.append(happening)
 
     def show(self, drawable: Showable, *, palette: str, hints: Hints = ()) -> None:
@@ -70,7 +78,7 @@ class DesktopWindow:
         self._draw_hints(window, hints, paper.bottom + 13)
         pygame.display.flip()
 
-    def read(self, timeout: float | None = None) -> Happening | None:
+    def read(self, timeout: float | None = None) -> InputEvent | None:
         deadline = None if timeout is None else time.monotonic() + timeout
         while True:
             for event in pygame.event.get():
@@ -82,7 +90,7 @@ class DesktopWindow:
                 return None
             time.sleep(min(left, _POLL))
 
-    def _meaning(self, event: pygame.event.Event) -> list[Happening]:
+    def _meaning(self, event: pygame.event.Event) -> list[InputEvent]:
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
             struck = keys_of(event, self._strokes)
             return [Leave()] if _CTRL_C in struck else [*struck]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple
 
-from psioncrib.displays.monitor import Happening, Hints, Leave, Redraw, Showable
+from psioncrib.displays.monitor import Hints, InputEvent, Leave, Redraw, Showable
 from psioncrib.displays.terminal.abilities import ASK_ATTRIBUTES, Abilities
 from psioncrib.displays.terminal.environment import Environment
 from psioncrib.displays.terminal.input import releases
@@ -90,7 +90,7 @@ class Terminal:
         self._wanted = display
         self._abilities = Abilities.from_environment(environment.variables)
         self._decoder = Decoder()
-        self._tokens: deque[Happening | Press] = deque()
+        self._tokens: deque[InputEvent | Press] = deque()
         self._heard_at = self._asked_at = self._clock()
         self._entered = False
         self._alt_modes = _ALT_ESCAPES if self._abilities.known.eight_bit_alt else ("", "")
@@ -120,7 +120,7 @@ class Terminal:
     def tells_releases(self) -> bool:
         return self._abilities.kitty_keys or self._decoder.releases.seen
 
-    def post(self, happening: Happening) -> None:
+    def post(self, happening: InputEvent) -> None:
         self._tokens.append(happening)
 
     def set_display(self, name: str) -> str | None:
@@ -151,7 +151,7 @@ class Terminal:
             self._replace_undo(self._shown.undo())
         self._shown.show(drawable, hints)
 
-    def read(self, timeout: float | None = None) -> Happening | None:
+    def read(self, timeout: float | None = None) -> InputEvent | None:
         """The next event, or None after `timeout` seconds. A hang-up raises `SystemExit`."""
         deadline = None if timeout is None else self._clock() + timeout
         expired = False
@@ -266,7 +266,7 @@ class Terminal:
         self._write(self._abilities.queries_after_resize())
         self._tokens.appendleft(Redraw())
 
-    def _event(self, token: Happening | Press) -> Happening | None:
+    def _event(self, token: InputEvent | Press) -> InputEvent | None:
         if isinstance(token, Redraw):
             self._shown = None
             self._lay_out()

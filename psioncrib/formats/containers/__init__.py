@@ -1,11 +1,11 @@
 """Files that hold files: zips, ROMs, packs, and any other image of memory or of a disk."""
 
 from psioncrib.formats.common import FormatError
-from psioncrib.formats.containers.member import Allowance, Container, InnerFile
+from psioncrib.formats.containers.member import Container, InnerFile, UnpackBudget
 from psioncrib.formats.identify import READERS, is_zip, may_hold_files, rare_kind
 
 
-def read_container(data: bytes, allowance: Allowance) -> Container | None:
+def read_container(data: bytes, allowance: UnpackBudget) -> Container | None:
     """None for any other file. Raises FormatError if nothing can be read, or over a limit."""
     if not may_hold_files(data):
         return None
@@ -19,7 +19,7 @@ def read_container(data: bytes, allowance: Allowance) -> Container | None:
     return read_fat(data, allowance) or read_flash(data, allowance) or _read_image(data, allowance)
 
 
-def _read_image(data: bytes, allowance: Allowance) -> Container | None:
+def _read_image(data: bytes, allowance: UnpackBudget) -> Container | None:
     from psioncrib.formats.containers.carving import carve
     from psioncrib.formats.rom import is_rom, read_rom
 

@@ -11,13 +11,13 @@ from construct import Array, Int32ul
 
 from psioncrib.formats import fon, native, objectfile, pic, wve
 from psioncrib.formats.common import MAX_FILE_SIZE, parse_at
-from psioncrib.formats.containers.member import Allowance, InnerFile
+from psioncrib.formats.containers.member import InnerFile, UnpackBudget
 
 _Extent = tuple[int, str] | None  # A file's size, and the extension for its kind
 _TELLING = 128  # A header has its checksums by here.
 
 
-def carve(data: bytes, allowance: Allowance, known: Sequence[InnerFile] = ()) -> list[InnerFile]:
+def carve(data: bytes, allowance: UnpackBudget, known: Sequence[InnerFile] = ()) -> list[InnerFile]:
     """Those that do not start within a `known` one. Each is named after its offset."""
     taken = bytearray(len(data) if known else 0)
     for member in known:

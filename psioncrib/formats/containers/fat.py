@@ -10,9 +10,9 @@ from psioncrib.formats import signatures
 from psioncrib.formats.common import counted, parse_at
 from psioncrib.formats.containers.member import (
     MAX_FOLDERS,
-    Allowance,
     Container,
     InnerFile,
+    UnpackBudget,
     dos_name,
     dos_time,
 )
@@ -43,7 +43,7 @@ _DELETED = b"\xe5"
 _FIRST_CLUSTER, _MOST_IN_FAT12 = 2, 4084
 
 
-def read_fat(data: bytes, allowance: Allowance) -> Container | None:
+def read_fat(data: bytes, allowance: UnpackBudget) -> Container | None:
     boot, _ = parse_at(BOOT_SECTOR, data, 0)
     if not (boot and boot.reserved_sectors and boot.root_entries and boot.table_sectors):
         return None
@@ -55,7 +55,7 @@ def read_fat(data: bytes, allowance: Allowance) -> Container | None:
 
 
 class _Disk:
-    def __init__(self, data: bytes, boot: Any, allowance: Allowance) -> None:
+    def __init__(self, data: bytes, boot: Any, allowance: UnpackBudget) -> None:
         self._data = data
         self._allowance = allowance
         sector = boot.sector_size

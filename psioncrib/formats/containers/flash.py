@@ -9,9 +9,9 @@ from psioncrib.formats import signatures
 from psioncrib.formats.common import counted, parse_at
 from psioncrib.formats.containers.member import (
     MAX_FOLDERS,
-    Allowance,
     Container,
     InnerFile,
+    UnpackBudget,
     dos_name,
     dos_time,
 )
@@ -47,7 +47,7 @@ PIECE = Struct(
 _NOWHERE = 0xFFFFFF
 
 
-def read_flash(data: bytes, allowance: Allowance) -> Container | None:
+def read_flash(data: bytes, allowance: UnpackBudget) -> Container | None:
     header, _ = parse_at(HEADER, data, 0)
     pack = _Pack(data, allowance)
     root = header and pack.record(ENTRY, header.root)
@@ -58,7 +58,7 @@ def read_flash(data: bytes, allowance: Allowance) -> Container | None:
 
 
 class _Pack:
-    def __init__(self, data: bytes, allowance: Allowance) -> None:
+    def __init__(self, data: bytes, allowance: UnpackBudget) -> None:
         self._data = data
         self._allowance = allowance
         self._seen: set[int] = set()

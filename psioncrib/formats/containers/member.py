@@ -33,7 +33,7 @@ class OverLimitError(FormatError):
     """This ends the reading of the outermost container, too."""
 
 
-class Allowance:
+class UnpackBudget:
     """What one container may still unpack to, with all those that are nested in it."""
 
     def __init__(self, size: int, room: int = MAX_UNPACKED) -> None:

@@ -13,9 +13,9 @@ from construct import Bytes, Const, Int16ul, Int32ul, Struct, this
 from psioncrib.formats.common import ENCODING, FormatError, counted, parse_at
 from psioncrib.formats.containers.member import (
     MAX_MEMBERS,
-    Allowance,
     Container,
     InnerFile,
+    UnpackBudget,
     dos_time,
 )
 from psioncrib.formats.containers.old_methods import explode, unshrink
@@ -42,7 +42,7 @@ _STORED, _SHRUNK, _IMPLODED, _DEFLATED = 0, 1, 6, 8
 _STEP = 1 << 16
 
 
-def read_zip(data: bytes, allowance: Allowance) -> Container:
+def read_zip(data: bytes, allowance: UnpackBudget) -> Container:
     if len(data) > MAX_ZIP_SIZE:
         raise FormatError(f"a zip archive larger than the limit of {MAX_ZIP_SIZE >> 20} MB")
     if (listed := data.count(_LISTED)) > MAX_MEMBERS:
@@ -61,7 +61,7 @@ def read_zip(data: bytes, allowance: Allowance) -> Container:
     return Container("zip archive", tuple(_listed(data, entry, allowance) for entry in files))
 
 
-def _listed(data: bytes, entry: zipfile.ZipInfo, allowance: Allowance) -> InnerFile:
+def _listed(data: bytes, entry: zipfile.ZipInfo, allowance: UnpackBudget) -> InnerFile:
     header, start = None, 0
     if 0 <= entry.header_offset < len(data):
         header, start = parse_at(LOCAL_HEADER, data, entry.header_offset)
@@ -74,7 +74,7 @@ def _listed(data: bytes, entry: zipfile.ZipInfo, allowance: Allowance) -> InnerF
     return _member(header, data, start + header.extra_size)
 
 
-def _recover(data: bytes, allowance: Allowance) -> Iterator[InnerFile]:
+def _recover(data: bytes, allowance: UnpackBudget) -> Iterator[InnerFile]:
     """By the local headers, as when a download broke off."""
     at = 0
     while (at := data.find(_LOCAL, at)) >= 0:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from psioncrib.game.forms.pages import Leaves
+from psioncrib.game.forms.pages import PagedPopup
 from psioncrib.game.forms.widgets import NumberLine
 from psioncrib.game.storage.saved_game import number_for_file, number_from_file
 from psioncrib.ui.dialog import Dialog
@@ -28,7 +28,7 @@ def bookmark(popup: Popup) -> list[int]:
             return [popup.card, popup.option]
         case Reader():
             return [popup.place]
-        case Leaves():
+        case PagedPopup():
             return popup.place
     return []
 
@@ -52,7 +52,7 @@ def go_to_bookmark(popup: Popup, numbers: Sequence[int]) -> None:
             rest = numbers[1 + len(_editable(popup)) :]
             if rest and isinstance(popup.current, Choice):
                 popup.current.listed = rest[0] % len(popup.current.options)
-        case Menu() | Leaves():
+        case Menu() | PagedPopup():
             popup.go_to(first, second)
         case Reader():
             popup.place = max(first, 0)

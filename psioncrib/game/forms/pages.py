@@ -19,7 +19,7 @@ _MORE = "More ►"
 Sheet = Sequence[Field]  # A heading, and up to ROWS lines
 
 
-class Leaves:
+class PagedPopup:
     """It only takes keys: what they turn to is the backdrop of its form."""
 
     def __init__(self, count: int) -> None:
@@ -41,7 +41,7 @@ class Leaves:
         pass
 
 
-class Sheets(Leaves):
+class Sheets(PagedPopup):
     """Dialogs of one size at the top of the screen, one at a time."""
 
     def __init__(self, *sheets: Sheet) -> None:

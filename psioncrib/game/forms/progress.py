@@ -2,7 +2,7 @@
 
 from psioncrib.formats.common import counted
 from psioncrib.game.forms.form import Form
-from psioncrib.game.forms.pages import Leaves
+from psioncrib.game.forms.pages import PagedPopup
 from psioncrib.game.scene import Trend, Trends
 from psioncrib.game.state import AppState
 from psioncrib.game.storage import pricing
@@ -18,7 +18,7 @@ def progress(state: AppState) -> Form:
         raise RefusalError("Finish a game first")
     pricing.price_latest(state.folder.results, games)
     spans = [len(games), *(span for span in _SPANS if span < len(games))]
-    leaves = Leaves(len(spans))
+    leaves = PagedPopup(len(spans))
 
     def scene() -> Trends:
         """Made afresh, since older games are still being priced."""

@@ -9,7 +9,7 @@ from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.scoring import count, total
 from psioncrib.game.figures import game_at_stake, only_skunk_at_stake, signed
 from psioncrib.game.forms.form import Form
-from psioncrib.game.forms.pages import Leaves
+from psioncrib.game.forms.pages import PagedPopup
 from psioncrib.game.in_play import GO_ON
 from psioncrib.game.narration import tally
 from psioncrib.game.paint.studies import listed
@@ -59,7 +59,7 @@ def walk(state: AppState) -> Form:
     )
 
 
-class Walker(Leaves):
+class Walker(PagedPopup):
     def __init__(self, moments: Sequence["Moment"], rules: Rules) -> None:
         super().__init__(len(moments))
         self._moments = moments

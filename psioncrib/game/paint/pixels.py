@@ -12,8 +12,8 @@ from psioncrib.game.paint.plan import Face
 from psioncrib.game.paint.studies import column_of
 from psioncrib.game.paint.styles import STYLES
 from psioncrib.game.scene import Pegs
+from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.fonts import Font
-from psioncrib.graphics.look import Look
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Mode, Plane
 from psioncrib.graphics.rect import Rect
@@ -25,7 +25,7 @@ _BETWEEN_DOTS = Plane.from_art([".#", "##"])
 
 
 class PixelPainter(Painter):
-    def __init__(self, look: Look, font: Font | None = None) -> None:
+    def __init__(self, look: SystemAssets, font: Font | None = None) -> None:
         machine, canvas = look.machine, PixelCanvas(look, font)
         self.canvas = canvas
         self.picture = canvas.picture

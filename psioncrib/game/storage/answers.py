@@ -10,11 +10,11 @@ from pathlib import Path
 
 from psioncrib.cribbage.game import Phase
 from psioncrib.game.scene import YOU
-from psioncrib.game.storage import documents
 from psioncrib.game.storage.files import Files
 from psioncrib.game.storage.index import Finished
 from psioncrib.game.storage.results import Results
 from psioncrib.game.storage.saved_game import SavedGame, read_save
+from psioncrib.storage import documents
 
 _TOGETHER = 10  # Games whose errors are asked worst first, before those of older ones
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from psioncrib.errors import PsioncribError, os_reason
-from psioncrib.game.storage import documents
+from psioncrib.storage import documents
 
 T = TypeVar("T")
 

@@ -14,17 +14,17 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from psioncrib.atomic import patiently
 from psioncrib.errors import PsioncribError
-from psioncrib.game.storage import documents
 from psioncrib.game.storage.files import Files, exists, require_ordinary
 from psioncrib.game.storage.index import Finished
-from psioncrib.game.storage.locks import Locks
 from psioncrib.game.storage.named_file import NamedFile, unused_name
 from psioncrib.game.storage.record import GameResult, Record, result_of
 from psioncrib.game.storage.results import Results
 from psioncrib.game.storage.saved_game import ID_LENGTH, SavedGame, read_save
 from psioncrib.game.storage.settings import Settings, read_settings
+from psioncrib.storage import documents
+from psioncrib.storage.atomic import retry_if_locked
+from psioncrib.storage.locks import Locks
 
 
 class DataFolder:
@@ -120,8 +120,8 @@ class DataFolder:
         if path.name != own.name:  # A copy changes places with the original, so both survive.
             with self.files.writing():
                 if exists(own):
-                    patiently(partial(own.rename, unused_name(own)))
-                patiently(partial(path.rename, own))
+                    retry_if_locked(partial(own.rename, unused_name(own)))
+                retry_if_locked(partial(path.rename, own))
         return self.peek(own)
 
     def keep(self, save: SavedGame) -> None:
@@ -163,7 +163,7 @@ class DataFolder:
         if self.named or self._locks.holds(path.stem) or not self._locks.take(path.stem):
             return False
         with self.files.writing():
-            patiently(partial(path.unlink, missing_ok=True))
+            retry_if_locked(partial(path.unlink, missing_ok=True))
         self._locks.drop(path.stem)
         return True
 
@@ -198,7 +198,7 @@ class DataFolder:
         for identity in self.results.write_pending():
             if not self.named:
                 with self.files.writing():
-                    patiently(partial(self.save_path(identity).unlink, missing_ok=True))
+                    retry_if_locked(partial(self.save_path(identity).unlink, missing_ok=True))
         if following := self._following:
             with self.files.writing():
                 if not exists(path := self.save_path(following.id)):

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from psioncrib.cribbage.cards import names, parse_card
 from psioncrib.errors import PsioncribError
-from psioncrib.game.storage import documents
 from psioncrib.game.storage.costs import Costs, Spent
 from psioncrib.game.storage.files import require_ordinary
 from psioncrib.game.storage.record import BestHand, GameResult
+from psioncrib.storage import documents
 
 _PARTS = 64  # Files, so that each game rewrites only a little
 

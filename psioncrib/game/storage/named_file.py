@@ -3,10 +3,10 @@
 from itertools import count
 from pathlib import Path
 
-from psioncrib.atomic import write_atomically
 from psioncrib.errors import PsioncribError
-from psioncrib.game.storage import documents
 from psioncrib.game.storage.saved_game import SavedGame, load_game
+from psioncrib.storage import documents
+from psioncrib.storage.atomic import write_atomically
 
 
 class NamedFile:

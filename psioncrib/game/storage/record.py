@@ -13,8 +13,8 @@ from psioncrib.cribbage.deals import whole_deals
 from psioncrib.cribbage.rules import skunks
 from psioncrib.cribbage.scoring import total
 from psioncrib.game.scene import PSION, YOU
-from psioncrib.game.storage import documents
 from psioncrib.game.storage.saved_game import SavedGame
+from psioncrib.storage import documents
 
 
 class Part(NamedTuple):

@@ -7,12 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from psioncrib.errors import PsioncribError
-from psioncrib.game.storage import documents
 from psioncrib.game.storage.costs import Costs
 from psioncrib.game.storage.files import Files, exists
 from psioncrib.game.storage.index import Finished, Index
 from psioncrib.game.storage.record import GameResult, read_result
 from psioncrib.game.storage.saved_game import ID_LENGTH, SavedGame, read_save
+from psioncrib.storage import documents
 
 _SPARE = 16_000  # Bytes: room for a folder, a game and its draft
 

@@ -10,8 +10,8 @@ from psioncrib.cribbage.events import Count, CutAt, Move, Play, Throw
 from psioncrib.cribbage.game import BEST_HAND, Game, Start
 from psioncrib.cribbage.rules import GAME_HOLE, Level, Rules
 from psioncrib.cribbage.seeds import derived_number
-from psioncrib.game.storage import documents
 from psioncrib.game.storage.settings import CHOICES, read_choices
+from psioncrib.storage import documents
 
 LARGEST_SEED = 2**64 - 1
 NEW_SEEDS = 10**8  # Those that we choose are short enough to note down.

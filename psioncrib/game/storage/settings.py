@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 from psioncrib.cribbage.rules import Level, Rules
-from psioncrib.game.storage import documents
 from psioncrib.graphics.palette import PALETTES
 from psioncrib.machines import MACHINES
+from psioncrib.storage import documents
 from psioncrib.ui.program import DISPLAYS
 
 SPEEDS = {"slow": 2.2, "fast": 1.0, "instant": 0.0}  # What each pause is multiplied by

@@ -207,7 +207,7 @@ class Coder:
         self.peak = max(self.peak, depth)
 
 
-def start_of(node: ast.Expression) -> ast.Place:
+def start_of(node: ast.Expression) -> ast.SourcePosition:
     while isinstance(node, ast.Binary):
         node = node.left
     return node.at

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from psioncrib.errors import PsioncribError
-from psioncrib.opl.syntax import Place
+from psioncrib.opl.syntax import SourcePosition
 
 MAX_ERRORS = 50
 
@@ -46,7 +46,7 @@ class TranslationError(PsioncribError):
 class SourceError(Exception):
     """Ends one statement. The translator notes it, and goes on to the next."""
 
-    def __init__(self, at: Place, message: str, see: Place | None = None) -> None:
+    def __init__(self, at: SourcePosition, message: str, see: SourcePosition | None = None) -> None:
         """`see` is an earlier place, which stands for {} in the message."""
         super().__init__(message)
         self.at = at
@@ -60,7 +60,7 @@ class Report:
         self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
 
-    def error(self, at: Place, message: str, see: Place | None = None) -> None:
+    def error(self, at: SourcePosition, message: str, see: SourcePosition | None = None) -> None:
         if see:
             file, line = self.origin(see)
             other = f" of {file or 'the source'}" * (file != self.origin(at).file)
@@ -69,10 +69,10 @@ class Report:
         if len(self.errors) == MAX_ERRORS:
             self.check()
 
-    def warn(self, at: Place, message: str) -> None:
+    def warn(self, at: SourcePosition, message: str) -> None:
         self.warnings.append(self._diagnostic(at, message))
 
-    def origin(self, at: Place) -> Origin:
+    def origin(self, at: SourcePosition) -> Origin:
         known = 0 < at.line <= len(self.origins)
         return self.origins[at.line - 1] if known else Origin("", max(at.line, 1))
 
@@ -87,7 +87,7 @@ class Report:
         if self.errors:
             raise TranslationError(in_order(self.errors))
 
-    def _diagnostic(self, at: Place, message: str) -> Diagnostic:
+    def _diagnostic(self, at: SourcePosition, message: str) -> Diagnostic:
         text = self._lines[at.line - 1] if 0 < at.line <= len(self._lines) else ""
         file, line = self.origin(at)
         diagnostic = Diagnostic(line, max(at.column, 1), message, text)

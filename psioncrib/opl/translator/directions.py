@@ -2,7 +2,7 @@
 
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.remarks import APPEND_REMARK, TARGET_REMARK
-from psioncrib.opl.syntax import Place
+from psioncrib.opl.syntax import SourcePosition
 from psioncrib.opl.translator.diagnostics import Report
 
 
@@ -14,7 +14,7 @@ def stated_target(lines: list[str], report: Report) -> Target:
                 return Target(found[1].lower())
             except ValueError:
                 message = f"'{found[1]}' is not a target: give one of {', '.join(Target)}"
-                report.error(Place(number, found.start(1) + 1), message)
+                report.error(SourcePosition(number, found.start(1) + 1), message)
         elif line.strip()[:3].upper() not in ("", "REM"):
             break
     return Target.S3A
@@ -27,5 +27,7 @@ def appended_bytes(lines: list[str], report: Report) -> bytes:
             try:
                 rows.append(bytes.fromhex(found[1]))
             except ValueError:
-                report.error(Place(number, found.start(1) + 2), "@append takes pairs of hex digits")
+                report.error(
+                    SourcePosition(number, found.start(1) + 2), "@append takes pairs of hex digits"
+                )
     return b"".join(rows)

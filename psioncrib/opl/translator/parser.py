@@ -25,14 +25,14 @@ def parse(lines: list[str], target: Target, report: Report) -> ast.Program:
     return _Parser(Scanner(target), report).program(lines)
 
 
-def _organiser_heading(lines: list[str]) -> ast.Place | None:
+def _organiser_heading(lines: list[str]) -> ast.SourcePosition | None:
     """There a file is one procedure, and its first line is just the name."""
     number, first = next(((n, line) for n, line in enumerate(lines, 1) if line.strip()), (0, ""))
     if not re.fullmatch(r"\s*[A-Za-z][A-Za-z0-9]*[%$]?:\s*(\(.*\))?\s*", first):
         return None
     if any(re.search(r"(?i)(^|:)\s*(PROC|ENDP)\b", line) for line in lines):
         return None
-    return ast.Place(number, len(first) - len(first.lstrip()) + 1)
+    return ast.SourcePosition(number, len(first) - len(first.lstrip()) + 1)
 
 
 class _Parser:

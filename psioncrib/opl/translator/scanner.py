@@ -7,7 +7,7 @@ from psioncrib.formats.common import ENCODING
 from psioncrib.opl.instructions import FILES
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.reals import RealError, read_real
-from psioncrib.opl.syntax import Constant, Place
+from psioncrib.opl.syntax import Constant, SourcePosition
 from psioncrib.opl.translator.diagnostics import SourceError
 from psioncrib.opl.words import CHARACTERS, MAX_NAME, STEM, capitals, foreign_keyword, keywords
 
@@ -34,7 +34,7 @@ class Token(NamedTuple):
     kind: str
     word: str
     text: str
-    at: Place
+    at: SourcePosition
 
     def __str__(self) -> str:
         return "the end of the line" if self.kind == "end" else f"'{self.text}'"
@@ -139,14 +139,16 @@ class Scanner:
             kind = "keyword"
             if word == "REM":
                 kind, word, self._offset = "end", "", len(self._line)
-        self.token = Token(kind, word, text, Place(self._number, found.start(found.lastgroup) + 1))
+        self.token = Token(
+            kind, word, text, SourcePosition(self._number, found.start(found.lastgroup) + 1)
+        )
 
 
 def is_lacked(token: Token) -> bool:
     return token.kind == "stray" and token.text[0] not in CHARACTERS
 
 
-def _number(text: str, at: Place) -> Constant:
+def _number(text: str, at: SourcePosition) -> Constant:
     if text[0] in _BITS:
         type_, bits = _BITS[text[0]]
         value = int(text[1:], 16)

@@ -31,7 +31,7 @@ class Symbol:
 
     name: str
     role: str  # "parameter", "external", "declared" or "procedure"
-    at: ast.Place
+    at: ast.SourcePosition
     array: bool = False
     argument_count: int = 0
     offset: int = 0

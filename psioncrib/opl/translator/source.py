@@ -9,7 +9,7 @@ from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import ENCODING, check_size
 from psioncrib.formats.identify import READERS
 from psioncrib.opl.codepages import WINDOWS, guess_code_page, is_utf8
-from psioncrib.opl.syntax import Place
+from psioncrib.opl.syntax import SourcePosition
 from psioncrib.opl.translator.diagnostics import Report
 from psioncrib.opl.words import CHARACTERS, MAX_LINE, MAX_LINES
 
@@ -101,15 +101,15 @@ def check_lines(text: str, lines: list[str], report: Report) -> None:
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE:
             message = f"this line has {len(line):,} characters, and the limit is {MAX_LINE}"
-            report.error(Place(number, MAX_LINE + 1), message)
+            report.error(SourcePosition(number, MAX_LINE + 1), message)
         elif not line.isascii() or "\0" in line:
             lines[number - 1] = line = _PARTS.sub(_plain_space, line)
             for found in _LACKED.finditer(without_remark(line)):
-                report.error(Place(number, found.start() + 1), _lacked(found[0]))
+                report.error(SourcePosition(number, found.start() + 1), _lacked(found[0]))
     if max(map(len, lines), default=0) > MAX_LINE:
         report.check()  # A long line could hold any amount of nonsense.
     if lines and re.search(r"(?i)\bPROC[ \t]+\w+[%&$]?:", text[_end_of_text(text) :]):
-        at = Place(len(lines), len(lines[-1]) + 1)
+        at = SourcePosition(len(lines), len(lines[-1]) + 1)
         report.warn(at, "a Ctrl-Z ends the text here, so the procedures after it are left out")
 
 

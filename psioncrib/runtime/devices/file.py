@@ -8,8 +8,8 @@ from itertools import count
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.devices.channel import READ, Channel
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.files.draft import Draft
 from psioncrib.runtime.files.names import LOCAL, ROM, FileName
+from psioncrib.runtime.files.write_buffer import WriteBuffer
 from psioncrib.runtime.process import Process
 
 # A mode is one from each of the first two rows, and any from the third.
@@ -78,7 +78,9 @@ class BinaryFile(Channel):
         self._data = bytearray(process.files.read(path))
         self._at = len(self._data) if mode & 0xF == APPEND else 0
         process.files.locks.take(path, self, shared=bool(mode & SHARED))
-        self._draft = Draft(process, path, lambda: bytes(self._data)) if mode & WRITABLE else None
+        self._draft = (
+            WriteBuffer(process, path, lambda: bytes(self._data)) if mode & WRITABLE else None
+        )
 
     def perform(self, function: int, first: int, second: int) -> None:
         if function == _SET_LENGTH:

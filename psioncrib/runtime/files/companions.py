@@ -8,34 +8,34 @@ from itertools import takewhile
 from pathlib import Path
 
 from psioncrib.runtime.files.drives import Entry, entry_of, is_plain, name_on_drive, read_whole
-from psioncrib.runtime.files.names import Place
+from psioncrib.runtime.files.names import DrivePath
 
 _DEPTH, _MOST = 3, 2000
-_Found = tuple[Place, Entry, Callable[[], bytes]]
+_Found = tuple[DrivePath, Entry, Callable[[], bytes]]
 
 
 class Companions:
-    def __init__(self, search: Callable[[], Iterable[_Found]], home: Place) -> None:
+    def __init__(self, search: Callable[[], Iterable[_Found]], home: DrivePath) -> None:
         """`home` is the program's own folder among them."""
         self._search = search
         self._home = tuple(name.upper() for name in home)
 
     @classmethod
-    def on_disk(cls, folder: Path, home: Place = ()) -> "Companions":
+    def on_disk(cls, folder: Path, home: DrivePath = ()) -> "Companions":
         return cls(partial(_search_disk, folder, home), home)
 
     @classmethod
-    def listed(cls, paths: Mapping[Place, str], home: Place) -> "Companions":
+    def listed(cls, paths: Mapping[DrivePath, str], home: DrivePath) -> "Companions":
         return cls(partial(_look_at, paths), home)
 
     @classmethod
-    def in_memory(cls, files: Mapping[Place, bytes], home: Place = ()) -> "Companions":
+    def in_memory(cls, files: Mapping[DrivePath, bytes], home: DrivePath = ()) -> "Companions":
         found = [(at, Entry(False, len(data)), partial(bytes, data)) for at, data in files.items()]
         return cls(lambda: found, home)
 
     @cached_property
-    def _found(self) -> dict[Place, _Found]:
-        found: dict[Place, _Found] = {}
+    def _found(self) -> dict[DrivePath, _Found]:
+        found: dict[DrivePath, _Found] = {}
         for each in self._search():
             *folders, leaf = each[0]
             if name := name_on_drive(leaf):
@@ -43,43 +43,43 @@ class Companions:
         return found
 
     @cached_property
-    def files(self) -> dict[Place, Entry]:
+    def files(self) -> dict[DrivePath, Entry]:
         return {place: entry for place, (_, entry, _) in self._found.items()}
 
-    def read(self, place: Place) -> bytes:
+    def read(self, place: DrivePath) -> bytes:
         return self._found[place][2]()
 
-    def find(self, wanted: Place) -> Place | None:
+    def find(self, wanted: DrivePath) -> DrivePath | None:
         """Of those with the name, the one whose folders end most like the ones wanted.
 
         Then the one that is nearest to the program.
         """
 
-        def merit(place: Place) -> tuple[int, ...]:
+        def merit(place: DrivePath) -> tuple[int, ...]:
             return _alike(place[::-1], wanted[::-1]), _alike(place, self._home), -len(place)
 
         return max(self._by_name.get(wanted[-1:], ()), key=merit, default=None)
 
     @cached_property
-    def _by_name(self) -> dict[Place, list[Place]]:
-        named: dict[Place, list[Place]] = {}
+    def _by_name(self) -> dict[DrivePath, list[DrivePath]]:
+        named: dict[DrivePath, list[DrivePath]] = {}
         for place in self.files:
             named.setdefault(place[-1:], []).append(place)
         return named
 
 
-def _alike(one: Place, other: Place) -> int:
+def _alike(one: DrivePath, other: DrivePath) -> int:
     return sum(takewhile(bool, map(str.__eq__, one, other)))
 
 
-def _look_at(paths: Mapping[Place, str]) -> Iterator[_Found]:
+def _look_at(paths: Mapping[DrivePath, str]) -> Iterator[_Found]:
     for place, name in paths.items():
         with suppress(OSError):
             path = Path(name)
             yield place, Entry(False, path.stat().st_size), partial(read_whole, path)
 
 
-def _search_disk(root: Path, home: Place) -> Iterator[_Found]:
+def _search_disk(root: Path, home: DrivePath) -> Iterator[_Found]:
     """Nearest first, since the folder may be someone's whole home. Links are passed over."""
     folders, seen = list(dict.fromkeys([home, ()])), 0
     for folder in folders:

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from psioncrib.atomic import DEVICES, write_atomically
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.runtime.characters import UPPER, decode, encode
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.files.names import PART, FileName, Place
+from psioncrib.runtime.files.names import PART, DrivePath, FileName
+from psioncrib.storage.atomic import DEVICES, write_atomically
 
 if TYPE_CHECKING:
     from psioncrib.runtime.files.companions import Companions
@@ -34,21 +34,21 @@ class Entry(NamedTuple):
 class Volume(Protocol):
     """The file system checks first that a file or folder is, or is not, there."""
 
-    def entries(self, folder: Place) -> Mapping[str, Entry] | None:
+    def entries(self, folder: DrivePath) -> Mapping[str, Entry] | None:
         """None if there is no such folder."""
 
-    def read(self, place: Place) -> bytes: ...
+    def read(self, place: DrivePath) -> bytes: ...
 
-    def write(self, place: Place, data: bytes) -> None: ...
+    def write(self, place: DrivePath, data: bytes) -> None: ...
 
-    def make_folder(self, place: Place) -> None: ...
+    def make_folder(self, place: DrivePath) -> None: ...
 
-    def remove(self, place: Place) -> None: ...
+    def remove(self, place: DrivePath) -> None: ...
 
-    def rename(self, place: Place, new: Place) -> None: ...
+    def rename(self, place: DrivePath, new: DrivePath) -> None: ...
 
 
-def walk(volume: Volume, depth: int = 64, top: Place = ()) -> Iterator[tuple[Place, Entry]]:
+def walk(volume: Volume, depth: int = 64, top: DrivePath = ()) -> Iterator[tuple[DrivePath, Entry]]:
     for name, entry in sorted((volume.entries(top) or {}).items()):
         yield (*top, name), entry
         if entry.is_folder and depth > 1:
@@ -56,33 +56,33 @@ def walk(volume: Volume, depth: int = 64, top: Place = ()) -> Iterator[tuple[Pla
 
 
 class MemoryVolume:
-    def __init__(self, files: Mapping[Place, bytes] | None = None) -> None:
-        self.files: dict[Place, bytes] = dict(files or {})
+    def __init__(self, files: Mapping[DrivePath, bytes] | None = None) -> None:
+        self.files: dict[DrivePath, bytes] = dict(files or {})
         self._folders = {place[:end] for place in self.files for end in range(len(place))} | {()}
 
-    def entries(self, folder: Place) -> Mapping[str, Entry] | None:
+    def entries(self, folder: DrivePath) -> Mapping[str, Entry] | None:
         if folder not in self._folders:
             return None
         found = {place: Entry(False, len(data)) for place, data in self.files.items()}
         found |= dict.fromkeys(self._folders, Entry(True))
         return {place[-1]: each for place, each in found.items() if place and place[:-1] == folder}
 
-    def read(self, place: Place) -> bytes:
+    def read(self, place: DrivePath) -> bytes:
         return self.files[place]
 
-    def write(self, place: Place, data: bytes) -> None:
+    def write(self, place: DrivePath, data: bytes) -> None:
         self.files[place] = data
         self._folders.update(place[:end] for end in range(len(place)))
 
-    def make_folder(self, place: Place) -> None:
+    def make_folder(self, place: DrivePath) -> None:
         self._folders.add(place)
 
-    def remove(self, place: Place) -> None:
+    def remove(self, place: DrivePath) -> None:
         self.files.pop(place, None)
         self._folders.discard(place)
 
-    def rename(self, place: Place, new: Place) -> None:
-        def moved(each: Place) -> Place:
+    def rename(self, place: DrivePath, new: DrivePath) -> None:
+        def moved(each: DrivePath) -> DrivePath:
             return (*new, *each[len(place) :]) if each[: len(place)] == place else each
 
         self.files = {moved(each): data for each, data in self.files.items()}
@@ -98,38 +98,38 @@ class FolderVolume:
     def __init__(self, root: Path) -> None:
         self.root = root
 
-    def entries(self, folder: Place) -> Mapping[str, Entry] | None:
+    def entries(self, folder: DrivePath) -> Mapping[str, Entry] | None:
         with _as_opl_error(Err.READ_FAILED):
             path = self._find(folder)
             if folder and not (path and path.is_dir()):
                 return None
             return {name: entry_of(found) for name, found in _scan(path or self.root).items()}
 
-    def read(self, place: Place) -> bytes:
+    def read(self, place: DrivePath) -> bytes:
         with _as_opl_error(Err.READ_FAILED):
             return read_whole(self._existing(place))
 
-    def write(self, place: Place, data: bytes) -> None:
+    def write(self, place: DrivePath, data: bytes) -> None:
         with _as_opl_error(Err.WRITE_FAILED):
             path = self._find(place)
             if path and not os.access(path, os.W_OK):
                 raise OplError(Err.ACCESS_DENIED)
             write_atomically(path or self._new(place), data)
 
-    def make_folder(self, place: Place) -> None:
+    def make_folder(self, place: DrivePath) -> None:
         with _as_opl_error(Err.WRITE_FAILED):
             self._new(place).mkdir()
 
-    def remove(self, place: Place) -> None:
+    def remove(self, place: DrivePath) -> None:
         with _as_opl_error(Err.ACCESS_DENIED):
             path = self._existing(place)
             path.rmdir() if path.is_dir() else path.unlink()
 
-    def rename(self, place: Place, new: Place) -> None:
+    def rename(self, place: DrivePath, new: DrivePath) -> None:
         with _as_opl_error(Err.ACCESS_DENIED):
             self._existing(place).rename(self._new(new))
 
-    def _find(self, place: Place) -> Path | None:
+    def _find(self, place: DrivePath) -> Path | None:
         """Every step is taken from a listing, so no name can lead anywhere else."""
         path = self.root
         for name in place:
@@ -138,12 +138,12 @@ class FolderVolume:
             path /= found.name
         return path
 
-    def _existing(self, place: Place) -> Path:
+    def _existing(self, place: DrivePath) -> Path:
         if not place or (path := self._find(place)) is None:
             raise OplError(Err.NO_FILE)
         return path
 
-    def _new(self, place: Place) -> Path:
+    def _new(self, place: DrivePath) -> Path:
         if not place or not PART.fullmatch(place[-1]):
             raise OplError(Err.BAD_NAME)
         self.root.mkdir(parents=True, exist_ok=True)

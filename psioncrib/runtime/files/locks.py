@@ -1,12 +1,14 @@
 """Which files are open, and by whom."""
 
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.files.names import FileName, Place
+from psioncrib.runtime.files.names import DrivePath, FileName
 
 
 class FileLocks:
     def __init__(self) -> None:
-        self._owners: dict[tuple[str, Place], dict[object, bool]] = {}  # And whether each shares
+        self._owners: dict[
+            tuple[str, DrivePath], dict[object, bool]
+        ] = {}  # And whether each shares
 
     def take(self, path: FileName, owner: object, *, shared: bool = True) -> None:
         owners = self._owners.setdefault(path.key, {})

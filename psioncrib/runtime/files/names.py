@@ -15,8 +15,8 @@ _NAME = re.compile(
     rf"(\w{{3}}::)?({_PLAIN}:)?(\\(?:{PART.pattern}\\)*)?({_CHARACTER}{{0,8}})(\.{_CHARACTER}{{0,3}})?"
 )
 
-Place = tuple[str, ...]  # On a drive: each folder, and perhaps a file
-Key = tuple[str, Place]  # With that drive
+DrivePath = tuple[str, ...]  # On a drive: each folder, and perhaps a file
+Key = tuple[str, DrivePath]  # With that drive
 
 
 class FileName(NamedTuple):
@@ -36,11 +36,11 @@ class FileName(NamedTuple):
         return (self.name + self.extension).removesuffix(".")
 
     @property
-    def parent(self) -> Place:
+    def parent(self) -> DrivePath:
         return tuple(part.removesuffix(".") for part in self.folder.split("\\") if part)
 
     @property
-    def place(self) -> Place:
+    def place(self) -> DrivePath:
         return (*self.parent, self.leaf) if self.leaf else self.parent
 
     @property

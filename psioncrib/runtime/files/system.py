@@ -9,11 +9,19 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.directory import MODIFIED, Directory
 from psioncrib.runtime.files.drives import CAPACITY, OVERHEAD, Entry, Volume, walk
 from psioncrib.runtime.files.locks import FileLocks
-from psioncrib.runtime.files.names import LOCAL, ROM, FileName, Key, Place, parse_name, short_name
-from psioncrib.runtime.files.seeming import Seeming
+from psioncrib.runtime.files.names import (
+    LOCAL,
+    ROM,
+    DrivePath,
+    FileName,
+    Key,
+    parse_name,
+    short_name,
+)
+from psioncrib.runtime.files.virtual import VirtualEntries
 
 if TYPE_CHECKING:
-    from psioncrib.runtime.files.draft import Draft
+    from psioncrib.runtime.files.write_buffer import WriteBuffer
     from psioncrib.runtime.process import Process
 
 HOME = FileName(LOCAL, "M:", "\\OPD\\")
@@ -31,10 +39,10 @@ class FileSystem:
         self.directory = Directory()
         names = _SERIES_3_FOLDERS if process.machine is S3 else ()
         installed = (HOME._replace(folder=f"\\{name}\\") for name in names)
-        self._seeming = Seeming(self._drives, (HOME, *installed))
+        self._seeming = VirtualEntries(self._drives, (HOME, *installed))
         self._used: dict[str, int] = {}
         self.locks = FileLocks()
-        self.drafts: dict[Key, Draft] = {}
+        self.drafts: dict[Key, WriteBuffer] = {}
         process.closing.callback(self.save_all)
 
     def parse(self, text: bytes, related: FileName | str = "") -> FileName:
@@ -241,7 +249,7 @@ class FileSystem:
         self.check_folder(path)
         self._make_folders(path, path.parent)
 
-    def _make_folders(self, path: FileName, place: Place) -> None:
+    def _make_folders(self, path: FileName, place: DrivePath) -> None:
         volume = self._volume(path)
         for end in range(1, len(place) + 1):
             neighbours = volume.entries(place[: end - 1]) or {}

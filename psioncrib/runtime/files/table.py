@@ -6,8 +6,8 @@ from itertools import chain
 
 from psioncrib.formats import dbf
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.files.draft import Draft
 from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.files.write_buffer import WriteBuffer
 from psioncrib.runtime.memory import Value
 from psioncrib.runtime.process import Process
 
@@ -36,7 +36,7 @@ class DataTable:
                 self._others.append([])
             elif record.kind != dbf.DELETED:
                 self._others[-1].append(record)
-        self._draft: Draft | None = None
+        self._draft: WriteBuffer | None = None
         self.fields: list[bytes] = []
         # A number is assigned within the machine's buffer of records, so it lasts without an
         # UPDATE while the record stays there. This is None while the fields lie elsewhere.
@@ -52,7 +52,7 @@ class DataTable:
         return self._draft is None
 
     def allow_writing(self) -> None:
-        self._draft = Draft(self._process, self.path, self._image)
+        self._draft = WriteBuffer(self._process, self.path, self._image)
 
     def close(self) -> None:
         self._process.files.locks.release(self.path, self)
@@ -132,7 +132,7 @@ class DataTable:
         fields += map(dbf.empty_field, self.types[len(fields) : count])
         return fields
 
-    def _writable(self) -> Draft:
+    def _writable(self) -> WriteBuffer:
         if self._draft is None:
             raise OplError(Err.READ_ONLY)
         return self._draft

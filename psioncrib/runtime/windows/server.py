@@ -1,17 +1,17 @@
 """A process's drawables: their ids, their order and the memory that they take."""
 
 from psioncrib.formats.pic import MAX_BITMAP_SIZE, row_size
+from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.fonts import Font
-from psioncrib.graphics.look import Look
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.rect import Rect
 from psioncrib.machines import S3, S3A
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.process import Process
-from psioncrib.runtime.windows.backlog import Backlog
 from psioncrib.runtime.windows.cursor import Cursor
 from psioncrib.runtime.windows.drawable import Drawable, Window
 from psioncrib.runtime.windows.screen import ProgramScreen
+from psioncrib.runtime.windows.update_buffer import UpdateBuffer
 
 IDS = range(1, 9)
 _FREE_MEMORY = {S3: 180 * 1024, S3A: 420 * 1024}  # Of a 256 KB and a 512 KB machine
@@ -25,7 +25,7 @@ class WindowServer:
         self._clock = process.clock
         machine, dialect = process.machine, process.dialect
         # A Series 3 program on a 3a has the 3a's fonts, but its own default.
-        self.look = (process.setup.look or Look(machine)).on(machine, dialect.font)
+        self.look = (process.setup.look or SystemAssets(machine)).on(machine, dialect.font)
         self.fonts: dict[int, Font] = {}  # Those that were loaded
         self.status_width = 0  # Of the status window, which FONT leaves room for
         self.flush_cost = FLUSH
@@ -33,7 +33,7 @@ class WindowServer:
         self.order: list[Window] = []  # From the front
         self.drawables: dict[int, Drawable] = {}
         self.screen = ProgramScreen(process, self.order)
-        self.backlog = Backlog(process, self.screen, self.order)
+        self.backlog = UpdateBuffer(process, self.screen, self.order)
         self.cursor = Cursor(self.screen)
         self.current: Drawable
         self.current_id = self.create_window(Rect(0, 0, *dialect.size), visible=True)

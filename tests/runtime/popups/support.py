@@ -8,14 +8,14 @@ In the strips, a letter is its code in one column of pixels, and the system's pi
 from functools import cache
 from pathlib import Path
 
+from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.fonts import Font, FontSet, Style
 from psioncrib.graphics.fonts.font import Variant
 from psioncrib.graphics.fonts.typeface import Typeface
-from psioncrib.graphics.look import Look
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Plane
 from psioncrib.graphics.rect import Rect
-from psioncrib.graphics.rom_look import RomLook
+from psioncrib.graphics.rom_assets import RomLook
 from psioncrib.graphics.system_pictures import SYSTEM_PICTURES
 from psioncrib.keys import Code
 from psioncrib.machines import MACHINES, S3A
@@ -49,7 +49,7 @@ def coded_look(machine):
     pictures = {
         each[:2]: Picture.blank(*each.size, grey=each.planes > 1) for each in SYSTEM_PICTURES
     }
-    return Look(MACHINES[machine], RomLook(machine, fonts, pictures, {}, {}))
+    return SystemAssets(MACHINES[machine], RomLook(machine, fonts, pictures, {}, {}))
 
 
 def watched(program, keys, machine, look_at, **more):

@@ -6,7 +6,6 @@ from dataclasses import asdict
 
 import numpy as np
 
-from psioncrib.atomic import write_atomically
 from psioncrib.cribbage.hands import HOLDINGS
 from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.strategy.build import habits as throwing
@@ -16,6 +15,7 @@ from psioncrib.cribbage.strategy.build.policy import Beliefs, reachable, solve
 from psioncrib.cribbage.strategy.build.selfplay import meet, net_points, peg_all
 from psioncrib.cribbage.strategy.positions import Piles, Policy
 from psioncrib.cribbage.strategy.tables import FOLDER, VERSION, Board, Habits, Pegging
+from psioncrib.storage.atomic import write_atomically
 
 ROUNDS = 6
 

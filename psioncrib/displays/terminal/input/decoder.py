@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from psioncrib.displays.monitor import Happening, Redraw
+from psioncrib.displays.monitor import InputEvent, Redraw
 from psioncrib.displays.terminal.input.port import Signal
 from psioncrib.displays.terminal.input.releases import Releases
 from psioncrib.keys import Code, Key, Modifier
@@ -27,7 +27,7 @@ class Reply:
     text: str
 
 
-Token = Happening | Press | Reply | Signal
+Token = InputEvent | Press | Reply | Signal
 
 _CONTROLS: dict[str, Token] = {
     **dict.fromkeys("\r\n", Key(Code.ENTER)),

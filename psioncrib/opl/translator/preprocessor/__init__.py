@@ -7,7 +7,7 @@ from functools import partial
 
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import MAX_FILE_SIZE
-from psioncrib.opl.syntax import Place
+from psioncrib.opl.syntax import SourcePosition
 from psioncrib.opl.translator.diagnostics import Origin, Report
 from psioncrib.opl.translator.preprocessor.conditions import is_true
 from psioncrib.opl.translator.preprocessor.macros import NAME, DirectiveError, Macros
@@ -51,7 +51,7 @@ def preprocess(
 
 @dataclass
 class _Condition:
-    at: Place
+    at: SourcePosition
     taking: bool
     taken: bool  # Whether no later branch is wanted
     had_else: bool = False
@@ -88,8 +88,10 @@ class _Preprocessor:
         for condition in conditions:
             self.report.error(condition.at, "this has no #endif")
 
-    def _without_comments(self, lines: list[str], file: str) -> Iterator[tuple[Place, str]]:
-        opened: Place | None = None
+    def _without_comments(
+        self, lines: list[str], file: str
+    ) -> Iterator[tuple[SourcePosition, str]]:
+        opened: SourcePosition | None = None
         for number, line in _joined(lines):
             self._seen.append(line)
             self._seen_origins.append(Origin(file, number))
@@ -98,23 +100,25 @@ class _Preprocessor:
             if row > 4 * MAX_LINES or self._size > MAX_FILE_SIZE:
                 raise PsioncribError("too long, with the files that it includes")
             if len(line) > _MAX_RAW_LINE:
-                self.report.error(Place(row, 1), f"this line has {len(line):,} characters")
+                self.report.error(SourcePosition(row, 1), f"this line has {len(line):,} characters")
                 continue
             kept, at = "", 0
             while opened or (start := _comment_start(line, at)) >= 0:
                 if not opened:
                     kept += line[at:start] + " "
-                    opened, at = Place(row, start + 1), start + 2
+                    opened, at = SourcePosition(row, start + 1), start + 2
                 if (end := line.find("*/", at)) < 0:
                     at = len(line)
                     break
                 opened, at = None, end + 2
-            yield Place(row, len(line) - len(line.lstrip()) + 1), kept + line[at:]
+            yield SourcePosition(row, len(line) - len(line.lstrip()) + 1), kept + line[at:]
         if opened:
             self.report.error(opened, "this comment has no */")
             self.report.check()
 
-    def _condition(self, word: str, rest: str, conditions: list[_Condition], at: Place) -> bool:
+    def _condition(
+        self, word: str, rest: str, conditions: list[_Condition], at: SourcePosition
+    ) -> bool:
         """False if the directive is of another kind."""
         if word in _OPENERS:
             conditions.append(_Condition(at, False, taken=not _taking(conditions)))
@@ -134,7 +138,7 @@ class _Preprocessor:
             condition.taking = condition.taken = self._test(word, rest, at)
         return True
 
-    def _test(self, word: str, rest: str, at: Place) -> bool:
+    def _test(self, word: str, rest: str, at: SourcePosition) -> bool:
         if word == "else":
             return True
         if word in ("ifdef", "ifndef"):

@@ -9,7 +9,7 @@ from psioncrib.runtime.windows.screen import ProgramScreen
 _MOST = 24  # Changes. The machine's buffer holds from 15 to 29, by their kind.
 
 
-class Backlog:
+class UpdateBuffer:
     """Changes are made at once, and the screen shows copies of the windows from before them."""
 
     def __init__(self, process: Process, screen: ProgramScreen, windows: Sequence[Window]) -> None:

@@ -11,10 +11,10 @@ from psioncrib.graphics.system_pictures import SIGNS
 from psioncrib.machines import MACHINES, Machine
 
 if TYPE_CHECKING:
-    from psioncrib.graphics.rom_look import RomLook
+    from psioncrib.graphics.rom_assets import RomLook
 
 
-class Look:
+class SystemAssets:
     """Ours, unless `load_rom` made it. A ROM gives what it has, whichever machine is shown."""
 
     def __init__(
@@ -28,9 +28,9 @@ class Look:
         # The id that gLOADFONT gives for each of the 3a's font files
         self.font_files = own_rom.font_files if own_rom else FONT_FILES if machine.grey else {}
 
-    def on(self, machine: Machine, default_font: int = 0) -> "Look":
+    def on(self, machine: Machine, default_font: int = 0) -> "SystemAssets":
         """The same ROM on another machine. A Series 3 program on a 3a has `default_font` 1."""
-        return Look(machine, self._rom, default_font)
+        return SystemAssets(machine, self._rom, default_font)
 
     def picture(self, name: str) -> Picture:
         """One of `SYSTEM_PICTURES` or `SIGNS`, or else KeyError. Copy it before drawing on it."""
@@ -40,9 +40,9 @@ class Look:
         return found or own_picture(self.machine.name, name)
 
 
-def load_rom(path: str | Path, machine: Machine | None = None) -> Look:
+def load_rom(path: str | Path, machine: Machine | None = None) -> SystemAssets:
     """Shown on `machine`, or else on the ROM's own. Errors name the file."""
-    from psioncrib.graphics.rom_look import read_rom_look  # construct is slow to import.
+    from psioncrib.graphics.rom_assets import read_rom_look  # construct is slow to import.
 
     rom = read_rom_look(Path(path))
-    return Look(machine or MACHINES[rom.machine], rom)
+    return SystemAssets(machine or MACHINES[rom.machine], rom)

@@ -3,9 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from psioncrib.archive.exports import as_csv, as_wav
-from psioncrib.archive.texts import passage_lines, passages, string_lines
-from psioncrib.archive.trial import Trial
+from psioncrib.catalogue.preview import PreviewRun
 from psioncrib.formats import wve
 from psioncrib.formats.common import counted
 from psioncrib.formats.datasheet import datasheet
@@ -22,6 +20,8 @@ from psioncrib.graphics.png import to_png
 from psioncrib.machines import S3, S3A
 from psioncrib.opl.decompiler import Decompilation, decompile_module
 from psioncrib.opl.inspect.dialogs import FoundDialog
+from psioncrib.toolchain.exports import as_csv, as_wav
+from psioncrib.toolchain.texts import passage_lines, passages, string_lines
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Listed:
     summary: str = ""
     png: bytes = b""
     passages: list[FoundDialog] = field(default_factory=list)
-    trial: Trial | None = None
+    trial: PreviewRun | None = None
     problems: list[str] = field(default_factory=list)
     made: list[PurePath] = field(default_factory=list)  # In the output folder
 
@@ -79,7 +79,7 @@ def _add_program(made: Conversion, file: ObjectFile | NativeProgram) -> None:
     _add_text(made, file)
     if isinstance(file, NativeProgram):
         listed.summary = "8086 code"
-        listed.trial = Trial("Not run: only OPL programs can be.")
+        listed.trial = PreviewRun("Not run: only OPL programs can be.")
         return
     listed.name = file.app.name if file.app else listed.name
     listed.summary = (S3A if file.series_3a else S3).title

@@ -34,7 +34,7 @@ def write_atomically(path: Path, data: bytes, *, durable: bool = False) -> None:
         raise PsioncribError(f"{path}: cannot write: {os_reason(error)}") from error
 
 
-def patiently(action: Callable[[], T]) -> T:
+def retry_if_locked(action: Callable[[], T]) -> T:
     """Try for a second or two: Windows cannot move or delete a file that a scanner has open."""
     for pause in _PAUSES:
         try:
@@ -56,8 +56,8 @@ def _replace(path: Path, data: bytes, durable: bool) -> None:
                 os.fsync(file.fileno())
         with contextlib.suppress(OSError):
             draft.chmod(stat.S_IMODE(path.stat().st_mode))
-        patiently(lambda: draft.replace(path))
+        retry_if_locked(lambda: draft.replace(path))
     except BaseException:
         with contextlib.suppress(OSError):
-            patiently(draft.unlink)
+            retry_if_locked(draft.unlink)
         raise

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from psioncrib.runtime.files.drives import Drives, Entry
-from psioncrib.runtime.files.names import ROM, FileName, Key, Place
+from psioncrib.runtime.files.names import ROM, DrivePath, FileName, Key
 
 _MAX_IMPLIED = 100
 
 
-class Seeming:
+class VirtualEntries:
     """Such a folder is made when something is put in it."""
 
     def __init__(self, drives: Drives, installed: Iterable[FileName]) -> None:
@@ -17,7 +17,7 @@ class Seeming:
         self.placed = {path.key: data for path, data in drives.placed.items()}
         self.folders: set[Key] = set()
         self.unmade: set[Key] = set()  # Those of them that MKDIR takes for missing
-        self._gone: set[Place] = set()  # Companions that the program has deleted
+        self._gone: set[DrivePath] = set()  # Companions that the program has deleted
         for path in (*installed, *drives.placed):
             self.folders |= _folders_above(path)
 
@@ -33,7 +33,7 @@ class Seeming:
         found |= dict.fromkeys(self.folders, Entry(True))
         return {at[-1]: each for (drive, at), each in found.items() if (drive, at[:-1]) == here}
 
-    def companion(self, path: FileName) -> Place | None:
+    def companion(self, path: FileName) -> DrivePath | None:
         companions = self._drives.companions
         found = companions.find(path.place) if companions and path.node != ROM else None
         if not found or found in self._gone:

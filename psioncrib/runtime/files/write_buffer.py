@@ -9,7 +9,7 @@ from psioncrib.runtime.process import Process
 _SAVE_AFTER = 1.0  # Seconds
 
 
-class Draft:
+class WriteBuffer:
     """It is always written whole, so a kill leaves no half of it.
 
     `image` gives its content. That is saved soon after each change, and when it is closed.

@@ -6,22 +6,24 @@ from psioncrib.errors import PsioncribError
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.graphics.png import to_png
 from psioncrib.host.script import Script
+from psioncrib.launch.scripted import ScriptedRun, memory_drives, usual_path
 from psioncrib.runtime.files.companions import Companions
 from psioncrib.runtime.files.drives import Drives
 from psioncrib.runtime.files.names import short_name
-from psioncrib.scripted import ScriptedRun, memory_drives, usual_path
 
 
-class Trial(NamedTuple):
+class PreviewRun(NamedTuple):
     outcome: str
     failed: bool = False
     png: bytes = b""  # None of a blank screen
     notes: tuple[str, ...] = ()
 
 
-def try_out(module: ObjectFile, name: str, companions: Companions, script: Script) -> Trial:
+def try_out(module: ObjectFile, name: str, companions: Companions, script: Script) -> PreviewRun:
     if any(first.parameters for first in module.procedures[:1]):
-        return Trial("Not run: its first procedure takes arguments, so it is for another to load.")
+        return PreviewRun(
+            "Not run: its first procedure takes arguments, so it is for another to load."
+        )
     notes: list[str] = []
     path = usual_path(module, "").with_leaf(short_name(name))
     try:
@@ -30,9 +32,11 @@ def try_out(module: ObjectFile, name: str, companions: Companions, script: Scrip
         failure = run.process.run()
         picture = run.picture()
     except PsioncribError as error:
-        return Trial(f"Not run: {error}.", failed=True)
+        return PreviewRun(f"Not run: {error}.", failed=True)
     except Exception as error:  # The rest of what is made of the file is still good.
-        return Trial(f"Stopped by a fault in psioncrib, not in the file: {error!r}", failed=True)
+        return PreviewRun(
+            f"Stopped by a fault in psioncrib, not in the file: {error!r}", failed=True
+        )
     if failure:
         outcome = f"Stopped: {failure.summary}."
     elif run.host.closed:
@@ -40,5 +44,5 @@ def try_out(module: ObjectFile, name: str, companions: Companions, script: Scrip
     else:
         outcome = f"Ended by itself after {run.host.now():.1f} s."
     if not any(map(any, picture.inks())):
-        return Trial(f"{outcome} Its screen was blank.", bool(failure), b"", tuple(notes))
-    return Trial(outcome, bool(failure), to_png(picture), tuple(notes))
+        return PreviewRun(f"{outcome} Its screen was blank.", bool(failure), b"", tuple(notes))
+    return PreviewRun(outcome, bool(failure), to_png(picture), tuple(notes))

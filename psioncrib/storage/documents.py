@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, TypeVar
 
-from psioncrib.atomic import write_atomically
 from psioncrib.errors import PsioncribError, os_reason
+from psioncrib.storage.atomic import write_atomically
 
 NEWEST = {"game": 2}  # Every other kind has only version 1.
 LARGEST = 1_000_000  # Bytes; a whole game takes about 3,000

@@ -15,7 +15,7 @@ from psioncrib.runtime.process import Process, Setup
 START = datetime(1994, 6, 1, 10)
 
 
-class Paper:
+class CapturedOutput:
     """A teletype that keeps what is printed."""
 
     echoes = False

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from psioncrib.archive.converting import Listed
 from psioncrib.archive.packages import Packages
+from psioncrib.catalogue.converting import Listed
 from psioncrib.formats.common import counted
 from psioncrib.opl.inspect.dialogs import FoundDialog
 from psioncrib.printable import printable

@@ -1,0 +1,1 @@
+"""The website that `extract` makes of an archive."""

@@ -1,0 +1,1 @@
+"""Starts a program: its package, drives and host become a process."""

@@ -1,0 +1,1 @@
+"""Builds, decompiles and converts to files: the names of outputs, and what may be replaced."""
