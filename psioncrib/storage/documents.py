@@ -1,26 +1,87 @@
-"""Stored files: JSON objects that say what they are, and in which version of the format."""
+"""Stored files: JSON objects that state their kind and the version of their format.
+
+A caller describes the content as a `msgspec.Struct`, and msgspec checks it. The text itself goes
+through the standard library, because a stored path may hold lone surrogates, which msgspec refuses.
+"""
 
 import json
+import os
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgspec
+
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.storage.atomic import write_atomically
 
-NEWEST = {"game": 2}  # Every other kind has only version 1.
-LARGEST = 1_000_000  # Bytes; a whole game takes about 3,000
+NEWEST = {"game": 2}  # The newest version of each kind. Every other kind has only version 1.
+LARGEST = 1_000_000  # The size limit in bytes. A whole game takes about 3,000.
+_LONGEST_CAUSE = 150  # msgspec quotes a bad value in full, so its message is cut to this length.
 
 Document = dict[str, Any]
 T = TypeVar("T")
 
 
 class StoredFileError(PsioncribError):
-    """A stored file cannot be used. It must then be left as it is."""
+    """A stored file cannot be used. The caller must leave it as it is."""
 
 
 class NewerFileError(StoredFileError):
-    """It is not damaged, but a later version wrote it."""
+    """A stored file is not damaged, but a later release wrote it."""
+
+
+class _Header(msgspec.Struct):
+    version: int
+
+
+def load(path: Path, kind: str, model: type[T]) -> T:
+    """Return the file's content as a `model`, or raise `StoredFileError`.
+
+    Unknown keys are ignored. A model's `__post_init__` may raise ValueError for further damage.
+    """
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST + 1)
+        return msgspec.convert(_parse(data, kind), model)
+    except OSError as error:
+        raise StoredFileError(f"{path}: {os_reason(error)}") from error
+    except StoredFileError as error:
+        raise type(error)(f"{path}: {error}") from error
+    except (ValueError, msgspec.ValidationError) as error:
+        raise StoredFileError(f"{path}: damaged: {str(error)[:_LONGEST_CAUSE]}") from error
+
+
+def load_or_none(path: Path, kind: str, model: type[T]) -> T | None:
+    """Return what `load` would, or None if the file is missing, unusable, or a pipe or device."""
+    try:
+        require_ordinary(path)
+        return load(path, kind, model)
+    except StoredFileError:
+        return None
+
+
+def save(path: Path, kind: str, content: object, *, durable: bool = True) -> bytes:
+    """Write a Struct or dict atomically, making its folder if need be, and return the bytes.
+
+    The file is of version 1, unless the content has a `version` of its own.
+    """
+    document = {"format": f"psioncrib {kind}", "version": 1, **msgspec.to_builtins(content)}
+    data = json.dumps(document, indent=1).encode() + b"\n"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, data, durable=durable)
+    return data
+
+
+def exists(path: Path) -> bool:
+    """Return False, where `Path.exists` would raise, if the folder is closed to us."""
+    return os.path.exists(path)  # noqa: PTH110
+
+
+def require_ordinary(path: Path) -> None:
+    """Refuse a pipe or a device, because opening one could wait for ever."""
+    if exists(path) and not path.is_file():
+        raise StoredFileError(f"{path}: not an ordinary file")
 
 
 def read(path: Path, kind: str, interpret: Callable[[Document], T]) -> T:
@@ -82,6 +143,7 @@ def choice(document: Document, name: str, options: Collection[str]) -> str:
 
 
 def _parse(data: bytes, kind: str) -> Document:
+    """Return the JSON object in `data`, after checking its kind and version."""
     foreign = StoredFileError(f"not a psioncrib {kind} file")
     if not data.strip():
         raise StoredFileError("the file is empty")
@@ -95,7 +157,7 @@ def _parse(data: bytes, kind: str) -> Document:
         raise foreign from None
     if not isinstance(document, dict) or document.get("format") != f"psioncrib {kind}":
         raise foreign
-    version = field(document, "version", int)
+    version = msgspec.convert(document, _Header).version
     if version > NEWEST.get(kind, 1):
         raise NewerFileError(f"written by a newer psioncrib (format {version}); upgrade to open it")
     if version < 1:
