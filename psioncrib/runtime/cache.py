@@ -3,8 +3,8 @@
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.codegen.costs import CACHED_CALL
 from psioncrib.runtime.codegen.frames import loading_cost
+from psioncrib.runtime.core.memory import CACHE_INDEX, Value
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.memory import CACHE_INDEX, Value
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.units import Function, Unit
 

@@ -11,9 +11,9 @@ from psioncrib.opl.opcodes import SUFFIXES, TYPES
 from psioncrib.runtime.characters import UPPER, decode
 from psioncrib.runtime.codegen import compile_procedure
 from psioncrib.runtime.codegen.frames import Binding, binding, variable_key
+from psioncrib.runtime.core.memory import Value
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import FileName
-from psioncrib.runtime.memory import Value
 from psioncrib.runtime.units import Function, Module, Site, Unit
 
 if TYPE_CHECKING:
@@ -38,7 +38,6 @@ class Modules:
         self._read = lru_cache(2 * MAX_MODULES)(_read_module)
         self._compiled = 0
         self.globals: dict[str, Binding | None] = {}  # The nearest of each name and shape
-        self.depth = 0  # Of calls, while they are traced
         self.wrap: Callable[[Unit, Function], Function] | None = None  # For the cache
 
     def start(self) -> None:
@@ -46,7 +45,8 @@ class Modules:
         self._check_version(module.file)
         self._process.files.locks.take(module.path, self)
         procedure = module.file.procedures[0]
-        self._stand_in_for(procedure.externals)
+        if not self._process.setup.strict:
+            self._stand_in_for(procedure.externals)
         if procedure.parameters:
             raise OplError(Err.ARGUMENT_COUNT, detail=f"{procedure.name}: comes first, so runs")
         self._function(self._unit(module, procedure))(2)
@@ -147,14 +147,14 @@ class Modules:
             shown = (f'"{decode(each)}"' if isinstance(each, bytes) else each for each in arguments)
             listed = f"({','.join(map(str, shown))})" if arguments else ""
             self._process.trace(f"{unit.title}:{listed}")
-            self.depth += 1
+            self._process.log.depth += 1
             try:
                 return function(stack, *arguments)
             except OplError as error:
                 self._process.trace(f"error {error.code}")
                 raise
             finally:
-                self.depth -= 1
+                self._process.log.depth -= 1
 
         return call
 
@@ -180,7 +180,10 @@ class Modules:
         if externals:
             names = ", ".join(map(_spelt, externals[:8]))
             more = ", ..." * (len(externals) > 8)
-            self._process.note(f"no caller supplies {names}{more}: starting from zero")
+            self._process.note(
+                f"no caller supplies {names}{more}: starting from zero. "
+                "A real machine would stop here, and only built programs get this allowance"
+            )
 
 
 def _spelt(external: External) -> str:

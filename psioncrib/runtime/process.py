@@ -4,27 +4,30 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Protocol, TypeVar, cast
 
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.keys import Key
 from psioncrib.machines import S3, S3A, Machine
-from psioncrib.runtime import memory
 from psioncrib.runtime.characters import encode
-from psioncrib.runtime.clock import Clock
+from psioncrib.runtime.core import memory
+from psioncrib.runtime.core.clock import Clock
+from psioncrib.runtime.core.heap import Heap
+from psioncrib.runtime.core.keyboard import COMMAND, Keyboard
+from psioncrib.runtime.core.log import Log
 from psioncrib.runtime.errors import OplError, PanicError, Stop
 from psioncrib.runtime.failure import Failure
 from psioncrib.runtime.files.drives import Drives
 from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.files.system import FileSystem
-from psioncrib.runtime.heap import Heap
-from psioncrib.runtime.keyboard import COMMAND, Keyboard
 from psioncrib.runtime.modules import Modules
 from psioncrib.runtime.sound import Speaker
 from psioncrib.ui.program import Host, HostClosed
 
 if TYPE_CHECKING:
     from psioncrib.graphics.assets import SystemAssets
+    from psioncrib.runtime.files.data import DataFiles
 
 _Part = TypeVar("_Part")
 _FIRST_FRAME = {S3: 0x1D4E, S3A: 0x1E7C}
@@ -32,7 +35,6 @@ _SERVER_VERSION = {S3: 0x11, S3A: 0x42}
 _SLOWNESS = {S3: 2.08, S3A: 1.0}
 _PYTHON_DEPTH = 5000  # OPL's stack has room for 1,024 calls, and each may be wrapped twice.
 _HELP_HANDLE = 0x1CEC
-_MAX_NOTES, _MAX_INDENT = 50, 20
 
 
 class Teletype(Protocol):
@@ -58,6 +60,8 @@ class Setup:
     trace: Callable[[str], None] | None = None
     teletype: Teletype | None = None
     error_screen: bool = True  # Whether an error that is not handled is shown until Esc
+    # Whether to refuse all that a real machine refuses. Set it for source that we translated.
+    strict: bool = False
     speaker: Speaker | None = None
     # Gives the keys in the host's stead. It is as `Host.wait`, but asked only when one is wanted.
     key_source: Callable[[float | None], Key | None] | None = None
@@ -74,12 +78,15 @@ class Process:
         self.err = 0
         self.closing = ExitStack()  # For what must be done however the program ends
         self._parts: dict[object, object] = {Process: self}
-        self._notes: set[str] = set()
+        self.log = Log(setup.note, setup.trace)
+        self.note, self.trace = self.log.note, self.log.trace
         self.memory = memory.Memory()
         self.heap = Heap(self.memory, _FIRST_FRAME[self.machine])
         self.keyboard = Keyboard(self)
         self.clock = Clock(self.host, _SLOWNESS[self.machine], self.keyboard.press)
-        self.files = FileSystem(self)
+        rom_files = setup.look.on(self.machine).files if setup.look else None
+        self.files = FileSystem(setup.drives, self.machine, self.clock, self.log, rom_files)
+        self.closing.callback(self.files.save_all)
         self.modules = Modules(self)
         self.command_line = self._command_line()
         self._lay_out_memory()
@@ -90,15 +97,11 @@ class Process:
             self._parts[kind] = kind(self)
         return cast("_Part", self._parts[kind])
 
-    def note(self, message: str) -> None:
-        """Tell the user, once, of something that the program wanted and cannot have."""
-        if message not in self._notes and len(self._notes) < _MAX_NOTES:
-            self._notes.add(message)
-            self.setup.note(message)
+    @cached_property
+    def data_files(self) -> "DataFiles":
+        from psioncrib.runtime.files.data import DataFiles
 
-    def trace(self, message: str) -> None:
-        if self.setup.trace:
-            self.setup.trace("  " * min(self.modules.depth, _MAX_INDENT) + message)
+        return DataFiles(self.files, self.heap)
 
     def ask_to_quit(self) -> bool:
         """Send the System screen's message to quit, if this program is one that would get it."""

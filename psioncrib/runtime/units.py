@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.procedure import Procedure
+from psioncrib.runtime.core.memory import Value
 from psioncrib.runtime.files.names import FileName
-from psioncrib.runtime.memory import Value
 
 UNIT = "unit"  # The global by which generated code can be known in a traceback
 

@@ -22,8 +22,8 @@ from psioncrib.runtime.codegen.values import (
     Term,
     whole,
 )
+from psioncrib.runtime.core.memory import CALCULATOR
 from psioncrib.runtime.errors import Err
-from psioncrib.runtime.memory import CALCULATOR
 
 if TYPE_CHECKING:
     from psioncrib.runtime.process import Process
@@ -114,9 +114,7 @@ class BlockCoder:
             view = self._names.of(self._process.memory.view("real", address))
             return Referent("real", f"{view}[0]", f"{address:d}")
         if family.endswith("field"):
-            from psioncrib.runtime.files.data import DataFiles
-
-            files = self._names.of(self._process.part(DataFiles))
+            files = self._names.of(self._process.data_files)
             field = f"{files}.field({number:d}, {stack.pop('str').text}, '{type_}')"
             return Referent(type_, field=stack.temporary(field))
         index = stack.pop("int") if family.endswith("el") else None

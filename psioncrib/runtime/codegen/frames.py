@@ -10,9 +10,9 @@ from psioncrib.opl.frame import SLOT_SIZE, first_slot, lead
 from psioncrib.opl.opcodes import SIZES, TYPES
 from psioncrib.runtime.codegen.costs import LOADING, LOADING_A_BYTE
 from psioncrib.runtime.codegen.values import DamageError, Line, Namespace, Referent, Stack, Term
+from psioncrib.runtime.core.heap import cell_size
+from psioncrib.runtime.core.memory import Memory
 from psioncrib.runtime.errors import Err
-from psioncrib.runtime.heap import cell_size
-from psioncrib.runtime.memory import Memory
 
 if TYPE_CHECKING:
     from psioncrib.runtime.process import Process

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from psioncrib.opl.opcodes import Opcode
-from psioncrib.runtime.arithmetic import PERCENTAGES
 from psioncrib.runtime.codegen.values import RANGES, Namespace, Stack, Term, whole
 from psioncrib.runtime.errors import Err
+from psioncrib.runtime.numeric.arithmetic import PERCENTAGES
 
 _COMPARISONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
 FAMILIES = {*_COMPARISONS, *"add sub mul div pow neg AND OR NOT pct cast".split()}  # noqa: SIM905

@@ -5,9 +5,9 @@ from math import trunc
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
 from psioncrib.opl.opcodes import SIZES, TYPES
-from psioncrib.runtime import arithmetic, functions
+from psioncrib.runtime.core.memory import Slot
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.memory import Slot
+from psioncrib.runtime.numeric import arithmetic, functions
 from psioncrib.runtime.units import Frame
 
 if TYPE_CHECKING:

@@ -79,7 +79,7 @@ class BinaryFile(Channel):
         self._at = len(self._data) if mode & 0xF == APPEND else 0
         process.files.locks.take(path, self, shared=bool(mode & SHARED))
         self._draft = (
-            WriteBuffer(process, path, lambda: bytes(self._data)) if mode & WRITABLE else None
+            WriteBuffer(process.files, path, lambda: bytes(self._data)) if mode & WRITABLE else None
         )
 
     def perform(self, function: int, first: int, second: int) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from psioncrib.formats import wve
 from psioncrib.formats.common import FormatError
-from psioncrib.runtime.clock import TICK
+from psioncrib.runtime.core.clock import TICK
 from psioncrib.runtime.devices.channel import Channel, Delay, Finish
 from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.process import Process

@@ -4,18 +4,19 @@ from psioncrib.formats import dbf
 from psioncrib.formats.common import FormatError
 from psioncrib.opl.opcodes import TYPES, type_of
 from psioncrib.runtime.characters import decode
+from psioncrib.runtime.core.heap import Heap
+from psioncrib.runtime.core.memory import Value
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.files.system import FileSystem
 from psioncrib.runtime.files.table import BUFFER, DataTable
-from psioncrib.runtime.memory import Value
-from psioncrib.runtime.process import Process
 
 EXTENSION = ".ODB"
 
 
-def read_data(process: Process, path: FileName) -> dbf.DataFile:
+def read_data(files: FileSystem, path: FileName) -> dbf.DataFile:
     try:
-        file = dbf.read_data_file(process.files.read(path))
+        file = dbf.read_data_file(files.read(path))
     except FormatError as error:
         raise OplError(Err.WRONG_FILE_TYPE, detail=f"{path}: {error}") from error
     if file.damage:
@@ -41,8 +42,9 @@ class RecordField:
 
 
 class DataFiles:
-    def __init__(self, process: Process) -> None:
-        self.process = process
+    def __init__(self, files: FileSystem, heap: Heap) -> None:
+        self.files = files
+        self._heap = heap
         self.tables: dict[int, DataTable] = {}
         self.buffers: dict[int, int] = {}  # Heap cells, for those that ODBINFO has shown
         self._current = 0
@@ -63,24 +65,24 @@ class DataFiles:
 
     def open(self, letter: int, names: tuple[str, ...], name: bytes, mode: str) -> None:
         """`mode` is "create", "write" or "read"."""
-        files = self.process.files
+        files = self.files
         if letter in self.tables:
             raise OplError(Err.ALREADY_OPEN)
         path = files.parse(name, EXTENSION)
         types = bytes(TYPES.index(type_of(each)) for each in names)
         if mode == "create":
             files.check_new(path)
-            file = dbf.DataFile(version=self.process.machine.version, types=types)
+            file = dbf.DataFile(version=files.machine.version, types=types)
             files.write(path, dbf.build_data_file(file))
         else:
             if mode == "write":
                 files.check_writable(path)
-            file = read_data(self.process, path)
+            file = read_data(files, path)
         if types[: len(file.types)] != file.types[: len(types)]:
             raise OplError(Err.ARGUMENTS, detail=f"{path} has fields of other types")
         if len(types) > len(file.types):
             raise OplError(Err.NO_FIELD, detail=f"{path} has fewer fields")
-        table = DataTable(self.process, path, file, names)
+        table = DataTable(files, path, file, names)
         files.locks.take(path, table, shared=mode == "read")
         if mode != "read":
             table.allow_writing()
@@ -89,7 +91,7 @@ class DataFiles:
     def buffer(self, letter: int) -> int:
         """Its address, which also serves as the file's handle."""
         if letter not in self.buffers:
-            if not (address := self.process.heap.allocate(BUFFER)):
+            if not (address := self._heap.allocate(BUFFER)):
                 raise OplError(Err.NO_MEMORY)
             self.buffers[letter] = address
         return self.buffers[letter]
@@ -97,7 +99,7 @@ class DataFiles:
     def close(self) -> None:
         table = self.table
         del self.tables[self._current]
-        self.process.heap.free(self.buffers.pop(self._current, 0))
+        self._heap.free(self.buffers.pop(self._current, 0))
         self._current = min(self.tables, default=0)
         table.close()
 

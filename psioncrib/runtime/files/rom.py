@@ -4,9 +4,8 @@ import math
 
 from psioncrib.formats import wve
 from psioncrib.graphics.fonts.fontset import FONT_FILES
-from psioncrib.machines import S3
+from psioncrib.machines import Machine
 from psioncrib.runtime.files.drives import MemoryVolume
-from psioncrib.runtime.process import Process
 
 # The alarms are as long as Psion's: samples, ticks of silence and repeats. The tunes are ours.
 _ALARMS = {
@@ -17,10 +16,9 @@ _ALARMS = {
 _MARKER = "XADD.DYL"  # Programs look for it to tell a 3a from a Series 3.
 
 
-def rom_volume(process: Process) -> MemoryVolume:
-    look = process.setup.look
-    files = look.on(process.machine).files if look else {}
-    if not files and process.machine is not S3:
+def rom_volume(machine: Machine, files: dict[str, bytes]) -> MemoryVolume:
+    """Return a volume of the ROM's `files`, or of our stand-ins if there are none."""
+    if not files and machine.has_rom_media_files:
         files = dict.fromkeys([_MARKER, *FONT_FILES], b"")
         files |= {name: _alarm(*alarm) for name, alarm in _ALARMS.items()}
     return MemoryVolume({(name,): data for name, data in files.items()})

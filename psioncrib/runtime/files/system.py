@@ -1,13 +1,17 @@
 """Files by their full names: the machine's rules and errors, on top of the drives."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from functools import cache
+from typing import Protocol
 
 from psioncrib.formats.objectfile import AppRecord
-from psioncrib.machines import S3
+from psioncrib.machines import Machine
 from psioncrib.runtime.characters import encode
+from psioncrib.runtime.core.clock import Clock
+from psioncrib.runtime.core.log import Log
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.directory import MODIFIED, Directory
-from psioncrib.runtime.files.drives import CAPACITY, OVERHEAD, Entry, Volume, walk
+from psioncrib.runtime.files.drives import CAPACITY, OVERHEAD, Drives, Entry, Volume, walk
 from psioncrib.runtime.files.locks import FileLocks
 from psioncrib.runtime.files.names import (
     LOCAL,
@@ -20,30 +24,44 @@ from psioncrib.runtime.files.names import (
 )
 from psioncrib.runtime.files.virtual import VirtualEntries
 
-if TYPE_CHECKING:
-    from psioncrib.runtime.files.write_buffer import WriteBuffer
-    from psioncrib.runtime.process import Process
-
 HOME = FileName(LOCAL, "M:", "\\OPD\\")
 _SLOTS = "ABC"  # Those that are there but may be empty
-_SERIES_3_FOLDERS = "AGN", "DAT", "WLD", "WRD"  # A new one has these too.
+
+
+class UnsavedFile(Protocol):
+    """What the file system needs of a `WriteBuffer`."""
+
+    size: int
+    image: Callable[[], bytes]
+
+    def save_or_tell(self) -> None: ...
 
 
 class FileSystem:
     """A path that is given here has come from `parse`. Faults are raised as `OplError`."""
 
-    def __init__(self, process: "Process") -> None:
-        self._process = process
-        self._drives = process.setup.drives
+    def __init__(
+        self,
+        drives: Drives,
+        machine: Machine,
+        clock: Clock,
+        log: Log,
+        rom_files: dict[str, bytes] | None = None,
+    ) -> None:
+        """`rom_files` is None unless the user gave a ROM. Call `save_all` when the run ends."""
+        self._drives = drives
+        self.machine = machine
+        self.clock = clock
+        self.log = log
+        self._rom_files = rom_files
+        self._rom = cache(self._open_rom)
         self.current = HOME
         self.directory = Directory()
-        names = _SERIES_3_FOLDERS if process.machine is S3 else ()
-        installed = (HOME._replace(folder=f"\\{name}\\") for name in names)
+        installed = (HOME._replace(folder=f"\\{name}\\") for name in machine.factory_folders)
         self._seeming = VirtualEntries(self._drives, (HOME, *installed))
         self._used: dict[str, int] = {}
         self.locks = FileLocks()
-        self.drafts: dict[Key, WriteBuffer] = {}
-        process.closing.callback(self.save_all)
+        self.drafts: dict[Key, UnsavedFile] = {}
 
     def parse(self, text: bytes, related: FileName | str = "") -> FileName:
         """`related` supplies missing parts before the current path does. It may be an extension."""
@@ -108,12 +126,12 @@ class FileSystem:
         try:
             data = self._read(path)
         except OplError as error:
-            self._process.trace(f"read {path}: error {error.code}")
-            if path.node == ROM and not self._process.setup.look:
-                self._process.note(f"{path}: most of the ROM's files need --rom")
+            self.log.trace(f"read {path}: error {error.code}")
+            if path.node == ROM and self._rom_files is None:
+                self.log.note(f"{path}: most of the ROM's files need --rom")
             error.detail = f"{path}: {error.detail}" if error.detail else str(path)
             raise
-        self._process.trace(f"read {path}: {len(data):,} bytes")
+        self.log.trace(f"read {path}: {len(data):,} bytes")
         return data
 
     def write(self, path: FileName, data: bytes) -> None:
@@ -137,7 +155,7 @@ class FileSystem:
         """A file, or an empty folder."""
         entry = self.existing(path)
         self.check_writable(path)
-        self._process.trace(f"delete {path}")
+        self.log.trace(f"delete {path}")
         inside = FileName(path.node, path.drive, f"{path.folder}{path.leaf}\\")
         if entry.is_folder and self._entries(inside):
             raise OplError(Err.ACCESS_DENIED)
@@ -156,7 +174,7 @@ class FileSystem:
             raise OplError(Err.BAD_NAME)
         if self.entry(new):
             raise OplError(Err.EXISTS)
-        self._process.trace(f"rename {path} to {new}")
+        self.log.trace(f"rename {path} to {new}")
         if self._on_volume(path):
             self._make_implied(new)
             neighbours = self._entries(new) or ()
@@ -172,7 +190,7 @@ class FileSystem:
             raise OplError(Err.BAD_NAME)
         if self._on_volume(path) or path.key in self._seeming.folders - self._seeming.unmade:
             raise OplError(Err.EXISTS)
-        self._process.trace(f"make the folder {path}")
+        self.log.trace(f"make the folder {path}")
         self._make_folders(path, path.place)
 
     def room(self, path: FileName) -> int:
@@ -182,11 +200,14 @@ class FileSystem:
             self._used[letter] = sum(entry.size + OVERHEAD for _, entry in entries)
         return max(CAPACITY - self._used[letter], 0)
 
+    def _open_rom(self) -> Volume:
+        from psioncrib.runtime.files.rom import rom_volume
+
+        return rom_volume(self.machine, self._rom_files or {})
+
     def _volume(self, path: FileName) -> Volume:
         if path.node == ROM:
-            from psioncrib.runtime.files.rom import rom_volume
-
-            return self._process.part(rom_volume)
+            return self._rom()
         if volume := self._drives.volumes.get(path.drive[:1]):
             return volume
         raise OplError(Err.NOT_READY if path.drive[:1] in _SLOTS else Err.NO_DEVICE)
@@ -229,7 +250,7 @@ class FileSystem:
         if (old and old.is_folder) or path.key in self._seeming.folders:
             raise OplError(Err.ACCESS_DENIED)
         self.claim(path, len(data) - claimed - (old.size if old else -OVERHEAD))
-        self._process.trace(f"write {path}: {len(data):,} bytes")
+        self.log.trace(f"write {path}: {len(data):,} bytes")
         self._volume(path).write(path.place, data)
         if not old:
             self.directory.add(path.key, self._entries(path) or ())

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import chain
 
 from psioncrib.formats import dbf
+from psioncrib.runtime.core.memory import Value
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.files.system import FileSystem
 from psioncrib.runtime.files.write_buffer import WriteBuffer
-from psioncrib.runtime.memory import Value
-from psioncrib.runtime.process import Process
 
 _MAX_RECORDS = 65534
 BUFFER = 1024
@@ -20,12 +20,12 @@ class DataTable:
     """`index` counts from zero, and is one past the last at the end."""
 
     def __init__(
-        self, process: Process, path: FileName, file: dbf.DataFile, names: tuple[str, ...]
+        self, files: FileSystem, path: FileName, file: dbf.DataFile, names: tuple[str, ...]
     ) -> None:
         self.path = path
         self.types = file.types
         self.names = names
-        self._process = process
+        self._files = files
         self._head = dbf.build_data_file(replace(file, records=()))
         # As they are stored. Each record of another kind stays before the one that it was before.
         self._records: list[bytes] = []
@@ -52,10 +52,10 @@ class DataTable:
         return self._draft is None
 
     def allow_writing(self) -> None:
-        self._draft = WriteBuffer(self._process, self.path, self._image)
+        self._draft = WriteBuffer(self._files, self.path, self._image)
 
     def close(self) -> None:
-        self._process.files.locks.release(self.path, self)
+        self._files.locks.release(self.path, self)
         if self._draft:
             self._draft.close()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from psioncrib.runtime.errors import OplError
 from psioncrib.runtime.files.names import FileName
-from psioncrib.runtime.process import Process
+from psioncrib.runtime.files.system import FileSystem
 
 _SAVE_AFTER = 1.0  # Seconds
 
@@ -15,9 +15,8 @@ class WriteBuffer:
     `image` gives its content. That is saved soon after each change, and when it is closed.
     """
 
-    def __init__(self, process: Process, path: FileName, image: Callable[[], bytes]) -> None:
-        self._process = process
-        self._files = process.files
+    def __init__(self, files: FileSystem, path: FileName, image: Callable[[], bytes]) -> None:
+        self._files = files
         self._path = path
         self.image = image
         self.size = self._saved = len(image())
@@ -29,7 +28,7 @@ class WriteBuffer:
         self._files.claim(self._path, size - self.size)
         self.size = size
         if not self._changed:
-            self._process.clock.after(_SAVE_AFTER, self.save_or_tell)
+            self._files.clock.after(_SAVE_AFTER, self.save_or_tell)
         self._changed = True
 
     def save(self) -> None:
@@ -42,7 +41,7 @@ class WriteBuffer:
         try:
             self.save()
         except OplError as error:
-            self._process.note(f"{self._path} was not saved: {error.detail or error.code}")
+            self._files.log.note(f"{self._path} was not saved: {error.detail or error.code}")
 
     def close(self) -> None:
         del self._files.drafts[self._path.key]

@@ -5,10 +5,10 @@ from math import trunc
 from psioncrib.opl.opcodes import TYPES
 from psioncrib.runtime.codegen.values import RANGES
 from psioncrib.runtime.console import Console, open_console
+from psioncrib.runtime.core.memory import Reference, Value
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.memory import Reference, Value
-from psioncrib.runtime.numerals import parse_real, printed
+from psioncrib.runtime.numeric.numerals import parse_real, printed
 
 _LONGEST_NUMBER = 255
 

@@ -5,107 +5,112 @@ from dataclasses import replace
 from psioncrib.formats import dbf
 from psioncrib.opl.instructions import FILES
 from psioncrib.runtime.characters import FOLD, matches
+from psioncrib.runtime.core.memory import DATA_FILE_BLOCKS
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.data import EXTENSION, DataFiles, read_data
 from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.keywords.files import selected
-from psioncrib.runtime.memory import DATA_FILE_BLOCKS
 from psioncrib.runtime.process import Process
 
 _OPEN, _WRITE, _MOVE, _A_RECORD = 60_000, 3500, 290, 300
 _MATCH_CASE = 16
 _BLOCK = 18  # Bytes that ODBINFO shows of each file
 
-keyword("USE", on=DataFiles)(DataFiles.use)
-keyword("CLOSE", on=DataFiles, cost=_OPEN)(DataFiles.close)
+
+def open_data_files(process: Process) -> DataFiles:
+    return process.data_files
 
 
-@keyword("CREATE", on=DataFiles, cost=_OPEN)
+keyword("USE", on=open_data_files)(DataFiles.use)
+keyword("CLOSE", on=open_data_files, cost=_OPEN)(DataFiles.close)
+
+
+@keyword("CREATE", on=open_data_files, cost=_OPEN)
 def create(data: DataFiles, letter: int, fields: tuple[str, ...], name: bytes) -> None:
     data.open(letter, fields, name, "create")
 
 
-@keyword("OPEN", on=DataFiles, cost=_OPEN)
+@keyword("OPEN", on=open_data_files, cost=_OPEN)
 def open_(data: DataFiles, letter: int, fields: tuple[str, ...], name: bytes) -> None:
     data.open(letter, fields, name, "write")
 
 
-@keyword("OPENR", on=DataFiles, cost=_OPEN)
+@keyword("OPENR", on=open_data_files, cost=_OPEN)
 def openr(data: DataFiles, letter: int, fields: tuple[str, ...], name: bytes) -> None:
     data.open(letter, fields, name, "read")
 
 
-@keyword("APPEND", on=DataFiles, cost=_WRITE)
+@keyword("APPEND", on=open_data_files, cost=_WRITE)
 def append(data: DataFiles) -> None:
     data.table.append()
 
 
-@keyword("UPDATE", on=DataFiles, cost=5 * _WRITE)
+@keyword("UPDATE", on=open_data_files, cost=5 * _WRITE)
 def update(data: DataFiles) -> None:
     data.table.update()
 
 
-@keyword("ERASE", on=DataFiles, cost=_WRITE)
+@keyword("ERASE", on=open_data_files, cost=_WRITE)
 def erase(data: DataFiles) -> None:
     data.table.erase()
 
 
-@keyword("FIRST", on=DataFiles, cost=_MOVE)
+@keyword("FIRST", on=open_data_files, cost=_MOVE)
 def first(data: DataFiles) -> None:
     data.table.move(0)
 
 
-@keyword("LAST", on=DataFiles, cost=_MOVE)
+@keyword("LAST", on=open_data_files, cost=_MOVE)
 def last(data: DataFiles) -> None:
     data.table.move(data.table.count - 1)
 
 
-@keyword("NEXT", on=DataFiles, cost=_MOVE)
+@keyword("NEXT", on=open_data_files, cost=_MOVE)
 def next_(data: DataFiles) -> None:
     data.table.move(data.table.index + 1)
 
 
-@keyword("BACK", on=DataFiles, cost=_MOVE)
+@keyword("BACK", on=open_data_files, cost=_MOVE)
 def back(data: DataFiles) -> None:
     data.table.move(data.table.index - 1)
 
 
-@keyword("POSITION", on=DataFiles, cost=_MOVE)
+@keyword("POSITION", on=open_data_files, cost=_MOVE)
 def position(data: DataFiles, number: int) -> None:
     data.table.move((number & 0xFFFF) - 1)
 
 
-@keyword("POS", on=DataFiles)
+@keyword("POS", on=open_data_files)
 def pos(data: DataFiles) -> int:
     return data.table.index + 1
 
 
-@keyword("COUNT", on=DataFiles)
+@keyword("COUNT", on=open_data_files)
 def count(data: DataFiles) -> int:
     return data.table.count
 
 
-@keyword("EOF", on=DataFiles)
+@keyword("EOF", on=open_data_files)
 def eof(data: DataFiles) -> int:
     return -(data.table.index == data.table.count)
 
 
-@keyword("RECSIZE", on=DataFiles)
+@keyword("RECSIZE", on=open_data_files)
 def recsize(data: DataFiles) -> int:
     return sum(map(len, data.table.fields))
 
 
-@keyword("SPACE", on=DataFiles, cost=_WRITE)
+@keyword("SPACE", on=open_data_files, cost=_WRITE)
 def space(data: DataFiles) -> int:
-    return data.process.files.room(data.table.path)
+    return data.files.room(data.table.path)
 
 
 def _search(data: DataFiles, pattern: bytes, indexes: range, fields: slice, fold: bool) -> int:
     table, case = data.table, FOLD if fold else None
     pattern = pattern.translate(case)
     for index, strings in table.strings(indexes):
-        data.process.clock.charge(_A_RECORD)
+        data.files.clock.charge(_A_RECORD)
         if any(matches(each.translate(case), pattern) for each in strings[fields]):
             table.move(index)
             return index + 1
@@ -113,12 +118,12 @@ def _search(data: DataFiles, pattern: bytes, indexes: range, fields: slice, fold
     return 0 if indexes.step > 0 else min(table.count, 1)
 
 
-@keyword("FIND", on=DataFiles, cost=_MOVE)
+@keyword("FIND", on=open_data_files, cost=_MOVE)
 def find(data: DataFiles, pattern: bytes) -> int:
     return _search(data, pattern, range(data.table.index, data.table.count), slice(None), True)
 
 
-@keyword("FINDFIELD", on=DataFiles, cost=_MOVE)
+@keyword("FINDFIELD", on=open_data_files, cost=_MOVE)
 def findfield(data: DataFiles, pattern: bytes, start: int, fields: int, flags: int) -> int:
     here, end = data.table.index, data.table.count
     ways = (
@@ -145,23 +150,23 @@ def compress(process: Process, source: bytes, destination: bytes) -> None:
 
 def _compress(process: Process, path: FileName, new: FileName) -> None:
     files = process.files
-    file = read_data(process, path)
+    file = read_data(files, path)
     files.locks.check_free(path)
     if new.key == path.key:
         raise OplError(Err.LOCKED)
     records = tuple(record for record in file.records if record.kind != dbf.DELETED)
     if files.entry(new):
-        types, file = file.types, read_data(process, new)
+        types, file = file.types, read_data(files, new)
         if types != file.types:
             raise OplError(Err.WRONG_FILE_TYPE)
         records = file.records + tuple(record for record in records if record.kind == dbf.DATA)
     files.write(new, dbf.build_data_file(replace(file, records=records)))
 
 
-@keyword("ODBINFO", on=DataFiles)
-def odbinfo(data: DataFiles, address: int) -> None:
+@keyword("ODBINFO")
+def odbinfo(process: Process, address: int) -> None:
     """Each file's buffer gets its current record, but does not follow later moves."""
-    memory = data.process.memory
+    data, memory = process.data_files, process.memory
     for letter in range(len(FILES)):
         block = DATA_FILE_BLOCKS + letter * _BLOCK
         memory.set_words(address + 2 * letter, block)

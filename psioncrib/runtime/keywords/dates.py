@@ -9,9 +9,9 @@ from psioncrib.runtime.calendar import (
     name_of,
     to_seconds,
 )
+from psioncrib.runtime.core.memory import signed_long
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.memory import signed_long
 from psioncrib.runtime.process import Process
 
 _LAST_DAY = moment(2106, 2, 7).date()

@@ -4,10 +4,10 @@ from psioncrib.formats.dtext import Align
 from psioncrib.keys import Code
 from psioncrib.machines import S3A
 from psioncrib.runtime.characters import c_text, encode
+from psioncrib.runtime.core.memory import Slot
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.memory import Slot
-from psioncrib.runtime.numerals import general, parse_real
+from psioncrib.runtime.numeric.numerals import general, parse_real
 from psioncrib.runtime.popups.dialog_block import DialogBlock
 from psioncrib.runtime.popups.drafts import DialogDraft, Drafts
 from psioncrib.runtime.popups.showing import show_dialog

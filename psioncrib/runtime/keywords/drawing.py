@@ -5,9 +5,9 @@ from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
 from psioncrib.machines import S3
 from psioncrib.runtime.characters import decode
+from psioncrib.runtime.core.memory import signed
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.memory import signed
 from psioncrib.runtime.windows.drawable import BLACK, BOTH, GREY, Drawable
 from psioncrib.runtime.windows.server import COPYING, FILLING, WindowServer
 from psioncrib.runtime.windows.text import label

@@ -4,14 +4,14 @@ from functools import partial
 
 from psioncrib.opl.opcodes import TYPES
 from psioncrib.runtime.characters import encode
+from psioncrib.runtime.core.memory import Value
 from psioncrib.runtime.devices.channel import READ
 from psioncrib.runtime.devices.channels import CONSOLE, PRINTER, Channels, result_of
 from psioncrib.runtime.devices.file import REPLACE, TEXT_AS_BINARY, WRITABLE, BinaryFile
 from psioncrib.runtime.devices.sound import Loudspeaker
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.memory import Value
-from psioncrib.runtime.numerals import printed
+from psioncrib.runtime.numeric.numerals import printed
 
 _OPEN, _TRANSFER, _REQUEST = 7200, 2400, 200
 

@@ -1,10 +1,10 @@
 """Keys, events, pauses, and what the System screen tells a program."""
 
-from psioncrib.runtime import memory
 from psioncrib.runtime.characters import encode
+from psioncrib.runtime.core import memory
+from psioncrib.runtime.core.keyboard import SWITCHED_ON
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import related_name
-from psioncrib.runtime.keyboard import SWITCHED_ON
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.process import Process
 

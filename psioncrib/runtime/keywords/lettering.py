@@ -5,10 +5,10 @@ from psioncrib.graphics.fonts.typeface import FAST
 from psioncrib.machines import S3
 from psioncrib.opl.opcodes import TYPES
 from psioncrib.runtime.characters import decode
+from psioncrib.runtime.core.memory import Value, signed
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.memory import Value, signed
-from psioncrib.runtime.numerals import printed
+from psioncrib.runtime.numeric.numerals import printed
 from psioncrib.runtime.windows import text
 from psioncrib.runtime.windows.console import DrawnConsole
 from psioncrib.runtime.windows.loader import Loader

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import reduce
 
 from psioncrib.machines import S3, S3A
-from psioncrib.runtime import functions
-from psioncrib.runtime.arithmetic import add, divide, multiply, overflow
+from psioncrib.runtime.core.memory import Slot
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.memory import Slot
+from psioncrib.runtime.numeric import functions
+from psioncrib.runtime.numeric.arithmetic import add, divide, multiply, overflow
 from psioncrib.runtime.process import Process
 
 _FIRST_SEEDS = {S3: 0xA5A5_A5A5, S3A: 0xCCCC_CCCC}  # The same in every run

@@ -1,9 +1,9 @@
 """PEEK, POKE and the heap."""
 
+from psioncrib.runtime.core.heap import Heap
+from psioncrib.runtime.core.memory import Memory, signed
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.heap import Heap
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.memory import Memory, signed
 from psioncrib.runtime.process import Process
 
 

@@ -1,8 +1,8 @@
 """The sprite."""
 
+from psioncrib.runtime.core.memory import Slot
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.memory import Slot
 from psioncrib.runtime.windows.loader import Loader
 from psioncrib.runtime.windows.sprite import BITMAPS, Sprite, SpriteFrame
 

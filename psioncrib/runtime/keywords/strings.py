@@ -1,9 +1,9 @@
 """Functions of strings, and between strings and numbers."""
 
-from psioncrib.runtime import numerals
 from psioncrib.runtime.characters import FOLD, LOWER, UPPER
 from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.keywords import keyword
+from psioncrib.runtime.numeric import numerals
 from psioncrib.runtime.process import Process
 
 _MAX_WIDTH = 127

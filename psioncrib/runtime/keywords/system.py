@@ -6,10 +6,10 @@ from typing import NoReturn
 from zlib import crc32
 
 from psioncrib.runtime.characters import decode
+from psioncrib.runtime.core.memory import STATE
 from psioncrib.runtime.devices.channels import result_of
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.memory import STATE
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import CARRY, Registers, System
 

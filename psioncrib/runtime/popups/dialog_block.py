@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from psioncrib.runtime.memory import DIALOG_BLOCK, DIALOG_POINTER, Memory
+from psioncrib.runtime.core.memory import DIALOG_BLOCK, DIALOG_POINTER, Memory
 from psioncrib.ui.fields import Field
 
 # The lines are in the block itself, until there are more than seven and it points to them.

@@ -2,8 +2,8 @@
 
 from psioncrib.graphics.picture import Picture
 from psioncrib.machines import S3, S3A
-from psioncrib.runtime import memory
 from psioncrib.runtime.characters import decode
+from psioncrib.runtime.core import memory
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.windows.server import WindowServer
 

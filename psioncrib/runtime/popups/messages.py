@@ -1,7 +1,7 @@
 """gIPRINT's message, which goes by itself, and BUSY's, which blinks."""
 
 from psioncrib.machines import S3, S3A
-from psioncrib.runtime.clock import Alarm
+from psioncrib.runtime.core.clock import Alarm
 from psioncrib.runtime.popups import plain
 from psioncrib.runtime.popups.stage import CanvasLayer
 from psioncrib.runtime.process import Process

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from psioncrib.graphics.cells import Cells
 from psioncrib.graphics.picture import Picture
 from psioncrib.keys import Code, Key, Modifier
-from psioncrib.runtime.keyboard import PSION_BIT
+from psioncrib.runtime.core.keyboard import PSION_BIT
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.windows.screen import Layer
 from psioncrib.runtime.windows.server import WindowServer

@@ -8,7 +8,7 @@ from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
 from psioncrib.machines import S3A
-from psioncrib.runtime.clock import Alarm
+from psioncrib.runtime.core.clock import Alarm
 from psioncrib.runtime.popups.identity import program_icon, program_name
 from psioncrib.runtime.popups.messages import LASTS
 from psioncrib.runtime.process import Process

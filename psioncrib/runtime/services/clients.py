@@ -3,8 +3,8 @@
 Some have two numbers. The one without bit 15 gives no answer.
 """
 
+from psioncrib.runtime.core.keyboard import BACKGROUND, FOREGROUND
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.keyboard import BACKGROUND, FOREGROUND
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import Registers, service
 from psioncrib.runtime.services.processes import OWN_ID

@@ -5,7 +5,6 @@ BX is the first word of the file's block from ODBINFO. The record passes through
 
 from psioncrib.formats import dbf
 from psioncrib.runtime.errors import Err, OplError, PanicError
-from psioncrib.runtime.files.data import DataFiles
 from psioncrib.runtime.files.table import BUFFER, DataTable
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import CARRY, Registers, service
@@ -13,7 +12,7 @@ from psioncrib.runtime.services import CARRY, Registers, service
 
 def _file(process: Process, handle: int) -> tuple[DataTable, int]:
     """With the address of its buffer."""
-    data = process.part(DataFiles)
+    data = process.data_files
     for letter, address in data.buffers.items():
         if handle == address:
             return data.tables[letter], address

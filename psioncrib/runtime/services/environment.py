@@ -19,7 +19,7 @@ _FIRST_WITH_C_STRINGS = 0x25
 class EnvironmentVariables:
     def __init__(self, process: Process) -> None:
         self._process = process
-        records = read_data(process, PATH).records if process.files.exists(PATH) else ()
+        records = read_data(process.files, PATH).records if process.files.exists(PATH) else ()
         rows = (dbf.split_fields(_TYPES, each.body) for each in records if each.kind == dbf.DATA)
         self.values = {row[0][1:]: row[1][1:] for row in rows if len(row) == len(_TYPES)}
 

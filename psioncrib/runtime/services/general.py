@@ -3,9 +3,9 @@
 from binascii import crc_hqx
 
 from psioncrib.machines import S3, S3A
-from psioncrib.runtime import memory
 from psioncrib.runtime.calendar import to_seconds
 from psioncrib.runtime.characters import encode
+from psioncrib.runtime.core import memory
 from psioncrib.runtime.devices.sound import Loudspeaker
 from psioncrib.runtime.errors import error_text
 from psioncrib.runtime.keywords.maths import next_random

@@ -1,7 +1,7 @@
 """The 3a's object whose handle is at $38, which shows help and knows what closed a dialog."""
 
+from psioncrib.runtime.core.memory import HELP_OBJECT, signed
 from psioncrib.runtime.errors import PanicError
-from psioncrib.runtime.memory import HELP_OBJECT, signed
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import Registers, System, method, service
 

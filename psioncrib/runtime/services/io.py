@@ -3,11 +3,11 @@
 from functools import partial
 
 from psioncrib.machines import S3A
+from psioncrib.runtime.core.memory import signed
 from psioncrib.runtime.devices.channels import Channels, result_of
 from psioncrib.runtime.devices.sound import Loudspeaker
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import io
-from psioncrib.runtime.memory import signed
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import Registers, service
 

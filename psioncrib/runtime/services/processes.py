@@ -2,9 +2,9 @@
 
 from psioncrib.machines import S3, S3A
 from psioncrib.runtime.characters import UPPER, decode, encode, matches
+from psioncrib.runtime.core.memory import signed
 from psioncrib.runtime.devices.channels import Channels
 from psioncrib.runtime.errors import Err, OplError, PanicError, Stop
-from psioncrib.runtime.memory import signed
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import Registers, fixed_answer, service
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from psioncrib.runtime.characters import FOLD, LOWER, UPPER, decode, matches
+from psioncrib.runtime.core.memory import Memory, signed, signed_long
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.memory import Memory, signed, signed_long
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import CARRY, ZERO, Registers, service
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
-from psioncrib.runtime.clock import Alarm
+from psioncrib.runtime.core.clock import Alarm
 from psioncrib.runtime.windows.drawable import Drawable, Window
 from psioncrib.runtime.windows.screen import ProgramScreen
 

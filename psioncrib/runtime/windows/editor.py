@@ -3,7 +3,7 @@
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code
 from psioncrib.runtime.characters import decode
-from psioncrib.runtime.keyboard import PSION_BIT
+from psioncrib.runtime.core.keyboard import PSION_BIT
 from psioncrib.runtime.windows.console import DrawnConsole
 
 

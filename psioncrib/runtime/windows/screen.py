@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from psioncrib.graphics.cells import Cells
 from psioncrib.graphics.picture import Picture
 from psioncrib.keys import Key
-from psioncrib.runtime.clock import Alarm
+from psioncrib.runtime.core.clock import Alarm
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.windows.drawable import Drawable, Window
 from psioncrib.ui.program import Hints

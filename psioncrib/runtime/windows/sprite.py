@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from psioncrib.graphics.plane import Mode, Plane
-from psioncrib.runtime.clock import Alarm
+from psioncrib.runtime.core.clock import Alarm
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.process import Process
 from psioncrib.runtime.windows.drawable import Drawable, Window

@@ -4,8 +4,8 @@ import struct
 from functools import cache
 from typing import Any, Protocol
 
-from psioncrib.runtime.arithmetic import storable
 from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.numeric.arithmetic import storable
 
 SIZE = 0x10000
 _SLACK = 264  # So that a value which starts at the very top can still be read and written

@@ -2,8 +2,8 @@
 
 from bisect import bisect
 
+from psioncrib.runtime.core.memory import Memory
 from psioncrib.runtime.errors import Err, OplError, PanicError
-from psioncrib.runtime.memory import Memory
 
 TOP = 0xFFE0
 _HEADER = 2  # The word before a cell, which holds its size with this word

@@ -7,8 +7,8 @@ with the machine's rounding. Two of the ROMs' constants are slightly wrong, and 
 from collections.abc import Sequence
 from math import copysign, frexp, isfinite, ldexp, pi, trunc
 
-from psioncrib.runtime.arithmetic import add, divide, multiply, normal, overflow
 from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.numeric.arithmetic import add, divide, multiply, normal, overflow
 
 _NEGLIGIBLE = 1e-9  # An angle whose sine or tangent is itself
 _ROOT_HALF = 0.7071067811865476

@@ -1,0 +1,1 @@
+"""Arithmetic, mathematical functions and number formats, as the ROM computes them."""
