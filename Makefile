@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test lint bench
+.PHONY: play test test-windows lint bench
 
 play: .venv/.play
 	@$(BIN)/psioncrib play
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto
+
+test-windows: .venv/.dev .venv-windows/.installed
+	WINDOWS_PYTHON=.venv-windows $(BIN)/pytest tests/windows/under_wine.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -22,6 +25,10 @@ $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
 	  "psioncrib needs Python 3.11 or later: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
+
+.venv-windows/.installed: pyproject.toml tests/windows/install.sh | $(BIN)/python
+	tests/windows/install.sh "$(CURDIR)/.venv-windows" $(BIN)/python
+	@touch $@
 
 .venv/.play: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .

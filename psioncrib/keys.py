@@ -1,5 +1,6 @@
 """A key of the handheld, whatever keyboard it came from."""
 
+from collections.abc import Mapping
 from enum import IntEnum, IntFlag
 from typing import NamedTuple
 
@@ -9,8 +10,8 @@ _CHARACTERS = bytes(range(256)).decode("cp850")
 class Code(IntEnum):
     """The keys that are not characters, numbered as OPL's GET gives them."""
 
-    FOREIGN = 0  # A character that the machine lacks
-    BACKSPACE = 8  # Marked Delete on the machine
+    FOREIGN = 0  # The code for any character that the handheld lacks.
+    BACKSPACE = 8  # The handheld labels this key Delete.
     TAB = 9
     ENTER = 13
     ESC = 27
@@ -32,7 +33,7 @@ class Code(IntEnum):
 
 
 class Modifier(IntFlag):
-    """As OPL's KMOD gives them."""
+    """The modifier keys, with the bits that OPL's KMOD gives them."""
 
     NONE = 0
     SHIFT = 2
@@ -40,8 +41,17 @@ class Modifier(IntFlag):
     PSION = 8
     CAPS_LOCK = 16
 
+    @classmethod
+    def from_bits(cls, bits: int, meanings: Mapping[int, "Modifier"]) -> "Modifier":
+        """Translate another keyboard's modifier bits, given what each mask means."""
+        modifiers = cls.NONE
+        for mask, modifier in meanings.items():
+            if bits & mask:
+                modifiers |= modifier
+        return modifiers
 
-# What the machine makes of two keys together.
+
+# The handheld reports each of these pairs as one other key.
 _CHORDS: dict[tuple[int, Modifier], int] = {
     (Code.UP, Modifier.PSION): Code.PAGEUP,
     (Code.DOWN, Modifier.PSION): Code.PAGEDOWN,
@@ -59,9 +69,10 @@ NAMES: dict[str, int] = {
 
 
 class Key(NamedTuple):
-    """`code` is a `Code`, or a character of code page 850 after Shift but before Control or Psion.
+    """A press or release of one key.
 
-    A key that is held goes down again and again, and up once.
+    `code` is a `Code`, or a character of code page 850 with Shift applied but not Control or
+    Psion. A key that is held is pressed repeatedly, and released once.
     """
 
     code: int
@@ -70,7 +81,7 @@ class Key(NamedTuple):
 
     @classmethod
     def chord(cls, code: int, modifiers: Modifier = Modifier.NONE) -> "Key":
-        """As the machine would report it: Psion+Left is Home, and Home implies Psion."""
+        """Return a key as the handheld reports it: Psion+Left is Home, and Home implies Psion."""
         for (plain, modifier), combined in _CHORDS.items():
             if code == plain and modifier in modifiers:
                 code = combined
@@ -78,6 +89,7 @@ class Key(NamedTuple):
 
     @classmethod
     def typed(cls, char: str, modifiers: Modifier = Modifier.NONE) -> "Key":
+        """Return the key that types a character. A capital letter implies Shift."""
         if Modifier.SHIFT in modifiers and char.upper() in _CHARACTERS and len(char.upper()) == 1:
             char = char.upper()
         code = max(_CHARACTERS.find(char), Code.FOREIGN)
@@ -85,7 +97,7 @@ class Key(NamedTuple):
 
     @classmethod
     def named(cls, name: str) -> "Key":
-        """From "a", "enter" or "psion+x". Raises KeyError for a name that is no key's."""
+        """Parse a name such as "a", "enter" or "psion+x". Raises KeyError if it is unknown."""
         modifiers = Modifier.NONE
         while (plus := name.find("+", 1)) > 0:
             modifiers |= MODIFIER_NAMES[name[:plus].lower()]
@@ -96,12 +108,12 @@ class Key(NamedTuple):
 
     @property
     def char(self) -> str:
-        """What it types, if anything. Modifiers are not looked at."""
+        """The character that the key types, whatever the modifiers, or "" if it types none."""
         return _CHARACTERS[self.code] if 32 <= self.code < 256 and self.code != Code.DELETE else ""
 
     @property
     def folded(self) -> int:
-        """The code, in lower case if it is a letter."""
+        """The key's code, or that of the lower-case letter if it is a letter."""
         return _CHARACTERS.find(self.char.lower()) if self.char.isalpha() else self.code
 
     def released(self) -> "Key":

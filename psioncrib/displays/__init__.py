@@ -1,1 +1,1 @@
-"""Where a screen is shown, and where keys come from. Knows no program."""
+"""The terminal and the desktop window: they show a screen and read keys, for any program."""

@@ -25,7 +25,7 @@ class Redraw:
 
 @dataclass(frozen=True)
 class Leave:
-    """The user wants to go."""
+    """The user has pressed Ctrl-C, or closed the window."""
 
 
 InputEvent = Key | Click | Redraw | Leave
@@ -33,7 +33,7 @@ Hints = Sequence[tuple[str, str]]
 
 
 class Showable(Protocol):
-    """Something to show. Only the form that the display needs is asked for."""
+    """A screen that can be drawn as pixels or as characters, whichever the display needs."""
 
     def picture(self) -> Picture: ...
 
@@ -41,7 +41,7 @@ class Showable(Protocol):
 
 
 class Monitor(Protocol):
-    """After a `Redraw` or a `set_` call, `show` the picture again. It is also a `ui` Display."""
+    """A terminal or a desktop window. Call `show` again after a `Redraw` or a `set_` method."""
 
     @property
     def name(self) -> str: ...
@@ -51,7 +51,7 @@ class Monitor(Protocol):
 
     @property
     def too_small(self) -> bool:
-        """Whether a notice stands in for the picture."""
+        """Whether the window is too small for the picture, and shows a notice instead."""
 
     @property
     def tells_releases(self) -> bool:
@@ -64,14 +64,14 @@ class Monitor(Protocol):
     def show(self, drawable: Showable, *, palette: str, hints: Hints = ()) -> None: ...
 
     def read(self, timeout: float | None = None) -> InputEvent | None:
-        """The next, or None after `timeout` seconds."""
+        """Return the next event, or None after `timeout` seconds."""
 
-    def post(self, happening: InputEvent) -> None:
-        """For `read` to give next. A signal's handler may call this."""
+    def post(self, event: InputEvent) -> None:
+        """Queue an event for `read`. A signal handler may call this."""
 
 
 def key_of_hint(name: str) -> Key | None:
-    """What a click on a hint stands for, if it names just one key."""
+    """Return the key that a click on a hint presses, or None if the hint names several."""
     try:
         return Key.named(name.lower()) if name.isascii() else None
     except KeyError:

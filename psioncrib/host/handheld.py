@@ -1,4 +1,4 @@
-"""The live host of a program that expects the whole handheld: held keys, speed, and a way out."""
+"""The live host for OPL programs, which adds held keys, a speed switch and Ctrl-C to quit."""
 
 import signal
 from collections.abc import Iterator
@@ -18,57 +18,63 @@ TERMINAL_USE = TerminalUse(
     without_one="try --plain, --keys or --display window",
     advice="For true pixels: --display window, or a terminal with sixel or kitty graphics",
 )
-_GRACE = 2.0  # Seconds in which a program may notice that it has been asked to quit
+_SECONDS_TO_QUIT = 2.0  # A program that has not read the request to quit by then is stopped.
 
 
-class Guest(Protocol):
+class Quittable(Protocol):
+    """A running program that can be asked to quit."""
+
     def ask_to_quit(self) -> bool:
-        """False if it cannot be asked."""
+        """Send the request. Return False if the program is not of a kind that takes one."""
 
     @property
     def quitting(self) -> bool:
-        """Whether it has taken the message, and may be saving or asking the user."""
+        """Whether the program has read the request, and may be saving or asking the user."""
 
 
 class HandheldHost(LiveHost):
-    _guest: Guest | None = None
-    _asked = False
+    """A `LiveHost` for an OPL program, which expects the handheld's keyboard and System screen."""
+
+    _program: Quittable | None = None
+    _asked_to_quit = False
     _close_at: float | None = None
 
     @contextmanager
-    def hosting(self, guest: Guest) -> Iterator[None]:
-        """Ctrl-C asks the guest to quit. A second one does not wait for it."""
-        self._guest, self._held = guest, HeldKeys()
+    def hosting(self, program: Quittable) -> Iterator[None]:
+        """Make Ctrl-C ask the program to quit. A second Ctrl-C stops it at once."""
+        self._program, self._held = program, HeldKeys()
 
         def interrupted(*_: object) -> None:
             signal.signal(signal.SIGINT, signal.default_int_handler)
             self.display.post(Leave())
 
-        before = signal.signal(signal.SIGINT, interrupted)
+        old_handler = signal.signal(signal.SIGINT, interrupted)
         try:
             yield
         finally:
-            signal.signal(signal.SIGINT, before)
+            signal.signal(signal.SIGINT, old_handler)
 
-    def _take(self, happening: InputEvent) -> None:
-        if isinstance(happening, Leave):
-            if self._asked or not (self._guest and self._guest.ask_to_quit()):
+    def _handle(self, event: InputEvent) -> None:
+        if isinstance(event, Leave):
+            if self._asked_to_quit or not (self._program and self._program.ask_to_quit()):
                 raise HostClosed
-            self._asked = self._roused = self._stale = True
-            self._close_at = self._clock() + _GRACE
-        elif isinstance(happening, Key) and happening.code == Code.F5:
-            self.real_speed ^= happening.down
+            self._asked_to_quit = self._wake_program = self._needs_frame = True
+            self._close_at = self._clock() + _SECONDS_TO_QUIT
+        elif isinstance(event, Key) and event.code == Code.F5:
+            if event.down:
+                self.real_speed = not self.real_speed
             self._busy_until = self._clock()
-            super()._take(Redraw())
-        elif isinstance(happening, Key) and not self.display.tells_releases:
-            self._keys += self._held.press(happening, self._clock()) if happening.down else []
+            super()._handle(Redraw())
+        elif isinstance(event, Key) and not self.display.tells_releases:
+            if event.down:
+                self._keys += self._held.press(event, self._clock())
         else:
-            super()._take(happening)
+            super()._handle(event)
 
-    def _attend(self) -> float | None:
+    def _run_timers(self) -> float | None:
         now = self._clock()
         if self._close_at is not None and now >= self._close_at:
-            if not (self._guest and self._guest.quitting):
+            if not (self._program and self._program.quitting):
                 raise HostClosed
             self._close_at = None
         self._keys += self._held.expired(now)
@@ -76,5 +82,5 @@ class HandheldHost(LiveHost):
 
     def _hints(self, screen: Screen) -> Hints:
         speed = ("F5", "faster" if self.real_speed else "slower")
-        leave = ("Ctrl-C", "now" if self._asked else "quit")
+        leave = ("Ctrl-C", "now" if self._asked_to_quit else "quit")
         return [("F1", "Help"), ("F2", "Menu"), ("F3", "Diamond"), ("Alt", "Psion"), speed, leave]

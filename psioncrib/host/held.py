@@ -2,32 +2,37 @@
 
 from psioncrib.keys import Key
 
-# Seconds
-_HELD = 0.14  # After it was last heard
-_PASTED, _TYPED = (
-    0.008,
-    0.11,
-)  # A keyboard repeats more slowly than the one, and faster than the other.
+_RELEASE_AFTER = 0.14  # Seconds after a key's last press.
+# The seconds between a keyboard's repeats lie between those of pasted and of typed text.
+_PASTED_INTERVAL, _TYPED_INTERVAL = 0.008, 0.11
+_REPEATS_THAT_MEAN_HELD = 3
 
 
 class HeldKeys:
+    """The keys that count as down, and when each is to be released."""
+
     def __init__(self) -> None:
-        self._heard: dict[Key, tuple[float, int]] = {}  # When, and how many repeats in a row
+        # For each key, the time of its last press and the number of repeats in a row.
+        self._heard: dict[Key, tuple[float, int]] = {}
 
     @property
     def due(self) -> float | None:
-        return min((when + _HELD for when, _ in self._heard.values()), default=None)
+        """The time of the next release, or None if no key is down."""
+        return min((when + _RELEASE_AFTER for when, _ in self._heard.values()), default=None)
 
     def press(self, key: Key, now: float) -> list[Key]:
-        """A key that is typed twice comes up in between, so that neither passes for a repeat."""
-        again = key in self._heard
+        """Return the events for a press. A key that is typed twice is released in between."""
+        was_down = key in self._heard
         when, repeats = self._heard.get(key, (now, 0))
-        repeats = repeats + 1 if _PASTED < now - when < _TYPED else 0
+        repeats = repeats + 1 if _PASTED_INTERVAL < now - when < _TYPED_INTERVAL else 0
         self._heard[key] = now, repeats
-        return [key.released(), key] if again and repeats < 3 else [key]
+        if was_down and repeats < _REPEATS_THAT_MEAN_HELD:
+            return [key.released(), key]
+        return [key]
 
     def expired(self, now: float) -> list[Key]:
-        keys = [key for key, (when, _) in self._heard.items() if now >= when + _HELD]
+        """Return the releases of the keys that have stopped repeating."""
+        keys = [key for key, (when, _) in self._heard.items() if now >= when + _RELEASE_AFTER]
         for key in keys:
             del self._heard[key]
         return [key.released() for key in keys]

@@ -8,7 +8,7 @@ from psioncrib.ui.program import Screen
 
 
 def write_screenshot(path: Path, screen: Screen, *, coloured: bool) -> None:
-    """At 1x: in the colours of the LCD, or else in black 0, grey 128 and white 255."""
+    """Write the screen at 1x, in the LCD's colours or else in black 0, grey 128 and white 255."""
     from psioncrib.graphics.png import encode, to_image  # Pillow would hold up a first frame.
 
     image = to_image(screen.picture(), PALETTES[screen.palette] if coloured else None)

@@ -10,12 +10,13 @@ from psioncrib.errors import PsioncribError
 from psioncrib.keys import MODIFIER_NAMES, Code, Key, Modifier
 from psioncrib.ui.program import HostClosed, Screen
 
-# Seconds
-_KEY = 0.5
-_STROKE = 0.1  # From down to up
-_HOLD = 0.05
-_REPEAT_AFTER, _REPEAT = 24 / 32, 2 / 32
-_SHIFTED = dict(zip("1234567890,./*-+", '!"£$%^&?()<>;:_=', strict=True))  # On the machine's keys
+# A script's timing, in seconds.
+_BETWEEN_KEYS = 0.5
+_PRESS_TO_RELEASE = 0.1
+_AFTER_HOLD = 0.05
+_FIRST_REPEAT, _BETWEEN_REPEATS = 24 / 32, 2 / 32
+# What Shift makes of each key on the handheld's own keyboard.
+_SHIFTED = dict(zip("1234567890,./*-+", '!"£$%^&?()<>;:_=', strict=True))
 
 
 class ScriptError(PsioncribError):
@@ -23,12 +24,14 @@ class ScriptError(PsioncribError):
 
 
 class Script(NamedTuple):
-    keys: tuple[tuple[float, Key], ...] = ()  # Each with its time
+    """Presses and releases, each with its time in seconds, and the time at which the run ends."""
+
+    keys: tuple[tuple[float, Key], ...] = ()
     end: float = 0.0
 
 
 def parse_script(text: str) -> Script:
-    """From words such as `a,psion+x,down*3,wait:1.5,hold:left,release:left`."""
+    """Parse words such as `a,psion+x,down*3,wait:1.5,hold:left,release:left`."""
     keys: list[tuple[float, Key]] = []
     now = 0.0
     held = Modifier.NONE
@@ -42,19 +45,21 @@ def parse_script(text: str) -> Script:
                 held = held | modifier if verb == "hold" else held & ~modifier
             key = Key(Code.FOREIGN, modifier) if modifier else _key(rest)
             keys.append((now, key._replace(down=verb == "hold")))
-            now += _HOLD
+            now += _AFTER_HOLD
         else:
             names = (name for name, each in MODIFIER_NAMES.items() if each in held)
             key = _key("+".join([*names, word]))
-            keys += [(now, key), (now + _STROKE, key.released())]
-            now += _KEY
+            keys += [(now, key), (now + _PRESS_TO_RELEASE, key.released())]
+            now += _BETWEEN_KEYS
     return Script(tuple(keys), now)
 
 
 def _words(text: str) -> Iterator[str]:
     for word in re.findall(r"[^\s,]+", text):
-        repeated = re.fullmatch(r"(.+)\*([0-9]{1,4})", word)
-        yield from [repeated[1]] * int(repeated[2]) if repeated else [word]
+        if repeated := re.fullmatch(r"(.+)\*([0-9]{1,4})", word):
+            yield from [repeated[1]] * int(repeated[2])
+        else:
+            yield word
 
 
 def _key(word: str) -> Key:
@@ -64,14 +69,15 @@ def _key(word: str) -> Key:
         raise ScriptError(
             f"{word!r} is not a key: give a character, or left, right, enter, esc, f1 and so on"
         ) from None
-    shifted = Modifier.SHIFT in key.modifiers and _SHIFTED.get(key.char)
-    return Key.typed(shifted, key.modifiers) if shifted else key
+    if Modifier.SHIFT in key.modifiers and key.char in _SHIFTED:
+        return Key.typed(_SHIFTED[key.char], key.modifiers)
+    return key
 
 
 class ScriptHost:
-    """The run ends with the script, and `screen` is then the last that was shown.
+    """A `Host` that plays a script. The run ends with it, and `screen` is the last one shown.
 
-    A `patient` host ignores the script's times: each key waits until only a key will do.
+    A `patient` host ignores the script's times, and gives a key only to a wait with no timeout.
     """
 
     display = None
@@ -84,13 +90,14 @@ class ScriptHost:
         self._start = start
         self._patient = patient
         self._now = 0.0
-        self._repeat: tuple[float, Key] | None = None  # Of the last key to go down, while it is
+        # The key that is being held, with the time of its next repeat.
+        self._repeat: tuple[float, Key] | None = None
 
     def now(self) -> float:
         return self._now
 
     def date(self) -> datetime:
-        return self._start + timedelta(seconds=self._now % 2**32)  # As the machine's wraps
+        return self._start + timedelta(seconds=self._now % 2**32)  # The handheld's clock wraps too.
 
     def show(self, screen: Screen) -> None:
         self.screen = screen
@@ -108,7 +115,7 @@ class ScriptHost:
             raise HostClosed
         key = (repeat or self._keys.popleft())[1]
         if key.down and key.code and not self._patient:
-            self._repeat = due + (_REPEAT if repeat else _REPEAT_AFTER), key
+            self._repeat = due + (_BETWEEN_REPEATS if repeat else _FIRST_REPEAT), key
         elif self._repeat and self._repeat[1].code == key.code:
             self._repeat = None
         return key

@@ -1,4 +1,4 @@
-"""Runs a command in a pseudo-terminal, and plays the part of the terminal. Not for Windows.
+"""Runs a command in a pseudo-terminal, and plays the part of the terminal.
 
 with Pty([sys.executable, "-m", "psioncrib", "play"], terminal="xterm") as pty:
     pty.wait_for("Enter")
@@ -7,17 +7,22 @@ with Pty([sys.executable, "-m", "psioncrib", "play"], terminal="xterm") as pty:
 """
 
 import codecs
-import fcntl
 import os
 import re
 import select
 import struct
 import subprocess
-import termios
+import sys
 import time
 from pathlib import Path
 
 import pyte
+import pytest
+
+# Windows has no pseudo-terminals, so there each test that makes a Pty is skipped.
+if sys.platform != "win32":
+    import fcntl
+    import termios
 
 ROOT = Path(__file__).parents[2]
 
@@ -59,7 +64,7 @@ TERMINALS = {
 }
 
 # What pyte would print as text: pictures, and the queries.
-_UNKNOWN_TO_PYTE = re.compile(
+UNKNOWN_TO_PYTE = re.compile(
     r"\x1b[P_][^\x1b]*\x1b\\|\x1b\\|\x1b\[>0q|\x1b\[[<>?]\d*u|\x1b\[\?[\d;]*(?:[Ssr]|\$p)"
 )
 _CUT_SHORT = re.compile(r"\x1b(?:[P_][^\x1b]*\x1b?|\[[0-?]*\$?)?\Z")
@@ -69,6 +74,8 @@ class Pty:
     """`env` adds to a bare environment, and None removes. `raw` holds every byte written."""
 
     def __init__(self, command, size=(80, 24), *, terminal="plain", cell=(8, 17), env=None):
+        if sys.platform == "win32":
+            pytest.skip("needs a pseudo-terminal")
         self.answers = TERMINALS[terminal]
         self.cell = cell
         self.raw = bytearray()
@@ -107,7 +114,7 @@ class Pty:
         unfed = "".join(self._unfed)
         cut = _CUT_SHORT.search(unfed)
         at = cut.start() if cut else len(unfed)
-        self._stream.feed(_UNKNOWN_TO_PYTE.sub("", unfed[:at]))
+        self._stream.feed(UNKNOWN_TO_PYTE.sub("", unfed[:at]))
         self._unfed = [unfed[at:]]
         return self._screen
 

@@ -52,7 +52,8 @@ def test_a_click_finds_its_pixel():
 
 
 def test_keys_are_the_same_however_they_are_split():
-    names = [name for name in KEYS if not name.startswith("ctrl")] + ["é"]
+    # Esc comes just before an arrow, since with a plain key after it the two would be Alt.
+    names = ["esc", *(name for name in KEYS if not name.startswith(("ctrl", "esc"))), "é"]
     text = "".join(KEYS.get(name, name) for name in names) + "\x1b[<0;5;9M\x1b[<0;5;9m\x1b[?1;2c"
     expected = [*map(Key.named, names), Press(4, 8), Reply("[?1;2c")]
     for size in range(1, 8):
@@ -73,6 +74,10 @@ def test_a_lone_escape_is_a_key_once_nothing_follows():
         ("\x1bX", "shift+psion+x"),
         ("\x1bP", "shift+psion+p"),
         ("\x01", "ctrl+a"),
+        ("\x1b\r", "psion+enter"),
+        ("\x1b\x7f", "psion+backspace"),
+        ("\x1b\t", "psion+tab"),
+        ("\x1b\x01", "ctrl+psion+a"),
         ("\x1b[1;2A", "shift+up"),
         ("\x1b[1;3D", "psion+left"),
         ("\x1b[1;5P", "ctrl+help"),

@@ -51,6 +51,21 @@ def test_ctrl_c_leaves_as_in_a_terminal(typed):
         assert after(window, (pygame.KEYDOWN, press)) == [Leave()]
 
 
+def test_ctrl_and_alt_use_the_base_layout_on_a_cyrillic_keyboard():
+    def press(char, scancode, mod):
+        return pygame.KEYDOWN, {"key": ord(char), "scancode": scancode, "mod": mod, "unicode": char}
+
+    with open_window(S3, "Test") as window:
+        found = after(
+            window,
+            press("ч", pygame.KSCAN_X, 0),
+            press("ч", pygame.KSCAN_X, pygame.KMOD_LALT),
+            press("б", pygame.KSCAN_COMMA, pygame.KMOD_LALT),
+            press("с", pygame.KSCAN_C, pygame.KMOD_LCTRL),
+        )
+    assert found == [Key.named("psion+x"), Key.named("psion+comma"), Leave()]
+
+
 def test_keys_go_down_and_come_up():
     with open_window(S3, "Test") as window:
         found = after(

@@ -12,7 +12,7 @@ from psioncrib.machines import Machine
 if TYPE_CHECKING:
     from psioncrib.displays.desktop.window import DesktopWindow
 
-_NO_SCREEN = ("dummy", "offscreen")  # What SDL falls back on
+_NO_SCREEN = ("dummy", "offscreen")  # SDL chooses one of these when there is no desktop.
 
 
 @contextmanager

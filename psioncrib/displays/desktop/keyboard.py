@@ -1,8 +1,10 @@
-"""pygame's key events as the handheld's keys."""
+"""Turns pygame's key events into the handheld's keys."""
+
+from string import ascii_lowercase
 
 import pygame
 
-from psioncrib.displays.strokes import Strokes, named, typed
+from psioncrib.displays.key_pairing import character_key, named_key
 from psioncrib.keys import Key, Modifier
 
 _NAMES = {
@@ -15,6 +17,11 @@ _NAMES = {
     **{pygame.K_LCTRL: "ctrl", pygame.K_RCTRL: "ctrl"},
     **{pygame.K_F1 + number: f"f{number + 1}" for number in range(12)},
 }
+# What the key with each scan code types on a US keyboard.
+_US_CHARACTERS = {
+    **dict(enumerate(ascii_lowercase + "1234567890", pygame.KSCAN_A)),
+    **dict(enumerate("-=[]\\#;'`,./", pygame.KSCAN_MINUS)),
+}
 # The right Alt is left for AltGr, which types characters.
 _MODIFIERS = {
     pygame.KMOD_SHIFT: Modifier.SHIFT,
@@ -23,13 +30,14 @@ _MODIFIERS = {
 }
 
 
-def keys_of(event: pygame.event.Event, strokes: Strokes) -> list[Key]:
-    modifiers = Modifier(sum(each for bits, each in _MODIFIERS.items() if event.mod & bits))
-    char = getattr(event, "unicode", "")[:1]
+def key_of(event: pygame.event.Event) -> Key:
+    modifiers = Modifier.from_bits(event.mod, _MODIFIERS)
     if event.key in _NAMES:
-        key = named(_NAMES[event.key], modifiers)
-    elif char and char.isprintable():
-        key = typed(ord(char), modifiers & ~(Modifier.CONTROL * bool(event.mod & pygame.KMOD_RALT)))
-    else:
-        key = typed(event.key, modifiers)
-    return strokes.stroke(event.key, key, down=event.type == pygame.KEYDOWN)
+        return named_key(_NAMES[event.key], modifiers)
+    base_code_point = ord(_US_CHARACTERS.get(getattr(event, "scancode", 0), "\0"))
+    char = getattr(event, "unicode", "")[:1]
+    if not (char and char.isprintable()):
+        return character_key(event.key, modifiers, base_code_point)
+    if event.mod & pygame.KMOD_RALT:
+        modifiers &= ~Modifier.CONTROL  # Windows reports AltGr as right Alt with Ctrl.
+    return character_key(ord(char), modifiers, base_code_point)

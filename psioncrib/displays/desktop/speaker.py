@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _RATE = 32_000
-_LONGEST = 120  # Seconds of a tune
-_FADE = 64  # Samples at each end of a note, so that it does not click
+_LONGEST = 120  # A tune is cut off after this many seconds.
+_FADE = 64  # A note fades in and out over this many samples, so that it does not click.
 _LOUDNESS = 0.3
 
 
@@ -51,8 +51,8 @@ class DesktopSpeaker:
 
 
 def mixed(voices: Sequence[Sequence[tuple[float, float]]]) -> "NDArray[float64]":
-    """Levels from -1 to 1."""
-    import numpy as np  # Not before the first sound, as it is slow to import.
+    """Return the samples, from -1 to 1, of all the voices played together."""
+    import numpy as np  # NumPy is slow to import, so it waits for the first sound.
 
     seconds = min(
         max((sum(length for _, length in voice) for voice in voices), default=0), _LONGEST

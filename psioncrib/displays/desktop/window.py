@@ -5,7 +5,8 @@ from collections import deque
 
 import pygame
 
-from psioncrib.displays.desktop.keyboard import keys_of
+from psioncrib.displays.desktop.keyboard import key_of
+from psioncrib.displays.key_pairing import KeyPairing
 from psioncrib.displays.monitor import (
     Click,
     Hints,
@@ -15,22 +16,21 @@ from psioncrib.displays.monitor import (
     Showable,
     key_of_hint,
 )
-from psioncrib.displays.strokes import Strokes
 from psioncrib.graphics.fonts import FontSet, Style
 from psioncrib.graphics.palette import CASE, LETTERING, PALETTES, RGB
 from psioncrib.graphics.picture import Picture
 from psioncrib.keys import Key
 from psioncrib.machines import S3A, Machine
 
-_SIZE = 960, 320  # Of the LCD at first, which is a whole multiple of either machine's
+_SIZE = 960, 320  # The LCD starts at this size, which is a whole multiple of each machine's.
 _SIDE, _TOP, _FOOT, _MARGIN = 24, 44, 48, 8
-_POLL = 0.01  # Seconds. SDL's own wait looks ten times as often.
-_REPEAT = 400, 60  # Milliseconds
+_POLL = 0.01  # Seconds between looks for events. SDL's own wait would look ten times as often.
+_REPEAT = 400, 60  # Milliseconds before a held key repeats, and between its repeats.
 _CTRL_C = Key.named("ctrl+c")
 
 
 class DesktopWindow:
-    """A `Monitor`."""
+    """The `Monitor` that `open_window` makes."""
 
     name = "window"
     identity = ""
@@ -45,7 +45,7 @@ class DesktopWindow:
         self._machine = machine
         self._glass = pygame.Rect(0, 0, *machine.size)
         self._buttons: list[tuple[pygame.Rect, str]] = []
-        self._strokes = Strokes()
+        self._pairing = KeyPairing()
         self._waiting: deque[InputEvent] = deque()
 
     def set_display(self, name: str) -> str | None:
@@ -55,8 +55,8 @@ class DesktopWindow:
         self._machine = machine
         return None
 
-    def post(self, happening: InputEvent) -> None:
-        self._waiting.append(happening)
+    def post(self, event: InputEvent) -> None:
+        self._waiting.append(event)
 
     def show(self, drawable: Showable, *, palette: str, hints: Hints = ()) -> None:
         window, picture = pygame.display.get_surface(), drawable.picture()
@@ -82,7 +82,7 @@ class DesktopWindow:
         deadline = None if timeout is None else time.monotonic() + timeout
         while True:
             for event in pygame.event.get():
-                self._waiting += self._meaning(event)
+                self._waiting += self._input_events(event)
             if self._waiting:
                 return self._waiting.popleft()
             left = _POLL if deadline is None else deadline - time.monotonic()
@@ -90,10 +90,10 @@ class DesktopWindow:
                 return None
             time.sleep(min(left, _POLL))
 
-    def _meaning(self, event: pygame.event.Event) -> list[InputEvent]:
+    def _input_events(self, event: pygame.event.Event) -> list[InputEvent]:
         if event.type in (pygame.KEYDOWN, pygame.KEYUP):
-            struck = keys_of(event, self._strokes)
-            return [Leave()] if _CTRL_C in struck else [*struck]
+            keys = self._pairing.report(event.key, key_of(event), down=event.type == pygame.KEYDOWN)
+            return [Leave()] if _CTRL_C in keys else [*keys]
         if event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWEXPOSED):
             return [Redraw()]
         if event.type == pygame.QUIT:
@@ -104,8 +104,10 @@ class DesktopWindow:
         if glass.collidepoint(x, y):
             scale = glass.width // self._machine.width
             return [Click((x - glass.x) // scale, (y - glass.y) // scale)]
-        keys = (key_of_hint(name) for place, name in self._buttons if place.collidepoint(x, y))
-        return [each for key in filter(None, keys) for each in (key, key.released())]
+        for area, name in self._buttons:
+            if area.collidepoint(x, y) and (key := key_of_hint(name)):
+                return [key, key.released()]
+        return []
 
     def _draw_hints(self, window: pygame.Surface, hints: Hints, y: int) -> None:
         parts = [(_words(f" {key} ", Style.INVERSE), _words(f" {use}     ")) for key, use in hints]

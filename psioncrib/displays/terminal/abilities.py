@@ -5,30 +5,30 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from psioncrib.displays.terminal.input import releases
+from psioncrib.displays.terminal.input import protocols
 
 Version = tuple[int, ...]
 ALWAYS: Version = ()
 
 
 class Known(NamedTuple):
-    """A terminal, by the start of the name that it reports or leaves in the environment."""
+    """What we know of one terminal. `name` is how its own name, reported or inherited, begins."""
 
     name: str
-    # The first version that draws these characters itself, whatever the font. No query tells.
+    # These are the first versions that draw such characters in any font. No query can tell us.
     sextants: Version | None = None
     octants: Version | None = None
-    # Protocols that it may claim, but that `auto` leaves alone.
+    # `auto` does not use these graphics protocols, even if the terminal claims them.
     distrust: tuple[str, ...] = ()
-    # The widest and tallest sixel picture, should it not say.
+    # This is the largest sixel picture, unless the terminal reports a limit itself.
     sixel_limit: tuple[int, int] | None = None
     # Whether a strip of sixels has been seen to land exactly on an earlier picture.
     sixel_strips: bool = False
     truecolor: bool = True
     unicode: bool = True
-    # False where the kitty query would be printed, or taken for a window title.
+    # This is False where the kitty query would be printed, or taken for a window title.
     ask_kitty: bool = True
-    # False where the query would be printed, or where clicks come in points and not pixels.
+    # This is False where the query would be printed, or where clicks come in points, not pixels.
     ask_pixel_mouse: bool = True
     # Whether a sixel picture erases the column to its right, and fills out its last band in black.
     sixel_spills: bool = False
@@ -41,24 +41,24 @@ KNOWN = (
     Known("ghostty", sextants=ALWAYS, octants=(1, 2)),
     Known("foot", sextants=ALWAYS, octants=(1, 20)),
     Known("vte", sextants=(6000,), octants=(7800,)),
-    # It tells only the version of its library, which is 0.23 in Alacritty 0.13.2.
+    # Alacritty reports only its library's version, which is 0.23 in Alacritty 0.13.2.
     Known("alacritty", sextants=(2300,)),
     # These three have sixel, and only part of kitty's protocol.
     Known("wezterm", sextants=(20210814,), octants=(20250301,), distrust=("kitty",)),
     Known("konsole", sextants=(22, 4), distrust=("kitty",), sixel_spills=True),
     Known("iterm", distrust=("kitty",), ask_pixel_mouse=False),
     Known("xterm", sixel_limit=(1000, 1000), sixel_strips=True, eight_bit_alt=True),
-    # It drops the background when bold and two RGB colours come in one sequence.
+    # mlterm drops the background when bold and two RGB colours come in one sequence.
     Known("mlterm", truecolor=False),
     Known("vscode"),
-    # Its default font has the sextants.
+    # Windows Terminal's default font has the sextants.
     Known("windows terminal", sextants=ALWAYS),
     Known("apple_terminal", truecolor=False, ask_kitty=False, ask_pixel_mouse=False),
     # A multiplexer claims sixel whether or not the terminal outside it has it.
     Known("tmux", distrust=("kitty", "sixel"), ask_kitty=False),
     Known("screen", distrust=("kitty", "sixel"), truecolor=False, ask_kitty=False),
     Known("zellij", distrust=("kitty", "sixel"), ask_kitty=False),
-    # The console's font lacks hollow suits and round or heavy corners.
+    # The Linux console's font lacks hollow suits and round or heavy corners.
     Known("linux", truecolor=False, unicode=False, ask_kitty=False),
 )
 UNKNOWN = Known("", truecolor=False)
@@ -74,6 +74,8 @@ ASK_ATTRIBUTES = "\x1b[c"
 
 @dataclass
 class Abilities:
+    """What this terminal can do, from the table and from its replies so far."""
+
     known: Known = UNKNOWN
     version: Version = ()
     # Every terminal answers the last query, so then there is no more to wait for.
@@ -91,13 +93,13 @@ class Abilities:
     def queries(self, *, keyboard: bool = False) -> str:
         kitty = _ASK_KITTY if self.known.ask_kitty else ""
         mouse = _ASK_PIXEL_MOUSE if self.known.ask_pixel_mouse else ""
-        keys = releases.ASK_KITTY if keyboard and self.known.ask_kitty else ""
+        keys = protocols.ASK_KITTY if keyboard and self.known.ask_kitty else ""
         version = _ASK_VERSION if self.known.name == "alacritty" else ""
         sizes = _ASK_CELL_SIZE + _ASK_SIXEL_LIMIT
         return _ASK_NAME + version + kitty + keys + sizes + mouse + ASK_ATTRIBUTES
 
     def queries_after_resize(self) -> str:
-        """A change of font size arrives as a resize, and a sixel limit may follow the window."""
+        """Ask again for the cell size and the sixel limit, since a resize can change both."""
         cell = _ASK_CELL_SIZE if self.claims and self.cell_size else ""
         return cell + (_ASK_SIXEL_LIMIT if "sixel" in self.claims and self.sixel_limit else "")
 
@@ -106,11 +108,12 @@ class Abilities:
         return self._claims_pixel_mouse and self.known.ask_pixel_mouse
 
     def learn(self, reply: str) -> None:
-        """Take in a reply. Its own name beats the environment, which may be inherited."""
+        """Record a reply. A name in one replaces the environment's, which may be inherited."""
         if match := re.match(r"P>\|([ -~]*)", reply):
             self.known, self.version = _look_up(match[1])
         elif match := re.fullmatch(r"\[>0;(\d{1,9});1c", reply):
-            self.version = (int(match[1]),) if self.known.name == "alacritty" else self.version
+            if self.known.name == "alacritty":
+                self.version = (int(match[1]),)
         elif re.fullmatch(r"\[\?\d+u", reply):
             self.kitty_keys = True
         elif reply.startswith("_Gi=31;OK"):
@@ -140,7 +143,7 @@ class Abilities:
 
 
 def _name_in(environ: Mapping[str, str]) -> str:
-    """Innermost first: a multiplexer passes on the variables of the terminal outside it."""
+    """Return the terminal's name. A multiplexer wins, as it inherits the outer one's variables."""
     term = environ.get("TERM", "").removeprefix("xterm-")
     for variable, name in (("TMUX", "tmux"), ("STY", "screen"), ("ZELLIJ", "zellij")):
         if variable in environ:

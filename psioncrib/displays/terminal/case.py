@@ -20,7 +20,7 @@ _HINT_GAP = 2
 
 
 class Case:
-    """A rich renderable. The hints are drawn apart from it, because they change."""
+    """The handheld's case, as a rich renderable. `hint_line` draws the hints, which change."""
 
     def __init__(self, layout: Layout, theme: Theme, advice: str = "") -> None:
         """`advice` goes on the foot of the case, if there is room."""
@@ -33,12 +33,12 @@ class Case:
         self._drawn = theme.coloured and above > 0
         # Graphics bring their own margin of paper.
         margins = self._drawn and layout.display not in GRAPHICS
-        self._margin = int(margins and glass.x > _SIDE)
+        self._margin = 1 if margins and glass.x > _SIDE else 0
         self._side = min(glass.x, _SIDE) if self._drawn else 0
         self._halves = window.unicode
-        self._margin_rows = int(margins and self._halves and above > 1 and below > 3)
+        self._margin_rows = 1 if margins and self._halves and above > 1 and below > 3 else 0
         reach = self._side + self._margin
-        rows = self._margin_rows + self._drawn
+        rows = self._margin_rows + 1 if self._drawn else 0
         self._body = Rect(
             glass.x - reach, glass.y - rows, glass.width + 2 * reach, glass.height + 2 * rows
         )
@@ -48,7 +48,7 @@ class Case:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
         if self._drawn:
             yield from self._case()
-        foot = self._body.bottom - self._drawn
+        foot = self._body.bottom - 1 if self._drawn else self._body.bottom
         room = self._layout.glass.bottom <= foot < (self._hint_row or 0)
         if room and 0 < len(self._advice) <= self._body.width:
             yield move_to(self._body.x + (self._body.width - len(self._advice)) // 2, foot)
@@ -64,13 +64,13 @@ class Case:
         yield from self._sides()
         if self._halves and self._hint_row != body.bottom:
             # The outer half rows stop short, which rounds the corners.
-            inset = int(self._side > 0)
+            inset = 1 if self._side else 0
             yield from self._bar(body.bottom, "▀", theme.edge, inset=inset)
             if body.y > 0 and not self._margin_rows:
                 yield from self._bar(body.y - 1, "▄", theme.edge, inset=inset)
 
     def hint_line(self, hints: Hints) -> Segments:
-        """As many hints as fit, centred."""
+        """Draw as many hints as fit, centred under the case."""
         if self._hint_row is None:
             return Segments([])
         columns = self._layout.window.columns
@@ -92,13 +92,13 @@ class Case:
         return Segments(segments)
 
     def beside_glass(self) -> Segments:
-        """The column to its right and the row below, for terminals whose pictures erase them."""
+        """Redraw the case to the right of the LCD and below it, where some sixels erase it."""
         if not self._drawn:
             return Segments([])
         return Segments([*self._sides(), *self._bar(self._body.bottom - 1, " ", self._theme.case)])
 
     def key_at(self, x: int, y: int) -> Key | None:
-        """The key of the hint in this cell, if it names just one."""
+        """Return the key for a click on this cell, if it holds a hint that names one key."""
         return next(
             (key_of_hint(key) for place, key in self._buttons if place.contains(x, y)), None
         )
@@ -117,10 +117,12 @@ class Case:
         body, glass = self._body, self._layout.glass
         side = Segment(" " * self._side, self._theme.case)
         margin = Segment(" " * self._margin, self._theme.cells[Ink.BLACK, Ink.PAPER, False])
-        for y in range(body.y + 1, body.bottom - 1) if self._side else ():
-            yield from (move_to(body.x, y), side, move_to(body.right - self._side, y), side)
-        for y in range(glass.y, glass.bottom) if self._margin else ():
-            yield from (move_to(glass.x - 1, y), margin, move_to(glass.right, y), margin)
+        if self._side:
+            for y in range(body.y + 1, body.bottom - 1):
+                yield from (move_to(body.x, y), side, move_to(body.right - self._side, y), side)
+        if self._margin:
+            for y in range(glass.y, glass.bottom):
+                yield from (move_to(glass.x - 1, y), margin, move_to(glass.right, y), margin)
 
     def _bar(self, y: int, char: str, style: Style, inset: int = 0) -> Iterator[Segment]:
         yield move_to(self._body.x + inset, y)

@@ -45,7 +45,7 @@ def _to_ascii(char: str) -> str:
 
 
 def _line(words: set[str]) -> str:
-    """A box-drawing character, by the words of its name. Weights stay distinct."""
+    """Return ASCII for a box-drawing character, given the words of its Unicode name."""
     if "HEAVY" in words:
         return "#"
     double = "DOUBLE" in words and "DASH" not in words

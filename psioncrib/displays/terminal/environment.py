@@ -15,6 +15,8 @@ from psioncrib.errors import PsioncribError
 
 @dataclass(frozen=True)
 class Environment:
+    """All that a session takes from its process, so that a test can give it something else."""
+
     keyboard: TextIO
     out: TextIO
     variables: Mapping[str, str]
@@ -22,9 +24,10 @@ class Environment:
     utf8: bool
 
     @classmethod
-    def of_process(cls, otherwise: str = "") -> "Environment":
-        """Raises `PsioncribError` if this process has no terminal that will do."""
-        advice = otherwise and f": {otherwise}"
+    def of_process(cls, advice: str = "") -> "Environment":
+        """Raises `PsioncribError`, ending with `advice`, if this process has no usable terminal."""
+        if advice:
+            advice = f": {advice}"
         for name, stream in (("input", sys.stdin), ("output", sys.stdout)):
             if stream is None or not stream.isatty():
                 raise PsioncribError(
@@ -38,7 +41,7 @@ class Environment:
 
     @property
     def identity(self) -> str:
-        """Enough to tell one of a user's terminals from another."""
+        """A label that tells one of a user's terminals from another, for remembering settings."""
         return " ".join(self.variables.get(name, "") for name in ("TERM", "TERM_PROGRAM")).strip()
 
     def colours(self, known: Known) -> Colours:

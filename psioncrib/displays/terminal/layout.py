@@ -17,13 +17,13 @@ GRAPHICS = ("kitty", "sixel")
 # Half blocks come before sextants, whose pixels are taller than they are wide.
 BEST_FIRST = ("kitty", "sixel", "octants", "half", "sextants", "text")
 
-# For a forced graphics display in a terminal that will not say.
+# A cell is taken to have this many pixels if graphics are forced and the terminal does not say.
 _USUAL_CELL = (8, 16)
 # Wider pictures only cost time.
 _WIDEST = 1920
 # `auto` takes no picture narrower than this many columns: real text would be easier to read.
 _NARROWEST = 40
-# Paper around a picture, in LCD pixels, as on the machine.
+# The handheld has this many blank pixels around its picture.
 _MARGIN = 2
 
 
@@ -44,6 +44,8 @@ class WindowSize(NamedTuple):
 
 @dataclass(frozen=True)
 class Layout:
+    """Which display is in use, and where and how large the LCD is in the window."""
+
     display: str
     window: WindowSize
     machine: Machine
@@ -54,10 +56,10 @@ class Layout:
     # of the window for graphics, and a part of a character for blocks.
     cell_dots: Size = (1, 1)
     origin: Size = (0, 0)
-    blocks: str = "half"  # The finest that the text display may use for drawings
+    blocks: str = "half"  # The text display draws pictures with this kind of block character.
 
     def click(self, x: int, y: int, *, in_dots: bool = False) -> Click | None:
-        """What lies at a dot of the window, or in the middle of one of its cells."""
+        """Return the point of the LCD at a dot of the window, or at the middle of a cell."""
         across, down = self.cell_dots
         if not in_dots:
             x, y = x * across + across // 2, y * down + down // 2
@@ -137,7 +139,7 @@ def _cells_for(size: Size, dots: Size) -> Size:
 
 
 def _centre(size: Size, window: WindowSize) -> Rect:
-    """A little high, to leave room for the hints."""
+    """Centre the LCD, a little high so as to leave room for the hints."""
     spare = window.rows - size[1]
     return Rect((window.columns - size[0]) // 2, max(spare - 1, 0) // 2, *size)
 

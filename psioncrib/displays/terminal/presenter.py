@@ -25,7 +25,7 @@ _PIXEL_MOUSE, _CELL_MOUSE = "\x1b[?1016h", "\x1b[?1016l\x1b[?1006h"
 
 
 class Presenter:
-    """One layout in one palette. Its first `show` clears the window; later ones patch it."""
+    """Draws frames for one layout and palette. The first clears the window; later ones patch it."""
 
     def __init__(
         self,
@@ -71,7 +71,7 @@ class Presenter:
         return key or self._layout.click(press.x, press.y, in_dots=self._pixel_mouse)
 
     def undo(self) -> str:
-        """Codes that undo what clearing the window would not."""
+        """Return codes that delete our images and end pixel mouse reports, as clearing does not."""
         images = self._layout.glass.height if self._layout.display == "kitty" else 0
         return delete_images(images) + (_CELL_MOUSE if self._pixel_mouse else "")
 

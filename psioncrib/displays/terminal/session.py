@@ -10,7 +10,7 @@ from typing import NamedTuple
 from psioncrib.displays.monitor import Hints, InputEvent, Leave, Redraw, Showable
 from psioncrib.displays.terminal.abilities import ASK_ATTRIBUTES, Abilities
 from psioncrib.displays.terminal.environment import Environment
-from psioncrib.displays.terminal.input import releases
+from psioncrib.displays.terminal.input import protocols
 from psioncrib.displays.terminal.input.decoder import Decoder, Press, Reply, Token
 from psioncrib.displays.terminal.input.port import Port, Signal
 from psioncrib.displays.terminal.layout import Layout, NoDisplayError, WindowSize, choose
@@ -18,13 +18,13 @@ from psioncrib.displays.terminal.presenter import END_UPDATE, Presenter, show_no
 from psioncrib.keys import Key
 from psioncrib.machines import Machine
 
-# The alternate screen; no cursor; no wrapping; clicks, in the form that has no limit on columns.
+# These turn on the alternate screen and SGR mouse reports, and turn off the cursor and wrapping.
 # The mouse is not asked about first, because tmux has it but does not say so.
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1000h\x1b[?1006h"
 _LEAVE = "\x1b[?1006l\x1b[?1000l\x1b[0m\x1b[2J\x1b[?7h\x1b[?25h\x1b[?1049l"
-# To set the mode, and to put it back as the user had it.
+# The first makes xterm send Esc for Alt, and the second restores the user's setting.
 _ALT_ESCAPES = "\x1b[?1036s\x1b[?1036h", "\x1b[?1036l\x1b[?1036r"
-# In case a signal cut a picture short.
+# This ends a picture that a signal has cut short.
 _END_STRING = "\x1b\\"
 
 # Answers that come later than this still count: the display is then chosen again.
@@ -36,11 +36,11 @@ _LEAVE_WAIT = 0.6
 class TerminalUse(NamedTuple):
     """How a program wants the terminal to behave."""
 
-    while_too_small: str = ""  # Words to go under the notice
-    quit_key: Key | None = None  # The one key that works then
-    releases: bool = False  # Ask to be told when keys come up
-    advice: str = ""  # Shown on the case of the text display
-    without_one: str = ""  # What to try if there is no terminal
+    while_too_small: str = ""  # These words go under the notice that the window is too small.
+    quit_key: Key | None = None  # This is the one key that works while the window is too small.
+    releases: bool = False  # Whether to ask the terminal to report when keys come up.
+    advice: str = ""  # These words go on the case of the text display.
+    without_one: str = ""  # The error for a missing terminal ends with this advice.
 
 
 @contextmanager
@@ -113,15 +113,15 @@ class Terminal:
 
     @property
     def too_small(self) -> bool:
-        """Whether a notice stands in for the picture. Keys are then ignored."""
+        """Whether the window shows a notice in place of the picture. Keys are then ignored."""
         return self._layout is None
 
     @property
     def tells_releases(self) -> bool:
-        return self._abilities.kitty_keys or self._decoder.releases.seen
+        return self._abilities.kitty_keys or self._decoder.pairing.has_seen_release
 
-    def post(self, happening: InputEvent) -> None:
-        self._tokens.append(happening)
+    def post(self, event: InputEvent) -> None:
+        self._tokens.append(event)
 
     def set_display(self, name: str) -> str | None:
         """Change display, or else change nothing and return a few words that say why."""
@@ -152,7 +152,7 @@ class Terminal:
         self._shown.show(drawable, hints)
 
     def read(self, timeout: float | None = None) -> InputEvent | None:
-        """The next event, or None after `timeout` seconds. A hang-up raises `SystemExit`."""
+        """Return the next event, or None after `timeout` seconds. A hang-up raises SystemExit."""
         deadline = None if timeout is None else self._clock() + timeout
         expired = False
         while True:
@@ -189,8 +189,8 @@ class Terminal:
 
     def _enter(self) -> None:
         self._port.take_keyboard()
-        again, self._entered = self._entered, True
-        self._write(_ENTER + ("" if again else self._alt_modes[0]))
+        was_entered, self._entered = self._entered, True
+        self._write(_ENTER if was_entered else _ENTER + self._alt_modes[0])
         self._ask_for_releases()
 
     def _ask_for_releases(self) -> None:
@@ -198,12 +198,15 @@ class Terminal:
             windows = sys.platform == "win32" or self._abilities.known.name == "windows terminal"
             if self._abilities.kitty_keys or (windows and self._abilities.answered):
                 on, self._key_mode_off = (
-                    releases.KITTY if self._abilities.kitty_keys else releases.WIN32
+                    protocols.KITTY_MODE if self._abilities.kitty_keys else protocols.WIN32_MODE
                 )
                 self._write(on)
 
     def _stop_releases(self) -> None:
-        """The last key's release may be on its way, and the shell must not get it."""
+        """Turn off the keyboard protocol, and send a query whose answer shows that it is off.
+
+        The last key's release may still be on its way, and the shell must not get it.
+        """
         self._use = self._use._replace(releases=False)
         if codes := self._key_mode_off:
             self._key_mode_off, self._abilities.answered = "", False
@@ -212,7 +215,7 @@ class Terminal:
 
     def _leave(self) -> None:
         modes, self._key_mode_off = self._key_mode_off + self._alt_modes[1], ""
-        self._tokens += self._decoder.releases.all_up()
+        self._tokens += self._decoder.pairing.release_all()
         try:
             with suppress(OSError):  # The terminal may be gone.
                 self._write(_END_STRING + END_UPDATE + self._undo + modes + _LEAVE)
@@ -226,8 +229,8 @@ class Terminal:
 
     def _listen(self, deadline: float | None) -> None:
         """Wait once for the port, and queue what it brings."""
-        patience = self._decoder.patience
-        give_up_at = None if patience is None else self._heard_at + patience
+        timeout = self._decoder.timeout
+        give_up_at = None if timeout is None else self._heard_at + timeout
         until = min((at for at in (deadline, give_up_at) if at is not None), default=None)
         heard = self._port.wait(None if until is None else max(until - self._clock(), 0))
         if isinstance(heard, Signal):
@@ -302,6 +305,7 @@ class Terminal:
             self._shown = None
 
     def _objection(self, display: str) -> str | None:
+        """Return a few words on why a display cannot be used here, or None if it can."""
         if display == "window":
             return "Start with --display window"
         if self._abilities.denies(display):

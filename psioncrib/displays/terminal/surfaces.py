@@ -1,4 +1,4 @@
-"""The glass of the LCD in each kind of display. A surface remembers what it last drew."""
+"""Draws the LCD in each kind of display. A surface sends only what has changed."""
 
 from rich.console import RenderableType
 from rich.segment import Segments
@@ -18,7 +18,7 @@ _MOST_SIXEL_STRIPS = 12
 
 
 class CellSurface:
-    """Text, and pixels as block characters."""
+    """Draws the LCD in characters: as text, or with its pixels as blocks."""
 
     def __init__(self, layout: Layout, theme: Theme) -> None:
         self._layout = layout
@@ -41,7 +41,7 @@ class CellSurface:
 
 
 class GraphicSurface:
-    """Sixel and kitty pictures, which change by whole rows of cells."""
+    """Draws the LCD as sixel or kitty pictures, which it updates by whole rows of cells."""
 
     def __init__(self, layout: Layout, theme: Theme, known: Known) -> None:
         self._layout = layout
@@ -70,7 +70,7 @@ class GraphicSurface:
         )
 
     def _kitty(self, raster: Raster, changed: list[int]) -> list[tuple[int, str]]:
-        """Each row is an image of its own."""
+        """Encode each changed row as an image of its own."""
         return [(row, kitty(self._rows(raster, row, row), self._palette, row)) for row in changed]
 
     def _sixel(self, raster: Raster, changed: list[int]) -> list[tuple[int, str]]:

@@ -13,7 +13,7 @@ from psioncrib.displays.terminal.charset import Charset
 from psioncrib.graphics.palette import CASE, LETTERING, PALETTES, Palette
 from psioncrib.graphics.picture import Ink
 
-# rich's names for them, and None for NO_COLOR.
+# These are rich's names for its colour systems. None stands for NO_COLOR.
 Colours = Literal["truecolor", "256", "standard"] | None
 
 _UNCOLOURED = Palette((255, 255, 255), (128, 128, 128), (0, 0, 0))
@@ -58,5 +58,5 @@ class Theme:
 
 
 def _uncoloured(ink: Ink, paper: Ink, bold: bool) -> Style:
-    """The terminal's own background is the paper."""
+    """Return a cell's style under NO_COLOR, where the terminal's own background is the paper."""
     return Style(reverse=paper != Ink.PAPER, dim=(paper or ink) == Ink.GREY, bold=bold)

@@ -9,15 +9,15 @@ from psioncrib.displays.terminal.encoders.raster import Raster, stretched
 from psioncrib.graphics.palette import Palette
 
 _CHUNK = 4096
-# Far from the small numbers that other programs give their images.
+# Our ids are far from the small numbers that other programs give their images.
 _FIRST_ID = 0x505300
 _DIGITS = bytes.maketrans(b"\0\1\2", b"012")
-# PNG's filters
-_AS_IT_IS, _AS_ABOVE = b"\0", b"\2"
+# A row of a PNG begins with its filter. "Up" and a row of zeros repeat the row above.
+_FILTER_NONE, _FILTER_UP = b"\0", b"\2"
 
 
 def kitty(raster: Raster, palette: Palette, number: int) -> str:
-    """Draws at the cursor, in place of any earlier image of this number.
+    """Return codes that draw at the cursor, in place of any earlier image of this number.
 
     The picture is scaled here, because the terminal would smooth it. Without an id for the
     placement, Ghostty would keep every earlier one.
@@ -31,14 +31,14 @@ def kitty(raster: Raster, palette: Palette, number: int) -> str:
 
 
 def _png(raster: Raster, palette: Palette) -> bytes:
-    """Two bits a pixel. Pillow would work on each copy of a line, and take four times as long."""
+    """Encode a two-bit PNG. Pillow would work on each copy of a line, and be four times slower."""
     size = -(-raster.width // 4)
     margin = 4 * size - raster.left - len(raster.lines[0]) * raster.scale
     rows = []
     for line, copies in groupby(raster.lines):
         pixels = int(stretched(line.translate(_DIGITS), raster.scale), 4) << 2 * margin
         again = len(list(copies)) - 1
-        rows.append(_AS_IT_IS + pixels.to_bytes(size) + (_AS_ABOVE + bytes(size)) * again)
+        rows.append(_FILTER_NONE + pixels.to_bytes(size) + (_FILTER_UP + bytes(size)) * again)
     chunks = (
         b"IHDR" + struct.pack(">2I5B", raster.width, len(raster.lines), 2, 3, 0, 0, 0),
         b"PLTE" + palette.levels,
@@ -51,7 +51,7 @@ def _png(raster: Raster, palette: Palette) -> bytes:
 
 
 def delete_images(count: int) -> str:
-    """Removes images 0 to `count` - 1, and frees their data."""
+    """Return codes that remove images 0 to `count` - 1, and free their data."""
     return "".join(_command(f"a=d,d=I,i={_FIRST_ID + number}") for number in range(count))
 
 

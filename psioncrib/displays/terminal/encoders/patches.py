@@ -24,7 +24,7 @@ def move_to(x: int, y: int) -> Segment:
 
 
 def escape(codes: str) -> Segment:
-    """Marked as a control, so that rich neither measures nor styles it."""
+    """Wrap escape codes as a control segment, so that rich neither measures nor styles them."""
     return Segment(codes, None, [])
 
 
@@ -43,11 +43,11 @@ class CellPatch:
             for start, stop in _changes(self.shown[y], row) if self.shown else [(0, len(row))]:
                 segments.append(move_to(self.place.x + start, self.place.y + y))
                 segments += self._runs(row[start:stop])
-        # As one segment, since rich takes longer to pass each on than to style it.
+        # The patch goes out as one segment, since rich is slow to pass on many small ones.
         yield escape(self.theme.render(segments))
 
     def _runs(self, cells: Sequence[Cell]) -> list[Segment]:
-        """One segment for each style. A space shows no ink, so it joins any run on its paper."""
+        """Group cells into runs of one style. A space joins any run that has its background."""
         styles, charset = self.theme.cells, self.theme.charset
         runs = []
         text = ""

@@ -22,13 +22,13 @@ class Raster:
         return replace(self, lines=self.lines[top:bottom])
 
     def in_whole_bands(self) -> "Raster":
-        """With paper added below, up to a multiple of a sixel's height."""
+        """Return a copy with blank lines added below, up to a multiple of a sixel's height."""
         paper = (bytes(len(self.lines[0])),) * (-len(self.lines) % 6)
         return replace(self, lines=self.lines + paper)
 
 
 def rasterise(picture: Picture, layout: Layout) -> Raster:
-    """The whole glass: the picture, and paper out to the edges of the cells."""
+    """Return the picture with a blank margin, out to the edges of the cells that it covers."""
     paper = bytes(picture.width)
     across, down = layout.cell_dots
     left, top = layout.origin

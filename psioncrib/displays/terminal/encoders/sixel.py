@@ -9,13 +9,13 @@ from psioncrib.graphics.picture import Ink
 
 _EMPTY = "?"
 _LONG_RUN = re.compile(r"((.)\2\2\2\2*)")
-_MARK = "%"  # No sixel
+_MARK = "%"  # No sixel is this character, so it can hold the place of a run.
 _ONLY = {ink: bytes(value == ink for value in range(256)) for ink in (Ink.GREY, Ink.BLACK)}
 _SIXELS = bytes((bits + ord(_EMPTY)) % 256 for bits in range(256))
 
 
 def sixel(raster: Raster, palette: Palette) -> str:
-    """Draws at the cursor. Register 0 is left alone: some terminals use it for the background."""
+    """Return codes that draw at the cursor. They avoid colour 0, some terminals' background."""
     lines = raster.lines
     colours = "".join(
         f"#{ink + 1};2;" + ";".join(str(round(level * 100 / 255)) for level in palette[ink])
@@ -31,7 +31,7 @@ def sixel(raster: Raster, palette: Palette) -> str:
 
 @lru_cache(maxsize=1024)
 def _band(lines: tuple[bytes, ...], scale: int, left: int, width: int) -> str:
-    """Paper all the way across, then each ink over it."""
+    """Encode six lines: the background all the way across, then each ink over it."""
     passes = [f"#{Ink.PAPER + 1}" + _repeat(chr(_SIXELS[(1 << len(lines)) - 1]), width)]
     for ink, only in _ONLY.items():
         # One big number holds a byte for each column, so six sums build the whole band.
@@ -43,7 +43,7 @@ def _band(lines: tuple[bytes, ...], scale: int, left: int, width: int) -> str:
 
 
 def _widened(sixels: str, scale: int) -> str:
-    """Long runs are joined. The other columns are widened all at once, which is far quicker."""
+    """Stretch sixels by `scale`. Each long run becomes one repeat; the rest go in one pass."""
     parts = _LONG_RUN.split(sixels)
     runs = tuple(map(_repeat, parts[2::3], [len(run) * scale for run in parts[1::3]]))
     rest = _MARK.join(parts[::3]).encode()

@@ -7,17 +7,18 @@ from psioncrib.displays.terminal.layout import WindowSize
 
 
 class Signal(Enum):
+    """Something that has happened to the terminal or the process, other than input."""
+
     RESIZED = auto()
-    INTERRUPT = auto()  # Ctrl-C, where it comes as a key
-    # Ctrl-Z: the session must leave the terminal and call `suspend`.
-    SUSPEND = auto()
-    # The same, but sent as a signal, so that whatever started us may have stopped already.
-    STOPPING = auto()
-    # Something else stopped us, and may have used the terminal since.
-    CONTINUED = auto()
+    INTERRUPT = auto()  # Ctrl-C has come as a key.
+    SUSPEND = auto()  # Ctrl-Z has come as a key. The session must leave, and call `suspend`.
+    STOPPING = auto()  # Ctrl-Z has come as a signal, so our parent may have stopped already.
+    CONTINUED = auto()  # Something else stopped us, and may have used the terminal since.
 
 
 class Port(Protocol):
+    """The keyboard, window size and signals of one operating system."""
+
     def take_keyboard(self) -> None:
         """Read each key as it is pressed, unechoed, keeping any that were typed ahead."""
 
@@ -26,7 +27,7 @@ class Port(Protocol):
     def window(self) -> WindowSize: ...
 
     def wait(self, timeout: float | None) -> str | Signal:
-        """Input, or "" if there is none yet. Raises `SystemExit` if there never will be."""
+        """Return input, or "" if there is none yet. Raises SystemExit if there never will be."""
 
     def suspend(self, cause: Signal) -> None:
         """Stop until the shell brings us back."""

@@ -20,7 +20,7 @@ from psioncrib.displays.terminal.input.port import Signal
 from psioncrib.displays.terminal.layout import WindowSize
 
 _REPORTED = {
-    signal.SIGCONT: Signal.CONTINUED,  # First, since it cancels a stop that came before it
+    signal.SIGCONT: Signal.CONTINUED,  # This is first, since it cancels an earlier stop.
     signal.SIGTSTP: Signal.STOPPING,
     signal.SIGWINCH: Signal.RESIZED,
 }
@@ -28,6 +28,8 @@ _FATAL = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 
 class PosixPort:
+    """The `Port` for Linux and macOS."""
+
     def __init__(self, keyboard: TextIO, out: TextIO) -> None:
         self._keyboard = keyboard.fileno()
         self._out = out.fileno()
@@ -57,7 +59,7 @@ class PosixPort:
         try:
             with suppress(termios.error):  # The terminal may be gone.
                 if self._in_front():
-                    termios.tcflush(self._keyboard, termios.TCIFLUSH)  # Of mouse reports
+                    termios.tcflush(self._keyboard, termios.TCIFLUSH)
                     termios.tcsetattr(self._keyboard, termios.TCSANOW, self._mode)
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)

@@ -11,57 +11,76 @@ from psioncrib.displays.terminal.layout import WindowSize
 _QUERY_SECONDS = 0.1
 # The console sends no signal when it is resized.
 _POLL_SECONDS = 0.25
-_ESCAPE_MODES = 0x1 | 0x4  # ENABLE_PROCESSED_OUTPUT, ENABLE_VIRTUAL_TERMINAL_PROCESSING
+_MODIFIER_KEYS = (0x10, 0x11, 0x12)  # The virtual keys of Shift, Ctrl and Alt.
 
 
 @contextmanager
-def _escapes_obeyed() -> Iterator[None]:
-    """blessed leaves the console's mode alone if TERM or WT_SESSION is set."""
+def _escape_sequences_enabled() -> Iterator[None]:
+    """Have the console obey escape sequences. blessed skips this if TERM or WT_SESSION is set."""
     if sys.platform == "win32":
         import msvcrt
 
         from jinxed import win32
 
         handle = msvcrt.get_osfhandle(sys.stdout.fileno())
-        before = win32.get_console_mode(handle)
-        win32.set_console_mode(handle, before | _ESCAPE_MODES)
+        old_mode = win32.get_console_mode(handle)
+        wanted = win32.ENABLE_PROCESSED_OUTPUT | win32.ENABLE_VIRTUAL_TERMINAL_PROCESSING
+        win32.set_console_mode(handle, old_mode | wanted)
         try:
             yield
         finally:
             sys.stdout.flush()
-            win32.set_console_mode(handle, before)
+            win32.set_console_mode(handle, old_mode)
     else:
         yield
 
 
-def _drop_silent_key() -> bool:
-    """Whether the next event was a key with no character, which is now gone."""
+def _take_key_without_character() -> str | None:
+    """Remove the console's next event if it is a key that types nothing, or else return None.
+
+    A console without virtual-terminal input sends arrows and function keys like this. They are
+    returned as sequences of win32-input-mode. A key such as Shift is returned as "".
+    """
     if sys.platform == "win32":
         from jinxed import win32
 
         console = win32.ConsoleInput(sys.stdin.fileno())
-        event = console.peek()
-        is_key = event is not None and event.EventType == win32.KEY_EVENT
-        if is_key and event.Happening.KeyEvent.uChar == "\0":
+        record = console.peek()
+        if record is None or record.EventType != win32.KEY_EVENT:
+            return None
+        key = record.Event.KeyEvent
+        if key.uChar == "\0":
             console.read()
-            return True
-    return False
+            if key.wVirtualKeyCode in _MODIFIER_KEYS or not key.bKeyDown:
+                return ""
+            return f"\x1b[{key.wVirtualKeyCode};0;0;1;{key.dwControlKeyState};1_"
+    return None
 
 
 class BlessedPort:
+    """The `Port` for Windows."""
+
     def __init__(self) -> None:
-        # blessed reads this as it is imported. Its own 5 s would be spent on each query.
+        # blessed reads this variable as it is imported. By default it waits 5 s for each query.
         os.environ.setdefault("BLESSED_QUERY_TIMEOUT_SECONDS", str(_QUERY_SECONDS))
         import blessed
 
         class BlessedTerminal(blessed.Terminal):
+            """Does not wait for a character from a key that has none, as blessed would."""
+
+            sequence = ""
+
             def kbhit(self, timeout: float | None = None) -> bool:
-                # blessed would go on to wait for a character from a key such as Shift.
-                while super().kbhit(timeout):
-                    if not _drop_silent_key():
+                while not self.sequence and super().kbhit(timeout):
+                    sequence = _take_key_without_character()
+                    if sequence is None:
                         return True
-                    timeout = 0
-                return False
+                    self.sequence, timeout = sequence, 0
+                return bool(self.sequence)
+
+            def getch(self, decode_latin1: bool = False) -> str:
+                sequence, self.sequence = self.sequence, ""
+                return sequence or super().getch(decode_latin1)
 
         # Under NO_COLOR blessed would take the console for a dumb one, and not report the mouse.
         no_colour = os.environ.pop("NO_COLOR", None)
@@ -74,7 +93,7 @@ class BlessedPort:
         self._window = self.window()
 
     def take_keyboard(self) -> None:
-        self._modes.enter_context(_escapes_obeyed())
+        self._modes.enter_context(_escape_sequences_enabled())
         self._modes.enter_context(self._terminal.cbreak())
         self._modes.enter_context(self._terminal.mouse_enabled(timeout=_QUERY_SECONDS))
 
