@@ -200,7 +200,7 @@ def test_control_characters_stay_in_files_but_never_reach_a_screen():
 @pytest.mark.parametrize("text", ["─┐", "CafÚ", "®"])
 def test_code_page_850_that_could_pass_for_something_else_is_marked(text):
     data = decompile_module(translated(proc(f'PRINT "{text}"'))).for_machine("")
-    assert f'PRINT "{text}"' in decode_source(data, None, pytest.fail)
+    assert f'PRINT "{text}"' in decode_source(data)
 
 
 def test_a_long_source_name_leaves_room_for_the_target():

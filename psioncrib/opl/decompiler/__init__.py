@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from psioncrib.formats.common import ENCODING, MAX_FILE_SIZE
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.opl import syntax as ast
-from psioncrib.opl.codepages import MARK, guess_code_page, is_utf8
 from psioncrib.opl.decompiler.parts import Decompiler
 from psioncrib.opl.decompiler.printer import Printer
 from psioncrib.opl.fingerprint import Fingerprint
@@ -22,7 +21,9 @@ from psioncrib.printable import printable
 # What cannot stand between quotes: in any file, and on a terminal.
 _NOT_IN_FILES = re.compile("[\0\r\n]")
 _NOT_ON_SCREEN = re.compile("[\0-\x08\n-\x1f\x7f]")
-_OPENING_LINES = 9  # At most, before the first procedure
+# This line goes into a source whose bytes would otherwise happen to be valid UTF-8.
+_NOT_UTF_8 = "REM Code page 850: é".encode(ENCODING)
+_OPENING_LINES = 9  # At most this many lines come before the first procedure.
 _WORKABOUT_ONLY = BY_NAME["dINITS"]
 
 
@@ -44,12 +45,11 @@ class Decompilation:
         return "\n".join(lines) + "\n" + self.body
 
     def for_machine(self, icon_name: str) -> bytes:
-        """Code page 850, with CRLF."""
-        text = self.source(icon_name)
-        data = text.encode(ENCODING)
-        if not data.isascii() and (is_utf8(data) or guess_code_page(data) != ENCODING):
-            text = text.replace("\n", f"\n{MARK}\n", 1)
-        return text.replace("\n", "\r\n").encode(ENCODING)
+        """Return the source as the handheld keeps it: in code page 850, with CRLF."""
+        data = self.source(icon_name).replace("\n", "\r\n").encode(ENCODING)
+        if not data.isascii() and "\N{REPLACEMENT CHARACTER}" not in data.decode(errors="replace"):
+            data = data.replace(b"\r\n", b"\r\n" + _NOT_UTF_8 + b"\r\n", 1)
+        return data
 
 
 def decompile_module(module: ObjectFile, *, for_screen: bool = False) -> Decompilation:

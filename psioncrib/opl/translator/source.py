@@ -1,86 +1,75 @@
-"""Source as people save it, made into lines that the machine could hold."""
+"""Turns source, as people save it, into lines that the handheld could hold."""
 
-import codecs
 import re
 import unicodedata
 from collections.abc import Callable
+from math import inf
 
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import ENCODING, check_size
 from psioncrib.formats.identify import READERS
-from psioncrib.opl.codepages import WINDOWS, guess_code_page, is_utf8
 from psioncrib.opl.syntax import SourcePosition
 from psioncrib.opl.translator.diagnostics import Report
 from psioncrib.opl.words import CHARACTERS, MAX_LINE, MAX_LINES
 
 _CTRL_Z = "\x1a"
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_LACKED = re.compile(f"[^{re.escape(CHARACTERS[1:])}]")
-# Enough of OPL's syntax to tell code from literals and remarks, before it is parsed.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", ENCODING]
+_NOT_IN_CODE_PAGE = re.compile(f"[^{re.escape(CHARACTERS[1:])}]")
+# These patterns know enough OPL to tell code from literals and remarks, before it is parsed.
 LITERAL = r'"[^"\r\n]*"|%[^\r\n]'
 OPL_NAME = r"[^\W\d_][^\W_]*[%&$]?"
 REMARK = r"(?i:REM)(?![^\W_]|[%&$:])[^\r\n\x1a]*"
 _BEFORE_CTRL_Z = re.compile(rf"(?:{REMARK}|{OPL_NAME}|{LITERAL}|[^\x1a])*+")
 _PARTS = re.compile(rf"(?P<remark>{REMARK})|{OPL_NAME}|{LITERAL}|(?P<space>[^\S\0-\x7f])")
-# Nothing that this finds outside a remark or a literal is valid OPL.
+# A sign that this pattern finds outside a remark or a literal is never valid OPL.
 _PREPROCESSED = rf"{REMARK}|{OPL_NAME}|{LITERAL}|(?P<sign>^\s*#|/\*|\\\Z)"
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+_PLAIN_FORMS = {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "−": "-"}
 
 
 def decode_source(
     data: bytes, encoding: str | None = None, warn: Callable[[str], object] = lambda _: None
 ) -> str:
-    """With no `encoding` or byte-order mark: UTF-8 if that is valid, and else a code page."""
+    """Return the text of a source. By default it is Unicode, or else code page 850."""
     check_size(data)
     if data.startswith(tuple(READERS)):
         raise PsioncribError("not source, but a Series 3 binary: try `dump` or `decompile`")
-    encoding = encoding or next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None:
-        body = data[: _end_of_text(data.decode("latin-1"))].rstrip(b"\0")
-        if b"\0" in body:
-            raise PsioncribError("not text; if it is UTF-16, try --encoding utf-16-le")
-        encoding = "utf-8" if is_utf8(body) else _code_page(body, warn)
+    data = data.rstrip(_CTRL_Z.encode())
+    used = encoding or _encoding_of(data[: _end_of_text(data.decode(ENCODING))])
     try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        # What follows a Ctrl-Z need not be text, and one added to UTF-16 is half a character.
-        good, rest = error.object[: error.start], error.object[error.start :]
-        text = good.decode(encoding, "ignore")
-        if _end_of_text(text) < len(text) or rest.startswith(_CTRL_Z.encode()):
-            return text + rest.decode("latin-1")
-        raise PsioncribError(
-            f"not valid {encoding} at byte {error.start:,}: try --encoding"
-        ) from error
+        text = data.decode(used, "replace")
     except UnicodeError as error:
-        raise PsioncribError(f"not valid {encoding}: try --encoding") from error
+        raise PsioncribError(f"not valid {used}: try --encoding") from error
+    body = text[: _end_of_text(text)].rstrip("\0")
+    if "\0" in body and not encoding:
+        raise PsioncribError("not text; if it is UTF-16, try --encoding utf-16-le")
+    if used == ENCODING and not encoding:
+        _show_first_accented_word(body, warn)
+    return text
 
 
-def _code_page(data: bytes, warn: Callable[[str], object]) -> str:
-    guess = guess_code_page(data)
-    if guess == ENCODING:
-        return guess
-    read, other = (WINDOWS, ENCODING) if guess else (ENCODING, WINDOWS)
-    # Only remarks may have such characters, and then the program is the same either way.
-    for number, line in enumerate(data.splitlines(), 1):
-        if not line.isascii() and (word := _first_foreign_word(line.decode(read))):
-            instead = word.encode(read).decode(other, "replace")
-            warn(
-                f"{'' if guess else 'the code page is not clear: '}read as {read}, line {number} "
-                f"has '{word}'; if that should be '{instead}', give --encoding {other}"
-            )
-            break
-    return read
+def _encoding_of(data: bytes) -> str:
+    """Return the Unicode encoding that the bytes are in, or else code page 850."""
+    from charset_normalizer import from_bytes  # The runtime imports this module, but not for this.
+
+    # Strings can hold pictures and machine code, so no text is too odd to be source.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    return min((reading.encoding for reading in readings), key=_ENCODINGS.index)
 
 
-def _first_foreign_word(line: str) -> str:
-    words = re.split(r'[ "\t]', without_remark(line[:MAX_LINE]))
-    return next((word for word in words if not word.isascii()), "")
+def _show_first_accented_word(text: str, warn: Callable[[str], object]) -> None:
+    """Let the user see whether code page 850 was right. Remarks do not change the program."""
+    for number, line in enumerate(re.split(r"\r{0,2}\n|\r", text, maxsplit=MAX_LINES), 1):
+        if line.isascii():
+            continue
+        for word in re.split(r'[ "\t]', without_remark(line[:MAX_LINE])):
+            if not word.isascii():
+                on_windows = word.encode(ENCODING).decode("cp1252", "replace")
+                warn(
+                    f"read as cp850, line {number} has '{word}'; "
+                    f"if that should be '{on_windows}', give --encoding cp1252"
+                )
+                return
 
 
 def split_lines(text: str) -> list[str]:
@@ -97,15 +86,16 @@ def needs_preprocessing(lines: list[str]) -> bool:
 
 
 def check_lines(text: str, lines: list[str], report: Report) -> None:
-    """Report what is wrong with their characters and lengths, and make all spaces plain."""
+    """Report lines that are too long or have foreign characters, and make all spaces plain."""
     for number, line in enumerate(lines, 1):
         if len(line) > MAX_LINE:
             message = f"this line has {len(line):,} characters, and the limit is {MAX_LINE}"
             report.error(SourcePosition(number, MAX_LINE + 1), message)
         elif not line.isascii() or "\0" in line:
             lines[number - 1] = line = _PARTS.sub(_plain_space, line)
-            for found in _LACKED.finditer(without_remark(line)):
-                report.error(SourcePosition(number, found.start() + 1), _lacked(found[0]))
+            for found in _NOT_IN_CODE_PAGE.finditer(without_remark(line)):
+                at = SourcePosition(number, found.start() + 1)
+                report.error(at, _foreign_character_message(found[0]))
     if max(map(len, lines), default=0) > MAX_LINE:
         report.check()  # A long line could hold any amount of nonsense.
     if lines and re.search(r"(?i)\bPROC[ \t]+\w+[%&$]?:", text[_end_of_text(text) :]):
@@ -114,7 +104,7 @@ def check_lines(text: str, lines: list[str], report: Report) -> None:
 
 
 def _end_of_text(text: str) -> int:
-    """DOS ends a file with Ctrl-Z, and leaves whatever was in the sector after it."""
+    """Return where the text ends. DOS ends it with Ctrl-Z, and leaves old data after that."""
     found = _BEFORE_CTRL_Z.match(text) if _CTRL_Z in text else None
     return found.end() if found else len(text)
 
@@ -127,11 +117,13 @@ def _plain_space(part: re.Match[str]) -> str:
     return " " if part["space"] else part[0]
 
 
-def _lacked(char: str) -> str:
+def _foreign_character_message(char: str) -> str:
+    if char == "\N{REPLACEMENT CHARACTER}":
+        return "these bytes are not valid in the file's encoding: try --encoding"
     name = f"U+{ord(char):04X} {unicodedata.name(char, '')}".strip()
     message = f"the Series 3 has no character '{char}' ({name})"
-    if plain := {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "−": "-"}.get(char):
-        return f"{message}: type {plain} instead"
+    if char in _PLAIN_FORMS:
+        return f"{message}: type {_PLAIN_FORMS[char]} instead"
     if ord(char) in range(0x100, 0x800):
         return f"{message}; if the file is in code page 850, give --encoding cp850"
     return message
