@@ -1,20 +1,100 @@
-"""The two handhelds."""
+"""The handhelds. Every difference between them is a field here, so a new one is a new `Machine`."""
 
+from datetime import datetime
+from enum import Flag, auto
 from typing import NamedTuple
+
+from psioncrib.metrics import IMITATED_STYLE, SERIES_3_STYLE, SERIES_3A_STYLE, PixelStyle
+
+
+class Feature(Flag):
+    """What only some machines can do."""
+
+    NONE = 0
+    SERIES_3A_OPL = auto()  # It runs modules that were translated for the Series 3a.
+    LATER_SERVICES = auto()  # It has the system services that came with the Series 3a.
+    DIGITAL_SOUND = auto()  # It plays sound files, and tunes in two voices on SND:.
+    FREE_COUNTER = auto()  # It has the FRC: device.
+    HELP = auto()  # It has the help object at $38, and the Help key closes a dialog or menu.
+    CALENDAR = auto()  # Tab opens a calendar over dDATE.
+    DIALOG_BLOCK = auto()  # A program can poke a dialog's block to draw rules.
+    RICH_MENUS = auto()  # Menus have rules, and Shift and Control matter to a hot-key.
+    CUT_CORNERS = auto()  # gBORDER has the flag $400.
+    GREY_CLOCKS = auto()  # gCLOCK has modes 6 to 10, and its large clock can show the date.
+    NUMBERED_FONTS = auto()  # Each font in the ROM also has an id from $2001 up.
+
+
+class Quirk(Flag):
+    """The faults and oddities that only some machines have."""
+
+    NONE = 0
+    SCROLL_READS_MEMORY = auto()  # gSCROLL brings in whatever memory holds beyond the edges.
+    BOXED_TEXT_LOST = auto()  # gPRINTB loses right-aligned text if the pen is left of the window.
+    SHORT_HIGHLIGHT = auto()  # gXPRINT's highlight does not allow for double height.
+    FILE_LIST_LOOKS_AHEAD = auto()  # The file list opens with the line after the cursor visible.
+    RAW_ALIAS = auto()  # CMD$(4) is not put in capitals, and is empty if there are no documents.
+
+
+class SystemInfo(NamedTuple):
+    """The numbers that the operating system reports about itself."""
+
+    os_version: int
+    rom_version: int
+    window_server_version: int
+    file_server_version: int
+    screen_type: int
+    power_supply_type: int
+    fitted_paragraphs: int  # The size of RAM, in paragraphs of 16 bytes.
+    free_paragraphs: int
+    # A new machine has these settings.
+    contrast: int
+    sound_flags: int
+    tempo: int
+    volume: int
 
 
 class Machine(NamedTuple):
-    name: str  # As in flags and stored files
+    """One model of handheld."""
+
+    name: str  # The name in flags and stored files.
     title: str
     width: int
     height: int
-    grey: bool
-    version: int  # Of its OPL translator and runtime, as object files give it
+    grey: bool  # Whether the screen has a grey plane. Nothing else follows from this.
+    version: int  # The version of its OPL translator and runtime, as object files give it.
+    opl_target: str  # The value of its translator's `Target`.
+    features: Feature
+    quirks: Quirk
+    system: SystemInfo
+
     icon_side: int
-    font: int  # The id of the font for drawing, dialogs and menus
+    font: int  # The id of the default font for drawing, dialogs and menus.
+    bold_font: int | None  # The id of the font for bold in dialogs, or None to embolden `font`.
+    font_count: int  # The built-in fonts have the ids from 1 to this.
     console_font: int
+    console_style: int  # The console's gSTYLE.
+    picture_set: str  # The name of its icons and clock faces in `graphics.system_pictures`.
+    style: PixelStyle
+    status_widths: tuple[int, ...]  # The width of the status window, for each STATUSWIN type.
+    default_status: int  # The type that STATUSWIN ON shows.
+
+    slowness: float  # How many times longer than a Series 3a it takes over the same work.
+    message_seconds: float  # How long gIPRINT's message lasts.
+    busy_blink_seconds: float
+    reset_time: datetime  # What a new machine's clock says. A scripted run starts there.
+    random_seed: int  # The state of RND before any RANDOMIZE.
+    first_frame: int  # The address of the first procedure's frame, where the heap starts.
+    frame_overhead: int  # The bytes that each frame takes besides its variables and code.
+    event_queue_length: int
+    graphics_memory: int  # The bytes that are free for windows, bitmaps and fonts.
     factory_folders: tuple[str, ...] = ()  # The folders besides OPD on a new machine's drive M.
     has_rom_media_files: bool = False  # Whether ROM:: holds font files and alarm sounds.
+    # The error texts that differ from the Series 3a's. None stands for an unknown error.
+    error_texts: tuple[tuple[int, str | None], ...] = ()
+    emulates: "Machine | None" = None  # What a Series 3 program takes this machine for.
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -22,28 +102,70 @@ class Machine(NamedTuple):
 
 
 S3 = Machine(
-    "s3",
-    "Series 3",
-    240,
-    80,
-    False,
-    0x110F,
+    name="s3",
+    title="Series 3",
+    width=240,
+    height=80,
+    grey=False,
+    version=0x110F,
+    opl_target="s3",
+    features=Feature.NONE,
+    quirks=~Quirk.NONE,
+    system=SystemInfo(0x236F, 0x191F, 0x11, 2, 5, 2, 0x4000, 0x2000, 7, 0x0F, 125, 3),
     icon_side=24,
     font=1,
+    bold_font=2,
+    font_count=3,
     console_font=1,
+    console_style=16,
+    picture_set="s3",
+    style=SERIES_3_STYLE,
+    status_widths=(0, 16, 32, 51),
+    default_status=3,
+    slowness=2.08,
+    message_seconds=2.25,
+    busy_blink_seconds=1.0,
+    reset_time=datetime(1991, 9, 3, 10, 10),
+    random_seed=0xA5A5_A5A5,
+    first_frame=0x1D4E,
+    frame_overhead=2,
+    event_queue_length=9,
+    graphics_memory=180 * 1024,
     factory_folders=("AGN", "DAT", "WLD", "WRD"),
+    error_texts=((-13, "Process table full"), (-24, None), (-25, None)),
 )
 S3A = Machine(
-    "s3a",
-    "Series 3a",
-    480,
-    160,
-    True,
-    0x111F,
+    name="s3a",
+    title="Series 3a",
+    width=480,
+    height=160,
+    grey=True,
+    version=0x111F,
+    opl_target="s3a",
+    features=~Feature.NONE,
+    quirks=Quirk.NONE,
+    system=SystemInfo(0x320F, 0x322F, 0x42, 3, 11, 3, 0x8000, 0x5000, 9, 0x1F, 120, 2),
     icon_side=48,
     font=11,
+    bold_font=None,
+    font_count=13,
     console_font=4,
+    console_style=0,
+    picture_set="s3a",
+    style=SERIES_3A_STYLE,
+    status_widths=(0, 32, 64, 102),
+    default_status=2,
+    slowness=1.0,
+    message_seconds=1.75,
+    busy_blink_seconds=0.75,
+    reset_time=datetime(1993, 7, 4, 10, 10),
+    random_seed=0xCCCC_CCCC,
+    first_frame=0x1E7C,
+    frame_overhead=0,
+    event_queue_length=17,
+    graphics_memory=420 * 1024,
     has_rom_media_files=True,
+    emulates=S3._replace(style=IMITATED_STYLE),
 )
 MACHINES = {machine.name: machine for machine in (S3, S3A)}
 BY_VERSION = {machine.version: machine for machine in (S3, S3A)}

@@ -26,7 +26,9 @@ class SystemAssets:
         own_rom = rom if rom and rom.machine == machine.name else None
         self.files = own_rom.files if own_rom else {}  # Of the ROM
         # The id that gLOADFONT gives for each of the 3a's font files
-        self.font_files = own_rom.font_files if own_rom else FONT_FILES if machine.grey else {}
+        self.font_files = own_rom.font_files if own_rom else {}
+        if not own_rom and machine.has_rom_media_files:
+            self.font_files = FONT_FILES
 
     def on(self, machine: Machine, default_font: int = 0) -> "SystemAssets":
         """The same ROM on another machine. A Series 3 program on a 3a has `default_font` 1."""
@@ -36,8 +38,8 @@ class SystemAssets:
         """One of `SYSTEM_PICTURES` or `SIGNS`, or else KeyError. Copy it before drawing on it."""
         if name in SIGNS:
             return Picture(self.fonts.font().render(SIGNS[name]))
-        found = self._rom and self._rom.pictures.get((self.machine.name, name))
-        return found or own_picture(self.machine.name, name)
+        found = self._rom and self._rom.pictures.get((self.machine.picture_set, name))
+        return found or own_picture(self.machine.picture_set, name)
 
 
 def load_rom(path: str | Path, machine: Machine | None = None) -> SystemAssets:

@@ -13,6 +13,10 @@ MONTH_NAMES = (
 )
 
 
+def day_suffix(day: int) -> str:
+    return _SUFFIXES.get(day, "th")
+
+
 def clock_text(layout: str, when: datetime, separator: str = ":") -> str:
     """`separator` is for %:, which blinks."""
     toggled: set[str] = set()
@@ -49,7 +53,7 @@ def _item(code: str, short: bool, when: datetime) -> str:
         "A": ("am" if when.hour < 12 else "pm", slice(1)),
         "E": (DAY_NAMES[when.weekday()], slice(3)),
         "N": (MONTH_NAMES[when.month - 1], slice(3)),
-        "X": (_SUFFIXES.get(when.day, "th"), slice(None)),
+        "X": (day_suffix(when.day), slice(None)),
         "Y": (str(when.year), slice(2, None)),
     }.get(code, ("", slice(None)))
     return whole[shortened] if short else whole

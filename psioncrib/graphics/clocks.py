@@ -8,9 +8,11 @@ from typing import NamedTuple
 from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.clock_text import clock_text
 from psioncrib.graphics.fonts import Font, Sign, Style
+from psioncrib.graphics.fonts.font import Caption
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Mode, Plane
 from psioncrib.graphics.rect import Rect
+from psioncrib.machines import Feature
 
 
 class ClockKind(IntEnum):
@@ -35,16 +37,6 @@ class Extra(IntFlag):
     SECONDS = 0x20
     AM_PM = 0x40
     GREY = 0x80  # Black is drawn in the grey plane instead.
-
-
-class Caption(NamedTuple):
-    """Some of a clock's text. Its glyphs may lack the blinking colon."""
-
-    x: int
-    y: int
-    text: str
-    font: Font
-    style: int
 
 
 class _Dial(NamedTuple):
@@ -108,7 +100,7 @@ def draw_clock(
     if am_pm and ClockKind.SMALL < kind < ClockKind.LARGE:
         corner = (12, 22) if kind == ClockKind.DIGITAL else (40, 24)
         painter.write(Rect(*corner, small.width(am_pm), small.height), am_pm, small)
-    lacks_date = kind == ClockKind.LARGE and not look.machine.grey
+    lacks_date = kind == ClockKind.LARGE and Feature.GREY_CLOCKS not in look.machine.features
     if Extra.DATE in extras and kind in _DATE_BOXES and not lacks_date:
         font = small if kind <= ClockKind.LARGE else look.fonts.font(_DATE_FONT)
         painter.write(
@@ -163,8 +155,8 @@ class _Painter:
             )
 
     def dial(self, dial: _Dial, seconds: bool) -> None:
-        on_3a = self._look.machine.grey
-        face = self._look.picture(dial.face if on_3a else dial.face.removeprefix("s3-"))
+        has_both_sets = Feature.GREY_CLOCKS in self._look.machine.features
+        face = self._look.picture(dial.face if has_both_sets else dial.face.removeprefix("s3-"))
         clock, when = face.part(face.bounds), self._when
         minutes = when.minute + when.second // 15 / 4
         _hand(clock, dial, (when.hour + minutes / 60) / 12, dial.hands[0], dial.strokes)

@@ -3,12 +3,11 @@
 from functools import cache
 from math import cos, sin, sqrt, tau
 
-from psioncrib.graphics.fonts import FontSet
+from psioncrib.graphics.fonts.fontset import own_font
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Plane
 from psioncrib.graphics.rect import Rect
 from psioncrib.graphics.system_pictures import SYSTEM_PICTURES
-from psioncrib.machines import S3A
 
 # By a face's size: the box of its dial, whose middle is where the machine pins the hands.
 _DIALS = {
@@ -87,7 +86,7 @@ def _disk(picture: Picture, letter: str) -> None:
 
 def _text(words: str, font_id: int) -> Plane:
     """Capitals or figures, with no margin."""
-    font = FontSet(S3A).font(font_id)
+    font = own_font(font_id)
     return font.render(words).part(Rect(0, 0, font.width(words) - 1, font.ascent))
 
 

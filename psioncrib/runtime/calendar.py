@@ -2,13 +2,12 @@
 
 from datetime import date, datetime, timedelta
 
-from psioncrib.machines import S3, S3A
+from psioncrib.machines import MACHINES
 from psioncrib.runtime.errors import Err, OplError
 
 FIRST_DAY = date(1900, 1, 1)
 EPOCH = datetime(1970, 1, 1)
-# What each machine's clock says when it is new. A script starts there, so that it can be repeated.
-AFTER_RESET = {S3: datetime(1991, 9, 3, 10, 10), S3A: datetime(1993, 7, 4, 10, 10)}
+AFTER_RESET = {machine: machine.reset_time for machine in MACHINES.values()}
 YEARS = range(1900, 2156)
 
 

@@ -13,8 +13,8 @@ from psioncrib.opl.translator.diagnostics import Report, SourceError
 from psioncrib.opl.translator.line_numbers import line_numbers
 from psioncrib.opl.translator.parser import parse
 from psioncrib.opl.translator.source import split_lines
+from psioncrib.runtime.codegen.units import Unit
 from psioncrib.runtime.failure import Failure, ProgramSource, Step
-from psioncrib.runtime.units import Unit
 
 _ENDS = 10  # Calls that are shown at each end of a long chain
 

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from psioncrib.errors import PsioncribError
-from psioncrib.machines import S3, Machine
+from psioncrib.machines import Machine
 
 
 class Err(IntEnum):
@@ -131,13 +131,11 @@ _TEXTS = {
         ODB file(s) not closed; Maximum drawables open; Drawable not open; Invalid window;
         Screen access denied""",
 }
-_SERIES_3A = {
+_TEXT_BY_CODE = {
     first - step: text.strip()
     for first, run in _TEXTS.items()
     for step, text in enumerate(run.split(";"))
 }
-_SERIES_3 = {code: text for code, text in _SERIES_3A.items() if code not in (-24, -25)}
-_SERIES_3[-13] = "Process table full"
 
 
 def error_code(number: int) -> int:
@@ -148,4 +146,5 @@ def error_code(number: int) -> int:
 def error_text(number: int, machine: Machine) -> str:
     """As ERR$ gives it."""
     code = error_code(number)
-    return (_SERIES_3 if machine is S3 else _SERIES_3A).get(code, f"Unknown error[{code}]")
+    text = dict(machine.error_texts).get(code, _TEXT_BY_CODE.get(code))
+    return f"Unknown error[{code}]" if text is None else text

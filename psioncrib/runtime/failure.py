@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.machines import Machine
+from psioncrib.runtime.codegen.units import UNIT, Unit
 from psioncrib.runtime.errors import OplError, PanicError, error_text
-from psioncrib.runtime.units import UNIT, Unit
 
 _LONGEST_PLACE = 31
 

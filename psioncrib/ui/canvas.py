@@ -8,7 +8,7 @@ from enum import Enum, auto
 from psioncrib.formats.dtext import Align
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Key, Modifier
-from psioncrib.ui.metrics import Metrics
+from psioncrib.metrics import Metrics
 
 
 class Panel(Enum):

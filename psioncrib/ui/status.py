@@ -8,12 +8,13 @@ from enum import IntEnum
 from psioncrib.graphics import borders
 from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.clock_text import clock_text
-from psioncrib.graphics.clocks import Caption, ClockKind, Extra, draw_clock, draw_time
+from psioncrib.graphics.clocks import ClockKind, Extra, draw_clock, draw_time
 from psioncrib.graphics.fonts import Sign
+from psioncrib.graphics.fonts.font import Caption
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
-from psioncrib.machines import S3, S3A
+from psioncrib.machines import Machine
 from psioncrib.ui.cell_canvas import ROUNDED, CellCanvas
 from psioncrib.ui.pixel_canvas import PixelCanvas
 
@@ -26,20 +27,16 @@ class StatusKind(IntEnum):
     LARGE = 2
     SERIES_3 = 3
 
-    @property
-    def width(self) -> int:
-        """On the 3a's screen."""
-        return (0, 32, 64, 102)[self]
-
 
 DOUBLED_ICON = Rect(405, 4, 48, 48)  # Where the 3a puts one in the Series 3's window
-_DISKS = {"A": (424, 451), "B": (450, 465)}  # In the large window, and in the small
+_DISKS = {"A": (8, 3), "B": (34, 17)}  # A disk's x within the large window, and within the small.
 _MOST_MODES = 5
 _PITCH = 12
 
 
 @dataclass
 class Status:
+    machine: Machine
     kind: StatusKind
     name: str
     icon: Picture
@@ -48,21 +45,27 @@ class Status:
     modes: Sequence[str] | None = None  # The diamond list. Even an empty one displaces the icon.
     mode: int = 0  # From 1, or else none has the diamond
 
-    def paint(self, picture: Picture, look: SystemAssets) -> None:
-        """On a screen of either size. The 3a's icon is left out of the smaller."""
+    def paint(self, picture: Picture, look: SystemAssets) -> list[Caption]:
+        """Draw on a picture of the machine's screen or the emulated one, and return the text."""
         if self.kind is not StatusKind.SERIES_3:
-            self._paint_3a(PixelCanvas(look, picture=picture))
-        elif picture.size == S3.size:
-            self._paint_3(PixelCanvas(look, picture=picture, dialect=S3))
-        else:
-            small, left = Picture.blank(*S3.size), S3A.width - self.kind.width
-            self._paint_3(PixelCanvas(look, picture=small, dialect=S3))
-            picture.cover(small.doubled().part(Rect(left, 0, *S3A.size)), left, 0)
-            picture.cover(self.icon, DOUBLED_ICON.x, DOUBLED_ICON.y)
+            return self._paint_modern(PixelCanvas(look, picture=picture))
+        emulated = look.machine.emulates or look.machine
+        if picture.width == emulated.width:
+            return self._paint_classic(PixelCanvas(look, None, picture, emulated))
+        small = Picture.blank(*emulated.size)
+        self._paint_classic(PixelCanvas(look, None, small, emulated))
+        left = picture.width - self.width
+        picture.cover(small.doubled().part(picture.bounds.moved(left, 0)), left, 0)
+        picture.cover(self.icon, DOUBLED_ICON.x, DOUBLED_ICON.y)
+        return []
+
+    @property
+    def width(self) -> int:
+        return self.machine.status_widths[self.kind]
 
     def write(self, canvas: CellCanvas) -> None:
         screen = canvas.screen
-        width = self.kind.width * screen.width // S3A.width
+        width = self.width * screen.width // self.machine.width
         window = Rect(screen.right - width, 0, width, screen.height)
         small = self.kind is StatusKind.SMALL
         # The small one has no room for sides.
@@ -87,21 +90,24 @@ class Status:
         modes = [(mode, n == self.mode) for n, mode in enumerate(self.modes or (), 1)]
         return modes[max(self.mode - _MOST_MODES, 0) :][:_MOST_MODES]
 
-    def _paint_3(self, canvas: PixelCanvas) -> None:
+    def _paint_classic(self, canvas: PixelCanvas) -> list[Caption]:
         picture, look = canvas.picture, canvas.look
         picture.fill(Rect(189, 0, 51, 80), Ink.PAPER)
-        corner = borders.ROUND if look.machine == S3 else borders.PLAIN
+        imitated = self.machine.emulates is not None
+        corner = borders.PLAIN if imitated else borders.ROUND
         borders.draw_border(picture.black, Rect(190, 0, 50, 80), corner, 0, True, Mode.SET)
-        if look.machine == S3:
+        if not imitated:
             picture.cover(self.icon, 203, 2)
         with canvas.clipped(inside := Rect(191, 26, 48, 10)):
             spare = inside.width - canvas.measure(self.name)
-            canvas.write(inside.moved(spare // 2 + look.machine.grey, 0), self.name)
-        draw_clock(picture, 198, 37, look, self.when, ClockKind.MEDIUM, Extra.DATE)
+            canvas.write(inside.moved(spare // 2 + (1 if imitated else 0), 0), self.name)
+        return canvas.captions + draw_clock(
+            picture, 198, 37, look, self.when, ClockKind.MEDIUM, Extra.DATE
+        )
 
-    def _paint_3a(self, canvas: PixelCanvas) -> None:
+    def _paint_modern(self, canvas: PixelCanvas) -> list[Caption]:
         picture, look, small = canvas.picture, canvas.look, self.kind is StatusKind.SMALL
-        window = canvas.screen.reaching(self.kind.width - S3A.width, 0)
+        window = canvas.screen.reaching(self.width - canvas.screen.width, 0)
         picture.fill(window, Ink.PAPER)
         frame = window.reaching(-1, 0)
         borders.draw_border(picture.black, frame, borders.PLAIN, 0, True, Mode.SET)
@@ -114,25 +120,29 @@ class Status:
                     canvas.write(line.moved(1, 0), Sign.DIAMOND * current)
                     canvas.write(line.moved(10, 0), mode[: 2 if small else None])
         if self.modes is None and not small:
-            picture.cover(self.icon, 424, 17)
+            picture.cover(self.icon, window.x + 8, 17)
         under = 66 if self.modes is None else 16 + _PITCH * len(self._modes_in_sight())
         for y in (14, *[under] * (self.modes is None or bool(self.modes))):
             canvas.rule(frame.x, y, frame.width)
         for letter in self.disks:
             disk = look.picture(f"{'small-' * small}disk-{letter.lower()}")
-            picture.cover(disk, _DISKS[letter][small], 78)
+            picture.cover(disk, window.x + _DISKS[letter][small], 78)
         if small:
-            self._paint_figures(picture, look, row)
+            clock = self._paint_figures(picture, look, row)
         else:
-            draw_clock(picture, 420, 96, look, self.when, ClockKind.GREY_MEDIUM, Extra.DATE)
+            clock = draw_clock(
+                picture, window.x + 4, 96, look, self.when, ClockKind.GREY_MEDIUM, Extra.DATE
+            )
+        return canvas.captions + clock
 
-    def _paint_figures(self, picture: Picture, look: SystemAssets, row: Rect) -> None:
-        for layout, y, font in (
-            ("%*I:%T", 125, look.fonts.clock()),
-            ("%*D%X", 147, look.fonts.font(1)),
+    def _paint_figures(self, picture: Picture, look: SystemAssets, row: Rect) -> list[Caption]:
+        captions = []
+        for layout, y, font, margin in (
+            ("%*I:%T", 125, look.fonts.clock(), 1),
+            ("%*D%X", 147, look.fonts.font(1), 2),
         ):
             text = clock_text(layout, self.when)
-            caption = Caption(
-                row.x + (row.width + 1 + (y > 125) - font.width(text)) // 2, y, text, font, 0
-            )
-            draw_time(picture.black, caption, self.when, text.find(":"))
+            x = row.x + (row.width + margin - font.width(text)) // 2
+            captions.append(Caption(x, y, text, font, 0))
+            draw_time(picture.black, captions[-1], self.when, text.find(":"))
+        return captions

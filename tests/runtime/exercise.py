@@ -6,7 +6,7 @@ from psioncrib.errors import PsioncribError
 from psioncrib.formats.objectfile import read_object_file
 from psioncrib.opl.opcodes import COMMANDS, FUNCTIONS, SWITCHES, Target
 from psioncrib.runtime.call_chain import call_chain
-from psioncrib.runtime.services import System
+from psioncrib.runtime.services import all_services
 from tests.runtime.support import run_opl, translated
 
 KEYS = "a,1,enter,down,enter,esc,wait:2"
@@ -75,7 +75,7 @@ def _wild_keywords(random, machine, count):
 
 
 def _wild_services(random, count):
-    numbers = random.choices(System.numbers(), k=count)
+    numbers = random.choices(sorted(all_services()), k=count)
     registers = (",".join(random.choices(_VALUES["int"], k=5)) for _ in numbers)
     return _guarded(f"i%=CALL(${n:X},{r})" for n, r in zip(numbers, registers, strict=True))
 

@@ -169,3 +169,13 @@ def _completed(fon: "Fon") -> Typeface:
         return on_baseline(source.glyph(code), source.info.ascent, info)
 
     return Typeface(info, glyph)
+
+
+class Caption(NamedTuple):
+    """A piece of text that has been drawn, with its top left corner."""
+
+    x: int
+    y: int
+    text: str
+    font: Font
+    style: int

@@ -5,7 +5,7 @@ from functools import cache
 
 from psioncrib.graphics.fonts import own
 from psioncrib.graphics.fonts.font import Font, Style, Variant
-from psioncrib.machines import S3, Machine
+from psioncrib.machines import Feature, Machine
 
 DEFAULT_FONT = 0x9A
 
@@ -78,12 +78,12 @@ class FontSet:
     ) -> None:
         """`default` is the id that $9A names, if that is not the machine's own."""
         self.machine = machine
-        self.ids = range(1, 4 if machine == S3 else 14)
+        self.ids = range(1, machine.font_count + 1)
         self.default = default or machine.font
         self._from_rom = from_rom or {}
 
     def __contains__(self, font_id: int) -> bool:
-        if font_id >= FIRST_NUMBERED and self.machine != S3:
+        if font_id >= FIRST_NUMBERED and Feature.NUMBERED_FONTS in self.machine.features:
             return font_id in _OURS or font_id in self._from_rom
         return font_id == DEFAULT_FONT or font_id in self.ids
 
@@ -98,11 +98,11 @@ class FontSet:
         return self._load("large-clock" if large else "clock")
 
     def _load(self, key: int | str) -> Font:
-        return self._from_rom.get(key) or _own_font(key)
+        return self._from_rom.get(key) or own_font(key)
 
 
 @cache
-def _own_font(key: int | str) -> Font:
+def own_font(key: int | str) -> Font:
     plain, *others = (own.typeface(name) for name in _OURS[key])
     variants: dict[int, Variant] = {}
     if others[1:]:

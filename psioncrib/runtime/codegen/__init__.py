@@ -6,32 +6,31 @@ The text is made only of our own words and of integers. Names, strings and reals
 data, in the function's globals, and it has no builtins.
 """
 
-from typing import TYPE_CHECKING, cast
+from functools import partial
+from typing import cast
 
 from psioncrib.formats.procedure import Procedure
 from psioncrib.opl.instructions import decode
 from psioncrib.runtime.codegen.blocks import BlockCoder
+from psioncrib.runtime.codegen.environment import Environment
 from psioncrib.runtime.codegen.flow import lay_out
 from psioncrib.runtime.codegen.frames import FrameCoder, frame_cell
+from psioncrib.runtime.codegen.units import UNIT, Function, Module, Unit
 from psioncrib.runtime.codegen.values import ExposedError, Namespace
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.units import UNIT, Function, Module, Unit
-
-if TYPE_CHECKING:
-    from psioncrib.runtime.process import Process
 
 
-def compile_procedure(process: "Process", module: Module, procedure: Procedure) -> Unit:
+def compile_procedure(environment: Environment, module: Module, procedure: Procedure) -> Unit:
     # This also bounds the work of compiling.
-    if frame_cell(process, procedure) > process.heap.room():
+    if frame_cell(environment, procedure) > environment.core.heap.room():
         raise OplError(Err.NO_MEMORY, detail=f"{procedure.name}: does not fit in the heap")
     decoded = decode(procedure)
     # Variables that nothing can reach by address need not be in the segment at all.
     private = not (procedure.globals and procedure.calls)
     while True:
-        names = Namespace(process)
-        frame = FrameCoder(process, procedure, names, private=private)
-        coder = BlockCoder(process, procedure, names, frame)
+        names = Namespace(environment)
+        frame = FrameCoder(environment, procedure, names, private=private)
+        coder = BlockCoder(environment, procedure, names, frame)
         try:
             blocks = coder.blocks(decoded)
             break
@@ -47,5 +46,5 @@ def compile_procedure(process: "Process", module: Module, procedure: Procedure) 
     )
     names.values[UNIT] = unit
     for name in unit.sites:
-        process.modules.stub(unit, name)
+        names.values[name] = partial(environment.link, unit, name)
     return unit

@@ -1,16 +1,15 @@
 """Instructions to straight runs of Python statements. Damage becomes code that raises -96."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from psioncrib.formats.procedure import Procedure
 from psioncrib.opl.instructions import Decoded, Instruction
-from psioncrib.opl.opcodes import SIZES, Opcode, type_of
-from psioncrib.opl.opcodes import Target as Dialect
+from psioncrib.opl.opcodes import SIZES, Opcode, Target, type_of
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.codegen import operators
 from psioncrib.runtime.codegen.calls import CallCoder
 from psioncrib.runtime.codegen.costs import instruction_cost
+from psioncrib.runtime.codegen.environment import Environment
 from psioncrib.runtime.codegen.flow import Block
 from psioncrib.runtime.codegen.frames import STACK_SIZE, FrameCoder
 from psioncrib.runtime.codegen.values import (
@@ -25,26 +24,23 @@ from psioncrib.runtime.codegen.values import (
 from psioncrib.runtime.core.memory import CALCULATOR
 from psioncrib.runtime.errors import Err
 
-if TYPE_CHECKING:
-    from psioncrib.runtime.process import Process
-
 _LAST = ("GOTO", "jumpfalse", "VECTOR", "RETURN", "RAISE", "STOP")  # Of a block
 
 
 class BlockCoder:
     def __init__(
-        self, process: "Process", procedure: Procedure, names: Namespace, frame: FrameCoder
+        self, environment: Environment, procedure: Procedure, names: Namespace, frame: FrameCoder
     ) -> None:
-        self._process = process
+        self._environment = environment
         self._procedure = procedure
         self._names = names
         self._frame = frame
-        self._dialect = Dialect(process.machine.name)
+        self._opl_target = Target(environment.core.machine.opl_target)
         self._numbers: dict[int, int] = {}  # Of blocks, by offset
         self._stack = Stack()
         self._block = Block()
         self._trapped = False
-        self.calls = CallCoder(process, procedure, names, frame)
+        self.calls = CallCoder(environment, procedure, names, frame)
         self.results: set[str] = set()
 
     def blocks(self, decoded: Decoded) -> list[Block]:
@@ -86,8 +82,8 @@ class BlockCoder:
 
     def _instruction(self, instruction: Instruction) -> None:
         opcode = instruction.opcode
-        if not opcode.known_to(self._dialect):
-            raise DamageError(f"the {self._process.machine.title} does not have it")
+        if not opcode.known_to(self._opl_target):
+            raise DamageError(f"the {self._environment.core.machine.title} does not have it")
         if len(self._stack) > STACK_SIZE // 2:
             raise DamageError("more values than the stack holds")
         self._block.cost += instruction_cost(opcode)
@@ -111,10 +107,10 @@ class BlockCoder:
         type_ = _type(instruction.opcode)
         if family.endswith("mem"):
             address = CALCULATOR + number * SIZES["real"]
-            view = self._names.of(self._process.memory.view("real", address))
+            view = self._names.of(self._environment.core.memory.view("real", address))
             return Referent("real", f"{view}[0]", f"{address:d}")
         if family.endswith("field"):
-            files = self._names.of(self._process.data_files)
+            files = self._names.of(self._environment.data_files())
             field = f"{files}.field({number:d}, {stack.pop('str').text}, '{type_}')"
             return Referent(type_, field=stack.temporary(field))
         index = stack.pop("int") if family.endswith("el") else None

@@ -1,12 +1,12 @@
 """Calls, of procedures and of keywords."""
 
-from typing import TYPE_CHECKING
-
 from psioncrib.formats.procedure import Procedure
 from psioncrib.opl.frame import call_offsets
 from psioncrib.opl.instructions import Instruction
 from psioncrib.opl.opcodes import SIZES, SWITCHES, TYPES, Opcode, type_of
+from psioncrib.runtime.codegen.environment import Environment
 from psioncrib.runtime.codegen.frames import FrameCoder
+from psioncrib.runtime.codegen.units import Site
 from psioncrib.runtime.codegen.values import (
     RANGES,
     DamageError,
@@ -15,18 +15,13 @@ from psioncrib.runtime.codegen.values import (
     Stack,
     Term,
 )
-from psioncrib.runtime.keywords import find_keyword
-from psioncrib.runtime.units import Site
-
-if TYPE_CHECKING:
-    from psioncrib.runtime.process import Process
 
 
 class CallCoder:
     def __init__(
-        self, process: "Process", procedure: Procedure, names: Namespace, frame: FrameCoder
+        self, environment: Environment, procedure: Procedure, names: Namespace, frame: FrameCoder
     ) -> None:
-        self._process = process
+        self._environment = environment
         self._procedure = procedure
         self._names = names
         self._frame = frame
@@ -67,28 +62,28 @@ class CallCoder:
     def keyword(self, stack: Stack, instruction: Instruction, *, trapped: bool) -> int:
         """Returns its cost."""
         opcode, of = instruction.opcode, self._names.of
-        keyword = find_keyword(opcode.name)
+        keyword = self._environment.find_keyword(opcode.name)
         if keyword is None:
             raise DamageError("this keyword is not implemented")
         kinds = opcode.forms[instruction.qualifier]
         arguments = [self._keyword_argument(stack, kind, opcode) for kind in reversed(kinds)][::-1]
         operands = {"file": f"{instruction.number:d}", "fields": of(instruction.fields)}
         arguments[:0] = [operands[kind] for kind in opcode.operands if kind in operands]
-        if keyword.on:
-            arguments.insert(0, of(self._process.part(keyword.on)))
+        if keyword.subject is not None:
+            arguments.insert(0, of(keyword.subject))
             stack.settle()
         extras = {"frame": "frame", "trapped": trapped}
-        arguments += [f"{name}={extras[name]}" for name in keyword.wants]
-        self._frame.wants_frame |= "frame" in keyword.wants
+        arguments += [f"{name}={extras[name]}" for name in keyword.extras]
+        self._frame.wants_frame |= "frame" in keyword.extras
         call = f"{of(keyword.function)}({', '.join(arguments)})"
         if opcode.result:
-            if keyword.on and opcode.result in RANGES:
+            if keyword.subject is not None and opcode.result in RANGES:
                 half = -RANGES[opcode.result][0]
                 call = f"({call} + {half} & {2 * half - 1}) - {half}"
             stack.push(Term(opcode.result, stack.temporary(call)))
         elif trapped and opcode.trappable:
-            stack.emit(f"try: {call}; process.err = 0")
-            stack.emit("except OplError as error: process.err = error.code")
+            stack.emit(f"try: {call}; core.err = 0")
+            stack.emit("except OplError as error: core.err = error.code")
         else:
             stack.emit(call)
         return keyword.cost

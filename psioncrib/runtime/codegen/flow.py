@@ -69,7 +69,7 @@ class _Layout:
 
     def _wrap_with_handler(self) -> None:
         head = [Line("to = 0"), Line("handler = None"), Line("while True:"), *self._turn(1)]
-        caught = ["if handler is None: raise", "process.err = error.code", "to = handler"]
+        caught = ["if handler is None: raise", "core.err = error.code", "to = handler"]
         self.lines = [
             *head,
             Line("try:", None, 1),

@@ -2,26 +2,20 @@
 
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, NoReturn
 
 from psioncrib.formats.procedure import ARRAY, FRAME_START, External, Global, Procedure
-from psioncrib.machines import S3
 from psioncrib.opl.frame import SLOT_SIZE, first_slot, lead
 from psioncrib.opl.opcodes import SIZES, TYPES
 from psioncrib.runtime.codegen.costs import LOADING, LOADING_A_BYTE
+from psioncrib.runtime.codegen.environment import Binding, Environment
 from psioncrib.runtime.codegen.values import DamageError, Line, Namespace, Referent, Stack, Term
 from psioncrib.runtime.core.heap import cell_size
 from psioncrib.runtime.core.memory import Memory
-from psioncrib.runtime.errors import Err
-
-if TYPE_CHECKING:
-    from psioncrib.runtime.process import Process
+from psioncrib.runtime.errors import Err, OplError
 
 STACK_SIZE = 2048
 _ZEROS = {"int": "0", "long": "0", "real": "0.0", "str": "b''"}
-
-# A variable's address; a view of it, in which an array counts from 1; and one of an array's size
-Binding = tuple[int, object, object]
 
 
 class _Own(NamedTuple):
@@ -43,13 +37,25 @@ def variable_key(variable: Global | External) -> str:
     return f"{variable.type} {variable.name}"
 
 
-def frame_cell(process: "Process", procedure: Procedure) -> int:
+def frame_cell(environment: Environment, procedure: Procedure) -> int:
     """The machine copies a procedure's code into its frame."""
-    return cell_size(procedure.frame_size + len(procedure.code) + 2 * (process.machine is S3))
+    return cell_size(
+        procedure.frame_size + len(procedure.code) + environment.core.machine.frame_overhead
+    )
 
 
 def loading_cost(procedure: Procedure) -> int:
     return LOADING + round(LOADING_A_BYTE * len(procedure.code))
+
+
+def external_name(external: External) -> str:
+    """Return the name as an error message spells it, with brackets after an array's."""
+    return f"{external.name}()" if external.type >= ARRAY else external.name
+
+
+def _raise_missing(externals: tuple[External, ...], shared: dict[str, Binding | None]) -> NoReturn:
+    missing = (each for each in externals if not shared.get(variable_key(each)))
+    raise OplError(Err.NO_EXTERNAL, ",".join(map(external_name, missing)))
 
 
 def _bindings(memory: Memory, variables: list[_Own], base: int) -> list[Binding]:
@@ -60,9 +66,9 @@ class FrameCoder:
     """In a `private` frame, which nothing reaches by address, scalars are Python's own locals."""
 
     def __init__(
-        self, process: "Process", procedure: Procedure, names: Namespace, *, private: bool
+        self, environment: Environment, procedure: Procedure, names: Namespace, *, private: bool
     ) -> None:
-        self._process = process
+        self._environment = environment
         self._procedure = procedure
         self._names = names
         self.private = private
@@ -104,7 +110,7 @@ class FrameCoder:
 
     def function(self, body: list[Line]) -> list[Line]:
         procedure, of = self._procedure, self._names.of
-        size = frame_cell(self._process, procedure)
+        size = frame_cell(self._environment, procedure)
         parameters = "".join(f", p{number}" for number in range(len(procedure.parameters)))
         entry = [
             f"clock.fuel -= {loading_cost(procedure):d}",
@@ -112,7 +118,7 @@ class FrameCoder:
             f"if stack > {STACK_SIZE - procedure.max_stack:d}: fail({Err.NO_MEMORY:d})",
         ]
         for number, external in enumerate(procedure.externals):
-            missing = f"process.modules.lack({of(procedure.externals)})"
+            missing = f"{of(_raise_missing)}({of(procedure.externals)}, shared)"
             found = f"shared.get({of(variable_key(external))}) or {missing}"
             entry.append(f"{_unpacked(f'x{number}')} = {found}")
         entry.append(f"base = take({size:d})")
@@ -122,7 +128,9 @@ class FrameCoder:
             image = self._image()
             entry.append(f"octets[base : base + {len(image):d}] = {of(image)}")
         if self._bound:
-            bind = lru_cache(8)(partial(_bindings, self._process.memory, list(self._bound)))
+            bind = lru_cache(8)(
+                partial(_bindings, self._environment.core.memory, list(self._bound))
+            )
             names = "".join(f"{_unpacked(each.name)}, " for each in self._bound)
             entry.append(f"{names}= {of(bind)}(base)")
         for number, (key, variable) in enumerate(shared.items()):

@@ -1,18 +1,30 @@
 """What the generator keeps in place of OPL's stack: Python expressions, and lines to go first."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import trunc
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 from psioncrib.opl.opcodes import SIZES, TYPES
-from psioncrib.runtime.core.memory import Slot
+from psioncrib.runtime.codegen.environment import Environment
+from psioncrib.runtime.codegen.units import Frame
+from psioncrib.runtime.core.memory import Slot, storable
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.numeric import arithmetic, functions
-from psioncrib.runtime.units import Frame
+from psioncrib.runtime.numeric.arithmetic import (
+    add,
+    divide,
+    multiply,
+    overflow,
+    quotient,
+    whole_power,
+)
+from psioncrib.runtime.numeric.functions import power
 
-if TYPE_CHECKING:
-    from psioncrib.runtime.process import Process
-
+# Generated code calls these by their own names.
+_HELPERS: tuple[Callable[..., object], ...] = (
+    *(len, abs, trunc, OplError, Slot, Frame, storable),
+    *(add, multiply, divide, quotient, whole_power, overflow, power),
+)
 RANGES = {"int": (-0x8000, 0x7FFF), "long": (-0x8000_0000, 0x7FFF_FFFF)}
 _LONGEST = 120  # Characters in an expression, which keeps Python's parser shallow
 
@@ -83,26 +95,22 @@ def _fail(code: int, name: str = "", detail: str = "") -> NoReturn:
 class Namespace:
     """The globals of one generated function."""
 
-    def __init__(self, process: "Process") -> None:
+    def __init__(self, environment: Environment) -> None:
+        core = environment.core
         self.values: dict[str, object] = {
             "__builtins__": {},
-            **{each.__name__: each for each in (len, abs, trunc, OplError)},
-            **{each.__name__: each for each in (Slot, Frame, functions.power)},
-            **{
-                name: getattr(arithmetic, name)
-                for name in "add multiply divide quotient whole_power overflow storable".split()  # noqa: SIM905
-            },
+            **{each.__name__: each for each in _HELPERS},
             "fail": _fail,
-            "process": process,
-            "clock": process.clock,
-            "memory": process.memory,
-            "octets": process.memory.bytes,
-            "string": process.memory.string,
-            "set_string": process.memory.set_string,
-            "take": process.heap.take,
-            "give": process.heap.give,
-            "by_name": process.modules.by_name,
-            "shared": process.modules.globals,
+            "core": core,
+            "clock": core.clock,
+            "memory": core.memory,
+            "octets": core.memory.bytes,
+            "string": core.memory.string,
+            "set_string": core.memory.set_string,
+            "take": core.heap.take,
+            "give": core.heap.give,
+            "by_name": environment.by_name,
+            "shared": environment.globals,
         }
         self._known: dict[int, str] = {}
 

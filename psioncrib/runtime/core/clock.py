@@ -12,6 +12,8 @@ TICK = 1 / 32  # The system's, in seconds
 _POLL = 1 / 64  # How often a busy program should turn to the host, by the host's clock
 _LEAST, _MOST = 15_000, 1_000_000  # Microseconds of work between those turns
 
+KeySource = Callable[[float | None], Key | None]  # It behaves as `Host.wait` does.
+
 
 class Alarm:
     """Something that is to happen later."""
@@ -92,7 +94,7 @@ class Clock:
         self,
         until: Callable[[], object],
         timeout: float | None = None,
-        source: Callable[[float | None], Key | None] | None = None,
+        source: KeySource | None = None,
     ) -> bool:
         """Until the condition holds, which gives True, or for `timeout` seconds."""
         now = self.now()

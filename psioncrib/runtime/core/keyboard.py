@@ -2,19 +2,15 @@
 
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from psioncrib.keys import Code, Key, Modifier
-from psioncrib.machines import S3, S3A
 from psioncrib.runtime.characters import LOWER, UPPER
+from psioncrib.runtime.core.clock import Clock, KeySource
 from psioncrib.runtime.errors import Stop
-
-if TYPE_CHECKING:
-    from psioncrib.runtime.process import Process
 
 FOREGROUND, BACKGROUND, SWITCHED_ON, COMMAND = range(0x401, 0x405)
 PSION_BIT = 0x200
-_QUEUE = {S3: 9, S3A: 17}  # Events that can wait
 _PSION_DIGITS = dict(zip(b"234567890 ", b"#\\~'@{}[] ", strict=True))  # As printed on those keys
 
 
@@ -29,8 +25,14 @@ class Event(NamedTuple):
 
 
 class Keyboard:
-    def __init__(self, process: "Process") -> None:
-        self._process = process
+    def __init__(self, clock: Clock, queue_length: int, source: KeySource | None) -> None:
+        """Keys come from `source` if there is one, and otherwise from the clock's host."""
+        self._clock = clock
+        self._queue_length = queue_length
+        self._source = source
+        self.reads_stream = source is not None  # Whether the keys are standard input's characters.
+        self.on_psion_menu: Callable[[], None] = lambda: None
+        self.before_blocking: Callable[[], None] = lambda: None  # No alarm runs until the next key.
         self.events = deque([Event(FOREGROUND)])
         self.held: dict[int, Key] = {}
         self.modifiers = 0  # KMOD: of the key from GET or KEY, until KEY, TESTEVENT or GETEVENT
@@ -55,9 +57,7 @@ class Keyboard:
         elif Modifier.PSION in key.modifiers and key.code == Code.ESC and self.escape:
             raise Stop
         elif Modifier.PSION in key.modifiers and key.code == Code.MENU:
-            from psioncrib.runtime.popups.status import Glimpse
-
-            self._process.part(Glimpse).show()
+            self.on_psion_menu()
         elif event := self._event(key):
             self._queue(event, repeat)
 
@@ -67,12 +67,12 @@ class Keyboard:
 
     def wait(self, until: Callable[[], object], timeout: float | None = None) -> bool:
         """As `Clock.wait`, when a key is among the things waited for."""
-        clock, source = self._process.clock, self._process.setup.key_source
+        clock, source = self._clock, self._source
         if self.before_waiting:
             self.before_waiting()
         if source and timeout is None and not self.reader:
             # Only a key will do, so the end of the input must end this, whatever alarms are set.
-            self._process.files.save_all()
+            self.before_blocking()
             return clock.wait(until, None, lambda _: source(None))
         return clock.wait(until, timeout, source)
 
@@ -92,6 +92,11 @@ class Keyboard:
         assert event and event.key
         return event.key
 
+    def switch_off(self, seconds: int | None) -> None:
+        """Wait as OFF does, until a key or for `seconds`. Any key stands for the On key."""
+        self.next_key(seconds)
+        self.post(SWITCHED_ON)
+
     def take(self) -> Event:
         return self.events.popleft()
 
@@ -108,7 +113,7 @@ class Keyboard:
         events = self.events
         if repeat and self._repeating and events and events[-1][:2] == event[:2]:
             events[-1] = event._replace(repeats=min(events[-1].repeats + 1, 0xFF))
-        elif len(events) < _QUEUE[self._process.machine]:
+        elif len(events) < self._queue_length:
             events.append(event)
         self._repeating = repeat
         if self.reader:

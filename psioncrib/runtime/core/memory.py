@@ -5,10 +5,10 @@ from functools import cache
 from typing import Any, Protocol
 
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.numeric.arithmetic import storable
 
 SIZE = 0x10000
 _SLACK = 264  # So that a value which starts at the very top can still be read and written
+_LEAST_STORED = 9.999999999999998e-100
 _LETTERS = {"byte": "B", "int": "h", "uint": "H", "long": "i", "ulong": "I", "real": "d"}
 _LAYOUTS = {kind: struct.Struct("<" + letter) for kind, letter in _LETTERS.items()}
 
@@ -23,6 +23,13 @@ CALCULATOR, DOCUMENT_NAME, CACHE_INDEX, DATA_FILE_BLOCKS = 0x1000, 0x1100, 0x120
 SERVER_BLOCK, DIALOG_BLOCK = 0x12A0, 0x12C0
 
 Value = int | float | bytes
+
+
+def storable(x: float) -> float:
+    """A variable or an argument holds less than the middle of a sum can."""
+    if _LEAST_STORED <= abs(x) < 1e100 or not x:
+        return x
+    raise OplError(Err.UNDERFLOW if abs(x) < 1 else Err.OVERFLOW)
 
 
 def signed(word: int) -> int:

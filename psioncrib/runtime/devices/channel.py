@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.process import Process
 
 READ, WRITE, CLOSE, CANCEL = 1, 2, 3, 4  # Functions that all have
 
@@ -13,9 +13,9 @@ Finish = Callable[[int], None]  # Given a request's result
 class Channel:
     """Faults are raised as `OplError`, and the keywords return them."""
 
-    def __init__(self, process: Process) -> None:
-        self.process = process
-        self.memory = process.memory
+    def __init__(self, core: Core) -> None:
+        self.core = core
+        self.memory = core.memory
 
     def start(self, function: int, first: int, second: int, finish: Finish) -> None:
         """Call `finish` now or later, unless this raises. The arguments are addresses."""
@@ -43,7 +43,7 @@ class Channel:
         elif function == CANCEL:
             self.cancel()
         else:
-            self.process.note(f"{type(self).__name__}: I/O function {function} is not supported")
+            self.core.note(f"{type(self).__name__}: I/O function {function} is not supported")
             raise OplError(Err.NOT_SUPPORTED)
 
     def read(self, address: int, count: int) -> int:
@@ -65,8 +65,8 @@ class Channel:
 class Delay:
     """At most one request that is to finish after a time."""
 
-    def __init__(self, process: Process) -> None:
-        self._clock = process.clock
+    def __init__(self, core: Core) -> None:
+        self._clock = core.clock
         self._finish: Finish | None = None
         self._stop: Callable[[], None] = lambda: None
 

@@ -1,24 +1,19 @@
 """The process's handles, and the one counter that signals the end of every request."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 
 from psioncrib.runtime.characters import decode
+from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.devices.channel import CLOSE, Channel, Finish
-from psioncrib.runtime.devices.console import ConsoleChannel
 from psioncrib.runtime.devices.file import open_file
-from psioncrib.runtime.devices.sound import SoundDevice
+from psioncrib.runtime.devices.sound import Loudspeaker, SoundDevice
 from psioncrib.runtime.devices.timer import AlarmServer, FreeCounter, Timer
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.process import Process
+from psioncrib.runtime.files.system import FileSystem
 
 PRINTER, CONSOLE = -1, -2  # Handles. The first is LOPEN's.
-DEVICES: dict[bytes, Callable[[Process], Channel]] = {
-    b"TIM": Timer,
-    b"ALM": AlarmServer,
-    b"SND": SoundDevice,
-    b"FRC": FreeCounter,
-}
 # Those that cannot be had, and the error of a machine with nothing plugged in
 _LACKING = {
     b"TTY": "the serial port",
@@ -32,9 +27,23 @@ _FIRST_HANDLE, _MOST = 0x1300, 128
 
 
 class Channels:
-    def __init__(self, process: Process) -> None:
-        self.process = process
-        self.open: dict[int, Channel] = {CONSOLE: ConsoleChannel(process)}
+    def __init__(
+        self,
+        core: Core,
+        files: FileSystem,
+        console: Channel,
+        loudspeaker: Loudspeaker,
+        show_message: Callable[[str], None],
+    ) -> None:
+        self.core = core
+        self._files = files
+        self._devices: dict[bytes, Callable[[], Channel]] = {
+            b"TIM": lambda: Timer(core),
+            b"ALM": lambda: AlarmServer(core, loudspeaker, show_message),
+            b"SND": lambda: SoundDevice(core, loudspeaker),
+            b"FRC": lambda: FreeCounter(core),
+        }
+        self.open = {CONSOLE: console}
         self.signals = 0
 
     def channel(self, handle: int) -> Channel:
@@ -47,14 +56,16 @@ class Channels:
         if len(self.open) > _MOST:
             raise OplError(Err.NO_MEMORY)
         device = name[:3].upper() if name[3:4] == b":" and name[4:5] != b":" else b""
-        self.process.trace(f"open {decode(name)}, mode ${mode & 0xFFFF:X}")
+        self.core.trace(f"open {decode(name)}, mode ${mode & 0xFFFF:X}")
         if device in _LACKING:
-            self.process.note(f"{decode(device)}: is {_LACKING[device]}, which is not available")
+            self.core.note(f"{decode(device)}: is {_LACKING[device]}, which is not available")
             raise OplError(Err.NO_DEVICE)
-        if device in DEVICES:
-            channel = DEVICES[device](self.process)
+        if device in self._devices:
+            channel = self._devices[device]()
         else:
-            channel = open_file(self.process, name[4:] if device in _FILES else name, mode)
+            channel = open_file(
+                self.core, self._files, name[4:] if device in _FILES else name, mode
+            )
         if handle is None:
             handle = next(each for each in count(_FIRST_HANDLE, 2) if each not in self.open)
         self.open[handle] = channel
@@ -68,7 +79,7 @@ class Channels:
 
     def finisher(self, status: int) -> Finish:
         """Mark the status word at that address as pending, and give what will fill it in."""
-        memory = self.process.memory
+        memory = self.core.memory
         memory.set_words(status, Err.PENDING)
 
         def finish(result: int) -> None:
@@ -84,6 +95,29 @@ class Channels:
         else:
             self.channel(handle).start(function, first, second, finish)
 
+    def request(self, handle: int, function: int, first: int, second: int) -> int:
+        """Carry out a request as IOW does, and return its result."""
+        return self.call(partial(self.start, handle, function, first, second))
+
+    def start_or_signal(self, status: int, start: Callable[[Finish], None]) -> None:
+        """Start a request as IOC does: if it cannot start, its status word gets the error."""
+        finish = self.finisher(status)
+        if failure := result_of(lambda: start(finish)):
+            finish(failure)
+
+    def seek(self, handle: int, mode: int, offset_at: int) -> None:
+        """Seek as IOSEEK does. The long at `offset_at` is replaced with the new position."""
+        memory = self.core.memory
+        position = self.channel(handle).seek(mode, memory.number("long", offset_at))
+        memory.set_number("long", offset_at, position)
+
+    def yield_(self) -> None:
+        """Let requests finish without waiting for one, as IOYIELD does."""
+        self.signals += 1
+        if self.core.keyboard.reader:
+            self.core.keyboard.wait(lambda: False, 0)
+        self.wait_for_signal()
+
     def call(self, start: Callable[[Finish], None]) -> int:
         """Start a request and wait for its result, with no signal."""
         results: list[int] = []
@@ -92,13 +126,13 @@ class Channels:
         return results[0]
 
     def wait_for_signal(self, status: int | None = None) -> None:
-        word = self.process.memory.word
+        word = self.core.memory.word
         self._wait(lambda: self.signals and (status is None or word(status) != Err.PENDING))
         self.signals -= 1
 
     def _wait(self, until: Callable[[], object]) -> None:
-        keyboard = self.process.keyboard
-        (keyboard.wait if keyboard.reader else self.process.clock.wait)(until)
+        keyboard = self.core.keyboard
+        (keyboard.wait if keyboard.reader else self.core.clock.wait)(until)
 
 
 def result_of(action: Callable[[], int | None]) -> int:

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from itertools import count
 
 from psioncrib.runtime.characters import encode
+from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.devices.channel import READ, Channel
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import LOCAL, ROM, FileName
+from psioncrib.runtime.files.system import FileSystem
 from psioncrib.runtime.files.write_buffer import WriteBuffer
-from psioncrib.runtime.process import Process
 
 # A mode is one from each of the first two rows, and any from the third.
 OPEN, CREATE, REPLACE, APPEND, UNIQUE = range(5)
@@ -24,19 +25,19 @@ _LONGEST_LINE, _MOST_AT_ONCE = 256, 0x4000
 _A_BYTE = 8  # Microseconds
 
 
-def open_file(process: Process, name: bytes, mode: int) -> Channel:
-    files, form = process.files, mode & 0xF0
+def open_file(core: Core, files: FileSystem, name: bytes, mode: int) -> Channel:
+    form = mode & 0xF0
     if form > NODES or mode & (SHARED | WRITABLE) == SHARED | WRITABLE:
         raise OplError(Err.ARGUMENTS)
     path = files.parse(name)
     if form == FOLDER:
-        return FolderListing(process, files.listing(path))
+        return FolderListing(core, files.listing(path))
     if form == DRIVES and path.node == ROM:
         raise OplError(Err.NOT_SUPPORTED)
     if form in (DRIVES, NODES):
-        return FolderListing(process, ["A:", "B:", "C:", "M:"] if form == DRIVES else [LOCAL, ROM])
+        return FolderListing(core, ["A:", "B:", "C:", "M:"] if form == DRIVES else [LOCAL, ROM])
     if form == FORMAT:
-        process.note("a drive cannot be formatted")
+        core.note("a drive cannot be formatted")
         raise OplError(Err.NOT_SUPPORTED)
     if mode & 0xF == UNIQUE:
         names = (path.with_leaf(f"{number:08X}.UNQ") for number in count())
@@ -46,15 +47,15 @@ def open_file(process: Process, name: bytes, mode: int) -> Channel:
     if mode & 0xF in (CREATE, REPLACE, UNIQUE):
         files.write(path, b"")
     elif (entry := files.exists(path)) and entry.is_folder:
-        return FolderListing(process, ())  # It opens, and is empty.
+        return FolderListing(core, ())  # It opens, and is empty.
     elif mode & WRITABLE:
         files.check_writable(path)
-    return (TextFile if form == TEXT else BinaryFile)(process, path, mode)
+    return (TextFile if form == TEXT else BinaryFile)(core, files, path, mode)
 
 
 class FolderListing(Channel):
-    def __init__(self, process: Process, names: Iterable[str]) -> None:
-        super().__init__(process)
+    def __init__(self, core: Core, names: Iterable[str]) -> None:
+        super().__init__(core)
         self._names = deque(names)
 
     def perform(self, function: int, first: int, second: int) -> None:
@@ -71,15 +72,16 @@ class FolderListing(Channel):
 
 
 class BinaryFile(Channel):
-    def __init__(self, process: Process, path: FileName, mode: int) -> None:
-        super().__init__(process)
+    def __init__(self, core: Core, files: FileSystem, path: FileName, mode: int) -> None:
+        super().__init__(core)
+        self._files = files
         self.path = path
         self._mode = mode
-        self._data = bytearray(process.files.read(path))
+        self._data = bytearray(files.read(path))
         self._at = len(self._data) if mode & 0xF == APPEND else 0
-        process.files.locks.take(path, self, shared=bool(mode & SHARED))
+        files.locks.take(path, self, shared=bool(mode & SHARED))
         self._draft = (
-            WriteBuffer(process.files, path, lambda: bytes(self._data)) if mode & WRITABLE else None
+            WriteBuffer(files, path, lambda: bytes(self._data)) if mode & WRITABLE else None
         )
 
     def perform(self, function: int, first: int, second: int) -> None:
@@ -104,7 +106,7 @@ class BinaryFile(Channel):
         data = bytes(self._data[self._at : self._at + count])
         self.memory.write(address, data)
         self._at += len(data)
-        self.process.clock.charge(_A_BYTE * len(data))
+        self.core.clock.charge(_A_BYTE * len(data))
         return len(data)
 
     def write(self, data: bytes) -> None:
@@ -114,7 +116,7 @@ class BinaryFile(Channel):
         self._change(max(end, len(self._data)))
         self._data[self._at : end] = data
         self._at = end
-        self.process.clock.charge(_A_BYTE * len(data))
+        self.core.clock.charge(_A_BYTE * len(data))
 
     def seek(self, mode: int, offset: int) -> int:
         origins = {_FROM_START: 0, _FROM_END: len(self._data), _FROM_HERE: self._at}
@@ -124,7 +126,7 @@ class BinaryFile(Channel):
         return self._at
 
     def close(self) -> None:
-        self.process.files.locks.release(self.path, self)
+        self._files.locks.release(self.path, self)
         if self._draft:
             self._draft.close()
 

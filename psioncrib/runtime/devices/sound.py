@@ -5,11 +5,13 @@ from contextlib import suppress
 
 from psioncrib.formats import wve
 from psioncrib.formats.common import FormatError
+from psioncrib.machines import Feature
 from psioncrib.runtime.core.clock import TICK
+from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.devices.channel import Channel, Delay, Finish
 from psioncrib.runtime.errors import Err, OplError, PanicError
-from psioncrib.runtime.process import Process
-from psioncrib.runtime.sound import Note
+from psioncrib.runtime.files.system import FileSystem
+from psioncrib.runtime.sound import Note, Speaker
 
 _VOLUMES = (1.0, 1.0, 0.6, 0.35, 0.2, 0.2)  # By the machine's number, in which 0 is loudest
 _ALL_OFF, _BEEPS, _DEVICE = 0x8000, 2, 4  # Among the sound flags
@@ -21,18 +23,19 @@ _RING = [Note(1300, 1 / 16), Note(1000, 1 / 16)] * 8 + [Note(0, 0.5)]
 
 
 class Loudspeaker:
-    def __init__(self, process: Process) -> None:
-        self._process = process
-        self._speaker = process.setup.speaker
+    def __init__(self, core: Core, files: FileSystem, speaker: Speaker | None) -> None:
+        self._core = core
+        self._files = files
+        self._speaker = speaker
         self._beep_ends = 0.0
-        self._file = Delay(process)
-        self.flags = 0x1F if process.machine.grey else 0x0F
+        self._file = Delay(core)
+        self.flags = core.machine.system.sound_flags
         self.device_open = False
-        process.closing.callback(self.silence)
+        core.closing.callback(self.silence)
 
     def beep(self, ticks: int, pitch: int) -> None:
         """It returns as the sound starts. With negative `ticks` it will not wait for its turn."""
-        clock = self._process.clock
+        clock = self._core.clock
         if (busy := self._beep_ends - clock.now()) > 0:
             if ticks < 0:
                 return
@@ -78,7 +81,7 @@ class Loudspeaker:
         return self.flags & (_ALL_OFF | flag) == flag
 
     def _read(self, name: bytes) -> bytes:
-        files = self._process.files
+        files = self._files
         if not name.startswith(b"*"):
             return files.read(files.parse(name, ".WVE"))
         for drive in (b"M", b"A", b"B"):
@@ -90,19 +93,19 @@ class Loudspeaker:
 class SoundDevice(Channel):
     """SND:"""
 
-    def __init__(self, process: Process) -> None:
-        super().__init__(process)
-        self._loudspeaker = process.part(Loudspeaker)
+    def __init__(self, core: Core, loudspeaker: Loudspeaker) -> None:
+        super().__init__(core)
+        self._loudspeaker = loudspeaker
         if self._loudspeaker.device_open:
             raise OplError(Err.IN_USE)
         self._loudspeaker.device_open = True
-        self._tempo, self._volume = (120, 2) if process.machine.grey else (125, 3)
+        self._tempo, self._volume = core.machine.system.tempo, core.machine.system.volume
         self._beat = 1 / 64  # Seconds. Setting the tempo, even to 120, makes it longer.
-        self._delays = Delay(process), Delay(process)
+        self._delays = Delay(core), Delay(core)
         self._waiting: dict[int, tuple[list[Note], Finish]] = {}  # For the other voice
 
     def start(self, function: int, first: int, second: int, finish: Finish) -> None:
-        if function in (1, 2) and self.process.machine.grey:
+        if function in (1, 2) and Feature.DIGITAL_SOUND in self.core.machine.features:
             words = self.memory.words(first, 2 * min(max(self.memory.word(second), 0), 0x3FFF))
             pairs = zip(words[::2], words[1::2], strict=True)
             notes = [Note(max(hertz, 0), max(beats, 0) * self._beat) for hertz, beats in pairs]

@@ -1,11 +1,14 @@
 """TIM:, ALM:, and the Series 3a's FRC:."""
 
+from collections.abc import Callable
+
+from psioncrib.machines import Feature
 from psioncrib.runtime.calendar import from_seconds
 from psioncrib.runtime.characters import decode
+from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.devices.channel import Channel, Delay, Finish
 from psioncrib.runtime.devices.sound import Loudspeaker
 from psioncrib.runtime.errors import Err, OplError, PanicError
-from psioncrib.runtime.process import Process
 
 _AFTER_TENTHS, _AT_TIME = 1, 2
 _ALARMS = 1, 2, 10, 11  # They differ in what the machine shows and plays.
@@ -14,9 +17,9 @@ _COUNTS = 1024  # In a second
 
 
 class Timer(Channel):
-    def __init__(self, process: Process) -> None:
-        super().__init__(process)
-        self._delay = Delay(process)
+    def __init__(self, core: Core) -> None:
+        super().__init__(core)
+        self._delay = Delay(core)
 
     def start(self, function: int, first: int, second: int, finish: Finish) -> None:
         if function not in (_AFTER_TENTHS, _AT_TIME):
@@ -24,7 +27,7 @@ class Timer(Channel):
             return
         if self._delay.pending:
             raise PanicError("a timer was started while it was still running")
-        clock, time = self.process.clock, self.memory.number("ulong", first)
+        clock, time = self.core.clock, self.memory.number("ulong", first)
         if function == _AFTER_TENTHS:
             self._delay.begin(clock.until_tenths(time), finish)
         elif (seconds := self._until(time)) > 0:
@@ -36,11 +39,18 @@ class Timer(Channel):
         self._delay.cancel()
 
     def _until(self, time: int) -> float:
-        return (from_seconds(time) - self.process.clock.date()).total_seconds()
+        return (from_seconds(time) - self.core.clock.date()).total_seconds()
 
 
 class AlarmServer(Timer):
     """An alarm rings and shows its message, if the program is still running then."""
+
+    def __init__(
+        self, core: Core, loudspeaker: Loudspeaker, show_message: Callable[[str], None]
+    ) -> None:
+        super().__init__(core)
+        self._loudspeaker = loudspeaker
+        self._show_message = show_message
 
     def start(self, function: int, first: int, second: int, finish: Finish) -> None:
         if function not in _ALARMS:
@@ -48,15 +58,13 @@ class AlarmServer(Timer):
             return
         if self._delay.pending:
             raise PanicError("an alarm was set while another was pending")
-        self.process.note("an alarm goes off only while its program runs")
+        self.core.note("an alarm goes off only while its program runs")
         message = decode(self.memory.c_string(second))
 
         def go_off(result: int) -> None:
-            from psioncrib.runtime.popups.messages import Messages
-
             if not result:
-                self.process.part(Loudspeaker).ring()
-                self.process.part(Messages).inform(message)
+                self._loudspeaker.ring()
+                self._show_message(message)
             finish(result)
 
         if (seconds := self._until(self.memory.number("ulong", first))) > 0:
@@ -68,16 +76,16 @@ class AlarmServer(Timer):
 class FreeCounter(Channel):
     """It either counts, or finishes a read at the end of each period."""
 
-    def __init__(self, process: Process) -> None:
-        if not process.machine.grey:
+    def __init__(self, core: Core) -> None:
+        if Feature.FREE_COUNTER not in core.machine.features:
             raise OplError(Err.NO_DEVICE)
-        super().__init__(process)
-        self._delay = Delay(process)
+        super().__init__(core)
+        self._delay = Delay(core)
         self._began: float | None = None
         self._period = 0  # In counts; zero if it only counts
 
     def start(self, function: int, first: int, second: int, finish: Finish) -> None:
-        now = self.process.clock.now()
+        now = self.core.clock.now()
         if function == _START_COUNTING:
             self.cancel()
             self._began = now

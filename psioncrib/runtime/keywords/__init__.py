@@ -1,9 +1,10 @@
 """The keywords, by subject. Each opcode that is not an operator or a jump has one function.
 
-    @keyword("gAT", on=WindowServer, cost=400)
+    @keyword("gAT", on="server", cost=400)
     def g_at(server: WindowServer, x: int, y: int) -> None: ...
 
-The first argument is `process.part(on)`: by default the process, and nothing if `on` is None.
+The first argument is the attribute of `ProcessState` that `on` names. By default it is the state
+itself, and with `on=None` there is none.
 Next come any logical file (0 to 3) and field names, and then the arguments in source order:
 
 | In the opcode table | Given as |
@@ -23,12 +24,11 @@ To wait, use `clock.wait` or `keyboard.key`; to act later, `clock.after`.
 
 import importlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TypeVar
 
 from psioncrib.opl.opcodes import BY_NAME
-
-if TYPE_CHECKING:
-    from psioncrib.runtime.process import Process
+from psioncrib.runtime.codegen.environment import Keyword
+from psioncrib.runtime.state import ProcessState
 
 # Modules of this package. They are imported in turn, only until a keyword is found.
 SUBJECTS = (
@@ -39,25 +39,12 @@ SUBJECTS = (
 )
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
-Part = Callable[["Process"], object]
-
-
-class Keyword(NamedTuple):
-    function: Callable[..., object]
-    on: Part | None
-    cost: int
-    wants: tuple[str, ...]  # Its keyword-only parameters
-
-
-_KEYWORDS: dict[str, Keyword] = {}
-
-
-def _the_process(process: "Process") -> "Process":
-    return process
+_WHOLE_STATE = ""
+KEYWORDS: dict[str, Keyword] = {}  # Here the `subject` of each is its `on`.
 
 
 def keyword(
-    *names: str, on: Part | None = _the_process, cost: int = 100
+    *names: str, on: str | None = _WHOLE_STATE, cost: int = 100
 ) -> Callable[[_Function], _Function]:
     """`names` are those of opcodes. With `on=None` it must change nothing, and give what fits."""
 
@@ -65,16 +52,20 @@ def keyword(
         code = function.__code__
         wants = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
         for name in names:
-            assert name in BY_NAME and name not in _KEYWORDS, name
-            _KEYWORDS[name] = Keyword(function, on, cost, wants)
+            assert name in BY_NAME and name not in KEYWORDS, name
+            KEYWORDS[name] = Keyword(function, on, cost, wants)
         return function
 
     return register
 
 
-def find_keyword(name: str) -> Keyword | None:
+def find_keyword(state: ProcessState, name: str) -> Keyword | None:
+    """Return the keyword of an opcode's name, with its subject taken from `state`."""
     for subject in SUBJECTS:
-        if name in _KEYWORDS:
+        if name in KEYWORDS:
             break
         importlib.import_module(f"{__name__}.{subject}")
-    return _KEYWORDS.get(name)
+    found = KEYWORDS.get(name)
+    if found is None or not isinstance(found.subject, str):
+        return found
+    return found._replace(subject=getattr(state, found.subject) if found.subject else state)

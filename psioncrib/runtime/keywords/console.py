@@ -4,7 +4,7 @@ from math import trunc
 
 from psioncrib.opl.opcodes import TYPES
 from psioncrib.runtime.codegen.values import RANGES
-from psioncrib.runtime.console import Console, open_console
+from psioncrib.runtime.console.interface import Console
 from psioncrib.runtime.core.memory import Reference, Value
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
@@ -13,49 +13,49 @@ from psioncrib.runtime.numeric.numerals import parse_real, printed
 _LONGEST_NUMBER = 255
 
 
-@keyword(*(f"PRINT.{type_}" for type_ in TYPES), on=open_console, cost=1000)
+@keyword(*(f"PRINT.{type_}" for type_ in TYPES), on="console", cost=1000)
 def print_(console: Console, value: Value) -> None:
     console.write(printed(value))
 
 
-@keyword("PRINT.comma", on=open_console, cost=1000)
+@keyword("PRINT.comma", on="console", cost=1000)
 def print_comma(console: Console) -> None:
     console.write(b" ")
 
 
-@keyword("PRINT.newline", on=open_console, cost=400)
+@keyword("PRINT.newline", on="console", cost=400)
 def print_newline(console: Console) -> None:
     console.newline()
 
 
-@keyword("AT", on=open_console, cost=400)
+@keyword("AT", on="console", cost=400)
 def at(console: Console, column: int, row: int) -> None:
     console.move(column, row)
 
 
-@keyword("CLS", on=open_console, cost=400)
+@keyword("CLS", on="console", cost=400)
 def cls(console: Console) -> None:
     console.clear()
 
 
-@keyword("SCREEN", "SCREEN.at", on=open_console, cost=2000)
+@keyword("SCREEN", "SCREEN.at", on="console", cost=2000)
 def screen(console: Console, width: int, height: int, *corner: int) -> None:
     console.set_area(width, height, (corner[0], corner[1]) if corner else None)
 
 
-@keyword("EDIT", on=open_console)
+@keyword("EDIT", on="console")
 def edit(console: Console, target: Reference, *, trapped: bool) -> None:
     target.set(_line(console, printed(target.get()), target.max_length, trapped))
     console.end_edit()
 
 
-@keyword("INPUT.str", on=open_console)
+@keyword("INPUT.str", on="console")
 def input_string(console: Console, target: Reference, *, trapped: bool) -> None:
     target.set(_line(console, b"", target.max_length, trapped))
     console.end_edit()
 
 
-@keyword("INPUT.int", "INPUT.long", "INPUT.real", on=open_console)
+@keyword("INPUT.int", "INPUT.long", "INPUT.real", on="console")
 def input_number(console: Console, target: Reference, *, trapped: bool) -> None:
     while True:
         text = _line(console, b"", _LONGEST_NUMBER, trapped)

@@ -11,97 +11,93 @@ from psioncrib.runtime.files.data import EXTENSION, DataFiles, read_data
 from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.keywords.files import selected
-from psioncrib.runtime.process import Process
+from psioncrib.runtime.state import ProcessState
 
 _OPEN, _WRITE, _MOVE, _A_RECORD = 60_000, 3500, 290, 300
 _MATCH_CASE = 16
 _BLOCK = 18  # Bytes that ODBINFO shows of each file
 
 
-def open_data_files(process: Process) -> DataFiles:
-    return process.data_files
+keyword("USE", on="data_files")(DataFiles.use)
+keyword("CLOSE", on="data_files", cost=_OPEN)(DataFiles.close)
 
 
-keyword("USE", on=open_data_files)(DataFiles.use)
-keyword("CLOSE", on=open_data_files, cost=_OPEN)(DataFiles.close)
-
-
-@keyword("CREATE", on=open_data_files, cost=_OPEN)
+@keyword("CREATE", on="data_files", cost=_OPEN)
 def create(data: DataFiles, letter: int, fields: tuple[str, ...], name: bytes) -> None:
     data.open(letter, fields, name, "create")
 
 
-@keyword("OPEN", on=open_data_files, cost=_OPEN)
+@keyword("OPEN", on="data_files", cost=_OPEN)
 def open_(data: DataFiles, letter: int, fields: tuple[str, ...], name: bytes) -> None:
     data.open(letter, fields, name, "write")
 
 
-@keyword("OPENR", on=open_data_files, cost=_OPEN)
+@keyword("OPENR", on="data_files", cost=_OPEN)
 def openr(data: DataFiles, letter: int, fields: tuple[str, ...], name: bytes) -> None:
     data.open(letter, fields, name, "read")
 
 
-@keyword("APPEND", on=open_data_files, cost=_WRITE)
+@keyword("APPEND", on="data_files", cost=_WRITE)
 def append(data: DataFiles) -> None:
     data.table.append()
 
 
-@keyword("UPDATE", on=open_data_files, cost=5 * _WRITE)
+@keyword("UPDATE", on="data_files", cost=5 * _WRITE)
 def update(data: DataFiles) -> None:
     data.table.update()
 
 
-@keyword("ERASE", on=open_data_files, cost=_WRITE)
+@keyword("ERASE", on="data_files", cost=_WRITE)
 def erase(data: DataFiles) -> None:
     data.table.erase()
 
 
-@keyword("FIRST", on=open_data_files, cost=_MOVE)
+@keyword("FIRST", on="data_files", cost=_MOVE)
 def first(data: DataFiles) -> None:
     data.table.move(0)
 
 
-@keyword("LAST", on=open_data_files, cost=_MOVE)
+@keyword("LAST", on="data_files", cost=_MOVE)
 def last(data: DataFiles) -> None:
     data.table.move(data.table.count - 1)
 
 
-@keyword("NEXT", on=open_data_files, cost=_MOVE)
+@keyword("NEXT", on="data_files", cost=_MOVE)
 def next_(data: DataFiles) -> None:
     data.table.move(data.table.index + 1)
 
 
-@keyword("BACK", on=open_data_files, cost=_MOVE)
+@keyword("BACK", on="data_files", cost=_MOVE)
 def back(data: DataFiles) -> None:
     data.table.move(data.table.index - 1)
 
 
-@keyword("POSITION", on=open_data_files, cost=_MOVE)
+@keyword("POSITION", on="data_files", cost=_MOVE)
 def position(data: DataFiles, number: int) -> None:
     data.table.move((number & 0xFFFF) - 1)
 
 
-@keyword("POS", on=open_data_files)
+@keyword("POS", on="data_files")
 def pos(data: DataFiles) -> int:
     return data.table.index + 1
 
 
-@keyword("COUNT", on=open_data_files)
+@keyword("COUNT", on="data_files")
 def count(data: DataFiles) -> int:
     return data.table.count
 
 
-@keyword("EOF", on=open_data_files)
+@keyword("EOF", on="data_files")
 def eof(data: DataFiles) -> int:
     return -(data.table.index == data.table.count)
 
 
-@keyword("RECSIZE", on=open_data_files)
+@keyword("RECSIZE", on="data_files")
 def recsize(data: DataFiles) -> int:
     return sum(map(len, data.table.fields))
 
 
-@keyword("SPACE", on=open_data_files, cost=_WRITE)
+@keyword("SPACE", on="data_files", cost=_WRITE)
 def space(data: DataFiles) -> int:
     return data.files.room(data.table.path)
 
@@ -118,12 +114,12 @@ def _search(data: DataFiles, pattern: bytes, indexes: range, fields: slice, fold
     return 0 if indexes.step > 0 else min(table.count, 1)
 
 
-@keyword("FIND", on=open_data_files, cost=_MOVE)
+@keyword("FIND", on="data_files", cost=_MOVE)
 def find(data: DataFiles, pattern: bytes) -> int:
     return _search(data, pattern, range(data.table.index, data.table.count), slice(None), True)
 
 
-@keyword("FINDFIELD", on=open_data_files, cost=_MOVE)
+@keyword("FINDFIELD", on="data_files", cost=_MOVE)
 def findfield(data: DataFiles, pattern: bytes, start: int, fields: int, flags: int) -> int:
     here, end = data.table.index, data.table.count
     ways = (
@@ -139,7 +135,7 @@ def findfield(data: DataFiles, pattern: bytes, start: int, fields: int, flags: i
 
 
 @keyword("COMPRESS", cost=3 * _OPEN)
-def compress(process: Process, source: bytes, destination: bytes) -> None:
+def compress(process: ProcessState, source: bytes, destination: bytes) -> None:
     files = process.files
     pattern = files.parse(source, EXTENSION)
     if pattern.wildcards and files.parse(destination).leaf:
@@ -148,7 +144,7 @@ def compress(process: Process, source: bytes, destination: bytes) -> None:
         _compress(process, path, files.parse(destination, FileName().with_leaf(path.leaf)))
 
 
-def _compress(process: Process, path: FileName, new: FileName) -> None:
+def _compress(process: ProcessState, path: FileName, new: FileName) -> None:
     files = process.files
     file = read_data(files, path)
     files.locks.check_free(path)
@@ -164,7 +160,7 @@ def _compress(process: Process, path: FileName, new: FileName) -> None:
 
 
 @keyword("ODBINFO")
-def odbinfo(process: Process, address: int) -> None:
+def odbinfo(process: ProcessState, address: int) -> None:
     """Each file's buffer gets its current record, but does not follow later moves."""
     data, memory = process.data_files, process.memory
     for letter in range(len(FILES)):

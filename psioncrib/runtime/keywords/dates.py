@@ -12,14 +12,14 @@ from psioncrib.runtime.calendar import (
 from psioncrib.runtime.core.memory import signed_long
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.process import Process
+from psioncrib.runtime.state import ProcessState
 
 _LAST_DAY = moment(2106, 2, 7).date()
 
 
 def _part_of_now(name: str) -> None:
     @keyword(name.upper(), cost=1430)
-    def read(process: Process) -> int:
+    def read(process: ProcessState) -> int:
         return int(getattr(process.clock.date(), name))
 
 
@@ -28,7 +28,7 @@ for _name in ("year", "month", "day", "hour", "minute", "second"):
 
 
 @keyword("DATIM$", cost=2700)
-def datim(process: Process) -> bytes:
+def datim(process: ProcessState) -> bytes:
     now = process.clock.date()
     day, month = DAY_NAMES[now.weekday()][:3], MONTH_NAMES[now.month - 1][:3]
     return f"{day} {now.day:02} {month} {now.year} {now:%H:%M:%S}".encode()
@@ -68,7 +68,7 @@ def datetosecs(*parts: int) -> int:
 
 
 @keyword("SECSTODATE", cost=1500)
-def secstodate(process: Process, seconds: int, *addresses: int) -> None:
+def secstodate(process: ProcessState, seconds: int, *addresses: int) -> None:
     parts = from_seconds(seconds).timetuple()
     for address, value in zip(addresses, (*parts[:6], parts.tm_yday), strict=True):
         process.memory.set_words(address, value)

@@ -2,17 +2,17 @@
 
 from psioncrib.formats.dtext import Align
 from psioncrib.keys import Code
-from psioncrib.machines import S3A
+from psioncrib.machines import Feature
 from psioncrib.runtime.characters import c_text, encode
+from psioncrib.runtime.codegen.units import Frame
 from psioncrib.runtime.core.memory import Slot
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.numeric.numerals import general, parse_real
 from psioncrib.runtime.popups.dialog_block import DialogBlock
 from psioncrib.runtime.popups.drafts import DialogDraft, Drafts
-from psioncrib.runtime.popups.showing import show_dialog
 from psioncrib.runtime.popups.stage import pixel_canvas
-from psioncrib.runtime.units import Frame
+from psioncrib.runtime.state import ProcessState
 from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import Button, Buttons, Choice, TextLine
 from psioncrib.ui.fields.edit import Edit
@@ -27,21 +27,22 @@ _LONGEST_BODY = 235
 _SECONDS, _DURATION = 1, 2
 
 
-@keyword("dINIT", "dINITS", on=Drafts, cost=_COST)
-def d_init(drafts: Drafts, title: bytes = b"", *, frame: Frame) -> None:
-    process = drafts.process
-    draft = DialogDraft(frame, c_text(title), pixel_canvas(process), DialogBlock(process.memory))
+@keyword("dINIT", "dINITS", cost=_COST)
+def d_init(process: ProcessState, title: bytes = b"", *, frame: Frame) -> None:
+    draft = DialogDraft(
+        frame, c_text(title), pixel_canvas(process.server), DialogBlock(process.memory)
+    )
     if draft.title:
         draft.block.add(rule=True)
-    drafts.start(draft)
+    process.drafts.start(draft)
 
 
-@keyword("dPOSITION", on=Drafts)
+@keyword("dPOSITION", on="drafts")
 def d_position(drafts: Drafts, x: int, y: int, *, frame: Frame) -> None:
     drafts.dialog(frame).position = x, y
 
 
-@keyword("dTEXT", on=Drafts, cost=_COST)
+@keyword("dTEXT", on="drafts", cost=_COST)
 def d_text(drafts: Drafts, prompt: bytes, body: bytes, flags: int = 0, *, frame: Frame) -> None:
     draft = drafts.dialog(frame)
     _require(body and flags & 3 <= Align.CENTRE)
@@ -49,7 +50,7 @@ def d_text(drafts: Drafts, prompt: bytes, body: bytes, flags: int = 0, *, frame:
     draft.add(TextLine.from_flags(c_text(prompt), c_text(body), flags))
 
 
-@keyword("dCHOICE", on=Drafts, cost=_COST)
+@keyword("dCHOICE", on="drafts", cost=_COST)
 def d_choice(drafts: Drafts, slot: Slot, prompt: bytes, choices: bytes, *, frame: Frame) -> None:
     draft, options = drafts.dialog(frame), c_text(choices).split(",")
     _require(all(options))
@@ -58,7 +59,7 @@ def d_choice(drafts: Drafts, slot: Slot, prompt: bytes, choices: bytes, *, frame
     draft.add(choice, lambda: slot.set(choice.value + 1))
 
 
-@keyword("dEDIT", "dEDIT.width", on=Drafts, cost=_COST)
+@keyword("dEDIT", "dEDIT.width", on="drafts", cost=_COST)
 def d_edit(
     drafts: Drafts, slot: Slot, prompt: bytes, width: int | None = None, *, frame: Frame
 ) -> None:
@@ -67,14 +68,14 @@ def d_edit(
     drafts.dialog(frame).add(edit, lambda: slot.set(encode(edit.text)))
 
 
-@keyword("dXINPUT", on=Drafts, cost=_COST)
+@keyword("dXINPUT", on="drafts", cost=_COST)
 def d_xinput(drafts: Drafts, slot: Slot, prompt: bytes, *, frame: Frame) -> None:
     draft, secret = drafts.dialog(frame), Secret(c_text(prompt))
     _require(slot.max_length >= SECRET_LENGTH)
     draft.add(secret, lambda: slot.set(encode(secret.text)))
 
 
-@keyword("dLONG", on=Drafts, cost=_COST)
+@keyword("dLONG", on="drafts", cost=_COST)
 def d_long(drafts: Drafts, slot: Slot, prompt: bytes, low: int, high: int, *, frame: Frame) -> None:
     draft = drafts.dialog(frame)
     _require(low <= high)
@@ -82,7 +83,7 @@ def d_long(drafts: Drafts, slot: Slot, prompt: bytes, low: int, high: int, *, fr
     draft.add(whole, lambda: slot.set(whole.value))
 
 
-@keyword("dFLOAT", on=Drafts, cost=_COST)
+@keyword("dFLOAT", on="drafts", cost=_COST)
 def d_float(
     drafts: Drafts, slot: Slot, prompt: bytes, low: float, high: float, *, frame: Frame
 ) -> None:
@@ -92,17 +93,20 @@ def d_float(
     draft.add(real, lambda: slot.set(real.value))
 
 
-@keyword("dDATE", on=Drafts, cost=_COST)
-def d_date(drafts: Drafts, slot: Slot, prompt: bytes, low: int, high: int, *, frame: Frame) -> None:
-    draft, value, process = drafts.dialog(frame), int(slot.get()), drafts.process
+@keyword("dDATE", cost=_COST)
+def d_date(
+    process: ProcessState, slot: Slot, prompt: bytes, low: int, high: int, *, frame: Frame
+) -> None:
+    draft, value = process.drafts.dialog(frame), int(slot.get())
     _require(low <= high)
     _require(all(0 <= each <= _LAST_DAY for each in (value, low, high)), Err.OVERFLOW)
-    today = (lambda: process.clock.date().date()) if process.dialect is S3A else None
+    has_calendar = Feature.CALENDAR in process.emulated_machine.features
+    today = (lambda: process.clock.date().date()) if has_calendar else None
     day = Date(c_text(prompt), value, low, high, today)
     draft.add(day, lambda: slot.set(day.value))
 
 
-@keyword("dTIME", on=Drafts, cost=_COST)
+@keyword("dTIME", on="drafts", cost=_COST)
 def d_time(
     drafts: Drafts, slot: Slot, prompt: bytes, kind: int, low: int, high: int, *, frame: Frame
 ) -> None:
@@ -112,36 +116,37 @@ def d_time(
     draft.add(time, lambda: slot.set(time.value))
 
 
-@keyword("dFILE", on=Drafts, cost=_COST)
-def d_file(drafts: Drafts, slot: Slot, prompt: bytes, flags: int, *, frame: Frame) -> None:
+@keyword("dFILE", cost=_COST)
+def d_file(process: ProcessState, slot: Slot, prompt: bytes, flags: int, *, frame: Frame) -> None:
     from psioncrib.runtime.popups import file_fields as files
 
-    draft, process, kind = drafts.dialog(frame), drafts.process, files.FileFlag(flags & 0xFF)
+    draft, kind = process.drafts.dialog(frame), files.FileFlag(flags & 0xFF)
     _require(slot.max_length >= files.LONGEST_NAME)
     make = files.FileEditor if files.FileFlag.EDITOR in kind else files.FileSelector
     start = _text(slot)
     remote = start[:5].upper() == b"REM::"  # With no link, the machine offers its own files.
-    name = make(process, c_text(prompt), process.files.parse(b"" if remote else start), kind)
+    name = make(process.files, c_text(prompt), process.files.parse(b"" if remote else start), kind)
     draft.add(name, lambda: slot.set(encode(str(name.chosen()))))
-    draft.append(files.DiskChoice(process, c_text(prompt), name))
+    draft.append(files.DiskChoice(process.files, c_text(prompt), name))
 
 
-@keyword("dBUTTONS", on=Drafts, cost=_COST)
+@keyword("dBUTTONS", on="drafts", cost=_COST)
 def d_buttons(drafts: Drafts, *pairs: bytes | int, frame: Frame) -> None:
     buttons = [Button(label, abs(key), keeps=key >= 0) for label, key in labelled_keys(pairs)]
     drafts.dialog(frame).add(Buttons(buttons))
 
 
-@keyword("DIALOG", on=Drafts, cost=100_000)
-def dialog(drafts: Drafts, *, frame: Frame) -> int:
-    draft, drafts.draft = drafts.dialog(frame), None
+@keyword("DIALOG", cost=100_000)
+def dialog(process: ProcessState, *, frame: Frame) -> int:
+    draft = process.drafts.dialog(frame)
+    process.drafts.draft = None
     shown = Dialog(draft.title, draft.fields, position=draft.position)
-    if drafts.process.machine is S3A:
+    if Feature.DIALOG_BLOCK in process.machine.features:
         draft.block.apply(shown.lines)
     draft.block.close()
     _require(not shown.too_tall(draft.canvas), Err.TOO_MANY_ITEMS)
     _require(not shown.too_wide(draft.canvas), Err.TOO_WIDE)
-    key = show_dialog(drafts.process, shown)
+    key = process.presenter.dialog(shown)
     if shown.keeps(key):
         for store in draft.stores:
             store()

@@ -3,7 +3,7 @@
 from psioncrib.graphics import borders
 from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
-from psioncrib.machines import S3
+from psioncrib.machines import Feature, Quirk
 from psioncrib.runtime.characters import decode
 from psioncrib.runtime.core.memory import signed
 from psioncrib.runtime.errors import Err, OplError
@@ -24,7 +24,7 @@ def mode_of(number: int, highest: Mode = Mode.REPLACE) -> Mode:
     return _MODES[number]
 
 
-@keyword("gAT", on=WindowServer, cost=30)
+@keyword("gAT", on="server", cost=30)
 def g_at(server: WindowServer, x: int, y: int) -> None:
     drawable = server.current
     drawable.x, drawable.y = x, y
@@ -32,28 +32,28 @@ def g_at(server: WindowServer, x: int, y: int) -> None:
         server.screen.changed()
 
 
-@keyword("gMOVE", on=WindowServer, cost=30)
+@keyword("gMOVE", on="server", cost=30)
 def g_move(server: WindowServer, dx: int, dy: int) -> None:
     g_at(server, signed(server.current.x + dx), signed(server.current.y + dy))
 
 
-@keyword("gX", on=WindowServer, cost=30)
+@keyword("gX", on="server", cost=30)
 def g_x(server: WindowServer) -> int:
     return server.current.x
 
 
-@keyword("gY", on=WindowServer, cost=30)
+@keyword("gY", on="server", cost=30)
 def g_y(server: WindowServer) -> int:
     return server.current.y
 
 
-@keyword("gGMODE", on=WindowServer, cost=300)
+@keyword("gGMODE", on="server", cost=300)
 def g_gmode(server: WindowServer, mode: int) -> None:
     server.current.mode = mode_of(mode, Mode.INVERT)
     server.flush()
 
 
-@keyword("gGREY", on=WindowServer, cost=300)
+@keyword("gGREY", on="server", cost=300)
 def g_grey(server: WindowServer, setting: int) -> None:
     if setting == GREY and not server.current.picture.grey:
         raise OplError(Err.ARGUMENTS)
@@ -61,7 +61,7 @@ def g_grey(server: WindowServer, setting: int) -> None:
     server.flush()
 
 
-@keyword("gCLS", on=WindowServer, cost=500)
+@keyword("gCLS", on="server", cost=500)
 def g_cls(server: WindowServer) -> None:
     drawable = server.current
     drawable.clear()
@@ -69,7 +69,7 @@ def g_cls(server: WindowServer) -> None:
     server.spend_on_area(FILLING, *drawable.picture.size)
 
 
-@keyword("gLINETO", on=WindowServer, cost=500)
+@keyword("gLINETO", on="server", cost=500)
 def g_lineto(server: WindowServer, x: int, y: int) -> None:
     drawable = server.current
     for plane in drawable.planes:
@@ -80,14 +80,14 @@ def g_lineto(server: WindowServer, x: int, y: int) -> None:
     server.spend(_STEP * (steps if steps < _LONGEST else _LONGEST), drawable)
 
 
-@keyword("gLINEBY", on=WindowServer, cost=500)
+@keyword("gLINEBY", on="server", cost=500)
 def g_lineby(server: WindowServer, dx: int, dy: int) -> None:
     g_lineto(server, signed(server.current.x + dx), signed(server.current.y + dy))
 
 
-@keyword("gPOLY", on=WindowServer, cost=500)
+@keyword("gPOLY", on="server", cost=500)
 def g_poly(server: WindowServer, address: int) -> None:
-    memory = server.process.memory
+    memory = server.core.memory
     x, y, count = memory.words(address, 3)
     steps = memory.words(address + 6, 2 * min(max(count, 0), 0x4000))
     flush_cost, server.flush_cost = server.flush_cost, 200
@@ -99,7 +99,7 @@ def g_poly(server: WindowServer, address: int) -> None:
     server.flush()
 
 
-@keyword("gBOX", on=WindowServer, cost=2200)
+@keyword("gBOX", on="server", cost=2200)
 def g_box(server: WindowServer, width: int, height: int) -> None:
     drawable = server.current
     for plane in drawable.planes:
@@ -107,7 +107,7 @@ def g_box(server: WindowServer, width: int, height: int) -> None:
     server.spend_on_area(FILLING, 0, height)
 
 
-@keyword("gFILL", on=WindowServer, cost=500)
+@keyword("gFILL", on="server", cost=500)
 def g_fill(server: WindowServer, width: int, height: int, mode: int) -> None:
     drawable, chosen = server.current, mode_of(mode & 0xFF, Mode.INVERT)
     for plane in drawable.planes:
@@ -115,7 +115,7 @@ def g_fill(server: WindowServer, width: int, height: int, mode: int) -> None:
     server.spend_on_area(FILLING, width, height)
 
 
-@keyword("gINVERT", on=WindowServer, cost=1500)
+@keyword("gINVERT", on="server", cost=1500)
 def g_invert(server: WindowServer, width: int, height: int) -> None:
     drawable = server.current
     for plane in drawable.planes:
@@ -123,14 +123,14 @@ def g_invert(server: WindowServer, width: int, height: int) -> None:
     server.spend_on_area(COPYING, width, height)
 
 
-@keyword("gPATT", on=WindowServer, cost=600)
+@keyword("gPATT", on="server", cost=600)
 def g_patt(server: WindowServer, source: int, width: int, height: int, mode: int) -> None:
     drawable, tile = server.current, None if source == -1 else server.drawable(source)
     drawable.pattern(tile, drawable.at_pen(width, height), _text_mode(mode))
     server.spend_on_area(COPYING, width, height)
 
 
-@keyword("gCOPY", on=WindowServer, cost=800)
+@keyword("gCOPY", on="server", cost=800)
 def g_copy(
     server: WindowServer, source: int, x: int, y: int, width: int, height: int, mode: int
 ) -> None:
@@ -140,18 +140,19 @@ def g_copy(
     server.spend_on_area(COPYING, width, height)
 
 
-@keyword("gSCROLL", on=WindowServer, cost=9000)
+@keyword("gSCROLL", on="server", cost=9000)
 def g_scroll(server: WindowServer, dx: int, dy: int, *part: int) -> None:
     drawable = server.current
     area = Rect(*part) if part else drawable.picture.bounds
-    drawable.scroll(dx, dy, area, drawable.grey_setting, strays=server.process.machine is S3)
+    strays = Quirk.SCROLL_READS_MEMORY in server.core.machine.quirks
+    drawable.scroll(dx, dy, area, drawable.grey_setting, strays=strays)
     server.spend_on_area(COPYING, area.width, area.height)
 
 
-@keyword("gBORDER", on=WindowServer, cost=6000)
+@keyword("gBORDER", on="server", cost=6000)
 def g_border(server: WindowServer, flags: int, *size: int) -> None:
     drawable = server.current
-    if server.process.machine is S3:
+    if Feature.CUT_CORNERS not in server.core.machine.features:
         flags &= ~_CUT
     shape = _border(drawable, flags, size)
     for plane in drawable.planes:
@@ -159,7 +160,7 @@ def g_border(server: WindowServer, flags: int, *size: int) -> None:
     server.spend(10_000 if flags & _ROUND else 0, drawable)
 
 
-@keyword("gXBORDER", on=WindowServer, cost=6000)
+@keyword("gXBORDER", on="server", cost=6000)
 def g_xborder(server: WindowServer, type_: int, flags: int, *size: int) -> None:
     drawable = server.current
     if _bevelled(drawable, type_):
@@ -170,7 +171,7 @@ def g_xborder(server: WindowServer, type_: int, flags: int, *size: int) -> None:
         g_border(server, flags, *size)
 
 
-@keyword("gDRAWOBJECT", on=WindowServer, cost=3000)
+@keyword("gDRAWOBJECT", on="server", cost=3000)
 def g_drawobject(server: WindowServer, type_: int, flags: int, width: int, height: int) -> None:
     drawable = server.current
     if type_:
@@ -180,7 +181,7 @@ def g_drawobject(server: WindowServer, type_: int, flags: int, width: int, heigh
     server.spend_on_area(COPYING, width, height)
 
 
-@keyword("gBUTTON", on=WindowServer, cost=8000)
+@keyword("gBUTTON", on="server", cost=8000)
 def g_button(
     server: WindowServer, text: bytes, type_: int, width: int, height: int, state: int
 ) -> None:
@@ -201,7 +202,7 @@ def g_button(
     server.spend_on_area(COPYING, width, height)
 
 
-@keyword("gTMODE", on=WindowServer, cost=300)
+@keyword("gTMODE", on="server", cost=300)
 def g_tmode(server: WindowServer, mode: int) -> None:
     server.current.text_mode = _text_mode(mode)
     server.flush()

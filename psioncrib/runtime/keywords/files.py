@@ -1,6 +1,5 @@
 """Whole files and folders."""
 
-from collections import deque
 from itertools import accumulate
 
 from psioncrib.runtime.characters import encode
@@ -8,12 +7,12 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.data import EXTENSION
 from psioncrib.runtime.files.names import FileName, related_name
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.process import Process
+from psioncrib.runtime.state import ProcessState
 
 _A_FILE = 12_000
 
 
-def selected(process: Process, pattern: FileName) -> list[FileName]:
+def selected(process: ProcessState, pattern: FileName) -> list[FileName]:
     """The files that a name stands for, which may have wildcards. They are never folders."""
     if not pattern.name:
         raise OplError(Err.BAD_NAME)
@@ -30,7 +29,7 @@ def selected(process: Process, pattern: FileName) -> list[FileName]:
 
 
 @keyword("EXIST", cost=10_000)
-def exist(process: Process, name: bytes) -> int:
+def exist(process: ProcessState, name: bytes) -> int:
     try:
         path = process.files.parse(name, EXTENSION)
     except OplError:
@@ -41,13 +40,13 @@ def exist(process: Process, name: bytes) -> int:
 
 
 @keyword("DELETE", cost=_A_FILE)
-def delete(process: Process, name: bytes) -> None:
+def delete(process: ProcessState, name: bytes) -> None:
     for path in selected(process, process.files.parse(name, EXTENSION)):
         process.files.remove(path)
 
 
 @keyword("COPY", cost=3 * _A_FILE)
-def copy(process: Process, source: bytes, destination: bytes) -> None:
+def copy(process: ProcessState, source: bytes, destination: bytes) -> None:
     files = process.files
     pattern, new = files.parse(source), files.parse(destination)
     if new.wildcards or (pattern.wildcards and new.leaf):
@@ -63,18 +62,18 @@ def copy(process: Process, source: bytes, destination: bytes) -> None:
 
 
 @keyword("RENAME", cost=_A_FILE)
-def rename(process: Process, old: bytes, new: bytes) -> None:
+def rename(process: ProcessState, old: bytes, new: bytes) -> None:
     files = process.files
     files.rename(files.parse(old, EXTENSION), files.parse(new, EXTENSION))
 
 
 @keyword("MKDIR", cost=_A_FILE)
-def mkdir(process: Process, name: bytes) -> None:
+def mkdir(process: ProcessState, name: bytes) -> None:
     process.files.make_folder(process.files.parse(name))
 
 
 @keyword("RMDIR", cost=_A_FILE)
-def rmdir(process: Process, name: bytes) -> None:
+def rmdir(process: ProcessState, name: bytes) -> None:
     path = process.files.parse(name)
     if (entry := process.files.entry(path)) and not entry.is_folder:
         raise OplError(Err.NO_FOLDER)
@@ -82,29 +81,24 @@ def rmdir(process: Process, name: bytes) -> None:
 
 
 @keyword("SETPATH", cost=10_000)
-def setpath(process: Process, name: bytes) -> None:
+def setpath(process: ProcessState, name: bytes) -> None:
     path = process.files.parse(name).with_leaf("")
     process.files.check_folder(path)
     process.files.current = path
 
 
 @keyword("PARSE$", cost=5000)
-def parse(process: Process, name: bytes, related: bytes, offsets: int) -> bytes:
+def parse(process: ProcessState, name: bytes, related: bytes, offsets: int) -> bytes:
     path = process.files.parse(name, related_name(related))
     process.memory.set_words(offsets, *accumulate(map(len, path[:4]), initial=1), path.wildcards)
     return encode(str(path))
 
 
-class Search:
-    def __init__(self, process: Process) -> None:
-        self.files = process.files
-        self.left: deque[FileName] = deque()
-
-
-@keyword("DIR$", on=Search, cost=10_000)
-def dir_(search: Search, name: bytes) -> bytes:
+@keyword("DIR$", cost=10_000)
+def dir_(process: ProcessState, name: bytes) -> bytes:
+    matches = process.dir_matches
     if name:
-        search.left.clear()
-        pattern = search.files.parse(name)
-        search.left += map(pattern.with_leaf, search.files.listing(pattern))
-    return encode(str(search.left.popleft())) if search.left else b""
+        matches.clear()
+        pattern = process.files.parse(name)
+        matches += map(pattern.with_leaf, process.files.listing(pattern))
+    return encode(str(matches.popleft())) if matches else b""

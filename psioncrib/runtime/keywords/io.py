@@ -15,132 +15,122 @@ from psioncrib.runtime.numeric.numerals import printed
 
 _OPEN, _TRANSFER, _REQUEST = 7200, 2400, 200
 
-keyword("BEEP", on=Loudspeaker, cost=1000)(Loudspeaker.beep)
+keyword("BEEP", on="loudspeaker", cost=1000)(Loudspeaker.beep)
 
 
-@keyword("IOOPEN", on=Channels, cost=_OPEN)
+@keyword("IOOPEN", on="channels", cost=_OPEN)
 def ioopen(io: Channels, handle_at: int, name: bytes, mode: int) -> int:
-    return result_of(lambda: io.process.memory.set_words(handle_at, io.connect(name, mode)))
+    return result_of(lambda: io.core.memory.set_words(handle_at, io.connect(name, mode)))
 
 
-@keyword("IOOPEN.addr", on=Channels, cost=_OPEN)
+@keyword("IOOPEN.addr", on="channels", cost=_OPEN)
 def ioopen_naming(io: Channels, handle_at: int, name_at: int, mode: int) -> int:
     """The name is in a variable, which is given the file's full name."""
-    memory = io.process.memory
+    memory = io.core.memory
     result = ioopen(io, handle_at, memory.string(name_at), mode)
     if not result and isinstance(file := io.channel(memory.word(handle_at)), BinaryFile):
         memory.set_string(name_at, encode(str(file.path)))
     return result
 
 
-@keyword("IOCLOSE", on=Channels, cost=_OPEN // 3)
+@keyword("IOCLOSE", on="channels", cost=_OPEN // 3)
 def ioclose(io: Channels, handle: int) -> int:
     return result_of(lambda: io.close(handle))
 
 
-@keyword("IOREAD", on=Channels, cost=_TRANSFER)
+@keyword("IOREAD", on="channels", cost=_TRANSFER)
 def ioread(io: Channels, handle: int, address: int, count: int) -> int:
     return result_of(lambda: io.channel(handle).read(address, count & 0xFFFF))
 
 
-@keyword("IOWRITE", on=Channels, cost=_TRANSFER)
+@keyword("IOWRITE", on="channels", cost=_TRANSFER)
 def iowrite(io: Channels, handle: int, address: int, count: int) -> int:
-    data = io.process.memory.read(address, count & 0xFFFF)
+    data = io.core.memory.read(address, count & 0xFFFF)
     return result_of(lambda: io.channel(handle).write(data))
 
 
-@keyword("IOSEEK", on=Channels, cost=_TRANSFER)
+@keyword("IOSEEK", on="channels", cost=_TRANSFER)
 def ioseek(io: Channels, handle: int, mode: int, offset_at: int) -> int:
-    memory = io.process.memory
-    offset = memory.number("long", offset_at)
-    return result_of(
-        lambda: memory.set_number("long", offset_at, io.channel(handle).seek(mode, offset))
-    )
+    return result_of(lambda: io.seek(handle, mode, offset_at))
 
 
-@keyword("IOW", on=Channels, cost=_REQUEST)
+@keyword("IOW", on="channels", cost=_REQUEST)
 def iow(io: Channels, handle: int, function: int, first: int, second: int) -> int:
-    return result_of(lambda: io.call(partial(io.start, handle, function, first, second)))
+    return result_of(lambda: io.request(handle, function, first, second))
 
 
-@keyword("IOA", on=Channels, cost=_REQUEST)
+@keyword("IOA", on="channels", cost=_REQUEST)
 def ioa(io: Channels, handle: int, function: int, status: int, first: int, second: int) -> int:
     return result_of(lambda: io.start(handle, function, first, second, io.finisher(status)))
 
 
-@keyword("IOC", on=Channels, cost=_REQUEST)
+@keyword("IOC", on="channels", cost=_REQUEST)
 def ioc(
     io: Channels, handle: int, function: int = 0, status: int = 0, first: int = 0, second: int = 0
 ) -> int:
-    if failure := ioa(io, handle, function, status, first, second):
-        io.finisher(status)(failure)
+    io.start_or_signal(status, partial(io.start, handle, function, first, second))
     return 0
 
 
-@keyword("IOCANCEL", on=Channels, cost=_REQUEST)
+@keyword("IOCANCEL", on="channels", cost=_REQUEST)
 def iocancel(io: Channels, handle: int) -> int:
     return result_of(lambda: io.channel(handle).cancel())
 
 
-@keyword("IOWAIT", on=Channels, cost=_REQUEST)
+@keyword("IOWAIT", on="channels", cost=_REQUEST)
 def iowait(io: Channels) -> int:
     io.wait_for_signal()
     return 0
 
 
-@keyword("IOWAITSTAT", on=Channels, cost=_REQUEST)
+@keyword("IOWAITSTAT", on="channels", cost=_REQUEST)
 def iowaitstat(io: Channels, status: int) -> None:
     io.wait_for_signal(status)
 
 
-@keyword("IOSIGNAL", on=Channels)
+@keyword("IOSIGNAL", on="channels")
 def iosignal(io: Channels) -> None:
     io.signals += 1
 
 
-@keyword("IOYIELD", on=Channels, cost=_REQUEST)
-def ioyield(io: Channels) -> None:
-    iosignal(io)
-    if io.process.keyboard.reader:
-        io.process.keyboard.wait(lambda: False, 0)
-    io.wait_for_signal()
+keyword("IOYIELD", on="channels", cost=_REQUEST)(Channels.yield_)
 
 
-@keyword("KEYA", on=Channels, cost=600)
+@keyword("KEYA", on="channels", cost=600)
 def keya(io: Channels, status: int, key_at: int) -> int:
     return ioa(io, CONSOLE, READ, status, key_at, 0)
 
 
-@keyword("KEYC", on=Channels, cost=600)
+@keyword("KEYC", on="channels", cost=600)
 def keyc(io: Channels, status: int) -> int:
     io.channel(CONSOLE).cancel()
     io.wait_for_signal(status)
     return 0
 
 
-@keyword("LOPEN", on=Channels, cost=_OPEN)
+@keyword("LOPEN", on="channels", cost=_OPEN)
 def lopen(io: Channels, name: bytes) -> None:
     if PRINTER in io.open:
         raise OplError(Err.DEVICE_OPEN)
     io.connect(name, REPLACE | TEXT_AS_BINARY | WRITABLE, PRINTER)
 
 
-@keyword("LCLOSE", on=Channels, cost=_OPEN // 3)
+@keyword("LCLOSE", on="channels", cost=_OPEN // 3)
 def lclose(io: Channels) -> None:
     if PRINTER in io.open:
         io.close(PRINTER)
 
 
-@keyword(*(f"LPRINT.{type_}" for type_ in TYPES), on=Channels, cost=_TRANSFER)
+@keyword(*(f"LPRINT.{type_}" for type_ in TYPES), on="channels", cost=_TRANSFER)
 def lprint(io: Channels, value: Value) -> None:
     io.channel(PRINTER).write(printed(value))
 
 
-@keyword("LPRINT.comma", on=Channels, cost=_TRANSFER)
+@keyword("LPRINT.comma", on="channels", cost=_TRANSFER)
 def lprint_comma(io: Channels) -> None:
     lprint(io, b" ")
 
 
-@keyword("LPRINT.newline", on=Channels, cost=_TRANSFER)
+@keyword("LPRINT.newline", on="channels", cost=_TRANSFER)
 def lprint_newline(io: Channels) -> None:
     lprint(io, b"\r\n")

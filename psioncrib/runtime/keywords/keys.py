@@ -2,44 +2,43 @@
 
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.core import memory
-from psioncrib.runtime.core.keyboard import SWITCHED_ON
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import related_name
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.process import Process
+from psioncrib.runtime.state import ProcessState
 
 
 @keyword("GET", cost=600)
-def get(process: Process) -> int:
+def get(process: ProcessState) -> int:
     process.keyboard.wait(process.keyboard.has_key)
     return process.keyboard.take_code()
 
 
 @keyword("GET$", cost=600)
-def get_string(process: Process) -> bytes:
+def get_string(process: ProcessState) -> bytes:
     return bytes([get(process) & 0xFF])
 
 
 @keyword("KEY", cost=570)
-def key(process: Process) -> int:
+def key(process: ProcessState) -> int:
     keyboard = process.keyboard
     keyboard.modifiers = 0
     return keyboard.take_code() if keyboard.wait(keyboard.has_key, 0) else 0
 
 
 @keyword("KEY$", cost=570)
-def key_string(process: Process) -> bytes:
+def key_string(process: ProcessState) -> bytes:
     code = key(process)
     return bytes([code & 0xFF]) if code else b""
 
 
 @keyword("KMOD", cost=30)
-def kmod(process: Process) -> int:
+def kmod(process: ProcessState) -> int:
     return process.keyboard.modifiers
 
 
 @keyword("GETEVENT", cost=600)
-def getevent(process: Process, address: int) -> None:
+def getevent(process: ProcessState, address: int) -> None:
     keyboard = process.keyboard
     keyboard.modifiers = 0
     keyboard.wait(lambda: keyboard.events)
@@ -47,14 +46,14 @@ def getevent(process: Process, address: int) -> None:
 
 
 @keyword("TESTEVENT", cost=570)
-def testevent(process: Process) -> int:
+def testevent(process: ProcessState) -> int:
     keyboard = process.keyboard
     keyboard.modifiers = 0
     return -keyboard.wait(lambda: keyboard.events, 0)
 
 
 @keyword("PAUSE", cost=200)
-def pause(process: Process, twentieths: int) -> None:
+def pause(process: ProcessState, twentieths: int) -> None:
     """It works in whole tenths. Unless the time is positive, a key ends it and stays queued."""
     halves, tenths = divmod(abs(twentieths) // 2, 5)
     seconds = process.clock.until_tick(16 * halves + 4 * tenths)
@@ -65,33 +64,30 @@ def pause(process: Process, twentieths: int) -> None:
 
 
 @keyword("OFF", "OFF.timed")
-def off(process: Process, seconds: int | None = None) -> None:
-    """Any key stands for the On key."""
-    keyboard = process.keyboard
-    keyboard.next_key(seconds if seconds is None else seconds & 0xFFFF)
-    keyboard.post(SWITCHED_ON)
+def off(process: ProcessState, seconds: int | None = None) -> None:
+    process.keyboard.switch_off(None if seconds is None else seconds & 0xFFFF)
 
 
 @keyword("CMD$")
-def cmd(process: Process, number: int) -> bytes:
+def cmd(process: ProcessState, number: int) -> bytes:
     if not 0 < number <= len(process.command_line):
         raise OplError(Err.ARGUMENTS)
     return encode(process.command_line[number - 1])
 
 
 @keyword("GETCMD$")
-def getcmd(process: Process) -> bytes:
+def getcmd(process: ProcessState) -> bytes:
     command, process.keyboard.command = process.keyboard.command, b""
     return command
 
 
 @keyword("LOCK")
-def lock(process: Process, on: bool) -> None:
+def lock(process: ProcessState, on: bool) -> None:
     process.memory.set_words(memory.LOCKED, on)
 
 
 @keyword("SETNAME", cost=10_000)
-def setname(process: Process, name: bytes) -> None:
+def setname(process: ProcessState, name: bytes) -> None:
     """The status window shows the C string that `memory.STATUS_NAME_POINTER` points to."""
     current = process.memory.word(memory.FILE_NAME_POINTER)  # Zero in an application of type 0
     path = process.files.parse(

@@ -2,15 +2,15 @@
 
 from psioncrib.formats.dtext import Align
 from psioncrib.graphics.fonts.typeface import FAST
-from psioncrib.machines import S3
+from psioncrib.machines import Quirk
 from psioncrib.opl.opcodes import TYPES
 from psioncrib.runtime.characters import decode
+from psioncrib.runtime.console.drawn import DrawnConsole
 from psioncrib.runtime.core.memory import Value, signed
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.numeric.numerals import printed
 from psioncrib.runtime.windows import text
-from psioncrib.runtime.windows.console import DrawnConsole
 from psioncrib.runtime.windows.loader import Loader
 from psioncrib.runtime.windows.server import COPYING, WindowServer
 
@@ -19,18 +19,18 @@ _MOST_CLIPPED = 244  # Characters, which is all that fit in a message to the ser
 _FAST_ROW, _ROW = 95, 135  # Microseconds for each row of a letter, by the kind of font
 
 
-@keyword(*(f"gPRINT.{type_}" for type_ in TYPES), on=WindowServer, cost=1200)
+@keyword(*(f"gPRINT.{type_}" for type_ in TYPES), on="server", cost=1200)
 def g_print(server: WindowServer, value: Value) -> None:
     drawable = server.current
     drawable.x = signed(drawable.x + _write(server, decode(printed(value))))
 
 
-@keyword("gPRINT.comma", on=WindowServer, cost=1200)
+@keyword("gPRINT.comma", on="server", cost=1200)
 def g_print_comma(server: WindowServer) -> None:
     g_print(server, b" ")
 
 
-@keyword("gPRINTCLIP", on=WindowServer, cost=2000)
+@keyword("gPRINTCLIP", on="server", cost=2000)
 def g_printclip(server: WindowServer, words: bytes, width: int) -> int:
     drawable = server.current
     shown = text.fitting(drawable, decode(words[:_MOST_CLIPPED]), width)
@@ -40,7 +40,7 @@ def g_printclip(server: WindowServer, words: bytes, width: int) -> int:
     return len(shown)
 
 
-@keyword("gPRINTB", on=WindowServer, cost=4500)
+@keyword("gPRINTB", on="server", cost=4500)
 def g_printb(
     server: WindowServer,
     words: bytes,
@@ -55,49 +55,49 @@ def g_printb(
         raise OplError(Err.ARGUMENTS)
     side = _ALIGNMENTS[align]
     from_right = side is Align.RIGHT or (side is Align.CENTRE and margin < 0)
-    if server.process.machine is S3 and drawable.x < 0 and from_right:
-        words = b""  # A fault of that machine
+    if Quirk.BOXED_TEXT_LOST in server.core.machine.quirks and drawable.x < 0 and from_right:
+        words = b""
     box = text.print_boxed(drawable, decode(words), width, side, above, below, margin)
     server.spend_on_area(COPYING, box.width, box.height)
 
 
-@keyword("gXPRINT", on=WindowServer, cost=9000)
+@keyword("gXPRINT", on="server", cost=9000)
 def g_xprint(server: WindowServer, words: bytes, effect: int) -> None:
     if effect not in text.EFFECTS:
         raise OplError(Err.ARGUMENTS)
-    low = server.process.machine is S3
+    low = Quirk.SHORT_HIGHLIGHT in server.core.machine.quirks
     box = text.print_highlighted(server.current, decode(words), effect, low=low)
     server.spend_on_area(COPYING, box.width, box.height)
 
 
-@keyword("gTWIDTH", on=WindowServer, cost=700)
+@keyword("gTWIDTH", on="server", cost=700)
 def g_twidth(server: WindowServer, words: bytes) -> int:
     return server.current.font.width(decode(words), server.current.style)
 
 
-@keyword("gFONT", on=WindowServer, cost=900)
+@keyword("gFONT", on="server", cost=900)
 def g_font(server: WindowServer, number: int) -> None:
     server.current.font = server.font(number)
     server.flush()
 
 
-@keyword("gSTYLE", on=WindowServer, cost=500)
+@keyword("gSTYLE", on="server", cost=500)
 def g_style(server: WindowServer, style: int) -> None:
     server.current.style = style & 0xFF
     server.flush()
 
 
-keyword("gLOADFONT", on=Loader, cost=50_000)(Loader.load_font)
-keyword("gUNLOADFONT", on=Loader, cost=3000)(Loader.unload_font)
-keyword("FONT", on=DrawnConsole, cost=5000)(DrawnConsole.set_font)
-keyword("STYLE", on=DrawnConsole, cost=600)(DrawnConsole.set_style)
+keyword("gLOADFONT", on="loader", cost=50_000)(Loader.load_font)
+keyword("gUNLOADFONT", on="loader", cost=3000)(Loader.unload_font)
+keyword("FONT", on="drawn_console", cost=5000)(DrawnConsole.set_font)
+keyword("STYLE", on="drawn_console", cost=600)(DrawnConsole.set_style)
 
 
-@keyword("SCREENINFO", on=DrawnConsole, cost=1000)
+@keyword("SCREENINFO", on="drawn_console", cost=1000)
 def screeninfo(console: DrawnConsole, address: int) -> None:
     handle = console.server.handle(1)
     facts = *console.margins, *console.area[2:], handle, console.font_id, *console.cell, 0, 0
-    console.process.memory.set_words(address, *facts)
+    console.core.memory.set_words(address, *facts)
 
 
 def _write(server: WindowServer, words: str) -> int:

@@ -4,14 +4,12 @@ import math
 from collections.abc import Callable
 from functools import reduce
 
-from psioncrib.machines import S3, S3A
 from psioncrib.runtime.core.memory import Slot
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.numeric import functions
 from psioncrib.runtime.numeric.arithmetic import add, divide, multiply, overflow
-from psioncrib.runtime.process import Process
-
-_FIRST_SEEDS = {S3: 0xA5A5_A5A5, S3A: 0xCCCC_CCCC}  # The same in every run
+from psioncrib.runtime.numeric.random import Random
+from psioncrib.runtime.state import ProcessState
 
 for _name, _function, _cost in (
     ("SQR", functions.square_root, 6400),
@@ -68,25 +66,12 @@ def flt(n: int) -> float:
     return n + 0.0
 
 
-def next_random(state: int) -> int:
-    return (state + 1) * 314159261 & 0xFFFF_FFFF
-
-
-class Random:
-    def __init__(self, process: Process) -> None:
-        self.state = _FIRST_SEEDS[process.machine]
-
-    def step(self) -> int:
-        self.state = next_random(self.state)
-        return self.state
-
-
-@keyword("RANDOMIZE", on=Random)
+@keyword("RANDOMIZE", on="random")
 def randomize(random: Random, seed: int) -> None:
     random.state = seed
 
 
-@keyword("RND", on=Random, cost=330)
+@keyword("RND", on="random", cost=330)
 def rnd(random: Random) -> float:
     low = random.step()
     return ((random.step() & 0x1F_FFFF) << 32 | low) / 2**53
@@ -114,7 +99,7 @@ def _of_list(name: str, function: Callable[[list[float]], float], cost: int) -> 
     """Each takes either the values, or an array and a count."""
 
     @keyword(name, cost=cost)
-    def apply(process: Process, first: float | Slot, *rest: float) -> float:
+    def apply(process: ProcessState, first: float | Slot, *rest: float) -> float:
         if isinstance(first, Slot):
             values = [process.memory.real(each.address) for each in first.elements(int(rest[0]))]
         else:

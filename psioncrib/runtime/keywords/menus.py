@@ -1,62 +1,63 @@
 """mINIT, mCARD and MENU."""
 
 from psioncrib.keys import Code
-from psioncrib.machines import S3A
+from psioncrib.machines import Feature
 from psioncrib.runtime.characters import LOWER, c_text, decode, encode
 from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.keywords.dialogs import labelled_keys
 from psioncrib.runtime.popups.drafts import Drafts
-from psioncrib.runtime.popups.showing import show_menu
 from psioncrib.runtime.popups.stage import pixel_canvas
-from psioncrib.runtime.process import Process
+from psioncrib.runtime.state import ProcessState
 from psioncrib.ui.menu import Menu, MenuCard, Option
 
 _MOST_CARDS = 15
 
 
-@keyword("mINIT", on=Drafts, cost=10_000)
+@keyword("mINIT", on="drafts", cost=10_000)
 def m_init(drafts: Drafts) -> None:
     drafts.start([])
 
 
-@keyword("mCARD", on=Drafts, cost=20_000)
-def m_card(drafts: Drafts, title: bytes, *pairs: bytes | int) -> None:
-    cards, process = drafts.cards(), drafts.process
+@keyword("mCARD", cost=20_000)
+def m_card(process: ProcessState, title: bytes, *pairs: bytes | int) -> None:
+    cards = process.drafts.cards()
     card = MenuCard(c_text(title), [_option(process, *pair) for pair in labelled_keys(pairs)])
     if len(cards) == _MOST_CARDS:
         raise OplError(Err.TOO_MANY_ITEMS)
-    if Menu([*cards, card]).bar_too_wide(pixel_canvas(process)):
+    if Menu([*cards, card]).bar_too_wide(pixel_canvas(process.server)):
         raise OplError(Err.TOO_WIDE)
     cards.append(card)
 
 
-@keyword("MENU", "MENU.init", on=Drafts, cost=100_000)
-def menu(drafts: Drafts, place_at: int | None = None) -> int:
+@keyword("MENU", "MENU.init", cost=100_000)
+def menu(process: ProcessState, place_at: int | None = None) -> int:
     """The word at `place_at` has the card in its low byte, and the option in its high."""
-    cards, drafts.draft, process = drafts.cards(), None, drafts.process
+    drafts = process.drafts
+    cards, drafts.draft = drafts.cards(), None
     if not cards:
         raise PanicError("MENU with no mCARD")
-    shown = Menu(cards, exact_keys=process.machine is S3A)
+    shown = Menu(cards, exact_keys=Feature.RICH_MENUS in process.machine.features)
     card, option = drafts.menu_place if place_at is None else process.memory.read(place_at, 2)
-    card *= card < len(cards)
-    shown.go_to(card, option * (option < len(cards[card].options)))
-    key = show_menu(process, shown)
+    if card >= len(cards):
+        card = 0
+    shown.go_to(card, option if option < len(cards[card].options) else 0)
+    key = process.presenter.menu(shown)
     card, option = shown.left_at if key.char else (shown.card, shown.option)
     if place_at is None:
         drafts.menu_place = card, option
     else:
         process.memory.write(place_at, bytes([card, option]))
-    if key.code == Code.ESC and shown.card_too_wide(pixel_canvas(process)):
+    if key.code == Code.ESC and shown.card_too_wide(pixel_canvas(process.server)):
         raise OplError(Err.TOO_WIDE)
     return 0 if key.code == Code.ESC else encode(shown.chosen.key)[0]
 
 
-def _option(process: Process, text: str, code: int) -> Option:
+def _option(process: ProcessState, text: str, code: int) -> Option:
     """Only a 3a's own programs have rules and shifted hot-keys."""
-    if process.dialect is S3A:
+    if Feature.RICH_MENUS in process.emulated_machine.features:
         key = abs(code) & 0xFF
         return Option(text, decode(bytes([key])), shifted=LOWER[key] != key, rule=code < 0)
-    if code < 0 and process.machine is S3A:
+    if code < 0 and Feature.RICH_MENUS in process.machine.features:
         raise OplError(Err.ARGUMENTS)
     return Option(text, decode(bytes([LOWER[code & 0xFF]])))

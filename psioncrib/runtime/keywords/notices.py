@@ -2,14 +2,12 @@
 
 from typing import TypeVar
 
-from psioncrib.machines import S3A
 from psioncrib.runtime.characters import c_text
 from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.popups.messages import Messages
-from psioncrib.runtime.popups.showing import show_alert
-from psioncrib.runtime.popups.status import StatusWindow, usual_kind
-from psioncrib.runtime.process import Process
+from psioncrib.runtime.popups.status import StatusWindow
+from psioncrib.runtime.state import ProcessState
 from psioncrib.ui.alert import ALERT_KEYS
 from psioncrib.ui.messages import Corner
 from psioncrib.ui.status import StatusKind
@@ -19,19 +17,19 @@ _Numbered = TypeVar("_Numbered", Corner, StatusKind)
 
 
 @keyword("ALERT", cost=200_000)
-def alert(process: Process, *texts: bytes) -> int:
+def alert(process: ProcessState, *texts: bytes) -> int:
     first, second, *labels = [*map(c_text, texts), ""]
     labels = labels[: labels.index("")] if labels else []
-    key = show_alert(process, [first, second] if second else [first], labels)
+    key = process.presenter.alert([first, second] if second else [first], labels)
     return ALERT_KEYS.index(key.code) + 1
 
 
-@keyword("gIPRINT", on=Messages, cost=40_000)
+@keyword("gIPRINT", on="messages", cost=40_000)
 def g_iprint(messages: Messages, text: bytes, corner: int = Corner.BOTTOM_RIGHT) -> None:
     messages.inform(c_text(text), _member(Corner, corner))
 
 
-@keyword("BUSY", on=Messages, cost=5000)
+@keyword("BUSY", on="messages", cost=5000)
 def busy(
     messages: Messages, text: bytes | bool, corner: int = Corner.BOTTOM_LEFT, delay: int = 0
 ) -> None:
@@ -43,21 +41,22 @@ def busy(
 
 
 @keyword("STATUSWIN", cost=100_000)
-def statuswin(process: Process, on: bool, kind: int | None = None) -> None:
-    process.part(StatusWindow).show(
-        _member(StatusKind, usual_kind(process) * on if kind is None else kind)
-    )
+def statuswin(process: ProcessState, on: bool, kind: int | None = None) -> None:
+    if kind is None:
+        kind = process.status_window.default_kind if on else StatusKind.NONE
+    process.status_window.show(_member(StatusKind, kind))
 
 
 @keyword("STATWININFO", cost=1000)
-def statwininfo(process: Process, kind: int, place_at: int) -> int:
-    current = process.part(StatusWindow).kind
-    width = (current if kind < 0 else _member(StatusKind, kind)).width
-    process.memory.set_words(place_at, S3A.width - width, 0, width, S3A.height)
+def statwininfo(process: ProcessState, kind: int, place_at: int) -> int:
+    current = process.status_window.kind
+    machine = process.machine
+    width = machine.status_widths[current if kind < 0 else _member(StatusKind, kind)]
+    process.memory.set_words(place_at, machine.width - width, 0, width, machine.height)
     return current
 
 
-@keyword("DIAMINIT", on=StatusWindow, cost=20_000)
+@keyword("DIAMINIT", on="status_window", cost=20_000)
 def diaminit(status: StatusWindow, place: int = 0, *modes: bytes) -> None:
     if place < -1:
         raise OplError(Err.NO_MEMORY)
@@ -67,7 +66,7 @@ def diaminit(status: StatusWindow, place: int = 0, *modes: bytes) -> None:
     diampos(status, place)
 
 
-@keyword("DIAMPOS", on=StatusWindow, cost=5000)
+@keyword("DIAMPOS", on="status_window", cost=5000)
 def diampos(status: StatusWindow, place: int) -> None:
     status.mode = min(1 if place < 0 else place, len(status.modes or ()))
     status.refresh()

@@ -3,55 +3,54 @@
 from psioncrib.runtime.core.memory import Slot
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.windows.loader import Loader
+from psioncrib.runtime.state import ProcessState
 from psioncrib.runtime.windows.sprite import BITMAPS, Sprite, SpriteFrame
 
 _ID = 1
 _A_FILE = 35_000  # Microseconds
 
 
-@keyword("CREATESPRITE", on=Sprite, cost=1000)
+@keyword("CREATESPRITE", on="sprite", cost=1000)
 def createsprite(sprite: Sprite) -> int:
     sprite.create()
     return _ID
 
 
-@keyword("USESPRITE", on=Sprite)
+@keyword("USESPRITE", on="sprite")
 def usesprite(sprite: Sprite, number: int) -> None:
     """There is no other to choose."""
 
 
-@keyword("APPENDSPRITE", on=Sprite, cost=1000)
-def appendsprite(sprite: Sprite, tenths: int, names: Slot, dx: int = 0, dy: int = 0) -> None:
-    sprite.append(_frame(sprite, tenths, names, dx, dy))
+@keyword("APPENDSPRITE", cost=1000)
+def appendsprite(process: ProcessState, tenths: int, names: Slot, dx: int = 0, dy: int = 0) -> None:
+    process.sprite.append(_frame(process, tenths, names, dx, dy))
 
 
-@keyword("CHANGESPRITE", on=Sprite, cost=5000)
+@keyword("CHANGESPRITE", cost=5000)
 def changesprite(
-    sprite: Sprite, number: int, tenths: int, names: Slot, dx: int = 0, dy: int = 0
+    process: ProcessState, number: int, tenths: int, names: Slot, dx: int = 0, dy: int = 0
 ) -> None:
-    sprite.change(number - 1, _frame(sprite, tenths, names, dx, dy))
+    process.sprite.change(number - 1, _frame(process, tenths, names, dx, dy))
 
 
-@keyword("DRAWSPRITE", on=Sprite, cost=10_000)
+@keyword("DRAWSPRITE", on="sprite", cost=10_000)
 def drawsprite(sprite: Sprite, x: int, y: int) -> None:
     sprite.draw(sprite.server.window(), x, y)
 
 
-keyword("POSSPRITE", on=Sprite, cost=2000)(Sprite.move)
+keyword("POSSPRITE", on="sprite", cost=2000)(Sprite.move)
 
 
-@keyword("CLOSESPRITE", on=Sprite, cost=5000)
+@keyword("CLOSESPRITE", on="sprite", cost=5000)
 def closesprite(sprite: Sprite, number: int) -> None:
     sprite.close()
 
 
-def _frame(sprite: Sprite, tenths: int, names: Slot, dx: int, dy: int) -> SpriteFrame:
-    process = sprite.server.process
+def _frame(process: ProcessState, tenths: int, names: Slot, dx: int, dy: int) -> SpriteFrame:
     try:
         files = [process.memory.string(each.address) for each in names.elements(BITMAPS)]
     except OplError as error:
         raise OplError(Err.ARGUMENTS) from error
     process.clock.charge(_A_FILE * sum(map(bool, files)))
-    bitmaps = [process.part(Loader).bitmap(name) if name else None for name in files]
+    bitmaps = [process.loader.bitmap(name) if name else None for name in files]
     return SpriteFrame(bitmaps, tenths & 0xFFFF, dx, dy)

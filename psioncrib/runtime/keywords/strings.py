@@ -4,7 +4,7 @@ from psioncrib.runtime.characters import FOLD, LOWER, UPPER
 from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.numeric import numerals
-from psioncrib.runtime.process import Process
+from psioncrib.runtime.state import ProcessState
 
 _MAX_WIDTH = 127
 _CHARACTERS = [bytes([code]) for code in range(256)]
@@ -79,10 +79,8 @@ def val(text: bytes) -> float:
 
 
 @keyword("EVAL", cost=8000)
-def eval_(process: Process, text: bytes) -> float:
-    from psioncrib.runtime.evaluator import Evaluator
-
-    return process.part(Evaluator).evaluate(text)
+def eval_(process: ProcessState, text: bytes) -> float:
+    return process.evaluator.evaluate(text)
 
 
 def _checked(width: int) -> int:

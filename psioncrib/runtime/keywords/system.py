@@ -10,8 +10,8 @@ from psioncrib.runtime.core.memory import STATE
 from psioncrib.runtime.devices.channels import result_of
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.process import Process
-from psioncrib.runtime.services import CARRY, Registers, System
+from psioncrib.runtime.services import CARRY, Registers, call_method, call_service
+from psioncrib.runtime.state import ProcessState
 
 _REGISTERS = 6
 # Psion's cure for a leak in the Series 3's MENU, which has nothing to do here: lengths and CRCs
@@ -22,77 +22,80 @@ _ONE_SERVICE = re.compile(
 )
 
 
-@keyword("CALL", on=System, cost=180)
-def call(system: System, number: int, *others: int) -> int:
+@keyword("CALL", cost=180)
+def call(process: ProcessState, number: int, *others: int) -> int:
     r = Registers(number & 0xFF00, *(word & 0xFFFF for word in others))
-    system.call(number & 0xFF, r)
-    system.process.memory.set_words(STATE + 6, r.flags)
+    call_service(process, number & 0xFF, r)
+    process.memory.set_words(STATE + 6, r.flags)
     return r.ax
 
 
-@keyword("OS", on=System, cost=180)
-def os(system: System, interrupt: int, given: int = 0, results: int | None = None) -> int:
-    memory = system.process.memory
+@keyword("OS", cost=180)
+def os(process: ProcessState, interrupt: int, given: int = 0, results: int | None = None) -> int:
+    memory = process.memory
     r = Registers(*(word & 0xFFFF for word in memory.words(given, _REGISTERS)))
-    system.call(interrupt & 0xFF, r)
+    call_service(process, interrupt & 0xFF, r)
     memory.set_words(given if results is None else results, *astuple(r)[:_REGISTERS])
     return r.flags
 
 
-@keyword("USR", on=System, cost=180)
-def usr(system: System, address: int, *registers: int) -> int:
+@keyword("USR", cost=180)
+def usr(process: ProcessState, address: int, *registers: int) -> int:
     """Of all machine code, it knows two pieces that went from one program to the next."""
-    code = system.process.memory.read(address, max(_MENU_PATCH))
+    code = process.memory.read(address, max(_MENU_PATCH))
     if any(crc32(code[:length]) == crc for length, crc in _MENU_PATCH.items()):
         return 0
     if not (stub := _ONE_SERVICE.match(code)):
-        machine_code(system.process)
+        machine_code(process)
     r = Registers(*(word & 0xFFFF for word in registers))
     if stub["ah"]:
         r.ax = stub["ah"][0] << 8 | r.al
-    system.call(stub["interrupt"][0], r)
+    call_service(process, stub["interrupt"][0], r)
     return 0 if stub["zero"] and not r.flags & CARRY else r.ax
 
 
 @keyword("USR$")
-def machine_code(process: Process, *registers: int) -> NoReturn:
+def machine_code(process: ProcessState, *registers: int) -> NoReturn:
     process.note("USR runs 8086 machine code, which is not supported")
     raise OplError(Err.NOT_SUPPORTED)
 
 
 @keyword("LOADLIB", "FINDLIB")
-def loadlib(process: Process, handle_at: int, name: bytes, link: int = 0) -> NoReturn:
+def loadlib(process: ProcessState, handle_at: int, name: bytes, link: int = 0) -> NoReturn:
     process.note(f"{decode(name)} is a library of machine code, which is not supported")
     raise OplError(Err.NO_FILE)
 
 
 @keyword("UNLOADLIB")
-def unloadlib(process: Process, handle: int) -> int:
+def unloadlib(process: ProcessState, handle: int) -> int:
     return Err.NOT_OPEN
 
 
 @keyword("GETLIBH", "NEWOBJ", "NEWOBJH")
-def no_object(process: Process, *numbers: int) -> int:
+def no_object(process: ProcessState, *numbers: int) -> int:
     """Zero is what they give when memory is short."""
     process.note("objects from the system's libraries are not supported")
     return 0
 
 
 @keyword("LINKLIB")
-def linklib(process: Process, handle: int) -> None:
+def linklib(process: ProcessState, handle: int) -> None:
     no_object(process)
 
 
-@keyword("SEND", on=System, cost=1000)
-def send(system: System, handle: int, number: int = 0, *addresses: int) -> int:
-    return system.send(handle, number, *addresses)
+keyword("SEND", cost=1000)(call_method)
 
 
-@keyword("ENTERSEND", on=System, cost=1000)
-def entersend(system: System, *arguments: int) -> int:
-    return result_of(lambda: send(system, *arguments))
+@keyword("ENTERSEND", cost=1000)
+def entersend(process: ProcessState, *arguments: int) -> int:
+    return result_of(lambda: call_method(process, *arguments))
 
 
-@keyword("ENTERSEND0", on=System, cost=1000)
-def entersend0(system: System, *arguments: int) -> int:
-    return result_of(lambda: send(system, *arguments) * 0)
+@keyword("ENTERSEND0", cost=1000)
+def entersend0(process: ProcessState, *arguments: int) -> int:
+    """As ENTERSEND, but any success gives zero."""
+    try:
+        call_method(process, *arguments)
+    except OplError as error:
+        return error.code
+    return 0

@@ -3,10 +3,11 @@
 from psioncrib.formats.pic import row_size
 from psioncrib.graphics.fonts import DEFAULT_FONT
 from psioncrib.graphics.rect import Rect
+from psioncrib.machines import Feature
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.windows.console import DrawnConsole
+from psioncrib.runtime.state import ProcessState
 from psioncrib.runtime.windows.cursor import TEXT
 from psioncrib.runtime.windows.drawable import Window
 from psioncrib.runtime.windows.loader import Loader
@@ -16,38 +17,38 @@ _GREY_PLANE = 0x8000  # Added to the id that gPEEKLINE is given
 _NAME_SIZE = 16
 
 
-@keyword("gCREATE", "gCREATE.grey", on=WindowServer, cost=25_000)
+@keyword("gCREATE", "gCREATE.grey", on="server", cost=25_000)
 def g_create(
     server: WindowServer, x: int, y: int, width: int, height: int, visible: int, grey: int = 0
 ) -> int:
     return server.create_window(Rect(x, y, width, height), visible=bool(visible), grey=grey == 1)
 
 
-@keyword("gCREATEBIT", on=WindowServer, cost=7000)
+@keyword("gCREATEBIT", on="server", cost=7000)
 def g_createbit(server: WindowServer, width: int, height: int) -> int:
     return server.create_bitmap(width, height)
 
 
-keyword("gCLOSE", on=WindowServer, cost=2000)(WindowServer.close)
+keyword("gCLOSE", on="server", cost=2000)(WindowServer.close)
 
 
-@keyword("gUSE", on=WindowServer, cost=300)
+@keyword("gUSE", on="server", cost=300)
 def g_use(server: WindowServer, number: int) -> None:
     server.use(number)
     server.flush()
 
 
-@keyword("DEFAULTWIN", on=WindowServer, cost=25_000)
+@keyword("DEFAULTWIN", on="server", cost=25_000)
 def defaultwin(server: WindowServer, grey: int) -> None:
     server.remake_default_window(grey=grey == 1)
 
 
-@keyword("gSETWIN", on=WindowServer, cost=18_000)
+@keyword("gSETWIN", on="server", cost=18_000)
 def g_setwin(server: WindowServer, x: int, y: int, *size: int) -> None:
     server.place(server.current_id, Rect(x, y, *(size or server.current.picture.size)))
 
 
-@keyword("gVISIBLE", on=WindowServer, cost=8000)
+@keyword("gVISIBLE", on="server", cost=8000)
 def g_visible(server: WindowServer, visible: bool) -> None:
     window = server.window()
     if window.visible != visible:
@@ -55,12 +56,12 @@ def g_visible(server: WindowServer, visible: bool) -> None:
         server.redraw(window)
 
 
-@keyword("gORDER", on=WindowServer, cost=1000)
+@keyword("gORDER", on="server", cost=1000)
 def g_order(server: WindowServer, number: int, rank: int) -> None:
     server.reorder(server.window(number), rank)
 
 
-@keyword("gUPDATE", on=WindowServer, cost=100)
+@keyword("gUPDATE", on="server", cost=100)
 def g_update(server: WindowServer, always: bool | None = None) -> None:
     if always is None:
         server.backlog.send()
@@ -68,40 +69,40 @@ def g_update(server: WindowServer, always: bool | None = None) -> None:
         server.set_updating(always)
 
 
-@keyword("gRANK", on=WindowServer, cost=1600)
+@keyword("gRANK", on="server", cost=1600)
 def g_rank(server: WindowServer) -> int:
     server.backlog.send()
     return server.order.index(server.window()) + 1
 
 
-@keyword("gIDENTITY", on=WindowServer, cost=30)
+@keyword("gIDENTITY", on="server", cost=30)
 def g_identity(server: WindowServer) -> int:
     return server.current_id
 
 
-@keyword("gWIDTH", on=WindowServer, cost=30)
+@keyword("gWIDTH", on="server", cost=30)
 def g_width(server: WindowServer) -> int:
     return server.current.picture.width
 
 
-@keyword("gHEIGHT", on=WindowServer, cost=30)
+@keyword("gHEIGHT", on="server", cost=30)
 def g_height(server: WindowServer) -> int:
     return server.current.picture.height
 
 
-@keyword("gORIGINX", on=WindowServer, cost=1600)
+@keyword("gORIGINX", on="server", cost=1600)
 def g_originx(server: WindowServer) -> int:
     return server.window().left
 
 
-@keyword("gORIGINY", on=WindowServer, cost=1600)
+@keyword("gORIGINY", on="server", cost=1600)
 def g_originy(server: WindowServer) -> int:
     return server.window().top
 
 
-@keyword("gINFO", on=WindowServer, cost=400)
+@keyword("gINFO", on="server", cost=400)
 def g_info(server: WindowServer, address: int) -> None:
-    drawable, cursor, memory = server.current, server.cursor, server.process.memory
+    drawable, cursor, memory = server.current, server.cursor, server.core.memory
     *sizes, name = drawable.font.info(drawable.style)
     pen = (cursor.window.x, cursor.window.y) if cursor.window and cursor.owner != TEXT else (0, 0)
     memory.set_words(address, *map(int, sizes))
@@ -112,16 +113,16 @@ def g_info(server: WindowServer, address: int) -> None:
         *(bool(cursor.window), cursor.owner, cursor.width, cursor.height, cursor.ascent, *pen),
         drawable not in server.order,
     )
-    if server.process.machine.grey:
+    if Feature.SERIES_3A_OPL in server.core.machine.features:
         handle = server.handle(server.current_id)
         memory.set_words(address + 56, drawable.cursor_type, drawable.grey_setting, handle)
 
 
-@keyword("CURSOR", on=WindowServer, cost=2000)
-def cursor_(server: WindowServer, number: int, *shape: int) -> None:
-    cursor = server.cursor
+@keyword("CURSOR", cost=2000)
+def cursor_(process: ProcessState, number: int, *shape: int) -> None:
+    server, cursor = process.server, process.server.cursor
     if number is True:
-        server.process.part(DrawnConsole).show_cursor()
+        process.drawn_console.show_cursor()
     elif number is False:
         cursor.hide()
     else:
@@ -134,7 +135,7 @@ def cursor_(server: WindowServer, number: int, *shape: int) -> None:
         cursor.show_at_pen(number, window, type_[0] if type_ else window.cursor_type)
 
 
-@keyword("gCLOCK", on=WindowServer, cost=20_000)
+@keyword("gCLOCK", on="server", cost=20_000)
 def g_clock(
     server: WindowServer,
     on: bool,
@@ -153,20 +154,21 @@ def g_clock(
         server.spend(0)
 
 
-@keyword("gPEEKLINE", on=WindowServer, cost=2200)
+@keyword("gPEEKLINE", on="server", cost=2200)
 def g_peekline(server: WindowServer, number: int, x: int, y: int, address: int, count: int) -> None:
     server.backlog.send()
-    grey = number < 0 and server.process.machine.grey
-    number += _GREY_PLANE * grey
+    grey = number < 0 and server.core.machine.grey
+    if grey:
+        number += _GREY_PLANE
     picture = server.drawable(number).picture if number else server.screen.as_the_program_sees_it()
     plane = picture.grey if grey else picture.black
     if not (plane and count >= 0 and plane.bounds.encloses(Rect(x, y, count, 1))):
         raise OplError(Err.ARGUMENTS)
     bits = plane.rows[y] >> x & (1 << count) - 1
-    server.process.memory.write(address, bits.to_bytes(row_size(count), "little"))
+    server.core.memory.write(address, bits.to_bytes(row_size(count), "little"))
 
 
-@keyword("gLOADBIT", on=Loader, cost=35_000)
+@keyword("gLOADBIT", on="loader", cost=35_000)
 def g_loadbit(loader: Loader, name: bytes, writable: int = 1, index: int = 0) -> int:
     plane, server = loader.bitmap(name, index), loader.server
     number = server.create_bitmap(plane.width, plane.height, writable=bool(writable))
@@ -174,7 +176,7 @@ def g_loadbit(loader: Loader, name: bytes, writable: int = 1, index: int = 0) ->
     return number
 
 
-@keyword("gSAVEBIT", on=Loader, cost=130_000)
+@keyword("gSAVEBIT", on="loader", cost=130_000)
 def g_savebit(loader: Loader, name: bytes, *size: int) -> None:
     drawable = loader.server.current
     area = drawable.at_pen(*size) if size else drawable.picture.bounds

@@ -11,20 +11,12 @@ from typing import NoReturn
 from psioncrib.runtime.errors import Err, OplError
 
 _LARGEST, _SMALLEST = sys.float_info.max, sys.float_info.min
-_LEAST_STORED = 9.999999999999998e-100
 _SPLIT = 2.0**27 + 1
 _GUARD_BITS = 11
 
 
 def overflow() -> NoReturn:
     raise OplError(Err.OVERFLOW)
-
-
-def storable(x: float) -> float:
-    """A variable or an argument holds less than the middle of a sum can."""
-    if _LEAST_STORED <= abs(x) < 1e100 or not x:
-        return x
-    raise OplError(Err.UNDERFLOW if abs(x) < 1 else Err.OVERFLOW)
 
 
 def normal(x: float) -> float:

@@ -4,18 +4,18 @@ from psioncrib.runtime.characters import encode
 from psioncrib.runtime.errors import Err, OplError, error_text
 from psioncrib.runtime.files.drives import Entry
 from psioncrib.runtime.files.names import FileName
-from psioncrib.runtime.process import Process
+from psioncrib.runtime.files.system import FileSystem
 from psioncrib.ui.fields import RefusalError
 
 DISKS = {"A:": "A", "M:": "Internal", "B:": "B", "C:": "C"}
 
 
-def entries_beside(process: Process, path: FileName) -> dict[str, Entry] | None:
+def entries_beside(file_system: FileSystem, path: FileName) -> dict[str, Entry] | None:
     """All that is in its folder, or None if there is no disk."""
     try:
         # Those that came with the program are found only by a pattern.
-        alike = process.files.listing(path._replace(name="*")) if path.extension else {}
-        return dict(sorted((alike | process.files.listing(folder_of(path))).items()))
+        alike = file_system.listing(path._replace(name="*")) if path.extension else {}
+        return dict(sorted((alike | file_system.listing(folder_of(path))).items()))
     except OplError as error:
         return {} if error.code == Err.NO_FOLDER else None
 
@@ -29,8 +29,8 @@ def in_folders(path: FileName, *folders: str) -> FileName:
     return folder_of(path)._replace(folder="\\".join(["", *folders, ""]))
 
 
-def typed_name(process: Process, text: str, related: FileName) -> FileName:
+def typed_name(file_system: FileSystem, text: str, related: FileName) -> FileName:
     try:
-        return process.files.parse(encode(text), related)
+        return file_system.parse(encode(text), related)
     except OplError as error:
-        raise RefusalError(error_text(error.code, process.machine)) from None
+        raise RefusalError(error_text(error.code, file_system.machine)) from None

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from psioncrib.runtime.codegen.units import Frame
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.popups.dialog_block import DialogBlock
-from psioncrib.runtime.process import Process
-from psioncrib.runtime.units import Frame
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields import Buttons, Field
 from psioncrib.ui.menu import MenuCard
@@ -37,8 +36,7 @@ class DialogDraft:
 
 
 class Drafts:
-    def __init__(self, process: Process) -> None:
-        self.process = process
+    def __init__(self) -> None:
         self.draft: DialogDraft | list[MenuCard] | None = None
         self.menu_place = 0, 0  # The card and option where the last menu was left
 

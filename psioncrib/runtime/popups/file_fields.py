@@ -6,9 +6,9 @@ from enum import IntFlag
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key
 from psioncrib.runtime.files.names import LOCAL, FileName
+from psioncrib.runtime.files.system import FileSystem
 from psioncrib.runtime.popups.disks import DISKS, entries_beside, folder_of, in_folders, typed_name
 from psioncrib.runtime.popups.file_list import FileList
-from psioncrib.runtime.process import Process
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields import Choice, Field, RefusalError, ValueArea
 from psioncrib.ui.fields.edit import Edit
@@ -33,9 +33,11 @@ class FileLine(Field):
     focusable = True
     path: FileName
 
-    def __init__(self, process: Process, prompt: str, path: FileName, flags: FileFlag) -> None:
+    def __init__(
+        self, file_system: FileSystem, prompt: str, path: FileName, flags: FileFlag
+    ) -> None:
         self.prompt = f"{prompt}  Name"
-        self._process = process
+        self._files = file_system
         self._flags = flags
         self._extension = path.extension
         self._list: FileList | None = None
@@ -61,7 +63,7 @@ class FileLine(Field):
         return self.path
 
     def take(self, text: str) -> None:
-        self.go_to(typed_name(self._process, text, self.path._replace(name="")))
+        self.go_to(typed_name(self._files, text, self.path._replace(name="")))
 
     def change_disk(self, drive: str) -> None:
         self.path = self.path._replace(drive=drive)
@@ -74,7 +76,7 @@ class FileLine(Field):
                     self.go_to(chosen)
         elif key.code == Code.TAB:
             folders = bool(self._flags & (FileFlag.FOLDERS | FileFlag.ONLY_FOLDERS))
-            self._list = FileList(self._process, self.path, folders=folders)
+            self._list = FileList(self._files, self.path, canvas, folders=folders)
         else:
             return self.line.press(key, canvas)
         return True
@@ -103,7 +105,7 @@ class FileSelector(FileLine):
         )
         if folders and not path.leaf:
             wanted, path = folder_of(path), in_folders(path, *path.parent[:-1])
-        entries = entries_beside(self._process, path)
+        entries = entries_beside(self._files, path)
         for leaf, entry in (entries or {}).items():
             found = path.with_leaf(leaf)
             usual = found.extension == self._extension
@@ -136,7 +138,7 @@ class FileSelector(FileLine):
         return used
 
     def take(self, text: str) -> None:
-        before, wanted = self.path, typed_name(self._process, text, self.path._replace(name=""))
+        before, wanted = self.path, typed_name(self._files, text, self.path._replace(name=""))
         self.go_to(wanted)
         if self.path != wanted or not self._paths:
             names = ", ".join(self._choice.options)
@@ -176,10 +178,10 @@ class FileEditor(FileLine):
 
     def check(self) -> str | None:
         path, flags = self.chosen(), self._flags
-        if entries_beside(self._process, path) is None:
+        if entries_beside(self._files, path) is None:
             raise RefusalError(" Absent!")
         place = in_folders(path, *path.place[:-1])
-        entry = (entries_beside(self._process, place) or {}).get("".join(path.place[-1:]))
+        entry = (entries_beside(self._files, place) or {}).get("".join(path.place[-1:]))
         is_folder = not path.name or (entry and entry.is_folder)
         empty = FileFlag.EMPTY in flags and not self._edit.text
         if is_folder and not (empty or flags & (FileFlag.FOLDERS | FileFlag.ONLY_FOLDERS)):
@@ -198,16 +200,16 @@ class FileEditor(FileLine):
             text = text.removesuffix("\\") + "\\"
         if "\\" in text[1:] and text[0] != "\\" and ":" not in text:
             text = here.folder + text
-        path = typed_name(self._process, text, here)
+        path = typed_name(self._files, text, here)
         return path._replace(extension=path.extension or self._extension) if path.name else path
 
 
 class DiskChoice(Choice):
-    def __init__(self, process: Process, prompt: str, file: FileLine) -> None:
+    def __init__(self, file_system: FileSystem, prompt: str, file: FileLine) -> None:
         drive = file.path.drive if file.path.drive in DISKS else "M:"
         super().__init__("Disk", [*DISKS.values()], [*DISKS].index(drive))
         self.indent = f"{prompt}  "
-        self._process = process
+        self._files = file_system
         self._file = file
 
     def press(self, key: Key, canvas: Canvas) -> bool:
@@ -217,7 +219,7 @@ class DiskChoice(Choice):
         return used
 
     def leave(self) -> None:
-        if entries_beside(self._process, self._file.path) is None:
+        if entries_beside(self._files, self._file.path) is None:
             raise RefusalError(" Absent!")
 
     def follow(self, canvas: Canvas, box: Rect) -> None:

@@ -8,11 +8,11 @@ from psioncrib.graphics.clock_text import clock_text
 from psioncrib.graphics.fonts import Sign
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key, Modifier
+from psioncrib.machines import Quirk
 from psioncrib.runtime.files.drives import Entry
 from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.files.system import FileSystem
 from psioncrib.runtime.popups.disks import DISKS, entries_beside, folder_of, in_folders, typed_name
-from psioncrib.runtime.popups.stage import pixel_canvas
-from psioncrib.runtime.process import Process
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import RefusalError
@@ -22,9 +22,6 @@ from psioncrib.ui.page import draw_page, page_rows, page_window
 from psioncrib.ui.scrolling import Scroller
 
 _HEADINGS = 2
-# By the pitch: the window's width, and from its left the start of a name and the ends of the
-# size, the time and the date
-_COLUMNS = {10: (239, 5, 128, 173, 227), 15: (430, 11, 234, 314, 413), 1: (56, 2, 30, 40, 51)}
 
 
 class _Line(NamedTuple):
@@ -37,10 +34,13 @@ class _Line(NamedTuple):
 
 
 class FileList:
-    def __init__(self, process: Process, path: FileName, *, folders: bool) -> None:
+    def __init__(
+        self, file_system: FileSystem, path: FileName, canvas: Canvas, *, folders: bool
+    ) -> None:
         """With `folders`, the one that is listed can be chosen."""
-        self._process = process
+        self._files = file_system
         self._folders = folders
+        self._page_rows = page_rows(canvas, _HEADINGS)
         self._pattern = "*"
         self._asking: tuple[Dialog, Edit, Edit] | None = None
         self._list(path)
@@ -72,7 +72,7 @@ class FileList:
         return None
 
     def draw(self, canvas: Canvas) -> None:
-        width, left, *ends = _COLUMNS[canvas.metrics.pitch]
+        width, left, *ends = canvas.metrics.file_list
         window = page_window(canvas, width, page_rows(canvas, 0))
         disk = f"{Sign.CHOICE_LEFT}    {self._disk}    {Sign.CHOICE_RIGHT}"
         headings = disk, self._here.folder + self._pattern
@@ -108,8 +108,8 @@ class FileList:
 
     def _list(self, path: FileName, start: FileName | None = None) -> None:
         """The cursor goes to `start`, or `path`, or the first file, or the folder itself."""
-        here, entries = folder_of(path), entries_beside(self._process, path)
-        self._here, self._opened = here, self._process.clock.date()
+        here, entries = folder_of(path), entries_beside(self._files, path)
+        self._here, self._opened = here, self._files.clock.date()
         pattern, found = FileName().with_leaf(self._pattern.upper()), (entries or {}).items()
         self._lines = [
             *[_Line(in_folders(here, *here.parent[:-1]))] * bool(here.parent),
@@ -125,16 +125,15 @@ class FileList:
         files = [line.path for line in self._lines if line.entry]
         wanted = start, path if path.leaf else None, *files, here
         self._cursor = Scroller(len(paths), next(paths.index(p) for p in wanted if p in paths))
-        if not self._process.machine.grey:  # The Series 3 shows the next line too.
-            rows = page_rows(pixel_canvas(self._process), _HEADINGS)
-            self._cursor.top(rows, self._cursor.at - rows + 2)
+        if Quirk.FILE_LIST_LOOKS_AHEAD in self._files.machine.quirks:
+            self._cursor.top(self._page_rows, self._cursor.at - self._page_rows + 2)
         self._matcher = Matcher()
         disk = DISKS["M:"] if here.drive == "M:" else f"[{here.drive[:1]}]"
         if entries is None:
             self._disk = f"Disk {disk} Absent!"
         else:
             kind = ", Ram" * (here.drive != "M:")
-            self._disk = f"Disk {disk}{kind}, {self._process.files.room(here) >> 10}K free"
+            self._disk = f"Disk {disk}{kind}, {self._files.room(here) >> 10}K free"
 
     def _drive_for(self, key: Key) -> str | None:
         drives = [*DISKS]
@@ -165,8 +164,8 @@ class FileList:
         dialog, pattern, path = self._asking
         closer = dialog.press(key, canvas)
         if closer and dialog.keeps(closer):
-            folder = typed_name(self._process, path.text, self._here)
-            self._pattern = typed_name(self._process, pattern.text, folder).leaf or "*"
+            folder = typed_name(self._files, path.text, self._here)
+            self._pattern = typed_name(self._files, pattern.text, folder).leaf or "*"
             self._list(folder)
         if closer:
             self._asking = None

@@ -1,30 +1,36 @@
 """The name and icon by which the system shows a program."""
 
+from psioncrib.formats.objectfile import ObjectFile
+from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.picture import Picture
-from psioncrib.machines import S3, S3A
 from psioncrib.runtime.characters import decode
-from psioncrib.runtime.core import memory
-from psioncrib.runtime.process import Process
-from psioncrib.runtime.windows.server import WindowServer
+from psioncrib.runtime.core.memory import STATUS_NAME_POINTER, Memory
 
 
-def program_name(process: Process) -> str:
-    name = process.memory.c_string(process.memory.word(memory.STATUS_NAME_POINTER))
-    return decode(name).partition(".")[0][:8].capitalize()
+class ProgramIdentity:
+    """A program's icon, and its name, which the program can change in memory at any time."""
+
+    def __init__(self, memory: Memory, module: ObjectFile, look: SystemAssets) -> None:
+        self._memory = memory
+        self.icon = _icon(module, look)
+
+    @property
+    def name(self) -> str:
+        name = self._memory.c_string(self._memory.word(STATUS_NAME_POINTER))
+        return decode(name).partition(".")[0][:8].capitalize()
 
 
-def program_icon(process: Process) -> Picture:
-    """The 3a takes a black and a grey bitmap of its own size, or else doubles the Series 3's."""
-    module, look = process.setup.module, process.part(WindowServer).look
+def _icon(module: ObjectFile, look: SystemAssets) -> Picture:
+    """Take a black and a grey bitmap of the machine's size, or else the Series 3's one bitmap."""
     if not module.app:
         return look.picture("opl-icon")
-    small, large = (
-        [each for each in module.bitmaps if each.width == each.height == machine.icon_side]
-        for machine in (S3, S3A)
-    )
-    if process.machine is S3A and len(large) > 1:
-        return Picture.from_bitmaps(*large[:2])
-    if not small:
+    machine = look.machine
+    old_side = (machine.emulates or machine).icon_side
+    own = [each for each in module.bitmaps if each.width == each.height == machine.icon_side]
+    old = [each for each in module.bitmaps if each.width == each.height == old_side]
+    if machine.grey and len(own) > 1:
+        return Picture.from_bitmaps(*own[:2])
+    if not old:
         return Picture(look.picture("blank-icon").black)
-    icon = Picture.from_bitmaps(small[0])
-    return icon.doubled() if process.machine is S3A else icon
+    icon = Picture.from_bitmaps(old[0])
+    return icon.doubled() if machine.icon_side > old_side else icon

@@ -1,28 +1,27 @@
 """gIPRINT's message, which goes by itself, and BUSY's, which blinks."""
 
-from psioncrib.machines import S3, S3A
+from collections.abc import Callable
+
 from psioncrib.runtime.core.clock import Alarm
-from psioncrib.runtime.popups import plain
 from psioncrib.runtime.popups.stage import CanvasLayer
-from psioncrib.runtime.process import Process
 from psioncrib.runtime.windows.server import WindowServer
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.messages import Corner, draw_message
 
-LASTS, _BLINK = {S3: 2.25, S3A: 1.75}, {S3: 1.0, S3A: 0.75}  # Seconds
 _LONGEST, _LONGEST_BUSY = 64, 20
 
 
 class _Message:
-    def __init__(self, process: Process) -> None:
-        self._process = process
-        self._screen = process.part(WindowServer).screen
+    def __init__(self, server: WindowServer, echo: Callable[[str], None]) -> None:
+        self._core = server.core
+        self._echo = echo
+        self._screen = server.screen
         self._alarm: Alarm | None = None
         self.text, self.corner, self.shown, self.blinked = "", Corner.TOP_LEFT, False, False
 
     def start(self, text: str, corner: Corner) -> None:
-        if self._process.setup.teletype and text and text != self.text:
-            plain.tell(self._process, text)
+        if text and text != self.text:
+            self._echo(text)
         self.text, self.corner = text, corner
         self.change(shown=False)
 
@@ -34,22 +33,23 @@ class _Message:
 
     def show_for(self, seconds: float) -> None:
         self.change(shown=True)
-        self._alarm = self._process.clock.after(seconds, lambda: self.start("", self.corner))
+        self._alarm = self._core.clock.after(seconds, lambda: self.start("", self.corner))
 
     def blink_after(self, seconds: float) -> None:
         def blink() -> None:
             self.change(shown=True, blinked=self.shown and not self.blinked)
-            self.blink_after(_BLINK[self._process.machine])
+            self.blink_after(self._core.machine.busy_blink_seconds)
 
         self._alarm = self._screen.animate(seconds, blink)
 
 
 class Messages:
-    def __init__(self, process: Process) -> None:
-        self._lasts = LASTS[process.machine]
-        self._backlog = process.part(WindowServer).backlog
-        self._busy, self._information = _Message(process), _Message(process)
-        process.part(WindowServer).screen.in_front.append(CanvasLayer(process, self._draw))
+    def __init__(self, server: WindowServer, echo: Callable[[str], None]) -> None:
+        """`echo` is given the text of each new message."""
+        self._lasts = server.core.machine.message_seconds
+        self._backlog = server.backlog
+        self._busy, self._information = _Message(server, echo), _Message(server, echo)
+        server.screen.in_front.append(CanvasLayer(server, self._draw))
 
     def inform(self, text: str, corner: Corner = Corner.BOTTOM_RIGHT) -> None:
         """No text takes the message away."""

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from psioncrib.graphics.cells import Cells
+from psioncrib.graphics.fonts.font import Caption
 from psioncrib.graphics.picture import Picture
 from psioncrib.keys import Code, Key, Modifier
 from psioncrib.runtime.core.keyboard import PSION_BIT
-from psioncrib.runtime.process import Process
 from psioncrib.runtime.windows.screen import Layer
 from psioncrib.runtime.windows.server import WindowServer
 from psioncrib.ui.canvas import Canvas
@@ -21,11 +21,10 @@ class CanvasLayer(Layer):
     """One drawing serves for pixels and for cells."""
 
     def __init__(
-        self, process: Process, draw: Callable[[Canvas], None], *, native: bool = False
+        self, server: WindowServer, draw: Callable[[Canvas], None], *, native: bool = False
     ) -> None:
         self.native = native
-        self.blinked = False
-        self._process = process
+        self._server = server
         self._draw = draw
         self._last: Canvas | None = None
 
@@ -34,10 +33,11 @@ class CanvasLayer(Layer):
         """Whether it has a cursor, or the Series 3's alert with its clock. Cells keep still."""
         return isinstance(self._last, PixelCanvas) and (self._last.has_cursor or self.native)
 
-    def paint(self, picture: Picture) -> None:
-        self._last = pixel_canvas(self._process, picture, native=self.native)
+    def paint(self, picture: Picture) -> Sequence[Caption]:
+        self._last = pixel_canvas(self._server, picture, native=self.native)
         self._last.blinked = self.blinked
         self._draw(self._last)
+        return self._last.captions
 
     def write(self, cells: Cells) -> None:
         self._last = CellCanvas(cells=cells)
@@ -48,24 +48,23 @@ class CanvasLayer(Layer):
 
 
 def pixel_canvas(
-    process: Process, picture: Picture | None = None, *, native: bool = False
+    server: WindowServer, picture: Picture | None = None, *, native: bool = False
 ) -> PixelCanvas:
     """Limits and scrolling are measured on one of these, whatever the display."""
-    look = process.part(WindowServer).look
-    return PixelCanvas(look, picture=picture, dialect=None if native else process.dialect)
+    return PixelCanvas(server.look, None, picture, None if native else server.core.emulated_machine)
 
 
 def perform(
-    process: Process,
+    server: WindowServer,
     popup: Popup,
     *,
     native: bool = False,
     after_key: Callable[[], None] = lambda: None,
 ) -> Key:
     """Returns the key that closed it. If the run ends first, it stays on the screen."""
-    screen, keyboard = process.part(WindowServer).screen, process.keyboard
-    canvas = pixel_canvas(process, native=native)
-    layer = CanvasLayer(process, popup.draw, native=native)
+    screen, keyboard = server.screen, server.core.keyboard
+    canvas = pixel_canvas(server, native=native)
+    layer = CanvasLayer(server, popup.draw, native=native)
     # Messages show over dialogs, but an alert hides all.
     screen.in_front.insert(len(screen.in_front) if native else 0, layer)
     closer = None

@@ -1,21 +1,23 @@
 """The system's services, which CALL and OS reach. Each is one function:
 
     @service(0x1B8B)
-    def language(process: Process, r: Registers) -> None:
+    def language(process: ProcessState, r: Registers) -> None:
         r.ax = 1
 
 The number is as CALL has it: the interrupt, with AH above it for interrupts up to $8E, $D6 and
-$D8. To fail, raise `OplError`. A method of a system object, for SEND, is added with `@method`.
+$D8. To fail, raise `OplError`. State that lasts between calls belongs in `runtime/system/`.
+A method of a system object, for SEND, is added with `@method`.
 """
 
 import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
-from psioncrib.machines import S3, Machine
+from psioncrib.machines import Feature, SystemInfo
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.process import Process
+from psioncrib.runtime.state import ProcessState
 
 # Modules of this package, all imported at the first CALL, OS or SEND
 SUBJECTS = (
@@ -54,35 +56,35 @@ class Registers:
         self.ax, self.bx = value >> 16, value & 0xFFFF
 
 
-_Service = Callable[[Process, Registers], None]
+_Service = Callable[[ProcessState, Registers], None]
 _Method = Callable[..., int]  # Given the process, and then up to three addresses
 
 
 class Service(NamedTuple):
     function: _Service
-    since: Machine
+    needs: Feature
 
 
 _SERVICES: dict[int, Service] = {}
 _METHODS: dict[tuple[int, int], _Method] = {}
 
 
-def service(*numbers: int, since: Machine = S3) -> Callable[[_Service], _Service]:
+def service(*numbers: int, needs: Feature = Feature.NONE) -> Callable[[_Service], _Service]:
     def register(function: _Service) -> _Service:
         assert not _SERVICES.keys() & numbers, numbers
-        _SERVICES.update(dict.fromkeys(numbers, Service(function, since)))
+        _SERVICES.update(dict.fromkeys(numbers, Service(function, needs)))
         return function
 
     return register
 
 
 def fixed_answer(
-    number: int, name: str, answer: int | dict[Machine, int], register: str = "ax"
+    number: int, name: str, answer: int | Callable[[SystemInfo], int], register: str = "ax"
 ) -> None:
     """A service that only gives a number. If that is in AL, CALL gives AH with it."""
 
-    def give(process: Process, r: Registers) -> None:
-        setattr(r, register, answer if isinstance(answer, int) else answer[process.machine])
+    def give(process: ProcessState, r: Registers) -> None:
+        setattr(r, register, answer if isinstance(answer, int) else answer(process.machine.system))
 
     give.__name__ = name
     service(number)(give)
@@ -98,40 +100,37 @@ def method(pointer: int, number: int) -> Callable[[_Method], _Method]:
     return register
 
 
-class System:
-    def __init__(self, process: Process) -> None:
-        self.process = process
-        self.numbers()
+@cache
+def all_services() -> dict[int, Service]:
+    """Import every subject, and return the services by their numbers."""
+    for subject in SUBJECTS:
+        importlib.import_module(f"{__name__}.{subject}")
+    return _SERVICES
 
-    @staticmethod
-    def numbers() -> list[int]:
-        """Of every service."""
-        for subject in SUBJECTS:
-            importlib.import_module(f"{__name__}.{subject}")
-        return sorted(_SERVICES)
 
-    def call(self, interrupt: int, r: Registers) -> None:
-        process = self.process
-        number = interrupt | (r.ax & 0xFF00 if interrupt in _WITH_FUNCTIONS else 0)
-        found = _SERVICES.get(number)
-        given = (
-            f"AL={r.al:02X} BX={r.bx:04X} CX={r.cx:04X} DX={r.dx:04X} SI={r.si:04X} DI={r.di:04X}"
-        )
-        name = found.function.__name__.strip("_").replace("_", " ") if found else "unknown"
-        process.trace(f"service ${number:04X} ({name}): {given}")
-        try:
-            if found is None or found.since.version > process.machine.version:
-                lack = f"is not on the {process.machine.title}" if found else "is not supported"
-                process.note(f"system service ${number:04X} {lack}")
-                raise OplError(Err.NOT_SUPPORTED)
-            found.function(process, r)
-        except OplError as error:
-            process.trace(f"service ${number:04X}: error {error.code}")
-            r.ax, r.flags = error.code, CARRY
+def call_service(process: ProcessState, interrupt: int, r: Registers) -> None:
+    """Run a service. If it fails, AX has the error and the carry flag is set."""
+    number = interrupt | (r.ax & 0xFF00 if interrupt in _WITH_FUNCTIONS else 0)
+    found = all_services().get(number)
+    given = f"AL={r.al:02X} BX={r.bx:04X} CX={r.cx:04X} DX={r.dx:04X} SI={r.si:04X} DI={r.di:04X}"
+    name = found.function.__name__.strip("_").replace("_", " ") if found else "unknown"
+    process.trace(f"service ${number:04X} ({name}): {given}")
+    try:
+        if found is None or found.needs not in process.machine.features:
+            reason = f"is not on the {process.machine.title}" if found else "is not supported"
+            process.note(f"system service ${number:04X} {reason}")
+            raise OplError(Err.NOT_SUPPORTED)
+        found.function(process, r)
+    except OplError as error:
+        process.trace(f"service ${number:04X}: error {error.code}")
+        r.ax, r.flags = error.code, CARRY
 
-    def send(self, handle: int, number: int, *arguments: int) -> int:
-        for (pointer, known), function in _METHODS.items():
-            if known == number and self.process.memory.word(pointer) == handle:
-                return function(self.process, *arguments)
-        self.process.note(f"method {number} of a system object is not supported")
-        raise OplError(Err.NOT_SUPPORTED)
+
+def call_method(process: ProcessState, handle: int, number: int = 0, *arguments: int) -> int:
+    """Run a method of a system object, as SEND does, and return its result."""
+    all_services()
+    for (pointer, known), function in _METHODS.items():
+        if known == number and process.memory.word(pointer) == handle:
+            return function(process, *arguments)
+    process.note(f"method {number} of a system object is not supported")
+    raise OplError(Err.NOT_SUPPORTED)

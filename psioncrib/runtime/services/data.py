@@ -6,11 +6,11 @@ BX is the first word of the file's block from ODBINFO. The record passes through
 from psioncrib.formats import dbf
 from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.files.table import BUFFER, DataTable
-from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import CARRY, Registers, service
+from psioncrib.runtime.state import ProcessState
 
 
-def _file(process: Process, handle: int) -> tuple[DataTable, int]:
+def _file(process: ProcessState, handle: int) -> tuple[DataTable, int]:
     """With the address of its buffer."""
     data = process.data_files
     for letter, address in data.buffers.items():
@@ -20,14 +20,14 @@ def _file(process: Process, handle: int) -> tuple[DataTable, int]:
 
 
 @service(0x02D8)
-def flush_data_file(process: Process, r: Registers) -> None:
+def flush_data_file(process: ProcessState, r: Registers) -> None:
     _file(process, r.bx)
     process.files.save_all()
     r.ax = 0
 
 
 @service(0x17D8)
-def read_description(process: Process, r: Registers) -> None:
+def read_description(process: ProcessState, r: Registers) -> None:
     table, buffer = _file(process, r.bx)
     if (record := table.description()) is None:
         r.ax, r.flags = Err.END_OF_FILE & 0xFF, CARRY
@@ -39,7 +39,7 @@ def read_description(process: Process, r: Registers) -> None:
 
 
 @service(0x18D8)
-def write_description(process: Process, r: Registers) -> None:
+def write_description(process: ProcessState, r: Registers) -> None:
     table, buffer = _file(process, r.bx)
     if r.cx + 2 > BUFFER:
         raise OplError(Err.RECORD_TOO_LARGE)

@@ -5,22 +5,20 @@ from contextlib import suppress
 from datetime import datetime
 from functools import wraps
 
-from psioncrib.machines import S3
 from psioncrib.runtime.calendar import from_seconds, to_seconds
 from psioncrib.runtime.characters import encode
-from psioncrib.runtime.devices.channels import Channels, result_of
+from psioncrib.runtime.devices.channels import result_of
 from psioncrib.runtime.errors import Err
 from psioncrib.runtime.files.drives import CAPACITY
 from psioncrib.runtime.files.names import FileName, Key, related_name
-from psioncrib.runtime.keywords.files import mkdir, setpath
-from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import Registers, service
+from psioncrib.runtime.state import ProcessState
 
 _FILE, _FOLDER = 0x0500, 0x0511  # Attributes. A file has some of its own too.
 _INTERNAL_RAM, _PACK_RAM = 0xE804, 0x8804
 _EARLIEST = datetime(1980, 1, 1)
 
-_Function = Callable[[Process, Registers], None]
+_Function = Callable[[ProcessState, Registers], None]
 
 
 def _file_service(*numbers: int) -> Callable[[_Function], _Function]:
@@ -29,10 +27,10 @@ def _file_service(*numbers: int) -> Callable[[_Function], _Function]:
     def register(function: _Function) -> _Function:
         @service(*numbers)
         @wraps(function)
-        def call(process: Process, r: Registers) -> None:
+        def call(process: ProcessState, r: Registers) -> None:
             later, r.ax = r.al, 0
             if later:
-                process.part(Channels).finisher(r.dx)(result_of(lambda: function(process, r)))
+                process.channels.finisher(r.dx)(result_of(lambda: function(process, r)))
             else:
                 function(process, r)
 
@@ -41,12 +39,12 @@ def _file_service(*numbers: int) -> Callable[[_Function], _Function]:
     return register
 
 
-def _path(process: Process, address: int) -> FileName:
+def _path(process: ProcessState, address: int) -> FileName:
     return process.files.parse(process.memory.c_string(address))
 
 
 @_file_service(0x0287)
-def parse_name(process: Process, r: Registers) -> None:
+def parse_name(process: ProcessState, r: Registers) -> None:
     memory = process.memory
     related = related_name(memory.c_string(r.cx) if r.cx else b"")
     path = process.files.parse(memory.c_string(r.bx), related)
@@ -56,37 +54,39 @@ def parse_name(process: Process, r: Registers) -> None:
 
 
 @_file_service(0x0387)
-def get_path(process: Process, r: Registers) -> None:
+def get_path(process: ProcessState, r: Registers) -> None:
     process.memory.set_c_string(r.bx, encode(str(process.files.current)))
 
 
 @_file_service(0x0487)
-def set_path(process: Process, r: Registers) -> None:
-    setpath(process, process.memory.c_string(r.bx))
+def set_path(process: ProcessState, r: Registers) -> None:
+    path = _path(process, r.bx).with_leaf("")
+    process.files.check_folder(path)
+    process.files.current = path
 
 
 @_file_service(0x0587)
-def check_path(process: Process, r: Registers) -> None:
+def check_path(process: ProcessState, r: Registers) -> None:
     process.files.check_folder(_path(process, r.bx))
 
 
 @_file_service(0x0687)
-def delete_file(process: Process, r: Registers) -> None:
+def delete_file(process: ProcessState, r: Registers) -> None:
     process.files.remove(_path(process, r.bx))
 
 
 @_file_service(0x0787)
-def rename_file(process: Process, r: Registers) -> None:
+def rename_file(process: ProcessState, r: Registers) -> None:
     process.files.rename(_path(process, r.bx), _path(process, r.cx))
 
 
 @_file_service(0x0C87)
-def make_folder(process: Process, r: Registers) -> None:
-    mkdir(process, process.memory.c_string(r.bx))
+def make_folder(process: ProcessState, r: Registers) -> None:
+    process.files.make_folder(_path(process, r.bx))
 
 
 @_file_service(0x0887)
-def file_status(process: Process, r: Registers) -> None:
+def file_status(process: ProcessState, r: Registers) -> None:
     path, directory = _path(process, r.bx), process.files.directory
     entry, changed = process.files.existing(path), process.clock.date()
     with suppress(OverflowError, ValueError, OSError):
@@ -98,29 +98,29 @@ def file_status(process: Process, r: Registers) -> None:
         process.memory.set_number("ulong", r.cx + 4 * at, value)
 
 
-def _to_be_marked(process: Process, address: int) -> Key:
+def _to_be_marked(process: ProcessState, address: int) -> Key:
     process.files.existing(path := _path(process, address))
     process.note("the attributes and date that are set for a file last only for the run")
     return path.key
 
 
 @_file_service(0x0987)
-def set_attributes(process: Process, r: Registers) -> None:
+def set_attributes(process: ProcessState, r: Registers) -> None:
     process.files.directory.set_attributes(_to_be_marked(process, r.bx), r.cx, r.di)
 
 
 @_file_service(0x1387)
-def set_file_date(process: Process, r: Registers) -> None:
+def set_file_date(process: ProcessState, r: Registers) -> None:
     date = max(from_seconds(r.di << 16 | r.cx), _EARLIEST)
     process.files.directory.dates[_to_be_marked(process, r.bx)] = date
 
 
 @_file_service(0x0A87)
-def drive_status(process: Process, r: Registers) -> None:
+def drive_status(process: ProcessState, r: Registers) -> None:
     path, memory = _path(process, r.bx), process.memory
     free, internal = process.files.room(path), path.drive == "M:"
     memory.write(r.cx, bytes(48))
-    version = 2 if process.machine is S3 else 3
+    version = process.machine.system.file_server_version
     memory.set_words(r.cx, version, _INTERNAL_RAM if internal else _PACK_RAM, not internal)
     memory.set_number("ulong", r.cx + 6, CAPACITY)
     memory.set_number("ulong", r.cx + 10, free)
@@ -128,17 +128,13 @@ def drive_status(process: Process, r: Registers) -> None:
 
 
 @_file_service(0x0B87)
-def node_status(process: Process, r: Registers) -> None:
+def node_status(process: ProcessState, r: Registers) -> None:
     folders = bool(_path(process, r.bx).drive)
     process.memory.set_words(r.cx, 2, folders, folders)
 
 
-class Watches:
-    def __init__(self, process: Process) -> None:
-        self.seen: dict[int, int] = {}
-
-
 @_file_service(0x1487)
-def folders_changed(process: Process, r: Registers) -> None:
-    seen, changes = process.part(Watches).seen, process.files.directory.changes
-    r.ax, seen[r.bx] = r.bx * (seen.get(r.bx) != changes), changes
+def folders_changed(process: ProcessState, r: Registers) -> None:
+    seen, changes = process.settings.changes_seen, process.files.directory.changes
+    r.ax = 0 if seen.get(r.bx) == changes else r.bx
+    seen[r.bx] = changes

@@ -1,11 +1,10 @@
 """The keyboard, the screen and the batteries."""
 
 from psioncrib.keys import MODIFIER_NAMES, Key
-from psioncrib.machines import S3, S3A
+from psioncrib.machines import Feature
 from psioncrib.runtime.errors import Err
-from psioncrib.runtime.keywords.keys import off
-from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import Registers, fixed_answer, service
+from psioncrib.runtime.state import ProcessState
 
 # The 3a's keyboard: a row for each word, from bit 0. After a key's name comes what Shift makes it.
 _MATRIX = """
@@ -38,8 +37,8 @@ def _places() -> dict[int, int]:
 _PLACES = _places()
 
 
-@service(0x288E, since=S3A)
-def held_keys(process: Process, r: Registers) -> None:
+@service(0x288E, needs=Feature.LATER_SERVICES)
+def held_keys(process: ProcessState, r: Registers) -> None:
     process.keyboard.wait(lambda: False, 0)
     held = process.keyboard.held.values()
     names = {key.folded for key in held} | {-each for key in held for each in key.modifiers}
@@ -48,53 +47,48 @@ def held_keys(process: Process, r: Registers) -> None:
 
 
 @service(0x1886)
-def held_modifiers(process: Process, r: Registers) -> None:
+def held_modifiers(process: ProcessState, r: Registers) -> None:
     process.keyboard.wait(lambda: False, 0)
     r.ax = sum({each for key in process.keyboard.held.values() for each in key.modifiers})
 
 
 @service(0x118E)
-def supply_voltages(process: Process, r: Registers) -> None:
+def supply_voltages(process: ProcessState, r: Registers) -> None:
     """In millivolts, of the main and backup batteries; and that the mains are connected."""
     process.memory.set_words(r.bx, 2056, 2556, 1)
 
 
 @service(0x1C8E)
-def supply_limits(process: Process, r: Registers) -> None:
+def supply_limits(process: ProcessState, r: Registers) -> None:
     process.memory.set_words(r.bx, 1900, 2400, 3500, 3500)
 
 
-@service(0x228E, since=S3A)
-def supply_state(process: Process, r: Registers) -> None:
+@service(0x228E, needs=Feature.LATER_SERVICES)
+def supply_state(process: ProcessState, r: Registers) -> None:
     """All is good, and nothing has been used."""
     process.memory.write(r.bx, b"\3\3\1\1\4".ljust(22, b"\0"))
 
 
-class Contrast:
-    def __init__(self, process: Process) -> None:
-        self.level = 7 if process.machine is S3 else 9
-
-
 @service(0x128E)
-def change_contrast(process: Process, r: Registers) -> None:
+def change_contrast(process: ProcessState, r: Registers) -> None:
     process.note("the contrast that is set does not show")
-    process.part(Contrast).level += 1 if r.al < 0x80 else -1
+    process.settings.contrast += 1 if r.al < 0x80 else -1
 
 
 @service(0x138E)
-def contrast(process: Process, r: Registers) -> None:
-    r.al = process.part(Contrast).level
+def contrast(process: ProcessState, r: Registers) -> None:
+    r.al = process.settings.contrast
 
 
 @service(0x208E)
-def switch_backlight(process: Process, r: Registers) -> None:
+def switch_backlight(process: ProcessState, r: Registers) -> None:
     r.ax = Err.NOT_SUPPORTED  # There is none.
 
 
 @service(0x148E)
-def switch_off(process: Process, r: Registers) -> None:
-    off(process, None if r.cx == 0xFFFF else r.cx // 4)
+def switch_off(process: ProcessState, r: Registers) -> None:
+    process.keyboard.switch_off(None if r.cx == 0xFFFF else r.cx // 4)
 
 
 fixed_answer(0x1E8E, "backlight time", 0)
-fixed_answer(0x1B8E, "power supply", {S3: 2, S3A: 3}, "al")
+fixed_answer(0x1B8E, "power supply", lambda system: system.power_supply_type, "al")

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from psioncrib.runtime.characters import FOLD, LOWER, UPPER, decode, matches
 from psioncrib.runtime.core.memory import Memory, signed, signed_long
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.process import Process
 from psioncrib.runtime.services import CARRY, ZERO, Registers, service
+from psioncrib.runtime.state import ProcessState
 
 _NOT_FOUND = 0  # A search fails with no error number.
 _DIGITS = set(b"0123456789")
@@ -34,13 +34,13 @@ _Use = Callable[[Registers, bytes, bytes], None]
 
 def _add_class(number: int, members: set[int]) -> None:
     @service(number)
-    def classify_character(process: Process, r: Registers) -> None:
+    def classify_character(process: ProcessState, r: Registers) -> None:
         r.flags = 0 if r.al in members else ZERO
 
 
 def _add_conversion(number: int, table: bytes) -> None:
     @service(number)
-    def convert_characters(process: Process, r: Registers) -> None:
+    def convert_characters(process: ProcessState, r: Registers) -> None:
         r.ax = table[r.ax >> 8] << 8 | table[r.al]
 
 
@@ -49,7 +49,7 @@ def _add_pair(number: int, texts: _Texts, use: _Use) -> None:
 
     def add(interrupt: int, table: bytes | None) -> None:
         @service(interrupt)
-        def compare_text(process: Process, r: Registers) -> None:
+        def compare_text(process: ProcessState, r: Registers) -> None:
             use(r, *(text.translate(table) for text in texts(process.memory, r)))
 
     add(number, None)
@@ -108,19 +108,19 @@ _add_pair(0xB7, _strings, _finder(bytes.find))
 
 
 @service(0xA1)
-def copy_buffer(process: Process, r: Registers) -> None:
+def copy_buffer(process: ProcessState, r: Registers) -> None:
     process.memory.write(r.di, process.memory.read(r.si, r.cx))
 
 
 @service(0xA2)
-def swap_buffers(process: Process, r: Registers) -> None:
+def swap_buffers(process: ProcessState, r: Registers) -> None:
     second = process.memory.read(r.di, r.cx)
     copy_buffer(process, r)
     process.memory.write(r.si, second)
 
 
 @service(0xAB)
-def justify_buffer(process: Process, r: Registers) -> None:
+def justify_buffer(process: ProcessState, r: Registers) -> None:
     width = r.cx if signed(r.bx) < 0 else r.bx
     text, fill = process.memory.read(r.si, min(r.cx, width)), bytes([r.dx >> 8])
     before = {1: width - len(text), 2: (width - len(text)) // 2}.get(r.dx & 0xFF, 0)
@@ -129,33 +129,33 @@ def justify_buffer(process: Process, r: Registers) -> None:
 
 
 @service(0xAC)
-def copy_string(process: Process, r: Registers) -> None:
+def copy_string(process: ProcessState, r: Registers) -> None:
     process.memory.set_c_string(r.di, _string(process.memory, r.si))
 
 
 @service(0xAD)
-def copy_string_folded(process: Process, r: Registers) -> None:
+def copy_string_folded(process: ProcessState, r: Registers) -> None:
     process.memory.set_c_string(r.di, _string(process.memory, r.si).translate(FOLD))
 
 
 @service(0xAE)
-def fold_string(process: Process, r: Registers) -> None:
+def fold_string(process: ProcessState, r: Registers) -> None:
     process.memory.write(r.si, _string(process.memory, r.si).translate(FOLD))
 
 
 @service(0xDB)
-def capitalise_string(process: Process, r: Registers) -> None:
+def capitalise_string(process: ProcessState, r: Registers) -> None:
     text = _string(process.memory, r.si)
     process.memory.write(r.si, text[:1].translate(UPPER) + text[1:].translate(LOWER))
 
 
 @service(0xB9)
-def string_length(process: Process, r: Registers) -> None:
+def string_length(process: ProcessState, r: Registers) -> None:
     r.ax = len(_string(process.memory, r.di))
 
 
 @service(0x008A, 0x018A, 0x028A, 0x038A)
-def number_to_text(process: Process, r: Registers) -> None:
+def number_to_text(process: ProcessState, r: Registers) -> None:
     """The odd ones take a long. The first two take a radix, and the others a sign."""
     is_long, is_signed = r.ax & 0x100, r.ax & 0x200
     number = r.dx << 16 | r.bx if is_long else r.bx
@@ -173,7 +173,7 @@ def number_to_text(process: Process, r: Registers) -> None:
 
 
 @service(0x058A, 0x068A, 0x078A, 0x088A)
-def text_to_number(process: Process, r: Registers) -> None:
+def text_to_number(process: ProcessState, r: Registers) -> None:
     """The even ones give a long. The first two take a radix, and the others a sign."""
     is_long, is_signed = not r.ax & 0x100, r.ax >> 8 > 6
     radix = 10 if is_signed else min(max(r.cx, 2), 36)

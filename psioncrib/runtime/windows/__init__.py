@@ -1,5 +1,4 @@
-"""The window server: what a program draws on, the console, and the screen that they make.
+"""The window server: what a program draws on, and the screen that its windows make.
 
-`process.part(WindowServer)` is the server, and its `screen` is what the host is shown. To put
-something of the system's behind or in front of the program's windows, see `screen.Layer`.
+To put something of the system's behind or in front of those windows, see `screen.Layer`.
 """

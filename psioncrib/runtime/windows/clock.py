@@ -4,8 +4,10 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from psioncrib.graphics.clock_text import clock_text
-from psioncrib.graphics.clocks import Caption, ClockKind, Extra, draw_clock, draw_time
+from psioncrib.graphics.clocks import ClockKind, Extra, draw_clock, draw_time
 from psioncrib.graphics.fonts import Font
+from psioncrib.graphics.fonts.font import Caption
+from psioncrib.machines import Feature
 from psioncrib.runtime.characters import decode
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.windows.drawable import Drawable, Window
@@ -29,7 +31,7 @@ def start_clock(
     window, kind = server.window(), mode & 0x0F
     if "clock" in window.overlays:
         raise OplError(Err.GENERAL)
-    last = _FORMATTED if server.process.machine.grey else ClockKind.LARGE
+    last = _FORMATTED if Feature.GREY_CLOCKS in server.core.machine.features else ClockKind.LARGE
     if not 0 < kind <= last or (kind == _FORMATTED) != (layout is not None):
         raise OplError(Err.ARGUMENTS)
     form = (
@@ -53,7 +55,7 @@ class WindowClock:
         self._form = form
         self._extras = extras
         self._ahead = timedelta(minutes=minutes_ahead)
-        self._when = server.process.clock.date() + self._ahead  # The host may draw during this.
+        self._when = server.core.clock.date() + self._ahead  # The host may draw during this.
         window.overlays["clock"] = self
         self._tick()
 
@@ -71,7 +73,7 @@ class WindowClock:
 
     def _tick(self) -> None:
         if self._window.overlays.get("clock") is self:
-            now = self._server.process.clock.date()
+            now = self._server.core.clock.date()
             self._when = now + self._ahead
             self._server.screen.changed()
             self._server.screen.animate(1 - now.microsecond / 1e6, self._tick)

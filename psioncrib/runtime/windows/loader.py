@@ -11,7 +11,7 @@ from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.plane import Plane
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import ROM
-from psioncrib.runtime.process import Process
+from psioncrib.runtime.files.system import FileSystem
 from psioncrib.runtime.windows.server import WindowServer
 
 _FIRST_FONT = -0x3FF9
@@ -19,9 +19,9 @@ _A_FONT = 2048  # Bytes at least, as ours are far larger than their files
 
 
 class Loader:
-    def __init__(self, process: Process) -> None:
-        self.server = process.part(WindowServer)
-        self._files = process.files
+    def __init__(self, server: WindowServer, files: FileSystem) -> None:
+        self.server = server
+        self._files = files
         self.next_offset = 0  # Where the picture or font starts in the next file
 
     def bitmap(self, name: bytes, index: int = 0) -> Plane:

@@ -1,19 +1,16 @@
 """What the host is shown: the program's windows, between the system's layers."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from psioncrib.graphics.cells import Cells
+from psioncrib.graphics.fonts.font import Caption
 from psioncrib.graphics.picture import Picture
+from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Key
 from psioncrib.runtime.core.clock import Alarm
-from psioncrib.runtime.process import Process
+from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.windows.drawable import Drawable, Window
 from psioncrib.ui.program import Hints
-
-if TYPE_CHECKING:
-    from psioncrib.runtime.windows.console import DrawnConsole
-
 
 _OVERLAYS = ("clock", "cursor", "sprite")  # From the back
 
@@ -27,8 +24,10 @@ class Layer:
     # Under a Series 3 program on a 3a, pictures are 240x80 and then doubled. A layer in front
     # that is `native` is drawn after that, and so over all that are not.
     native = False
+    blinked = False  # Whether its cursor, if it has one, is in the hidden half of a blink.
 
-    def paint(self, picture: Picture) -> None:
+    def paint(self, picture: Picture) -> Sequence[Caption]:
+        """Draw in pixels, and return the text that was drawn."""
         raise NotImplementedError
 
     def write(self, cells: Cells) -> None:
@@ -42,25 +41,34 @@ class Layer:
 class ProgramScreen:
     palette = "green"
 
-    def __init__(self, process: Process, windows: Sequence[Window]) -> None:
-        """`windows` is kept in order from the front. The lists of layers are from the back."""
-        self._process = process
-        self._machine, self._dialect = process.machine, process.dialect
-        self._windows = windows
+    def __init__(
+        self,
+        core: Core,
+        as_cells: Callable[["ProgramScreen", str], Cells],
+        as_text: Callable[["ProgramScreen"], str],
+        *,
+        live: bool,
+    ) -> None:
+        """Unless it is `live`, nobody watches the screen, so it need not be animated."""
+        self._core = core
+        self._as_cells, self._as_text = as_cells, as_text
+        self.live = live
+        self.machine, self.emulated_machine = core.machine, core.emulated_machine
+        self.scale = self.machine.width // self.emulated_machine.width
+        self.windows: list[Window] = []  # The front one is first. For layers, the back one is.
         self._click_scale = 1
         self.behind: list[Layer] = []
         self.in_front: list[Layer] = []
-        self.console: DrawnConsole | None = None
         self.key_hints: Hints = ()
         self.stale = False  # The host has been told of a change, and has not yet drawn it.
 
     def animate(self, seconds: float, step: Callable[[], None]) -> Alarm | None:
         """With no display there is no need to wake up."""
-        return None if self._process.setup.teletype else self._process.clock.after(seconds, step)
+        return self._core.clock.after(seconds, step) if self.live else None
 
     def changed(self) -> None:
         self.stale = True
-        self._process.host.show(self)
+        self._core.host.show(self)
 
     def hints(self) -> Hints:
         return self.key_hints
@@ -68,33 +76,41 @@ class ProgramScreen:
     def picture(self) -> Picture:
         self.stale = False
         picture = self.as_the_program_sees_it()
-        self._click_scale = self._machine.width // picture.width
-        if self._click_scale > 1:
-            picture = picture.doubled()
+        self._click_scale = self.scale
+        if self.emulated_machine is not self.machine:
+            picture = self.enlarged(picture)
             for layer in self.in_front:
                 if layer.native:
                     layer.paint(picture)
         return picture
 
+    def enlarged(self, picture: Picture) -> Picture:
+        """Return the emulated machine's picture at the top left of the real machine's screen."""
+        picture = picture.doubled() if self.scale > 1 else picture
+        return (
+            picture
+            if picture.size == self.machine.size
+            else picture.part(Rect(0, 0, *self.machine.size))
+        )
+
     def as_the_program_sees_it(self) -> Picture:
-        picture = Picture.blank(*self._dialect.size, grey=self._machine.grey)
+        picture = Picture.blank(*self.emulated_machine.size, grey=self.machine.grey)
         for layer in self.behind:
             layer.paint(picture)
-        for window in self._shown():
+        for window in self.visible_windows():
             picture.cover(view(window).shown, window.left, window.top)
         for layer in self.in_front:
-            if not layer.native or self._dialect is self._machine:
+            if not layer.native or self.emulated_machine is self.machine:
                 layer.paint(picture)
         return picture
 
     def cells(self, blocks: str = "half") -> Cells:
-        from psioncrib.runtime.windows.as_cells import as_cells
-
         self.stale, self._click_scale = False, 1
-        cells = as_cells(self._shown(), self.behind, self._dialect, self.console, blocks)
-        for layer in self.in_front:
-            layer.write(cells)
-        return cells
+        return self._as_cells(self, blocks)
+
+    def text(self) -> str:
+        """Return the words that the pixels spell: the program's rows, then each system layer's."""
+        return self._as_text(self)
 
     def keys_at(self, x: int, y: int) -> Sequence[Key]:
         for layer in reversed(self.behind + self.in_front):
@@ -103,9 +119,9 @@ class ProgramScreen:
                 return keys
         return ()
 
-    def _shown(self) -> list[Window]:
+    def visible_windows(self) -> list[Window]:
         """From the back."""
-        return [window for window in reversed(self._windows) if window.visible]
+        return [window for window in reversed(self.windows) if window.visible]
 
 
 def view(

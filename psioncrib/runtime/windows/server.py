@@ -5,38 +5,35 @@ from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.rect import Rect
-from psioncrib.machines import S3, S3A
+from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.process import Process
 from psioncrib.runtime.windows.cursor import Cursor
 from psioncrib.runtime.windows.drawable import Drawable, Window
 from psioncrib.runtime.windows.screen import ProgramScreen
 from psioncrib.runtime.windows.update_buffer import UpdateBuffer
 
 IDS = range(1, 9)
-_FREE_MEMORY = {S3: 180 * 1024, S3A: 420 * 1024}  # Of a 256 KB and a 512 KB machine
+_LARGEST_REDRAW = 480, 160  # A larger window takes no longer to redraw.
 # Microseconds: for each change unless gUPDATE is off, for each row, and for each pixel
 FLUSH, _ROW, FILLING, COPYING = 1500, 55, 0.15, 1.0
 
 
 class WindowServer:
-    def __init__(self, process: Process) -> None:
-        self.process = process
-        self._clock = process.clock
-        machine, dialect = process.machine, process.dialect
-        # A Series 3 program on a 3a has the 3a's fonts, but its own default.
-        self.look = (process.setup.look or SystemAssets(machine)).on(machine, dialect.font)
+    def __init__(self, core: Core, look: SystemAssets, screen: ProgramScreen) -> None:
+        self.core = core
+        self._clock = core.clock
+        self.look = look
         self.fonts: dict[int, Font] = {}  # Those that were loaded
         self.status_width = 0  # Of the status window, which FONT leaves room for
         self.flush_cost = FLUSH
         self._held: dict[object, int] = {}  # Bytes, by what holds them
-        self.order: list[Window] = []  # From the front
+        self.order = screen.windows  # The front window is first.
         self.drawables: dict[int, Drawable] = {}
-        self.screen = ProgramScreen(process, self.order)
-        self.backlog = UpdateBuffer(process, self.screen, self.order)
+        self.screen = screen
+        self.backlog = UpdateBuffer(core.keyboard, screen)
         self.cursor = Cursor(self.screen)
         self.current: Drawable
-        self.current_id = self.create_window(Rect(0, 0, *dialect.size), visible=True)
+        self.current_id = self.create_window(Rect(0, 0, *core.emulated_machine.size), visible=True)
         self.default_window = self.order[0]
 
     def spend(self, cost: int, drawable: Drawable | None = None) -> None:
@@ -128,8 +125,8 @@ class WindowServer:
         self.backlog.release()
         for other in self.order:
             other.expose(window.place)
-        width, height = window.picture.size
-        self.spend(2000 + min(height, S3A.height) * (_ROW + min(width, S3A.width)))
+        width, height = map(min, window.picture.size, _LARGEST_REDRAW)
+        self.spend(2000 + height * (_ROW + width))
 
     def spend_on_area(self, rate: float, width: int, height: int) -> None:
         """Of the current drawable. What is cut off costs nothing."""
@@ -146,7 +143,7 @@ class WindowServer:
     def hold(self, owner: object, size: int) -> None:
         """Take memory in place of what `owner` had. Size 0 gives it all back."""
         others = sum(self._held.values()) - self._held.get(owner, 0)
-        if others + size > _FREE_MEMORY[self.process.machine]:
+        if others + size > self.core.machine.graphics_memory:
             raise OplError(Err.NO_MEMORY)
         self._held[owner] = size
         if not size:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from psioncrib.graphics.plane import Mode, Plane
 from psioncrib.runtime.core.clock import Alarm
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.process import Process
 from psioncrib.runtime.windows.drawable import Drawable, Window
 from psioncrib.runtime.windows.server import WindowServer, pixel_bytes
 
@@ -24,8 +23,8 @@ class SpriteFrame(NamedTuple):
 class Sprite:
     """Its place is on the screen, whatever the manual says. Its window only cuts it."""
 
-    def __init__(self, process: Process) -> None:
-        self.server = process.part(WindowServer)
+    def __init__(self, server: WindowServer) -> None:
+        self.server = server
         self.exists = False
         self._frames: list[SpriteFrame] = []
         self._window: Window | None = None

@@ -1,9 +1,6 @@
 """gUPDATE OFF, under which changes wait to be shown, so that a game's pieces do not flicker."""
 
-from collections.abc import Sequence
-
-from psioncrib.runtime.process import Process
-from psioncrib.runtime.windows.drawable import Window
+from psioncrib.runtime.core.keyboard import Keyboard
 from psioncrib.runtime.windows.screen import ProgramScreen
 
 _MOST = 24  # Changes. The machine's buffer holds from 15 to 29, by their kind.
@@ -12,16 +9,16 @@ _MOST = 24  # Changes. The machine's buffer holds from 15 to 29, by their kind.
 class UpdateBuffer:
     """Changes are made at once, and the screen shows copies of the windows from before them."""
 
-    def __init__(self, process: Process, screen: ProgramScreen, windows: Sequence[Window]) -> None:
-        self._process = process
+    def __init__(self, keyboard: Keyboard, screen: ProgramScreen) -> None:
+        self._keyboard = keyboard
         self._screen = screen
-        self._windows = windows
+        self._windows = screen.windows
         self._holding = False
         self.room = 0  # For more changes. Once it is used up all are shown, until the next `send`.
 
     def hold(self, holding: bool) -> None:
-        self._holding = holding and not self._process.setup.teletype
-        self._process.keyboard.before_waiting = self.send if self._holding else None
+        self._holding = holding and self._screen.live
+        self._keyboard.before_waiting = self.send if self._holding else None
         self.release()
         self.send()
 

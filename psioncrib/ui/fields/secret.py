@@ -20,7 +20,7 @@ class Secret(Field):
         self.text = text[:SECRET_LENGTH]
 
     def width(self, canvas: Canvas) -> int:
-        return (SECRET_LENGTH + 1) * canvas.metrics.edits.secret.width
+        return (SECRET_LENGTH + 1) * canvas.metrics.edits.secret[2]
 
     def press(self, key: Key, canvas: Canvas) -> bool:
         if key.code == Code.BACKSPACE:

@@ -12,7 +12,6 @@ from psioncrib.keys import Key
 from psioncrib.opl.opcodes import OPCODES, Target
 from psioncrib.runtime.keywords import find_keyword
 from psioncrib.runtime.windows.screen import Layer
-from psioncrib.runtime.windows.server import WindowServer
 from tests.runtime.support import printed, run_opl, translated
 
 SAMPLES = Path(__file__).parents[2] / "samples"
@@ -56,7 +55,7 @@ def test_the_host_hears_of_each_change_after_it_has_drawn():
     run = run_opl("gBOX 9,9", plain=False)
     shown, run.host.screen = run.host.screen, None
     shown.cells()
-    find_keyword("gCLS").function(run.process.part(WindowServer))
+    find_keyword(run.process, "gCLS").function(run.process.server)
     assert run.host.screen is shown
 
 
@@ -123,8 +122,9 @@ def test_fonts_take_from_the_same_memory_and_give_it_back():
 
 def _wild_statements(chance, target):
     numbers = [0, 0, 1, 1, 2, 2, 3, 4, 7, 8, 16, 40, 255, 256, 500, 32767, -1, -2, -300, -32767]
+    process = run_opl("REM").process
     for opcode in OPCODES:
-        keyword = find_keyword(opcode.name) if opcode.is_keyword else None
+        keyword = find_keyword(process, opcode.name) if opcode.is_keyword else None
         subject = keyword and keyword.function.__module__.split(".")
         if not subject or not {"drawing", "lettering", "windows", "sprites"} & {*subject}:
             continue

@@ -3,10 +3,11 @@
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.codegen.costs import CACHED_CALL
 from psioncrib.runtime.codegen.frames import loading_cost
+from psioncrib.runtime.codegen.units import Function, Unit
+from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.core.memory import CACHE_INDEX, Value
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.process import Process
-from psioncrib.runtime.units import Function, Unit
+from psioncrib.runtime.loader.modules import Modules
 
 _SMALLEST = 2000
 _RECORD = 32  # Bytes of the index for each procedure
@@ -17,8 +18,9 @@ def _size(unit: Unit) -> int:
 
 
 class Cache:
-    def __init__(self, process: Process) -> None:
-        self._process = process
+    def __init__(self, core: Core, modules: Modules) -> None:
+        self._modules = modules
+        self._core = core
         self._size = self._most = 0
         self._on = False
         self._units: dict[Unit, int] = {}  # How often each is running; the latest used is last.
@@ -32,8 +34,8 @@ class Cache:
 
     def switch(self, on: bool) -> None:
         self._on = on and self._size > 0
-        self._process.modules.wrap = self._wrap if self._on else None
-        self._process.modules.unlink()
+        self._modules.wrap = self._wrap if self._on else None
+        self._modules.unlink()
 
     def tidy(self) -> None:
         self._units = {unit: running for unit, running in self._units.items() if running}
@@ -45,10 +47,10 @@ class Cache:
         size = min(max(self._size, used), self._most)
         sizes = self._most, size, max(size - used, 0), idle
         offsets = (count + 1) * _RECORD, min(count, 1) * _RECORD, count * _RECORD
-        self._process.memory.set_words(address, self._index, count, *sizes, *offsets, *self._state)
+        self._core.memory.set_words(address, self._index, count, *sizes, *offsets, *self._state)
 
     def describe_record(self, address: int, offset: int) -> None:
-        units, memory = list(reversed(self._units)), self._process.memory
+        units, memory = list(reversed(self._units)), self._core.memory
         place = max(offset // _RECORD, 1) if offset >= 0 else len(units)
         memory.set_words(address, *[0] * 16, *self._state)
         if 0 < place <= len(units):
@@ -76,7 +78,7 @@ class Cache:
             if running is None:
                 self._make_room()
             else:
-                self._process.clock.fuel += saving
+                self._core.clock.fuel += saving
             try:
                 return function(*arguments)
             finally:

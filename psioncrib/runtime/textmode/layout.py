@@ -1,7 +1,6 @@
 """The screen in 80 by 20 characters: drawings as blocks, with their text laid over them."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from psioncrib.graphics.blocks import BLOCKS, block_rows
 from psioncrib.graphics.cells import TEXT_SIZE, Cells
@@ -11,32 +10,24 @@ from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
 from psioncrib.graphics.shrink import shrink
 from psioncrib.machines import Machine
-from psioncrib.runtime.windows import typeset
+from psioncrib.runtime.console.drawn import DrawnConsole
+from psioncrib.runtime.textmode import typeset
 from psioncrib.runtime.windows.drawable import Window
-from psioncrib.runtime.windows.screen import Layer, view
+from psioncrib.runtime.windows.screen import Layer, ProgramScreen, view
 from psioncrib.runtime.windows.words import Letter, Word
-
-if TYPE_CHECKING:
-    from psioncrib.runtime.windows.console import DrawnConsole
 
 _COLUMNS, _ROWS = TEXT_SIZE
 _FRAME = 5  # Pixels at the edge of the console in which a border may be
 
 
-def as_cells(
-    windows: Sequence[Window],
-    behind: Sequence[Layer],
-    dialect: Machine,
-    console: "DrawnConsole | None",
-    blocks: str,
-) -> Cells:
-    """`windows` are from the back."""
-    picture = Picture.blank(*dialect.size, grey=True)
+def as_cells(screen: ProgramScreen, console: DrawnConsole | None, blocks: str) -> Cells:
+    windows, behind, machine = screen.visible_windows(), screen.behind, screen.emulated_machine
+    picture = Picture.blank(*machine.size, grey=True)
     texts = []
     for number, window in enumerate(windows):
         letters = _lift_text(window, picture, console)
         covers = [each.place for each in windows[number + 1 :]]
-        texts.append(_in_sight(letters, window, picture.bounds, covers))
+        texts.append(visible_letters(letters, window, picture.bounds, covers))
     on_grid: list[Letter] = []
     runs: list[typeset.Run] = []
     for window, letters in zip(windows, texts, strict=True):
@@ -49,14 +40,16 @@ def as_cells(
     inks = shrink(picture, _COLUMNS * across, _ROWS * down)
     cells.rows = [list(row) for row in block_rows(inks, blocks)]
     if behind:
-        _show_behind(cells, behind, windows, dialect)
+        _show_behind(cells, behind, windows, machine)
     if console and on_grid:
-        typeset.write_grid(cells, on_grid, console, dialect)
-    typeset.write_runs(cells, runs, dialect)
+        typeset.write_grid(cells, on_grid, console, machine)
+    typeset.write_runs(cells, runs, machine)
+    for layer in screen.in_front:
+        layer.write(cells)
     return cells
 
 
-def _lift_text(window: Window, screen: Picture, console: "DrawnConsole | None") -> list[Letter]:
+def _lift_text(window: Window, screen: Picture, console: DrawnConsole | None) -> list[Letter]:
     """Draw a window on `screen` without its letters, and return them."""
     source = view(window, ("clock",))
     letters = source.words.letters(source.shown)
@@ -90,7 +83,7 @@ def _with_cursor(letters: list[Letter], cursor: Letter) -> list[Letter]:
     return [*letters, cursor]
 
 
-def _in_sight(
+def visible_letters(
     letters: list[Letter], window: Window, screen: Rect, covers: list[Rect]
 ) -> list[Letter]:
     """With their places on the screen."""
@@ -120,12 +113,12 @@ def _clear_if_bare(screen: Picture, window: Window, letters: list[Letter]) -> bo
 
 
 def _show_behind(
-    cells: Cells, behind: Sequence[Layer], windows: Sequence[Window], dialect: Machine
+    cells: Cells, behind: Sequence[Layer], windows: Sequence[Window], machine: Machine
 ) -> None:
     under = Cells(*TEXT_SIZE)
     for layer in behind:
         layer.write(under)
-    across, down = dialect.width // _COLUMNS, dialect.height // _ROWS
+    across, down = machine.width // _COLUMNS, machine.height // _ROWS
     places = [window.place for window in windows]
     for y, row in enumerate(under.rows):
         for x, cell in enumerate(row):

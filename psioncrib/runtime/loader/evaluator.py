@@ -13,17 +13,19 @@ from psioncrib.opl.translator.scope import Scope
 from psioncrib.opl.words import MAX_NAME
 from psioncrib.runtime.characters import decode
 from psioncrib.runtime.codegen import compile_procedure
+from psioncrib.runtime.codegen.units import Function
+from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.process import Process
-from psioncrib.runtime.units import Function, Module
+from psioncrib.runtime.loader.modules import Modules
 
 _MAX_NESTING = 16
 
 
 class Evaluator:
-    def __init__(self, process: Process) -> None:
-        self._process = process
-        self._target = Target(process.machine.name)
+    def __init__(self, core: Core, modules: Modules) -> None:
+        self._modules = modules
+        self._core = core
+        self._target = Target(core.machine.opl_target)
         self._compiled = lru_cache(64)(self._compile)
         self._depth = 0
 
@@ -31,7 +33,7 @@ class Evaluator:
         if self._depth == _MAX_NESTING:
             raise OplError(Err.NO_MEMORY)
         self._depth += 1
-        self._process.err = 0
+        self._core.err = 0
         try:
             return float(self._compiled(text)(0))
         except OplError as error:
@@ -48,10 +50,8 @@ class Evaluator:
             message = report.errors[0].message
             misfit = "argument" in message or "variable" in message
             raise OplError(Err.FUNCTION_ARGUMENTS if misfit else Err.TYPE_MISMATCH, detail=message)
-        setup = self._process.setup
-        return compile_procedure(
-            self._process, Module(setup.path, setup.module), procedure
-        ).function
+        modules = self._modules
+        return compile_procedure(modules.environment, modules.first, procedure).function
 
     def _parse(self, line: str) -> ast.Expression:
         scanner = _FaultScanner(self._target)

@@ -1,15 +1,17 @@
 """The console as the machine has it: a grid of characters, drawn in window 1."""
 
 import re
+from collections.abc import Callable
 
 from psioncrib.graphics.fonts import DEFAULT_FONT, Style
 from psioncrib.graphics.picture import Ink
 from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
-from psioncrib.machines import S3
+from psioncrib.keys import Code
 from psioncrib.runtime.characters import decode
+from psioncrib.runtime.console.editing import apply_key
+from psioncrib.runtime.core.keyboard import PSION_BIT
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.process import Process
 from psioncrib.runtime.windows.cursor import TEXT
 from psioncrib.runtime.windows.drawable import BLACK, BOTH, Window
 from psioncrib.runtime.windows.server import WindowServer
@@ -27,19 +29,19 @@ _A_WRITE, _A_ROW_OF_A_LETTER, _A_CELL_CLEARED, _A_CELL_SCROLLED = 1000, 85, 18, 
 class DrawnConsole:
     """Places are in characters, from 0. `column` and `row` are within `area`."""
 
-    def __init__(self, process: Process) -> None:
-        self.process = process
-        self.server = process.part(WindowServer)
+    def __init__(self, server: WindowServer, beep: Callable[[int, int], None]) -> None:
+        self.core = server.core
+        self.server = server
+        self._beep = beep
         self.column = self.row = 0
         self.wraps = self.scrolls = True
         self._newline_due = False
-        dialect = process.dialect
-        if dialect is S3:
-            self.take_font(DEFAULT_FONT, Style.MONO)
-        else:
-            self.take_font(dialect.console_font, 0)
-        self._lay_out(dialect.width)
-        self.server.screen.console = self
+        machine = self.core.emulated_machine
+        self.take_font(
+            DEFAULT_FONT if machine.console_font == machine.font else machine.console_font,
+            machine.console_style,
+        )
+        self._lay_out(machine.width)
 
     @property
     def window(self) -> Window:
@@ -47,11 +49,11 @@ class DrawnConsole:
 
     def set_font(self, number: int, style: int) -> None:
         """FONT, which also gives window 1 all the room that there is."""
-        server, dialect = self.server, self.process.dialect
+        server, machine = self.server, self.core.emulated_machine
         if number == _SAME_FONT:
             number, style = self.font_id, self.style
         server.font(number)
-        server.place(1, Rect(0, 0, dialect.width - server.status_width, dialect.height))
+        server.place(1, Rect(0, 0, machine.width - server.status_width, machine.height))
         self.take_font(number, style)
         self._lay_out(self.window.picture.width)
         self.window.picture.fill(self.window.picture.bounds, Ink.PAPER)
@@ -66,7 +68,7 @@ class DrawnConsole:
     def _lay_out(self, width: int) -> None:
         """The last row needs no gap under it."""
         columns, spare_width = divmod(width, self.cell[0])
-        rows, spare_height = divmod(self.process.dialect.height + 1, self.cell[1])
+        rows, spare_height = divmod(self.core.emulated_machine.height + 1, self.cell[1])
         self.margins = (spare_width + 1) // 2, (spare_height + 1) // 2
         self.grid = self.area = Rect(0, 0, columns, rows)
 
@@ -109,7 +111,7 @@ class DrawnConsole:
 
     def set_area(self, width: int, height: int, corner: tuple[int, int] | None) -> None:
         """It goes by the whole screen, whatever the size of the window."""
-        columns = (self.process.dialect.width - 2 * self.margins[0]) // self.cell[0]
+        columns = (self.core.emulated_machine.width - 2 * self.margins[0]) // self.cell[0]
         centred = max(columns - width, 0) // 2 + 1, (self.grid.height - height) // 2 + 1
         x, y = corner or centred
         area = Rect(x - 1, y - 1, width, height)
@@ -130,12 +132,30 @@ class DrawnConsole:
         self.style = self.style & ~_EMPHASIS | style & _EMPHASIS
 
     def edit(self, text: bytes, max_length: int, *, escapable: bool) -> bytes | None:
-        from psioncrib.runtime.windows.editor import edit_line
-
+        """Edit one line, which scrolls if it is too long. Esc on an empty line gives None."""
         self.write(b"")
         if self.column >= self.area.width:
             self.next_line()
-        return edit_line(self, text, max_length, escapable)
+        field = Rect(self.column, self.row, self.area.width - self.column, 1)
+        had_cursor, at, code = self.has_cursor, len(text), 0
+        while True:
+            self._draw_field(field, b"" if code == Code.ESC else text + b" ", at)
+            event = self.core.keyboard.next_key()
+            assert event
+            code = event.code & ~PSION_BIT
+            if code == Code.ENTER or (code == Code.ESC and escapable and not text):
+                break
+            text, at = apply_key(text, at, code, max_length)
+        if not had_cursor:
+            self.server.cursor.hide()
+        return text if code == Code.ENTER else None
+
+    def _draw_field(self, field: Rect, text: bytes, at: int) -> None:
+        start = max(at - field.width + 1, 0)
+        self.rub_out(field)
+        self.draw(decode(text)[start : start + field.width], field.x, field.y)
+        self.column = field.x + at - start
+        self.show_cursor()
 
     end_edit = newline
 
@@ -163,7 +183,7 @@ class DrawnConsole:
         x, y, _, _ = self.pixels(Rect(column, row, 0, 0))
         word = Word(x, y, text, self.font, self.style, console=True)
         self.window.write(word, Mode.REPLACE, setting=BLACK)
-        self.process.clock.charge(len(text) * self.cell[1] * _A_ROW_OF_A_LETTER)
+        self.core.clock.charge(len(text) * self.cell[1] * _A_ROW_OF_A_LETTER)
 
     def _cursor_area(self) -> Rect:
         area = self.pixels(Rect(min(self.column, self.area.width - 1), self.row, 1, 1))
@@ -197,9 +217,7 @@ class DrawnConsole:
 
     def _control(self, code: bytes) -> None:
         if code == b"\a":
-            from psioncrib.runtime.devices.sound import Loudspeaker
-
-            self.process.part(Loudspeaker).beep(*_BEEP)
+            self._beep(*_BEEP)
         elif code == b"\b":
             self.column = max(self.column - 1, 0)
         elif code == b"\t":

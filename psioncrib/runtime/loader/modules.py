@@ -2,22 +2,22 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, NoReturn
 
 from psioncrib.formats.common import FormatError
 from psioncrib.formats.objectfile import ObjectFile, read_object_file
 from psioncrib.formats.procedure import ARRAY, External, Procedure
+from psioncrib.machines import Feature
 from psioncrib.opl.opcodes import SUFFIXES, TYPES
 from psioncrib.runtime.characters import UPPER, decode
 from psioncrib.runtime.codegen import compile_procedure
-from psioncrib.runtime.codegen.frames import Binding, binding, variable_key
+from psioncrib.runtime.codegen.environment import Environment, Keyword
+from psioncrib.runtime.codegen.frames import binding, external_name, variable_key
+from psioncrib.runtime.codegen.units import Function, Module, Site, Unit
+from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.core.memory import Value
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import FileName
-from psioncrib.runtime.units import Function, Module, Site, Unit
-
-if TYPE_CHECKING:
-    from psioncrib.runtime.process import Process
+from psioncrib.runtime.files.system import FileSystem
 
 MAX_MODULES = 8
 _LONGEST_NAME = 8
@@ -28,24 +28,33 @@ _STAND_IN_ELEMENTS, _STAND_IN_LENGTH = 32, {False: 255, True: 32}
 class Modules:
     """A name is looked up when a call is first made, and again after any LOADM or UNLOADM."""
 
-    def __init__(self, process: "Process") -> None:
-        self._process = process
-        self._first = Module(process.setup.path, process.setup.module)
-        self._loaded = [self._first]
+    def __init__(
+        self,
+        core: Core,
+        files: FileSystem,
+        first: Module,
+        find_keyword: Callable[[str], Keyword | None],
+        data_files: Callable[[], object],
+    ) -> None:
+        self._core = core
+        self._files = files
+        self.environment = Environment(core, find_keyword, data_files, {}, self._link, self.by_name)
+        self.first = first
+        self._loaded = [first]
         self._linked: list[tuple[Unit, str]] = []
         self._named: dict[tuple[bytes, tuple[str, ...], str], Function] = {}
         # Programs swap modules in and out to save memory, so what was compiled is kept.
         self._read = lru_cache(2 * MAX_MODULES)(_read_module)
         self._compiled = 0
-        self.globals: dict[str, Binding | None] = {}  # The nearest of each name and shape
         self.wrap: Callable[[Unit, Function], Function] | None = None  # For the cache
 
-    def start(self) -> None:
-        module = self._first
+    def start(self, *, strict: bool) -> None:
+        """Run the first procedure. Unless `strict`, externals that it lacks start as zero."""
+        module = self.first
         self._check_version(module.file)
-        self._process.files.locks.take(module.path, self)
+        self._files.locks.take(module.path, self)
         procedure = module.file.procedures[0]
-        if not self._process.setup.strict:
+        if not strict:
             self._stand_in_for(procedure.externals)
         if procedure.parameters:
             raise OplError(Err.ARGUMENT_COUNT, detail=f"{procedure.name}: comes first, so runs")
@@ -58,7 +67,7 @@ class Modules:
         if len(self._loaded) == MAX_MODULES:
             raise OplError(Err.TOO_MANY_MODULES)
         try:
-            module = self._read(path, self._process.files.read(path))
+            module = self._read(path, self._files.read(path))
         except FormatError as error:
             raise OplError(Err.BAD_FILE_TYPE, detail=f"{path}: {error}") from error
         except OplError as error:
@@ -66,8 +75,8 @@ class Modules:
             raise OplError(code, detail=str(path)) from error
         self._check_version(module.file)
         if module.file.damage:
-            self._process.note(f"{path} is damaged: {module.file.damage[0]}")
-        self._process.files.locks.take(path, module)
+            self._core.note(f"{path} is damaged: {module.file.damage[0]}")
+        self._files.locks.take(path, module)
         self._loaded.append(module)
         self.unlink()
 
@@ -76,19 +85,15 @@ class Modules:
         module = next((each for each in self._loaded if each.path == path), None)
         if module is None:
             raise OplError(Err.MODULE_NOT_LOADED)
-        self._process.files.locks.release(path, self if module is self._first else module)
+        self._files.locks.release(path, self if module is self.first else module)
         self._loaded.remove(module)
         self.unlink()
 
     def unlink(self) -> None:
         for unit, name in self._linked:
-            self.stub(unit, name)
+            unit.namespace[name] = partial(self._link, unit, name)
         self._linked.clear()
         self._named.clear()
-
-    def stub(self, unit: Unit, name: str) -> None:
-        """Make the global `name` find its procedure when it is next called."""
-        unit.namespace[name] = partial(self._link, unit, name)
 
     def by_name(self, name: bytes, arguments: tuple[str, ...], result: str) -> Function:
         """For `@`."""
@@ -98,10 +103,6 @@ class Modules:
                 raise OplError(Err.NO_PROCEDURE, detail=f"{decode(name)} is too long for a name")
             self._named[key] = self._find(Site(decode(key[0]) + SUFFIXES[result], *key[1:]))
         return self._named[key]
-
-    def lack(self, externals: tuple[External, ...]) -> NoReturn:
-        missing = (each for each in externals if not self.globals.get(variable_key(each)))
-        raise OplError(Err.NO_EXTERNAL, ",".join(map(_spelt, missing)))
 
     def _link(self, unit: Unit, name: str, *arguments: Value) -> Value:
         function = unit.namespace[name] = self._find(unit.sites[name])
@@ -128,7 +129,7 @@ class Modules:
             self._compiled += len(procedure.code)
             if self._compiled > _MAX_COMPILED:
                 self._forget_compiled()
-            module.units[procedure.name] = compile_procedure(self._process, module, procedure)
+            module.units[procedure.name] = compile_procedure(self.environment, module, procedure)
         return module.units[procedure.name]
 
     def _forget_compiled(self) -> None:
@@ -140,34 +141,34 @@ class Modules:
 
     def _function(self, unit: Unit) -> Function:
         function = self.wrap(unit, unit.function) if self.wrap else unit.function
-        return self._traced(unit, function) if self._process.setup.trace else function
+        return self._traced(unit, function) if self._core.log.tracing else function
 
     def _traced(self, unit: Unit, function: Function) -> Function:
         def call(stack: int, *arguments: Value) -> Value:
             shown = (f'"{decode(each)}"' if isinstance(each, bytes) else each for each in arguments)
             listed = f"({','.join(map(str, shown))})" if arguments else ""
-            self._process.trace(f"{unit.title}:{listed}")
-            self._process.log.depth += 1
+            self._core.trace(f"{unit.title}:{listed}")
+            self._core.log.depth += 1
             try:
                 return function(stack, *arguments)
             except OplError as error:
-                self._process.trace(f"error {error.code}")
+                self._core.trace(f"error {error.code}")
                 raise
             finally:
-                self._process.log.depth -= 1
+                self._core.log.depth -= 1
 
         return call
 
     def _path(self, name: bytes) -> FileName:
-        return self._process.files.parse(name, self._first.path._replace(extension=".OPO"))
+        return self._files.parse(name, self.first.path._replace(extension=".OPO"))
 
     def _check_version(self, file: ObjectFile) -> None:
-        if file.series_3a and not self._process.machine.grey:
+        if file.series_3a and Feature.SERIES_3A_OPL not in self._core.machine.features:
             raise OplError(Err.TRANSLATOR_VERSION, detail="it was translated for the Series 3a")
 
     def _stand_in_for(self, externals: tuple[External, ...]) -> None:
         """So that a module can be run without the program that should have called it."""
-        memory, heap = self._process.memory, self._process.heap
+        memory, heap = self._core.memory, self._core.heap
         for external in externals:
             type_, array = TYPES[external.type & ~ARRAY], external.type >= ARRAY
             length = _STAND_IN_LENGTH[array]
@@ -176,18 +177,16 @@ class Modules:
             memory.set_words(address - 2 - (type_ == "str"), _STAND_IN_ELEMENTS)
             if type_ == "str":
                 memory.set_number("byte", address - 1, length)
-            self.globals[variable_key(external)] = binding(memory, type_, array, address)
+            self.environment.globals[variable_key(external)] = binding(
+                memory, type_, array, address
+            )
         if externals:
-            names = ", ".join(map(_spelt, externals[:8]))
+            names = ", ".join(map(external_name, externals[:8]))
             more = ", ..." * (len(externals) > 8)
-            self._process.note(
+            self._core.note(
                 f"no caller supplies {names}{more}: starting from zero. "
                 "A real machine would stop here, and only built programs get this allowance"
             )
-
-
-def _spelt(external: External) -> str:
-    return external.name + "()" * (external.type >= ARRAY)
 
 
 def _read_module(path: FileName, data: bytes) -> Module:

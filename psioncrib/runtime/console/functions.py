@@ -4,65 +4,35 @@ from collections.abc import Callable
 
 from psioncrib.graphics.fonts import Style
 from psioncrib.graphics.rect import Rect
-from psioncrib.runtime.console import open_console
-from psioncrib.runtime.devices.console import console_function
+from psioncrib.runtime.console.drawn import DrawnConsole
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.process import Process
-from psioncrib.runtime.windows.console import DrawnConsole
 
 _FONT_HANDLES = 0x3FFF  # Added to the id of a built-in font
 _STYLES = {2: Style.INVERSE, 4: Style.UNDERLINE, 16: Style.ITALIC}  # By the device's own bits
-_LONGEST_EDIT = 255
 
 
-@console_function(7)
-def set_(process: Process, selector_at: int, address: int) -> None:
-    selector = process.memory.word(selector_at)
+def set_(console: DrawnConsole, selector_at: int, address: int) -> None:
+    selector = console.core.memory.word(selector_at)
     if selector not in _SETTERS:
-        process.note(f"the console's setting {selector} is not supported")
+        console.core.note(f"the console's setting {selector} is not supported")
         raise OplError(Err.NOT_SUPPORTED)
-    console = process.part(DrawnConsole)
-    _SETTERS[selector](console, process.memory.words(address, 6))
+    _SETTERS[selector](console, console.core.memory.words(address, 6))
     console.server.backlog.release()
     console.server.screen.changed()
 
 
-@console_function(8)
-def sense(process: Process, address: int, _: int) -> None:
-    console = process.part(DrawnConsole)
+def sense(console: DrawnConsole, address: int, _: int) -> None:
     area, cursor = console.area, (console.column, console.row)
-    process.memory.set_words(address, area.x, area.y, area.right, area.bottom, *cursor)
+    console.core.memory.set_words(address, area.x, area.y, area.right, area.bottom, *cursor)
 
 
-@console_function(9)
-@console_function(13)
-def flush(process: Process, *_: int) -> None:
-    process.part(DrawnConsole).server.backlog.send()
+def flush(console: DrawnConsole, *_: int) -> None:
+    console.server.backlog.send()
 
 
-@console_function(11)
-def edit(process: Process, address: int, length_at: int) -> None:
-    """The block is the cursor's place, whether Esc may end it, and a C string."""
-    memory = process.memory
-    most = min(memory.number("uint", length_at), _LONGEST_EDIT)
-    text, escapable = memory.c_string(address + 2, most), bool(memory.number("byte", address + 1))
-    edited = process.part(open_console).edit(text, most, escapable=escapable)
-    if edited is None:
-        raise OplError(Err.ESCAPE)
-    memory.set_c_string(address + 2, edited)
-
-
-@console_function(12)
-def inquire(process: Process, address: int, _: int) -> None:
-    console = process.part(DrawnConsole)
+def inquire(console: DrawnConsole, address: int, _: int) -> None:
     font = console.font_id + _FONT_HANDLES * (console.font_id > 0)
-    process.memory.set_words(address, console.server.handle(1), font, *console.cell[::-1])
-
-
-@console_function(15)
-def test_for_event(process: Process, address: int, _: int) -> None:
-    keyboard = process.keyboard
-    process.memory.set_words(address, keyboard.wait(lambda: keyboard.events, 0))
+    console.core.memory.set_words(address, console.server.handle(1), font, *console.cell[::-1])
 
 
 _Words = tuple[int, ...]
@@ -118,7 +88,7 @@ def _cursor(console: DrawnConsole, words: _Words) -> None:
 
 
 def _escape(console: DrawnConsole, words: _Words) -> None:
-    console.process.keyboard.escape = bool(words[0])
+    console.core.keyboard.escape = bool(words[0])
 
 
 def _update(console: DrawnConsole, words: _Words) -> None:
@@ -144,4 +114,13 @@ _SETTERS: dict[int, Callable[[DrawnConsole, _Words], None]] = {
     11: _update,
     12: lambda console, words: console.confine(Rect(*words[:4])),
     17: _font,
+}
+
+# Each is given the console and IOW's two addresses.
+FUNCTIONS: dict[int, Callable[[DrawnConsole, int, int], None]] = {
+    7: set_,
+    8: sense,
+    9: flush,
+    12: inquire,
+    13: flush,
 }

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import pairwise
+from typing import NamedTuple
 
 from psioncrib.formats.dtext import Align
 from psioncrib.graphics.cells import TEXT_SIZE, Cell, Cells
@@ -10,11 +11,9 @@ from psioncrib.graphics.fonts import Style
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.rect import Rect
 from psioncrib.machines import Machine
+from psioncrib.runtime.console.drawn import DrawnConsole
 from psioncrib.runtime.windows.words import Letter
 from psioncrib.ui.cell_canvas import SIGNS
-
-if TYPE_CHECKING:
-    from psioncrib.runtime.windows.console import DrawnConsole
 
 _COLUMNS, _ROWS = TEXT_SIZE
 _SPELLING = {chr(code): " " for code in (*range(32), 127)} | {
@@ -33,7 +32,7 @@ class Run(NamedTuple):
 
 
 def write_grid(
-    cells: Cells, letters: list[Letter], console: "DrawnConsole", dialect: Machine
+    cells: Cells, letters: list[Letter], console: DrawnConsole, machine: Machine
 ) -> None:
     """As a terminal would have the console, in the middle of its window's place."""
     (across, down), (left, top), window = console.cell, console.margins, console.window.place
@@ -43,8 +42,8 @@ def write_grid(
     ]
     columns = (window.width - left) // across
     rows = (window.height - top + 1) // down
-    x0 = ((2 * window.x + window.width) * _COLUMNS // dialect.width - columns) // 2
-    y0 = ((2 * window.y + window.height) * _ROWS // dialect.height - rows) // 2
+    x0 = ((2 * window.x + window.width) * _COLUMNS // machine.width - columns) // 2
+    y0 = ((2 * window.y + window.height) * _ROWS // machine.height - rows) // 2
     # In the smallest fonts there are too many rows, and the last matter most.
     y0 = min(max(y0, 0), _ROWS - 1 - max(y for _, y in places))
     for letter, (x, y) in zip(letters, places, strict=True):
@@ -53,12 +52,32 @@ def write_grid(
             cells.rows[y + y0][x] = _cell(letter, Ink.PAPER)
 
 
-def runs(letters: list[Letter], window: Rect, screen: Picture) -> Iterator[Run]:
-    lines: dict[int, list[Letter]] = defaultdict(list)
+def _rows(letters: list[Letter]) -> dict[int, list[Letter]]:
+    """Group letters by the y of their baseline, each row from the left."""
+    rows: dict[int, list[Letter]] = defaultdict(list)
     for letter in letters:
-        lines[letter.area.y + letter.word.font.info(letter.word.style).ascent].append(letter)
-    for line in lines.values():
-        line.sort(key=lambda letter: letter.area.x)
+        info = letter.word.font.info(letter.word.style)
+        rows[letter.area.y + info.ascent * letter.area.height // info.height].append(letter)
+    for row in rows.values():
+        row.sort(key=lambda letter: letter.area.x)
+    return rows
+
+
+def lines(letters: list[Letter]) -> Iterator[str]:
+    """Yield the rows from the top, with one space for each gap."""
+    for _, row in sorted(_rows(letters).items()):
+        text = _SPELLING.get(row[0].char, row[0].char)
+        for last, letter in pairwise(row):
+            if letter.area.x - last.area.right > 0.5 * last.word.font.width(" ", last.word.style):
+                text += " "
+            text += _SPELLING.get(letter.char, letter.char)
+        if text.strip():
+            yield " ".join(text.split())
+
+
+def runs(letters: list[Letter], window: Rect, screen: Picture) -> Iterator[Run]:
+    """Split each row of letters at its wide gaps."""
+    for line in _rows(letters).values():
         first = last = line[0]
         cells: list[Cell] = []
         for letter in line:
@@ -75,9 +94,9 @@ def runs(letters: list[Letter], window: Rect, screen: Picture) -> Iterator[Run]:
         yield _run(first, last, cells, window)
 
 
-def write_runs(cells: Cells, runs: list[Run], dialect: Machine) -> None:
+def write_runs(cells: Cells, runs: list[Run], machine: Machine) -> None:
     """Each near its place, but out of the way of the others."""
-    across, down = dialect.width // _COLUMNS, dialect.height // _ROWS
+    across, down = machine.width // _COLUMNS, machine.height // _ROWS
     rows: list[list[Run]] = [[] for _ in range(_ROWS)]
     for run in sorted(runs, key=lambda run: run.area.y):
         y = min((2 * run.area.y + run.area.height - 1) // (2 * down), _ROWS - 1)

@@ -1,0 +1,260 @@
+"""The measured sizes of dialogs, menus and alerts, which each `Machine` refers to.
+
+Positions are relative to the top left corner of the dialog, menu or alert.
+"""
+
+from typing import NamedTuple
+
+Box = tuple[int, int, int, int]  # x, y, width and height
+
+
+class DialogSizes(NamedTuple):
+    most_rows: int  # With the title
+    top: int  # Of the first row
+    bottom: int  # Under the last row
+    left: int  # Of the content
+    right: int
+    least: int  # The width of the content
+    slack: int  # Added to the width of plain text
+    bullet: int  # Added on the left if any line can take the focus
+    gap: int  # Between prompts and values
+    squeezed_gap: int  # If those have had to shrink
+    rule: int  # The height that a rule adds
+    rule_at: int  # Below the row that it follows
+    rule_inset: tuple[int, int]
+    every_rule: bool  # Or only the last that is asked for
+    choice_slack: int
+    lit_prompt: tuple[int, int]  # How far its highlight reaches on each side
+    lit_body: tuple[int, int]
+
+
+class ButtonSizes(NamedTuple):
+    rows: int
+    cell: int  # The least width that one takes
+    gap: int
+    label: int  # The top of the label's row, from that of the first row
+    top: int
+    width: int
+    height: int
+
+
+class MenuSizes(NamedTuple):
+    bar_height: int
+    bar_ends: int  # Added to the width of the titles
+    bar_clearance: int  # Of the screen's width, that it leaves free
+    padding: int  # Added to each title's width, if there is room
+    titles_room: int  # For them all, each with the least padding
+    least_padding: int
+    overlap: int  # Of one tab on the next
+    title_top: int
+    tab: tuple[int, int]  # Top and height
+    widest_card: int  # More than the screen can show
+    card_top: int
+    card_margin: int  # What a card adds to the width of its tab
+    card_bias: int  # 1 if it goes to the right where it cannot be centred exactly
+    rows: tuple[int, int]  # The room above and below a card's rows
+    sides: tuple[int, int]  # And beside their highlight
+    gap: int  # The least between an option and its hot-key
+
+
+class ListSizes(NamedTuple):
+    rows: tuple[int, int]  # The room above and below them
+    sides: tuple[int, int]
+
+
+class EditSizes(NamedTuple):
+    cursor: int  # Its width in text
+    figure_cursor: int
+    secret: Box  # The first of dXINPUT's places. Its text, but not its cursor, is moved by `y`.
+    real: int  # The width of dFLOAT's box
+    file_editor: int
+    file_selector: int
+
+
+class PageSizes(NamedTuple):
+    """Of a window that has a heading over a list, as help has."""
+
+    bottom: int  # Under the last row
+    rule_inset: tuple[int, int]
+    heading: tuple[int, int]  # The room on each side of it
+    text: int  # From the left
+    marker: int  # Of a bullet or pointer, to the left of the text
+    margins: int  # Added to the width of the widest text
+    arrow: int  # From the right
+
+
+class Metrics(NamedTuple):
+    """In a canvas's own unit."""
+
+    pitch: int  # The height of a row
+    space: int  # Between text and the end of its highlight
+    message: int  # The height of one
+    dialog: DialogSizes
+    buttons: ButtonSizes
+    menu: MenuSizes
+    choices: ListSizes
+    edits: EditSizes
+    page: PageSizes
+    # The file list's width; then the x of a name's start, and of the ends of size, time and date.
+    file_list: tuple[int, int, int, int, int]
+
+    @property
+    def hairline(self) -> int:
+        """One pixel, as of a window's clear margin. Cells have nothing so fine."""
+        return int(self.pitch > 1)
+
+
+class AlertLayout(NamedTuple):
+    """The parts of the full-screen alert, in pixels."""
+
+    name: Box  # The program's name.
+    line_tops: tuple[tuple[int, ...], ...]  # The y of each line, with one line and with two.
+    line: Box
+    labels: Box  # The strip that the buttons' labels share equally.
+    button: Box  # One button, which is centred under its label.
+    panel: Box | None = None  # A bevel round the lines. Without one, the alert has a clock.
+    icon: tuple[int, int] = (0, 0)  # The program's icon, if there is a panel.
+
+
+class PixelStyle(NamedTuple):
+    """How a machine draws its dialogs, menus and alerts."""
+
+    metrics: Metrics
+    alert: AlertLayout
+    bevelled: bool  # Whether panels, tabs and buttons have grey bevels, or else plain shadows.
+    bullet: Box  # The dot before a prompt, relative to the prompt's row.
+    bold_bullet: Box
+    hot_key_width: int  # The room that a menu leaves for any hot-key's letter.
+    widest_letter: int
+
+
+_PIXEL_LIST = ListSizes(rows=(3, 4), sides=(3, 4))
+
+_SERIES_3 = Metrics(
+    pitch=10,
+    space=2,
+    message=12,
+    dialog=DialogSizes(
+        most_rows=7,
+        top=3,
+        bottom=5,
+        left=8,
+        right=10,
+        least=10,
+        slack=4,
+        bullet=3,
+        gap=14,
+        squeezed_gap=18,
+        rule=3,
+        rule_at=1,
+        rule_inset=(2, 3),
+        every_rule=False,
+        choice_slack=8,
+        lit_prompt=(5, 1),
+        lit_body=(2, 1),
+    ),
+    buttons=ButtonSizes(rows=3, cell=38, gap=5, label=4, top=16, width=40, height=14),
+    menu=MenuSizes(
+        bar_height=15,
+        bar_ends=4,
+        padding=20,
+        titles_room=228,
+        least_padding=6,
+        overlap=4,
+        title_top=2,
+        tab=(0, 14),
+        widest_card=242,
+        card_top=11,
+        card_margin=8,
+        card_bias=1,
+        bar_clearance=8,
+        rows=(3, 4),
+        sides=(3, 4),
+        gap=13,
+    ),
+    choices=_PIXEL_LIST,
+    edits=EditSizes(2, 3, secret=(0, 0, 6, 9), real=48, file_editor=72, file_selector=92),
+    page=PageSizes(4, rule_inset=(1, 2), heading=(8, 7), text=10, marker=5, margins=15, arrow=10),
+    file_list=(239, 5, 128, 173, 227),
+)
+_SERIES_3A = Metrics(
+    pitch=15,
+    space=2,
+    message=17,
+    dialog=DialogSizes(
+        most_rows=9,
+        top=9,
+        bottom=9,
+        left=14,
+        right=14,
+        least=12,
+        slack=4,
+        bullet=3,
+        gap=16,
+        squeezed_gap=16,
+        rule=3,
+        rule_at=1,
+        rule_inset=(9, 9),
+        every_rule=True,
+        choice_slack=10,
+        lit_prompt=(5, 1),
+        lit_body=(2, 1),
+    ),
+    buttons=ButtonSizes(rows=3, cell=68, gap=7, label=5, top=23, width=70, height=19),
+    menu=MenuSizes(
+        bar_height=29,
+        bar_ends=40,
+        padding=34,
+        titles_room=450,
+        least_padding=6,
+        overlap=4,
+        title_top=7,
+        tab=(5, 20),
+        widest_card=488,
+        card_top=23,
+        card_margin=15,
+        card_bias=0,
+        bar_clearance=8,
+        rows=(3, 7),
+        sides=(7, 7),
+        gap=17,
+    ),
+    choices=_PIXEL_LIST,
+    edits=EditSizes(2, 3, secret=(0, 1, 10, 14), real=88, file_editor=132, file_selector=167),
+    page=PageSizes(9, rule_inset=(9, 9), heading=(14, 12), text=17, marker=6, margins=27, arrow=15),
+    file_list=(430, 11, 234, 314, 413),
+)
+
+SERIES_3_STYLE = PixelStyle(
+    _SERIES_3,
+    AlertLayout(
+        (2, 1, 128, 10), ((15,), (15, 26)), (1, 0, 236, 10), (2, 48, 234, 10), (-1, 60, 40, 14)
+    ),
+    bevelled=False,
+    bullet=(-4, 4, 2, 2),
+    bold_bullet=(-5, 4, 3, 2),
+    hot_key_width=5,
+    widest_letter=6,
+)
+# The Series 3a imitates the Series 3's style for that machine's programs, but not exactly.
+IMITATED_STYLE = SERIES_3_STYLE._replace(
+    metrics=_SERIES_3._replace(dialog=_SERIES_3.dialog._replace(squeezed_gap=14, every_rule=True)),
+    bullet=(-4, 3, 2, 2),
+)
+SERIES_3A_STYLE = PixelStyle(
+    _SERIES_3A,
+    AlertLayout(
+        (10, 3, 352, 15),
+        ((61,), (51, 71)),
+        (17, 0, 338, 15),
+        (10, 117, 348, 15),
+        (0, 132, 80, 22),
+        panel=(10, 22, 352, 94),
+        icon=(391, 21),
+    ),
+    bevelled=True,
+    bullet=(-4, 5, 2, 3),
+    bold_bullet=(-6, 5, 5, 4),
+    hot_key_width=9,
+    widest_letter=11,
+)

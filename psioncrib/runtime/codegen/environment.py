@@ -1,0 +1,30 @@
+"""What the code generator is given of the process whose code it makes."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from psioncrib.runtime.codegen.units import Function
+from psioncrib.runtime.core.context import Core
+
+# A variable's address; a view of it, in which an array counts from 1; a view of an array's length.
+Binding = tuple[int, object, object]
+
+
+class Keyword(NamedTuple):
+    """The function that carries out a keyword, and how to call it."""
+
+    function: Callable[..., object]
+    subject: object  # Its first argument, or None if it is a pure function of the others.
+    cost: int  # Microseconds on a Series 3a.
+    extras: tuple[str, ...]  # The names of its keyword-only parameters.
+
+
+class Environment(NamedTuple):
+    """Everything outside itself that generated code can reach."""
+
+    core: Core
+    find_keyword: Callable[[str], Keyword | None]  # It takes an opcode's name.
+    data_files: Callable[[], object]  # It returns the open data files, for their fields.
+    globals: dict[str, Binding | None]  # The innermost global of each name and type.
+    link: Callable[..., object]  # It takes a `Unit`, the name of a `Site`, and a call's arguments.
+    by_name: Callable[[bytes, tuple[str, ...], str], Function]  # It finds the procedure for `@`.

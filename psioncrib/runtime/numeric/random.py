@@ -1,0 +1,14 @@
+"""The generator behind RND."""
+
+
+def next_random(state: int) -> int:
+    return (state + 1) * 314159261 & 0xFFFF_FFFF
+
+
+class Random:
+    def __init__(self, seed: int) -> None:
+        self.state = seed
+
+    def step(self) -> int:
+        self.state = next_random(self.state)
+        return self.state

@@ -1,0 +1,88 @@
+"""Showing a dialog, menu or alert until the user has answered it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from psioncrib.keys import Code, Key
+from psioncrib.machines import Feature
+from psioncrib.runtime.errors import Stop
+from psioncrib.runtime.popups.identity import ProgramIdentity
+from psioncrib.runtime.popups.messages import Messages
+from psioncrib.runtime.popups.stage import perform, pixel_canvas
+from psioncrib.runtime.windows.server import WindowServer
+from psioncrib.ui.alert import Alert
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.dialog import Dialog
+from psioncrib.ui.help import Help, Topic
+from psioncrib.ui.menu import Menu
+from psioncrib.ui.popup import Popup
+from psioncrib.ui.program import HostClosed
+
+
+class _ClosedByHelp:
+    """On the 3a, the Help key does as Esc does."""
+
+    def __init__(self, popup: Popup) -> None:
+        self._popup = popup
+        self.draw = popup.draw
+
+    def press(self, key: Key, canvas: Canvas) -> Key | None:
+        return Key(Code.ESC) if key.code == Code.HELP else self._popup.press(key, canvas)
+
+
+class _ClosedByWideCard:
+    """The machine finds that a card is too wide only as it opens it."""
+
+    def __init__(self, menu: Menu) -> None:
+        self._menu = menu
+        self.draw = menu.draw
+
+    def press(self, key: Key, canvas: Canvas) -> Key | None:
+        closer = self._menu.press(key, canvas)
+        return closer or (Key(Code.ESC) if self._menu.card_too_wide(canvas) else None)
+
+
+class ScreenPresenter:
+    """The `Presenter` that draws popups over the program's windows."""
+
+    def __init__(self, server: WindowServer, messages: Messages, program: ProgramIdentity) -> None:
+        self._server = server
+        self._messages = messages
+        self._program = program
+
+    def dialog(self, dialog: Dialog) -> Key:
+        def show_remark() -> None:
+            if dialog.remark:
+                self._messages.inform(dialog.remark)
+
+        closer = perform(self._server, self._with_help_key(dialog), after_key=show_remark)
+        self._messages.inform("")
+        return closer
+
+    def menu(self, menu: Menu) -> Key:
+        if menu.card_too_wide(pixel_canvas(self._server)):
+            return Key(Code.ESC)
+        return perform(self._server, self._with_help_key(_ClosedByWideCard(menu)))
+
+    def alert(self, lines: Sequence[str], labels: Sequence[str]) -> Key:
+        program, now = self._program, self._server.core.clock.date
+        alert = Alert(program.name, program.icon, lines, labels, now)
+        return perform(self._server, alert, native=True)
+
+    def help(self, topic: Topic, index: Topic | None) -> bool:
+        popup = Help(topic, index.topics if index else tuple)
+        if popup.too_wide(pixel_canvas(self._server)):
+            return False
+        perform(self._server, popup)
+        return True
+
+    def error_screen(self, place: str, message: str) -> None:
+        with suppress(Stop, HostClosed):
+            self.alert([f"Error in {place}", message], ())
+
+    def echo_message(self, text: str) -> None:
+        """The message is on the screen already."""
+
+    def _with_help_key(self, popup: Popup) -> Popup:
+        has_help = Feature.HELP in self._server.core.machine.features
+        return _ClosedByHelp(popup) if has_help else popup

@@ -1,0 +1,38 @@
+"""Everything that a run is given from outside."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from psioncrib.formats.objectfile import ObjectFile
+from psioncrib.machines import Machine
+from psioncrib.runtime.console.interface import Teletype
+from psioncrib.runtime.core.clock import KeySource
+from psioncrib.runtime.files.drives import Drives
+from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.sound import Speaker
+from psioncrib.ui.program import Host
+
+if TYPE_CHECKING:
+    from psioncrib.graphics.assets import SystemAssets
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setup:
+    """All that a program is given from outside."""
+
+    module: ObjectFile
+    path: FileName  # Of the program, on `drives`
+    machine: Machine
+    host: Host
+    drives: Drives
+    note: Callable[[str], None]  # A line for standard error. It may hold control characters.
+    trace: Callable[[str], None] | None = None
+    teletype: Teletype | None = None
+    error_screen: bool = True  # Whether an error that is not handled is shown until Esc
+    # Whether to refuse all that a real machine refuses. Set it for source that we translated.
+    strict: bool = False
+    speaker: Speaker | None = None
+    # Gives the keys in the host's stead. It is as `Host.wait`, but asked only when one is wanted.
+    key_source: KeySource | None = None
+    look: "SystemAssets | None" = None  # A ROM's fonts and pictures, in place of ours

@@ -1,0 +1,215 @@
+"""Builds each subject of a process, and hands it what it needs. No subject imports this file.
+
+A subject is built and imported when it is first used, so that a program starts quickly.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from psioncrib.graphics.cells import Cells
+from psioncrib.runtime.codegen.environment import Keyword
+from psioncrib.runtime.codegen.units import Module
+from psioncrib.runtime.console.interface import Console
+from psioncrib.runtime.console.plain import PlainConsole
+from psioncrib.runtime.core.context import Core
+from psioncrib.runtime.core.log import Log
+from psioncrib.runtime.files.names import FileName
+from psioncrib.runtime.files.system import FileSystem
+from psioncrib.runtime.loader.command_line import command_line, lay_out_memory
+from psioncrib.runtime.loader.modules import Modules
+from psioncrib.runtime.numeric.random import Random
+from psioncrib.runtime.setup import Setup
+from psioncrib.runtime.system.settings import SystemSettings
+from psioncrib.runtime.system.tasks import Tasks
+
+if TYPE_CHECKING:
+    from psioncrib.runtime.console.drawn import DrawnConsole
+    from psioncrib.runtime.devices.channels import Channels
+    from psioncrib.runtime.devices.sound import Loudspeaker
+    from psioncrib.runtime.files.data import DataFiles
+    from psioncrib.runtime.loader.cache import Cache
+    from psioncrib.runtime.loader.evaluator import Evaluator
+    from psioncrib.runtime.popups.drafts import Drafts
+    from psioncrib.runtime.popups.help import HelpFile
+    from psioncrib.runtime.popups.identity import ProgramIdentity
+    from psioncrib.runtime.popups.messages import Messages
+    from psioncrib.runtime.popups.presenter import Presenter
+    from psioncrib.runtime.popups.status import Glimpse, StatusWindow
+    from psioncrib.runtime.system.environment import EnvironmentVariables
+    from psioncrib.runtime.windows.loader import Loader
+    from psioncrib.runtime.windows.screen import ProgramScreen
+    from psioncrib.runtime.windows.server import WindowServer
+    from psioncrib.runtime.windows.sprite import Sprite
+
+
+class ProcessState(Core):
+    """The core together with every subject. This is what keywords and services act on."""
+
+    def __init__(
+        self, setup: Setup, find_keyword: Callable[[ProcessState, str], Keyword | None]
+    ) -> None:
+        machine, module = setup.machine, setup.module
+        emulated = machine if module.series_3a else machine.emulates or machine
+        super().__init__(
+            machine, emulated, setup.host, Log(setup.note, setup.trace), setup.key_source
+        )
+        self.setup = setup
+        rom_files = setup.look.on(machine).files if setup.look else None
+        self.files = FileSystem(setup.drives, machine, self.clock, self.log, rom_files)
+        self.closing.callback(self.files.save_all)
+        self.keyboard.before_blocking = self.files.save_all
+        self.keyboard.on_psion_menu = lambda: self.glimpse.show()
+        self.dir_matches: deque[FileName] = deque()  # The names that DIR$ has yet to give.
+        self.random = Random(machine.random_seed)
+        self.settings = SystemSettings(machine.system.contrast)
+        self.tasks = Tasks(module.app.name if module.app else None, machine.system.free_paragraphs)
+        first = Module(setup.path, module)
+        self.modules = Modules(
+            self, self.files, first, partial(find_keyword, self), lambda: self.data_files
+        )
+        self.command_line = command_line(first, machine, self.files)
+        lay_out_memory(self, self.command_line, is_app=bool(module.app))
+
+    # These three are all that `--plain` changes.
+
+    @cached_property
+    def console(self) -> Console:
+        teletype = self.setup.teletype
+        return PlainConsole(self, teletype) if teletype else self.drawn_console
+
+    @cached_property
+    def presenter(self) -> Presenter:
+        if self.setup.teletype:
+            from psioncrib.runtime.popups.plain import PlainPresenter
+
+            return PlainPresenter(self.console, self.keyboard)
+        from psioncrib.runtime.popups.on_screen import ScreenPresenter
+
+        return ScreenPresenter(self.server, self.messages, self.identity)
+
+    @cached_property
+    def screen(self) -> ProgramScreen:
+        from psioncrib.runtime.windows.screen import ProgramScreen
+
+        return ProgramScreen(self, self._screen_cells, _screen_text, live=not self.setup.teletype)
+
+    @cached_property
+    def server(self) -> WindowServer:
+        from psioncrib.graphics.assets import SystemAssets
+        from psioncrib.runtime.windows.server import WindowServer
+
+        # A Series 3 program on a 3a has the 3a's fonts, but its own default.
+        look = self.setup.look or SystemAssets(self.machine)
+        return WindowServer(self, look.on(self.machine, self.emulated_machine.font), self.screen)
+
+    @cached_property
+    def channels(self) -> Channels:
+        from psioncrib.runtime.console.channel import ConsoleChannel
+        from psioncrib.runtime.devices.channels import Channels
+
+        console = ConsoleChannel(self, lambda: self.console, lambda: self.drawn_console)
+        return Channels(
+            self, self.files, console, self.loudspeaker, lambda text: self.messages.inform(text)
+        )
+
+    @cached_property
+    def data_files(self) -> DataFiles:
+        from psioncrib.runtime.files.data import DataFiles
+
+        return DataFiles(self.files, self.heap)
+
+    @cached_property
+    def cache(self) -> Cache:
+        from psioncrib.runtime.loader.cache import Cache
+
+        return Cache(self, self.modules)
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        from psioncrib.runtime.loader.evaluator import Evaluator
+
+        return Evaluator(self, self.modules)
+
+    @cached_property
+    def loudspeaker(self) -> Loudspeaker:
+        from psioncrib.runtime.devices.sound import Loudspeaker
+
+        return Loudspeaker(self, self.files, self.setup.speaker)
+
+    @cached_property
+    def environment(self) -> EnvironmentVariables:
+        from psioncrib.runtime.system.environment import EnvironmentVariables
+
+        return EnvironmentVariables(self.files)
+
+    @cached_property
+    def loader(self) -> Loader:
+        from psioncrib.runtime.windows.loader import Loader
+
+        return Loader(self.server, self.files)
+
+    @cached_property
+    def sprite(self) -> Sprite:
+        from psioncrib.runtime.windows.sprite import Sprite
+
+        return Sprite(self.server)
+
+    @cached_property
+    def drawn_console(self) -> DrawnConsole:
+        from psioncrib.runtime.console.drawn import DrawnConsole
+
+        return DrawnConsole(self.server, self.loudspeaker.beep)
+
+    @cached_property
+    def identity(self) -> ProgramIdentity:
+        from psioncrib.runtime.popups.identity import ProgramIdentity
+
+        return ProgramIdentity(self.memory, self.setup.module, self.server.look)
+
+    @cached_property
+    def drafts(self) -> Drafts:
+        from psioncrib.runtime.popups.drafts import Drafts
+
+        return Drafts()
+
+    @cached_property
+    def messages(self) -> Messages:
+        from psioncrib.runtime.popups.messages import Messages
+
+        return Messages(self.server, lambda text: self.presenter.echo_message(text))
+
+    @cached_property
+    def status_window(self) -> StatusWindow:
+        from psioncrib.runtime.popups.status import StatusWindow
+
+        return StatusWindow(
+            self.server, self.identity, "".join(sorted({"A", "B"} & set(self.setup.drives.volumes)))
+        )
+
+    @cached_property
+    def glimpse(self) -> Glimpse:
+        from psioncrib.runtime.popups.status import Glimpse
+
+        return Glimpse(self.server, self.status_window)
+
+    @cached_property
+    def help_file(self) -> HelpFile:
+        from psioncrib.runtime.popups.help import HelpFile
+
+        return HelpFile(self, self.files, self.presenter)
+
+    def _screen_cells(self, screen: ProgramScreen, blocks: str) -> Cells:
+        from psioncrib.runtime.textmode.layout import as_cells
+
+        # There is no console to lay out unless the program has used it.
+        return as_cells(screen, vars(self).get("drawn_console"), blocks)
+
+
+def _screen_text(screen: ProgramScreen) -> str:
+    from psioncrib.runtime.textmode.transcript import transcribe
+
+    return transcribe(screen)

@@ -1,0 +1,1 @@
+"""The state that system services keep between calls."""

@@ -1,0 +1,42 @@
+"""The system's environment variables. They last between runs, in a data file on M."""
+
+from collections.abc import Iterator
+
+from psioncrib.formats import dbf
+from psioncrib.runtime.characters import matches
+from psioncrib.runtime.errors import Err, OplError
+from psioncrib.runtime.files.data import read_data
+from psioncrib.runtime.files.names import LOCAL, FileName
+from psioncrib.runtime.files.system import FileSystem
+
+PATH = FileName(LOCAL, "M:", "\\", "SYS$ENV", ".ODB")
+_TYPES = bytes([dbf.STRING, dbf.STRING])  # A name and a value
+_ROOM = 4096
+
+
+class EnvironmentVariables:
+    def __init__(self, files: FileSystem) -> None:
+        self._files = files
+        records = read_data(files, PATH).records if files.exists(PATH) else ()
+        rows = (dbf.split_fields(_TYPES, each.body) for each in records if each.kind == dbf.DATA)
+        self.values = {row[0][1:]: row[1][1:] for row in rows if len(row) == len(_TYPES)}
+
+    def matching(self, pattern: bytes, after: int = 0) -> tuple[int, bytes]:
+        """The first, with its place from 1."""
+        for place, name in enumerate(self.values, 1):
+            if place > after and matches(name, pattern):
+                return place, name
+        raise OplError(Err.NO_FILE)
+
+    def replace(self, values: dict[bytes, bytes]) -> None:
+        bodies = [b"".join(counted_strings(*pair)) for pair in values.items()]
+        if sum(map(len, bodies)) > _ROOM:
+            raise OplError(Err.NO_MEMORY)
+        records = tuple(dbf.StoredRecord(dbf.DATA, body) for body in bodies)
+        file = dbf.DataFile(version=self._files.machine.version, types=_TYPES, records=records)
+        self._files.write(PATH, dbf.build_data_file(file))
+        self.values = values
+
+
+def counted_strings(*texts: bytes) -> Iterator[bytes]:
+    return (dbf.stored_field(dbf.STRING, text) for text in texts)

@@ -1,0 +1,1 @@
+"""The screen as characters: for a terminal that cannot show pixels, and as plain text."""
