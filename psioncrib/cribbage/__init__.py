@@ -1,1 +1,1 @@
-"""Cards, scoring, rules, players and analysis. Knows no screen."""
+"""Cards, scoring, rules, players and analysis. Nothing here knows of a screen."""

@@ -1,17 +1,18 @@
 """A match of several games. A skunk counts double, and the loser of a game deals first."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from psioncrib.cribbage.rules import GAME_HOLE, skunks
 
 LENGTHS = range(3, 100, 2)
 
 
-class Standing(NamedTuple):
+@dataclass(frozen=True)
+class MatchScore:
     best_of: int
-    won: tuple[int, int] = (0, 0)  # By seat
-    practice: bool = False  # One of its games was
+    won: tuple[int, int] = (0, 0)  # Games, by seat
+    practice: bool = False  # True if any game of the match was practice
 
     @property
     def target(self) -> int:
@@ -22,7 +23,8 @@ class Standing(NamedTuple):
         return next((seat for seat, won in enumerate(self.won) if won >= self.target), None)
 
     def after(self, scores: Sequence[int], *, practice: bool = False) -> "Standing":
-        """Once a game has ended with these scores."""
+        """Return the score of the match once a game has ended with these scores."""
         worth = 2 if skunks(min(scores)) else 1
-        first, second = (won + worth * (scores[n] == GAME_HOLE) for n, won in enumerate(self.won))
-        return Standing(self.best_of, (first, second), self.practice or practice)
+        won = list(self.won)
+        won[scores.index(GAME_HOLE)] += worth
+        return MatchScore(self.best_of, (won[0], won[1]), self.practice or practice)

@@ -16,6 +16,7 @@ JACK = 11
 
 _SIGNS_AS_LETTERS = str.maketrans(SUIT_SIGNS + "♧♢♡♤", SUITS * 2, "\ufe0e\ufe0f")
 _RANK_WORDS = "ACE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING"
+# The letter for each way of writing a rank or a suit
 _HALVES = {
     **dict(zip(_RANK_WORDS.split(), RANKS, strict=True)),
     **{word + end: word[0] for word in ("CLUB", "DIAMOND", "HEART", "SPADE") for end in ("S", "")},
@@ -83,9 +84,10 @@ def parse_cards(text: str | Iterable[str]) -> tuple[Card, ...]:
 
 
 def parse_ranks(*texts: str) -> tuple[list[tuple[Card, ...]], frozenset[Card]]:
-    """The cards of each text, where a rank may have no suit; and those that were given one.
+    """Read several lists of cards, in which suits may be left out.
 
-    Suits are given so as to make no flush and no nob with a starter in the last text.
+    Return the lists, and the cards whose suits were made up. Those are chosen to make no flush, and
+    no nob with a starter in the last list.
     """
     groups = [_ranks_in(text) for text in texts]
     named = [each for group in groups for each in group if isinstance(each, Card)]
@@ -99,10 +101,10 @@ def parse_ranks(*texts: str) -> tuple[list[tuple[Card, ...]], frozenset[Card]]:
             if not free:
                 raise CardError(f"there are only four of {RANKS[rank - 1]}")
             used = [each.suit for each in group if isinstance(each, Card)]
-            used += [each.suit for each in groups[-1] if isinstance(each, Card)] * (
-                9 if rank == JACK else 1
-            )
-            group[place] = card = min((used.count(card.suit), card) for card in free)[1]
+            turned = [each.suit for each in groups[-1] if isinstance(each, Card)]
+            used += turned * 9 if rank == JACK else turned  # A jack avoids a nob above all.
+            card = min((used.count(card.suit), card) for card in free)[1]
+            group[place] = card
             taken.add(card)
             assumed.add(card)
     cards = [tuple(each for each in group if isinstance(each, Card)) for group in groups]
@@ -112,14 +114,14 @@ def parse_ranks(*texts: str) -> tuple[list[tuple[Card, ...]], frozenset[Card]]:
 def _ranks_in(text: str) -> list[Card | int]:
     with suppress(CardError):
         return [*_cards_in(text)]
-    return [each for phrase in re.split(_SEPARATORS, text) for each in _some_bare(phrase)]
+    return [each for phrase in re.split(_SEPARATORS, text) for each in _cards_or_ranks(phrase)]
 
 
-def _some_bare(phrase: str) -> list[Card | int]:
-    """A suit that is a word by itself belongs to the rank before it."""
+def _cards_or_ranks(phrase: str) -> list[Card | int]:
+    """Return cards and bare ranks. A suit that is a word by itself joins the rank before it."""
     found: list[Card | int] = []
     for word in _words(phrase):
-        halves = "".join(_halves(word))
+        halves = "".join(_ranks_and_suits(word))
         if re.fullmatch(f"[{SUITS}]", halves) and found and isinstance(rank := found[-1], int):
             found[-1] = Card(rank, SUITS.index(halves))
         elif re.fullmatch(f"([{RANKS}][{SUITS}]?)+", halves):
@@ -138,13 +140,15 @@ def _words(phrase: str) -> Iterator[str]:
 
 
 def _cards_in(text: str) -> Iterator[Card]:
-    """A word is whole cards; or it is half of one, and the next word is the other half."""
+    """Yield the cards in `text`. A word is either whole cards, or half of one ("five hearts")."""
     for phrase in re.split(_SEPARATORS, text):
         words = _words(phrase)
         for word in words:
-            if len(halves := _halves(word)) == 1 and (following := next(words, None)):
+            halves = _ranks_and_suits(word)
+            if len(halves) == 1 and (following := next(words, None)):
                 word = f"{word} {following}"
-                halves += other if len(other := _halves(following)) == 1 else []
+                if len(_ranks_and_suits(following)) == 1:
+                    halves += _ranks_and_suits(following)
             names = [one + two for one, two in zip(halves[::2], halves[1::2], strict=False)]
             cards = [_BY_NAME.get(name) or _BY_NAME.get(name[::-1]) for name in names]
             if not cards or len(halves) % 2 or None in cards:
@@ -152,8 +156,8 @@ def _cards_in(text: str) -> Iterator[Card]:
             yield from filter(None, cards)
 
 
-def _halves(word: str) -> list[str]:
-    """The letter of each rank and suit in it, or none if it has anything else."""
+def _ranks_and_suits(word: str) -> list[str]:
+    """Return the letter of each rank and suit in a word, or nothing if it holds anything else."""
     plain = unicodedata.normalize("NFKC", word).upper().translate(_SIGNS_AS_LETTERS)
     found = re.findall(_HALF, plain)
     return [_HALVES[half] for half in found] if "".join(found) == plain else []
@@ -183,7 +187,7 @@ def require_different(cards: Iterable[Card]) -> None:
 
 
 def shuffled(seed: int, occasion: str) -> tuple[Card, ...]:
-    """The deck in the order of its cards' hashes.
+    """Return the deck in the order of its cards' hashes.
 
     Saved games hold only a seed, so this order is part of the save format.
     """

@@ -10,13 +10,13 @@ from psioncrib.cribbage.scoring import total
 
 class DealPoints(NamedTuple):
     dealer: int
-    pegging: list[int]  # By seat, with his heels
+    pegging: list[int]  # By seat, as `hands` is. It includes his heels.
     hands: list[int]
     box: int
 
 
 def whole_deals(game: Game) -> Iterator[DealPoints]:
-    """Published averages leave out the deal that the end of the game cuts short, so we do too."""
+    """Yield each deal's points. Like the published averages, it omits a deal cut short."""
     for event in game.events:
         match event:
             case ev.Dealt():

@@ -19,7 +19,7 @@ class Play:
 
 @dataclass(frozen=True)
 class Count:
-    """Counts the next hand of the show. With no `claim`, the count is right."""
+    """The move that counts the next hand of the show. With no `claim`, the count is right."""
 
     claim: int | None = None
     muggins: bool = False
@@ -27,7 +27,7 @@ class Count:
 
 @dataclass(frozen=True)
 class CutAt:
-    """Cuts by hand, for the first box or the starter. The top card's place is 0."""
+    """The move that cuts by hand, for the first box or the starter. The top card is at 0."""
 
     place: int
 
@@ -46,7 +46,7 @@ class Source(StrEnum):
 @dataclass(frozen=True)
 class Cut:
     cards: tuple[Card, Card]
-    dealer: int | None  # None for a tie
+    dealer: int | None  # It is None after a tie.
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Played:
 
 @dataclass(frozen=True)
 class Go:
-    """`seat` holds cards, but cannot play one."""
+    """The player in `seat` holds cards, but cannot play one."""
 
     seat: int
 
@@ -97,7 +97,7 @@ class Shown:
 class Pegged:
     seat: int
     source: Source
-    points: int  # In full, even if they pass the game hole; 0 for a hand with nothing
+    points: int  # All of them, even past the game hole. A hand with nothing pegs 0.
     combinations: tuple[Combination, ...] = ()
 
 

@@ -1,14 +1,14 @@
 """The rules as a state machine: a move goes in, and events come out."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass
 from enum import Enum, auto
-from typing import NamedTuple
 
 from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.cards import DECK, JACK, Card, shuffled
 from psioncrib.cribbage.rules import COUNT_LIMIT, GAME_HOLE, Rules
 from psioncrib.cribbage.scoring import Combination, Kind, count, score_hand, score_play, total
-from psioncrib.cribbage.view import Laid, View
+from psioncrib.cribbage.view import PlayedCard, View
 from psioncrib.errors import PsioncribError
 
 BEST_HAND = 29
@@ -27,8 +27,9 @@ class Phase(Enum):
     OVER = auto()
 
 
-class Start(NamedTuple):
-    dealer: int | None = None  # None cuts for it
+@dataclass(frozen=True)
+class Start:
+    dealer: int | None = None  # With None, the players cut for the first box.
     scores: tuple[int, int] = (0, 0)
     cutter: int | None = None  # The seat that cuts by hand: for the first box, and as pone
 
@@ -70,12 +71,12 @@ class Game:
             self.apply(move)
 
     def replayed(self, moves: Iterable[ev.Move] = ()) -> "Game":
-        """The same game from its start, with these moves."""
-        return Game(self.rules, self.seed, moves, shuffle=self._shuffle, **self.start._asdict())
+        """Return a new game with the same start and cards, in which `moves` have been made."""
+        return Game(self.rules, self.seed, moves, shuffle=self._shuffle, **asdict(self.start))
 
     @property
     def cut_size(self) -> int:
-        """The cards that there are to cut from."""
+        """The number of cards that there are to cut from."""
         return len(self._pack) if self.deals else len(DECK)
 
     def view(self, seat: int) -> View:
@@ -86,11 +87,11 @@ class Game:
             scores=(self.scores[seat], self.scores[1 - seat]),
             discarded=self._thrown[seat],
             starter=None if self.phase in (Phase.THROW, Phase.CUT) else self._starter,
-            plays=tuple(Laid(play.seat == seat, play.card) for play in self._plays),
+            plays=tuple(PlayedCard(play.seat == seat, play.card) for play in self._plays),
         )
 
     def to_show(self) -> tuple[tuple[Card, ...], bool]:
-        """During the show, the cards to count next, and whether they are the box."""
+        """Return the cards to count next in the show, and whether they are the box."""
         if self._shown == 2:
             return tuple(sorted(self._thrown[0] + self._thrown[1])), True
         return tuple(sorted(play.card for play in self._plays if play.seat == self.turn)), False

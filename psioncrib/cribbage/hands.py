@@ -24,7 +24,7 @@ VALUES = np.minimum(RANKS + 1, 10)
 
 
 def rank_sets(size: int) -> Ints:
-    """Every choice of `size` ranks that one deck allows, each sorted."""
+    """Return every choice of `size` ranks that one deck allows, each sorted."""
     flat = chain.from_iterable(combinations_with_replacement(range(13), size))
     sets = np.fromiter(flat, np.int8).reshape(-1, size)
     allowed: Ints = sets[(sets[:, 4:] != sets[:, : max(size - 4, 0)]).all(axis=1)]
@@ -32,13 +32,13 @@ def rank_sets(size: int) -> Ints:
 
 
 def tally(ranks: Ints) -> Ints:
-    """How many there are of each rank, along the last axis."""
+    """Return how many there are of each rank, along the last axis."""
     counts: Ints = (ranks[..., None] == RANKS).sum(axis=-2, dtype=np.int8)
     return counts
 
 
 def rank_points(ranks: Ints) -> Ints:
-    """The fifteens, pairs and runs in each row of five ranks."""
+    """Return the points for fifteens, pairs and runs in each row of five ranks."""
     sums = [np.zeros(len(ranks), np.int8)]
     for values in VALUES.astype(np.int8)[ranks.T]:
         sums += [subtotal + values for subtotal in sums]
@@ -58,14 +58,14 @@ HOLDINGS = rank_sets(4)
 _PLACES = np.zeros((13,) * 4, np.int16)
 _PLACES[tuple(HOLDINGS.T)] = np.arange(len(HOLDINGS))
 
-# [holding, starter's rank]
+# The points for fifteens, pairs and runs, as [holding, starter's rank]
 RANK_POINTS = rank_points(
     np.column_stack([HOLDINGS.repeat(13, axis=0), np.tile(RANKS, len(HOLDINGS))])
 ).reshape(-1, 13)
 
 
 def holding(ranks: Ints) -> Ints:
-    """The place in `HOLDINGS` of four ranks, in any order along the last axis."""
+    """Return the index in `HOLDINGS` of four ranks, given in any order along the last axis."""
     places: Ints = _PLACES[tuple(np.moveaxis(np.sort(ranks), -1, 0))]
     return places
 
@@ -75,7 +75,7 @@ def numbers(cards: Iterable[Card]) -> Ints:
 
 
 def points_by_starter(hands: Ints, *, box: bool = False, rules: Rules = Rules.PSION) -> Ints:
-    """[hand, starter]: what each row of four cards scores with each of the 52.
+    """Return [hand, starter]: what each row of four cards scores with each of the 52.
 
     Where the starter is in the hand, the figure means nothing.
     """
@@ -84,13 +84,13 @@ def points_by_starter(hands: Ints, *, box: bool = False, rules: Rules = Rules.PS
     nob = (same_suit & (ranks == JACK - 1)[:, :, None]).any(axis=1)
     five_flush = same_suit.all(axis=1)
     four_flush = five_flush.any(axis=1, keepdims=True) & (rules.four_flush_in_box or not box)
-    by_suit = (np.where(five_flush, 5, 4 * four_flush) + nob).astype(np.int8)
+    by_suit = (np.select([five_flush, four_flush], [5, 4]) + nob).astype(np.int8)
     points: Ints = RANK_POINTS[holding(ranks)][:, :, None] + by_suit[:, None, :]
     return points.reshape(-1, len(DECK))
 
 
 def distribution(*, box: bool = False, rules: Rules = Rules.PSION) -> list[int]:
-    """How many of the 12,994,800 hands with a starter make each score from 0 to 29."""
+    """Return how many of the 12,994,800 hands with a starter make each score from 0 to 29."""
     flat = chain.from_iterable(combinations(range(len(DECK)), 4))
     hands = np.fromiter(flat, np.int8).reshape(-1, 4)
     points = points_by_starter(hands, box=box, rules=rules)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from psioncrib.cribbage.deals import whole_deals
 from psioncrib.cribbage.events import Count
 from psioncrib.cribbage.game import Game, Phase
-from psioncrib.cribbage.players import Player, choose_move
+from psioncrib.cribbage.players import Player, next_move
 from psioncrib.cribbage.rules import Rules, skunks
 from psioncrib.cribbage.seeds import derived_number
 
@@ -16,7 +16,7 @@ _Z = statistics.NormalDist().inv_cdf(0.975)
 
 
 class Outcome(NamedTuple):
-    """One game. Pairs are by player, not by seat."""
+    """The result of one game. Players are numbered as in the match, whichever seat they had."""
 
     scores: tuple[int, int]
     first_dealer: int
@@ -37,8 +37,7 @@ class Estimate(NamedTuple):
 
 def play_game(game: Game, seated: Sequence[Player]) -> Game:
     while game.phase is not Phase.OVER:
-        showing = game.phase is Phase.SHOW
-        game.apply(Count() if showing else choose_move(seated[game.turn], game.view(game.turn)))
+        game.apply(next_move(seated[game.turn], game))
     return game
 
 
@@ -48,7 +47,10 @@ def play_pair(
     seed: int,
     starts: Sequence[range] = (range(1), range(1)),
 ) -> list[Outcome]:
-    """The seed picks each seat's first score from its range in `starts`."""
+    """Play the same cards twice, with the seats swapped.
+
+    The seed picks each seat's first score from its range in `starts`.
+    """
     first, second = starts
     lot = derived_number(seed, "scores", len(first) * len(second))
     scores = first[lot % len(first)], second[lot // len(first)]
@@ -65,8 +67,8 @@ def play_pair(
     return outcomes
 
 
-class Tally:
-    """Figures are for player 0 unless a player is named.
+class MatchStatistics:
+    """The statistics of a match. Figures are for player 0 unless a player is named.
 
     The two games of a pair share their cards, so intervals take the pair as the sample.
     """
@@ -91,7 +93,7 @@ class Tally:
 
     @property
     def margin(self) -> Estimate:
-        """Points a game."""
+        """The mean lead in points at the end of a game."""
         leads = [[game.scores[0] - game.scores[1] for game in pair] for pair in self._pairs]
         means = [statistics.fmean(pair) for pair in leads]
         # One pair has no spread of its own, so its games stand in.
@@ -104,13 +106,12 @@ class Tally:
         return statistics.fmean(game.winner == game.first_dealer for game in self.games)
 
     def per_deal(self, player: int) -> dict[str, float | None]:
-        """None where no deal was played to its end, as from a start near the game hole."""
+        """Return the player's mean for each of PARTS, or None if no deal was played out."""
         deals = [deal for game in self.games for deal in game.deals]
         means: dict[str, float | None] = {}
         for index, part in enumerate(PARTS):
-            made = [
-                points[index] for dealer, points in deals if (dealer != player) == ("pone" in part)
-            ]
+            dealer = 1 - player if part.startswith("pone") else player
+            made = [points[index] for dealt_by, points in deals if dealt_by == dealer]
             means[part] = statistics.fmean(made) if made else None
         return means
 

@@ -33,19 +33,19 @@ class OutsideEngine:
         self._command = command
         self._timeout = timeout
         self._failure: EngineError | None = None
-        self._complaints = tempfile.TemporaryFile()  # noqa: SIM115 - `close` closes it
+        self._stderr = tempfile.TemporaryFile()  # noqa: SIM115 - `close` closes it
         try:
             self._process = subprocess.Popen(
                 command if sys.platform == "win32" else shlex.split(command) or [""],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=self._complaints,
-                start_new_session=True,  # So that whatever it starts can be stopped with it
+                stderr=self._stderr,
+                start_new_session=True,  # `close` can then stop whatever the engine starts.
             )
         except (OSError, ValueError) as error:
             reason = os_reason(error) if isinstance(error, OSError) else str(error).lower()
             raise self._error(f"is not a level, and cannot be run: {reason}") from error
-        # Bounded, so that an engine that never stops talking cannot fill the memory.
+        # The queue is bounded, so that an engine that never stops talking cannot fill the memory.
         self._lines: queue.Queue[bytes] = queue.Queue(maxsize=4)
         threading.Thread(target=self._listen, daemon=True).start()
 
@@ -72,7 +72,7 @@ class OutsideEngine:
             else:
                 os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
-        self._complaints.close()
+        self._stderr.close()
 
     def _move(self, view: View) -> tuple[Card, ...]:
         line = self._ask(request_for(view))
@@ -101,7 +101,7 @@ class OutsideEngine:
         except queue.Empty:
             raise self._error(f"did not answer in {self._timeout:g} s (see --timeout)") from None
         if not line:
-            raise self._error(self._last_words())
+            raise self._error(self._exit_message())
         return line
 
     def _listen(self) -> None:
@@ -110,13 +110,13 @@ class OutsideEngine:
             self._lines.put(line)
         self._lines.put(b"")
 
-    def _last_words(self) -> str:
+    def _exit_message(self) -> str:
         try:
             ending = f"exited with status {self._process.wait(1)} before it answered"
         except subprocess.TimeoutExpired:
             ending = "closed its output before it answered"
-        self._complaints.seek(max(self._complaints.seek(0, os.SEEK_END) - MAX_MESSAGE, 0))
-        lines = self._complaints.read().strip().splitlines()
+        self._stderr.seek(max(self._stderr.seek(0, os.SEEK_END) - MAX_MESSAGE, 0))
+        lines = self._stderr.read().strip().splitlines()
         return f"{ending}: {_excerpt(lines[-1])}" if lines else ending
 
     def _error(self, what: str) -> EngineError:

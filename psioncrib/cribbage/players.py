@@ -3,7 +3,8 @@
 from typing import Protocol
 
 from psioncrib.cribbage.cards import Card
-from psioncrib.cribbage.events import Move, Play, Throw
+from psioncrib.cribbage.events import Count, Move, Play, Throw
+from psioncrib.cribbage.game import Game, Phase
 from psioncrib.cribbage.rules import Level
 from psioncrib.cribbage.strategy.beginner import Beginner
 from psioncrib.cribbage.strategy.club import Club
@@ -25,3 +26,8 @@ def make_player(level: Level, seed: int) -> Player:
 
 def choose_move(player: Player, view: View) -> Move:
     return Throw(player.throw(view)) if view.starter is None else Play(player.play(view))
+
+
+def next_move(player: Player, game: Game) -> Move:
+    """Return the move that `player` makes for the seat whose turn it is. It never miscounts."""
+    return Count() if game.phase is Phase.SHOW else choose_move(player, game.view(game.turn))

@@ -1,4 +1,4 @@
-"""A position in the play, from as little as a player remembers of it."""
+"""Rebuilds a position in the play from as little as a player remembers of it."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,11 +8,11 @@ from itertools import combinations
 from psioncrib.cribbage.cards import DECK, Card, CardError
 from psioncrib.cribbage.protocol import ProtocolError, check_turns
 from psioncrib.cribbage.strategy.search import PlayValue, rank_plays, wins_at_once
-from psioncrib.cribbage.view import Laid, View
+from psioncrib.cribbage.view import PlayedCard, View
 
 
-def readings(view: View, played: Sequence[Card]) -> list[View]:
-    """`view` with each way in which the cards can have been played, and so with its dealer."""
+def possible_views(view: View, played: Sequence[Card]) -> list[View]:
+    """Return a copy of `view` for each way in which the players can have played `played`."""
     mine = 4 - len(view.hand)
     if not (view.hand and 0 <= mine <= len(played) <= mine + 4):
         raise CardError(
@@ -21,7 +21,7 @@ def readings(view: View, played: Sequence[Card]) -> list[View]:
         )
     found = []
     for places in combinations(range(len(played)), mine):
-        plays = tuple(Laid(place in places, card) for place, card in enumerate(played))
+        plays = tuple(PlayedCard(place in places, card) for place, card in enumerate(played))
         i_led = not plays or plays[0].mine
         reading = replace(view, plays=plays, dealer=i_led == view.rules.dealer_leads)
         with suppress(ProtocolError):
@@ -31,11 +31,10 @@ def readings(view: View, played: Sequence[Card]) -> list[View]:
 
 
 def rank_any_starter(view: View) -> list[PlayValue]:
-    """As `rank_plays`, but averaged over the starters if there is none."""
+    """Return what `rank_plays` does, averaged over the starters if the view has none."""
     if view.starter:
         return rank_plays(view)
-    seen = {*view.hand, *view.discarded, *(card for _, card in view.plays)}
-    unseen = [card for card in DECK if card not in seen]
+    unseen = sorted(set(DECK) - view.seen)
     sums = {card: [0.0, 0.0, 0.0] for card in view.playable}
     for rank in {card.rank for card in unseen}:
         alike = [card for card in unseen if card.rank == rank]

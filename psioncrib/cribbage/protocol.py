@@ -6,12 +6,12 @@ from psioncrib.cribbage.cards import Card, CardError, names, parse_card, require
 from psioncrib.cribbage.players import Player
 from psioncrib.cribbage.rules import COUNT_LIMIT, GAME_HOLE, Rules
 from psioncrib.cribbage.scoring import count, score_hand, score_play, total
-from psioncrib.cribbage.view import Laid, View
+from psioncrib.cribbage.view import PlayedCard, View
 from psioncrib.errors import PsioncribError
 
 Message = dict[str, Any]
 
-MAX_MESSAGE = 10_000  # Bytes in a line
+MAX_MESSAGE = 10_000  # The most bytes in a line
 _MOST_PLAYS = 8
 
 
@@ -94,7 +94,7 @@ def _play_view(request: Message, rules: Rules) -> View:
     return view
 
 
-def _plays(request: Message) -> tuple[Laid, ...]:
+def _plays(request: Message) -> tuple[PlayedCard, ...]:
     plays = request.get("plays")
     if not (
         isinstance(plays, list)
@@ -102,18 +102,23 @@ def _plays(request: Message) -> tuple[Laid, ...]:
         and all(isinstance(play, dict) and play.get("by") in ("me", "them") for play in plays)
     ):
         raise ProtocolError('"plays" must list up to 7 of {"by": "me" or "them", "card": ...}')
-    return tuple(Laid(play["by"] == "me", read_card(play, "card")) for play in plays)
+    return tuple(PlayedCard(play["by"] == "me", read_card(play, "card")) for play in plays)
 
 
 def check_turns(view: View) -> None:
-    """Either player may have led, and the other may have said go whenever a ten would not fit."""
-    held = [*view.hand, *(card for mine, card in view.plays if mine)]
+    """Raise `ProtocolError` unless the cards were played in turn and it is now our turn.
+
+    Either player may have led, and the other may have said go whenever a ten would not fit.
+    """
+    held = list(view.kept)
     others, room, last = 4, COUNT_LIMIT, None
-    for number, (mine, card) in enumerate([*view.plays, Laid(True, view.playable[0])], 1):
+    for number, (mine, card) in enumerate([*view.plays, PlayedCard(True, view.playable[0])], 1):
         i_can_go = any(one.value <= room for one in held)
         they_must_go = others > 0 and room >= 10
         if card.value > room:
-            right = not (i_can_go or they_must_go or (mine == last and (others if mine else held)))
+            # The count starts again. Whoever played last leads only if the other has no cards.
+            waiter_has_cards = others > 0 if mine else bool(held)
+            right = not (i_can_go or they_must_go or (mine == last and waiter_has_cards))
             room = COUNT_LIMIT
         else:
             right = mine != last or not (they_must_go if mine else i_can_go)
@@ -121,7 +126,9 @@ def check_turns(view: View) -> None:
             late = number > len(view.plays)
             raise ProtocolError("it is their turn" if late else f"{card} was played out of turn")
         held = [one for one in held if one != card]
-        others, room, last = others - (not mine), room - card.value, mine
+        if not mine:
+            others -= 1
+        room, last = room - card.value, mine
 
 
 def _flag(request: Message, name: str) -> bool:

@@ -1,7 +1,7 @@
-"""Goes through a game, prices each decision against the best, and separates luck from skill.
+"""Analyses each decision of a game against the best, and separates luck from skill.
 
-All prices are in the reviewed player's chance of winning. From level scores it starts at a half,
-and decisions can only lower it for whoever makes them. Whatever else moved it was luck.
+All costs are in the reviewed player's chance of winning. From level scores it starts at a half, and
+decisions can only lower it for whoever makes them. Whatever else moved it was luck.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,14 +21,16 @@ from psioncrib.cribbage.view import View
 
 Choice = tuple[Card, ...] | int  # Cards, or the count of a hand
 
-# Losses of chance, of points and of skunks. To reach any one of the three is enough.
+# Thresholds for a loss of chance, of points and of skunks. Reaching any one of them is enough.
 _AN_ERROR = 0.0005, 0.25, 0.02
 _COSTLY = 0.01, 1.0, 0.1
 
 
 @dataclass(frozen=True)
 class Decision:
-    number: int  # Of the move, from 0
+    """A move that was chosen, compared with the best one."""
+
+    number: int  # The move's index in the game
     deal: int
     seat: int
     kind: str  # "throw", "play" or "count"
@@ -37,9 +39,9 @@ class Decision:
     starter: Card | None
     chosen: Choice
     best: Choice
-    cost: float  # In the chooser's chance of winning
-    points: float  # Lost on average; negative if the board called for giving some up
-    skunks: float = 0.0  # The chance of one, saved or given, that was thrown away
+    cost: float  # The chance of winning that the chooser gave up
+    points: float  # The mean points lost. It is negative if the best move gives up points.
+    skunks: float = 0.0  # The chance of saving or giving a skunk that the chooser gave up
 
     @property
     def error(self) -> bool:
@@ -55,9 +57,11 @@ class Decision:
 
 @dataclass(frozen=True)
 class Deal:
+    """How one deal changed the reviewed player's chance of winning, from `before` to `after`."""
+
     number: int
     dealer: bool
-    scores: tuple[int, int]  # At its end, the reviewed player's first
+    scores: tuple[int, int]  # The scores at its end, with the reviewed player's first
     before: float
     after: float
     errors: float
@@ -71,7 +75,7 @@ class Deal:
 @dataclass(frozen=True)
 class Review:
     deals: tuple[Deal, ...]
-    decisions: tuple[Decision, ...]  # The reviewed player's, where there was a choice
+    decisions: tuple[Decision, ...]  # Only those of the reviewed player
     start: float  # The chance before any cut for first box
 
     @property
@@ -84,11 +88,12 @@ class Review:
 
     @property
     def luck(self) -> float:
-        """The cut for first box included."""
+        """The change in the chance that no decision caused, including the cut for first box."""
         return self.deals[-1].after - self.start + self.errors - self.gifts if self.deals else 0.0
 
     @property
     def sound(self) -> int:
+        """The number of decisions that were not errors."""
         return sum(not decision.error for decision in self.decisions)
 
     @property
@@ -97,13 +102,13 @@ class Review:
         return max(errors, key=lambda decision: decision.cost, default=None)
 
 
-def spell(choice: Choice) -> str:
+def choice_text(choice: Choice) -> str:
     return str(choice) if isinstance(choice, int) else labels(choice)
 
 
 @lru_cache(maxsize=256)  # A hint, feedback and a review may each ask about the same position.
 def ranked(view: View) -> Sequence[Value]:
-    """Every throw, or every card that can be played, the best first."""
+    """Return every throw, or every card that can be played, with the best first."""
     return tuple(rank_throws(view) if view.starter is None else rank_plays(view))
 
 
@@ -112,26 +117,26 @@ def value_of(view: View, cards: Sequence[Card]) -> Value:
 
 
 def decisions_of(game: Game, seat: int) -> Iterator[Decision]:
-    """All of one player's, each priced only when it is asked for."""
+    """Yield one player's decisions, analysing each only when it is asked for."""
     replay = game.replayed()
     for move in game.moves:
-        if replay.turn == seat and (decision := price(replay, move)):
+        if replay.turn == seat and (decision := analyse_move(replay, move)):
             yield decision
         replay.apply(move)
 
 
 def review(game: Game, seat: int = 0) -> Review:
-    """A deal that is still being played is left out, since its prices could give cards away."""
+    """Review the finished deals. The analysis of an unfinished one could give cards away."""
     replay = game.replayed()
+    # The chance, the dealer and the scores before each deal, and at the end of the game
     marks: list[tuple[float, int, tuple[int, int]]] = []
     decisions: list[Decision] = []
     for move in [*game.moves, None]:
         if replay.deals > len(marks) or replay.phase is Phase.OVER:
-            marks.append(
-                (chance_between_deals(replay, seat), replay.dealer, replay.view(seat).scores)
-            )
+            chance = chance_between_deals(replay, seat)
+            marks.append((chance, replay.dealer, replay.view(seat).scores))
         if move:
-            decisions.extend(filter(None, [price(replay, move)]))
+            decisions.extend(filter(None, [analyse_move(replay, move)]))
             replay.apply(move)
     deals = []
     for number, ((before, dealer, _), (after, _, scores)) in enumerate(pairwise(marks), 1):
@@ -145,33 +150,33 @@ def review(game: Game, seat: int = 0) -> Review:
 
 
 def chance_between_deals(game: Game, seat: int) -> float:
-    """At the start of a deal, or the end of the game."""
+    """Return the chance that `seat` wins, at the start of a deal or the end of the game."""
     if game.winner is not None:
         return float(game.winner == seat)
     return load(game.rules).board.chance(game.view(seat).scores, dealer=game.dealer == seat)
 
 
 def _chance_at_start(game: Game, seat: int) -> float:
-    dealer, scores, _ = game.start
+    dealer, scores = game.start.dealer, game.start.scores
     board, own = load(game.rules).board, (scores[seat], scores[1 - seat])
     dealers = (0, 1) if dealer is None else (dealer,)
     return sum(board.chance(own, dealer=each == seat) for each in dealers) / len(dealers)
 
 
-def price(game: Game, move: Move) -> Decision | None:
-    """Of a move that is about to be made, unless there is no choice in it."""
+def analyse_move(game: Game, move: Move) -> Decision | None:
+    """Analyse a move that is about to be made. Return None if the player has no choice."""
     view = game.view(game.turn)
     match move:
         case Throw(cards):
-            return _price_cards(game, view, "throw", cards)
+            return _analyse_cards(game, view, "throw", cards)
         case Play(card) if not view.forced:
-            return _price_cards(game, view, "play", (card,))
+            return _analyse_cards(game, view, "play", (card,))
         case Count(claim) if claim is not None:
-            return _price_count(game, move)
+            return _analyse_count(game, move)
     return None
 
 
-def _price_cards(game: Game, view: View, kind: str, cards: Sequence[Card]) -> Decision:
+def _analyse_cards(game: Game, view: View, kind: str, cards: Sequence[Card]) -> Decision:
     chosen, first = value_of(view, cards), ranked(view)[0]
     best = chosen if chosen.worth >= first.worth else first
     return Decision(
@@ -190,8 +195,8 @@ def _price_cards(game: Game, view: View, kind: str, cards: Sequence[Card]) -> De
     )
 
 
-def _price_count(game: Game, move: Count) -> Decision:
-    """Compares the ends of two shows: with this count, and with the right one."""
+def _analyse_count(game: Game, move: Count) -> Decision:
+    """Compare the ends of two shows: one with this count, and one with the right count."""
     seat, (cards, _) = game.turn, game.to_show()
     made, right = (_after_show(game, count) for count in (move, Count()))
     leads = [ended.scores[seat] - ended.scores[1 - seat] for ended in (made, right)]

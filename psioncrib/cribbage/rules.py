@@ -18,7 +18,7 @@ class Rules(StrEnum):
 
     @property
     def dealer_leads(self) -> bool:
-        """The dealer is whoever has the box."""
+        """Whether the dealer, who is the owner of the box, plays the first card."""
         return self is Rules.PSION
 
     @property
@@ -33,5 +33,5 @@ class Level(StrEnum):
 
 
 def skunks(losing_score: int) -> int:
-    """0 for a plain loss, 1 for a skunk and 2 for a double skunk."""
+    """Return 0 for a plain loss, 1 for a skunk and 2 for a double skunk."""
     return (losing_score < SKUNK_HOLE) + (losing_score < DOUBLE_SKUNK_HOLE)

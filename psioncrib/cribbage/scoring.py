@@ -11,7 +11,7 @@ from psioncrib.cribbage.rules import COUNT_LIMIT, Rules
 
 class Kind(StrEnum):
     FIFTEEN = "fifteen"
-    PAIR = "pair"  # Also three and four of a kind
+    PAIR = "pair"  # This also covers three and four of a kind.
     RUN = "run"
     FLUSH = "flush"
     NOB = "nob"
@@ -32,7 +32,7 @@ class Combination(NamedTuple):
 
     @property
     def name(self) -> str:
-        """As a player calls it: `pair`, `run of four`."""
+        """The name that a player calls: `pair`, `run of four`."""
         size = len(self.cards)
         if self.kind is Kind.PAIR and size > 2:
             return f"{_NUMBERS[size]} of a kind"
@@ -46,14 +46,14 @@ def total(found: Iterable[Combination]) -> int:
 
 
 def count(pile: Iterable[Card]) -> int:
-    """The running total of cards played."""
+    """Return the running total of the cards played."""
     return sum(card.value for card in pile)
 
 
 def score_hand(
     hand: Sequence[Card], starter: Card, *, box: bool = False, rules: Rules | str = Rules.PSION
 ) -> tuple[Combination, ...]:
-    """The combinations of four cards and the starter, in the order that they are called."""
+    """Return the combinations of four cards and the starter, in the order of calling."""
     if len(hand) != 4:
         raise CardError(f"a hand has four cards, not {len(hand)}")
     cards = sorted((*hand, starter))
@@ -70,7 +70,7 @@ def score_hand(
 
 
 def score_play(pile: Sequence[Card]) -> tuple[Combination, ...]:
-    """What the last card of a pile scores, apart from any point for a go or last card."""
+    """Return what the last card of a pile scores, apart from any go or last card."""
     found = []
     if count(pile) == 15:
         found.append(Combination(Kind.FIFTEEN, tuple(pile), 2))

@@ -2,7 +2,10 @@
 
 import hashlib
 
+LARGEST_SEED = 2**64 - 1
+NEW_SEEDS = 10**8  # The seeds that we choose are below this, so they are short enough to note down.
+
 
 def derived_number(seed: int | str, occasion: str, limit: int) -> int:
-    """From 0 up to `limit`, which is left out."""
+    """Return a number from 0 to `limit` - 1 that depends only on the seed and the occasion."""
     return int.from_bytes(hashlib.sha256(f"{seed}/{occasion}".encode()).digest()) % limit

@@ -8,7 +8,7 @@ from psioncrib.cribbage.rules import COUNT_LIMIT, Rules
 from psioncrib.cribbage.scoring import count
 
 
-class Laid(NamedTuple):
+class PlayedCard(NamedTuple):
     mine: bool
     card: Card
 
@@ -21,7 +21,7 @@ class View:
     scores: tuple[int, int] = (0, 0)  # Mine first
     discarded: tuple[Card, ...] = ()
     starter: Card | None = None
-    plays: tuple[Laid, ...] = ()  # Every card of this deal so far
+    plays: tuple[PlayedCard, ...] = ()  # Every card of this deal so far
 
     @property
     def pile(self) -> tuple[Card, ...]:
@@ -42,5 +42,15 @@ class View:
 
     @property
     def forced(self) -> bool:
-        """There is a card to play, but no choice, since suits do not count in the play."""
+        """Whether there is a card to play but no choice. Suits do not count in the play."""
         return self.starter is not None and len({card.rank for card in self.playable}) == 1
+
+    @property
+    def kept(self) -> tuple[Card, ...]:
+        """The player's cards, held and played, apart from those thrown."""
+        return (*self.hand, *(card for mine, card in self.plays if mine))
+
+    @property
+    def seen(self) -> set[Card]:
+        cards = {*self.hand, *self.discarded, *(card for _, card in self.plays)}
+        return cards | {self.starter} if self.starter else cards

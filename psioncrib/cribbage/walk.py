@@ -7,11 +7,11 @@ from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.cards import Card
 from psioncrib.cribbage.coach import Value
 from psioncrib.cribbage.game import Game
-from psioncrib.cribbage.review import Decision, chance_between_deals, price, ranked, value_of
+from psioncrib.cribbage.review import Decision, chance_between_deals, analyse_move, ranked, value_of
 from psioncrib.cribbage.scoring import Combination
 
 
-class Moment(NamedTuple):
+class WalkStep(NamedTuple):
     """A move, and how things stood just before it. Pairs are by seat."""
 
     number: int
@@ -19,23 +19,23 @@ class Moment(NamedTuple):
     dealer: int
     scores: tuple[int, int]
     hands: tuple[tuple[Card, ...], ...]
-    box: tuple[Card, ...]  # The whole of it and the starter, even before they were known
+    box: tuple[Card, ...]  # It and the starter are given even before they were known.
     starter: Card
     pile: tuple[Card, ...]
     seat: int
     move: ev.Move
-    cards: tuple[Card, ...]  # Thrown, played or shown
+    cards: tuple[Card, ...]  # The cards that the move threw, played or showed
     decision: Decision | None
-    options: tuple[Value, ...]  # The best first
-    combinations: tuple[Combination, ...]  # Of a hand that is shown
-    chance: float  # Of seat 0, after the move and from what it then knew
+    options: tuple[Value, ...]  # Every choice, with the best first
+    combinations: tuple[Combination, ...]  # What a hand that is shown scores
+    chance: float  # Seat 0's chance of winning after the move, from what it then knew
 
 
 def finished_deals(game: Game) -> int:
     return max(game.deals - (game.winner is None), 0)
 
 
-def moments(game: Game) -> Iterator[Moment]:
+def walk_steps(game: Game) -> Iterator[WalkStep]:
     throws = [event.cards for event in game.events if isinstance(event, ev.Thrown)]
     starters = [event.starter for event in game.events if isinstance(event, ev.Turned)]
     replay, chance = game.replayed(), 0.0
@@ -44,7 +44,7 @@ def moments(game: Game) -> Iterator[Moment]:
         if deal > finished_deals(game):
             return
         views = replay.view(0), replay.view(1)
-        view, decision = views[seat], price(replay, move)
+        view, decision = views[seat], analyse_move(replay, move)
         hands = tuple(each.hand for each in views)
         options: tuple[Value, ...] = ()
         found: tuple[Combination, ...] = ()
@@ -54,9 +54,7 @@ def moments(game: Game) -> Iterator[Moment]:
                 continue
             case ev.Count():
                 cards, found = replay.to_show()[0], replay.next_count()
-                hands = tuple(
-                    tuple(sorted(card for mine, card in each.plays if mine)) for each in views
-                )
+                hands = tuple(tuple(sorted(each.kept)) for each in views)
             case _:
                 cards = move.cards if isinstance(move, ev.Throw) else (move.card,)
                 options = tuple(ranked(view)) if decision else ()
@@ -64,7 +62,7 @@ def moments(game: Game) -> Iterator[Moment]:
         replay.apply(move)
         if replay.deals > deal or replay.winner is not None:
             chance = chance_between_deals(replay, 0)
-        yield Moment(
+        yield WalkStep(
             number=number,
             deal=deal,
             dealer=dealer,

@@ -1,1 +1,1 @@
-"""The cribbage application: keys in, scenes out; painters, saves and the record."""
+"""The cribbage application. It turns keys into scenes, paints them, and stores games."""

@@ -23,15 +23,17 @@ _HELP_KEYS = (Code.HELP, ord("?"))
 
 
 class App:
+    """The game's top level: the stack of open forms, over the opening screen or the table."""
+
     def __init__(
         self, state: AppState, screen: ScreenState | None = None, *, prefer_new: bool = False
     ) -> None:
-        """`screen` puts back the windows of a loaded game."""
+        """`screen` restores the forms of a loaded game. `prefer_new` focuses on "New game"."""
         self.state = state
         self._prefer_new = prefer_new
         self._opening: OpeningScreen | None = None
         self._forms: list[tuple[str, Form]] = []  # Only the last is shown.
-        self._announced: GameInPlay | None = None  # Whose result has been shown
+        self._announced: GameInPlay | None = None  # The game whose result has been shown
         self._guard = EnterGuard(state.clock)
         if screen:
             self._restore(screen)
@@ -48,7 +50,7 @@ class App:
         return Scene(base, form and form.popup, state.notice, state.settings.deck, lowered)
 
     def hints(self) -> Hints:
-        """The keys that matter now, the most useful first."""
+        """Return the keys that matter now, the most useful first."""
         session = self.state.session
         in_play = session.in_play if session else self.state.in_play
         if self.form:
@@ -58,14 +60,17 @@ class App:
         elif in_play.choosing:
             verb = "play" if in_play.table().starter else "throw"
             first = [("←→", "choose"), ("Enter", verb)]
-            first += [] if session else [("H", "hint"), ("U", "undo")]
+            if not session:
+                first += [("H", "hint"), ("U", "undo")]
         elif in_play.table().spread:
             first = [("←→", "choose"), ("Enter", "cut")]
         elif in_play.deciding:
             first = [("0-9", "your count"), ("Enter", "claim it")]
         else:
             first = [("Enter", "go on")]
-        return [*first, *[("Esc", "stop")] * bool(session), ("Tab", "menu"), ("X", "exit")]
+        if session:
+            first.append(("Esc", "stop"))
+        return [*first, ("Tab", "menu"), ("X", "exit")]
 
     @property
     def pause(self) -> float | None:
@@ -81,7 +86,7 @@ class App:
 
     @property
     def holds_back_enter(self) -> bool:
-        """A script has no hand to slip, so this happens only to a live player."""
+        """Whether Enter is ignored as too hasty. A script's keys take no time, so never are."""
         return self.state.live and self._guard.up and self._enter_decides
 
     def tick(self) -> None:
@@ -90,7 +95,7 @@ class App:
         self._guard.moved_on()
 
     def skip(self) -> bool:
-        """Finish any animation, and say whether there was one."""
+        """Finish any animation, and return whether there was one."""
         if self.pause is None:
             return False
         self.state.at_table().skip()
@@ -98,27 +103,24 @@ class App:
         return True
 
     def press(self, key: Key, canvas: Canvas) -> None:
-        """`canvas` is the kind that the scene is drawn on, since that decides a page's length."""
+        """Handle a key. `canvas` is of the kind on show, since that decides a page's length."""
         if self.skip() and key.code in (*GO_ON, Code.ESC):
             hurried = True
         elif key.code == Code.ENTER and self.holds_back_enter:
             self.state.notice, hurried = "Too soon: pause, or choose first", True
         else:
             passing = self.form.passing if self.form else bool(self._playing)
-            hurried = (
-                key.code in GO_ON
-                and passing
-                and not (key.code == Code.ENTER and self._enter_decides)
-            )
+            decides = key.code == Code.ENTER and self._enter_decides
+            hurried = key.code in GO_ON and passing and not decides
             self._answer(key, canvas)
-        # Timed from now, lest slow work make keys that were waiting seem far apart.
+        # The guard is timed from now, or slow work would make waiting keys seem far apart.
         if hurried:
             self._guard.hurried()
         else:
             self._guard.lower()
 
     def open(self, name: str) -> None:
-        """A form, or else an action. Either may raise `RefusalError`."""
+        """Open the form, or do the action, that has this name. Either may raise `RefusalError`."""
         if name in ACTIONS:
             ACTIONS[name](self.state)
         else:
@@ -148,7 +150,7 @@ class App:
         except RefusalError as refusal:
             self.state.notice = str(refusal)
         if not self.state.running:
-            self.state.notice = notice  # So that a loaded game shows the frame that was left
+            self.state.notice = notice  # A loaded game must show the frame that was left.
         self._settle()
 
     def _press(self, key: Key, canvas: Canvas) -> None:
@@ -174,7 +176,7 @@ class App:
         elif in_play.over and key.code in GO_ON:
             self.open("result")
         else:
-            move = in_play.press(key, live=state.live)
+            move = in_play.press(key)
             if isinstance(move, Throw | Play) and state.settings.feedback != "off":
                 self._offer("feedback")
 
@@ -196,7 +198,7 @@ class App:
         elif closer:
             if not form.stays:
                 self._forms.pop()
-            self._opening = None  # What it offers may change.
+            self._opening = None  # What the opening screen offers may have changed.
             if following := form.accept(closer):
                 self.open(following)
 
@@ -227,7 +229,7 @@ class App:
                     go_to_bookmark(self._forms[-1][1].popup, renumbered(name, place))
 
     def _settle(self) -> None:
-        """What follows every change: the result, the save, and any trouble with the save."""
+        """After any change: show a result, save the game, and report trouble with the save."""
         state, in_play = self.state, self.state.in_play
         if state.session and state.session.ended and not self._forms:
             self.open("trained")

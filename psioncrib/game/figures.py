@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from psioncrib.cribbage.coach import Value
 
-# Choices that lie closer together than this cannot be told apart in a list.
+# Chances of winning, and of a skunk, that are closer than these look alike in a list.
 _CHANCES, _SKUNKS = 0.002, 0.01
 
 
 def signed(figure: float, form: str = ".1%") -> str:
-    """With no sign if it rounds to nothing."""
+    """Format a figure with its sign, unless it rounds to zero."""
     text = f"{figure:+{form}}"
     return text if text.strip("+-0.%") else text[1:]
 

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from math import inf
 
-# Seconds
-_QUIET = 0.8  # After a key that hurried things on
-_SLOWEST_BEAT = 1.2  # Keys further apart are not one run of them.
-_REACTION = 0.3  # Nobody has seen a choice, and made it, in less.
-_MISSED_BEAT = 1.5  # Times the gap between the last two keys
+_QUIET = 0.8  # Enter is held back for this many seconds after a key that hurried things on.
+_SLOWEST_BEAT = 1.2  # Keys more seconds apart than this are not one run of keys.
+_REACTION = 0.3  # Nobody sees a choice and makes it in fewer seconds than this.
+_MISSED_BEAT = 1.5  # A run of keys has ended after this many times its last gap.
 
 
 class EnterGuard:
-    """It is up until a run of such keys has missed a beat, or some other key is pressed."""
+    """Active from a hurrying key until the player pauses or presses some other key."""
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
@@ -22,13 +21,13 @@ class EnterGuard:
         return self._clock() < self._until
 
     def hurried(self) -> None:
-        """A key has skipped, or gone on, or been held back."""
+        """Note a key that skipped an animation, went on, or was held back."""
         now = self._clock()
         gap, self._last = now - self._last, now
         self._until = now + max(_QUIET, _MISSED_BEAT * gap if gap < _SLOWEST_BEAT else 0)
 
     def moved_on(self) -> None:
-        """The screen has changed by itself, so a key for the last one may be on its way."""
+        """Note that the screen changed by itself, so a key for the last one may be coming."""
         self._until = max(self._until, self._clock() + _REACTION)
 
     def lower(self) -> None:

@@ -1,4 +1,4 @@
-"""What the 1994 game left us: its help and its icon, read from its help module."""
+"""The help and the icon of the 1994 game, read from its help module."""
 
 from functools import cache
 from itertools import groupby
@@ -24,12 +24,12 @@ def help_index() -> Page:
 
 
 def help_topics() -> list[list[Page]]:
-    """In the order of the index. A topic's pages share a title."""
+    """Return each topic's pages, in the order of the index."""
     return [list(pages) for _, pages in groupby(_pages()[1:], key=lambda page: page.title)]
 
 
 def paragraphs(pages: list[Page]) -> list[str]:
-    """The lines joined up again, for a screen that they do not fit."""
+    """Return the lines joined into paragraphs, for a screen that they do not fit."""
     found = [""]
     for line in (line.body for page in pages for line in page.lines):
         if line.startswith("NB ") or line.endswith(":") or found[-1].endswith(":"):

@@ -1,6 +1,6 @@
-"""One game at the table: the player's keys, Psion's moves, and the telling of both."""
+"""One game at the table: the player's keys, Psion's moves, and the animation of both."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from psioncrib.cribbage.events import Count, CutAt, Move, Play, Throw
 from psioncrib.cribbage.game import BEST_HAND, NINETEEN, IllegalMoveError, Phase
@@ -8,7 +8,7 @@ from psioncrib.game import prompts
 from psioncrib.game.narration import Narrator
 from psioncrib.game.picking import Picker, moved_cut
 from psioncrib.game.scene import YOU, Table
-from psioncrib.game.storage.saved_game import ALL_SEEN, SavedGame, ScreenState
+from psioncrib.game.storage.saved_game import ALL_SEEN, SavedGame, ScreenState, move_text, number_for_file, number_from_file, parse_move
 from psioncrib.game.storage.settings import Settings
 from psioncrib.game.typed_number import TypedNumber
 from psioncrib.keys import Code, Key
@@ -16,13 +16,16 @@ from psioncrib.ui.fields import RefusalError
 
 GO_ON = (Code.ENTER, Code.SPACE)
 _CLAIM_KEYS: dict[int, int] = {Code.UP: Code.RIGHT, Code.DOWN: Code.LEFT, Code.ESC: Code.DELETE}
-# Seconds at the fast speed, when the game goes on by itself
+# At the automatic pace, a count stays up, and a forced card waits, for these many seconds.
 _TO_READ = 1.4
 _FORCED = 0.6
 
 
 class GameInPlay:
-    """Psion moves only once the last move is told, so a save never runs ahead of the screen."""
+    """A game and its animation. Psion moves only once the last move has been shown.
+
+    So a save never runs ahead of the screen.
+    """
 
     def __init__(self, save: SavedGame, settings: Settings) -> None:
         self.settings = settings
@@ -34,14 +37,14 @@ class GameInPlay:
         self.picker = Picker(self.game.view(YOU).hand)
         self._cut = self._middle
         self._claim = TypedNumber(BEST_HAND, "?")
-        self._warned = False  # That Enter alone will have the hand counted
-        for move in save.moves:
-            self._apply(move)
+        self._warned = False  # True once Enter alone has drawn the muggins warning
+        for text in save.moves:
+            self._apply(parse_move(text))
         self._restore(save.screen)
 
     @classmethod
     def posed(cls, position: SavedGame) -> "GameInPlay":
-        """At the decision that a game stops just short of, whatever the player's settings."""
+        """Return a game that waits at its last position, whatever the player's settings."""
         seen = replace(position, screen=ScreenState(seen=ALL_SEEN))
         in_play = cls(seen, Settings(counting="manual"))
         in_play.skip()
@@ -52,25 +55,25 @@ class GameInPlay:
             seen=sum(beat.seconds is None for beat in self._beats[: self._at]),
             cursor=self._cut - self._middle if self.game.phase is Phase.CUT else self.picker.cursor,
             thrown=str(self.picker.thrown or ""),
-            claim=self._claim.value,
+            claim=number_for_file(self._claim.value),
         )
-        return replace(self._origin, moves=tuple(self.game.moves), screen=screen)
+        return replace(self._origin, moves=tuple(map(move_text, self.game.moves)), screen=screen)
 
     @property
     def over(self) -> bool:
-        """The game has ended, and the player has been told."""
+        """Whether the game has ended and the last move has been shown."""
         return self._told and self.game.phase is Phase.OVER
 
     @property
     def deciding(self) -> bool:
-        """The player must cut, pick a card or count."""
+        """Whether the player must now cut, pick a card or count."""
         if not self._told or self.game.turn != YOU or self.game.phase is Phase.OVER:
             return False
         return self.game.phase is not Phase.SHOW or self.settings.counting != "automatic"
 
     @property
     def choosing(self) -> bool:
-        """The player must pick a card."""
+        """Whether the player must now pick a card."""
         return self.deciding and self.game.phase in (Phase.THROW, Phase.PLAY)
 
     @property
@@ -79,17 +82,19 @@ class GameInPlay:
 
     @property
     def pause(self) -> float | None:
-        """Seconds, at the fast speed, until `tick` is due. None while the player is wanted."""
+        """Seconds, at the fast speed, until `tick` is due. None while waiting for a key."""
         if not self._told:
             return self._beats[self._at].seconds
         return None if self.deciding or self.over else 0
 
     @property
     def lull(self) -> float | None:
-        """Seconds until `tick` does for the player what leaves them no choice, if it is to."""
+        """Seconds until the automatic pace goes on for the player. None if it will not."""
         if self.settings.pace != "automatic" or self.pause is not None:
             return None
-        return _TO_READ if not self._told else _FORCED if self.forced else None
+        if not self._told:
+            return _TO_READ
+        return _FORCED if self.forced else None
 
     def table(self) -> Table:
         if not self._told:
@@ -114,14 +119,15 @@ class GameInPlay:
         while self.pause is not None:
             self.tick()
 
-    def press(self, key: Key, *, live: bool = False) -> Move | None:
-        """The move that the key makes, if it makes one. A script needs no second warning."""
+    def press(self, key: Key) -> Move | None:
+        """Handle a key, and return the move that it made, if any."""
         if not self._told:
-            self._at += key.code in GO_ON
+            if key.code in GO_ON:
+                self._at += 1
             return None
         move = self.decide(key) if self.deciding else None
         if move == Count() and self._muggins:
-            if live and not self._warned:
+            if not self._warned:
                 self._warned = True
                 raise RefusalError("Muggins! Enter again to have it counted")
             self.mark_hinted()
@@ -130,7 +136,7 @@ class GameInPlay:
         return move
 
     def decide(self, key: Key) -> Move | None:
-        """The legal move that the key calls for, if any. It is not made."""
+        """Return the legal move that the key calls for, if any, without making it."""
         if self.choosing:
             return self._pick(key)
         if self.game.phase is Phase.CUT:
@@ -147,7 +153,7 @@ class GameInPlay:
         self._origin = replace(self._origin, hinted=tuple(sorted(hinted)))
 
     def undone(self) -> SavedGame:
-        """The game as it was before the player's last decision."""
+        """Return the game as it was before the player's last decision."""
         replay, last = self.game.replayed(), None
         for number, move in enumerate(self.game.moves):
             # A card that plays itself would at once be played again.
@@ -157,7 +163,7 @@ class GameInPlay:
             replay.apply(move)
         if last is None:
             raise RefusalError("Nothing to undo")
-        moves = tuple(self.game.moves[:last])
+        moves = self.save().moves[:last]
         return replace(self._origin, moves=moves, practice=True, screen=ScreenState(seen=ALL_SEEN))
 
     @property
@@ -176,7 +182,7 @@ class GameInPlay:
         waits = [index for index, beat in enumerate(self._beats) if beat.seconds is None]
         if passed := waits[: max(screen.seen, 0)]:
             self._at = passed[-1] + 1
-        self._claim.value, picker = screen.claim, self.picker
+        self._claim.value, picker = number_from_file(screen.claim, BEST_HAND), self.picker
         if self.game.phase is Phase.CUT:
             self._cut = (self._middle + screen.cursor) % self.game.cut_size
         elif picker.hand:
@@ -202,7 +208,7 @@ class GameInPlay:
             return Count()
         if self.game.turn == YOU:
             return Play(self.game.view(YOU).playable[0])
-        # Imported late, as NumPy would hold up the first frame.
+        # This import is late because NumPy would delay the first frame.
         from psioncrib.cribbage.players import choose_move, make_player
 
         player = make_player(self._origin.level, self.game.seed)

@@ -1,4 +1,4 @@
-"""Tells a game's events as beats: each a table, and how long it stays up."""
+"""Turns a game's events into an animation: a list of tables, and how long each stays up."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from psioncrib.cribbage.rules import GAME_HOLE, Rules
 from psioncrib.cribbage.scoring import Combination, Kind, count, total
 from psioncrib.game.scene import NAMES, OWNERS, YOU, Announcement, Pegs, Table, TableChanges
 
-# Seconds, at the fast speed
+# The lengths of the pauses, in seconds at the fast speed
 DEAL = 0.06
 THINK = 0.55
 READ = 0.6
@@ -29,11 +29,11 @@ _HEADINGS = {
 
 class Beat(NamedTuple):
     table: Table
-    seconds: float | None  # None waits for Enter
+    seconds: float | None  # With None, the table stays up until Enter is pressed.
 
 
 class Narrator:
-    """`table` is how things stand once every beat told so far has passed."""
+    """Animates events in order. `table` is how things stand after all of those so far."""
 
     def __init__(self, rules: Rules, start: Start) -> None:
         self.table = Table(rules.box_name, tuple(Pegs(0, score) for score in start.scores))
@@ -81,7 +81,8 @@ class Narrator:
     def _cut(self, event: ev.Cut) -> Iterator[Beat]:
         yours, psions = event.cards
         box = self.table.box_name
-        for cut in ((None, None), (yours, None))[self._by_hand :]:
+        stages = [(yours, None)] if self._by_hand else [(None, None), (yours, None)]
+        for cut in stages:
             self._set(cut=cut, calls=(), prompt=f"Low card has the first {box}")
             yield self._beat(READ)
         result = "a tie" if event.dealer is None else f"{OWNERS[event.dealer]} {box}"
@@ -161,7 +162,7 @@ class Narrator:
 
 
 def tally(found: Sequence[Combination]) -> tuple[tuple[str, int], ...]:
-    """The points of a hand, under their headings."""
+    """Return the points of a hand, under their headings."""
     kinds = dict.fromkeys(one.kind for one in found)
     return tuple(
         (_HEADINGS[kind], total(one for one in found if one.kind is kind)) for kind in kinds
@@ -173,7 +174,7 @@ def _ends_count(event: ev.Event) -> bool:
 
 
 def _counted(found: Combination, so_far: int) -> str:
-    """As a hand is called: "Fifteen 2", "Fifteen 4", "And a pair is 6"."""
+    """Return the call for a combination: "Fifteen 2", "Fifteen 4", "And a pair is 6"."""
     if found.kind is Kind.FIFTEEN:
         return f"Fifteen {so_far}"
     name = found.name if found.kind is Kind.NOB or "kind" in found.name else f"a {found.name}"

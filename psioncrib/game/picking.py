@@ -8,20 +8,20 @@ from psioncrib.keys import Code, Key
 from psioncrib.ui.fields import RefusalError
 
 RANK_KEYS = {key: rank for rank, key in enumerate("a23456789tjqk", 1)} | {"1": 10, "0": 10}
-_PACKET = 5  # Cards that Up and Down move a cut by
+_PACKET = 5  # Up and Down move a cut by this many cards.
 
 
 @dataclass
 class Picker:
-    """The thick border, which passes over the first card of a throw."""
+    """The cursor over the hand, drawn as a thick border. It skips a card already thrown."""
 
     hand: Sequence[Card] = ()
     cursor: int = 0
     thrown: Card | None = None
-    _advised: Sequence[Card] = ()  # A throw that the border is to follow
+    _advised: Sequence[Card] = ()  # The cards of a hint, which the cursor goes to in turn
 
     def press(self, key: Key) -> Card | None:
-        """The card that the key picks, if it picks one."""
+        """Handle a key, and return the card that it picks, if any."""
         if key.code in (Code.LEFT, Code.RIGHT):
             self.step(-1 if key.code == Code.LEFT else 1)
         elif key.code in (Code.HOME, Code.END):
@@ -53,15 +53,15 @@ class Picker:
         else:
             self.step(-1 if card == self.hand[-1] else 1)
 
-    def advise(self, cards: Sequence[Card], *, both: bool) -> None:
-        """Go to the first of the cards and, if `both`, to the other once that is thrown."""
-        self._advised = cards if both else ()
+    def advise(self, cards: Sequence[Card]) -> None:
+        """Go to the first of a hint's cards, and to the other once that one is thrown."""
+        self._advised = cards
         if self.thrown not in cards:
             self.take_back()
         self._point_at(cards)
 
     def take_back(self) -> bool:
-        """Return the first card of a throw to the hand, if there is one."""
+        """Put the first card of a throw back in the hand, and return whether there was one."""
         card, self.thrown = self.thrown, None
         if card:
             self._point_at((card,))

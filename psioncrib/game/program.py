@@ -15,9 +15,8 @@ from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.program import Hints, Host
 
-# Seconds. Chores begin once the player has paused, and leave gaps for the keys.
-_BEFORE_CHORES = 0.25
-_CHORES, _BETWEEN_CHORES = 0.005, 0.005
+_IDLE = 0.25  # Background work begins once the player has paused for this many seconds.
+_SLICE = 0.005  # It then runs, and waits for a key, for this many seconds in turn.
 
 
 class GameScreen:
@@ -36,7 +35,7 @@ class GameScreen:
 
     @property
     def canvas(self) -> Canvas:
-        """To measure with."""
+        """A blank canvas of the kind on show, for measuring text."""
         return TextPainter().canvas if self._text else self._pixel_painter().canvas
 
     def hints(self) -> Hints:
@@ -54,7 +53,7 @@ class GameScreen:
 
     def keys_at(self, x: int, y: int) -> Sequence[Key]:
         if self.app.pause is not None:
-            return [Key(Code.SPACE)]  # It only skips the animation.
+            return [Key(Code.SPACE)]  # A click only skips the animation.
         if self.app.holds_back_enter and not self.app.form:
             return [Key(Code.ENTER)]  # A click to go on must not pick the card that is now there.
         return self._painted.keys_at(x, y) if self._painted else ()
@@ -72,7 +71,7 @@ def play(screen: GameScreen, host: Host) -> None:
     host.show(screen)
     if host.display:
         host.spend(0)
-        # Loaded while the player reads the first frame, and not at Psion's first move.
+        # NumPy is loaded while the player reads the first frame, and not at Psion's first move.
         importlib.import_module("psioncrib.cribbage.players")
     while app.state.running:
         due = app.lull if app.pause is None else app.pause
@@ -85,12 +84,12 @@ def play(screen: GameScreen, host: Host) -> None:
 
 
 def _chores_until_key(screen: GameScreen, host: Host) -> Key | None:
-    """None once there is nothing left to do."""
-    app, rest = screen.app, _BEFORE_CHORES
+    """Do background work until a key comes, and return it. Return None if the work ends."""
+    app, rest = screen.app, _IDLE
     while chores := app.state.chores:
         if key := _next_press(host, rest):
             return key
-        until, rest = host.now() + _CHORES, _BETWEEN_CHORES
+        until, rest = host.now() + _SLICE, _SLICE
         for progressed in chores:
             if progressed and isinstance(app.scene().base, Trends):
                 host.show(screen)

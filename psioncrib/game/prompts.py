@@ -49,6 +49,6 @@ def to_count(table: Table, game: Game, claim: TypedNumber, *, muggins: bool) -> 
 
 
 def _caption(save: SavedGame) -> str:
-    if save.standing and not save.practice:
-        return "Match {}-{}".format(*save.standing.won)
+    if save.match and not save.practice:
+        return "Match {}-{}".format(*save.match.won)
     return f"{'Practice, seed' if save.practice else 'Seed'} {save.seed}"

@@ -15,6 +15,8 @@ OWNERS = ("your", "Psion's")
 
 
 class Pegs(NamedTuple):
+    """The holes that one player's two pegs stand in."""
+
     back: int = 0
     front: int = 0
 
@@ -27,7 +29,7 @@ class Announcement(NamedTuple):
 
 
 class Spread(NamedTuple):
-    """The pack, face down, to be cut."""
+    """The pack, spread face down to be cut, and the place of the cursor in it."""
 
     size: int
     place: int
@@ -35,24 +37,26 @@ class Spread(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
+    """The cribbage table at one instant."""
+
     box_name: str
     pegs: tuple[Pegs, ...] = (Pegs(), Pegs())  # By seat
     dealer: int | None = None
-    cut: tuple[Card | None, ...] = ()  # By seat; None is face down
+    cut: tuple[Card | None, ...] = ()  # The cards cut, by seat. None is face down.
     hand: tuple[Card, ...] = ()  # The player's, or whichever hand is being shown
     psion_holds: int = 0
     starter: Card | None = None
     pile: tuple[Played, ...] = ()
-    total: int | None = None  # Of the pile, or of the hand being shown
-    tally: tuple[tuple[str, int], ...] = ()
+    total: int | None = None  # The count of the pile, or of the hand being shown
+    tally: tuple[tuple[str, int], ...] = ()  # The points of the hand being shown, by heading
     lit: frozenset[Card] = frozenset()
     calls: tuple[Announcement, ...] = ()
     prompt: str = ""
-    waiting: bool = False  # For Enter
+    waiting: bool = False  # True if Enter goes on
     cursor: int | None = None
-    thrown: Card | None = None  # The first of two, which can still be taken back
-    claim: str | None = None  # While the player counts a hand
-    caption: str = ""  # Shown if the calls leave room
+    thrown: Card | None = None  # The first card of a throw, which can still be taken back
+    claim: str | None = None  # The count that the player is typing
+    caption: str = ""  # A remark that is shown if the calls leave room
     spread: Spread | None = None
 
 
@@ -85,21 +89,23 @@ class OpenTable:
     """One move of a finished deal, with every card face up."""
 
     title: str
-    boards: Sequence[str]  # The deal and the scores, in full and then in brief
-    note: str  # After the pile, if there is room
+    boards: Sequence[str]  # Two texts of the deal and the scores: in full, and in brief
+    note: str  # A remark that follows the pile, if there is room
     rows: Sequence[tuple[str, Sequence[Card]]]  # Each hand, the box and the pile, by name
     starter: Card
     lit: frozenset[Card]
-    heading: Sequence[str]  # Of the list. The middle column is left out on a narrow screen.
+    heading: Sequence[str]  # The list's titles. A narrow screen leaves out the middle column.
     options: Sequence[Sequence[str]]
-    chosen: int | None
-    scrolled: int  # Rows
-    chances: Sequence[float]  # After each move
-    errors: frozenset[int]
-    at: int
+    chosen: int | None  # The row of the move that was made
+    scrolled: int  # The number of rows scrolled
+    chances: Sequence[float]  # The player's chance of winning after each move
+    errors: frozenset[int]  # The moves that were the player's errors
+    at: int  # The move on show
 
 
 class Trend(NamedTuple):
+    """The plot of one skill's cost per decision."""
+
     name: str
     mean: str
     bars: Sequence[float | None]  # The oldest first
@@ -107,8 +113,10 @@ class Trend(NamedTuple):
 
 @dataclass(frozen=True)
 class Trends:
+    """The plots of the player's progress over a `span` of games."""
+
     span: str
-    others: bool  # There are other spans to turn to.
+    others: bool  # True if there are other spans to turn to
     trends: Sequence[Trend]
     note: str
 
@@ -122,4 +130,4 @@ class Scene:
     popup: Popup | None
     notice: str
     deck: str
-    lowered: bool = False  # The cards are at the foot of the screen, clear of the popup.
+    lowered: bool = False  # True if the cards move to the foot of the screen, clear of the popup

@@ -1,22 +1,22 @@
-"""What the menus and dialogs act on: the game in hand, the settings and the data folder."""
+"""What the menus and dialogs act on: the current game, the settings and the data folder."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from psioncrib.cribbage.best_of import Standing
+from msgspec.structs import replace
+
+from psioncrib.cribbage.best_of import MatchScore
 from psioncrib.cribbage.game import Start
 from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.game.in_play import GameInPlay
 from psioncrib.game.scene import YOU
-from psioncrib.game.storage import pricing
-from psioncrib.game.storage.answers import Answers, Lessons
+from psioncrib.game.storage.finished_games import without_practice
+from psioncrib.game.storage.training_log import TrainingLog
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.record import Record, result_of
-from psioncrib.game.storage.saved_game import ALL_SEEN, ID_LENGTH, SavedGame, ScreenState
+from psioncrib.game.storage.saved_game import ALL_SEEN, SavedGame, ScreenState, new_id
 from psioncrib.game.storage.settings import LOOKS, Settings
 from psioncrib.game.training import FRESH, Course, Session, fresh_positions
 from psioncrib.graphics.assets import SystemAssets
@@ -26,11 +26,11 @@ from psioncrib.ui.fields import RefusalError
 from psioncrib.ui.program import Display
 
 
-def _new_id() -> str:
-    return os.urandom(ID_LENGTH // 2).hex()
 
 
 class NamedRom(NamedTuple):
+    """A ROM image that the player named, and the fonts and pictures read from it."""
+
     path: str
     look: SystemAssets
 
@@ -49,22 +49,22 @@ class AppState:
         self.folder = folder
         self.settings = settings
         self.in_play: GameInPlay | None = None
-        self.session: Session | None = None  # Of training, which stands in front of any game
-        self.course = Course()  # The last that was asked for
+        self.session: Session | None = None  # Training, which hides any game while it lasts
+        self.course = Course()  # The training options that were last chosen
         self.clock = clock
         self.display = display
         self.rom = rom
         self.running = True
         self.notice = ""  # The message in the corner, until the next key
-        self.to_review: SavedGame | None = None  # Until a game is started
-        self.to_forget: Path | None = None
-        self.display_on_trial: str | None = None
+        self.to_review: SavedGame | None = None  # The game given to `review --table`
+        self.to_forget: Path | None = None  # The save that the player is asked about deleting
+        self.display_on_trial: str | None = None  # The display that the player is asked to keep
         self._problems_told = 0
         self._new_seed = new_seed
         self._now = now
         self._recorded = False
-        self._lessons = Lessons(folder.files)
-        self.chores: Iterator[bool] | None = pricing.in_spare_time(folder.results)
+        self._training_log = TrainingLog(folder.files)
+        self.chores: Iterator[bool] | None = folder.games.analyse_in_background()
 
     @property
     def live(self) -> bool:
@@ -72,9 +72,9 @@ class AppState:
 
     def look(self) -> SystemAssets:
         machine = MACHINES[self.settings.machine]
-        return (
-            self.rom.look.on(machine) if self.rom and self.settings.rom else SystemAssets(machine)
-        )
+        if self.rom and self.settings.rom:
+            return self.rom.look.on(machine)
+        return SystemAssets(machine)
 
     def at_table(self) -> GameInPlay:
         if self.in_play is None:
@@ -82,7 +82,7 @@ class AppState:
         return self.in_play
 
     def playing(self) -> GameInPlay:
-        """The game, for a key that would help with it or change it."""
+        """Return the game, for a key that would help with it or change it."""
         if self.session:
             raise RefusalError("Not while training: Esc stops")
         return self.at_table()
@@ -102,12 +102,13 @@ class AppState:
         seed = self._new_seed() if seed is None else seed
         cutter = YOU if self.settings.cutting == "manual" else None
         save = SavedGame(
-            *(_new_id(), Rules(self.settings.rules), seed, Level(self.settings.level)),
+            *(new_id(), Rules(self.settings.rules), seed, Level(self.settings.level)),
+            moves=(),
             practice=position is not None,
             exercise=position is not None,
             screen=ScreenState(seen=0 if cut else ALL_SEEN),
-            start=(position or Start())._replace(cutter=cutter),
-            standing=Standing(best_of) if best_of else None,
+            start=Start(position.dealer, position.scores, cutter) if position else Start(cutter=cutter),
+            match=MatchScore(best_of) if best_of else None,
         )
         self._mention_game_left()
         self._sit(save)
@@ -119,9 +120,9 @@ class AppState:
         following, folder = self.at_table().save().next_in_match(), self.folder
         if following is None:
             self.start()
-        elif folder.results.has(following.id):
+        elif folder.games.has(following.id):
             raise RefusalError("The next game has been played")
-        elif folder.home and not folder.named and folder.peek(folder.save_path(following.id)):
+        elif folder.home and not folder.named and folder.read_unfinished(folder.save_path(following.id)):
             self.take_up([folder.save_path(following.id)])
         else:
             self._sit(following)
@@ -138,9 +139,9 @@ class AppState:
         return [path for path in self.folder.saves() if path.stem != current]
 
     def take_up(self, paths: Sequence[Path]) -> None:
-        """Continue the first of these that is not being played elsewhere."""
+        """Continue the first of these saves that is not being played elsewhere."""
         for path in paths:
-            if taken := self.folder.take(path):
+            if taken := self.folder.claim(path):
                 self.resume(taken)
                 return
         raise RefusalError("That game is open in another window")
@@ -156,7 +157,7 @@ class AppState:
             return
         save = in_play.undone()
         # A result in the record stands, so play after it is another game.
-        self.resume(save.as_exercise(_new_id(), len(save.moves)) if self._recorded else save)
+        self.resume(save.as_exercise(new_id(), len(save.moves)) if self._recorded else save)
         self.notice = "Undone: this game is now practice"
 
     def retry(self, save: SavedGame, moves: int) -> None:
@@ -166,19 +167,18 @@ class AppState:
             self.keep([], announced=False)
         self.notice = "A practice game from here"
         self._mention_game_left()
-        self.resume(save.as_exercise(_new_id(), moves))
+        self.resume(save.as_exercise(new_id(), moves))
 
     def train(self, course: Course) -> None:
-        self.course = course._replace(seed=None)  # So that the next session is another
+        self.course = course._replace(seed=None)  # The next session must ask other positions.
         if course.drill in FRESH:
             seed = self._new_seed() if course.seed is None else course.seed
             positions = fresh_positions(course.drill, Rules(self.settings.rules), seed)
         else:
-            games = pricing.without_practice(self.folder.finished())
-            pricing.price_latest(self.folder.results, games)
-            positions = self._lessons.due(self.folder.results, games)
-        answers = Answers(_new_id(), self._now().astimezone(UTC).isoformat(timespec="microseconds"))
-        self.session = Session(course, positions, self._lessons, answers, self.clock)
+            games = without_practice(self.folder.finished())
+            self.folder.games.analyse_latest(games)
+            positions = self._training_log.due(self.folder.games, games)
+        self.session = Session(course, positions, self._training_log, self._now(), self.clock)
 
     def exit(self) -> None:
         self.running = False
@@ -188,6 +188,7 @@ class AppState:
         return [printable(problem) for problem in self.folder.problems[told:]]
 
     def change(self, changes: Mapping[str, str | int]) -> None:
+        """Change settings, and store them."""
         self.override(changes)
         if changes:
             self.folder.change_settings(changes)
@@ -207,14 +208,14 @@ class AppState:
         self.notice = "A new series begins"
 
     def record(self) -> None:
-        """Record a game that has ended. Done before `keep`, so a kill cannot lose it."""
+        """Record a game that has ended. This comes before saving, so a kill cannot lose it."""
         in_play = self.at_table()
         if in_play.game.winner is None or self._recorded:
             return
         self._recorded = True
         save = in_play.save()
         self.folder.finish(save, result_of(save, self._now(), self.settings.series))
-        self.chores = pricing.in_spare_time(self.folder.results)
+        self.chores = self.folder.games.analyse_in_background()
 
     def keep(self, windows: list[tuple[str, list[int]]], *, announced: bool) -> None:
         save = self.at_table().save()
@@ -222,7 +223,7 @@ class AppState:
         screen = replace(
             save.screen, notice=self.notice, windows=windows, looks=looks, announced=announced
         )
-        self.folder.keep(replace(save, screen=screen))
+        self.folder.save(replace(save, screen=screen))
 
     def _mention_game_left(self) -> None:
         if self.in_play and self.in_play.game.winner is None and self.folder.keeps_every_game:

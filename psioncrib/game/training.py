@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from datetime import UTC, datetime
 from itertools import count
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,18 +14,19 @@ from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.cribbage.seeds import derived_number
 from psioncrib.game.in_play import GameInPlay
 from psioncrib.game.scene import YOU, Announcement, Table
-from psioncrib.game.storage.answers import Answers, Lessons, name_of
-from psioncrib.game.storage.saved_game import ID_LENGTH, SavedGame
+from psioncrib.game.storage.saved_game import SavedGame, derived_id, move_text, new_id
+from psioncrib.game.storage.training_log import SessionAnswers, TrainingLog, position_name
 from psioncrib.keys import Code, Key
 from psioncrib.ui.fields import RefusalError
 
 if TYPE_CHECKING:
     from psioncrib.cribbage.review import Decision
 
+# The drills that make up new positions, and the phase of the game that each asks about
 FRESH = {"throws": Phase.THROW, "counting": Phase.SHOW, "pegging": Phase.PLAY}
 DRILLS = (*FRESH, "errors")
 MINUTES = 5
-_BETWEEN = 3  # Positions that are asked before one that was missed comes back
+_BETWEEN = 3  # A missed position comes back after this many others.
 
 
 class Course(NamedTuple):
@@ -37,14 +39,14 @@ def fresh_positions(drill: str, rules: Rules, seed: int) -> Iterator[SavedGame]:
     from psioncrib.cribbage.drills import position  # NumPy would hold up the first frame.
 
     for number in count():
-        own = derived_number(seed, f"{drill} {rules} {number}", 16**ID_LENGTH)
-        game = position(FRESH[drill], rules, own)
-        save = SavedGame(f"{own:0{ID_LENGTH}x}", rules, game.seed, Level.CLUB, start=game.start)
-        yield replace(save, practice=True, moves=tuple(game.moves))
+        game_id = derived_id(seed, f"{drill} {rules} {number}")
+        game = position(FRESH[drill], rules, int(game_id, 16))
+        moves = tuple(map(move_text, game.moves))
+        yield SavedGame(game_id, rules, game.seed, Level.CLUB, True, moves, start=game.start)
 
 
 def is_right(decision: "Decision") -> bool:
-    """A count must be exact, but a card need only be nearly the best."""
+    """Return whether an answer passes. A count must be exact, but a card need only be close."""
     return decision.chosen == decision.best if decision.kind == "count" else not decision.costly
 
 
@@ -53,18 +55,18 @@ class Session:
         self,
         course: Course,
         positions: Iterator[SavedGame],
-        lessons: Lessons,
-        answers: Answers,
+        log: TrainingLog,
+        began: datetime,
         clock: Callable[[], float],
     ) -> None:
         self.course = course
         self.marked: list[Decision] = []
-        self.answered = False  # The position that is on the table
+        self.answered = False  # True once the position on the table has been answered
         self.ended = False
         self._positions = positions
-        self._lessons = lessons
-        self._answers = answers
-        self._again: list[tuple[int, SavedGame]] = []  # Each with when it is due
+        self._log, self._id = log, new_id()
+        self._answers = SessionAnswers(began.astimezone(UTC).isoformat("T", "microseconds"), [], {})
+        self._again: list[tuple[int, SavedGame]] = []  # Missed positions, after when each is due
         self._clock = clock
         first = next(positions, None)
         if first is None:
@@ -78,7 +80,7 @@ class Session:
 
     @property
     def outstanding(self) -> int:
-        """Positions that were missed here, and are still to be put right."""
+        """The number of positions missed in this session and not yet put right."""
         return len(self._answers.missed)
 
     def table(self) -> Table:
@@ -92,7 +94,7 @@ class Session:
         return replace(self.in_play.table(), calls=tuple(calls), caption=tally + left)
 
     def press(self, key: Key) -> None:
-        from psioncrib.cribbage.review import price
+        from psioncrib.cribbage.review import analyse_move
 
         if key.code == Code.ESC and not self.in_play.picker.thrown:
             self.stop()
@@ -103,7 +105,7 @@ class Session:
         move = self.in_play.decide(key)
         if move == Count():
             raise RefusalError("Type a count first")
-        if move and (decision := price(self.in_play.game, move)):
+        if move and (decision := analyse_move(self.in_play.game, move)):
             self._mark(decision)
 
     def stop(self) -> None:
@@ -130,8 +132,8 @@ class Session:
         if not is_right(decision):
             self._answers.miss(position)
             self._again.append((len(self.marked) + _BETWEEN, position))
-        elif self.course.drill not in FRESH or name_of(position) in self._answers.missed:
+        elif self.course.drill not in FRESH or position_name(position) in self._answers.missed:
             self._answers.learn(position)
         else:
             return
-        self._lessons.keep(self._answers)
+        self._log.save(self._id, self._answers)

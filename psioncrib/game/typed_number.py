@@ -7,10 +7,10 @@ from psioncrib.keys import Code, Key
 
 @dataclass
 class TypedNumber:
-    """Digits are typed or stepped. The first one typed replaces a number that was offered."""
+    """A number that is typed or stepped. The first digit replaces a number on offer."""
 
     most: int
-    blank: str  # Shown when there is no number
+    blank: str  # The text that is shown when there is no number
     value: int | None = None
     _typing: bool = False
 
@@ -18,7 +18,7 @@ class TypedNumber:
         return self.blank if self.value is None else str(self.value)
 
     def press(self, key: Key) -> bool:
-        """True if it has used the key."""
+        """Handle a key, and return whether it was used."""
         value = self.value
         if key.code == Code.LEFT:
             self.value, self._typing = value - 1 if value else None, False

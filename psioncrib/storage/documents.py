@@ -35,15 +35,17 @@ class _Header(msgspec.Struct):
     version: int
 
 
-def load(path: Path, kind: str, model: type[T]) -> T:
+def load(path: Path, kind: str, model: type[T], check: Callable[[T], T] | None = None) -> T:
     """Return the file's content as a `model`, or raise `StoredFileError`.
 
-    Unknown keys are ignored. A model's `__post_init__` may raise ValueError for further damage.
+    Unknown keys are ignored. `check` finds what types cannot: it returns the content, tidied if
+    need be, or raises ValueError. A model's `__post_init__` may also raise that.
     """
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST + 1)
-        return msgspec.convert(_parse(data, kind), model)
+        content = msgspec.convert(_parse(data, kind), model)
+        return check(content) if check else content
     except OSError as error:
         raise StoredFileError(f"{path}: {os_reason(error)}") from error
     except StoredFileError as error:

@@ -12,14 +12,17 @@ if TYPE_CHECKING:
 
 
 class Locks:
-    """With no `folder`, or one that cannot hold a lock, every name can be taken."""
+    """Named locks, each a file in `folder`.
+
+    With no `folder`, or one that cannot hold a lock, every name can be taken.
+    """
 
     def __init__(self, folder: Path | None) -> None:
         self._folder = folder
         self._held: dict[str, BaseFileLock | None] = {}
 
     def take(self, name: str) -> bool:
-        """False if another process has it."""
+        """Take the lock called `name`. Return False if another process has it."""
         if self._folder is None or name in self._held:
             return True
         from filelock import Timeout
@@ -32,7 +35,7 @@ class Locks:
         except Timeout:
             return False
         except (OSError, NotImplementedError):
-            pass  # That is no reason not to play.
+            pass  # A folder that cannot hold locks must not stop the game.
         self._held[name] = lock
         return True
 
@@ -46,7 +49,7 @@ class Locks:
             lock.release()
 
     def close(self) -> None:
-        """Drop ours, and clear away the files of any that were killed."""
+        """Drop our locks, and delete the lock files that killed processes left behind."""
         for name in list(self._held):
             self.drop(name)
         if self._folder is None:
@@ -73,7 +76,10 @@ def _remove(lock: "BaseFileLock") -> None:
 
 @contextmanager
 def _in_turn(folder: Path) -> Iterator[None]:
-    """Lest one process lock a file as another deletes it. Windows deletes no open file."""
+    """Lock the folder, so that no process takes a lock file while another deletes it.
+
+    Windows needs no such lock, because it never deletes an open file.
+    """
     if sys.platform == "win32":
         yield
         return

@@ -12,20 +12,20 @@ from psioncrib.cribbage.game import Game, Phase
 from psioncrib.cribbage.hands import holding, numbers
 from psioncrib.cribbage.match import play_game
 from psioncrib.cribbage.players import choose_move, make_player
-from psioncrib.cribbage.position import readings
+from psioncrib.cribbage.position import possible_views
 from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.cribbage.scoring import score_hand
 from psioncrib.cribbage.strategy.ranksets import COPIES
-from psioncrib.cribbage.strategy.reading import likely_hands
-from psioncrib.cribbage.strategy.rival import Rival, their_habits
+from psioncrib.cribbage.strategy.inference import likely_hands
+from psioncrib.cribbage.strategy.opponent import OpponentModel, their_habits
 from psioncrib.cribbage.strategy.search import rank_plays
 from psioncrib.cribbage.strategy.throwing import rank_throws
-from psioncrib.cribbage.view import Laid, View
+from psioncrib.cribbage.view import PlayedCard, View
 
 
 def position(hand, plays, scores, dealer=False):
     """Our own plays are in lower case."""
-    laid = tuple(Laid(word.islower(), parse_card(word)) for word in plays.split())
+    laid = tuple(PlayedCard(word.islower(), parse_card(word)) for word in plays.split())
     return View(
         Rules.STANDARD,
         parse_cards(hand),
@@ -82,13 +82,13 @@ def test_the_points_pegged_are_read_back_from_the_cards(rules):
         made = tuple(
             sum(e.points for e in pegs if e.seat == seat) for seat in (1 - game.turn, game.turn)
         )
-        assert Rival(view).gains[-1] == made
+        assert OpponentModel(view).gains[-1] == made
 
 
 @pytest.mark.parametrize("rules", Rules)
 def test_every_real_position_is_among_the_readings_of_its_cards(rules):
     for _, view in (each for seed in range(40) for each in turns(rules, seed)):
-        assert view in readings(view, [card for _, card in view.plays])
+        assert view in possible_views(view, [card for _, card in view.plays])
 
 
 def test_a_lost_game_is_played_to_save_the_skunk():

@@ -9,21 +9,21 @@ import pytest
 from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.cards import DECK, parse_card, parse_cards, shuffled
 from psioncrib.cribbage.game import Game
-from psioncrib.cribbage.match import Outcome, Tally, play_game, play_pair
+from psioncrib.cribbage.match import Outcome, MatchStatistics, play_game, play_pair
 from psioncrib.cribbage.players import choose_move, make_player
 from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.cribbage.scoring import score_hand, score_play, total
 from psioncrib.cribbage.strategy.ranksets import COPIES
-from psioncrib.cribbage.strategy.reading import likely_hands
+from psioncrib.cribbage.strategy.inference import likely_hands
 from psioncrib.cribbage.strategy.search import rank_plays
 from psioncrib.cribbage.strategy.throwing import rank_throws
-from psioncrib.cribbage.view import Laid, View
+from psioncrib.cribbage.view import PlayedCard, View
 from tests.cribbage.support import decisions
 
 
 def position(hand, plays, scores=(0, 0), dealer=True):
     """Our own plays are in lower case."""
-    laid = tuple(Laid(word.islower(), parse_card(word)) for word in plays.split())
+    laid = tuple(PlayedCard(word.islower(), parse_card(word)) for word in plays.split())
     others = parse_cards("AS AC 2S")
     return View(Rules.STANDARD, parse_cards(hand), dealer, scores, others[:2], others[2], laid)
 
@@ -133,7 +133,7 @@ def test_chances_are_sure_when_the_end_is():
 
 def test_club_beats_beginner():
     players = [make_player(level, 0) for level in (Level.CLUB, Level.BEGINNER)]
-    tally = Tally([play_pair(players, Rules.PSION, seed) for seed in range(40)])
+    tally = MatchStatistics([play_pair(players, Rules.PSION, seed) for seed in range(40)])
     assert tally.win_rate.low > 0.5 and tally.margin.low > 0
 
 
@@ -149,6 +149,6 @@ def test_the_interval_covers_the_truth_95_times_in_100():
     covered = 0
     for _ in range(300):
         pairs = [[win if luck.random() < 0.6 else loss for _ in "ab"] for _ in range(50)]
-        rate = Tally(pairs).win_rate
+        rate = MatchStatistics(pairs).win_rate
         covered += rate.low <= 0.6 <= rate.high
     assert 276 <= covered <= 296

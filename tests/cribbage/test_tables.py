@@ -10,7 +10,7 @@ from psioncrib.cribbage.scoring import count, score_play, total
 from psioncrib.cribbage.strategy.build.board import make_board
 from psioncrib.cribbage.strategy.build.habits import at_random, box_means, respond
 from psioncrib.cribbage.strategy.build.selfplay import net_points, peg_holding
-from psioncrib.cribbage.strategy.exact import CERTAIN, WHOLE
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE
 from psioncrib.cribbage.strategy.positions import ODDS
 from psioncrib.cribbage.strategy.ranksets import BY_SIZE
 from psioncrib.cribbage.strategy.tables import FOLDER, load

@@ -10,7 +10,7 @@ from psioncrib.cribbage.coach import on_or_off
 from psioncrib.cribbage.game import Start
 from psioncrib.cribbage.review import review
 from psioncrib.cribbage.strategy.throwing import rank_throws
-from psioncrib.cribbage.walk import moments
+from psioncrib.cribbage.walk import walk_steps
 from psioncrib.game.figures import signed
 from psioncrib.game.scene import PSION, YOU
 from tests.game.support import SCREENS, Player
@@ -94,7 +94,7 @@ def whole_game():
 
 def test_the_walk_has_every_move_and_ends_where_the_review_does():
     game = whole_game()
-    found, summary = list(moments(game)), review(game)
+    found, summary = list(walk_steps(game)), review(game)
     assert [moment.move for moment in found] == game.moves
     ends = {moment.deal: moment.chance for moment in found}
     assert list(ends.values()) == [deal.after for deal in summary.deals]

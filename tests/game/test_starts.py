@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from psioncrib.cribbage import events as ev
-from psioncrib.cribbage.best_of import Standing
+from psioncrib.cribbage.best_of import MatchScore
 from psioncrib.cribbage.cards import shuffled
 from psioncrib.game.scene import PSION, YOU
 from psioncrib.game.storage.folder import DataFolder
@@ -16,7 +16,7 @@ FORMAT_2 = FORMAT_1.with_name("format-2")
 
 
 def test_a_skunk_counts_double():
-    standing, seen = Standing(7), []
+    standing, seen = MatchScore(7), []
     for scores in ((121, 91), (90, 121), (121, 60), (121, 120)):
         standing = standing.after(scores)
         seen.append((standing.won, standing.winner))
@@ -127,7 +127,7 @@ def test_the_files_of_format_2_open_whole(home, run):
     before = files(home)
     saves = {save.seed: save for save in DataFolder(home).unfinished()}
     assert saves[1994].start == (YOU, (95, 102), YOU) and saves[1994].game().scores == [105, 115]
-    assert [save.standing for save in saves.values() if save.standing] == [Standing(5, (0, 2))]
+    assert [save.standing for save in saves.values() if save.standing] == [MatchScore(5, (0, 2))]
     found = stats(run)
     assert (found["games"], found["hinted"]["games"], found["progress"]["priced"]) == (1, 1, 1)
     assert "Type the count" in Player(home=home).press("d left enter").text()

@@ -12,7 +12,7 @@ from psioncrib.cli.options import whole_number
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.cli.progress import progress
 from psioncrib.cli.workers import MOST_WORKERS, cores, for_worker, in_workers
-from psioncrib.cribbage.match import PARTS, Outcome, Tally, play_pair
+from psioncrib.cribbage.match import PARTS, Outcome, MatchStatistics, play_pair
 from psioncrib.cribbage.outside_engine import EngineError, OutsideEngine
 from psioncrib.cribbage.players import Player, make_player
 from psioncrib.cribbage.rules import GAME_HOLE, Level, Rules
@@ -102,7 +102,7 @@ def match(
         for pair in played:
             pairs.append(pair)
             bar.advance()
-    tally = Tally(pairs)
+    tally = MatchStatistics(pairs)
     if as_json:
         print_json(
             {"players": players, "rules": rules, "seed": seed, "games": len(tally.games)}
@@ -134,7 +134,7 @@ def _engine(_place: int, command: str, timeout: float) -> OutsideEngine:
     return for_worker(lambda: OutsideEngine(command, timeout), OutsideEngine.close)
 
 
-def _report(names: list[str], rules: Rules, tally: Tally) -> None:
+def _report(names: list[str], rules: Rules, tally: MatchStatistics) -> None:
     out = console()
     out.print(f"{names[0]} against {names[1]}: {len(tally.games):,} games, {rules} rules")
     table = Table("", box=SIMPLE_HEAD, pad_edge=False)

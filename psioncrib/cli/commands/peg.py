@@ -10,7 +10,7 @@ from psioncrib.cli.card_text import advice, bar, in_suits, merged
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.cribbage.cards import Card, CardError, labels, names, parse_ranks
 from psioncrib.cribbage.coach import effect
-from psioncrib.cribbage.position import rank_any_starter, readings
+from psioncrib.cribbage.position import rank_any_starter, possible_views
 from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.scoring import count
 from psioncrib.cribbage.strategy.search import PlayValue
@@ -72,7 +72,7 @@ def _reading(view: View, played: tuple[Card, ...], mine: str) -> View:
         raise CardError(f"give the cards that you still hold, up to four, not {len(view.hand)}")
     if len(view.hand) < 4 and not played:
         raise CardError("give all four of your cards, or else --played with the cards so far")
-    found = readings(view, played)
+    found = possible_views(view, played)
     if not found:
         raise CardError("it cannot be your turn after those cards: --played lists both players'")
     found = [each for each in found if not mine or sorted(c.rank for c in own(each)) == wanted]

@@ -151,7 +151,7 @@ def _decisions(out: Console, decisions: list[Decision]) -> Table:
         position = f"{verb} {labels(one.held)}" + (f" on {labels(one.pile)}" if one.pile else "")
         if one.kind == "count" and one.starter:
             position += f" with {one.starter.label}"
-        cells = (position, reviewing.spell(one.chosen), reviewing.spell(one.best))
+        cells = (position, reviewing.choice_text(one.chosen), reviewing.choice_text(one.best))
         prices = (signed(-one.points, ".1f"), signed(-one.cost)) if one.chosen != one.best else ()
         table.add_row(str(one.deal), *(in_suits(cell, out.encoding) for cell in cells), *prices)
     return table

@@ -1,4 +1,4 @@
-"""The beginner: knows the rules, and makes the mistakes that new players make."""
+"""The beginner, who knows the rules and makes the mistakes that new players make."""
 
 import hashlib
 from dataclasses import dataclass
@@ -14,36 +14,36 @@ class Beginner:
     seed: int
 
     def throw(self, view: View) -> tuple[Card, Card]:
-        """Keeps the most points in sight, with no thought for the starter or the box."""
+        """Keep the most points in sight, with no thought for the starter or the box."""
         hand = sorted(view.hand)
 
         def appeal(throw: tuple[Card, Card]) -> tuple[int, int]:
             kept = [card for card in hand if card not in throw]
-            return _points_in_sight(kept), self._whim(view, throw)
+            return _points_in_sight(kept), self._pseudorandom(view, throw)
 
         return max(combinations(hand, 2), key=appeal)
 
     def play(self, view: View) -> Card:
-        """Takes any points that it spots, and never thinks about the reply."""
-        spots_runs = self._whim(view) % 3 > 0
+        """Take any points that are spotted, and never think about the reply."""
+        spots_runs = self._pseudorandom(view) % 3 > 0
 
         def appeal(card: Card) -> tuple[int, int]:
             found = score_play((*view.pile, card))
             seen = total(one for one in found if spots_runs or one.kind is not Kind.RUN)
-            return seen, self._whim(view, (card,))
+            return seen, self._pseudorandom(view, (card,))
 
         return max(view.playable, key=appeal)
 
-    def _whim(self, view: View, cards: tuple[Card, ...] = ()) -> int:
-        """A number that looks random, but depends only on the seed and the position."""
+    def _pseudorandom(self, view: View, cards: tuple[Card, ...] = ()) -> int:
+        """Return a number that looks random, but depends only on the seed and the position."""
         position = " ".join(map(str, (self.seed, view.scores, *sorted(view.hand), "/", *cards)))
         return int.from_bytes(hashlib.sha256(position.encode()).digest()[:4])
 
 
 def _points_in_sight(kept: list[Card]) -> int:
-    """Four cards with no starter. Fifteens of all four are overlooked."""
+    """Return what four cards score with no starter, overlooking a fifteen of all four."""
     subsets = [subset for size in (2, 3) for subset in combinations(kept, size)]
-    flush = 4 * (len({card.suit for card in kept}) == 1)
+    flush = 4 if len({card.suit for card in kept}) == 1 else 0
     return flush + sum(
         one.points
         for subset in subsets

@@ -1,4 +1,4 @@
-"""The club player: plays soundly for points, looks one reply ahead, and ignores the board."""
+"""The club player, who plays soundly for points, looks one reply ahead and ignores the board."""
 
 from collections import Counter
 from functools import cache
@@ -18,7 +18,7 @@ _BOXES = comb(50, 2) * 48  # The ways to add two cards and a starter to a throw
 
 class Club:
     def throw(self, view: View) -> tuple[Card, Card]:
-        """The best mean hand over all starters, with the mean box for or against."""
+        """Throw for the best mean hand over all starters, with the mean box for or against."""
         hand = sorted(view.hand)
         throws = list(combinations(hand, 2))
         kept = np.array([numbers(c for c in hand if c not in throw) for throw in throws])
@@ -31,13 +31,13 @@ class Club:
         return max(throws, key=worth.__getitem__)
 
     def play(self, view: View) -> Card:
-        """The most points now, less the likely reply. Low cards are saved for the go."""
+        """Play for the most points now, less the likely reply. Save low cards for the go."""
         return max(view.playable, key=lambda card: (*_worth(view, card), card))
 
 
 @cache
 def _box_total(first: int, second: int) -> int:
-    """The points in every box that holds these two ranks, flushes apart."""
+    """Return the sum of the points in every box that holds these two ranks, flushes apart."""
     rest = np.delete(np.arange(len(DECK)), numbers([Card(first, 0), Card(second, 1)]))
     pairs = rest[np.column_stack(np.triu_indices(len(rest), 1))] // 4
     boxes = np.column_stack([pairs, np.full_like(pairs, [first - 1, second - 1])])
@@ -47,11 +47,10 @@ def _box_total(first: int, second: int) -> int:
 
 
 def _worth(view: View, card: Card) -> tuple[bool, int]:
-    """Whether the card wins, and its points less the best reply's over every hand."""
+    """Return whether the card wins, and its points less the best reply's, summed over hands."""
     pile = (*view.pile, card)
     points = total(score_play(pile))
-    seen = {*view.hand, *view.discarded, view.starter, *(laid.card for laid in view.plays)}
-    unseen = Counter(other.rank for other in DECK if other not in seen)
+    unseen = Counter(other.rank for other in set(DECK) - view.seen)
     replies: Counter[int] = Counter()
     for rank, copies in unseen.items():
         if count(pile) + min(rank, 10) <= COUNT_LIMIT:

@@ -1,4 +1,4 @@
-"""The expert: makes the move with the best chance of winning the game."""
+"""The expert, who makes the move with the best chance of winning the game."""
 
 from psioncrib.cribbage.cards import Card
 from psioncrib.cribbage.strategy.search import rank_plays
@@ -11,6 +11,6 @@ class Expert:
         return rank_throws(view)[0].cards
 
     def play(self, view: View) -> Card:
-        if len({card.rank for card in view.playable}) == 1:
+        if view.forced:
             return max(view.playable)
         return rank_plays(view)[0].card

@@ -11,7 +11,7 @@ from psioncrib.cribbage.strategy import ranksets
 from psioncrib.cribbage.strategy.ranksets import BY_SIZE, EMPTY, LOWEST, PLACE, SIZE, SLOTS
 
 ODDS = 16  # The odds of a player's cards add up to this.
-FORCED = len(BY_SIZE[1])  # The rows at the start of `Policy.rows`, for a last card
+FORCED = len(BY_SIZE[1])  # This many rows at the start of `Policy.rows` are for a last card.
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Policy:
 
     @cached_property
     def starts(self) -> Ints:
-        """[pile state, cards held, cards that the other holds]: the block's first row."""
+        """The first row of each block, as [pile state, cards held, cards that the other holds]."""
         held, other, state = self.blocks.T
         lengths = np.array([len(sets) for sets in BY_SIZE])[held]
         starts = np.zeros((int(state.max()) + 2, 5, 5), np.int32)
@@ -40,7 +40,7 @@ class Policy:
         return starts
 
     def odds(self, pile: Ints | int, hands: Ints, other_cards: Ints | int) -> Ints:
-        """[hand, slot]: how likely each card is to be played."""
+        """Return [hand, slot]: how likely each card is to be played."""
         block = 25 * pile + 5 * SIZE.take(hands) + other_cards
         # Piles beyond the table's last are met only by a last card, as its final entry is.
         rows: Ints = self.starts.take(block, mode="clip") + PLACE.take(hands)
@@ -64,15 +64,15 @@ class Positions(NamedTuple):
         return type(self)._make(column.take(rows) for column in self)
 
     def fits(self, piles: Piles) -> Flags:
-        """[row, slot]: whether the mover may play it."""
+        """Return [row, slot]: whether the mover may play that card."""
         return ranksets.VALUE.take(self.mover, axis=0) <= piles.room.take(self.pile)[:, None]
 
     def odds(self, policy: Policy) -> Ints:
-        """[row, slot]: how likely a good player is to play it."""
+        """Return [row, slot]: how likely a good player is to play that card."""
         return policy.odds(self.pile, self.mover, SIZE.take(self.waiter))
 
     def play(self, piles: Piles, slots: Ints | int) -> tuple[Self, Ints]:
-        """The positions that follow, and what the card pegs, with any go that it earns."""
+        """Return the positions that follow, and what each card pegs, with any go."""
         card = SLOTS * self.mover + slots
         rest = ranksets.REST.take(card)
         step = 13 * self.pile + ranksets.RANK.take(card)
@@ -82,15 +82,17 @@ class Positions(NamedTuple):
         goes_on = answered | (LOWEST.take(rest) <= room)
         points = piles.points.take(step) + (~goes_on & (room > 0))
         passes = answered | (~goes_on & (self.waiter != EMPTY))
-        swap = (self.waiter - rest) * passes  # Much faster than np.where
+        # Multiplying by a mask is much faster here than np.where.
+        swap = (self.waiter - rest) * passes
         pile = (pile * goes_on).astype(np.intp)
         return type(self)(pile, rest + swap, self.waiter - swap, self.mine ^ passes), points
 
 
 def share_out(weights: Ints, odds: Ints, lots: Ints, ply: int) -> Ints:
-    """[row, slot]: split each whole weight by its odds. Nothing is lost, and no part is under 1.
+    """Split each row's whole weight among its slots by their odds, and return [row, slot].
 
-    So the total weight bounds the rows that a search can reach. A row's lot settles its rounding.
+    Nothing is lost and no part is under 1, so the total weight bounds the rows that a search can
+    reach. `lots` has a number for each row, from which its rounding is derived.
     """
     dither = (lots * 2654435761 >> 4 * ply) % ODDS
     shares = np.empty(odds.shape, np.int64)
@@ -104,6 +106,6 @@ def share_out(weights: Ints, odds: Ints, lots: Ints, ply: int) -> Ints:
 
 
 def branches(shares: Ints) -> tuple[Ints, Ints, Ints]:
-    """The row, slot and weight of every share that is not zero."""
+    """Return the row, slot and weight of every share that is not zero."""
     found = np.flatnonzero(shares > 0)
     return found >> 2, found & 3, shares.take(found)

@@ -3,12 +3,15 @@
 Sets are numbered by size, and then in order. A set's different ranks fill its *slots*.
 """
 
+from itertools import combinations
+from math import comb
+
 import numpy as np
 
 from psioncrib.cribbage.hands import Ints, rank_sets, tally
 
 SLOTS = 4
-NO_RANK = 13  # In a slot that is not used
+NO_RANK = 13  # The rank of a slot that is not used
 _TOO_HIGH = 99
 
 BY_SIZE = [np.zeros((1, 0), np.int8), *(rank_sets(size) for size in range(1, 5))]
@@ -16,7 +19,7 @@ FIRST = np.cumsum([0, *map(len, BY_SIZE)])  # [size]: the number of its first se
 EMPTY = 0
 COPIES = np.concatenate([tally(sets) for sets in BY_SIZE]).astype(np.intp)  # [set, rank]
 SIZE = COPIES.sum(axis=1)
-PLACE = np.arange(len(SIZE)) - FIRST[SIZE]  # Among the sets of its size
+PLACE = np.arange(len(SIZE)) - FIRST[SIZE]  # [set]: its index among the sets of its size
 
 _DIGITS = 5 ** np.arange(13, dtype=np.int64)
 _CODES = COPIES @ _DIGITS
@@ -28,7 +31,7 @@ def of_size(size: int) -> slice:
 
 
 def number(copies: Ints) -> Ints:
-    """The set that has these copies of each rank."""
+    """Return the number of the set that has these copies of each rank."""
     return _ORDER[np.searchsorted(_CODES, copies @ _DIGITS, sorter=_ORDER)]
 
 
@@ -37,16 +40,19 @@ VALUE = np.where(RANK == NO_RANK, _TOO_HIGH, np.minimum(RANK + 1, 10)).astype(np
 LOWEST = VALUE[:, 0].copy()
 REST = number(COPIES[:, None] - tally(RANK[..., None]))  # [set, slot]: with that card gone
 
-_CHOOSE = np.array(
-    [[1, 0, 0, 0, 0], [1, 1, 0, 0, 0], [1, 2, 1, 0, 0], [1, 3, 3, 1, 0], [1, 4, 6, 4, 1]]
-)
+FULL_DECK = np.full(13, 4)  # [rank]: the cards in stock
+CHOOSE = np.array([[comb(n, k) for k in range(5)] for n in range(5)])
+# [rank, rank]: the PLACE of that set of two
+PAIR_PLACE = PLACE[number(tally(np.moveaxis(np.indices((13, 13)), 0, -1)))]
+THROWN = np.array(list(combinations(range(6), 2)))  # [throw]: two places among six cards
+KEPT = np.array([[place for place in range(6) if place not in pair] for pair in THROWN])
 _SLOT_COPIES = np.take_along_axis(np.pad(COPIES, ((0, 0), (0, 1))), RANK, axis=1)
 _SLOT_CHOICES = np.ascontiguousarray((5 * RANK + _SLOT_COPIES).T)
 
 
 def ways(size: int, stock: Ints) -> Ints:
-    """[..., set]: the ways to draw each set of a size from `stock[..., rank]` cards."""
+    """Return [..., set]: the ways to draw each set of a size from `stock[..., rank]` cards."""
     padded = np.concatenate([np.maximum(stock, 0), np.zeros_like(stock[..., :1])], axis=-1)
-    choices = _CHOOSE[padded].reshape(*stock.shape[:-1], -1)
+    choices = CHOOSE[padded].reshape(*stock.shape[:-1], -1)
     found: Ints = choices.take(_SLOT_CHOICES[:, of_size(size)], axis=-1).prod(axis=-2)
     return found

@@ -16,11 +16,11 @@ from psioncrib.cribbage.hands import SCORES, Ints, numbers, points_by_starter, t
 from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.cribbage.scoring import score_play, total
 from psioncrib.cribbage.strategy import ranksets, skunks
-from psioncrib.cribbage.strategy.exact import CERTAIN, POINT, WHOLE, totals
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, POINT, WHOLE, totals
 from psioncrib.cribbage.strategy.positions import Positions, branches, share_out
 from psioncrib.cribbage.strategy.ranksets import NO_RANK, RANK, SIZE
-from psioncrib.cribbage.strategy.reading import Hands, likely_hands
-from psioncrib.cribbage.strategy.rival import Rival
+from psioncrib.cribbage.strategy.inference import Hands, likely_hands
+from psioncrib.cribbage.strategy.opponent import OpponentModel
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.strategy.throwing import box_odds
 from psioncrib.cribbage.view import View
@@ -33,9 +33,9 @@ _FORCED = 26  # The branch of a history in which we have no choice left. Others 
 @dataclass(frozen=True)
 class PlayValue:
     card: Card
-    points: float  # Pegged from here to the end of the play, less those pegged against
+    points: float  # Our mean pegging from here to the end of the play, less theirs
     chance: float
-    skunks: float = 0.0  # The lines that the loser will be short of: negative if we are the loser
+    skunks: float = 0.0  # The mean skunk lines that the loser misses. Negative if we lose.
 
     @property
     def cards(self) -> tuple[Card]:
@@ -47,20 +47,20 @@ class PlayValue:
 
 
 class _Histories(NamedTuple):
-    """The histories that are one card longer than the last level's."""
+    """One level of the search tree: each history's parent, and the card that extends it."""
 
     parent: Ints
     branch: Ints
 
 
 def rank_plays(view: View, work: int = WORK) -> list[PlayValue]:
-    """The best first."""
+    """Return the value of each playable card, with the best first."""
     hands = likely_hands(view, work)
     levels, history, hand, weights, mine, theirs = _play_out(view, hands)
     ends = mine, theirs, hands.points.take(hand)
     chances, lines = _chances(view, view.scores, *ends), np.zeros_like(weights)
     for scores, ours in skunks.races(view.scores, int(weights @ chances) // int(weights.sum())):
-        lines += _chances(view, scores, *ends, ours_first=ours) - CERTAIN * ours
+        lines += _chances(view, scores, *ends, ours_first=ours) - (CERTAIN if ours else 0)
     size = len(levels[-1].parent)
     sums = [totals(history, weights * each, size) for each in (chances, lines, mine - theirs)]
     for level in reversed(levels[1:]):
@@ -79,7 +79,7 @@ def wins_at_once(view: View, card: Card) -> bool:
 
 
 def _play_out(view: View, hands: Hands) -> tuple[list[_Histories], Ints, Ints, Ints, Ints, Ints]:
-    """The levels and, for each line of play: its history, hand, weight and both players' points."""
+    """Return the tree's levels, and each line's history, hand, weight and points pegged."""
     tables = load(view.rules)
     piles = tables.piles
     pile = 0
@@ -92,7 +92,7 @@ def _play_out(view: View, hands: Hands) -> tuple[list[_Histories], Ints, Ints, I
     history: Ints = np.zeros_like(hand)
     mine, theirs = history, history
     my_need, their_need = (GAME_HOLE - score for score in view.scores)
-    rival = Rival(view)
+    rival = OpponentModel(view)
     before = rival.gains[-1]
     levels: list[_Histories] = []
     for ply in range(len(view.hand) + int(SIZE[hands.held[0]])):
@@ -110,14 +110,15 @@ def _play_out(view: View, hands: Hands) -> tuple[list[_Histories], Ints, Ints, I
         hand, mine, theirs = hand.take(rows), mine.take(rows), theirs.take(rows)
         history = _extend(levels, history.take(rows), movers, slots)
         positions, pegged = movers.play(piles, slots)
-        pegged = pegged * ((mine < my_need) & (theirs < their_need))
-        mine, theirs = mine + pegged * movers.mine, theirs + pegged * ~movers.mine
+        pegged = np.where((mine < my_need) & (theirs < their_need), pegged, 0)
+        ours_pegged = np.where(movers.mine, pegged, 0)
+        mine, theirs = mine + ours_pegged, theirs + pegged - ours_pegged
     return levels, history, hand, weights, mine, theirs
 
 
 def _extend(levels: list[_Histories], history: Ints, movers: Positions, slots: Ints) -> Ints:
     """Add a level for one more card, and return each row's new history."""
-    branch = RANK.take(ranksets.SLOTS * movers.mover + slots) + 13 * ~movers.mine
+    branch = RANK.take(ranksets.SLOTS * movers.mover + slots) + np.where(movers.mine, 0, 13)
     if levels:
         held = np.where(movers.mine, movers.mover, movers.waiter)
         branch[RANK[:, 1].take(held) == NO_RANK] = _FORCED
@@ -130,7 +131,7 @@ def _extend(levels: list[_Histories], history: Ints, movers: Positions, slots: I
 
 
 def _back_up(level: _Histories, wins: Ints, lines: Ints, net: Ints) -> list[Ints]:
-    """A history is worth all of the other player's branches, and the best of ours."""
+    """Sum a level into its parents: all of the opponent's branches, and the best of ours."""
     counted = level.branch >= 13
     ours = np.flatnonzero(~counted)
     ours = ours[
@@ -150,13 +151,12 @@ def _chances(
     *,
     ours_first: bool = False,
 ) -> Ints:
-    """Our chance once these points are pegged, over every box.
+    """Return our chance of winning once these points are pegged, averaged over every box.
 
     Pegging stops at the real game hole, so one who has also reached a skunk line got there first.
     """
     assert view.starter is not None
-    kept = [*view.hand, *(card for is_mine, card in view.plays if is_mine)]
-    my_show = int(points_by_starter(numbers(kept)[None, :])[0, numbers([view.starter])[0]])
+    my_show = int(points_by_starter(numbers(view.kept)[None, :])[0, numbers([view.starter])[0]])
     box = box_odds(view, numbers(view.discarded)[None, :])[0, 0]
     dealer, pone = scores if view.dealer else reversed(scores)
     reach = load(view.rules).board.after_show[dealer:, pone:][: _REACH + SCORES - 1, :_REACH]

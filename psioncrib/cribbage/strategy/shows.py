@@ -7,7 +7,7 @@ import numpy as np
 
 from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.cribbage.hands import RANK_POINTS, RANKS, SCORES, Flags, Ints, holding, numbers
-from psioncrib.cribbage.strategy.exact import totals
+from psioncrib.cribbage.strategy.fixed_point import totals
 from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, of_size, ways
 from psioncrib.cribbage.view import View
 
@@ -27,15 +27,16 @@ class Shows(NamedTuple):
     holdings: Ints  # [known cards, set of ranks added]
 
     def favouring(self, plain: Ints, flush: Ints) -> "Shows":
-        """Weighted by how much a player likes each set of ranks, without and with a flush.
+        """Return these shows, weighted by how much a player likes each set of ranks.
 
-        Each is [set of ranks added], or [starter's rank, set of ranks added].
+        `plain` is without a flush and `flush` with one. Each is [set of ranks added], or [starter's
+        rank, set of ranks added].
         """
         liking = np.array([plain, plain, flush, flush]).reshape(4, 1, -1, plain.shape[-1])
         return self._replace(weights=self.weights * liking)
 
     def histogram(self) -> Ints:
-        """[known cards, starter's rank, points]"""
+        """Return the total weights, as [known cards, starter's rank, points]."""
         _, rows, starters, _ = self.points.shape
         starts = SCORES * np.arange(rows * starters).reshape(rows, starters, 1)
         sums = totals(starts + self.points, self.weights, starts.size * SCORES)
@@ -43,9 +44,8 @@ class Shows(NamedTuple):
 
 
 def unseen_cards(view: View) -> Flags:
-    """[rank, suit]"""
-    seen = [*view.hand, *view.discarded, *(laid.card for laid in view.plays)]
-    return ~_marked(seen if view.starter is None else [*seen, view.starter])
+    """Return [rank, suit]: whether the player has yet to see that card."""
+    return ~_marked(view.seen)
 
 
 def possible_shows(view: View, known: Ints, *, box: bool = False) -> Shows:
@@ -92,7 +92,7 @@ def _marked(cards: Iterable[Card]) -> Flags:
 
 
 def _joined(known: Ints, added: Ints) -> Ints:
-    """[known, added, 4]"""
+    """Return [known, added, 4]: the four ranks that each pair of rows makes."""
     joined = np.empty((len(known), len(added), 4), np.int8)
     joined[:, :, : known.shape[1]] = known[:, None, :]
     joined[:, :, known.shape[1] :] = added

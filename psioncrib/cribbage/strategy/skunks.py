@@ -4,15 +4,18 @@ To reach a line before the other player goes out is to win a game that starts so
 """
 
 from psioncrib.cribbage.rules import DOUBLE_SKUNK_HOLE, GAME_HOLE, SKUNK_HOLE
-from psioncrib.cribbage.strategy.exact import CERTAIN, POINT
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, POINT
 
 SHIFT = 8  # A line is worth one part in 2**8 of a game.
 _LOPSIDED = CERTAIN // 10
-_IN_SIGHT = 35  # Holes from home, for the leader
+_IN_SIGHT = 35  # Skunks are considered once the leader is this many holes from home.
 
 
 def races(scores: tuple[int, int], best: int) -> list[tuple[tuple[int, int], bool]]:
-    """Each line in doubt: the scores of that game, and whether the line is ours to reach."""
+    """Return each skunk line in doubt: the scores of that game, and whether we are the loser.
+
+    `best` is our chance of winning the real game, out of CERTAIN.
+    """
     if max(scores) < GAME_HOLE - _IN_SIGHT or _LOPSIDED < best < CERTAIN - _LOPSIDED:
         return []
     (mine, theirs), losing = scores, best < CERTAIN // 2
@@ -22,4 +25,5 @@ def races(scores: tuple[int, int], best: int) -> list[tuple[tuple[int, int], boo
 
 
 def worth(chance: float, skunks: float, points: float) -> float:
+    """Return the one figure by which moves are ranked."""
     return chance + skunks / (1 << SHIFT) + points * POINT / CERTAIN

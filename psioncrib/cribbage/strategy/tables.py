@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from psioncrib.cribbage.hands import Ints
 from psioncrib.cribbage.rules import GAME_HOLE, Rules
-from psioncrib.cribbage.strategy.exact import CERTAIN
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN
 from psioncrib.cribbage.strategy.positions import Piles, Policy
 from psioncrib.errors import PsioncribError
 
@@ -17,7 +17,7 @@ FOLDER = Path(__file__).with_name("data")
 VERSION = 1
 
 PLAYS = 1024  # The outcomes of pegging add up to this.
-PLAIN = 1024
+PLAIN = 1024  # This factor in `Habits.elsewhere` changes nothing.
 PEGS = 16  # Pegging is tabled from 0 to 15 points a player.
 RACE = 6  # Who pegs out first is tabled up to this many holes from home.
 _OVERRUN = 100  # No deal takes a player this far past the game hole.
@@ -44,11 +44,11 @@ class Pegging:
     races: Ints
 
     def of(self, dealer: int, holdings: Ints) -> "Pegging":
-        """Some holdings' entries, with the first two axes made one."""
+        """Return the entries of some holdings, with the first two axes made one."""
         return Pegging(self.outcomes[dealer, holdings], self.races[dealer, holdings])
 
     def dealer_lead(self) -> NDArray[np.float64]:
-        """The mean of the dealer's points less pone's."""
+        """Return the mean of the dealer's points less pone's."""
         lead = np.subtract.outer(np.arange(PEGS), np.arange(PEGS))
         means: NDArray[np.float64] = (self.outcomes * lead).sum(axis=(-2, -1)) / PLAYS
         return means
@@ -56,6 +56,8 @@ class Pegging:
 
 @dataclass(frozen=True)
 class Board:
+    """The chance of winning from each pair of scores."""
+
     chances: Ints  # [dealer's score, pone's score]: the dealer's, before the deal
 
     @cached_property
@@ -67,7 +69,7 @@ class Board:
         return chances
 
     def chance(self, scores: tuple[int, int], *, dealer: bool) -> float:
-        """The chance of the player whose score is first, before a deal."""
+        """Return the chance of the player whose score is first, before a deal."""
         mine, theirs = scores
         if dealer:
             return int(self.chances[mine, theirs]) / CERTAIN
@@ -85,7 +87,7 @@ class Tables:
 
 @cache
 def load_play() -> tuple[Piles, Policy]:
-    """Both rule sets share these, since the policy knows who leads but not who deals."""
+    """Return the tables that both rule sets share. They know who leads, but not who deals."""
     arrays = _read("play")
     piles = Piles(arrays["following"], arrays["points"], arrays["room"])
     return piles, Policy(arrays["blocks"], arrays["rows"])

@@ -12,17 +12,17 @@ from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.cribbage.strategy import skunks
 from psioncrib.cribbage.strategy.endgame.playouts import play_out_keeps
 from psioncrib.cribbage.strategy.endgame.priors import unknown_box
-from psioncrib.cribbage.strategy.exact import CERTAIN, WHOLE, apportion
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE, apportion
 from psioncrib.cribbage.strategy.positions import ODDS
-from psioncrib.cribbage.strategy.rival import HEELS, their_habits
+from psioncrib.cribbage.strategy.opponent import HEELS, their_habits
 from psioncrib.cribbage.strategy.shows import PARTS, Shows, possible_shows
 from psioncrib.cribbage.strategy.tables import PEGS, PLAIN, PLAYS, RACE, Board, Pegging, load
 from psioncrib.cribbage.view import View
 
-_PEGGING_OUT = 10  # Holes from home
-_CONTENDERS = 4
-_CONTENDING = CERTAIN // 16  # Behind the best
-_SETTLED = CERTAIN // 200
+_PEGGING_OUT = 10  # Keeps are played out once either player is this many holes from home.
+_CONTENDERS = 4  # At most this many are played out,
+_CONTENDING = CERTAIN // 16  # and only those that are less than this far behind the best.
+_SETTLED = CERTAIN // 200  # A game this close to being won or lost is not played out.
 _STARTERS = 46
 _DEALER_SCORES = 2 * SCORES - 1  # Hand and box together
 
@@ -34,11 +34,11 @@ class ThrowValue:
     hand: float  # The mean over all starters
     least: int
     most: int
-    box: float  # Whoever owns it
+    box: float  # The box's mean, whoever owns it
     pegging: float  # Points pegged, less those pegged against
     points: float  # Hand and pegging, with the box for or against
     chance: float
-    skunks: float = 0.0  # The lines that the loser will be short of: negative if we are the loser
+    skunks: float = 0.0  # The mean skunk lines that the loser misses. Negative if we lose.
 
     @property
     def worth(self) -> float:
@@ -46,7 +46,7 @@ class ThrowValue:
 
 
 def rank_throws(view: View) -> list[ThrowValue]:
-    """The best first."""
+    """Return the value of each of the 15 throws, with the best first."""
     tables = load(view.rules)
     six = sorted(view.hand)
     throws = list(combinations(six, 2))
@@ -70,7 +70,7 @@ def rank_throws(view: View) -> list[ThrowValue]:
 
     wins, lines = chances(view.scores), np.zeros(len(throws), np.int64)
     for scores, ours in skunks.races(view.scores, int(wins.max())):
-        lines += chances(scores) - CERTAIN * ours
+        lines += chances(scores) - (CERTAIN if ours else 0)
     if GAME_HOLE - max(view.scores) <= _PEGGING_OUT:
         wins = _played_out(view, keeps, wins, boxes, theirs)
 
@@ -100,20 +100,18 @@ def rank_throws(view: View) -> list[ThrowValue]:
 def _played_out(
     view: View, keeps: list[tuple[Card, ...]], wins: Ints, boxes: Ints, theirs: Shows
 ) -> Ints:
-    """The chances of the best few keeps, moved towards what playing them out gives."""
+    """Return `wins`, with the best few keeps moved towards what playing them out gives."""
     alike: dict[tuple[int, ...], list[int]] = {}
     for row in np.argsort(-wins, kind="stable").tolist():
         alike.setdefault(tuple(card.rank for card in keeps[row]), []).append(row)
-    groups = [rows for rows in alike.values() if wins[rows[0]] > wins.max() - _CONTENDING][
-        :_CONTENDERS
-    ]
+    contending = [rows for rows in alike.values() if wins[rows[0]] > wins.max() - _CONTENDING]
+    groups = contending[:_CONTENDERS]
     firsts = [rows[0] for rows in groups]
     if len(firsts) < 2 or wins[firsts[-1]] > CERTAIN - _SETTLED or wins.max() < _SETTLED:
         return wins
-    shifts = (
-        play_out_keeps(view, [keeps[row] for row in firsts], boxes[firsts], theirs) - wins[firsts]
-    )
-    shifts = (shifts - shifts.sum() // len(shifts)) * 3 // 4  # Not all, as it is a sample
+    played = play_out_keeps(view, [keeps[row] for row in firsts], boxes[firsts], theirs)
+    shifts = played - wins[firsts]
+    shifts = (shifts - shifts.sum() // len(shifts)) * 3 // 4  # A sample is not trusted in full.
     moved = wins.copy()
     for rows, shift in zip(groups, shifts, strict=True):
         moved[rows] += shift
@@ -121,17 +119,16 @@ def _played_out(
 
 
 def box_odds(view: View, throws: Ints) -> Ints:
-    """[throw, starter's rank, points], out of WHOLE, given how a good opponent throws."""
-    if not throws.size:  # Only in a position that someone has typed
+    """Return [throw, starter's rank, points], out of WHOLE, given how the opponent throws."""
+    if not throws.size:  # A position that someone has typed may leave the throw out.
         return unknown_box(view.rules)[None, None]
     habits, other = load(view.rules).habits, int(not view.dealer)
     elsewhere = habits.elsewhere[other].T.astype(np.int64)
-    liking = their_habits(view).throws.astype(np.int64) * 16  # Room for rounding
-    for card in sorted([*view.hand, *view.discarded, *(card for mine, card in view.plays if mine)]):
+    liking = their_habits(view).throws.astype(np.int64) * 16  # The factor leaves room for rounding.
+    for card in sorted([*view.kept, *view.discarded]):
         liking = liking * elsewhere[card.rank - 1] // PLAIN
-    liking = (
-        liking * (elsewhere if view.starter is None else elsewhere[view.starter.rank - 1]) // PLAIN
-    )
+    by_starter = elsewhere if view.starter is None else elsewhere[view.starter.rank - 1]
+    liking = liking * by_starter // PLAIN
     boxes = possible_shows(view, throws, box=True).favouring(liking, liking)
     return apportion(boxes.histogram(), WHOLE)
 
@@ -146,7 +143,7 @@ def _sum_of(hands: Ints, boxes: Ints) -> Ints:
 def _dealer_wins(
     board: Board, pegging: Pegging, scores: tuple[int, int], dealer: Ints, pone: Ints
 ) -> Ints:
-    """[throw]: the dealer's chance, given the odds of each player's show by starter."""
+    """Return [throw]: the dealer's chance, given the odds of each player's show by starter."""
     wins = np.zeros(len(dealer), np.int64)
     jack = np.arange(13) == JACK - 1
     for heels, starters in ((0, ~jack), (HEELS, jack)):
@@ -157,7 +154,7 @@ def _dealer_wins(
 
 
 def _before_play(board: Board, pegging: Pegging, dealer: int, pone: int) -> Ints:
-    """[throw, dealer's show, pone's show]: the dealer's chance, over every outcome of the play."""
+    """Return [throw, dealer's show, pone's show]: the dealer's chance, over all pegging."""
     if dealer >= GAME_HOLE:
         return np.full((1, 1, 1), CERTAIN)
     dealer_needs, pone_needs = GAME_HOLE - dealer, GAME_HOLE - pone

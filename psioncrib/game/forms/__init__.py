@@ -8,7 +8,6 @@ from psioncrib.game.forms import (
     games,
     help,
     options,
-    problems,
     progress,
     record,
     saved,
@@ -21,8 +20,7 @@ from psioncrib.game.forms.widgets import GameMenu
 from psioncrib.game.state import AppState
 from psioncrib.ui.menu import MenuCard, Option
 
-# Each option is its text, its hot-key, and the form or action that it leads to. Key scripts go by
-# their order, so new ones go last, and the first card stays as it is.
+# Each option is its text, its hot-key, and the form or action that it leads to.
 MENU = {
     "Game": (
         ("New game", "n", "new"),
@@ -47,8 +45,6 @@ MENU = {
     "Options": (("Play", "o", "options"), ("Screen", "v", "screen"), ("Table", "c", "table")),
     "Help": (("Rules", "?", "help"), ("Keys", "l", "keys"), ("About", "b", "about")),
 }
-# Where each card ended in 1.0. A script that goes up from the top must still arrive there.
-_FIRST_FEET = (4, 1, 1, 1, 2)
 HOT_KEYS = {key: name for card in MENU.values() for _, key, name in card}
 
 
@@ -57,8 +53,7 @@ def _menu(state: AppState) -> Form:
         [
             MenuCard(title, tuple(Option(text, key) for text, key, _ in card))
             for title, card in MENU.items()
-        ],
-        () if state.live else _FIRST_FEET,
+        ]
     )
     return Form(menu, lambda _: HOT_KEYS[menu.chosen.key])
 
@@ -75,7 +70,7 @@ FORMS: dict[str, Callable[[AppState], Form]] = {
     "forget": saved.forget,
     "info": games.info,
     "result": _result,
-    "problem": problems.problem,
+    "problem": help.problem,
     "hint": coach.hint,
     "review": coach.review,
     "feedback": coach.feedback,

@@ -18,12 +18,10 @@ def bookmark(popup: Popup) -> list[int]:
     match popup:
         case Dialog():
             values = (_value(field) for field in _editable(popup))
-            listed = popup.current.listed if isinstance(popup.current, Choice) else None
-            return [
-                popup.focus,
-                *map(number_for_file, values),
-                *[listed or 0] * (listed is not None),
-            ]
+            numbers = [popup.focus, *map(number_for_file, values)]
+            if isinstance(popup.current, Choice) and popup.current.listed is not None:
+                numbers.append(popup.current.listed)
+            return numbers
         case Menu():
             return [popup.card, popup.option]
         case Reader():
@@ -34,12 +32,12 @@ def bookmark(popup: Popup) -> list[int]:
 
 
 def renumbered(name: str, numbers: list[int]) -> list[int]:
-    """A reader's place is counted in letters, and the first page of keys has grown since 1.0."""
+    """Return a bookmark, corrected if it marks the second page of keys in a format 1 save."""
     return [_PAST_THE_END] if name == "keys" and numbers == [_SECOND_PAGE_IN_1_0] else numbers
 
 
 def go_to_bookmark(popup: Popup, numbers: Sequence[int]) -> None:
-    """Any list is safe, as it comes from a file."""
+    """Put a popup where `numbers` says. They come from a file, so any list is safe."""
     first, second, *_ = (*numbers, 0, 0)
     match popup:
         case Dialog():

@@ -1,4 +1,4 @@
-"""The coach on the LCD. It is imported late, as NumPy would hold up the first frame."""
+"""The coach's forms. The analysis is imported late, because NumPy would delay the first frame."""
 
 from dataclasses import replace
 from functools import partial
@@ -34,8 +34,7 @@ def hint(state: AppState) -> Form:
     sheets = Sheets(sheet(f"Hint: {_move_words(cards)}", reasons), *_further_sheets(view))
     return Form(
         sheets,
-        # A script's keys count on where the border goes after the first card.
-        lambda _: in_play.picker.advise(cards, both=state.live),
+        lambda _: in_play.picker.advise(cards),
         about_cards=True,
         backdrop=partial(_with_lit, in_play, cards),
         hot_keys="x",
@@ -44,15 +43,15 @@ def hint(state: AppState) -> Form:
 
 
 def feedback(state: AppState) -> Form:
-    """On the player's last card or throw, if it cost enough."""
-    from psioncrib.cribbage.review import price
+    """Explain the player's last card or throw, if it cost enough."""
+    from psioncrib.cribbage.review import analyse_move
 
     game, save = state.playing().game, state.playing().save()
     replay, last = game.replayed(), None
     for number, move in enumerate(game.moves):
         last = number if replay.turn == YOU and isinstance(move, Throw | Play) else last
         replay.apply(move)
-    decision = None if last is None else price(game.replayed(game.moves[:last]), game.moves[last])
+    decision = None if last is None else analyse_move(game.replayed(game.moves[:last]), game.moves[last])
     least = state.settings.feedback
     if not (decision and (decision.error if least == "all" else decision.costly)):
         raise RefusalError("That was no error")
@@ -63,7 +62,7 @@ def feedback(state: AppState) -> Form:
 
 
 def lesson(verdict: str, before: GameInPlay, decision: "Decision") -> Form:
-    """The best move and why, over the cards as they lay, with those of that move lit."""
+    """Show the best move and the reasons, over the cards as they lay, with its cards lit."""
     from psioncrib.cribbage import coach
     from psioncrib.cribbage.feedback import why_better
 
@@ -87,7 +86,7 @@ def _move_words(cards: tuple[Card, ...]) -> str:
 
 
 def _further_sheets(view: View, chosen: tuple[Card, ...] = ()) -> list[Sheet]:
-    """How to play from this place on the board, and then every choice."""
+    """Return the page about the board, and then the pages that list every choice."""
     from psioncrib.cribbage.coach import on_or_off
     from psioncrib.cribbage.review import ranked
     from psioncrib.cribbage.strategy.throwing import ThrowValue
@@ -104,7 +103,7 @@ def _further_sheets(view: View, chosen: tuple[Card, ...] = ()) -> list[Sheet]:
         if isinstance(value, ThrowValue):
             box = value.box if view.dealer else -value.box
             figures = [f"{value.hand:.1f}", signed(box, ".1f"), signed(value.pegging, ".1f")]
-        mark = "•" * (set(value.cards) == set(chosen))
+        mark = "•" if set(value.cards) == set(chosen) else ""
         stake = signed(value.skunks, ".0%") if for_skunk else f"{value.chance:.1%}"
         rows.append((f"{rank}. {labels(value.cards)}{mark}", *figures, stake))
     if view.starter is None:
@@ -113,7 +112,7 @@ def _further_sheets(view: View, chosen: tuple[Card, ...] = ()) -> list[Sheet]:
 
 
 def review(state: AppState) -> Form:
-    from psioncrib.cribbage.review import review, spell
+    from psioncrib.cribbage.review import review, choice_text
 
     save, instead = game_to_study(state)
     found = review(save.game())
@@ -125,8 +124,8 @@ def review(state: AppState) -> Form:
     ]
     better = ""
     if worst := found.worst:
-        rows.append((f"Deal {worst.deal}, {worst.kind} {spell(worst.chosen)}", signed(-worst.cost)))
-        better = f"Better: {spell(worst.best)}"
+        rows.append((f"Deal {worst.deal}, {worst.kind} {choice_text(worst.chosen)}", signed(-worst.cost)))
+        better = f"Better: {choice_text(worst.best)}"
     title = instead or "What moved your chance"
     dialog = GameDialog(title, [*table(*rows), Offer("W", "walk through", beside=better)])
     return Form(dialog, lambda key: "walk" if key.folded == ord("w") else None)

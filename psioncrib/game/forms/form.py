@@ -27,17 +27,19 @@ PAGING = (("Enter", "go on"), ("←→", "more"), ("Esc", "back"))
 
 
 class Form(NamedTuple):
+    """A popup, what accepting or cancelling it does, and how the app treats it meanwhile."""
+
     popup: Popup
-    # Is given the key that closed it, and may name the form or action that follows.
+    # `accept` is given the key that closed the popup, and may name a form or action to follow.
     accept: Callable[[Key], str | None] = lambda _: None
     cancel: Callable[[], object] = lambda: None
-    stays: bool = False  # Open, under the form that follows
-    about_cards: bool = False  # It goes at the top, and the cards move down to stay in sight.
-    backdrop: Callable[[], Backdrop] | None = None  # Shown in place of the table
-    hot_keys: Collection[str] = ()  # Of the menu's, those that close it and do their work
-    decides: bool = False  # It comes unasked, and Enter does something that matters.
-    passing: bool = False  # It comes unasked, and Enter only goes on.
-    hints: Hints = ()  # If those that follow from the popup will not do
+    stays: bool = False  # The form stays open under the one that follows.
+    about_cards: bool = False  # The cards move down, to stay in sight under the popup.
+    backdrop: Callable[[], Backdrop] | None = None  # Returns what to show in place of the table
+    hot_keys: Collection[str] = ()  # The menu's hot-keys that close the form and then act
+    decides: bool = False  # The form comes unasked, and Enter does something that matters.
+    passing: bool = False  # The form comes unasked, and Enter only goes on.
+    hints: Hints = ()  # The key legend, if the one derived from the popup will not do
 
     def key_hints(self) -> Hints:
         popup = self.popup
@@ -48,7 +50,7 @@ class Form(NamedTuple):
             moving, named = bool(popup.stops), named_keys(popup)
         named = named or {"Enter": "go on"}
         named.setdefault("Esc", "back")
-        return [*[("↑↓←→", "move")] * moving, *named.items()]
+        return [("↑↓←→", "move"), *named.items()] if moving else [*named.items()]
 
 
 def title(value: str) -> str:
@@ -71,7 +73,7 @@ class SettingLines:
         self.lines = list(self._lines.values())
 
     def changes(self) -> dict[str, str]:
-        """Only these are stored, so that a flag given for one run does not become a setting."""
+        """Return only the settings that were changed, so that a flag is never stored."""
         chosen = {name: CHOICES[name][line.value] for name, line in self._lines.items()}
         return {
             name: new for name, new in chosen.items() if new != getattr(self._state.settings, name)

@@ -1,4 +1,4 @@
-"""A game's beginning, its particulars and its result."""
+"""The forms for starting a game, for its details, and for its result."""
 
 from psioncrib.cribbage.rules import GAME_HOLE, skunks
 from psioncrib.formats.dtext import Align
@@ -36,7 +36,7 @@ def info(state: AppState) -> Form:
         "Hints": str(len(save.hinted) or "None"),
     }
     lines = [TextLine(fact, prompt=name) for name, fact in facts.items()]
-    if standing := save.standing_after() or save.standing:
+    if standing := save.match_after() or save.match:
         lines.append(TextLine(standing_words(standing)))
     return Form(GameDialog("This game", lines))
 
@@ -48,16 +48,16 @@ def result(state: AppState) -> Form:
         raise RefusalError("The game is not over")
     save, loser = in_play.save(), min(in_play.game.scores)
     heading = f"{WINS[winner]}, {GAME_HOLE} to {loser}{_SKUNKS[skunks(loser)]}"
-    if standing := save.standing_after():
+    if standing := save.match_after():
         words = standing_words(standing)
     elif save.practice:
         words = "Practice: not recorded"
     else:
         series = state.series()
-        words = (
-            f"Series: you {series.wins(YOU)}, Psion {series.wins(PSION)} ({series.difference:+})"
-        )
-    words += ", hinted" * bool(save.hinted and not (save.practice or standing))
+        words = f"Series: you {series.wins(YOU)}, Psion {series.wins(PSION)}"
+        words += f" ({series.difference:+})"
+        if save.hinted:
+            words += ", hinted"
     choices = buttons(
         enter="Next game" if save.next_in_match() else "New game", r="Review", x="Exit"
     )

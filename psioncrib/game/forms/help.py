@@ -1,33 +1,29 @@
-"""The original help, our keys, and the credits."""
+"""The forms that are only read: the original help, our keys, the credits, and file problems."""
 
 from psioncrib import __version__
 from psioncrib.game import help_module
 from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.widgets import GameDialog
 from psioncrib.game.state import AppState
-from psioncrib.ui.fields import TextLine
+from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.fields import RefusalError, TextLine
 from psioncrib.ui.reader import Reader, message
 
 TOPICS = 5
-# Two pages on every screen, as key scripts expect.
-_KEYS = (
-    {
+_KEYS = {
         "Choose a card": "Left, Right",
         "Choose by rank": "A 2-9 T J Q K",
         "Throw, play, go on, skip": "Enter",
         "Take back, undo": "Esc, U",
         "Menu, rules": "Tab, F1",
         "Exit (it is saved)": "X",
-    },
-    {
         "Hint, review, walk through": "H, R, W",
         "Train, play from any scores": "D, F",
         "New game, match, saved games": "N, M, G",
         "Statistics, series, progress": "S, E, P",
         "Play, screen, table options": "O, V, C",
         "This game's seed": "I",
-    },
-)
+}
 
 
 def index(state: AppState) -> Form:
@@ -42,10 +38,24 @@ def topic(number: int, state: AppState) -> Form:
     )
 
 
+class _KeyList(Reader):
+    """The keys in two columns, on as many pages as the screen needs."""
+
+    def pages(self, canvas: Canvas) -> list[list[TextLine]]:
+        lines = [TextLine(key, prompt=use) for use, key in _KEYS.items()]
+        size = canvas.metrics.dialog.most_rows - 1
+        return [lines[start : start + size] for start in range(0, len(lines), size)]
+
+
 def keys(state: AppState) -> Form:
-    pages = [[TextLine(key, prompt=use) for use, key in page.items()] for page in _KEYS]
-    paragraphs = [f"{use}: {key}" for page in _KEYS for use, key in page.items()]
-    return Form(Reader("Keys", pages, paragraphs, numbered=True))
+    return Form(_KeyList("Keys", [], []))
+
+
+def problem(state: AppState) -> Form:
+    problems = state.untold_problems()
+    if not problems:
+        raise RefusalError("Nothing is wrong")
+    return Form(message("A problem with a file", *problems))
 
 
 def about(state: AppState) -> Form:

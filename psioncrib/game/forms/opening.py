@@ -16,25 +16,16 @@ _DIFFERENCE = "Psion rules: the box's owner leads, and its four-card flush score
 class OpeningScreen:
     def __init__(self, state: AppState, *, prefer_new: bool = False) -> None:
         self._state = state
-        # Only the latest is read, so that the first frame does not wait for the rest.
-        self._saves = list(
-            dropwhile(lambda path: not state.folder.peek(path), state.folder.saves())
-        )
-        latest = [save for path in self._saves[:1] if (save := state.folder.peek(path))]
+        # Only the latest save is read, so that the first frame does not wait for the rest.
+        read = state.folder.read_unfinished
+        self._saves = list(dropwhile(lambda path: not read(path), state.folder.saves()))
+        texts = ["New game, Psion rules", "New game, standard rules"]
+        if self._saves and (latest := read(self._saves[0])):
+            verb = "Continue match" if latest.match else "Continue"
+            texts.insert(0, f"{verb} at {score_words(latest)}")
         self._level = SettingLines(state, "level")
-        lines: list[Field] = [
-            *(
-                TextLine(
-                    f"Continue {'match ' * bool(save.standing)}at {score_words(save)}",
-                    focusable=True,
-                )
-                for save in latest
-            ),
-            TextLine("New game, Psion rules", focusable=True),
-            TextLine("New game, standard rules", focusable=True),
-            *self._level.lines,
-        ]
-        self._first_new = len(latest)
+        lines = [*(TextLine(text, focusable=True) for text in texts), *self._level.lines]
+        self._first_new = len(texts) - len(Rules)
         new = self._first_new + list(Rules).index(Rules(state.settings.rules))
         self.dialog = GameDialog(
             "Cribbage", lines, focus=new if prefer_new or not self._saves else 0

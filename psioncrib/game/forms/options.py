@@ -1,4 +1,4 @@
-"""The settings, on the LCD."""
+"""The forms that change the settings."""
 
 from psioncrib.game.forms.form import Form, SettingLines
 from psioncrib.game.forms.widgets import GameDialog, buttons
@@ -58,12 +58,14 @@ def screen(state: AppState) -> Form:
 
 
 class _Fonts:
-    """A line that is there only if a ROM has been named."""
+    """The choice of fonts. It has a line only if a ROM has been named."""
 
     def __init__(self, state: AppState) -> None:
         self._state = state
         using, kept = state.settings.rom, state.folder.settings().rom
-        self._was = 0 if not using else 2 if using == kept else 1
+        self._was = 0  # The index of the option in force
+        if using:
+            self._was = 2 if using == kept else 1
         options = "Ours", "The ROM's, this time", "The ROM's, always"
         self.lines = [Choice("Fonts", options, self._was)] if state.rom else []
 

@@ -1,4 +1,4 @@
-"""Popups that the arrow keys leaf through."""
+"""Popups that have pages, which the arrow keys turn."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields import Field, TextLine, ValueArea
 
-ROWS = 4  # Under the heading. More would hide the cards on a Series 3.
+ROWS = 4  # The rows under a heading. More would hide the cards on a Series 3.
 _TURNS: dict[int, int] = {
     **dict.fromkeys((Code.RIGHT, Code.DOWN, Code.PAGEDOWN, Code.TAB), 1),
     **dict.fromkeys((Code.LEFT, Code.UP, Code.PAGEUP), -1),
@@ -20,7 +20,7 @@ Sheet = Sequence[Field]  # A heading, and up to ROWS lines
 
 
 class PagedPopup:
-    """It only takes keys: what they turn to is the backdrop of its form."""
+    """A page number that keys change. It draws nothing: its form's backdrop shows the page."""
 
     def __init__(self, count: int) -> None:
         self.count = count
@@ -74,7 +74,7 @@ def _margin(canvas: Canvas) -> int:
 
 @dataclass
 class _Narrowed(Field):
-    """A line that keeps clear of the heading's arrows."""
+    """A line that is indented on both sides, to keep clear of the heading's arrows."""
 
     line: Field
 
@@ -87,6 +87,8 @@ class _Narrowed(Field):
 
 @dataclass
 class _Heading(Field):
+    """A page's first line, with the arrows that turn the page."""
+
     line: Field
     sheets: Sequence[Sheet]
     at: int
@@ -107,4 +109,4 @@ class _Heading(Field):
             canvas.spot(canvas.label(area, "◄").widened(canvas.metrics.space), Code.LEFT)
 
     def _room_for_more(self, canvas: Canvas) -> int:
-        return canvas.measure(f"   {_MORE}") * (len(self.sheets) > 1)
+        return canvas.measure(f"   {_MORE}") if len(self.sheets) > 1 else 0

@@ -1,4 +1,4 @@
-"""The record and the series, on the LCD."""
+"""The forms that show the statistics and the series."""
 
 from psioncrib.cribbage.cards import labels
 from psioncrib.formats.dtext import Align

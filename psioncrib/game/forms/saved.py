@@ -13,7 +13,7 @@ from psioncrib.game.storage.saved_game import SavedGame
 from psioncrib.keys import Code, Key
 from psioncrib.ui.fields import Choice, RefusalError
 
-_FEW = 20  # Saves that can all be read before their list is drawn
+_FEW = 20  # Up to this many saves are all read before their list is drawn.
 _WIDEST = "120 to 120, standard, beginner"
 
 
@@ -22,11 +22,11 @@ def score_words(save: SavedGame) -> str:
 
 
 class _Descriptions(Sequence[str]):
-    """Of saved games, each read when it is first shown."""
+    """A line of text for each saved game. A save is read only when its line is shown."""
 
     def __init__(self, folder: DataFolder, paths: Sequence[Path]) -> None:
         self._paths = paths
-        self._peek = cache(folder.peek)
+        self._read = cache(folder.read_unfinished)
 
     def __len__(self) -> int:
         return len(self._paths)
@@ -38,10 +38,12 @@ class _Descriptions(Sequence[str]):
     def __getitem__(self, index: int | slice) -> str | list[str]:
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
-        save = self._peek(self._paths[index])
+        save = self._read(self._paths[index])
         if save is None:
             return "Cannot be continued"
-        kind = "match" if save.standing else "practice" if save.practice else save.rules
+        kind = "practice" if save.practice else save.rules.value
+        if save.match:
+            kind = "match"
         return f"{score_words(save)}, {kind}, {save.level}"
 
 
@@ -55,7 +57,7 @@ def choose(state: AppState) -> Form:
     dialog = GameDialog("Saved games", [games, buttons(enter="Continue", delete="Forget")])
 
     def accept(key: Key) -> str | None:
-        if not state.folder.peek(saves[games.value]):
+        if not state.folder.read_unfinished(saves[games.value]):
             raise RefusalError("That game cannot be continued")
         if key.code == Code.DELETE:
             state.to_forget = saves[games.value]
@@ -68,7 +70,7 @@ def choose(state: AppState) -> Form:
 
 def forget(state: AppState) -> Form:
     path = state.to_forget
-    if not (path and (save := state.folder.peek(path))):
+    if not (path and (save := state.folder.read_unfinished(path))):
         raise RefusalError("No game has been chosen")
     dialog = GameDialog(
         f"Forget the game at {score_words(save)}?", [buttons(y="Forget it", esc="Keep it")]

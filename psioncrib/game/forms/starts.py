@@ -1,6 +1,6 @@
 """Other ways to start: a match, and practice from any scores."""
 
-from psioncrib.cribbage.best_of import Standing
+from psioncrib.cribbage.best_of import MatchScore
 from psioncrib.cribbage.game import Start
 from psioncrib.cribbage.rules import GAME_HOLE, Rules
 from psioncrib.game.forms.form import Form, SettingLines
@@ -15,7 +15,7 @@ _LENGTHS = (3, 5, 7, 9, 11)
 _DEALERS = {None: "Cut for it", YOU: "Yours", PSION: "Psion's"}
 
 
-def standing_words(standing: Standing) -> str:
+def standing_words(standing: MatchScore) -> str:
     if standing.winner is None:
         return "Match: you {}, Psion {}, first to {}".format(*standing.won, standing.target)
     takes = "You take" if standing.winner == YOU else "Psion takes"
@@ -38,7 +38,7 @@ def match(state: AppState) -> Form:
 
 
 def position(state: AppState) -> Form:
-    """It offers the start of the practice game at the table, so that one can be tried again."""
+    """Ask for scores to practise from. The current practice game's start is the default."""
     choices = SettingLines(state, "rules", "level")
     save = state.in_play and state.in_play.save()
     last = save.start if save and save.exercise else Start()

@@ -1,4 +1,4 @@
-"""Training, on the LCD."""
+"""The forms of training: choosing a drill, the verdict on an answer, and the summary."""
 
 from dataclasses import replace
 

@@ -21,7 +21,7 @@ from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields import RefusalError
 
 if TYPE_CHECKING:
-    from psioncrib.cribbage.walk import Moment
+    from psioncrib.cribbage.walk import WalkStep
 
 _HINTS = [
     *(("←→", "move"), ("E", "next error"), ("R", "retry"), ("Esc", "back")),
@@ -30,7 +30,10 @@ _HINTS = [
 
 
 def game_to_study(state: AppState) -> tuple[SavedGame, str]:
-    """That at the table or, if it has no finished deal, the last in the record, which is named."""
+    """Return the game to review, and a notice if that is not the one at the table.
+
+    A game with no finished deal gives way to the last game in the record.
+    """
     from psioncrib.cribbage.walk import finished_deals
 
     save = state.playing().save() if state.in_play or state.session else state.to_review
@@ -42,11 +45,11 @@ def game_to_study(state: AppState) -> tuple[SavedGame, str]:
 
 
 def walk(state: AppState) -> Form:
-    from psioncrib.cribbage.walk import moments  # NumPy would hold up the first frame.
+    from psioncrib.cribbage.walk import walk_steps  # NumPy would hold up the first frame.
 
     save, instead = game_to_study(state)
     state.notice = instead or state.notice
-    found = list(moments(save.game()))
+    found = list(walk_steps(save.game()))
     walker = Walker(found, save.rules)
     if save.game().winner is None:
         walker.go_to(walker.deals[-1])
@@ -60,6 +63,8 @@ def walk(state: AppState) -> Form:
 
 
 class Walker(PagedPopup):
+    """The position in a walk through a game, and the keys that move it."""
+
     def __init__(self, moments: Sequence["Moment"], rules: Rules) -> None:
         super().__init__(len(moments))
         self._moments = moments
@@ -77,7 +82,7 @@ class Walker(PagedPopup):
         return [self.at, self._scrolled]
 
     def go_to(self, first: int, second: int = 0) -> None:
-        """A move, and how far its list is scrolled."""
+        """Go to move `first`, with its list scrolled by `second` rows."""
         self.at = min(max(first, 0), self.count - 1)
         self._scrolled = max(min(second, len(self._moments[self.at].options)), 0)
 
@@ -137,7 +142,8 @@ class Walker(PagedPopup):
             shown = self._box if moment.cards == moment.box else "hand"
             return f"{OWNERS[seat].capitalize()} {shown} holds {total(moment.combinations)}"
         verb = "throw" if isinstance(move, Throw) else "play" if moment.pile else "lead"
-        words = f"{NAMES[seat]} {verb}{'s' * (seat == PSION)} {labels(sorted(moment.cards))}"
+        who = f"Psion {verb}s" if seat == PSION else f"You {verb}"
+        words = f"{who} {labels(sorted(moment.cards))}"
         if decision and decision.error:
             return f"{words}: {'costly' if decision.costly else 'a slip'}"
         return f"{words}: best" if decision else words
@@ -152,7 +158,7 @@ _List = tuple[Sequence[str], list[Sequence[str]]]
 
 
 def _choices(moment: "Moment") -> _List:
-    """What each would have cost whoever was choosing. The last column is what was at stake."""
+    """Return the list of what each choice would have cost. The last column is what is at stake."""
     best, *others = values = moment.options
     names = ["Throw" if isinstance(moment.move, Throw) else "Play"]
     names += [labels(value.cards) for value in values]

@@ -16,7 +16,7 @@ _IN_A_DIALOG: dict[int, int] = {Code.HOME: Code.PAGEUP, Code.END: Code.PAGEDOWN}
 
 
 class GameDialog(Dialog):
-    """Enter always closes it, Home and End move the focus, and Space changes a choice."""
+    """A dialog that Enter always closes. Home and End move the focus; Space changes a choice."""
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
         current, key = self.current, Key(_IN_A_DIALOG.get(key.code, key.code))
@@ -25,22 +25,14 @@ class GameDialog(Dialog):
         if isinstance(current, Choice) and key.code == Code.SPACE:
             key = Key(Code.RIGHT)
         if key.code == Code.BACKSPACE and Code.DELETE in self.exits:
-            key = Key(Code.DELETE)  # Which is what a Mac calls that key
+            key = Key(Code.DELETE)  # A Mac's Backspace key is marked "delete".
         return key if key.code == Code.ENTER else super().press(key, canvas)
 
 
 class GameMenu(Menu):
-    """A hot-key chooses with or without the Psion key, and the key that opened it closes it."""
+    """A menu whose hot-keys need no Psion key, and which the key that opened it closes."""
 
-    def __init__(self, cards: Sequence[MenuCard], feet: Sequence[int] = ()) -> None:
-        """`feet` gives the option of each card that Up wraps round to, if not the last."""
-        super().__init__(cards)
-        self._feet = feet
 
-    def go_to(self, card: int, option: int) -> None:
-        super().go_to(
-            card, self._feet[card % len(self._feet)] if self._feet and option == -1 else option
-        )
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
         if key.code in MENU_KEYS:
@@ -49,7 +41,7 @@ class GameMenu(Menu):
 
 
 class _DeleteButton(Button):
-    """For a PC's Delete key, which the machine has no name for."""
+    """A button for a PC's Delete key, which the machine has no name for."""
 
     @property
     def name(self) -> str:
@@ -57,7 +49,7 @@ class _DeleteButton(Button):
 
 
 def buttons(**labels: str) -> Buttons:
-    """By the names of their keys."""
+    """Return a row of buttons. Each keyword is a key's name, and its value is the label."""
     codes = {Key.named(name).code: label for name, label in labels.items()}
     return Buttons(
         [(_DeleteButton if code == Code.DELETE else Button)(codes[code], code) for code in codes]
@@ -66,11 +58,11 @@ def buttons(**labels: str) -> Buttons:
 
 @dataclass
 class Offer(Field):
-    """What a key does, in one row, where buttons would not fit."""
+    """A row that says what a key does, for a dialog with no room for buttons."""
 
     key: str
     text: str
-    beside: str = ""  # Something else that shares the row
+    beside: str = ""  # Other text, at the left of the same row
 
     def exits(self) -> Sequence[int]:
         return [Key.named(self.key.lower()).code]
@@ -89,7 +81,7 @@ class Offer(Field):
 
 
 def named_keys(dialog: Dialog) -> dict[str, str]:
-    """Each key that it offers, and what that does."""
+    """Return each key that a dialog offers, and what that key does."""
     named: dict[str, str] = {}
     for line in dialog.fields:
         if isinstance(line, Buttons):
@@ -120,6 +112,8 @@ class NumberLine(Field):
 
 @dataclass
 class _Row(Field):
+    """One row of a table. It holds all the rows, to find the widths of the columns."""
+
     heading: str
     figures: Sequence[str]
     table: Sequence[Sequence[str]]
@@ -143,5 +137,5 @@ class _Row(Field):
 
 
 def table(*rows: Sequence[str], rule_under: int | None = None) -> list[Field]:
-    """Each row is a heading and then figures, which are set to the right in columns."""
+    """Return a table's lines. Each row is a heading and then figures, which are set right."""
     return [_Row(row[0], row[1:], rows, n == rule_under) for n, row in enumerate(rows)]

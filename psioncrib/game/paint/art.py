@@ -31,7 +31,7 @@ _STROKES = {
 
 @cache
 def _sheet() -> dict[str, Picture]:
-    """After a paragraph of notes, strips of art side by side, each under its name."""
+    """Read sprites.txt: a paragraph of notes, then strips of sprites, each under its name."""
     sheet = (Path(__file__).parent / "sprites.txt").read_text(encoding="utf-8")
     strips = (strip.splitlines() for strip in sheet.split("\n\n")[1:])
     columns = (column for lines in strips for column in zip(*map(str.split, lines), strict=True))
@@ -49,7 +49,7 @@ def suit(card: Card, width: int) -> Picture:
 
 
 def _hollowed(solid: Plane) -> Picture:
-    """The outline in black, filled with grey."""
+    """Return the shape's outline in black, filled with grey."""
     rows = zip([0, *solid.rows], solid.rows, [*solid.rows[1:], 0], strict=False)
     inner = (row & row << 1 & row >> 1 & above & below for above, row, below in rows)
     outline, inside = solid.part(solid.bounds), Plane(solid.width, solid.height, inner)
@@ -59,7 +59,7 @@ def _hollowed(solid: Plane) -> Picture:
 
 @cache
 def large_rank(pip: str, across: float, down: float, pen: int) -> Picture:
-    """`across` and `down` are the pixels in one step of the grid."""
+    """Draw a rank in strokes. `across` and `down` are the pixels in one step of the grid."""
     strokes = [
         [(round(int(x) * across), round(int(y) * down)) for x, y in map(tuple, stroke.split())]
         for stroke in _STROKES[pip].split(",")
@@ -80,5 +80,5 @@ def _along(start: int, end: int, step: int, length: int) -> int:
 
 @cache
 def icon() -> Picture:
-    """The original game's."""
+    """Return the original game's icon."""
     return Picture.from_bitmaps(*best_icon(help_module.module().bitmaps))

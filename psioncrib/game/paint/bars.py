@@ -6,7 +6,7 @@ _EIGHTHS = " ▁▂▃▄▅▆▇█"
 
 
 def bar_rows(shares: Sequence[float | None], height: int) -> list[str]:
-    """A column for each share of the height, from the top row down. Even nought shows a little."""
+    """Return rows of text, top first, with a bar for each share. A zero still shows a little."""
     tops = [0 if share is None else max(round(share * height * 8), 1) for share in shares]
     return [
         "".join(_EIGHTHS[min(max(top - 8 * row, 0), 8)] for top in tops)
@@ -15,7 +15,7 @@ def bar_rows(shares: Sequence[float | None], height: int) -> list[str]:
 
 
 def bar_width(room: int, bars: int) -> int:
-    """With its gap. A few bars are not stretched to fill the room."""
+    """Return the width of a bar and its gap. A few bars are not stretched to fill the room."""
     return room // max(bars, 10)
 
 
@@ -24,6 +24,6 @@ def spaced(shares: Sequence[float | None], width: int) -> list[float | None]:
 
 
 def scaled(figures: Sequence[float | None]) -> tuple[list[float | None], float]:
-    """Each as a share of the largest, and the largest."""
+    """Return each figure as a share of the largest, and the largest."""
     most = max(filter(None, figures), default=0.0)
     return [figure and figure / most for figure in figures], most

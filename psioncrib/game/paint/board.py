@@ -6,7 +6,7 @@ from typing import NamedTuple
 from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.game.scene import PSION, YOU, Pegs
 
-HOLES = 30  # In a row
+HOLES = 30  # The holes in a row
 START = -1  # The column of the starting holes and the game hole
 STRIP = 2  # The centre row
 _ROWS = {PSION: (0, 1), YOU: (4, 3)}  # Outer, inner
@@ -34,7 +34,7 @@ def hole(seat: int, score: int) -> Hole:
 
 
 def placed(pegs: Sequence[Pegs]) -> Iterator[tuple[Hole, bool]]:
-    """Each peg's hole, and whether it is the front one."""
+    """Yield each peg's hole, and whether it is the front peg."""
     for seat, (back, front) in enumerate(pegs):
         yield hole(seat, back) if front else Hole(START, _ROWS[seat][1]), False
         yield hole(seat, front), True

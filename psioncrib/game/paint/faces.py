@@ -6,10 +6,9 @@ from functools import cache
 from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.game.paint import art
 from psioncrib.game.paint.plan import Face
-from psioncrib.graphics.fonts import FontSet
+from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.rect import Rect
-from psioncrib.machines import S3, S3A
 
 # Each pip is its column (0 to 2) and its height (0 to 6), as on a real card.
 _PIPS = {
@@ -24,7 +23,7 @@ _PIPS = {
     10: "00 20 11 02 22 04 24 15 06 26",
 }
 
-# Each gives a pixel's art from its distances to the centre.
+# By deck and grey: a function that gives a pixel's art from its distances to the centre
 _BACKS: dict[tuple[str, bool], Callable[[int, int], str]] = {
     ("classic", False): lambda x, y: "#."[(x + y) % 2],
     ("classic", True): lambda x, y: "#" if (x + y) % 6 == 0 or (x - y) % 6 == 0 else "+",
@@ -33,7 +32,7 @@ _BACKS: dict[tuple[str, bool], Callable[[int, int], str]] = {
 }
 
 
-def series3(picture: Picture, place: Rect, face: Face, deck: str) -> None:
+def small(picture: Picture, place: Rect, face: Face, deck: str, font: Font) -> None:
     card, x, y = face.card, place.x, place.y
     if card is None:
         _centre(picture, _back(deck, False, place.width - 4, place.height - 4), place)
@@ -41,7 +40,7 @@ def series3(picture: Picture, place: Rect, face: Face, deck: str) -> None:
         _centre(picture, art.large_rank(card.pip, 2, 1.25, 2), Rect(x, y + 3, place.width, 12))
         _centre(picture, art.suit(card, 11), Rect(x, y + 17, place.width, 11))
     else:
-        picture.stamp(FontSet(S3).font().render(card.pip), x + 3 - (card.rank == 10), y + 3)
+        picture.stamp(font.render(card.pip), x + (2 if card.rank == 10 else 3), y + 3)
         if face.covered:
             picture.draw(art.suit(card, 7), x + 3, y + 12)
         elif card.rank < JACK:
@@ -51,7 +50,7 @@ def series3(picture: Picture, place: Rect, face: Face, deck: str) -> None:
             picture.draw(art.sprite(f"{card.pip}11"), x + 5, y + 14)
 
 
-def series3a(picture: Picture, place: Rect, face: Face, deck: str) -> None:
+def large(picture: Picture, place: Rect, face: Face, deck: str, font: Font) -> None:
     card, x, y = face.card, place.x, place.y
     if card is None:
         _centre(picture, _back(deck, True, place.width - 8, place.height - 8), place)
@@ -60,7 +59,7 @@ def series3a(picture: Picture, place: Rect, face: Face, deck: str) -> None:
         _centre(picture, art.large_rank(card.pip, 4.5, 2.75, 4), Rect(x, y + 6, place.width, 26))
         _centre(picture, art.suit(card, 21), Rect(x, y + 37, place.width, 21))
     else:
-        rank = FontSet(S3A).font().render(card.pip)
+        rank = font.render(card.pip)
         for left, top in ((x + 4, y + 2), (place.right - 11 - rank.width, place.bottom - 15)):
             picture.stamp(rank, left, top)
             picture.draw(art.suit(card, 7), left + rank.width, top + 3)

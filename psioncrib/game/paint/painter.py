@@ -41,7 +41,7 @@ class Painter(StudyPainter):
 
     @abstractmethod
     def held(self, count: int) -> None:
-        """The backs of Psion's cards, small, by its score."""
+        """Draw the backs of Psion's cards, small, by its score."""
 
     @abstractmethod
     def icon(self) -> None: ...
@@ -93,13 +93,13 @@ class Painter(StudyPainter):
         self._status(table)
 
     def _lowered(self, table: Table, deck: str) -> None:
-        """The cards at the foot of the screen, where only their tops may show, and no board."""
+        """Draw the cards at the foot of the screen, where only their tops may show."""
         plan, (top, lift) = self.plan, self.plan.lowered
         total = plan.total._replace(y=top)
         self.plan = plan._replace(card=plan.card._replace(y=top), lift=lift, total=total)
         self._cards(replace(table, tally=()), deck)
         self.plan = plan
-        if table.waiting and table.calls and not table.pile:  # Whose hand it is, and its worth
+        if table.waiting and table.calls and not table.pile:  # The last call says whose hand it is.
             row = plan.tally._replace(y=top)
             for line in self.canvas.wrap(table.calls[-1].words, row.width):
                 self.canvas.label(row, line, Align.CENTRE)
@@ -142,11 +142,11 @@ class Painter(StudyPainter):
         canvas.label(row._replace(x=psions.right + gap), NAMES[PSION])
 
     def _spread(self, spread: Spread, held: int, deck: str) -> None:
-        """The pack lies to the right of the hand, and the card to be cut stands out of it."""
+        """Draw the pack to the right of the hand, with the card to be cut standing out."""
         plan, (size, chosen) = self.plan, spread
         left = plan.card.x + (held * plan.hand_step + plan.card.width // 2 if held else 0)
         room = plan.starter - left
-        reach = (room - room % (size - 1) or room) + 1  # Evenly, if each card can have a column
+        reach = (room - room % (size - 1) or room) + 1  # Cards are evenly spaced if there is room.
         left += (room + 1 - reach) // 2
         for place in range(size):
             self.card(plan.card._replace(x=left + column_of(place, reach, size)), Face(None), deck)
@@ -162,7 +162,7 @@ class Painter(StudyPainter):
         free = [card for card in table.hand if card != table.thrown]
         for index, card in enumerate(table.hand):
             current = index == table.cursor
-            place = plan.card.moved(index * plan.hand_step, -plan.lift * current)
+            place = plan.card.moved(index * plan.hand_step, -plan.lift if current else 0)
             if card == table.thrown:
                 self._card(place, Face(None), deck)
                 self.canvas.spot(place, Code.ESC)
@@ -180,7 +180,7 @@ class Painter(StudyPainter):
         left = min(plan.pile, plan.tally.right - plan.card.width - last * plan.pile_step)
         for index, play in enumerate(table.pile):
             place = plan.card._replace(x=left + index * plan.pile_step)
-            lift = plan.lift * (play.seat == PSION)
+            lift = plan.lift if play.seat == PSION else 0
             self._card(place.moved(0, -lift), Face(play.card, covered=index < last), deck)
 
     def _figures(self, table: Table) -> None:
@@ -219,10 +219,11 @@ class Painter(StudyPainter):
             self._key_hints(canvas.measure(prompt))
 
     def _call_lines(self, calls: Sequence[Announcement], upper: int, lower: int) -> tuple[str, str]:
-        """Calls in full, spilling over the prompt if need be; or else the older ones in brief."""
+        """Return two lines of calls: in full if they fit, or with the older ones in brief."""
         measure = self.canvas.measure
         for shortened in range(len(calls) + 1):
-            words = [call[index < shortened] for index, call in enumerate(calls)]
+            words = [call.brief for call in calls[:shortened]]
+            words += [call.words for call in calls[shortened:]]
             for split in range(len(words), 0, -1):
                 first, second = ". ".join(words[:split]), ". ".join(words[split:])
                 if measure(first) <= upper and measure(second) <= lower:
@@ -230,7 +231,7 @@ class Painter(StudyPainter):
         return ". ".join(call.brief for call in calls), ""
 
     def _key_hints(self, taken: int) -> None:
-        """As many as fit to the right of `taken`."""
+        """Draw as many key hints as fit to the right of the first `taken` columns."""
         canvas, row = self.canvas, self.plan.status[1]
         right = row.right
         for words, key in _KEY_HINTS:

@@ -13,7 +13,7 @@ from psioncrib.game.paint.studies import column_of
 from psioncrib.game.paint.styles import STYLES
 from psioncrib.game.scene import Pegs
 from psioncrib.graphics.assets import SystemAssets
-from psioncrib.graphics.fonts import Font
+from psioncrib.graphics.fonts import Font, FontSet
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Mode, Plane
 from psioncrib.graphics.rect import Rect
@@ -30,7 +30,7 @@ class PixelPainter(Painter):
         self.canvas = canvas
         self.picture = canvas.picture
         self._machine = machine
-        self._style = STYLES[machine]
+        self._style = STYLES[machine.name]
         self.plan, self.study = self._style.plan, self._style.study
 
     def board(self, pegs: Sequence[Pegs]) -> None:
@@ -55,7 +55,7 @@ class PixelPainter(Painter):
         first, unit = self._style.held, self._style.unit
         for index in range(count):
             place = first.moved(2 * unit * index, 0)
-            if self.picture.grey is None:  # Solid, since one outline would pass for a nought.
+            if self.picture.grey is None:  # A card is solid, or it would pass for a zero.
                 self.picture.fill(place, Ink.PAPER)
                 self.picture.fill(place.reaching(-1, 0))
             else:
@@ -111,11 +111,11 @@ class PixelPainter(Painter):
 
 @lru_cache(maxsize=64)
 def _card(machine: Machine, face: Face, deck: str) -> Picture:
-    style = STYLES[machine]
+    style = STYLES[machine.name]
     picture = Picture.blank(*style.plan.card[2:], grey=machine.grey)
     place = picture.bounds
     picture.outline(place, rounded=True)
-    style.face(picture, place, face, deck)
+    style.face(picture, place, face, deck, FontSet(machine).font())
     if face.current:
         picture.outline(place.inset(1))
     if face.lit:
@@ -125,7 +125,7 @@ def _card(machine: Machine, face: Face, deck: str) -> Picture:
 
 @cache
 def _bare_board(machine: Machine) -> Picture:
-    style = STYLES[machine]
+    style = STYLES[machine.name]
     unit, grey = style.unit, machine.grey
     picture = Picture.blank(style.board.width, style.board.height, grey=grey)
     picture.fill(style.board)

@@ -1,4 +1,4 @@
-"""What a painter is told: the places on its screen, and how to show a card."""
+"""The places of things on a screen, and the ways in which a card can be shown."""
 
 from typing import NamedTuple
 
@@ -7,37 +7,39 @@ from psioncrib.graphics.rect import Rect
 
 
 class Scoreboard(NamedTuple):
-    """Pairs are by seat."""
+    """The places of the two scores, and of the box's badge, by seat."""
 
     scores: tuple[Rect, Rect]
     badges: tuple[Rect, Rect]
 
 
 class Plan(NamedTuple):
-    """Places on one kind of screen."""
+    """The places of the table's parts on one kind of screen."""
 
     scoreboard: Scoreboard
-    card: Rect  # The first of the hand
+    card: Rect  # The hand's first card
     hand_step: int
-    pile: int  # Where it starts: well clear of the hand, lest a lead pass for a fifth card
+    pile: int  # The pile's left edge, so far from the hand that a lead is no fifth card
     pile_step: int
-    lift: int  # Of the current card, and of Psion's in the pile
-    tally: Rect  # Its first line; the pile lies here too
+    lift: int  # How far the current card, and Psion's cards in the pile, are raised
+    tally: Rect  # The first line of a hand's points. The pile lies here too.
     total: Rect
     starter: int
     rule: int
     status: tuple[Rect, Rect]
     lowered: tuple[int, int]  # The top of the cards and their lift, under a dialog about them
-    aside: Scoreboard | None  # Beside such a dialog, if there is room
-    choices: Rect  # This and the next are on the opening screen
-    note: Rect
+    aside: Scoreboard | None  # The scores beside such a dialog, if there is room
+    choices: Rect  # The opening screen's dialog
+    note: Rect  # The opening screen's note
 
 
 class Face(NamedTuple):
+    """How to show one card."""
+
     card: Card | None  # None is face down
     current: bool = False
     lit: bool = False
-    covered: bool = False  # Only its left edge or its top will show
+    covered: bool = False  # True if only its left edge or its top will show
 
 
 class StudyPlan(NamedTuple):

@@ -25,20 +25,20 @@ class StudyPainter(ABC):
 
     @abstractmethod
     def tile(self, row: Rect, card: Card, *, lit: bool) -> int:
-        """A small card at the left of `row`. Returns the width that it takes."""
+        """Draw a small card at the left of `row`, and return the width that it takes."""
 
     @abstractmethod
     def graph(self, area: Rect, shares: Sequence[float], at: int, marked: frozenset[int]) -> None:
-        """Across the whole area, with a line at a half and a cursor."""
+        """Draw a graph across the area, with a line at a half and a cursor at move `at`."""
 
     @abstractmethod
     def bars(self, area: Rect, shares: Sequence[float | None], width: int) -> None:
-        """From the left, each `width` wide."""
+        """Draw bars from the left of the area, each `width` wide."""
 
     def open_table(self, table: OpenTable) -> None:
         canvas, plan = self.canvas, self.study
         roomy = canvas.measure(f"{_LONGEST_TITLE}  {table.boards[0]}") <= plan.title.width
-        board = canvas.label(plan.title, table.boards[not roomy], Align.RIGHT)
+        board = canvas.label(plan.title, table.boards[0 if roomy else 1], Align.RIGHT)
         canvas.label(plan.title._replace(width=board.x - plan.title.x), table.title)
         canvas.rule(0, plan.rule, canvas.screen.width)
         self._hands(table)
@@ -99,11 +99,13 @@ class StudyPainter(ABC):
             canvas.label(words._replace(x=rest.x, width=rest.width), table.note)
 
     def _options(self, table: OpenTable) -> None:
-        """The best and the one that was chosen stay in sight, while the rest scroll."""
+        """Draw the list. The best and the chosen move stay in sight while the rest scroll."""
         canvas, row = self.canvas, self.study.options
         shown, further = listed(canvas, len(table.options), table.chosen, table.scrolled)
         name, *figures = table.heading
-        self._option(row, (name + " ↑" * bool(table.scrolled) + " ↓" * further, *figures))
+        if table.scrolled:
+            name += " ↑"
+        self._option(row, (f"{name} ↓" if further else name, *figures))
         canvas.spot(row, Code.DOWN if further else Code.UP)
         for place, index in enumerate(shown):
             row = row.moved(0, row.height)
@@ -134,7 +136,7 @@ class StudyPainter(ABC):
 
 
 def listed(canvas: Canvas, count: int, chosen: int | None, scrolled: int) -> tuple[list[int], bool]:
-    """The options that there is room for, and whether there are more below."""
+    """Return the rows of the list that there is room for, and whether more lie below."""
     pinned = {0, chosen or 0} if count else set()
     room = canvas.screen.height // canvas.metrics.pitch - 3 - len(pinned)
     rest = [index for index in range(count) if index not in pinned]
@@ -143,7 +145,7 @@ def listed(canvas: Canvas, count: int, chosen: int | None, scrolled: int) -> tup
 
 
 def move_at(x: int, width: int, count: int) -> int:
-    """Which of `count` moves a graph's column shows."""
+    """Return which of `count` moves a graph's column shows."""
     return round(x * (count - 1) / (width - 1))
 
 

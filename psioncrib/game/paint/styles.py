@@ -1,4 +1,4 @@
-"""The layout and the pegs of each machine's screen."""
+"""The layout of the table on each machine. The game runs on just the machines listed here."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -8,19 +8,19 @@ from psioncrib.game.paint.board import START, Hole
 from psioncrib.game.paint.plan import Face, Plan, Scoreboard, StudyPlan
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.rect import Rect
-from psioncrib.machines import S3, S3A
+from psioncrib.graphics.fonts import Font
 
 
 class TableStyle(NamedTuple):
     plan: Plan
     study: StudyPlan
     board: Rect
-    unit: int  # The side of a hole
-    rows: tuple[int, ...]  # The tops of the holes
+    unit: int  # The side of a hole, in pixels
+    rows: tuple[int, ...]  # The top of each row of holes
     pegs: tuple[Picture, Picture]  # Back, front
-    held: Rect  # The first of Psion's cards
+    held: Rect  # The place of the first of Psion's small cards
     icon: tuple[int, int]
-    face: Callable[[Picture, Rect, Face, str], None]
+    face: Callable[[Picture, Rect, Face, str, Font], None]  # Draws a card of a deck
 
     def corner(self, hole: Hole) -> tuple[int, int]:
         along = 3 if hole.column == START else 9 + 4 * hole.column + 3 * (hole.column // 5)
@@ -28,7 +28,7 @@ class TableStyle(NamedTuple):
 
 
 STYLES = {
-    S3: TableStyle(
+    "s3": TableStyle(
         Plan(
             scoreboard=Scoreboard(
                 scores=(Rect(152, 13, 49, 9), Rect(152, 2, 49, 9)),
@@ -66,9 +66,9 @@ STYLES = {
         pegs=(Picture.from_art(["###", "#.#", "###"]), Picture.from_art(["###"] * 3)),
         held=Rect(201, 2, 5, 9),
         icon=(6, 5),
-        face=faces.series3,
+        face=faces.small,
     ),
-    S3A: TableStyle(
+    "s3a": TableStyle(
         Plan(
             scoreboard=Scoreboard(
                 scores=(Rect(312, 26, 76, 14), Rect(312, 5, 76, 14)),
@@ -112,6 +112,6 @@ STYLES = {
         ),
         held=Rect(394, 5, 11, 14),
         icon=(56, 14),
-        face=faces.series3a,
+        face=faces.large,
     ),
 }

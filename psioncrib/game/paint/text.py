@@ -17,7 +17,7 @@ from psioncrib.graphics.picture import Ink
 from psioncrib.graphics.rect import Rect
 from psioncrib.ui.cell_canvas import HEAVY, ROUNDED, CellCanvas
 
-_HOLLOW = str.maketrans("♥♦", "♡♢")  # As on the LCD
+_HOLLOW = str.maketrans("♥♦", "♡♢")  # Red suits are hollow, as on the LCD.
 _BOARD = Rect(1, 0, 66, 7)
 _SCORES = Scoreboard(
     scores=(Rect(69, 5, 10, 1), Rect(69, 1, 10, 1)), badges=(Rect(73, 4, 6, 1), Rect(73, 2, 6, 1))
@@ -151,7 +151,7 @@ def _large(card: Card) -> list[str]:
 
 @cache
 def _icon() -> list[list[Cell]]:
-    """The icon is 24 cells high, so the rows most like the one above them are left out."""
+    """Return the icon as cells. It is too tall, so the rows most like the one above are left out."""
     inks = art.icon().inks()
     kept = list(range(len(inks)))
 

@@ -1,48 +1,74 @@
-"""What a player's decisions have cost, in a game and over many."""
+"""What the player's decisions cost, in one game and over many."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
+from psioncrib.game.scene import YOU
+from psioncrib.game.storage.file_access import FileAccess
+from psioncrib.game.storage.saved_game import SavedGame, load_game
+
 SKILLS = {"throw": "Throwing", "play": "Pegging", "count": "Counting"}  # By kind of decision
-BARS = 30  # In a plot
+BARS = 30  # The most bars in a plot
 
 
-class Spent(NamedTuple):
-    """On some decisions of one kind."""
+class CostTotal(NamedTuple):
+    """A number of decisions, and the chance of winning and the points that they gave up."""
 
     decisions: int = 0
     chance: float = 0.0
     points: float = 0.0
 
     @property
-    def each(self) -> float | None:
-        """The chance of winning that was given up at a decision."""
+    def mean(self) -> float | None:
+        """The chance of winning given up per decision."""
         return self.chance / self.decisions if self.decisions else None
 
     @property
-    def words(self) -> str:
-        return "-" if self.each is None else f"{self.each:.2%}"
+    def mean_text(self) -> str:
+        return "-" if self.mean is None else f"{self.mean:.2%}"
 
 
-class Costs(NamedTuple):
-    """Of one game, less the decisions that were hinted."""
+class GameCosts(NamedTuple):
+    """The analysis of the player's decisions in one game, leaving out the hinted ones."""
 
-    spent: Sequence[Spent] = (Spent(),) * len(SKILLS)  # In the order of SKILLS
-    errors: Sequence[int] = ()  # The moves that were costly
-    losses: Sequence[int] = ()  # The chance that each of those gave up, in 1,000ths
-
-
-def added(parts: Sequence[Spent]) -> Spent:
-    return Spent(*map(sum, zip(*parts, strict=True)))
+    totals: dict[str, CostTotal]  # By kind of decision
+    errors: dict[int, int]  # The chance lost by each costly move, in 1,000ths, by move number
 
 
-def by_skill(games: Sequence[Costs]) -> dict[str, list[Spent]]:
-    return {kind: [game.spent[place] for game in games] for place, kind in enumerate(SKILLS)}
+def add_up(totals: Sequence[CostTotal]) -> CostTotal:
+    return CostTotal(*map(sum, zip(*totals, strict=True)))
 
 
-def in_stretches(games: Sequence[Spent]) -> list[Spent]:
-    """Runs of games, as near equal as can be, each added up. They are the bars of a plot."""
+def by_skill(games: Sequence[GameCosts]) -> dict[str, list[CostTotal]]:
+    return {kind: [game.totals[kind] for game in games] for kind in SKILLS}
+
+
+def in_stretches(games: Sequence[CostTotal]) -> list[CostTotal]:
+    """Split the games into nearly equal runs, one for each bar of a plot, and add up each."""
     count = min(len(games), BARS)
     ends = [len(games) * number // max(count, 1) for number in range(count + 1)]
-    return [added(games[start:end]) for start, end in pairwise(ends)]
+    return [add_up(games[start:end]) for start, end in pairwise(ends)]
+
+
+def analyse_in_steps(save: SavedGame | None) -> Iterator[GameCosts | None]:
+    """Yield None after each decision, so that a key need not wait, and then the game's costs."""
+    from psioncrib.cribbage.review import decisions_of  # NumPy would delay the first frame.
+
+    costs = GameCosts(dict.fromkeys(SKILLS, CostTotal()), {})
+    for decision in decisions_of(save.game(), YOU) if save else ():
+        if save and decision.number not in save.hinted:
+            one = CostTotal(1, decision.cost, decision.points)
+            costs.totals[decision.kind] = add_up([costs.totals[decision.kind], one])
+            if decision.costly:
+                costs.errors[decision.number] = round(decision.cost * 1000)
+        yield None
+    for kind, (count, chance, points) in costs.totals.items():
+        costs.totals[kind] = CostTotal(count, round(chance, 5), round(points, 2))
+    yield costs
+
+
+def analyse_file(path: Path) -> GameCosts:
+    """Return the costs of a stored game. A game that cannot be read has no decisions."""
+    return next(filter(None, analyse_in_steps(FileAccess(None).read(path, load_game))))

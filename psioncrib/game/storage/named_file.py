@@ -1,4 +1,4 @@
-"""A game's file that the player named. Whatever else it comes to hold is never destroyed."""
+"""A save file that the player named. Any other game that it comes to hold is never destroyed."""
 
 from itertools import count
 from pathlib import Path
@@ -12,9 +12,10 @@ from psioncrib.storage.atomic import write_atomically
 class NamedFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._ours = ("", b"")  # The game that we last wrote there, and its bytes
+        self._written = ("", b"")  # The id and bytes of the game that we last wrote there
 
     def check(self) -> None:
+        """Raise an error if the file cannot be written, or holds something other than a game."""
         if self.path.is_dir():
             raise PsioncribError(f"{self.path}: cannot write: it is a folder")
         if not self.path.parent.is_dir():
@@ -25,13 +26,14 @@ class NamedFile:
         return load_game(self.path) if self._content() else None
 
     def write(self, save: SavedGame, *, durable: bool) -> Path | None:
-        """If the file held some other unfinished game, return where that has been put."""
+        """Write the game. If the file held another unfinished game, return where that was copied."""
         spare = None
         content = self._content()
-        if (save.id, content) != self._ours and (old := self.game()) and _would_lose(old, save):
+        old = None if (save.id, content) == self._written else self.game()
+        if old and _would_lose(old, save):
             spare = unused_name(self.path)
             write_atomically(spare, content, durable=True)
-        self._ours = (save.id, documents.write(self.path, "game", save.document(), durable=durable))
+        self._written = save.id, documents.save(self.path, "game", save.document(), durable=durable)
         return spare
 
     def _content(self) -> bytes:
@@ -47,6 +49,7 @@ def unused_name(path: Path) -> Path:
 
 
 def _would_lose(old: SavedGame, new: SavedGame) -> bool:
-    alike = (old.rules, old.seed, old.start) == (new.rules, new.seed, new.start)
-    continued = alike and old.standing == new.standing and old.moves == new.moves[: len(old.moves)]
+    """Return whether `old` is unfinished, and `new` is not a continuation of it."""
+    same = (old.rules, old.seed, old.start, old.match) == (new.rules, new.seed, new.start, new.match)
+    continued = same and old.moves == new.moves[: len(old.moves)]
     return not continued and old.game().winner is None

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cached_property
-from operator import attrgetter, itemgetter
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
+
+import msgspec
 
 from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.cards import Card, names, parse_card
@@ -14,16 +15,21 @@ from psioncrib.cribbage.rules import skunks
 from psioncrib.cribbage.scoring import total
 from psioncrib.game.scene import PSION, YOU
 from psioncrib.game.storage.saved_game import SavedGame
-from psioncrib.storage import documents
+
+_Figure = Annotated[int, msgspec.Meta(ge=0, lt=1000)]
+_Seat = Annotated[int, msgspec.Meta(ge=0, le=1)]
+_BySeat = tuple[_Figure, _Figure]
 
 
 class Part(NamedTuple):
+    """A part of a deal in which points are made, and its published mean."""
+
     title: str
     published: float
 
 
-# Points a deal, from Chambers. His pegging is by dealer and pone under standard rules; we go by
-# who leads, which is what matters and means the same under both rule sets.
+# The means are Chambers's. He splits pegging by dealer and pone under standard rules. We split it
+# by who leads, which means the same under both rule sets.
 PARTS = {
     "pegging_leading": Part("Pegging, on lead", 2.0),
     "pegging_replying": Part("Pegging, in reply", 3.5),
@@ -32,25 +38,42 @@ PARTS = {
 }
 
 
-class BestHand(NamedTuple):
+class BestHand(msgspec.Struct, frozen=True, gc=False):
     points: int
-    cards: tuple[Card, ...]  # The starter is last
+    card_names: tuple[str, ...] = msgspec.field(name="cards")  # The starter is last.
+
+    @property
+    def cards(self) -> list[Card]:
+        return [parse_card(name) for name in self.card_names]
+
+    def __post_init__(self) -> None:
+        if self.points and len(self.cards) != 5:
+            raise ValueError("the best hand is not of five cards")
 
 
-class GameResult(NamedTuple):
-    """It is kept small, since ten thousand may be read at once."""
+class ByPart(msgspec.Struct, gc=False):
+    """A figure for each seat, for each of PARTS."""
+
+    pegging_leading: _BySeat
+    pegging_replying: _BySeat
+    hand: _BySeat
+    box: _BySeat
+
+
+class GameResult(msgspec.Struct, frozen=True, gc=False):
+    """The summary of a finished game that is stored with it."""
 
     finished: str  # ISO time, in UTC
     series: int
     level: str
     practice: bool
-    scores: Sequence[int]  # By seat
+    scores: _BySeat
     best_hand: BestHand
-    points: Sequence[int]  # By part and then by seat, as is the next
-    deals: Sequence[int]
+    points: ByPart
+    deals: ByPart  # The number of deals in which those points were made
     hinted: bool = False
     exercise: bool = False
-    match_winner: int | None = None  # If it ended a match that counts
+    match_winner: _Seat | None = None  # Set if the game ended a match that counts
 
     @property
     def winner(self) -> int:
@@ -60,22 +83,12 @@ class GameResult(NamedTuple):
     def skunks(self) -> int:
         return skunks(min(self.scores))
 
-    def document(self) -> documents.Document:
-        points, cards = self.best_hand
-        by_part = {
-            name: {part: [figures[_place(part, seat)] for seat in (YOU, PSION)] for part in PARTS}
-            for name, figures in (("points", self.points), ("deals", self.deals))
-        }
-        return self._asdict() | by_part | {"best_hand": {"points": points, "cards": names(cards)}}
 
-
-def _place(part: str, seat: int) -> int:
-    return 2 * list(PARTS).index(part) + seat
 
 
 def result_of(save: SavedGame, ended: datetime, series: int) -> GameResult:
-    game = save.game()
-    points, deals = [0, 0] * len(PARTS), [0, 0] * len(PARTS)
+    game, match = save.game(), save.match_after()
+    points, deals = ({part: [0, 0] for part in PARTS} for _ in range(2))
     for dealer, pegging, hands, box in whole_deals(game):
         leader = dealer if game.rules.dealer_leads else 1 - dealer
         for part, seat, made in (
@@ -84,50 +97,36 @@ def result_of(save: SavedGame, ended: datetime, series: int) -> GameResult:
             *(("hand", seat, made) for seat, made in enumerate(hands)),
             ("box", dealer, box),
         ):
-            points[_place(part, seat)] += made
-            deals[_place(part, seat)] += 1
+            points[part][seat] += made
+            deals[part][seat] += 1
     best = BestHand(0, ())
     for event in game.events:
         if isinstance(event, ev.Turned):
             starter = event.starter
         elif isinstance(event, ev.Shown) and event.seat == YOU:
-            hand = BestHand(total(event.combinations), (*event.cards, starter))
+            hand = BestHand(total(event.combinations), tuple(names([*event.cards, starter])))
             best = hand if hand.points > best.points else best
-    finished, scores = ended.astimezone(UTC).isoformat(timespec="microseconds"), list(game.scores)
-    standing = save.standing_after()
     return GameResult(
-        *(finished, series, save.level.value, save.practice, scores, best, points, deals),
+        finished=ended.astimezone(UTC).isoformat(timespec="microseconds"),
+        series=series,
+        level=save.level.value,
+        practice=save.practice,
+        scores=game.view(YOU).scores,
+        best_hand=best,
+        points=msgspec.convert(points, ByPart),
+        deals=msgspec.convert(deals, ByPart),
         hinted=bool(save.hinted),
         exercise=save.exercise,
-        match_winner=standing.winner if standing and not standing.practice else None,
+        match_winner=match.winner if match and not match.practice else None,
     )
 
 
-def read_result(document: documents.Document) -> GameResult:
-    result = documents.field(document, "result", dict)
-    best = documents.field(result, "best_hand", dict)
-    cards = tuple(map(parse_card, documents.items(best, "cards", str)))
-    return GameResult(
-        finished=documents.field(result, "finished", str),
-        series=documents.field(result, "series", int),
-        level=documents.field(result, "level", str),
-        practice=documents.field(result, "practice", bool),
-        scores=documents.by_seat(result, "scores"),
-        best_hand=BestHand(documents.field(best, "points", int), cards),
-        points=_by_part(documents.field(result, "points", dict)),
-        deals=_by_part(documents.field(result, "deals", dict)),
-        hinted=documents.field(result, "hinted", bool, False),
-        exercise=documents.field(result, "exercise", bool, False),
-        match_winner=documents.seat(result, "match_winner"),
-    )
 
 
-def _by_part(document: documents.Document) -> list[int]:
-    return [figure for part in PARTS for figure in documents.by_seat(document, part)]
 
 
 class Record:
-    """Some games, oldest first. Practice games count for nothing."""
+    """Statistics over some results, given oldest first. Practice games are only counted."""
 
     def __init__(self, results: Sequence[GameResult], undone_unfinished: int = 0) -> None:
         self._undone_unfinished = undone_unfinished
@@ -148,23 +147,23 @@ class Record:
 
     @property
     def undone(self) -> int:
-        """The practice games that began as real ones, finished or not."""
+        """The number of games, finished or not, that an undo turned into practice."""
         return len(self.practice) - self.exercises + self._undone_unfinished
 
     @property
     def exercises(self) -> int:
-        """The finished games that were practice from the first."""
+        """The number of finished games that began as practice."""
         return sum(result.exercise for result in self.practice)
 
     def matches(self, seat: int) -> int:
         return sum(result.match_winner == seat for result in self.results)
 
     def skunks(self, seat: int, *, double: bool = False) -> int:
-        """Those that `seat` gave. A double skunk is not also a single one."""
-        return self._outcomes[seat, 1 + double]
+        """Return how many skunks `seat` gave. A double skunk is not also a single one."""
+        return self._outcomes[seat, 2 if double else 1]
 
     def rows(self) -> dict[str, list[int]]:
-        """By seat."""
+        """Return each seat's wins and skunks, under their titles."""
         return {
             "Games won": [self.wins(seat) for seat in (YOU, PSION)],
             "Skunks": [self.skunks(seat) for seat in (YOU, PSION)],
@@ -176,10 +175,8 @@ class Record:
         return ["-" if mean is None else f"{mean:.2f}" for mean in means]
 
     def average(self, part: str, seat: int) -> float | None:
-        figure = itemgetter(_place(part, seat))
-        points, deals = (
-            sum(map(figure, map(attrgetter(name), self.results))) for name in ("points", "deals")
-        )
+        points: int = sum(getattr(result.points, part)[seat] for result in self.results)
+        deals: int = sum(getattr(result.deals, part)[seat] for result in self.results)
         return points / deals if deals else None
 
     @cached_property
@@ -194,7 +191,7 @@ class Record:
 
     @property
     def skunk_holder(self) -> int | None:
-        """Whoever was skunked last."""
+        """The seat that was skunked last."""
         return next((1 - result.winner for result in reversed(self.results) if result.skunks), None)
 
     @property

@@ -1,15 +1,17 @@
 """The player's settings."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import msgspec
 
 from psioncrib.cribbage.rules import Level, Rules
+from psioncrib.game.paint.styles import STYLES
 from psioncrib.graphics.palette import PALETTES
-from psioncrib.machines import MACHINES
 from psioncrib.storage import documents
 from psioncrib.ui.program import DISPLAYS
 
-SPEEDS = {"slow": 2.2, "fast": 1.0, "instant": 0.0}  # What each pause is multiplied by
+SPEEDS = {"slow": 2.2, "fast": 1.0, "instant": 0.0}  # Each pause is multiplied by one of these.
 CHOICES = {
     "rules": tuple(rules.value for rules in Rules),
     "level": tuple(level.value for level in Level),
@@ -18,17 +20,16 @@ CHOICES = {
     "pace": ("keys", "automatic"),
     "cutting": ("automatic", "manual"),
     "speed": tuple(SPEEDS),
-    "machine": tuple(MACHINES),
+    "machine": tuple(STYLES),  # The machines for which the game has a layout
     "display": DISPLAYS,
     "deck": ("classic", "bold"),
     "background": tuple(PALETTES),
 }
-# These shape the frame, so a saved game keeps them.
+# These settings change what is drawn, so a saved game keeps them.
 LOOKS = ("counting", "machine", "deck", "background")
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(msgspec.Struct, frozen=True):
     rules: str = Rules.PSION.value
     level: str = Level.CLUB.value
     counting: str = "automatic"
@@ -36,28 +37,22 @@ class Settings:
     pace: str = "keys"
     cutting: str = "automatic"
     speed: str = "fast"
-    machine: str = "s3"
+    machine: str = CHOICES["machine"][0]
     display: str = "auto"
     deck: str = "classic"
     background: str = "green"
-    terminal: str = ""  # Where `display` was chosen: in another terminal it might draw nothing
-    series: int = 1
-    rom: str = ""  # The image that the fonts come from
+    terminal: str = ""  # The terminal in which `display` was chosen. Another might not draw it.
+    series: int = 1  # The number of the current series of games
+    rom: str = ""  # The path of the ROM image that the fonts come from
+
+    def __post_init__(self) -> None:
+        for name, options in CHOICES.items():
+            if getattr(self, name) not in options:
+                raise ValueError(f'"{name}" is not one of {", ".join(options)}')
 
     def changed(self, changes: Mapping[str, str | int]) -> "Settings":
-        return read_settings(asdict(self) | dict(changes))
+        return msgspec.convert(msgspec.structs.asdict(self) | dict(changes), Settings)
 
 
-def read_choices(document: documents.Document) -> dict[str, str]:
-    return {
-        name: documents.choice(document, name, CHOICES[name]) for name in document.keys() & CHOICES
-    }
-
-
-def read_settings(document: documents.Document) -> Settings:
-    return Settings(
-        **read_choices(document),
-        terminal=documents.field(document, "terminal", str, ""),
-        series=documents.field(document, "series", int, 1),
-        rom=documents.field(document, "rom", str, ""),
-    )
+def load_settings(path: Path) -> Settings:
+    return documents.load(path, "settings", Settings)

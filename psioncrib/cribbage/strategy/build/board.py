@@ -7,11 +7,11 @@ import numpy as np
 from psioncrib.cribbage.cards import DECK, JACK
 from psioncrib.cribbage.hands import Ints, holding, points_by_starter
 from psioncrib.cribbage.rules import GAME_HOLE, Rules
-from psioncrib.cribbage.strategy.build.habits import KEPT, THROWN, options, signed_box
+from psioncrib.cribbage.strategy.build.habits import options, signed_box
 from psioncrib.cribbage.strategy.build.selfplay import Race, net_points, play_out
-from psioncrib.cribbage.strategy.exact import CERTAIN, totals
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, totals
 from psioncrib.cribbage.strategy.positions import Piles, Policy, Positions
-from psioncrib.cribbage.strategy.ranksets import FIRST
+from psioncrib.cribbage.strategy.ranksets import FIRST, KEPT, THROWN
 from psioncrib.cribbage.strategy.tables import Board, Habits, Pegging
 
 DEALS = 2_000_000
@@ -36,7 +36,7 @@ def make_board(
 def _running_scores(
     piles: Piles, policy: Policy, habits: Habits, pegging: Pegging, rules: Rules, seed: int
 ) -> Iterator[tuple[Ints, Ints]]:
-    """The dealer's and pone's points in a batch of deals, each time that either may score."""
+    """Yield the dealer's and pone's points in a batch of deals, each time either may score."""
     # NumPy promises to keep a bit generator's raw stream, but not its shuffles.
     decks = np.random.PCG64(seed).random_raw((_BATCH, len(DECK))).argsort(axis=1)
     kept, thrown = [], []
@@ -52,7 +52,7 @@ def _running_scores(
         points = points_by_starter(cards, box=box, rules=rules)
         return points[np.arange(_BATCH), starters].astype(np.int64)
 
-    heels = 2 * (starters // 4 == JACK - 1)
+    heels = np.where(starters // 4 == JACK - 1, 2, 0)
     yield heels, np.zeros_like(heels)
     leads = int(rules.dealer_leads)
     start = Positions.start(*(FIRST[4] + holding(kept[role] // 4) for role in (leads, 1 - leads)))
@@ -63,7 +63,10 @@ def _running_scores(
 
 
 def _work_back(gains: Ints, out_first: Ints) -> Board:
-    """`gains` counts deals by both totals; `out_first` counts the dealer's wins by both needs."""
+    """Return the chances, worked back from the game hole.
+
+    `gains` counts deals by both totals. `out_first` counts the dealer's wins by both needs.
+    """
     deals = int(gains.sum())
     chances = np.zeros((GAME_HOLE, GAME_HOLE), np.int64)
     # Every deal scores, so a position depends only on those with a higher sum.

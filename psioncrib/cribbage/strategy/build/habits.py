@@ -10,23 +10,22 @@ import numpy as np
 
 from psioncrib.cribbage.cards import JACK
 from psioncrib.cribbage.hands import HOLDINGS, RANK_POINTS, RANKS, Ints, holding, rank_sets, tally
+from psioncrib.cribbage.strategy import ranksets
 from psioncrib.cribbage.strategy.build.policy import Floats
-from psioncrib.cribbage.strategy.exact import WHOLE
-from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, PLACE, number, of_size, ways
+from psioncrib.cribbage.strategy.fixed_point import WHOLE
+from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, KEPT, THROWN, of_size, ways
 from psioncrib.cribbage.strategy.tables import PLAIN, Habits
 
 HALVING = 0.1  # A throw that is worse by this many points is made half as often.
-_FLOOR = 4  # Out of WHOLE: no hand is ever ruled out.
+_FLOOR = 4  # No hand has odds below this, out of WHOLE, so none is ever ruled out.
 
-THROWN = np.array(list(combinations(range(6), 2)))  # [throw]: places among six cards
-KEPT = np.array([[place for place in range(6) if place not in pair] for pair in THROWN])
 _PAIRS = BY_SIZE[2]
-_FULL_DECK = np.full(13, 4)
+_FULL_DECK = ranksets.FULL_DECK
 
 
 @dataclass(frozen=True)
 class Options:
-    """[deal, throw] for the 15 throws from each of many deals."""
+    """The 15 throws from each of many deals. Each array is [deal, throw]."""
 
     kept: Ints
     thrown: Ints
@@ -34,7 +33,7 @@ class Options:
     hand: Floats  # The mean over all starters
 
     def worth(self, box: Floats, pegging: Floats) -> Floats:
-        """The net points of each throw, given those of each pair thrown and each holding."""
+        """Return each throw's net points, given those of each pair thrown and each holding."""
         return self.hand + box[self.thrown] + pegging[self.kept]
 
 
@@ -44,23 +43,21 @@ def options(ranks: Ints, flush: Ints) -> Options:
     hand = (4 * RANK_POINTS.sum(axis=1)[kept] - dealt) / 46
     jacks = (HOLDINGS == JACK - 1).sum(axis=1)[kept]
     hand += np.where(flush, 4 + (1 + jacks) * 9 / 46, jacks / 4)
-    pair_places = PLACE[number(tally(np.moveaxis(np.indices((13, 13)), 0, -1)))]
-    thrown = pair_places[ranks[:, THROWN[:, 0]], ranks[:, THROWN[:, 1]]]
+    thrown = ranksets.PAIR_PLACE[ranks[:, THROWN[:, 0]], ranks[:, THROWN[:, 1]]]
     return Options(kept, thrown, flush.astype(np.intp), hand)
 
 
 @cache
 def every_deal() -> tuple[Options, Ints]:
-    """Deals that differ in their ranks or in the flushes on offer, and how many are like each."""
+    """Return the deals that differ in their ranks or flushes, and how many are like each."""
     ranks = rank_sets(6)
     copies = tally(ranks)
-    choose = np.array([[comb(n, k) for k in range(5)] for n in range(5)])
-    plain = choose[4, copies].prod(axis=1)
+    plain = ranksets.CHOOSE[4, copies].prod(axis=1)
     repeats = np.diff(ranks, prepend=-1) == 0
     kinds = []
     for suited in (np.array(mask, bool) for mask in product((0, 1), repeat=6) if sum(mask) >= 4):
         rows = np.flatnonzero(~repeats[:, suited].any(axis=1))
-        counts = 4 * choose[3, copies[rows] - tally(ranks[rows][:, suited])].prod(axis=1)
+        counts = 4 * ranksets.CHOOSE[3, copies[rows] - tally(ranks[rows][:, suited])].prod(axis=1)
         plain[rows] -= counts
         kinds.append((ranks[rows], np.tile(suited[KEPT].all(axis=1), (len(rows), 1)), counts))
     kinds.append((ranks, np.zeros((len(ranks), len(KEPT)), bool), plain))
@@ -69,7 +66,7 @@ def every_deal() -> tuple[Options, Ints]:
 
 
 def box_means(habits: Habits, other: int) -> Floats:
-    """The mean box for each pair of ranks, flushes apart. `other` is 1 if the opponent deals."""
+    """Return the mean box for each pair of ranks, flushes apart. `other` is 1 if they deal."""
     elsewhere = habits.elsewhere[other] / PLAIN
     liking = habits.throws[other] * elsewhere[:, _PAIRS].prod(axis=2).T
     boxes = np.concatenate(np.broadcast_arrays(_PAIRS[:, None], _PAIRS[None, :]), axis=2)
@@ -91,7 +88,7 @@ def at_random() -> Habits:
 
 
 def respond(habits: Habits, pegging: Floats) -> Habits:
-    """The habits that do best against these. `pegging` is [dealer, holding], in net points."""
+    """Return the habits that do best against `habits`. `pegging` is [dealer, holding]."""
     deals, counts = every_deal()
     flushes = 4 * ways(4, np.ones(13, int))
     dealt = np.array([ways(4, _FULL_DECK) - flushes, flushes]) * comb(48, 2)
@@ -109,7 +106,7 @@ def respond(habits: Habits, pegging: Floats) -> Habits:
 
 
 def _elsewhere(deals: Options, made: Floats) -> Floats:
-    """[throw, rank]: how often a given card is not among the four kept, against pure chance."""
+    """Return [throw, rank]: how often a card is not among the four kept, against chance."""
     cells = (deals.thrown.astype(np.intp) * len(HOLDINGS) + deals.kept).ravel()
     together = np.bincount(cells, made, len(_PAIRS) * len(HOLDINGS)).reshape(len(_PAIRS), -1)
     kept = together @ COPIES[of_size(4)] / together.sum(axis=1, keepdims=True)
@@ -122,7 +119,7 @@ def _out_of_whole(shares: Sequence[Floats]) -> Ints:
 
 
 def keep_weights(habits: Habits, dealer: int, stock: Ints) -> Ints:
-    """How likely each holding is, when `stock[rank]` cards are left to deal it from."""
+    """Return how likely each holding is, when `stock[rank]` cards are left to deal it from."""
     flushes = ways(4, stock) * (COPIES[of_size(4)].max(axis=1) == 1) / 64
     plain, flush = habits.keeps[dealer]
     weights: Ints = np.rint(plain * (ways(4, stock) - flushes) + flush * flushes).astype(np.int64)

@@ -13,11 +13,11 @@ _LONGEST_RUN = 7
 
 
 def make_piles() -> Piles:
-    """States are numbered by the fewest cards that reach them."""
+    """Return the state machine. States are numbered by the fewest cards that reach them."""
     numbers: dict[tuple[int, tuple[int, ...]], int] = {(COUNT_LIMIT, ()): 0}
     examples: list[tuple[Card, ...]] = [()]
     following, points = [], []
-    for pile in examples:  # Grows as states are found
+    for pile in examples:  # The list grows as states are found.
         for rank in range(1, 14):
             longer = (*pile, Card(rank, 0))
             room = COUNT_LIMIT - count(longer)
@@ -39,14 +39,14 @@ def make_piles() -> Piles:
 
 
 def _live_tail(ranks: tuple[int, ...], room: int) -> tuple[int, ...]:
-    """The last cards that could yet be part of a pair or a run."""
+    """Return the last cards that could yet be part of a pair or a run."""
     tails = (ranks[start:] for start in range(len(ranks)))
     return next((tail for tail in tails if _room_to_score(tuple(sorted(tail))) <= room), ())
 
 
 @cache
 def _room_to_score(ranks: tuple[int, ...]) -> int:
-    """The least that must be added to the count to make a pair or a run of all these cards."""
+    """Return the least that must be added to the count to make these a pair or a run."""
     needs = [min(ranks[0], 10)] if len(set(ranks)) == 1 and len(ranks) < 4 else []
     if len(set(ranks)) == len(ranks):
         for length in range(max(3, len(ranks) + 1), _LONGEST_RUN + 1):

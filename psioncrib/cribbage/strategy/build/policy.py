@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from psioncrib.cribbage.hands import VALUES, Ints
 from psioncrib.cribbage.strategy import ranksets
-from psioncrib.cribbage.strategy.exact import apportion
+from psioncrib.cribbage.strategy.fixed_point import apportion
 from psioncrib.cribbage.strategy.positions import FORCED, ODDS, Piles, Policy
 from psioncrib.cribbage.strategy.ranksets import COPIES, LOWEST, PLACE, SLOTS, of_size, ways
 
@@ -25,7 +25,7 @@ _SMOOTHING = 1e-6  # A pile that is met less often than this takes the stage's u
 
 
 def reachable(piles: Piles) -> dict[Stage, Ints]:
-    """The pile states that each stage can meet, earliest stage first."""
+    """Return the pile states that each stage can meet, earliest stage first."""
     found: defaultdict[Stage, set[int]] = defaultdict(set, {(4, 4): {0}})
     stages = {}
     for left in range(8, 0, -1):
@@ -60,7 +60,7 @@ class _Solver:
         self.values: dict[Stage, Ints] = {}  # [state, mover, waiter]: the mover's net points
 
     def choose(self, stage: Stage, met: Floats | None) -> Ints:
-        """[state, hand, slot]: the odds of each card. Later stages must have been chosen."""
+        """Return [state, hand, slot]: each card's odds. Later stages must be chosen first."""
         held, other = stage
         states, hands = self.stages[stage], of_size(held)
         plain = ways(other, np.full(13, 4))
@@ -85,7 +85,7 @@ class _Solver:
         return apportion(np.where(liking * ODDS < 1, 0, liking * 1024).astype(np.int64), ODDS)
 
     def _net(self, stage: Stage, states: Ints, rank: int, rests: Ints) -> Ints:
-        """[state, rest of the hand, waiter]: the net points from playing a rank, to the end."""
+        """Return [state, rest of the hand, waiter]: the net points from playing a rank."""
         held, other = stage
         following = self.piles.following[states, rank]
         room = self.piles.room[following][:, None, None]
@@ -107,7 +107,7 @@ class _Solver:
     def _look_up(
         self, stage: Stage, states: Ints, hands: tuple[Ints | slice, Ints | slice]
     ) -> Ints:
-        """Where a stage cannot meet a state, the values are not used."""
+        """Return a stage's values. Those for a state that it cannot meet are never used."""
         if stage not in self.values:
             return np.zeros((1, 1, 1), np.int8)
         rows = np.searchsorted(self.stages[stage], states)

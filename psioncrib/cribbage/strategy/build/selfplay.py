@@ -9,15 +9,8 @@ from psioncrib.cribbage.hands import HOLDINGS, Ints
 from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.strategy.build.habits import keep_weights
 from psioncrib.cribbage.strategy.build.policy import Beliefs, Floats, Stage
-from psioncrib.cribbage.strategy.exact import WHOLE, apportion, totals
-from psioncrib.cribbage.strategy.positions import (
-    ODDS,
-    Piles,
-    Policy,
-    Positions,
-    branches,
-    share_out,
-)
+from psioncrib.cribbage.strategy.fixed_point import WHOLE, apportion, totals
+from psioncrib.cribbage.strategy.positions import ODDS, Piles, Policy, Positions, branches, share_out
 from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, FIRST, PLACE, SIZE
 from psioncrib.cribbage.strategy.tables import PEGS, PLAYS, RACE, Habits, Pegging
 
@@ -58,14 +51,14 @@ class Race:
             np.add.at(self._steps.ravel(), cells + size * reached, signed)
 
     def first(self) -> Ints:
-        """[group, i - 1, j - 1]"""
+        """Return the counts, as [group, i - 1, j - 1]."""
         return self._steps[:, ::-1].cumsum(axis=1)[:, ::-1].cumsum(axis=2)[:, 1:, :-1]
 
 
 def meet(
     piles: Piles, policy: Policy, habits: Habits, rules: Rules, stages: dict[Stage, Ints]
 ) -> Beliefs:
-    """How often each pile is met with each hand in the waiter's hold."""
+    """Return how often each pile is met with each hand that the waiter may hold."""
     starts = np.zeros((5, 5, len(piles.room)), np.intp)
     spans, end = {}, 0
     for (held, other), states in stages.items():
@@ -86,8 +79,8 @@ def meet(
 def peg_holding(
     piles: Piles, policy: Policy, habits: Habits, rules: Rules, dealer: int, kept: int
 ) -> tuple[Ints, Ints]:
-    """One holding's entries in `Pegging.outcomes` and `Pegging.races`."""
-    seat = int(not rules.dealer_leads)  # The dealer's
+    """Return one holding's entries in `Pegging.outcomes` and `Pegging.races`."""
+    seat = int(not rules.dealer_leads)  # The dealer's seat
     race = Race(1, RACE)
     leads = bool(dealer) == rules.dealer_leads
     for ply in _against_all(
@@ -112,7 +105,7 @@ def peg_all(piles: Piles, policy: Policy, habits: Habits, rules: Rules) -> Peggi
 
 
 def net_points(pegging: Pegging) -> Floats:
-    """[dealer, holding]: the mean points pegged with it, less those pegged against it."""
+    """Return [dealer, holding]: the mean points pegged with it, less those pegged against."""
     net: Floats = pegging.dealer_lead() * np.array([[-1], [1]])
     return net
 

@@ -6,40 +6,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from psioncrib.cribbage.hands import (
-    HOLDINGS,
-    RANK_POINTS,
-    SCORES,
-    Ints,
-)
+from psioncrib.cribbage.hands import HOLDINGS, RANK_POINTS, SCORES, Ints
 from psioncrib.cribbage.strategy.endgame.outlook import Outlook
-from psioncrib.cribbage.strategy.endgame.priors import (
-    FULL_DECK,
-    box_means,
-    every_deal,
-    show_odds,
-    unknown_box,
-)
-from psioncrib.cribbage.strategy.exact import CERTAIN, POINT, WHOLE, totals
+from psioncrib.cribbage.strategy.endgame.priors import box_means, every_deal, show_odds, unknown_box
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, POINT, WHOLE, totals
 from psioncrib.cribbage.strategy.positions import ODDS
-from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, of_size, ways
+from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, FULL_DECK, of_size, ways
 from psioncrib.cribbage.strategy.tables import PEGS, PLAYS, RACE, load
 
 _DOUBT = 8  # A throw that seems worse by this many 64ths of a point is never made.
-_FLOOR = 4  # Out of WHOLE: no hand is ever ruled out.
+_FLOOR = 4  # No hand has odds below this, out of WHOLE, so none is ever ruled out.
 _FLUSH = 4
 _USUAL_PEGGING = 3, 2  # The dealer's and pone's
 
 
-class Liking(NamedTuple):
-    """As in `Habits`, for one seat."""
+class ThrowHabits(NamedTuple):
+    """How often one player keeps or throws given cards when dealt them, out of WHOLE."""
 
     keeps: Ints  # [flush, holding]
-    throws: Ints
+    throws: Ints  # [set of two ranks]
 
 
 @lru_cache(maxsize=8)
-def liking_of(player: Outlook) -> Liking:
+def endgame_habits(player: Outlook) -> ThrowHabits:
     kept, thrown, deals = every_deal()
     by_count, starters = _before_play(player), FULL_DECK - COPIES[of_size(4)]
 
@@ -62,13 +51,13 @@ def liking_of(player: Outlook) -> Liking:
     suited = worth + (chances(_FLUSH) - plain + _FLUSH * POINT).take(kept) >= best
     dealt = ways(4, FULL_DECK) * comb(48, 2)
     keeps = totals(kept, made, len(HOLDINGS)) // dealt
-    flushes = totals(kept, suited * deals, len(HOLDINGS)) * WHOLE // dealt
+    flushes = totals(kept, np.where(suited, deals, 0), len(HOLDINGS)) * WHOLE // dealt
     throws = totals(thrown, made, len(BY_SIZE[2])) // (ways(2, FULL_DECK) * comb(50, 4))
-    return Liking(np.maximum([keeps, flushes], _FLOOR), np.maximum(throws, _FLOOR))
+    return ThrowHabits(np.maximum([keeps, flushes], _FLOOR), np.maximum(throws, _FLOOR))
 
 
 def _box_point(player: Outlook) -> int:
-    """What a point in the box does to its chance."""
+    """Return what one more point in the box does to the player's chance."""
     rules, (dealer, pone) = player.rules, _USUAL_PEGGING
     reach = player.after_show[dealer : dealer + 2 * SCORES, pone : pone + SCORES]
     dealers = np.convolve(show_odds(rules, 1), unknown_box(rules)) // WHOLE
@@ -77,7 +66,7 @@ def _box_point(player: Outlook) -> int:
 
 
 def _before_play(player: Outlook) -> Ints:
-    """[holding, what it counts]: its chance."""
+    """Return [holding, what it counts]: the player's chance before the play."""
     pegging, seat = load(player.rules).pegging, int(player.dealer)
     outcomes, ended = pegging.outcomes[seat], player.after_play[:PEGS, :PEGS]
     dealer, pone = player.needs if seat else player.needs[::-1]

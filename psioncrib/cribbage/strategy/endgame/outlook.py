@@ -5,18 +5,15 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from psioncrib.cribbage.hands import (
-    SCORES,
-    Ints,
-)
+from psioncrib.cribbage.hands import SCORES, Ints
 from psioncrib.cribbage.rules import GAME_HOLE, Rules
 from psioncrib.cribbage.strategy.endgame.priors import show_odds, unknown_box
-from psioncrib.cribbage.strategy.exact import CERTAIN, WHOLE
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE
 from psioncrib.cribbage.strategy.tables import load
 
-NEAR = 24  # Holes from home, for either player, within which the board rules the play
+NEAR = 24  # A player plays the board once either player is this many holes from home.
 GAINS = 20  # Pegging is followed this far.
-_A_CARD = {0: 172, 1: 28, 2: 40, 3: 10, 4: 3, 6: 3}  # Out of 256: what an unknown card pegs
+_A_CARD = {0: 172, 1: 28, 2: 40, 3: 10, 4: 3, 6: 3}  # The odds, in 256ths, of what a card pegs
 
 
 def is_near(scores: tuple[int, int]) -> bool:
@@ -24,7 +21,10 @@ def is_near(scores: tuple[int, int]) -> bool:
 
 
 class Outlook:
-    """The player is "it" here. Pegging counts from `scores`, which has its own first."""
+    """One player's rough chance of winning, by what each side goes on to peg from `scores`.
+
+    The player is called "it" here, and its own score is first.
+    """
 
     def __init__(self, rules: Rules, dealer: bool, scores: tuple[int, int]) -> None:
         self.rules = rules
@@ -36,7 +36,7 @@ class Outlook:
 
     @cached_property
     def after_play(self) -> Ints:
-        """[its pegging, the other's, its hand]. If both have pegged out, it is given the game."""
+        """Its chance, as [its pegging, the other's, its hand]. It wins if both peg out."""
         reach = self.after_show[: GAINS + 2 * SCORES, : GAINS + SCORES]
         dealers = sliding_window_view(reach, SCORES, axis=0) @ unknown_box(self.rules) // WHOLE
         its = dealers[: GAINS + SCORES] if self.dealer else CERTAIN - dealers[: GAINS + SCORES].T
@@ -45,7 +45,7 @@ class Outlook:
         return self._decided(sliding_window_view(shown, SCORES, axis=0)[:GAINS])
 
     def in_play(self, cards: Ints, moves: bool, its: Ints, others: Ints, hand: Ints) -> Ints:
-        """With so many `cards` left between the two, and so much pegged by each."""
+        """Return its chance with `cards` left to play, after each has pegged so much."""
         its, others = np.minimum(its, GAINS - 1), np.minimum(others, GAINS - 1)
         places = (((2 * cards + moves) * GAINS + its) * GAINS + others) * SCORES + hand
         return self._stages.take(places)

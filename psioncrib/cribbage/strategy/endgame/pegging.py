@@ -2,20 +2,17 @@
 
 import numpy as np
 
-from psioncrib.cribbage.hands import (
-    Flags,
-    Ints,
-)
+from psioncrib.cribbage.hands import Flags, Ints
 from psioncrib.cribbage.strategy import ranksets
 from psioncrib.cribbage.strategy.endgame.outlook import Outlook
 from psioncrib.cribbage.strategy.endgame.priors import REPLIES, reply_odds
-from psioncrib.cribbage.strategy.exact import CERTAIN, POINT, WHOLE, apportion
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, POINT, WHOLE, apportion
 from psioncrib.cribbage.strategy.positions import ODDS
 from psioncrib.cribbage.strategy.ranksets import RANK, SIZE
 from psioncrib.cribbage.strategy.tables import load
 
-# In 64ths of a point. Both were fitted to the expert's own endgames.
-_HABIT = 32  # What the card that it would play for points is worth for being so
+# These two are in 64ths of a point, and were fitted to the expert's own endgames.
+_HABIT = 32  # The bonus for the card that would be played for points alone
 _DOUBT = 32  # A card that seems worse by this much is never played.
 _NEVER = -1 << 40
 
@@ -28,11 +25,14 @@ def card_odds(
     pegged: tuple[Ints, Ints],
     shows: Ints,
 ) -> Ints:
-    """[row, slot], out of ODDS. `pegged` has its own first, and `shows` is what its hand counts."""
+    """Return [row, slot]: how likely `player` is to play each card, out of ODDS.
+
+    `pegged` has the player's own points first, and `shows` is what its hand counts.
+    """
     tables = load(player.rules)
     odds = tables.policy.odds(pile, hands, other_cards).astype(np.int64)
     fits = ranksets.VALUE.take(hands, axis=0) <= tables.piles.room.take(pile)[:, None]
-    rows = np.flatnonzero(fits[:, 1])  # Those with a choice
+    rows = np.flatnonzero(fits[:, 1])  # These rows have a choice of cards.
     if len(rows):
         columns = (each[rows, None] for each in (other_cards, *pegged, shows))
         worth = _worth(player, pile[rows], hands[rows], fits[rows], *columns)
@@ -52,7 +52,7 @@ def _worth(
     others: Ints,
     show: Ints,
 ) -> Ints:
-    """[row, slot]: its chance after each card, in 64ths of what a point is worth to it here."""
+    """Return [row, slot]: the player's chance after each card, in 64ths of a point's worth."""
     piles = load(player.rules).piles
     step = 13 * pile[:, None] + RANK.take(hands, axis=0) * fits
     after, made = piles.following.take(step) * fits, its + piles.points.take(step) * fits

@@ -12,10 +12,10 @@ from psioncrib.cribbage.hands import SCORES, Ints, holding, numbers, points_by_s
 from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.cribbage.strategy.endgame.outlook import outlook
 from psioncrib.cribbage.strategy.endgame.pegging import card_odds
-from psioncrib.cribbage.strategy.exact import CERTAIN, WHOLE, apportion
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE, apportion, scaled_down
 from psioncrib.cribbage.strategy.positions import Positions, share_out
 from psioncrib.cribbage.strategy.ranksets import FIRST, SIZE, SLOTS
-from psioncrib.cribbage.strategy.rival import HEELS
+from psioncrib.cribbage.strategy.opponent import HEELS
 from psioncrib.cribbage.strategy.shows import Shows, unseen_cards
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.view import View
@@ -24,16 +24,17 @@ DEALS = 2048
 
 
 def play_out_keeps(view: View, keeps: Sequence[Sequence[Card]], boxes: Ints, theirs: Shows) -> Ints:
-    """[keep]: our chance, over the same deals for each. `boxes` is as `box_odds` gives it."""
+    """Return [keep]: our chance, over the same deals for each. `boxes` is from `box_odds`."""
     starter, held, their_show = (np.tile(each, len(keeps)) for each in _deals(view, theirs))
     keep = np.arange(len(keeps)).repeat(DEALS)
     cards = np.array([numbers(each) for each in keeps])
     our_show = points_by_starter(cards)[keep, starter].astype(np.intp)
     hands = FIRST[4] + holding(cards // 4)[keep].astype(np.intp), held
-    heels = HEELS * (starter // 4 == JACK - 1)
+    heels = np.where(starter // 4 == JACK - 1, HEELS, 0)
     pegged = _pegged(view, hands, (our_show, their_show), heels)
     ours, others = (score + points for score, points in zip(view.scores, pegged, strict=True))
-    dealer, pone = (ours + our_show, others + their_show)[:: 1 if view.dealer else -1]
+    after_hands = ours + our_show, others + their_show
+    dealer, pone = after_hands if view.dealer else after_hands[::-1]
     shown = load(view.rules).board.after_show[dealer[:, None] + np.arange(SCORES), pone[:, None]]
     dealers = (shown * boxes[keep, starter // 4]).sum(axis=1) // WHOLE
     chances = dealers if view.dealer else CERTAIN - dealers
@@ -43,10 +44,9 @@ def play_out_keeps(view: View, keeps: Sequence[Sequence[Card]], boxes: Ints, the
 
 
 def _deals(view: View, theirs: Shows) -> tuple[Ints, Ints, Ints]:
-    """[deal]: the starter, the other player's ranks, and what they count. Evenly spread."""
+    """Return an even sample of deals: the starter, the opponent's ranks and what they count."""
     weights, points = (each[:, 0].transpose(1, 2, 0) for each in (theirs.weights, theirs.points))
-    weights = weights >> max(int(weights.sum()).bit_length() - 40, 0)
-    rows = np.arange(weights.size).repeat(apportion(weights.ravel(), DEALS))
+    rows = np.arange(weights.size).repeat(apportion(scaled_down(weights).ravel(), DEALS))
     ranks, held, _ = np.unravel_index(rows, weights.shape)
     unseen = unseen_cards(view)
     suits = np.argsort(~unseen, kind="stable")[ranks, np.arange(DEALS) % unseen.sum(axis=1)[ranks]]
@@ -54,7 +54,7 @@ def _deals(view: View, theirs: Shows) -> tuple[Ints, Ints, Ints]:
 
 
 def _pegged(view: View, hands: tuple[Ints, Ints], shows: tuple[Ints, Ints], heels: Ints) -> Ints:
-    """[us or them, deal]. Pairs have ours first."""
+    """Return [us or them, deal]: the points pegged. `hands` and `shows` have ours first."""
     piles = load(view.rules).piles
     players = (
         outlook(view.rules, view.dealer, view.scores),
@@ -63,7 +63,8 @@ def _pegged(view: View, hands: tuple[Ints, Ints], shows: tuple[Ints, Ints], heel
     leader = int(view.dealer != view.rules.dealer_leads)
     positions = Positions.start(hands[leader], hands[1 - leader])
     needs = GAME_HOLE - np.array(view.scores)[:, None]
-    pegged = np.array([heels * view.dealer, heels * (not view.dealer)])
+    pegged = np.zeros((2, len(heels)), np.int64)
+    pegged[0 if view.dealer else 1] = heels
     for ply in range(2 * SLOTS):
         slots = np.zeros(len(heels), np.intp)
         going, movers = (pegged < needs).all(axis=0), positions.mine ^ (not leader)
@@ -75,5 +76,5 @@ def _pegged(view: View, hands: tuple[Ints, Ints], shows: tuple[Ints, Ints], heel
             )
             slots[rows] = share_out(np.ones_like(rows), odds, rows % DEALS, ply).argmax(axis=1)
         positions, points = positions.play(piles, slots)
-        pegged += points * going * np.array([~movers, movers])
+        pegged += np.where(going & np.array([~movers, movers]), points, 0)
     return pegged

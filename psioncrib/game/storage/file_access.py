@@ -1,4 +1,4 @@
-"""Reads and writes the data folder's files. Trouble is noted for the player, and never raised."""
+"""Reads and writes files in the data folder, and collects errors for the player to see."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -12,28 +12,32 @@ from psioncrib.storage import documents
 T = TypeVar("T")
 
 
-class Files:
+class FileAccess:
+    """Access to the folder `home` that never raises: each error is added to `problems`."""
+
     def __init__(self, home: Path | None) -> None:
         self.home = home
         self.problems: list[str] = []
         self.write_failed = False
 
-    def listed(self, folder: str) -> list[os.DirEntry[str]]:
+    def json_files(self, subfolder: str) -> list[os.DirEntry[str]]:
         if self.home:
-            with suppress(OSError), os.scandir(self.home / folder) as entries:
+            with suppress(OSError), os.scandir(self.home / subfolder) as entries:
                 return [entry for entry in entries if entry.name.endswith(".json")]
         return []
 
-    def read(self, path: Path, kind: str, interpret: Callable[[documents.Document], T]) -> T | None:
+    def read(self, path: Path, load: Callable[[Path], T]) -> T | None:
+        """Return `load(path)`, or report why the file cannot be used and return None."""
         try:
-            require_ordinary(path)
-            return documents.read(path, kind, interpret)
+            documents.require_ordinary(path)
+            return load(path)
         except documents.StoredFileError as error:
             self.report(f"{error}. It has been left as it is")
             return None
 
     @contextmanager
     def writing(self) -> Iterator[None]:
+        """Report any failure of the block as "not saved"."""
         try:
             yield
             return
@@ -47,13 +51,3 @@ class Files:
     def report(self, problem: str) -> None:
         if problem not in self.problems:
             self.problems.append(problem)
-
-
-def exists(path: Path) -> bool:
-    return os.path.exists(path)  # noqa: PTH110 - Path.exists raises in a folder closed to us
-
-
-def require_ordinary(path: Path) -> None:
-    """To open a pipe or a device could wait for ever."""
-    if exists(path) and not path.is_file():
-        raise documents.StoredFileError(f"{path}: not an ordinary file")

@@ -1,4 +1,4 @@
-"""Reads the other hand from what good players keep, and from its plays and goes."""
+"""Infers the opponent's hand from what good players keep, and from its plays and goes."""
 
 from typing import NamedTuple
 
@@ -7,10 +7,10 @@ import numpy as np
 from psioncrib.cribbage.cards import Card
 from psioncrib.cribbage.hands import Ints, numbers, tally
 from psioncrib.cribbage.strategy import ranksets
-from psioncrib.cribbage.strategy.exact import apportion
+from psioncrib.cribbage.strategy.fixed_point import apportion, scaled_down
 from psioncrib.cribbage.strategy.positions import Piles
 from psioncrib.cribbage.strategy.ranksets import COPIES, FIRST, LOWEST, RANK, of_size
-from psioncrib.cribbage.strategy.rival import Rival, their_habits
+from psioncrib.cribbage.strategy.opponent import OpponentModel, their_habits
 from psioncrib.cribbage.strategy.shows import possible_shows
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.view import View
@@ -19,7 +19,7 @@ TRUST = 4  # The policy's odds are multiplied by this and raised by 1, since any
 
 
 class Hands(NamedTuple):
-    """A hand that the other player may hold, in each row."""
+    """The hands that the opponent may hold, one in each row, and how likely each is."""
 
     held: Ints  # The rank set still to be played
     points: Ints  # What all four cards count in the show
@@ -27,7 +27,7 @@ class Hands(NamedTuple):
 
 
 def likely_hands(view: View, work: int) -> Hands:
-    """The weights add up to `work`, so there are never more rows than that."""
+    """Return the opponent's possible hands. Their weights add up to `work`."""
     tables = load(view.rules)
     played = [card for mine, card in view.plays if not mine]
     size = 4 - len(played)
@@ -36,27 +36,26 @@ def likely_hands(view: View, work: int) -> Hands:
     weights = shows.weights[:, 0, 0]
     explained = weights * _evidence(view, size, shows.points[0, 0, 0], tables.piles)
     weights = explained if explained.any() else weights  # An outside engine may have reneged.
-    # Scaled down first, or sharing out could overflow.
-    weights = weights >> max(int(weights.sum()).bit_length() - 40, 0)
-    shares = apportion(weights.T.ravel(), work)
+    shares = apportion(scaled_down(weights).T.ravel(), work)
     rows = np.flatnonzero(shares)
     points = shows.points[:, 0, 0].T.ravel()
     return Hands(FIRST[size] + rows // len(weights), points[rows], shares[rows])
 
 
 def _evidence(view: View, size: int, shows: Ints, piles: Piles) -> Ints:
-    """[set still held]: how well it explains the play so far."""
+    """Return [set still held]: how well holding that set explains the play so far."""
     held = COPIES[of_size(size)]
     to_come = [card for mine, card in view.plays if not mine]
     evidence = np.ones(len(held), np.int64)
     pile, my_cards, their_turn = 0, 4, False
-    rival = Rival(view)
+    rival = OpponentModel(view)
     for (mine, card), gains in zip(view.plays, rival.gains, strict=False):
         hands = _with(held, to_come)
         fits = card.value <= piles.room[pile]
         if (mine and their_turn) or not fits:
             evidence *= LOWEST[hands] > piles.room[pile]
-        pile *= bool(fits)
+        if not fits:
+            pile = 0
         if mine:
             my_cards -= 1
         else:

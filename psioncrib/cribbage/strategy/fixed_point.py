@@ -21,7 +21,12 @@ def apportion(weights: Ints, total: int) -> Ints:
 
 
 def totals(bins: Ints, weights: Ints, size: int) -> Ints:
-    """The sum of the weights in each of `size` bins."""
+    """Return the sum of the weights in each of `size` bins."""
     sums = np.zeros(size, np.int64)
     np.add.at(sums, bins.ravel(), weights.astype(np.int64, copy=False).ravel())
     return sums
+
+
+def scaled_down(weights: Ints) -> Ints:
+    """Return the weights, shifted until their sum is small enough for `apportion` to multiply."""
+    return weights >> max(int(weights.sum()).bit_length() - 40, 0)

@@ -1,4 +1,4 @@
-"""What the expert expects of the other player: points, until the game hole is near."""
+"""What the expert expects of its opponent: to play for points, until the game hole is near."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.cribbage.hands import Ints
 from psioncrib.cribbage.rules import COUNT_LIMIT
 from psioncrib.cribbage.scoring import count, score_play, total
-from psioncrib.cribbage.strategy.endgame.keeping import Liking, liking_of
+from psioncrib.cribbage.strategy.endgame.keeping import ThrowHabits, endgame_habits
 from psioncrib.cribbage.strategy.endgame.outlook import is_near, outlook
 from psioncrib.cribbage.strategy.endgame.pegging import card_odds
 from psioncrib.cribbage.strategy.tables import load
@@ -15,9 +15,11 @@ from psioncrib.cribbage.view import View
 HEELS = 2
 
 
-class Rival:
+class OpponentModel:
+    """Predicts the opponent's cards in the play."""
+
     def __init__(self, view: View) -> None:
-        self.gains = _gains(view)  # Theirs and ours, before each card of the play and now
+        self.gains = _gains(view)
         self._policy = load(view.rules).policy
         scores = _less(view.scores[::-1], self.gains[-1])
         self._outlook = outlook(view.rules, not view.dealer, scores) if is_near(scores) else None
@@ -30,25 +32,26 @@ class Rival:
         gains: tuple[Ints | int, Ints | int],
         shows: Ints,
     ) -> Ints:
-        """[hand, slot]: how likely each card is to be played."""
+        """Return [hand, slot]: how likely each card is to be played. `gains` has theirs first."""
         if self._outlook is None:
             return self._policy.odds(pile, hands, our_cards)
         pile, our_cards, theirs, ours, _ = np.broadcast_arrays(pile, our_cards, *gains, hands)
         return card_odds(self._outlook, pile, hands, our_cards, (theirs, ours), shows)
 
 
-def their_habits(view: View) -> Liking:
-    """As the board stood when they threw."""
-    heels = HEELS * bool(view.starter and view.starter.rank == JACK)
+def their_habits(view: View) -> ThrowHabits:
+    """Return what the opponent was likely to keep and throw, at the scores of the throw."""
     scores = _less(view.scores[::-1], _gains(view)[-1])
-    scores = _less(scores, (0, heels) if view.dealer else (heels, 0))
+    if view.starter and view.starter.rank == JACK:
+        scores = _less(scores, (0, HEELS) if view.dealer else (HEELS, 0))
     if is_near(scores):
-        return liking_of(outlook(view.rules, not view.dealer, scores))
+        return endgame_habits(outlook(view.rules, not view.dealer, scores))
     habits, them = load(view.rules).habits, int(not view.dealer)
-    return Liking(habits.keeps[them], habits.throws[them])
+    return ThrowHabits(habits.keeps[them], habits.throws[them])
 
 
 def _gains(view: View) -> list[tuple[int, int]]:
+    """Return the points pegged in this play, theirs first: before each card, and then now."""
     pegged, gains = [0, 0], []
     pile: list[Card] = []
     last = False
@@ -66,5 +69,5 @@ def _gains(view: View) -> list[tuple[int, int]]:
 
 
 def _less(scores: tuple[int, int], gains: tuple[int, int]) -> tuple[int, int]:
-    """A position that someone has made up may have scores too low for its play."""
+    """Subtract gains from scores, down to 0: a typed position may have scores too low for it."""
     return max(scores[0] - gains[0], 0), max(scores[1] - gains[1], 0)
