@@ -59,7 +59,7 @@ def first_frame_with_saves(count):
 
 
 def latencies(pty):
-    """Of keys that change the screen, but for Esc, which must wait to be told from an arrow."""
+    """Yield each key's time to change the screen. Esc must wait to be told from an arrow."""
     pty.settle(0.5)
     for key in itertools.islice(itertools.cycle(KEYS), 120):
         since = len(pty.raw)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.game import first_frame, game, status
 from benchmarks.measure import PSIONCRIB, Figure, cost, seconds
-from psioncrib.game.storage import pricing
+from psioncrib.game.storage.costs import analyse_file
 from psioncrib.game.storage.folder import DataFolder
 from tests.game.test_storage import FORMAT_1
 
@@ -18,7 +18,7 @@ TERMINAL = "xterm", (80, 24)
 
 
 def fill(home):
-    """With copies of a game as version 1.0 stored it."""
+    """Fill the record with copies of a game of format 1."""
     (sample,) = (FORMAT_1 / "games").iterdir()
     document = json.loads(sample.read_text())
     (home / "games").mkdir()
@@ -29,11 +29,11 @@ def fill(home):
     return sample
 
 
-def price(home, costs):
-    """They are all alike, so one price does for them all."""
+def store_costs(home, costs):
+    """The games are all alike, so one analysis does for them all."""
     with closing(DataFolder(home)) as folder:
         for finished in folder.finished():
-            folder.results.set_costs(finished, costs)
+            folder.games.set_costs(finished, costs)
 
 
 def stats(home):
@@ -41,7 +41,7 @@ def stats(home):
 
 
 def until(home, words, keys, *flags):
-    """From the last of some keys, which are pressed as soon as the game has begun."""
+    """Return the seconds from the last of `keys` until `words` are on the screen."""
     with game(*TERMINAL, *flags, home=home) as pty:
         pty.settle(0.2)
         for key in keys[:-1]:
@@ -51,7 +51,7 @@ def until(home, words, keys, *flags):
 
 
 def to_result(home):
-    """The key that ends a game, in a fresh run that has never been idle."""
+    """Return the seconds that the last key of a game takes, in a run that was never idle."""
     with game(*TERMINAL, "--seed", 3, "--speed", "instant", home=home) as pty:
         while True:
             pty.press("z")  # So that Enter is not held back
@@ -70,20 +70,21 @@ def figures():
         taken = statistics.median(first_frame("xterm", name) for _ in range(7))
         yield Figure("first frame", taken, "s", at_most=0.5)
         yield Figure("making the index, once", seconds(DataFolder(home).finished), "s", at_most=3)
-        pricing.costs_in(sample)
         with game(*TERMINAL, "--seed", 3, "--speed", "instant", home=name) as pty:
             pty.settle(1)
             waits = []
             for key in ("left", "right") * 15:
-                time.sleep(0.35)  # For the pricing to begin again
+                time.sleep(0.35)  # For the analysis to begin again
                 since = len(pty.raw)
                 waits.append(1000 * seconds(lambda: (pty.press(key), pty.wait_update(since))))  # noqa: B023
-            yield Figure("a key while pricing, median", statistics.median(waits), "ms", at_most=30)
+            yield Figure(
+                "a key while analysing, median", statistics.median(waits), "ms", at_most=30
+            )
             # A key may have to wait for one of the expert's moves.
-            yield Figure("a key while pricing, longest", max(waits), "ms", at_most=250)
-        yield Figure("stats, few priced", stats(home).seconds, "s", at_most=1)
-        price(home, pricing.costs_in(sample))
-        yield Figure("stats, all priced", stats(home).seconds, "s", at_most=1)
+            yield Figure("a key while analysing, longest", max(waits), "ms", at_most=250)
+        yield Figure("stats, few analysed", stats(home).seconds, "s", at_most=1)
+        store_costs(home, analyse_file(sample))
+        yield Figure("stats, all analysed", stats(home).seconds, "s", at_most=1)
         yield Figure("the progress plot", until(name, "Cost per", ["p"]), "s", at_most=0.5)
         drill = ["d", "left", "enter"]
         yield Figure("the first of your errors", until(name, "min left", drill), "s", at_most=0.5)

@@ -1,38 +1,34 @@
-"""Runs the game, live or from a script, for each command that opens it."""
+"""Runs the game on a host, live or from a script, for each command that opens it."""
 
 import itertools
 import random
-from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
 from psioncrib.cli.options import rom_assets
 from psioncrib.cli.output import console, tell
+from psioncrib.cribbage.seeds import NEW_SEEDS
 from psioncrib.displays.terminal.charset import Charset
 from psioncrib.displays.terminal.environment import Environment
 from psioncrib.displays.terminal.session import TerminalUse
 from psioncrib.errors import PsioncribError
 from psioncrib.game import program
-from psioncrib.game.app import App
+from psioncrib.game.startup import Startup
 from psioncrib.game.state import AppState, NamedRom
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.named_file import NamedFile
-from psioncrib.game.storage.saved_game import NEW_SEEDS, SavedGame
-from psioncrib.game.storage.settings import Settings
+from psioncrib.game.storage.settings import CHOICES, Settings
 from psioncrib.graphics.fonts import Font
 from psioncrib.host.live import LiveHost, open_monitor
 from psioncrib.host.screenshots import write_screenshot
 from psioncrib.host.script import Script, ScriptHost
 from psioncrib.keys import Key
-from psioncrib.machines import MACHINES, S3A
+from psioncrib.machines import MACHINES
 from psioncrib.storage.home import home_folder
-from psioncrib.ui.fields import RefusalError
 from psioncrib.ui.pixel_canvas import tallest_font
 from psioncrib.ui.program import HostClosed
 
@@ -40,7 +36,7 @@ _TERMINAL_USE = TerminalUse("Nothing is lost. Q quits.", Key.typed("q"))
 
 
 def run_game(
-    start: "Launch",
+    start: Startup,
     keys: Script | None = None,
     screenshot: Path | None = None,
     save: Path | None = None,
@@ -62,53 +58,15 @@ def run_game(
                 tell(problem)
 
 
-class Launch(NamedTuple):
-    """What the command line asks for."""
-
-    flags: dict[str, str]
-    begin: Callable[[AppState], str | None]  # It may name a form to open.
-    load: Path | None = None
-    loaded: SavedGame | None = None
-    font_file: Path | None = None
-
-    def settings(self, stored: Settings) -> tuple[Settings, Font | None]:
-        if game := self.loaded:
-            stored = stored.changed({"rules": game.rules.value, "level": game.level.value})
-            stored = stored.changed(game.screen.looks)
-        settings = stored.changed(self.flags)
-        if self.font_file is None:
-            return settings, None
-        return _with_font(self.font_file, settings, may_switch="machine" not in self.flags)
-
-    def rom(self, settings: Settings, folder: DataFolder) -> NamedRom | None:
-        look = rom_assets(
-            settings.rom, stored="rom" not in self.flags, report=folder.problems.append
-        )
-        return NamedRom(settings.rom, look) if look else None
-
-    def app(self, state: AppState) -> App:
-        if self.loaded:
-            state.resume(self.loaded)
-            return App(state, self.loaded.screen)
-        try:
-            form = self.begin(state)
-            app = App(state, prefer_new=bool(self.flags.keys() & {"rules", "level"}))
-            if form:
-                app.open(form)
-        except RefusalError as refusal:
-            raise PsioncribError(f"{str(refusal)[0].lower()}{str(refusal)[1:]}") from None
-        return app
-
-
-def _play_live(start: Launch, save: Path | None, folder: DataFolder, *, keep: bool) -> None:
+def _play_live(start: Startup, save: Path | None, folder: DataFolder, *, keep: bool) -> None:
     stored = folder.settings()
     in_window = start.flags.get("display", stored.display) == "window"
     identity = "" if in_window else Environment.of_process().identity
     if stored.terminal != identity:
-        stored = replace(stored, display="auto")
-    settings, font = start.settings(stored)
-    rom = start.rom(settings, folder)
-    start = _claim_files(start, save, folder)
+        stored = stored.changed({"display": "auto"})
+    settings, font = _settings_and_font(start, stored)
+    rom = _rom(start, settings, folder)
+    start.lock_files(save, folder)
     machine, fall_back = MACHINES[settings.machine], "display" not in start.flags
     with (
         open_monitor(
@@ -124,48 +82,32 @@ def _play_live(start: Launch, save: Path | None, folder: DataFolder, *, keep: bo
         program.play(program.GameScreen(start.app(state), font), host)
 
 
-def _claim_files(start: Launch, save: Path | None, folder: DataFolder) -> Launch:
-    """A file of the data folder is played there, under the same lock as when it is continued."""
-    load, loaded = start.load, start.loaded
-    if load and loaded and folder.room_of(load) and not (save and save.resolve() != load.resolve()):
-        if folder.room_of(load) == "games" or not folder.peek(load.resolve()):
-            return start
-        if not (loaded := folder.take(load.resolve())):
-            raise PsioncribError(f"{load}: in use by another game")
-        return start._replace(loaded=loaded)
-    if named := save or load:
-        folder.reserve(NamedFile(named))
-    if load and loaded and loaded.unrecorded:
-        folder.record_late(loaded, load)
-    return start
-
-
 def _play_script(
-    start: Launch, script: Script, screenshot: Path | None, save: Path | None, home: DataFolder
+    start: Startup, script: Script, screenshot: Path | None, save: Path | None, home: DataFolder
 ) -> None:
-    """The player's own `home` is used only to see that `save` is not open in another game."""
+    """Play the keys. The player's `home` is used only to check that `save` is not in use."""
     named = NamedFile(save) if save else None
     if named and home.home and home.home.is_dir():
-        home.reserve(named)
+        home.use_named_file(named)
     elif named:
         named.check()
-    settings, font = start.settings(Settings())
+    settings, font = _settings_and_font(start, Settings())
     host = ScriptHost(script, datetime.now(), patient=True)
     state = AppState(
         DataFolder(None),
         settings,
         itertools.count(1).__next__,
         host.date,
-        rom=start.rom(settings, home),
+        rom=_rom(start, settings, home),
         clock=host.now,
     )
     screen = program.GameScreen(start.app(state), font, text=screenshot is None)
     with suppress(HostClosed):
         program.play(screen, host)
     if named:
-        if state.folder.kept is None:
+        if state.folder.last_saved is None:
             raise PsioncribError(f"{named.path}: not written, as no game was started")
-        if spare := named.write(state.folder.kept, durable=True):
+        if spare := named.write(state.folder.last_saved, durable=True):
             tell(f"{named.path} held an unfinished game, now {spare.name}")
     if screenshot:
         write_screenshot(screenshot, screen, coloured=True)
@@ -175,16 +117,28 @@ def _play_script(
             click.echo(line.translate(charset).rstrip())
 
 
-def _with_font(path: Path, settings: Settings, *, may_switch: bool) -> tuple[Settings, Font]:
+def _rom(start: Startup, settings: Settings, folder: DataFolder) -> NamedRom | None:
+    assets = rom_assets(
+        settings.rom, stored="rom" not in start.flags, report=folder.problems.append
+    )
+    return NamedRom(settings.rom, assets) if assets else None
+
+
+def _settings_and_font(start: Startup, stored: Settings) -> tuple[Settings, Font | None]:
+    """Load any --font. Unless --machine was given, change to a machine that has room for it."""
+    settings, path = start.settings(stored), start.font_file
+    if path is None:
+        return settings, None
     from psioncrib.cli.inputs import load_font
 
-    font = Font.completed(load_font(path))
-    machine = MACHINES[settings.machine]
-    if font.height <= (most := tallest_font(machine)):
+    font, machine = Font.completed(load_font(path)), MACHINES[settings.machine]
+    most = tallest_font(machine)
+    if font.height <= most:
         return settings, font
-    if may_switch and font.height <= tallest_font(S3A):
-        tell(f"{path}: too tall for the {machine.title}, so this is the {S3A.title}")
-        return replace(settings, machine=S3A.name), font
+    for name in () if "machine" in start.flags else CHOICES["machine"]:
+        if font.height <= tallest_font(MACHINES[name]):
+            tell(f"{path}: too tall for the {machine.title}, so this is the {MACHINES[name].title}")
+            return settings.changed({"machine": name}), font
     raise PsioncribError(
         f"{path}: {font.height} pixels high, but the {machine.title} table has room for {most}"
     )
@@ -193,7 +147,7 @@ def _with_font(path: Path, settings: Settings, *, may_switch: bool) -> tuple[Set
 def _refuse_overwriting(screenshot: Path | None, *others: Path | None) -> None:
     if screenshot is None:
         return
-    from psioncrib.cli.destination import refuse_replacing  # It would hold up a first frame.
+    from psioncrib.cli.destination import refuse_replacing  # It is slow to import.
 
     refuse_replacing(screenshot, *others)
     if any(path and path.resolve() == screenshot.resolve() for path in others):

@@ -22,7 +22,7 @@ class MatchScore:
     def winner(self) -> int | None:
         return next((seat for seat, won in enumerate(self.won) if won >= self.target), None)
 
-    def after(self, scores: Sequence[int], *, practice: bool = False) -> "Standing":
+    def after(self, scores: Sequence[int], *, practice: bool = False) -> "MatchScore":
         """Return the score of the match once a game has ended with these scores."""
         worth = 2 if skunks(min(scores)) else 1
         won = list(self.won)

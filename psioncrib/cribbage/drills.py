@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from psioncrib.cribbage.events import Count, Play
+from psioncrib.cribbage.events import Play
 from psioncrib.cribbage.game import Game, Phase
 from psioncrib.cribbage.players import make_player, next_move
 from psioncrib.cribbage.review import analyse_move

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from psioncrib.cribbage.deals import whole_deals
-from psioncrib.cribbage.events import Count
 from psioncrib.cribbage.game import Game, Phase
 from psioncrib.cribbage.players import Player, next_move
 from psioncrib.cribbage.rules import Rules, skunks

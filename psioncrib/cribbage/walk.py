@@ -7,7 +7,7 @@ from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.cards import Card
 from psioncrib.cribbage.coach import Value
 from psioncrib.cribbage.game import Game
-from psioncrib.cribbage.review import Decision, chance_between_deals, analyse_move, ranked, value_of
+from psioncrib.cribbage.review import Decision, analyse_move, chance_between_deals, ranked, value_of
 from psioncrib.cribbage.scoring import Combination
 
 

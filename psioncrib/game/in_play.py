@@ -8,7 +8,15 @@ from psioncrib.game import prompts
 from psioncrib.game.narration import Narrator
 from psioncrib.game.picking import Picker, moved_cut
 from psioncrib.game.scene import YOU, Table
-from psioncrib.game.storage.saved_game import ALL_SEEN, SavedGame, ScreenState, move_text, number_for_file, number_from_file, parse_move
+from psioncrib.game.storage.saved_game import (
+    ALL_SEEN,
+    SavedGame,
+    ScreenState,
+    move_text,
+    number_for_file,
+    number_from_file,
+    parse_move,
+)
 from psioncrib.game.storage.settings import Settings
 from psioncrib.game.typed_number import TypedNumber
 from psioncrib.keys import Code, Key

@@ -13,19 +13,17 @@ from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.game.in_play import GameInPlay
 from psioncrib.game.scene import YOU
 from psioncrib.game.storage.finished_games import without_practice
-from psioncrib.game.storage.training_log import TrainingLog
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.record import Record, result_of
 from psioncrib.game.storage.saved_game import ALL_SEEN, SavedGame, ScreenState, new_id
 from psioncrib.game.storage.settings import LOOKS, Settings
+from psioncrib.game.storage.training_log import TrainingLog
 from psioncrib.game.training import FRESH, Course, Session, fresh_positions
 from psioncrib.graphics.assets import SystemAssets
 from psioncrib.machines import MACHINES
 from psioncrib.printable import printable
 from psioncrib.ui.fields import RefusalError
 from psioncrib.ui.program import Display
-
-
 
 
 class NamedRom(NamedTuple):
@@ -107,7 +105,9 @@ class AppState:
             practice=position is not None,
             exercise=position is not None,
             screen=ScreenState(seen=0 if cut else ALL_SEEN),
-            start=Start(position.dealer, position.scores, cutter) if position else Start(cutter=cutter),
+            start=Start(position.dealer, position.scores, cutter)
+            if position
+            else Start(cutter=cutter),
             match=MatchScore(best_of) if best_of else None,
         )
         self._mention_game_left()
@@ -122,7 +122,11 @@ class AppState:
             self.start()
         elif folder.games.has(following.id):
             raise RefusalError("The next game has been played")
-        elif folder.home and not folder.named and folder.read_unfinished(folder.save_path(following.id)):
+        elif (
+            folder.home
+            and not folder.named
+            and folder.read_unfinished(folder.save_path(following.id))
+        ):
             self.take_up([folder.save_path(following.id)])
         else:
             self._sit(following)

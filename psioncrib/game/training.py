@@ -11,7 +11,6 @@ from psioncrib.cribbage.cards import labels
 from psioncrib.cribbage.events import Count
 from psioncrib.cribbage.game import Phase
 from psioncrib.cribbage.rules import Level, Rules
-from psioncrib.cribbage.seeds import derived_number
 from psioncrib.game.in_play import GameInPlay
 from psioncrib.game.scene import YOU, Announcement, Table
 from psioncrib.game.storage.saved_game import SavedGame, derived_id, move_text, new_id

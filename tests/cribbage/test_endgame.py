@@ -15,9 +15,9 @@ from psioncrib.cribbage.players import choose_move, make_player
 from psioncrib.cribbage.position import possible_views
 from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.cribbage.scoring import score_hand
-from psioncrib.cribbage.strategy.ranksets import COPIES
 from psioncrib.cribbage.strategy.inference import likely_hands
 from psioncrib.cribbage.strategy.opponent import OpponentModel, their_habits
+from psioncrib.cribbage.strategy.ranksets import COPIES
 from psioncrib.cribbage.strategy.search import rank_plays
 from psioncrib.cribbage.strategy.throwing import rank_throws
 from psioncrib.cribbage.view import PlayedCard, View

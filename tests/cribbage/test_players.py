@@ -9,12 +9,12 @@ import pytest
 from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.cards import DECK, parse_card, parse_cards, shuffled
 from psioncrib.cribbage.game import Game
-from psioncrib.cribbage.match import Outcome, MatchStatistics, play_game, play_pair
+from psioncrib.cribbage.match import MatchStatistics, Outcome, play_game, play_pair
 from psioncrib.cribbage.players import choose_move, make_player
 from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.cribbage.scoring import score_hand, score_play, total
-from psioncrib.cribbage.strategy.ranksets import COPIES
 from psioncrib.cribbage.strategy.inference import likely_hands
+from psioncrib.cribbage.strategy.ranksets import COPIES
 from psioncrib.cribbage.strategy.search import rank_plays
 from psioncrib.cribbage.strategy.throwing import rank_throws
 from psioncrib.cribbage.view import PlayedCard, View

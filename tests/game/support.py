@@ -1,5 +1,4 @@
 import itertools
-from dataclasses import replace
 from datetime import datetime
 
 from psioncrib.game.app import App
@@ -62,7 +61,7 @@ class Player:
         self.screen = screen
         self.time = 0.0
         self.folder = DataFolder(home)
-        settings = replace(self.folder.settings(), **settings)
+        settings = self.folder.settings().changed(settings)
         seeds, display = itertools.count(1).__next__, WillingDisplay() if live else None
         self.state = AppState(
             self.folder, settings, seeds, datetime.now, display, clock=lambda: self.time

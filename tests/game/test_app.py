@@ -177,7 +177,7 @@ def test_every_form_can_be_reached(name, home):
     if name == "problem":
         (home / "saves" / "junk.json").write_text("junk")
     player.press(ROUTES[name])
-    assert player.folder.kept.screen.windows[-1][0] == name
+    assert player.folder.last_saved.screen.windows[-1][0] == name
     for screen in SCREENS:
         player.paint(screen)
     if isinstance(player.dialog, Dialog):  # Each key that it names is one that it takes.

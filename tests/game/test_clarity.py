@@ -98,4 +98,4 @@ def test_a_save_of_1_0_opens_at_the_same_page_of_keys(run, tmp_path):
     document = json.loads(save.read_text())
     document["screen"]["windows"] = [["keys", [78]]]
     save.write_text(json.dumps(document))
-    assert "Keys (2/2)" in run("play", "--load", save, "--keys", "").stdout
+    assert "This game's seed" in run("play", "--load", save, "--keys", "").stdout

@@ -41,11 +41,9 @@ def test_a_hint_has_the_board_and_all_15_throws():
 
 
 def test_a_hint_lights_its_cards_and_the_border_goes_to_both():
-    player = Player(3, live=True).press("h")
+    player = Player(3).press("h")
     assert labels(sorted(player.table.lit)) == "6♦ Q♥"
     assert labels(player.press("enter enter enter").game.view(YOU).discarded) == "6♦ Q♥"
-    as_in_1_0 = Player(3).press("h enter enter enter")
-    assert labels(as_in_1_0.game.view(YOU).discarded) == "6♦ J♥"
 
 
 def test_where_only_the_skunk_is_at_stake_a_hint_lists_that():

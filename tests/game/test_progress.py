@@ -1,16 +1,19 @@
 import json
 import os
+import random
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from psioncrib.game.paint.bars import bar_rows
-from psioncrib.game.storage import pricing
-from psioncrib.game.storage.costs import Spent, in_stretches
+from psioncrib.game.storage.costs import CostTotal, analyse_file, in_stretches
+from psioncrib.game.storage.finished_games import unanalysed
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.storage import documents
 from tests.game.support import SCREENS, Player
-from tests.game.test_storage import FORMAT_1, Disk, files, stats
+from tests.game.test_storage import FORMAT_1, files, stats
 
 
 def old_games(home, count):
@@ -20,10 +23,6 @@ def old_games(home, count):
     for name in (f"{number:032x}" for number in range(1, count)):
         first.with_stem(name).write_text(first.read_text().replace(first.stem, name))
     return first
-
-
-def index_of(home):
-    return {path: path.read_bytes() for path in (home / "index").iterdir()}
 
 
 def test_costs_are_those_of_the_review_less_the_hinted_decisions(home, run):
@@ -39,7 +38,7 @@ def test_costs_are_those_of_the_review_less_the_hinted_decisions(home, run):
         assert f"{progress[skill]['cost']:.2%}" in player.press("p").text()
 
 
-def test_old_games_are_priced_a_few_at_once_and_never_rewritten(home, run):
+def test_old_games_are_analysed_a_few_at_once_and_never_rewritten(home, run):
     old_games(home, 5)
     before = files(home)
     assert "Still to be priced: 2 games" in run("stats").stdout
@@ -47,44 +46,44 @@ def test_old_games_are_priced_a_few_at_once_and_never_rewritten(home, run):
     assert files(home) == before
 
 
-def test_spare_time_prices_the_rest_under_an_open_plot(home):
+def test_spare_time_analyses_the_rest_under_an_open_plot(home):
     old_games(home, 5)
     player = Player(home=home).press("p")
     assert "2 still to be priced" in player.text()
     steps = list(player.state.chores)
     assert sum(steps) == 2 and len(steps) > 40
-    assert "Oldest first" in player.text() and not pricing.unpriced(DataFolder(home).finished())
+    assert "Oldest first" in player.text() and not unanalysed(DataFolder(home).finished())
 
 
-def test_a_sample_of_the_whole_record_is_priced_early(home):
+def test_a_sample_of_the_whole_record_is_analysed_early(home):
     old_games(home, 200)
     games = DataFolder(home).finished()
-    order = [games.index(game) for game in pricing.unpriced(games)]
+    order = [games.index(game) for game in unanalysed(games)]
     assert order[:20] == list(range(199, 179, -1))
     assert {place // 20 for place in order[:32]} == set(range(10))
 
 
 def test_a_long_record_is_plotted_on_every_screen_without_reading_it(home, monkeypatch):
     first, folder = old_games(home, 320), DataFolder(home)
-    costs = pricing.costs_in(first)
+    costs = analyse_file(first)
     for game in folder.finished():
-        folder.results.set_costs(game, costs)
+        folder.games.set_costs(game, costs)
     folder.close()
-    read, real = set(), documents.read
-    monkeypatch.setattr(documents, "read", lambda path, *rest: read.add(path) or real(path, *rest))
+    read, real = set(), documents.load
+    monkeypatch.setattr(documents, "load", lambda path, *rest: read.add(path) or real(path, *rest))
     player = Player(home=home).press("p")
     for span in ("320 games", "Last 300", "Last 30"):
         for screen in SCREENS:
             player.paint(screen)
         assert f"◄ {span} ►" in player.text()
         player.click("►")
-    assert {path.parent.name for path in read} == {"home", "index", "saves"}
+    assert {path.parent.name for path in read} == {"home", "saves"}
 
 
 DAMAGE = {
     "empty": lambda data: b"",
     "cut short": lambda data: data[:99],
-    "a figure changed": lambda data: data.replace(b"[80,121]", b"[90,121]"),
+    "a figure changed": lambda data: data.replace(b"scores\x92\x50", b"scores\x92\x5a"),
     "not text": lambda data: b"\xff" * 50,
 }
 
@@ -92,20 +91,44 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_index_is_made_again(home, run, damage):
     old_games(home, 1)
-    found, ((path, data),) = stats(run), index_of(home).items()
+    found, path = stats(run), home / "index.sqlite3"
+    data = path.read_bytes()
     path.write_bytes(DAMAGE[damage](data))
     assert path.read_bytes() != data
-    assert stats(run) == found and path.read_bytes() == data
+    assert stats(run) == found and not unanalysed(DataFolder(home).finished())
 
 
-def test_a_newer_index_is_left_and_a_full_disk_done_without(home, run, monkeypatch):
-    old_games(home, 1)
-    found, ((path, data),) = stats(run), index_of(home).items()
-    path.write_bytes(newer := data.replace(b'"version": 1', b'"version": 2'))
-    assert stats(run) == found and path.read_bytes() == newer
-    path.unlink()
-    Disk(home, monkeypatch).size = 0
-    assert stats(run) == found and not run("stats").stderr
+def test_no_changed_byte_of_the_index_changes_the_record(home, run):
+    old_games(home, 2)
+    stats(run)
+    path, chooser = home / "index.sqlite3", random.Random(1)
+    data, games = path.read_bytes(), DataFolder(home).finished()
+    for place in chooser.sample([n for n, byte in enumerate(data) if byte], 200):
+        path.write_bytes(data[:place] + chooser.randbytes(1) + data[place + 1 :])
+        for game, read in zip(games, DataFolder(home).finished(), strict=True):
+            assert read.result == game.result and read.costs in (game.costs, None)
+
+
+def test_a_locked_index_is_done_without_and_keeps_its_analysis(home, run):
+    old_games(home, 4)
+    run("stats", "--price")
+    with closing(sqlite3.connect(home / "index.sqlite3")) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert stats(run)["games"] == 4 and not run("stats").stderr
+    assert not unanalysed(DataFolder(home).finished())
+
+
+def test_a_read_only_index_is_read_and_left_as_it_is(home, run, monkeypatch):
+    old_games(home, 5)
+    stats(run)
+    before, connect = (home / "index.sqlite3").read_bytes(), sqlite3.connect
+    # File modes alone would not stop root.
+    monkeypatch.setattr(
+        sqlite3, "connect", lambda path, _: connect(f"{path.as_uri()}?mode=ro", uri=True)
+    )
+    assert len(unanalysed(DataFolder(home).finished())) == 2
+    assert json.loads(run("stats", "--price", "--json").stdout)["progress"]["priced"] == 5
+    assert (home / "index.sqlite3").read_bytes() == before
 
 
 def test_the_index_follows_the_games(home, run):
@@ -125,17 +148,16 @@ def test_damage_found_in_spare_time_does_not_interrupt_play(home):
     assert player.press("s").folder.problems
 
 
-def test_two_games_at_once_keep_each_others_prices(home, monkeypatch):
-    monkeypatch.setattr("psioncrib.game.storage.index._PARTS", 1)
-    costs, folders = pricing.costs_in(old_games(home, 2)), (DataFolder(home), DataFolder(home))
+def test_two_games_at_once_keep_each_others_analysis(home):
+    costs, folders = analyse_file(old_games(home, 2)), (DataFolder(home), DataFolder(home))
     for folder, game in [(each, each.finished()[n]) for n, each in enumerate(folders)]:
-        folder.results.set_costs(game, costs)
+        folder.games.set_costs(game, costs)
         folder.close()
-    assert not pricing.unpriced(DataFolder(home).finished())
+    assert not unanalysed(DataFolder(home).finished())
 
 
 def test_bars():
-    games = [Spent(number, number / 10, 0) for number in range(100)]
+    games = [CostTotal(number, number / 10, 0) for number in range(100)]
     bars = in_stretches(games)
     assert len(bars) == 30 and sum(bar.decisions for bar in bars) == 4950
     assert bar_rows([0, None, 0.25, 0.75, 1], 2) == ["   ▄█", "▁ ▄██"]

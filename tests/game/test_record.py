@@ -10,7 +10,7 @@ from tests.game.support import Player
 
 def record(*scores):
     return Record(
-        [GameResult("", 1, "club", False, [*pair], BestHand(0, ()), {}, {}) for pair in scores]
+        [GameResult("", 1, "club", False, pair, BestHand(0, ()), {}, {}) for pair in scores]
     )
 
 

@@ -6,6 +6,7 @@ import pytest
 from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.best_of import MatchScore
 from psioncrib.cribbage.cards import shuffled
+from psioncrib.cribbage.game import Start
 from psioncrib.game.scene import PSION, YOU
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.saved_game import load_game
@@ -55,7 +56,7 @@ def test_a_match_outlives_a_full_disk(home, monkeypatch):
     disk, player = Disk(home, monkeypatch), Player(3, home, start={"best_of": 5})
     disk.size = disk.used()
     leave(player.finish())
-    assert [save.standing.won for save in DataFolder(home).unfinished()] == [(0, 2)]
+    assert [save.match.won for save in DataFolder(home).unfinished()] == [(0, 2)]
 
 
 def test_a_match_with_an_undo_in_it_is_not_counted(home, run):
@@ -126,8 +127,11 @@ def test_the_files_of_format_2_open_whole(home, run):
     shutil.copytree(FORMAT_2, home)
     before = files(home)
     saves = {save.seed: save for save in DataFolder(home).unfinished()}
-    assert saves[1994].start == (YOU, (95, 102), YOU) and saves[1994].game().scores == [105, 115]
-    assert [save.standing for save in saves.values() if save.standing] == [MatchScore(5, (0, 2))]
+    assert saves[1994].start == Start(YOU, (95, 102), YOU) and saves[1994].game().scores == [
+        105,
+        115,
+    ]
+    assert [save.match for save in saves.values() if save.match] == [MatchScore(5, (0, 2))]
     found = stats(run)
     assert (found["games"], found["hinted"]["games"], found["progress"]["priced"]) == (1, 1, 1)
     assert "Type the count" in Player(home=home).press("d left enter").text()

@@ -100,7 +100,7 @@ def test_a_kill_at_any_point_loses_at_most_a_move(home, monkeypatch, tmp_path, f
             assert len(saves[0].moves) >= len(start.game.moves)
             if from_the_end:
                 leave(Player(home=home).press("enter").finish())
-        results = [result.scores for result in after.record().results]
+        results = [[*result.scores] for result in after.record().results]
         assert (results, after.problems) == ([whole.scores] * from_the_end, [])
 
 
@@ -228,8 +228,8 @@ def test_the_opening_screen_reads_only_the_latest_save(home, monkeypatch):
     for number in range(300):
         name = f"{number:032x}"
         first.with_stem(name).write_text(first.read_text().replace(first.stem, name))
-    read, real = set(), documents.read
-    monkeypatch.setattr(documents, "read", lambda path, *rest: read.add(path) or real(path, *rest))
+    read, real = set(), documents.load
+    monkeypatch.setattr(documents, "load", lambda path, *rest: read.add(path) or real(path, *rest))
     player = Player(home=home)
     assert "G lists your 301 saved" in player.text() and len(read) == 1
     assert "0 to 0, psion, club" in player.press("g right").text() and len(read) == 2
@@ -304,9 +304,9 @@ def test_a_copy_of_a_save_is_continued_and_the_original_survives(home):
     copy = path.with_stem(f"{path.stem} (conflicted copy)")
     copy.write_bytes(early)
     os.utime(path, (0, 0))
-    moves = Player(home=home).press("enter right enter").folder.kept.document()["moves"]
+    moves = Player(home=home).press("enter right enter").folder.last_saved.moves
     assert sorted(json.loads(data)["moves"] for data in files(home).values()) == sorted(
-        [late, moves]
+        [late, [*moves]]
     )
 
 
@@ -329,7 +329,7 @@ def test_only_open_games_have_lock_files(home):
     (home / "locks" / ("0" * 32)).touch()
     first, second = Player(3, home), Player(4, home).press("n enter n enter")
     leave(second)
-    assert [path.name for path in (home / "locks").iterdir()] == [first.folder.kept.id]
+    assert [path.name for path in (home / "locks").iterdir()] == [first.folder.last_saved.id]
     leave(first)
     assert not list((home / "locks").iterdir())
 

@@ -6,7 +6,7 @@ from psioncrib.cribbage.coach import hint
 from psioncrib.cribbage.review import ranked, review
 from psioncrib.cribbage.scoring import total
 from psioncrib.game.scene import YOU
-from psioncrib.game.storage.answers import name_of
+from psioncrib.game.storage.training_log import position_name
 from psioncrib.game.training import FRESH, Course
 from tests.game.support import SCREENS, Player
 from tests.game.test_storage import Disk, files, leave
@@ -19,7 +19,7 @@ def train(drill, home=None, seed=1, **settings):
 
 
 def asked(player):
-    return name_of(player.state.session.in_play.save())
+    return position_name(player.state.session.in_play.save())
 
 
 def answer(player, *, right):

@@ -97,9 +97,10 @@ def test_muggins_warns_before_enter_alone_counts_the_hand():
     assert player.state.in_play.save().hinted == (moves,)
 
 
-def test_a_script_is_warned_but_not_stopped():
+def test_a_script_gets_the_same_muggins_warning():
     player = counting(counting="muggins")
     assert "Enter alone is taken as a hint" in player.text()
+    assert "Muggins! Enter again" in player.press("enter").text()
     assert player.press("enter").state.in_play.save().hinted
     assert not counting(counting="manual").press("enter").state.in_play.save().hinted
 
@@ -170,7 +171,6 @@ def test_undo_goes_back_past_cards_that_played_themselves():
     assert player.press("u").table.hand == before
 
 
-def test_a_script_of_version_1_finds_the_menu_as_it_was():
-    assert "Screen" in Player(3).press("tab left left up enter").text()
-    assert "Feedback" in Player(3, live=True).press("tab left left up enter").text()
-    assert "Keys (2/2)" in Player(3, screen="s3").press("l enter").text()
+@pytest.mark.parametrize("live", [False, True])
+def test_up_from_the_top_of_a_menu_goes_to_its_last_option(live):
+    assert "Feedback" in Player(3, live=live).press("tab left left up enter").text()

@@ -4,9 +4,9 @@ import click
 from rich.box import SIMPLE_HEAD
 from rich.table import Table
 
-from psioncrib.cli.card_options import rules_option, scores_option
-from psioncrib.cli.card_text import advice, bar, in_suits, merged
+from psioncrib.cli.cribbage_options import rules_option, scores_option
 from psioncrib.cli.output import console, json_option, print_json
+from psioncrib.cli.reports.cards import advice, bar, in_suits, merged
 from psioncrib.cribbage.cards import Card, CardError, labels, names, parse_ranks
 from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.strategy.throwing import ThrowValue, rank_throws

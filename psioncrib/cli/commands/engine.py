@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from psioncrib.cli.card_options import LEVEL, rules_option
+from psioncrib.cli.cribbage_options import LEVEL, rules_option
 from psioncrib.cli.output import print_json
 from psioncrib.cribbage.players import make_player
 from psioncrib.cribbage.protocol import MAX_MESSAGE, answer

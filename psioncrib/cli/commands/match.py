@@ -7,12 +7,12 @@ import click
 from rich.box import SIMPLE_HEAD
 from rich.table import Table
 
-from psioncrib.cli.card_options import rules_option
+from psioncrib.cli.cribbage_options import rules_option
 from psioncrib.cli.options import whole_number
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.cli.progress import progress
 from psioncrib.cli.workers import MOST_WORKERS, cores, for_worker, in_workers
-from psioncrib.cribbage.match import PARTS, Outcome, MatchStatistics, play_pair
+from psioncrib.cribbage.match import PARTS, MatchStatistics, Outcome, play_pair
 from psioncrib.cribbage.outside_engine import EngineError, OutsideEngine
 from psioncrib.cribbage.players import Player, make_player
 from psioncrib.cribbage.rules import GAME_HOLE, Level, Rules
@@ -130,7 +130,7 @@ def _play_pair(
 
 @cache
 def _engine(_place: int, command: str, timeout: float) -> OutsideEngine:
-    """Each worker starts an engine once for each place, and stops it as it ends."""
+    """Start an engine once for each worker and place. The worker stops it as it ends."""
     return for_worker(lambda: OutsideEngine(command, timeout), OutsideEngine.close)
 
 

@@ -5,12 +5,12 @@ from rich.box import SIMPLE_HEAD
 from rich.table import Table
 from rich.text import Text
 
-from psioncrib.cli.card_options import rules_option, scores_option
-from psioncrib.cli.card_text import advice, bar, in_suits, merged
+from psioncrib.cli.cribbage_options import rules_option, scores_option
 from psioncrib.cli.output import console, json_option, print_json
+from psioncrib.cli.reports.cards import advice, bar, in_suits, merged
 from psioncrib.cribbage.cards import Card, CardError, labels, names, parse_ranks
 from psioncrib.cribbage.coach import effect
-from psioncrib.cribbage.position import rank_any_starter, possible_views
+from psioncrib.cribbage.position import possible_views, rank_any_starter
 from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.scoring import count
 from psioncrib.cribbage.strategy.search import PlayValue

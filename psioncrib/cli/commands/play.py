@@ -5,20 +5,21 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from psioncrib.cli.card_options import scores_option
-from psioncrib.cli.game_options import (
+from psioncrib.cli.cribbage_options import (
     FILE,
     given_flags,
     keys_option,
+    scores_option,
     screenshot_option,
     seed_option,
     setting_options,
 )
-from psioncrib.cli.game_run import Launch, run_game
+from psioncrib.cli.game_run import run_game
 from psioncrib.cli.options import rom_option
 from psioncrib.cribbage.best_of import LENGTHS
 from psioncrib.cribbage.game import Start
 from psioncrib.game.scene import PSION, YOU
+from psioncrib.game.startup import Startup
 from psioncrib.game.state import AppState
 from psioncrib.game.storage.saved_game import load_game
 from psioncrib.host.script import Script
@@ -84,5 +85,5 @@ def play(
         if starter:
             state.start(seed, cut=seed is None, position=position, best_of=best_of)
 
-    launch = Launch(given_flags(given), begin, load, load_game(load) if load else None, font_file)
-    run_game(launch, keys, screenshot, save, keep=keep)
+    start = Startup(given_flags(given), begin, load, load_game(load) if load else None, font_file)
+    run_game(start, keys, screenshot, save, keep=keep)

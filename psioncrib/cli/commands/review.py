@@ -8,10 +8,10 @@ from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Table
 
-from psioncrib.cli.card_text import in_suits
-from psioncrib.cli.game_options import given_flags, setting_options
+from psioncrib.cli.cribbage_options import given_flags, setting_options
 from psioncrib.cli.options import rom_option
 from psioncrib.cli.output import console, json_option, print_json
+from psioncrib.cli.reports.cards import in_suits
 from psioncrib.cribbage import review as reviewing
 from psioncrib.cribbage.cards import labels, names
 from psioncrib.cribbage.game import Game
@@ -77,7 +77,7 @@ def review(
 
 
 def _game(path: Path | None, folder: DataFolder) -> SavedGame:
-    """A named game; or the last that was finished; or, failing that, the last that was played."""
+    """Return the named game, or else the last one finished, or else the last one played."""
     if path is not None:
         return load_game(path)
     if save := folder.last_finished() or next(folder.unfinished(), None):
@@ -86,14 +86,15 @@ def _game(path: Path | None, folder: DataFolder) -> SavedGame:
 
 
 def _walk_through(save: SavedGame, flags: dict[str, str]) -> None:
-    from psioncrib.cli.game_run import Launch, run_game
+    from psioncrib.cli.game_run import run_game
+    from psioncrib.game.startup import Startup
     from psioncrib.game.state import AppState
 
     def begin(state: AppState) -> str:
         state.to_review = save
         return "walk"
 
-    run_game(Launch(flags, begin))
+    run_game(Startup(flags, begin))
 
 
 def _document(game: Game, found: Review) -> dict[str, object]:
@@ -152,6 +153,6 @@ def _decisions(out: Console, decisions: list[Decision]) -> Table:
         if one.kind == "count" and one.starter:
             position += f" with {one.starter.label}"
         cells = (position, reviewing.choice_text(one.chosen), reviewing.choice_text(one.best))
-        prices = (signed(-one.points, ".1f"), signed(-one.cost)) if one.chosen != one.best else ()
-        table.add_row(str(one.deal), *(in_suits(cell, out.encoding) for cell in cells), *prices)
+        costs = (signed(-one.points, ".1f"), signed(-one.cost)) if one.chosen != one.best else ()
+        table.add_row(str(one.deal), *(in_suits(cell, out.encoding) for cell in cells), *costs)
     return table

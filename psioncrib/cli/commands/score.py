@@ -3,10 +3,10 @@
 import click
 from rich.table import Table
 
-from psioncrib.cli.card_options import read_cards, rules_option
-from psioncrib.cli.card_text import in_suits
+from psioncrib.cli.cribbage_options import rules_option
 from psioncrib.cli.output import console, json_option, print_json
-from psioncrib.cribbage.cards import labels, names
+from psioncrib.cli.reports.cards import in_suits
+from psioncrib.cribbage.cards import CardError, labels, names, parse_cards
 from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.scoring import score_hand, total
 
@@ -21,7 +21,10 @@ def score(cards: tuple[str, ...], box: bool, rules: Rules, as_json: bool) -> Non
 
     Cards are 5H, TD, 10d or J♠, separated by spaces or commas. The starter is last.
     """
-    *hand, starter = read_cards(cards, 5, "five cards (a hand of four, then the starter)")
+    five = parse_cards(cards)
+    if len(five) != 5:
+        raise CardError(f"give five cards (a hand of four, then the starter), not {len(five)}")
+    *hand, starter = five
     found = score_hand(hand, starter, box=box, rules=rules)
     if as_json:
         combinations = [

@@ -4,9 +4,9 @@ import click
 from rich.box import SIMPLE_HEAD
 from rich.table import Column, Table
 
-from psioncrib.cli.card_text import in_suits
 from psioncrib.cli.output import console, json_option, print_json, tell
 from psioncrib.cli.progress import progress
+from psioncrib.cli.reports.cards import in_suits
 from psioncrib.cli.workers import cores, in_workers
 from psioncrib.cribbage.cards import labels, names
 from psioncrib.cribbage.rules import Level
@@ -14,12 +14,23 @@ from psioncrib.displays.terminal.charset import Charset
 from psioncrib.formats.common import counted
 from psioncrib.game.paint.bars import bar_rows, bar_width, scaled, spaced
 from psioncrib.game.scene import NAMES, PSION, YOU
-from psioncrib.game.storage import pricing
-from psioncrib.game.storage.costs import SKILLS, Costs, Spent, added, by_skill, in_stretches
+from psioncrib.game.storage.costs import (
+    SKILLS,
+    CostTotal,
+    GameCosts,
+    add_up,
+    analyse_file,
+    by_skill,
+    in_stretches,
+)
+from psioncrib.game.storage.finished_games import (
+    FinishedGame,
+    FinishedGames,
+    unanalysed,
+    without_practice,
+)
 from psioncrib.game.storage.folder import DataFolder
-from psioncrib.game.storage.index import Finished
 from psioncrib.game.storage.record import PARTS, Record
-from psioncrib.game.storage.results import Results
 from psioncrib.storage.home import home_folder
 
 _SEATS = {YOU: "you", PSION: "psion", None: None}
@@ -35,10 +46,10 @@ def stats(price: bool, as_json: bool) -> None:
     """Show your record, your averages beside the published ones, and your progress."""
     folder = DataFolder(home_folder())
     finished = folder.finished()
-    games = pricing.without_practice(finished)
+    games = without_practice(finished)
     if price:
-        _price_all(folder.results, pricing.unpriced(games))
-    pricing.price_latest(folder.results, games)
+        _analyse_all(folder.games, unanalysed(games))
+    folder.games.analyse_latest(games)
     record = folder.record(finished)
     series = record.series(folder.settings().series)
     costs = [game.costs for game in games if game.costs]
@@ -55,16 +66,16 @@ def stats(price: bool, as_json: bool) -> None:
         click.echo(f"No finished games yet{aside}: try `psioncrib play`.")
 
 
-def _price_all(results: Results, games: list[Finished]) -> None:
-    """What has been done is kept, even if the rest is interrupted."""
-    paths = [results.file_of(game) for game in games]
+def _analyse_all(stored: FinishedGames, games: list[FinishedGame]) -> None:
+    """Analyse the games on every core. What is done is kept, even if the rest is interrupted."""
+    paths = [stored.path_of(game) for game in games]
     with (
-        in_workers(pricing.costs_in, paths, min(cores(), len(paths) or 1), at_once=4) as priced,
+        in_workers(analyse_file, paths, min(cores(), len(paths) or 1), at_once=4) as analysed,
         progress(len(games), "games") as bar,
     ):
-        for game, costs in zip(games, priced, strict=True):
-            results.set_costs(game, costs)
-            results.index.write()
+        for game, costs in zip(games, analysed, strict=True):
+            stored.set_costs(game, costs)
+            stored.index.write()
             bar.advance()
 
 
@@ -97,30 +108,31 @@ def _document(record: Record, series: Record) -> dict[str, object]:
     }
 
 
-def _progress(costs: list[Costs], games: int) -> dict[str, object]:
-    def entry(spent: Spent) -> dict[str, object]:
-        points = spent.points / spent.decisions if spent.decisions else None
-        return {"decisions": spent.decisions, "cost": spent.each, "points": points}
+def _progress(costs: list[GameCosts], games: int) -> dict[str, object]:
+    def entry(total: CostTotal) -> dict[str, object]:
+        points = total.points / total.decisions if total.decisions else None
+        return {"decisions": total.decisions, "cost": total.mean, "points": points}
 
-    return {"priced": len(costs), "unpriced": games - len(costs)} | {
-        SKILLS[kind].lower(): entry(added(spent))
-        | {"stretches": [*map(entry, in_stretches(spent))]}
-        for kind, spent in by_skill(costs).items()
-    }
+    document: dict[str, object] = {"priced": len(costs), "unpriced": games - len(costs)}
+    for kind, totals in by_skill(costs).items():
+        stretches = [entry(stretch) for stretch in in_stretches(totals)]
+        document[SKILLS[kind].lower()] = entry(add_up(totals)) | {"stretches": stretches}
+    return document
 
 
-def _plot(costs: list[Costs], games: int) -> None:
+def _plot(costs: list[GameCosts], games: int) -> None:
     out = console()
     charset = Charset(unicode=out.encoding.startswith("utf"))
     out.print(
         f"\n Chance of winning lost per decision: {counted(len(costs), 'game')}, oldest first"
     )
-    for kind, spent in by_skill(costs).items():
-        if (whole := added(spent)).decisions:
-            shares, most = scaled([bar.each for bar in in_stretches(spent)])
+    for kind, totals in by_skill(costs).items():
+        whole = add_up(totals)
+        if whole.decisions:
+            shares, most = scaled([bar.mean for bar in in_stretches(totals)])
             rows = bar_rows(spaced(shares, bar_width(_PLOT_WIDTH, len(shares))), 3)
             over = counted(whole.decisions, "decision")
-            out.print(f"\n {SKILLS[kind]}: {whole.words} on average, over {over}")
+            out.print(f"\n {SKILLS[kind]}: {whole.mean_text} on average, over {over}")
             for scale, row in zip((f"{most:.2%}", "", "0"), rows, strict=True):
                 out.print(f" {scale:>7} {row}".translate(charset).rstrip())
     if waiting := games - len(costs):

@@ -4,15 +4,16 @@ from pathlib import Path
 
 import click
 
-from psioncrib.cli.game_options import (
+from psioncrib.cli.cribbage_options import (
     given_flags,
     keys_option,
     screenshot_option,
     seed_option,
     setting_options,
 )
-from psioncrib.cli.game_run import Launch, run_game
+from psioncrib.cli.game_run import run_game
 from psioncrib.cli.options import rom_option, whole_number
+from psioncrib.game.startup import Startup
 from psioncrib.game.state import AppState
 from psioncrib.game.training import DRILLS, MINUTES, Course
 from psioncrib.host.script import Script
@@ -56,4 +57,4 @@ def train(
         state.train(state.course)
         return None
 
-    run_game(Launch(given_flags(given), begin), keys, screenshot)
+    run_game(Startup(given_flags(given), begin), keys, screenshot)

@@ -8,9 +8,9 @@ from psioncrib.cribbage.cards import Card
 from psioncrib.cribbage.hands import Ints, numbers, tally
 from psioncrib.cribbage.strategy import ranksets
 from psioncrib.cribbage.strategy.fixed_point import apportion, scaled_down
+from psioncrib.cribbage.strategy.opponent import OpponentModel, their_habits
 from psioncrib.cribbage.strategy.positions import Piles
 from psioncrib.cribbage.strategy.ranksets import COPIES, FIRST, LOWEST, RANK, of_size
-from psioncrib.cribbage.strategy.opponent import OpponentModel, their_habits
 from psioncrib.cribbage.strategy.shows import possible_shows
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.view import View

@@ -17,10 +17,10 @@ from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.cribbage.scoring import score_play, total
 from psioncrib.cribbage.strategy import ranksets, skunks
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN, POINT, WHOLE, totals
-from psioncrib.cribbage.strategy.positions import Positions, branches, share_out
-from psioncrib.cribbage.strategy.ranksets import NO_RANK, RANK, SIZE
 from psioncrib.cribbage.strategy.inference import Hands, likely_hands
 from psioncrib.cribbage.strategy.opponent import OpponentModel
+from psioncrib.cribbage.strategy.positions import Positions, branches, share_out
+from psioncrib.cribbage.strategy.ranksets import NO_RANK, RANK, SIZE
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.strategy.throwing import box_odds
 from psioncrib.cribbage.view import View

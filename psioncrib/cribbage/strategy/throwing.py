@@ -13,8 +13,8 @@ from psioncrib.cribbage.strategy import skunks
 from psioncrib.cribbage.strategy.endgame.playouts import play_out_keeps
 from psioncrib.cribbage.strategy.endgame.priors import unknown_box
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE, apportion
-from psioncrib.cribbage.strategy.positions import ODDS
 from psioncrib.cribbage.strategy.opponent import HEELS, their_habits
+from psioncrib.cribbage.strategy.positions import ODDS
 from psioncrib.cribbage.strategy.shows import PARTS, Shows, possible_shows
 from psioncrib.cribbage.strategy.tables import PEGS, PLAIN, PLAYS, RACE, Board, Pegging, load
 from psioncrib.cribbage.view import View

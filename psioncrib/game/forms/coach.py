@@ -51,7 +51,9 @@ def feedback(state: AppState) -> Form:
     for number, move in enumerate(game.moves):
         last = number if replay.turn == YOU and isinstance(move, Throw | Play) else last
         replay.apply(move)
-    decision = None if last is None else analyse_move(game.replayed(game.moves[:last]), game.moves[last])
+    decision = (
+        None if last is None else analyse_move(game.replayed(game.moves[:last]), game.moves[last])
+    )
     least = state.settings.feedback
     if not (decision and (decision.error if least == "all" else decision.costly)):
         raise RefusalError("That was no error")
@@ -112,7 +114,7 @@ def _further_sheets(view: View, chosen: tuple[Card, ...] = ()) -> list[Sheet]:
 
 
 def review(state: AppState) -> Form:
-    from psioncrib.cribbage.review import review, choice_text
+    from psioncrib.cribbage.review import choice_text, review
 
     save, instead = game_to_study(state)
     found = review(save.game())
@@ -124,7 +126,9 @@ def review(state: AppState) -> Form:
     ]
     better = ""
     if worst := found.worst:
-        rows.append((f"Deal {worst.deal}, {worst.kind} {choice_text(worst.chosen)}", signed(-worst.cost)))
+        rows.append(
+            (f"Deal {worst.deal}, {worst.kind} {choice_text(worst.chosen)}", signed(-worst.cost))
+        )
         better = f"Better: {choice_text(worst.best)}"
     title = instead or "What moved your chance"
     dialog = GameDialog(title, [*table(*rows), Offer("W", "walk through", beside=better)])

@@ -11,18 +11,18 @@ from psioncrib.ui.reader import Reader, message
 
 TOPICS = 5
 _KEYS = {
-        "Choose a card": "Left, Right",
-        "Choose by rank": "A 2-9 T J Q K",
-        "Throw, play, go on, skip": "Enter",
-        "Take back, undo": "Esc, U",
-        "Menu, rules": "Tab, F1",
-        "Exit (it is saved)": "X",
-        "Hint, review, walk through": "H, R, W",
-        "Train, play from any scores": "D, F",
-        "New game, match, saved games": "N, M, G",
-        "Statistics, series, progress": "S, E, P",
-        "Play, screen, table options": "O, V, C",
-        "This game's seed": "I",
+    "Choose a card": "Left, Right",
+    "Choose by rank": "A 2-9 T J Q K",
+    "Throw, play, go on, skip": "Enter",
+    "Take back, undo": "Esc, U",
+    "Menu, rules": "Tab, F1",
+    "Exit (it is saved)": "X",
+    "Hint, review, walk through": "H, R, W",
+    "Train, play from any scores": "D, F",
+    "New game, match, saved games": "N, M, G",
+    "Statistics, series, progress": "S, E, P",
+    "Play, screen, table options": "O, V, C",
+    "This game's seed": "I",
 }
 
 

@@ -8,7 +8,7 @@ from psioncrib.game.forms.saved import score_words
 from psioncrib.game.forms.widgets import GameDialog
 from psioncrib.game.scene import Opening
 from psioncrib.game.state import AppState
-from psioncrib.ui.fields import Field, TextLine
+from psioncrib.ui.fields import TextLine
 
 _DIFFERENCE = "Psion rules: the box's owner leads, and its four-card flush scores."
 

@@ -21,7 +21,7 @@ from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields import RefusalError
 
 if TYPE_CHECKING:
-    from psioncrib.cribbage.walk import WalkStep
+    pass
 
 _HINTS = [
     *(("←→", "move"), ("E", "next error"), ("R", "retry"), ("Esc", "back")),
@@ -65,7 +65,7 @@ def walk(state: AppState) -> Form:
 class Walker(PagedPopup):
     """The position in a walk through a game, and the keys that move it."""
 
-    def __init__(self, moments: Sequence["Moment"], rules: Rules) -> None:
+    def __init__(self, moments: Sequence["WalkStep"], rules: Rules) -> None:
         super().__init__(len(moments))
         self._moments = moments
         self._box = rules.box_name
@@ -136,7 +136,7 @@ class Walker(PagedPopup):
             at=self.at,
         )
 
-    def _title(self, moment: "Moment") -> str:
+    def _title(self, moment: "WalkStep") -> str:
         seat, move, decision = moment.seat, moment.move, moment.decision
         if isinstance(move, Count):
             shown = self._box if moment.cards == moment.box else "hand"
@@ -149,7 +149,7 @@ class Walker(PagedPopup):
         return f"{words}: best" if decision else words
 
 
-def _chosen(moment: "Moment") -> int | None:
+def _chosen(moment: "WalkStep") -> int | None:
     taken = (n for n, value in enumerate(moment.options) if set(value.cards) == set(moment.cards))
     return next(taken, None)
 
@@ -157,7 +157,7 @@ def _chosen(moment: "Moment") -> int | None:
 _List = tuple[Sequence[str], list[Sequence[str]]]
 
 
-def _choices(moment: "Moment") -> _List:
+def _choices(moment: "WalkStep") -> _List:
     """Return the list of what each choice would have cost. The last column is what is at stake."""
     best, *others = values = moment.options
     names = ["Throw" if isinstance(moment.move, Throw) else "Play"]
@@ -176,7 +176,7 @@ def _choices(moment: "Moment") -> _List:
     return heading, [*rows]
 
 
-def _no_choices(moment: "Moment") -> _List:
+def _no_choices(moment: "WalkStep") -> _List:
     if not isinstance(moment.move, Count):
         return ("No choice", "", ""), []
     rows: list[Sequence[str]] = [(name, "", str(n)) for name, n in tally(moment.combinations)]

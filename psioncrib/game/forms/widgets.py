@@ -9,7 +9,7 @@ from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import Button, Buttons, Choice, Field, TextLine, ValueArea
-from psioncrib.ui.menu import Menu, MenuCard
+from psioncrib.ui.menu import Menu
 
 MENU_KEYS = (Code.MENU, Code.TAB)
 _IN_A_DIALOG: dict[int, int] = {Code.HOME: Code.PAGEUP, Code.END: Code.PAGEDOWN}
@@ -31,8 +31,6 @@ class GameDialog(Dialog):
 
 class GameMenu(Menu):
     """A menu whose hot-keys need no Psion key, and which the key that opened it closes."""
-
-
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
         if key.code in MENU_KEYS:

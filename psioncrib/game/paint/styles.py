@@ -6,9 +6,9 @@ from typing import NamedTuple
 from psioncrib.game.paint import faces
 from psioncrib.game.paint.board import START, Hole
 from psioncrib.game.paint.plan import Face, Plan, Scoreboard, StudyPlan
+from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.rect import Rect
-from psioncrib.graphics.fonts import Font
 
 
 class TableStyle(NamedTuple):

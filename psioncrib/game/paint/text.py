@@ -151,7 +151,7 @@ def _large(card: Card) -> list[str]:
 
 @cache
 def _icon() -> list[list[Cell]]:
-    """Return the icon as cells. It is too tall, so the rows most like the one above are left out."""
+    """Return the icon as cells. To fit, it loses the rows that are most like the one above."""
     inks = art.icon().inks()
     kept = list(range(len(inks)))
 

@@ -4,9 +4,8 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -30,7 +29,9 @@ class _Summary(msgspec.Struct, gc=False):
     result: GameResult
 
 
-_StampedSummary = tuple[str, _Summary]
+class _CachedSummary(msgspec.Struct, array_like=True):
+    stamp: str  # The file's time and size when it was read
+    summary: _Summary
 
 
 @dataclass(slots=True)
@@ -146,12 +147,12 @@ class FinishedGames:
         key, stamp = f"summary/{entry.name}", ""
         with suppress(OSError):
             stamp = f"{entry.stat().st_mtime_ns} {entry.stat().st_size}"
-        cached = self.index.get(key, _StampedSummary)
-        if cached and cached[0] == stamp:
-            return cached[1]
+        cached = self.index.get(key, _CachedSummary)
+        if cached and cached.stamp == stamp:
+            return cached.summary
         load = partial(documents.load, kind="game", model=_Summary)
         if summary := self._quiet.read(Path(entry), load):
-            self.index.put(key, (stamp, summary))
+            self.index.put(key, _CachedSummary(stamp, summary))
         return summary
 
     def _write(self, save: SavedGame, game: FinishedGame) -> None:

@@ -68,8 +68,6 @@ class Index:
         return {}
 
 
-
-
 @contextmanager
 def _errors_ignored(path: Path) -> Iterator[None]:
     """Go on after any error with the index, and delete it if the error shows damage."""

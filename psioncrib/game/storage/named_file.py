@@ -26,7 +26,7 @@ class NamedFile:
         return load_game(self.path) if self._content() else None
 
     def write(self, save: SavedGame, *, durable: bool) -> Path | None:
-        """Write the game. If the file held another unfinished game, return where that was copied."""
+        """Write the game. If the file held another unfinished one, return where that was copied."""
         spare = None
         content = self._content()
         old = None if (save.id, content) == self._written else self.game()
@@ -50,6 +50,11 @@ def unused_name(path: Path) -> Path:
 
 def _would_lose(old: SavedGame, new: SavedGame) -> bool:
     """Return whether `old` is unfinished, and `new` is not a continuation of it."""
-    same = (old.rules, old.seed, old.start, old.match) == (new.rules, new.seed, new.start, new.match)
+    same = (old.rules, old.seed, old.start, old.match) == (
+        new.rules,
+        new.seed,
+        new.start,
+        new.match,
+    )
     continued = same and old.moves == new.moves[: len(old.moves)]
     return not continued and old.game().winner is None

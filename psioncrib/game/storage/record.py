@@ -84,8 +84,6 @@ class GameResult(msgspec.Struct, frozen=True, gc=False):
         return skunks(min(self.scores))
 
 
-
-
 def result_of(save: SavedGame, ended: datetime, series: int) -> GameResult:
     game, match = save.game(), save.match_after()
     points, deals = ({part: [0, 0] for part in PARTS} for _ in range(2))
@@ -119,10 +117,6 @@ def result_of(save: SavedGame, ended: datetime, series: int) -> GameResult:
         exercise=save.exercise,
         match_winner=match.winner if match and not match.practice else None,
     )
-
-
-
-
 
 
 class Record:

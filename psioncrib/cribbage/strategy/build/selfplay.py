@@ -10,7 +10,14 @@ from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.strategy.build.habits import keep_weights
 from psioncrib.cribbage.strategy.build.policy import Beliefs, Floats, Stage
 from psioncrib.cribbage.strategy.fixed_point import WHOLE, apportion, totals
-from psioncrib.cribbage.strategy.positions import ODDS, Piles, Policy, Positions, branches, share_out
+from psioncrib.cribbage.strategy.positions import (
+    ODDS,
+    Piles,
+    Policy,
+    Positions,
+    branches,
+    share_out,
+)
 from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, FIRST, PLACE, SIZE
 from psioncrib.cribbage.strategy.tables import PEGS, PLAYS, RACE, Habits, Pegging
 

@@ -13,9 +13,9 @@ from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.cribbage.strategy.endgame.outlook import outlook
 from psioncrib.cribbage.strategy.endgame.pegging import card_odds
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE, apportion, scaled_down
+from psioncrib.cribbage.strategy.opponent import HEELS
 from psioncrib.cribbage.strategy.positions import Positions, share_out
 from psioncrib.cribbage.strategy.ranksets import FIRST, SIZE, SLOTS
-from psioncrib.cribbage.strategy.opponent import HEELS
 from psioncrib.cribbage.strategy.shows import Shows, unseen_cards
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.view import View

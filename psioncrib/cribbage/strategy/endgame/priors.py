@@ -1,7 +1,6 @@
 """What is expected of cards that have not been seen, whatever the score."""
 
 from functools import cache
-from itertools import combinations
 
 import numpy as np
 

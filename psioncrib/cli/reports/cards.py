@@ -23,7 +23,7 @@ _SIGNS_AS_LETTERS = str.maketrans(SUIT_SIGNS, SUITS)
 
 
 def in_suits(labels: str, encoding: str, assumed: Iterable[Card] = ()) -> Text:
-    """Card labels with the red ones in red, and in letters where the locale has no suits."""
+    """Return text with its red cards in red, and with letters where the locale has no suits."""
     labels = _as_given(labels, assumed)
     text = Text(labels if encoding.startswith("utf") else labels.translate(_SIGNS_AS_LETTERS))
     text.highlight_regex(r"\b(?:10|[2-9AJQK])[♦♥DH]", "red")
@@ -31,7 +31,7 @@ def in_suits(labels: str, encoding: str, assumed: Iterable[Card] = ()) -> Text:
 
 
 def _as_given(words: str, assumed: Iterable[Card]) -> str:
-    """Without the suits that were only assumed."""
+    """Return the text without the suits that were only assumed."""
     for card in assumed:
         words = re.sub(rf"(?<!\d){card.label}", card.pip, words)
     return words
@@ -44,7 +44,7 @@ def bar(share: float, encoding: str) -> Text:
 
 
 def advice(view: "View", values: Sequence["Value"]) -> list[str]:
-    """A line each on how to play from this place on the board, and on any skunk."""
+    """Return a line on how to play from this place on the board, and one on any skunk."""
     from psioncrib.cribbage.coach import on_or_off, skunk_reasons  # `score` needs no NumPy.
 
     lines = []
@@ -59,7 +59,7 @@ def advice(view: "View", values: Sequence["Value"]) -> list[str]:
 
 
 def merged(values: Sequence[_Value], assumed: Iterable[Card]) -> list[_Value]:
-    """Choices that differ only in suits that were assumed become one, with their mean figures."""
+    """Merge choices that differ only in assumed suits into one, with their mean figures."""
     groups: dict[str, list[_Value]] = {}
     for value in values:
         groups.setdefault(_as_given(labels(value.cards), assumed), []).append(value)

@@ -1,5 +1,6 @@
-"""The options of the commands that open the game."""
+"""The options and arguments that the cribbage commands share."""
 
+import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
@@ -7,8 +8,10 @@ from pathlib import Path
 import click
 
 from psioncrib.cli.options import parse_keys, whole_number
-from psioncrib.game.storage.saved_game import LARGEST_SEED
-from psioncrib.game.storage.settings import CHOICES
+from psioncrib.cribbage.rules import GAME_HOLE, Level, Rules
+from psioncrib.cribbage.seeds import LARGEST_SEED
+
+_Command = Callable[..., None]
 
 FILE = click.Path(path_type=Path, readable=False)
 _SETTINGS_HELP = {
@@ -25,9 +28,6 @@ _SETTINGS_HELP = {
     "background": "The colour of the LCD.",
 }
 
-
-_Command = Callable[..., None]
-
 seed_option = partial(click.option, "--seed", type=whole_number(0, LARGEST_SEED), metavar="N")
 keys_option = click.option(
     "--keys",
@@ -38,10 +38,36 @@ keys_option = click.option(
 screenshot_option = click.option(
     "--screenshot", type=FILE, metavar="PNG", help="Write the frame after the keys."
 )
+rules_option = click.option(
+    "--rules",
+    type=click.Choice(Rules, case_sensitive=False),
+    default="psion",
+    show_default=True,
+    help="Under psion rules, the box's owner leads and a four-card flush in it scores.",
+)
+LEVEL = click.Choice(Level, case_sensitive=False)
+
+
+def _scores(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, int]:
+    found = re.fullmatch(r" *([0-9]{1,3}) *, *([0-9]{1,3}) *", text)
+    if not found or max(map(int, found.groups())) >= GAME_HOLE:
+        raise click.BadParameter(f"give two scores from 0 to {GAME_HOLE - 1}, such as 95,102")
+    return int(found[1]), int(found[2])
+
+
+scores_option = partial(
+    click.option,
+    "--scores",
+    default="0,0",
+    metavar="ME,THEM",
+    callback=_scores,
+    help="The scores on the board.  [default: 0,0]",
+)
 
 
 def setting_options(*names: str) -> Callable[[_Command], _Command]:
-    """With no names, all of them."""
+    """Return a decorator that adds an option for each of these settings, or else for all."""
+    from psioncrib.game.storage.settings import CHOICES  # `score` starts faster without it.
 
     def decorate(command: _Command) -> _Command:
         for name in reversed(names or tuple(_SETTINGS_HELP)):
