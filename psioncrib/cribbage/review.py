@@ -92,7 +92,7 @@ class Review:
         return self.deals[-1].after - self.start + self.errors - self.gifts if self.deals else 0.0
 
     @property
-    def sound(self) -> int:
+    def sound_decisions(self) -> int:
         """The number of decisions that were not errors."""
         return sum(not decision.error for decision in self.decisions)
 

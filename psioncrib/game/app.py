@@ -37,7 +37,7 @@ class App:
         self._guard = EnterGuard(state.clock)
         if screen:
             self._restore(screen)
-        self._settle()
+        self._after_change()
 
     @property
     def form(self) -> Form | None:
@@ -46,7 +46,7 @@ class App:
     def scene(self) -> Scene:
         state, form = self.state, self.form
         base = form.backdrop() if form and form.backdrop else self._backdrop()
-        lowered = bool(form and form.about_cards)
+        lowered = bool(form and form.shows_cards)
         return Scene(base, form and form.popup, state.notice, state.settings.deck, lowered)
 
     def hints(self) -> Hints:
@@ -79,27 +79,27 @@ class App:
         return None if pause is None else pause * SPEEDS[self.state.settings.speed]
 
     @property
-    def lull(self) -> float | None:
+    def auto_advance_delay(self) -> float | None:
         """Seconds until `tick` is due, if the game is to go on by itself. It is never instant."""
-        lull = self._playing.lull if self._playing else None
-        return None if lull is None else lull * max(SPEEDS[self.state.settings.speed], 1)
+        delay = self._playing.auto_advance_delay if self._playing else None
+        return None if delay is None else delay * max(SPEEDS[self.state.settings.speed], 1)
 
     @property
     def holds_back_enter(self) -> bool:
         """Whether Enter is ignored as too hasty. A script's keys take no time, so never are."""
-        return self.state.live and self._guard.up and self._enter_decides
+        return self.state.live and self._guard.active and self._enter_decides
 
     def tick(self) -> None:
-        self.state.at_table().tick()
-        self._settle()
+        self.state.current_game().tick()
+        self._after_change()
         self._guard.moved_on()
 
     def skip(self) -> bool:
         """Finish any animation, and return whether there was one."""
         if self.pause is None:
             return False
-        self.state.at_table().skip()
-        self._settle()
+        self.state.current_game().skip()
+        self._after_change()
         return True
 
     def press(self, key: Key, canvas: Canvas) -> None:
@@ -109,15 +109,15 @@ class App:
         elif key.code == Code.ENTER and self.holds_back_enter:
             self.state.notice, hurried = "Too soon: pause, or choose first", True
         else:
-            passing = self.form.passing if self.form else bool(self._playing)
+            passing = self.form.enter_continues if self.form else bool(self._playing)
             decides = key.code == Code.ENTER and self._enter_decides
             hurried = key.code in GO_ON and passing and not decides
-            self._answer(key, canvas)
+            self._handle_key(key, canvas)
         # The guard is timed from now, or slow work would make waiting keys seem far apart.
         if hurried:
             self._guard.hurried()
         else:
-            self._guard.lower()
+            self._guard.reset()
 
     def open(self, name: str) -> None:
         """Open the form, or do the action, that has this name. Either may raise `RefusalError`."""
@@ -134,7 +134,7 @@ class App:
     @property
     def _enter_decides(self) -> bool:
         if self.form:
-            return self.form.decides
+            return self.form.enter_decides
         if playing := self._playing:
             return playing.deciding and not playing.forced
         return self.state.session is not None
@@ -143,7 +143,7 @@ class App:
         sitting = self.state.session or self.state.in_play
         return sitting.table() if sitting else self._opening_screen().scene
 
-    def _answer(self, key: Key, canvas: Canvas) -> None:
+    def _handle_key(self, key: Key, canvas: Canvas) -> None:
         notice, self.state.notice = self.state.notice, ""
         try:
             self._press(key, canvas)
@@ -151,7 +151,7 @@ class App:
             self.state.notice = str(refusal)
         if not self.state.running:
             self.state.notice = notice  # A loaded game must show the frame that was left.
-        self._settle()
+        self._after_change()
 
     def _press(self, key: Key, canvas: Canvas) -> None:
         state, in_play, letter = self.state, self.state.in_play, key.char.lower()
@@ -178,9 +178,9 @@ class App:
         else:
             move = in_play.press(key)
             if isinstance(move, Throw | Play) and state.settings.feedback != "off":
-                self._offer("feedback")
+                self._open_if_useful("feedback")
 
-    def _offer(self, name: str) -> None:
+    def _open_if_useful(self, name: str) -> None:
         """Open a form if it has anything to say."""
         with suppress(RefusalError):
             self.open(name)
@@ -196,7 +196,7 @@ class App:
             self._forms.pop()
             form.cancel()
         elif closer:
-            if not form.stays:
+            if not form.stays_open:
                 self._forms.pop()
             self._opening = None  # What the opening screen offers may have changed.
             if following := form.accept(closer):
@@ -220,7 +220,7 @@ class App:
 
     def _restore(self, screen: ScreenState) -> None:
         self.state.notice = screen.notice
-        if self.state.at_table().over and screen.announced:
+        if self.state.current_game().over and screen.announced:
             self._announced = self.state.in_play
         for name, place in screen.windows:
             if name in FORMS:
@@ -228,7 +228,7 @@ class App:
                     self.open(name)
                     go_to_bookmark(self._forms[-1][1].popup, renumbered(name, place))
 
-    def _settle(self) -> None:
+    def _after_change(self) -> None:
         """After any change: show a result, save the game, and report trouble with the save."""
         state, in_play = self.state, self.state.in_play
         if state.session and state.session.ended and not self._forms:
@@ -241,8 +241,8 @@ class App:
                 self._announced = in_play
                 self.open("result")
             windows = [(name, bookmark(form.popup)) for name, form in self._forms]
-            state.keep(windows, announced=self._announced is in_play)
+            state.save_game(windows, announced=self._announced is in_play)
         elif not state.session:
             self._opening_screen()
         if state.running:
-            self._offer("problem")
+            self._open_if_useful("problem")

@@ -17,7 +17,7 @@ class EnterGuard:
         self._last = self._until = -inf
 
     @property
-    def up(self) -> bool:
+    def active(self) -> bool:
         return self._clock() < self._until
 
     def hurried(self) -> None:
@@ -30,5 +30,5 @@ class EnterGuard:
         """Note that the screen changed by itself, so a key for the last one may be coming."""
         self._until = max(self._until, self._clock() + _REACTION)
 
-    def lower(self) -> None:
+    def reset(self) -> None:
         self._last = self._until = -inf

@@ -40,7 +40,7 @@ class GameInPlay:
         self._origin = save
         self.game = replace(save, moves=()).game()
         self._narrator = Narrator(save.rules, save.start)
-        self._beats = self._narrator.tell(self.game.events)
+        self._steps = self._narrator.animate(self.game.events)
         self._at = 0
         self.picker = Picker(self.game.view(YOU).hand)
         self._cut = self._middle
@@ -51,7 +51,7 @@ class GameInPlay:
         self._restore(save.screen)
 
     @classmethod
-    def posed(cls, position: SavedGame) -> "GameInPlay":
+    def at_decision(cls, position: SavedGame) -> "GameInPlay":
         """Return a game that waits at its last position, whatever the player's settings."""
         seen = replace(position, screen=ScreenState(seen=ALL_SEEN))
         in_play = cls(seen, Settings(counting="manual"))
@@ -60,7 +60,7 @@ class GameInPlay:
 
     def save(self) -> SavedGame:
         screen = ScreenState(
-            seen=sum(beat.seconds is None for beat in self._beats[: self._at]),
+            seen=sum(beat.seconds is None for beat in self._steps[: self._at]),
             cursor=self._cut - self._middle if self.game.phase is Phase.CUT else self.picker.cursor,
             thrown=str(self.picker.thrown or ""),
             claim=number_for_file(self._claim.value),
@@ -70,12 +70,12 @@ class GameInPlay:
     @property
     def over(self) -> bool:
         """Whether the game has ended and the last move has been shown."""
-        return self._told and self.game.phase is Phase.OVER
+        return self._animation_done and self.game.phase is Phase.OVER
 
     @property
     def deciding(self) -> bool:
         """Whether the player must now cut, pick a card or count."""
-        if not self._told or self.game.turn != YOU or self.game.phase is Phase.OVER:
+        if not self._animation_done or self.game.turn != YOU or self.game.phase is Phase.OVER:
             return False
         return self.game.phase is not Phase.SHOW or self.settings.counting != "automatic"
 
@@ -91,22 +91,22 @@ class GameInPlay:
     @property
     def pause(self) -> float | None:
         """Seconds, at the fast speed, until `tick` is due. None while waiting for a key."""
-        if not self._told:
-            return self._beats[self._at].seconds
+        if not self._animation_done:
+            return self._steps[self._at].seconds
         return None if self.deciding or self.over else 0
 
     @property
-    def lull(self) -> float | None:
+    def auto_advance_delay(self) -> float | None:
         """Seconds until the automatic pace goes on for the player. None if it will not."""
         if self.settings.pace != "automatic" or self.pause is not None:
             return None
-        if not self._told:
+        if not self._animation_done:
             return _TO_READ
         return _FORCED if self.forced else None
 
     def table(self) -> Table:
-        if not self._told:
-            return self._beats[self._at].table
+        if not self._animation_done:
+            return self._steps[self._at].table
         table = self._narrator.table
         if not self.deciding:
             return table
@@ -117,7 +117,7 @@ class GameInPlay:
         return prompts.to_count(table, self.game, self._claim, muggins=self._muggins)
 
     def tick(self) -> None:
-        if self._told:
+        if self._animation_done:
             self._apply(self._automatic_move())
         else:
             self._at += 1
@@ -129,7 +129,7 @@ class GameInPlay:
 
     def press(self, key: Key) -> Move | None:
         """Handle a key, and return the move that it made, if any."""
-        if not self._told:
+        if not self._animation_done:
             if key.code in GO_ON:
                 self._at += 1
             return None
@@ -175,8 +175,8 @@ class GameInPlay:
         return replace(self._origin, moves=moves, practice=True, screen=ScreenState(seen=ALL_SEEN))
 
     @property
-    def _told(self) -> bool:
-        return self._at == len(self._beats)
+    def _animation_done(self) -> bool:
+        return self._at == len(self._steps)
 
     @property
     def _middle(self) -> int:
@@ -187,7 +187,7 @@ class GameInPlay:
         return self.settings.counting == "muggins"
 
     def _restore(self, screen: ScreenState) -> None:
-        waits = [index for index, beat in enumerate(self._beats) if beat.seconds is None]
+        waits = [index for index, beat in enumerate(self._steps) if beat.seconds is None]
         if passed := waits[: max(screen.seen, 0)]:
             self._at = passed[-1] + 1
         self._claim.value, picker = number_from_file(screen.claim, BEST_HAND), self.picker
@@ -223,7 +223,7 @@ class GameInPlay:
         return choose_move(player, self.game.view(self.game.turn))
 
     def _apply(self, move: Move) -> None:
-        self._beats = self._narrator.tell(self.game.apply(move))
+        self._steps = self._narrator.animate(self.game.apply(move))
         self._at = 0
         self._claim.value, self._warned = None, False
         self._cut = self._middle

@@ -27,7 +27,7 @@ _HEADINGS = {
 }
 
 
-class Beat(NamedTuple):
+class AnimationStep(NamedTuple):
     table: Table
     seconds: float | None  # With None, the table stays up until Enter is pressed.
 
@@ -39,16 +39,16 @@ class Narrator:
         self.table = Table(rules.box_name, tuple(Pegs(0, score) for score in start.scores))
         self._by_hand = start.cutter is not None
 
-    def tell(self, events: Sequence[ev.Event]) -> list[Beat]:
-        beats: list[Beat] = []
+    def animate(self, events: Sequence[ev.Event]) -> list[AnimationStep]:
+        steps: list[AnimationStep] = []
         for event, following in zip_longest(events, events[1:]):
-            beats.extend(self._tell(event))
+            steps.extend(self._animate(event))
             if _ends_count(event) and not isinstance(following, ev.Won | ev.Pegged):
-                beats.append(self._wait())
+                steps.append(self._wait())
                 self._set(calls=(), hand=(), tally=(), total=None, prompt="")
-        return beats
+        return steps
 
-    def _tell(self, event: ev.Event) -> Iterator[Beat]:
+    def _animate(self, event: ev.Event) -> Iterator[AnimationStep]:
         match event:
             case ev.Cut():
                 yield from self._cut(event)
@@ -65,7 +65,7 @@ class Narrator:
                 yield from self._play(event)
             case ev.Go(seat):
                 self._call("You cannot go" if seat == YOU else "Psion says go", "Go")
-                yield self._beat(READ)
+                yield self._step(READ)
             case ev.Cleared():
                 more = self.table.hand or self.table.psion_holds
                 yield self._wait("The count starts again" if more else "Now for the show")
@@ -78,50 +78,50 @@ class Narrator:
                 loser = self.table.pegs[1 - seat].front
                 self._set(prompt=f"{WINS[seat]}, {GAME_HOLE} to {loser}", waiting=True)
 
-    def _cut(self, event: ev.Cut) -> Iterator[Beat]:
+    def _cut(self, event: ev.Cut) -> Iterator[AnimationStep]:
         yours, psions = event.cards
         box = self.table.box_name
         stages = [(yours, None)] if self._by_hand else [(None, None), (yours, None)]
         for cut in stages:
             self._set(cut=cut, calls=(), prompt=f"Low card has the first {box}")
-            yield self._beat(READ)
+            yield self._step(READ)
         result = "a tie" if event.dealer is None else f"{OWNERS[event.dealer]} {box}"
         self._set(cut=event.cards, dealer=event.dealer)
         self._call(f"You cut {yours.label}, Psion {psions.label}: {result}")
         yield self._wait("Cut again" if event.dealer is None else self.table.prompt)
 
-    def _deal(self, event: ev.Dealt) -> Iterator[Beat]:
+    def _deal(self, event: ev.Dealt) -> Iterator[AnimationStep]:
         self._set(cut=(), dealer=event.dealer, starter=None, prompt="")
         for dealt in range(7):
             self._set(hand=event.hands[YOU][:dealt], psion_holds=dealt)
-            yield self._beat(DEAL)
+            yield self._step(DEAL)
 
-    def _throw(self, event: ev.Thrown) -> Iterator[Beat]:
+    def _throw(self, event: ev.Thrown) -> Iterator[AnimationStep]:
         if event.seat == YOU:
             kept = tuple(card for card in self.table.hand if card not in event.cards)
             self._set(hand=kept, calls=())
         else:
-            yield self._beat(THINK, prompt="Psion is throwing")
+            yield self._step(THINK, prompt="Psion is throwing")
             self._set(psion_holds=4)
 
-    def _play(self, event: ev.Played) -> Iterator[Beat]:
+    def _play(self, event: ev.Played) -> Iterator[AnimationStep]:
         if event.seat == YOU:
             self._set(hand=tuple(card for card in self.table.hand if card != event.card), calls=())
         else:
-            yield self._beat(THINK, prompt="Psion to play")
+            yield self._step(THINK, prompt="Psion to play")
             self._set(psion_holds=self.table.psion_holds - 1)
         pile = (*self.table.pile, event)
         self._set(pile=pile, total=count(play.card for play in pile))
 
-    def _show(self, event: ev.Shown) -> Iterator[Beat]:
+    def _show(self, event: ev.Shown) -> Iterator[AnimationStep]:
         name = f"{OWNERS[event.seat].capitalize()} {self.table.box_name if event.box else 'hand'}"
         self._set(hand=event.cards, total=0, tally=(), calls=(), prompt=name)
-        yield self._beat(READ)
+        yield self._step(READ)
         for number, found in enumerate(event.combinations, 1):
             so_far = event.combinations[:number]
             words = _counted(found, total(so_far))
             self._set(tally=tally(so_far), total=total(so_far))
-            yield self._beat(READ, lit=frozenset(found.cards), calls=(Announcement(words, words),))
+            yield self._step(READ, lit=frozenset(found.cards), calls=(Announcement(words, words),))
         worth = total(event.combinations)
         self._set(prompt="")
         if event.claim in (None, worth):
@@ -129,7 +129,7 @@ class Narrator:
         else:
             self._call(f"{name} holds {worth}, not {event.claim}")
 
-    def _peg(self, event: ev.Pegged) -> Iterator[Beat]:
+    def _peg(self, event: ev.Pegged) -> Iterator[AnimationStep]:
         name = NAMES[event.seat]
         brief = f"{name} {event.points}"
         if event.source is ev.Source.MUGGINS:
@@ -139,14 +139,14 @@ class Narrator:
             self._call(f"{name}: {what} for {event.points}", brief)
         if not event.points:
             return
-        yield self._beat(READ / 2)
+        yield self._step(READ / 2)
         # The back peg leaps the front one, and walks on from there.
         start = self.table.pegs[event.seat].front
         for hole in range(start + 1, min(start + event.points, GAME_HOLE) + 1):
             pegs = list(self.table.pegs)
             pegs[event.seat] = Pegs(start, hole)
             self._set(pegs=tuple(pegs))
-            yield self._beat(STEP)
+            yield self._step(STEP)
 
     def _set(self, **changes: Unpack[TableChanges]) -> None:
         self.table = replace(self.table, **changes)
@@ -154,11 +154,13 @@ class Narrator:
     def _call(self, words: str, brief: str = "") -> None:
         self._set(calls=(*self.table.calls, Announcement(words, brief or words)))
 
-    def _beat(self, seconds: float, **passing: Unpack[TableChanges]) -> Beat:
-        return Beat(replace(self.table, **passing), seconds)
+    def _step(self, seconds: float, **passing: Unpack[TableChanges]) -> AnimationStep:
+        return AnimationStep(replace(self.table, **passing), seconds)
 
-    def _wait(self, prompt: str = "") -> Beat:
-        return Beat(replace(self.table, prompt=prompt or self.table.prompt, waiting=True), None)
+    def _wait(self, prompt: str = "") -> AnimationStep:
+        return AnimationStep(
+            replace(self.table, prompt=prompt or self.table.prompt, waiting=True), None
+        )
 
 
 def tally(found: Sequence[Combination]) -> tuple[tuple[str, int], ...]:

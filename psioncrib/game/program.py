@@ -7,7 +7,7 @@ from psioncrib.game.app import App
 from psioncrib.game.paint.painter import Painter
 from psioncrib.game.paint.pixels import PixelPainter
 from psioncrib.game.paint.text import TextPainter
-from psioncrib.game.scene import Trends
+from psioncrib.game.scene import ProgressScene
 from psioncrib.graphics.cells import Cells
 from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.picture import Picture
@@ -59,7 +59,7 @@ class GameScreen:
         return self._painted.keys_at(x, y) if self._painted else ()
 
     def _pixel_painter(self) -> PixelPainter:
-        return PixelPainter(self.app.state.look(), self._font)
+        return PixelPainter(self.app.state.assets(), self._font)
 
     def _paint(self, painter: Painter, *, text: bool) -> None:
         painter.paint(self.app.scene())
@@ -74,8 +74,8 @@ def play(screen: GameScreen, host: Host) -> None:
         # NumPy is loaded while the player reads the first frame, and not at Psion's first move.
         importlib.import_module("psioncrib.cribbage.players")
     while app.state.running:
-        due = app.lull if app.pause is None else app.pause
-        key = _chores_until_key(screen, host) if due is None and host.display else None
+        due = app.auto_advance_delay if app.pause is None else app.pause
+        key = _work_until_key(screen, host) if due is None and host.display else None
         if key := key or _next_press(host, due):
             app.press(key, screen.canvas)
         else:
@@ -83,20 +83,20 @@ def play(screen: GameScreen, host: Host) -> None:
         host.show(screen)
 
 
-def _chores_until_key(screen: GameScreen, host: Host) -> Key | None:
+def _work_until_key(screen: GameScreen, host: Host) -> Key | None:
     """Do background work until a key comes, and return it. Return None if the work ends."""
     app, rest = screen.app, _IDLE
-    while chores := app.state.chores:
+    while steps := app.state.background_work:
         if key := _next_press(host, rest):
             return key
         until, rest = host.now() + _SLICE, _SLICE
-        for progressed in chores:
-            if progressed and isinstance(app.scene().base, Trends):
+        for progressed in steps:
+            if progressed and isinstance(app.scene().base, ProgressScene):
                 host.show(screen)
             if host.now() >= until:
                 break
         else:
-            app.state.chores = None
+            app.state.background_work = None
     return None
 
 

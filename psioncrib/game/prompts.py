@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from psioncrib.cribbage.game import NINETEEN, Game, Phase
 from psioncrib.game.picking import Picker
-from psioncrib.game.scene import OWNERS, Announcement, Spread, Table
+from psioncrib.game.scene import OWNERS, Announcement, SpreadPack, Table
 from psioncrib.game.storage.saved_game import SavedGame
 from psioncrib.game.typed_number import TypedNumber
 
@@ -24,7 +24,7 @@ def to_cut(table: Table, game: Game, place: int) -> Table:
         table,
         cut=(),
         calls=(),
-        spread=Spread(game.cut_size, place),
+        spread=SpreadPack(game.cut_size, place),
         prompt=f"Cut for {prize}",
         caption=f"Card {place + 1} of {game.cut_size}",
         waiting=False,

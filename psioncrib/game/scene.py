@@ -28,7 +28,7 @@ class Announcement(NamedTuple):
     brief: str
 
 
-class Spread(NamedTuple):
+class SpreadPack(NamedTuple):
     """The pack, spread face down to be cut, and the place of the cursor in it."""
 
     size: int
@@ -57,7 +57,7 @@ class Table:
     thrown: Card | None = None  # The first card of a throw, which can still be taken back
     claim: str | None = None  # The count that the player is typing
     caption: str = ""  # A remark that is shown if the calls leave room
-    spread: Spread | None = None
+    spread: SpreadPack | None = None
 
 
 class TableChanges(TypedDict, total=False):
@@ -79,13 +79,13 @@ class TableChanges(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Opening:
+class OpeningScene:
     choices: Dialog
     note: str
 
 
 @dataclass(frozen=True)
-class OpenTable:
+class WalkScene:
     """One move of a finished deal, with every card face up."""
 
     title: str
@@ -112,7 +112,7 @@ class Trend(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trends:
+class ProgressScene:
     """The plots of the player's progress over a `span` of games."""
 
     span: str
@@ -121,7 +121,7 @@ class Trends:
     note: str
 
 
-Backdrop = Table | Opening | OpenTable | Trends
+Backdrop = Table | OpeningScene | WalkScene | ProgressScene
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from psioncrib.game.storage.record import Record, result_of
 from psioncrib.game.storage.saved_game import ALL_SEEN, SavedGame, ScreenState, new_id
 from psioncrib.game.storage.settings import LOOKS, Settings
 from psioncrib.game.storage.training_log import TrainingLog
-from psioncrib.game.training import FRESH, Course, Session, fresh_positions
+from psioncrib.game.training import FRESH, DrillOptions, TrainingSession, fresh_positions
 from psioncrib.graphics.assets import SystemAssets
 from psioncrib.machines import MACHINES
 from psioncrib.printable import printable
@@ -47,8 +47,8 @@ class AppState:
         self.folder = folder
         self.settings = settings
         self.in_play: GameInPlay | None = None
-        self.session: Session | None = None  # Training, which hides any game while it lasts
-        self.course = Course()  # The training options that were last chosen
+        self.session: TrainingSession | None = None  # Training, which hides any game while it lasts
+        self.drill_options = DrillOptions()  # The training options that were last chosen
         self.clock = clock
         self.display = display
         self.rom = rom
@@ -62,28 +62,28 @@ class AppState:
         self._now = now
         self._recorded = False
         self._training_log = TrainingLog(folder.files)
-        self.chores: Iterator[bool] | None = folder.games.analyse_in_background()
+        self.background_work: Iterator[bool] | None = folder.games.analyse_in_background()
 
     @property
     def live(self) -> bool:
         return self.display is not None
 
-    def look(self) -> SystemAssets:
+    def assets(self) -> SystemAssets:
         machine = MACHINES[self.settings.machine]
         if self.rom and self.settings.rom:
             return self.rom.look.on(machine)
         return SystemAssets(machine)
 
-    def at_table(self) -> GameInPlay:
+    def current_game(self) -> GameInPlay:
         if self.in_play is None:
             raise RefusalError("No game has been started")
         return self.in_play
 
-    def playing(self) -> GameInPlay:
+    def game_outside_training(self) -> GameInPlay:
         """Return the game, for a key that would help with it or change it."""
         if self.session:
             raise RefusalError("Not while training: Esc stops")
-        return self.at_table()
+        return self.current_game()
 
     def start(
         self,
@@ -111,13 +111,13 @@ class AppState:
             match=MatchScore(best_of) if best_of else None,
         )
         self._mention_game_left()
-        self._sit(save)
+        self._open_game(save)
         if not cut:
-            self.at_table().skip()
+            self.current_game().skip()
 
     def play_on(self) -> None:
         """Begin the next game of the match or, if there is none, a new game."""
-        following, folder = self.at_table().save().next_in_match(), self.folder
+        following, folder = self.current_game().save().next_in_match(), self.folder
         if following is None:
             self.start()
         elif folder.games.has(following.id):
@@ -127,13 +127,13 @@ class AppState:
             and not folder.named
             and folder.read_unfinished(folder.save_path(following.id))
         ):
-            self.take_up([folder.save_path(following.id)])
+            self.continue_saved([folder.save_path(following.id)])
         else:
-            self._sit(following)
+            self._open_game(following)
 
     def resume(self, save: SavedGame) -> None:
-        self._sit(save)
-        self.at_table().skip()
+        self._open_game(save)
+        self.current_game().skip()
 
     def other_games(self) -> list[Path]:
         current = self.in_play and self.in_play.save().id
@@ -142,7 +142,7 @@ class AppState:
             return saves if any(save.id != current for save in self.folder.unfinished()) else []
         return [path for path in self.folder.saves() if path.stem != current]
 
-    def take_up(self, paths: Sequence[Path]) -> None:
+    def continue_saved(self, paths: Sequence[Path]) -> None:
         """Continue the first of these saves that is not being played elsewhere."""
         for path in paths:
             if taken := self.folder.claim(path):
@@ -156,7 +156,7 @@ class AppState:
         self.notice = "Forgotten"
 
     def undo(self) -> None:
-        in_play = self.playing()
+        in_play = self.game_outside_training()
         if in_play.picker.take_back():
             return
         save = in_play.undone()
@@ -168,13 +168,15 @@ class AppState:
         """Begin a practice copy of a game, part of the way through."""
         if self.in_play and self.in_play.save().id == save.id and not self._recorded:
             self.in_play.mark_hinted()  # The copy will show the cards that are still to come.
-            self.keep([], announced=False)
+            self.save_game([], announced=False)
         self.notice = "A practice game from here"
         self._mention_game_left()
         self.resume(save.as_exercise(new_id(), moves))
 
-    def train(self, course: Course) -> None:
-        self.course = course._replace(seed=None)  # The next session must ask other positions.
+    def train(self, course: DrillOptions) -> None:
+        self.drill_options = course._replace(
+            seed=None
+        )  # The next session must ask other positions.
         if course.drill in FRESH:
             seed = self._new_seed() if course.seed is None else course.seed
             positions = fresh_positions(course.drill, Rules(self.settings.rules), seed)
@@ -182,12 +184,14 @@ class AppState:
             games = without_practice(self.folder.finished())
             self.folder.games.analyse_latest(games)
             positions = self._training_log.due(self.folder.games, games)
-        self.session = Session(course, positions, self._training_log, self._now(), self.clock)
+        self.session = TrainingSession(
+            course, positions, self._training_log, self._now(), self.clock
+        )
 
     def exit(self) -> None:
         self.running = False
 
-    def untold_problems(self) -> list[str]:
+    def new_problems(self) -> list[str]:
         told, self._problems_told = self._problems_told, len(self.folder.problems)
         return [printable(problem) for problem in self.folder.problems[told:]]
 
@@ -213,16 +217,16 @@ class AppState:
 
     def record(self) -> None:
         """Record a game that has ended. This comes before saving, so a kill cannot lose it."""
-        in_play = self.at_table()
+        in_play = self.current_game()
         if in_play.game.winner is None or self._recorded:
             return
         self._recorded = True
         save = in_play.save()
         self.folder.finish(save, result_of(save, self._now(), self.settings.series))
-        self.chores = self.folder.games.analyse_in_background()
+        self.background_work = self.folder.games.analyse_in_background()
 
-    def keep(self, windows: list[tuple[str, list[int]]], *, announced: bool) -> None:
-        save = self.at_table().save()
+    def save_game(self, windows: list[tuple[str, list[int]]], *, announced: bool) -> None:
+        save = self.current_game().save()
         looks = {name: getattr(self.settings, name) for name in LOOKS}
         screen = replace(
             save.screen, notice=self.notice, windows=windows, looks=looks, announced=announced
@@ -233,6 +237,6 @@ class AppState:
         if self.in_play and self.in_play.game.winner is None and self.folder.keeps_every_game:
             self.notice = "G has the game that you left"
 
-    def _sit(self, save: SavedGame) -> None:
+    def _open_game(self, save: SavedGame) -> None:
         self.in_play, self.session = GameInPlay(save, self.settings), None
         self._recorded = self.in_play.game.winner is not None

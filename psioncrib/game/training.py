@@ -28,7 +28,7 @@ MINUTES = 5
 _BETWEEN = 3  # A missed position comes back after this many others.
 
 
-class Course(NamedTuple):
+class DrillOptions(NamedTuple):
     drill: str = DRILLS[0]
     minutes: int = MINUTES
     seed: int | None = None
@@ -49,10 +49,10 @@ def is_right(decision: "Decision") -> bool:
     return decision.chosen == decision.best if decision.kind == "count" else not decision.costly
 
 
-class Session:
+class TrainingSession:
     def __init__(
         self,
-        course: Course,
+        course: DrillOptions,
         positions: Iterator[SavedGame],
         log: TrainingLog,
         began: datetime,
@@ -70,7 +70,7 @@ class Session:
         first = next(positions, None)
         if first is None:
             raise RefusalError("You have no errors to put right")
-        self._pose(first)
+        self._ask(first)
         self._deadline = clock() + 60 * course.minutes
 
     @property
@@ -115,14 +115,18 @@ class Session:
         if self._clock() >= self._deadline:
             self.ended = True
         elif not waiting and (position := next(self._positions, None)):
-            self._pose(position)
+            self._ask(position)
         elif self._again:
-            self._pose(self._again.pop(0)[1])
+            self._ask(self._again.pop(0)[1])
         else:
             self.ended = True
 
-    def _pose(self, position: SavedGame) -> None:
-        self._position, self.in_play, self.answered = position, GameInPlay.posed(position), False
+    def _ask(self, position: SavedGame) -> None:
+        self._position, self.in_play, self.answered = (
+            position,
+            GameInPlay.at_decision(position),
+            False,
+        )
 
     def _mark(self, decision: "Decision") -> None:
         self.marked.append(decision)

@@ -42,7 +42,7 @@ def test_advice_on_the_board_and_the_skunk_fits_the_screen():
 def test_a_review_separates_luck_from_skill():
     game = play_game(Game(Rules.STANDARD, 4), [EXPERT, BEGINNER])
     expert, beginner = review(game, 0), review(game, 1)
-    assert (expert.errors, expert.worst, expert.sound) == (0, None, len(expert.decisions))
+    assert (expert.errors, expert.worst, expert.sound_decisions) == (0, None, len(expert.decisions))
     assert beginner.errors == expert.gifts > 0.05
     assert beginner.worst.cost == max(decision.cost for decision in beginner.decisions)
     assert expert.luck == pytest.approx(-beginner.luck)

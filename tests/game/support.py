@@ -2,7 +2,7 @@ import itertools
 from datetime import datetime
 
 from psioncrib.game.app import App
-from psioncrib.game.forms.pages import Sheets
+from psioncrib.game.forms.pages import PagedDialog
 from psioncrib.game.paint.pixels import PixelPainter
 from psioncrib.game.paint.text import TextPainter
 from psioncrib.game.state import AppState
@@ -81,7 +81,7 @@ class Player:
     @property
     def dialog(self):
         popup = self.app.scene().popup
-        return popup.dialog if isinstance(popup, Sheets) else popup
+        return popup.dialog if isinstance(popup, PagedDialog) else popup
 
     def press(self, keys, *, skip=True):
         for key in map(Key.named, keys.split()) if isinstance(keys, str) else keys:

@@ -1,4 +1,6 @@
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -239,3 +241,11 @@ def test_a_dialog_leaves_in_sight_the_cards_that_it_is_about(screen, keys):
 @pytest.mark.parametrize("keys", ["psion+s", "tab s", "tab psion+s", "f2 S"])
 def test_a_hot_key_works_with_or_without_the_psion_key(keys):
     assert "Statistics" in Player(3).press(keys).text()
+
+
+def test_the_game_offers_only_the_machines_that_it_has_a_layout_for():
+    script = (
+        "from psioncrib.machines import MACHINES; MACHINES['other'] = MACHINES['s3a'];"
+        "from psioncrib.game.storage.settings import CHOICES; print(*CHOICES['machine'])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"s3", b"s3a"]

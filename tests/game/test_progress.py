@@ -50,7 +50,7 @@ def test_spare_time_analyses_the_rest_under_an_open_plot(home):
     old_games(home, 5)
     player = Player(home=home).press("p")
     assert "2 still to be priced" in player.text()
-    steps = list(player.state.chores)
+    steps = list(player.state.background_work)
     assert sum(steps) == 2 and len(steps) > 40
     assert "Oldest first" in player.text() and not unanalysed(DataFolder(home).finished())
 
@@ -143,7 +143,7 @@ def test_the_index_follows_the_games(home, run):
 def test_damage_found_in_spare_time_does_not_interrupt_play(home):
     old_games(home, 1).write_text("{")
     player = Player(3, home)
-    list(player.state.chores)
+    list(player.state.background_work)
     assert not player.folder.problems
     assert player.press("s").folder.problems
 

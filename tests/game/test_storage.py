@@ -96,7 +96,7 @@ def test_a_kill_at_any_point_loses_at_most_a_move(home, monkeypatch, tmp_path, f
         after = DataFolder(home)
         saves = [save for save in after.unfinished() if save.seed == 3]
         if saves:
-            assert saves[0].moves == tuple(whole.moves[: len(saves[0].moves)])
+            assert saves[0].game().moves == list(whole.moves[: len(saves[0].moves)])
             assert len(saves[0].moves) >= len(start.game.moves)
             if from_the_end:
                 leave(Player(home=home).press("enter").finish())

@@ -7,14 +7,14 @@ from psioncrib.cribbage.review import ranked, review
 from psioncrib.cribbage.scoring import total
 from psioncrib.game.scene import YOU
 from psioncrib.game.storage.training_log import position_name
-from psioncrib.game.training import FRESH, Course
+from psioncrib.game.training import FRESH, DrillOptions
 from tests.game.support import SCREENS, Player
 from tests.game.test_storage import Disk, files, leave
 
 
 def train(drill, home=None, seed=1, **settings):
     player = Player(home=home, **settings)
-    player.state.train(Course(drill, seed=seed))
+    player.state.train(DrillOptions(drill, seed=seed))
     return player
 
 

@@ -13,7 +13,7 @@ from tests.game.test_storage import stats
 def wait(player, seconds):
     """Lets the game run as it would at a terminal."""
     end, app = player.time + seconds, player.app
-    while (due := app.lull if app.pause is None else app.pause) is not None:
+    while (due := app.auto_advance_delay if app.pause is None else app.pause) is not None:
         if player.time + due > end:
             break
         player.time += due

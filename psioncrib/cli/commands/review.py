@@ -68,7 +68,9 @@ def review(
     if listed := [one for one in found.decisions if everything or one.error]:
         out.print(_decisions(out, listed))
     out.print("Percentages are your chance of winning the game, and changes in it.")
-    out.print(f"{found.sound} of your {len(found.decisions)} decisions were best, or as good.")
+    out.print(
+        f"{found.sound_decisions} of your {len(found.decisions)} decisions were best, or as good."
+    )
     skill = found.gifts - found.errors
     out.print(
         f"Skill {signed(skill)}: your errors {signed(-found.errors)}, Psion's {signed(found.gifts)}"

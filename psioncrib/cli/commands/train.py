@@ -15,7 +15,7 @@ from psioncrib.cli.game_run import run_game
 from psioncrib.cli.options import rom_option, whole_number
 from psioncrib.game.startup import Startup
 from psioncrib.game.state import AppState
-from psioncrib.game.training import DRILLS, MINUTES, Course
+from psioncrib.game.training import DRILLS, MINUTES, DrillOptions
 from psioncrib.host.script import Script
 
 
@@ -51,10 +51,10 @@ def train(
     """
 
     def begin(state: AppState) -> str | None:
-        state.course = Course(drill or DRILLS[0], minutes, seed)
+        state.drill_options = DrillOptions(drill or DRILLS[0], minutes, seed)
         if drill is None:
             return "train"
-        state.train(state.course)
+        state.train(state.drill_options)
         return None
 
     run_game(Startup(given_flags(given), begin), keys, screenshot)

@@ -9,9 +9,9 @@ from psioncrib.cribbage.events import Play, Throw
 from psioncrib.cribbage.view import View
 from psioncrib.game.figures import only_skunk_at_stake, signed
 from psioncrib.game.forms.form import PAGING, Form
-from psioncrib.game.forms.pages import Sheet, Sheets, sheet, table_sheets
+from psioncrib.game.forms.pages import Page, PagedDialog, table_pages, text_page
 from psioncrib.game.forms.walk import game_to_study
-from psioncrib.game.forms.widgets import GameDialog, Offer, table
+from psioncrib.game.forms.widgets import GameDialog, KeyOffer, table
 from psioncrib.game.in_play import GameInPlay
 from psioncrib.game.scene import YOU, Table
 from psioncrib.game.state import AppState
@@ -24,18 +24,18 @@ if TYPE_CHECKING:
 def hint(state: AppState) -> Form:
     from psioncrib.cribbage import coach
 
-    in_play = state.playing()
+    in_play = state.game_outside_training()
     if not in_play.choosing:
         raise RefusalError("There is no card to choose")
     if not in_play.forced:
         in_play.mark_hinted()
     view = in_play.game.view(YOU)
     cards, reasons = coach.hint(view)
-    sheets = Sheets(sheet(f"Hint: {_move_words(cards)}", reasons), *_further_sheets(view))
+    sheets = PagedDialog(text_page(f"Hint: {_move_words(cards)}", reasons), *_further_pages(view))
     return Form(
         sheets,
         lambda _: in_play.picker.advise(cards),
-        about_cards=True,
+        shows_cards=True,
         backdrop=partial(_with_lit, in_play, cards),
         hot_keys="x",
         hints=[("Enter", "choose it"), *PAGING[1:]],
@@ -46,7 +46,7 @@ def feedback(state: AppState) -> Form:
     """Explain the player's last card or throw, if it cost enough."""
     from psioncrib.cribbage.review import analyse_move
 
-    game, save = state.playing().game, state.playing().save()
+    game, save = state.game_outside_training().game, state.game_outside_training().save()
     replay, last = game.replayed(), None
     for number, move in enumerate(game.moves):
         last = number if replay.turn == YOU and isinstance(move, Throw | Play) else last
@@ -57,7 +57,7 @@ def feedback(state: AppState) -> Form:
     least = state.settings.feedback
     if not (decision and (decision.error if least == "all" else decision.costly)):
         raise RefusalError("That was no error")
-    before = GameInPlay.posed(save.as_exercise(save.id, decision.number))
+    before = GameInPlay.at_decision(save.as_exercise(save.id, decision.number))
     return lesson("Better:", before, decision)._replace(
         hot_keys="ux", hints=[*PAGING[:2], ("U", "undo")]
     )
@@ -72,11 +72,16 @@ def lesson(verdict: str, before: GameInPlay, decision: "Decision") -> Form:
     assert isinstance(best, tuple) and isinstance(chosen, tuple)
     title = f"{verdict} {_move_words(best)}"
     if chosen == best:
-        first = sheet(title, coach.hint(view).reasons)
+        first = text_page(title, coach.hint(view).reasons)
     else:
-        first = sheet(f"{verdict} {labels(best)}, not {labels(chosen)}", why_better(view, chosen))
-    sheets, cards = Sheets(first, *_further_sheets(view, chosen)), partial(_with_lit, before, best)
-    return Form(sheets, about_cards=True, backdrop=cards, passing=True, hints=PAGING)
+        first = text_page(
+            f"{verdict} {labels(best)}, not {labels(chosen)}", why_better(view, chosen)
+        )
+    sheets, cards = (
+        PagedDialog(first, *_further_pages(view, chosen)),
+        partial(_with_lit, before, best),
+    )
+    return Form(sheets, shows_cards=True, backdrop=cards, enter_continues=True, hints=PAGING)
 
 
 def _with_lit(in_play: GameInPlay, cards: tuple[Card, ...]) -> Table:
@@ -87,13 +92,13 @@ def _move_words(cards: tuple[Card, ...]) -> str:
     return f"{'throw' if len(cards) == 2 else 'play'} {labels(cards)}"
 
 
-def _further_sheets(view: View, chosen: tuple[Card, ...] = ()) -> list[Sheet]:
+def _further_pages(view: View, chosen: tuple[Card, ...] = ()) -> list[Page]:
     """Return the page about the board, and then the pages that list every choice."""
     from psioncrib.cribbage.coach import on_or_off
     from psioncrib.cribbage.review import ranked
     from psioncrib.cribbage.strategy.throwing import ThrowValue
 
-    board = sheet("You {}, Psion {}".format(*view.scores), on_or_off(view))
+    board = text_page("You {}, Psion {}".format(*view.scores), on_or_off(view))
     if view.forced:
         return [board]
     values = ranked(view)
@@ -110,7 +115,7 @@ def _further_sheets(view: View, chosen: tuple[Card, ...] = ()) -> list[Sheet]:
         rows.append((f"{rank}. {labels(value.cards)}{mark}", *figures, stake))
     if view.starter is None:
         heading = ["Throw", "Hand", view.rules.box_name.capitalize(), "Peg"]
-    return [board, *table_sheets([*heading, "Skunk" if for_skunk else "Win"], rows)]
+    return [board, *table_pages([*heading, "Skunk" if for_skunk else "Win"], rows)]
 
 
 def review(state: AppState) -> Form:
@@ -119,7 +124,7 @@ def review(state: AppState) -> Form:
     save, instead = game_to_study(state)
     found = review(save.game())
     rows = [
-        ("Best moves", f"{found.sound} of {len(found.decisions)}"),
+        ("Best moves", f"{found.sound_decisions} of {len(found.decisions)}"),
         ("Your errors", signed(-found.errors)),
         ("Psion's errors", signed(found.gifts)),
         ("Luck", signed(found.luck)),
@@ -131,5 +136,5 @@ def review(state: AppState) -> Form:
         )
         better = f"Better: {choice_text(worst.best)}"
     title = instead or "What moved your chance"
-    dialog = GameDialog(title, [*table(*rows), Offer("W", "walk through", beside=better)])
+    dialog = GameDialog(title, [*table(*rows), KeyOffer("W", "walk through", beside=better)])
     return Form(dialog, lambda key: "walk" if key.folded == ord("w") else None)

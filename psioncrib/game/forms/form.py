@@ -33,12 +33,12 @@ class Form(NamedTuple):
     # `accept` is given the key that closed the popup, and may name a form or action to follow.
     accept: Callable[[Key], str | None] = lambda _: None
     cancel: Callable[[], object] = lambda: None
-    stays: bool = False  # The form stays open under the one that follows.
-    about_cards: bool = False  # The cards move down, to stay in sight under the popup.
+    stays_open: bool = False  # The form stays open under the one that follows.
+    shows_cards: bool = False  # The cards move down, to stay in sight under the popup.
     backdrop: Callable[[], Backdrop] | None = None  # Returns what to show in place of the table
     hot_keys: Collection[str] = ()  # The menu's hot-keys that close the form and then act
-    decides: bool = False  # The form comes unasked, and Enter does something that matters.
-    passing: bool = False  # The form comes unasked, and Enter only goes on.
+    enter_decides: bool = False  # The form comes unasked, and Enter does something that matters.
+    enter_continues: bool = False  # The form comes unasked, and Enter only goes on.
     hints: Hints = ()  # The key legend, if the one derived from the popup will not do
 
     def key_hints(self) -> Hints:

@@ -27,7 +27,7 @@ def new(state: AppState) -> Form:
 
 
 def info(state: AppState) -> Form:
-    save = state.at_table().save()
+    save = state.current_game().save()
     facts = {
         "Rules": title(save.rules),
         "Level": title(save.level),
@@ -42,7 +42,7 @@ def info(state: AppState) -> Form:
 
 
 def result(state: AppState) -> Form:
-    in_play = state.at_table()
+    in_play = state.current_game()
     winner = in_play.game.winner
     if winner is None:
         raise RefusalError("The game is not over")
@@ -62,4 +62,4 @@ def result(state: AppState) -> Form:
         enter="Next game" if save.next_in_match() else "New game", r="Review", x="Exit"
     )
     dialog = GameDialog(heading, [TextLine(words, Align.CENTRE), choices], position=(0, -1))
-    return Form(dialog, lambda _: state.play_on(), about_cards=True, decides=True)
+    return Form(dialog, lambda _: state.play_on(), shows_cards=True, enter_decides=True)

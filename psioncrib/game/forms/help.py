@@ -28,7 +28,7 @@ _KEYS = {
 
 def index(state: AppState) -> Form:
     dialog = GameDialog(*help_module.help_index())
-    return Form(dialog, lambda _: f"help {dialog.focus}", stays=True)
+    return Form(dialog, lambda _: f"help {dialog.focus}", stays_open=True)
 
 
 def topic(number: int, state: AppState) -> Form:
@@ -52,7 +52,7 @@ def keys(state: AppState) -> Form:
 
 
 def problem(state: AppState) -> Form:
-    problems = state.untold_problems()
+    problems = state.new_problems()
     if not problems:
         raise RefusalError("Nothing is wrong")
     return Form(message("A problem with a file", *problems))

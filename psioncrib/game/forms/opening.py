@@ -6,7 +6,7 @@ from psioncrib.cribbage.rules import Rules
 from psioncrib.game.forms.form import SettingLines
 from psioncrib.game.forms.saved import score_words
 from psioncrib.game.forms.widgets import GameDialog
-from psioncrib.game.scene import Opening
+from psioncrib.game.scene import OpeningScene
 from psioncrib.game.state import AppState
 from psioncrib.ui.fields import TextLine
 
@@ -31,14 +31,14 @@ class OpeningScreen:
             "Cribbage", lines, focus=new if prefer_new or not self._saves else 0
         )
         note = f"G lists your {len(self._saves)} saved games."
-        self.scene = Opening(self.dialog, note if len(self._saves) > 1 else _DIFFERENCE)
+        self.scene = OpeningScene(self.dialog, note if len(self._saves) > 1 else _DIFFERENCE)
 
     def accept(self) -> None:
         place = self.dialog.focus - self._first_new
         changes = self._level.changes()
         if place < 0:
             self._state.change(changes)
-            self._state.take_up(self._saves)
+            self._state.continue_saved(self._saves)
             return
         if place < len(Rules) and (rules := list(Rules)[place]) != self._state.settings.rules:
             changes["rules"] = rules.value

@@ -16,7 +16,7 @@ _TURNS: dict[int, int] = {
 }
 _MORE = "More ►"
 
-Sheet = Sequence[Field]  # A heading, and up to ROWS lines
+Page = Sequence[Field]  # A heading, and up to ROWS lines
 
 
 class PagedPopup:
@@ -41,30 +41,30 @@ class PagedPopup:
         pass
 
 
-class Sheets(PagedPopup):
+class PagedDialog(PagedPopup):
     """Dialogs of one size at the top of the screen, one at a time."""
 
-    def __init__(self, *sheets: Sheet) -> None:
-        super().__init__(len(sheets))
-        self._sheets = sheets
+    def __init__(self, *pages: Page) -> None:
+        super().__init__(len(pages))
+        self._pages = pages
 
     @property
     def dialog(self) -> GameDialog:
-        heading, *lines = self._sheets[self.at]
-        lines += [TextLine("")] * (max(map(len, self._sheets)) - 1 - len(lines))
-        return GameDialog("", [_Heading(heading, self._sheets, self.at), *lines], position=(0, -1))
+        heading, *lines = self._pages[self.at]
+        lines += [TextLine("")] * (max(map(len, self._pages)) - 1 - len(lines))
+        return GameDialog("", [_Heading(heading, self._pages, self.at), *lines], position=(0, -1))
 
     def draw(self, canvas: Canvas) -> None:
         self.dialog.draw(canvas)
 
 
-def sheet(title: str, lines: Sequence[str | Field]) -> Sheet:
+def text_page(title: str, lines: Sequence[str | Field]) -> Page:
     fields = (TextLine(line) if isinstance(line, str) else line for line in lines)
     return [TextLine(title, Align.CENTRE), *fields]
 
 
-def table_sheets(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Sheet]:
-    top, *lines = map(_Narrowed, table(heading, *rows))
+def table_pages(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Page]:
+    top, *lines = map(_Indented, table(heading, *rows))
     return [[top, *lines[start : start + ROWS]] for start in range(0, len(lines), ROWS)]
 
 
@@ -73,7 +73,7 @@ def _margin(canvas: Canvas) -> int:
 
 
 @dataclass
-class _Narrowed(Field):
+class _Indented(Field):
     """A line that is indented on both sides, to keep clear of the heading's arrows."""
 
     line: Field
@@ -90,7 +90,7 @@ class _Heading(Field):
     """A page's first line, with the arrows that turn the page."""
 
     line: Field
-    sheets: Sequence[Sheet]
+    sheets: Sequence[Page]
     at: int
     rule = True
 

@@ -3,7 +3,7 @@
 from psioncrib.cribbage.cards import labels
 from psioncrib.formats.dtext import Align
 from psioncrib.game.forms.form import Form
-from psioncrib.game.forms.widgets import GameDialog, Offer, buttons, table
+from psioncrib.game.forms.widgets import GameDialog, KeyOffer, buttons, table
 from psioncrib.game.scene import NAMES
 from psioncrib.game.state import AppState
 from psioncrib.game.storage.record import PARTS, Record
@@ -19,7 +19,7 @@ def stats(state: AppState) -> Form:
             f"Best hand: {labels(best.cards)} for {best.points}" if best else "Best hand: none"
         ),
         TextLine(f"Hinted {len(record.hinted().results)}, left as practice {record.undone}"),
-        Offer("Enter", "averages"),
+        KeyOffer("Enter", "averages"),
     ]
     return Form(GameDialog("", lines), lambda _: "averages")
 
@@ -39,7 +39,7 @@ def series(state: AppState) -> Form:
     lines = [
         *table(("This series", *NAMES), *_results(record), ahead, rule_under=0),
         TextLine(record.skunk_words),
-        Offer("N", "a new series"),
+        KeyOffer("N", "a new series"),
     ]
     return Form(GameDialog("", lines), lambda key: "new series" if key.folded == ord("n") else None)
 

@@ -62,7 +62,7 @@ def choose(state: AppState) -> Form:
         if key.code == Code.DELETE:
             state.to_forget = saves[games.value]
             return "forget"
-        state.take_up([saves[games.value]])
+        state.continue_saved([saves[games.value]])
         return None
 
     return Form(dialog, accept)

@@ -6,11 +6,11 @@ from psioncrib.cribbage.cards import labels
 from psioncrib.cribbage.scoring import total
 from psioncrib.game.forms.coach import lesson
 from psioncrib.game.forms.form import Form
-from psioncrib.game.forms.pages import ROWS, Sheets, sheet
+from psioncrib.game.forms.pages import ROWS, PagedDialog, text_page
 from psioncrib.game.forms.widgets import GameDialog, buttons, table
 from psioncrib.game.narration import tally
 from psioncrib.game.state import AppState
-from psioncrib.game.training import DRILLS, Course, Session, is_right
+from psioncrib.game.training import DRILLS, DrillOptions, TrainingSession, is_right
 from psioncrib.keys import Code, Key
 from psioncrib.ui.fields import Choice, RefusalError
 
@@ -20,13 +20,13 @@ _HINTS = [("Enter", "next"), ("←→", "more"), ("Esc", "stop")]
 
 
 def choose(state: AppState) -> Form:
-    drill, offered, seed = state.course
+    drill, offered, seed = state.drill_options
     lengths = sorted({*_MINUTES, offered})
     drills = Choice("Practise", [*_TITLES.values()], DRILLS.index(drill))
     minutes = Choice("Minutes", [*map(str, lengths)], lengths.index(offered))
     return Form(
         GameDialog("Train", [drills, minutes]),
-        lambda _: state.train(Course(DRILLS[drills.value], lengths[minutes.value], seed)),
+        lambda _: state.train(DrillOptions(DRILLS[drills.value], lengths[minutes.value], seed)),
     )
 
 
@@ -45,18 +45,20 @@ def verdict(state: AppState) -> Form:
     )
 
 
-def _counted(session: Session) -> Form:
+def _counted(session: TrainingSession) -> Form:
     decision, found = session.marked[-1], session.in_play.game.next_count()
     worth = total(found) or "nothing"
     title = f"Right: {worth}" if is_right(decision) else f"It holds {worth}, not {decision.chosen}"
-    summary = sheet(title, table(*((name, str(points)) for name, points in tally(found))))
+    summary = text_page(title, table(*((name, str(points)) for name, points in tally(found))))
     calls = table(
         *((f"{one.name.capitalize()} {labels(one.cards)}", str(one.points)) for one in found)
     )
-    details = [sheet("In full", calls[n : n + ROWS]) for n in range(0, len(calls), ROWS)]
-    sheets = Sheets(summary, *details) if len(details) > 1 else Sheets(sheet(title, calls))
+    details = [text_page("In full", calls[n : n + ROWS]) for n in range(0, len(calls), ROWS)]
+    sheets = (
+        PagedDialog(summary, *details) if len(details) > 1 else PagedDialog(text_page(title, calls))
+    )
     shown = replace(session.table(), claim=None, total=total(found))
-    return Form(sheets, about_cards=True, backdrop=lambda: shown, passing=True)
+    return Form(sheets, shows_cards=True, backdrop=lambda: shown, enter_continues=True)
 
 
 def trained(state: AppState) -> Form:
@@ -80,4 +82,4 @@ def trained(state: AppState) -> Form:
         return "train" if key.code == Code.ENTER else "exit"
 
     dialog = GameDialog(f"Training: {_TITLES[session.course.drill].lower()}", [*rows, choices])
-    return Form(dialog, accept, leave, decides=True)
+    return Form(dialog, accept, leave, enter_decides=True)

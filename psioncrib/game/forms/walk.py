@@ -12,8 +12,8 @@ from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.pages import PagedPopup
 from psioncrib.game.in_play import GO_ON
 from psioncrib.game.narration import tally
-from psioncrib.game.paint.studies import listed
-from psioncrib.game.scene import NAMES, OWNERS, PSION, YOU, OpenTable
+from psioncrib.game.paint.graphs import visible_rows
+from psioncrib.game.scene import NAMES, OWNERS, PSION, YOU, WalkScene
 from psioncrib.game.state import AppState
 from psioncrib.game.storage.saved_game import SavedGame
 from psioncrib.keys import Code, Key
@@ -21,7 +21,7 @@ from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields import RefusalError
 
 if TYPE_CHECKING:
-    pass
+    from psioncrib.cribbage.walk import WalkStep
 
 _HINTS = [
     *(("←→", "move"), ("E", "next error"), ("R", "retry"), ("Esc", "back")),
@@ -36,7 +36,9 @@ def game_to_study(state: AppState) -> tuple[SavedGame, str]:
     """
     from psioncrib.cribbage.walk import finished_deals
 
-    save = state.playing().save() if state.in_play or state.session else state.to_review
+    save = (
+        state.game_outside_training().save() if state.in_play or state.session else state.to_review
+    )
     if save and finished_deals(save.game()):
         return save, ""
     if (state.in_play or not state.to_review) and (last := state.folder.last_finished()):
@@ -50,7 +52,7 @@ def walk(state: AppState) -> Form:
     save, instead = game_to_study(state)
     state.notice = instead or state.notice
     found = list(walk_steps(save.game()))
-    walker = Walker(found, save.rules)
+    walker = WalkPopup(found, save.rules)
     if save.game().winner is None:
         walker.go_to(walker.deals[-1])
     return Form(
@@ -62,7 +64,7 @@ def walk(state: AppState) -> Form:
     )
 
 
-class Walker(PagedPopup):
+class WalkPopup(PagedPopup):
     """The position in a walk through a game, and the keys that move it."""
 
     def __init__(self, moments: Sequence["WalkStep"], rules: Rules) -> None:
@@ -100,7 +102,7 @@ class Walker(PagedPopup):
             self.go_to(at, self._scrolled - 1)
         elif key.code == Code.DOWN:
             moment = self._moments[at]
-            _, further = listed(canvas, len(moment.options), _chosen(moment), self._scrolled)
+            _, further = visible_rows(canvas, len(moment.options), _chosen(moment), self._scrolled)
             self.go_to(at, self._scrolled + further)
         elif key.folded == ord("e"):
             if not self._errors:
@@ -108,11 +110,11 @@ class Walker(PagedPopup):
             self.go_to(next((error for error in self._errors if error > at), self._errors[0]))
         return key if key.folded in (Code.ESC, ord("r")) else None
 
-    def scene(self) -> OpenTable:
+    def scene(self) -> WalkScene:
         moment = self._moments[self.at]
         box = f"{OWNERS[moment.dealer]} {self._box}"
         heading, options = _choices(moment) if moment.options else _no_choices(moment)
-        return OpenTable(
+        return WalkScene(
             title=self._title(moment),
             boards=[
                 "Deal {}, {}: you {}, Psion {}".format(moment.deal, box, *moment.scores),

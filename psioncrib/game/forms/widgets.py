@@ -55,7 +55,7 @@ def buttons(**labels: str) -> Buttons:
 
 
 @dataclass
-class Offer(Field):
+class KeyOffer(Field):
     """A row that says what a key does, for a dialog with no room for buttons."""
 
     key: str
@@ -84,7 +84,7 @@ def named_keys(dialog: Dialog) -> dict[str, str]:
     for line in dialog.fields:
         if isinstance(line, Buttons):
             named |= {button.name: button.label.lower() for button in line.buttons}
-        elif isinstance(line, Offer):
+        elif isinstance(line, KeyOffer):
             named[line.key] = line.text
     return named
 

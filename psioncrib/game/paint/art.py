@@ -30,7 +30,7 @@ _STROKES = {
 
 
 @cache
-def _sheet() -> dict[str, Picture]:
+def _sprites() -> dict[str, Picture]:
     """Read sprites.txt: a paragraph of notes, then strips of sprites, each under its name."""
     sheet = (Path(__file__).parent / "sprites.txt").read_text(encoding="utf-8")
     strips = (strip.splitlines() for strip in sheet.split("\n\n")[1:])
@@ -39,7 +39,7 @@ def _sheet() -> dict[str, Picture]:
 
 
 def sprite(name: str) -> Picture:
-    return _sheet()[name]
+    return _sprites()[name]
 
 
 @cache

@@ -5,7 +5,7 @@ from functools import cache
 
 from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.game.paint import art
-from psioncrib.game.paint.plan import Face
+from psioncrib.game.paint.layout import CardFace
 from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.rect import Rect
@@ -32,7 +32,7 @@ _BACKS: dict[tuple[str, bool], Callable[[int, int], str]] = {
 }
 
 
-def small(picture: Picture, place: Rect, face: Face, deck: str, font: Font) -> None:
+def small(picture: Picture, place: Rect, face: CardFace, deck: str, font: Font) -> None:
     card, x, y = face.card, place.x, place.y
     if card is None:
         _centre(picture, _back(deck, False, place.width - 4, place.height - 4), place)
@@ -50,7 +50,7 @@ def small(picture: Picture, place: Rect, face: Face, deck: str, font: Font) -> N
             picture.draw(art.sprite(f"{card.pip}11"), x + 5, y + 14)
 
 
-def large(picture: Picture, place: Rect, face: Face, deck: str, font: Font) -> None:
+def large(picture: Picture, place: Rect, face: CardFace, deck: str, font: Font) -> None:
     card, x, y = face.card, place.x, place.y
     if card is None:
         _centre(picture, _back(deck, True, place.width - 8, place.height - 8), place)

@@ -6,20 +6,20 @@ from dataclasses import replace
 
 from psioncrib.cribbage.cards import Card
 from psioncrib.formats.dtext import Align
-from psioncrib.game.paint.plan import Face, Plan, Scoreboard
-from psioncrib.game.paint.studies import StudyPainter, column_of, move_at
+from psioncrib.game.paint.graphs import GraphPainter, column_of, move_at
+from psioncrib.game.paint.layout import CardFace, Scoreboard, TableLayout
 from psioncrib.game.scene import (
     NAMES,
     PSION,
     YOU,
     Announcement,
-    Opening,
-    OpenTable,
+    OpeningScene,
     Pegs,
+    ProgressScene,
     Scene,
-    Spread,
+    SpreadPack,
     Table,
-    Trends,
+    WalkScene,
 )
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code
@@ -29,15 +29,15 @@ from psioncrib.ui.messages import draw_message
 _KEY_HINTS = (("F1 Help", Code.HELP), ("F2 Menu", Code.MENU))
 
 
-class Painter(StudyPainter):
+class Painter(GraphPainter):
     canvas: Canvas
-    plan: Plan
+    plan: TableLayout
 
     @abstractmethod
     def board(self, pegs: Sequence[Pegs]) -> None: ...
 
     @abstractmethod
-    def card(self, place: Rect, face: Face, deck: str) -> None: ...
+    def card(self, place: Rect, face: CardFace, deck: str) -> None: ...
 
     @abstractmethod
     def held(self, count: int) -> None:
@@ -47,12 +47,12 @@ class Painter(StudyPainter):
     def icon(self) -> None: ...
 
     def paint(self, scene: Scene) -> None:
-        if isinstance(scene.base, Opening):
+        if isinstance(scene.base, OpeningScene):
             self._opening(scene.base, covered=scene.popup is not None)
-        elif isinstance(scene.base, OpenTable):
-            self.open_table(scene.base)
-        elif isinstance(scene.base, Trends):
-            self.trends(scene.base)
+        elif isinstance(scene.base, WalkScene):
+            self.walk(scene.base)
+        elif isinstance(scene.base, ProgressScene):
+            self.progress(scene.base)
         elif scene.lowered:
             self._lowered(scene.base, scene.deck)
         else:
@@ -62,7 +62,7 @@ class Painter(StudyPainter):
         if scene.notice:
             draw_message(self.canvas, scene.notice)
 
-    def _opening(self, opening: Opening, *, covered: bool) -> None:
+    def _opening(self, opening: OpeningScene, *, covered: bool) -> None:
         canvas, plan = self.canvas, self.plan
         self.icon()
         if covered:
@@ -111,10 +111,10 @@ class Painter(StudyPainter):
         self._hand(table, deck)
         self._pile(table, deck)
         self._figures(table)
-        starter = Face(table.starter, lit=table.starter in table.lit)
+        starter = CardFace(table.starter, lit=table.starter in table.lit)
         self._card(self.plan.card._replace(x=self.plan.starter), starter, deck)
 
-    def _card(self, place: Rect, face: Face, deck: str) -> None:
+    def _card(self, place: Rect, face: CardFace, deck: str) -> None:
         cut_off = place.bottom > self.canvas.screen.bottom
         self.card(place, face._replace(covered=face.covered or cut_off), deck)
 
@@ -135,13 +135,13 @@ class Painter(StudyPainter):
         middle, gap = canvas.screen.width // 2, 3 * canvas.metrics.space
         yours = plan.card._replace(x=middle - gap - plan.card.width)
         psions = plan.card._replace(x=middle + gap)
-        self.card(yours, Face(cut[YOU]), deck)
-        self.card(psions, Face(cut[PSION]), deck)
+        self.card(yours, CardFace(cut[YOU]), deck)
+        self.card(psions, CardFace(cut[PSION]), deck)
         row = plan.total._replace(x=0, width=yours.x - gap).moved(0, plan.total.height // 2)
         canvas.label(row, NAMES[YOU], Align.RIGHT)
         canvas.label(row._replace(x=psions.right + gap), NAMES[PSION])
 
-    def _spread(self, spread: Spread, held: int, deck: str) -> None:
+    def _spread(self, spread: SpreadPack, held: int, deck: str) -> None:
         """Draw the pack to the right of the hand, with the card to be cut standing out."""
         plan, (size, chosen) = self.plan, spread
         left = plan.card.x + (held * plan.hand_step + plan.card.width // 2 if held else 0)
@@ -149,9 +149,11 @@ class Painter(StudyPainter):
         reach = (room - room % (size - 1) or room) + 1  # Cards are evenly spaced if there is room.
         left += (room + 1 - reach) // 2
         for place in range(size):
-            self.card(plan.card._replace(x=left + column_of(place, reach, size)), Face(None), deck)
+            self.card(
+                plan.card._replace(x=left + column_of(place, reach, size)), CardFace(None), deck
+            )
         raised = plan.card._replace(x=left + column_of(chosen, reach, size)).moved(0, -plan.lift)
-        self.card(raised, Face(None, current=True), deck)
+        self.card(raised, CardFace(None, current=True), deck)
         for x in range(reach + plan.card.width - 1):
             way = steps(chosen, move_at(min(x, reach - 1), reach, size), Code.LEFT, Code.RIGHT)
             self.canvas.spot(plan.card._replace(x=left + x, width=1), *way, Code.ENTER)
@@ -164,10 +166,10 @@ class Painter(StudyPainter):
             current = index == table.cursor
             place = plan.card.moved(index * plan.hand_step, -plan.lift if current else 0)
             if card == table.thrown:
-                self._card(place, Face(None), deck)
+                self._card(place, CardFace(None), deck)
                 self.canvas.spot(place, Code.ESC)
                 continue
-            self._card(place, Face(card, current, card in table.lit), deck)
+            self._card(place, CardFace(card, current, card in table.lit), deck)
             if table.cursor is not None:
                 way = steps(
                     free.index(table.hand[table.cursor]), free.index(card), Code.LEFT, Code.RIGHT
@@ -181,7 +183,7 @@ class Painter(StudyPainter):
         for index, play in enumerate(table.pile):
             place = plan.card._replace(x=left + index * plan.pile_step)
             lift = plan.lift if play.seat == PSION else 0
-            self._card(place.moved(0, -lift), Face(play.card, covered=index < last), deck)
+            self._card(place.moved(0, -lift), CardFace(play.card, covered=index < last), deck)
 
     def _figures(self, table: Table) -> None:
         canvas, plan = self.canvas, self.plan

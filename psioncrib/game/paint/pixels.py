@@ -7,9 +7,9 @@ from itertools import pairwise
 from psioncrib.cribbage.cards import Card
 from psioncrib.game.paint import art
 from psioncrib.game.paint.board import ALL_HOLES, HOLES, STRIP, Hole, placed
+from psioncrib.game.paint.graphs import column_of
+from psioncrib.game.paint.layout import CardFace
 from psioncrib.game.paint.painter import Painter
-from psioncrib.game.paint.plan import Face
-from psioncrib.game.paint.studies import column_of
 from psioncrib.game.paint.styles import STYLES
 from psioncrib.game.scene import Pegs
 from psioncrib.graphics.assets import SystemAssets
@@ -41,7 +41,7 @@ class PixelPainter(Painter):
             self.picture.fill(Rect(x, y, style.unit, style.unit))
             self.picture.draw(style.pegs[front], x - style.unit, y - style.unit, Ink.PAPER)
 
-    def card(self, place: Rect, face: Face, deck: str) -> None:
+    def card(self, place: Rect, face: CardFace, deck: str) -> None:
         picture, unit = self.picture, self._style.unit
         if picture.grey is not None:
             picture.fill(place.moved(2, 2).overlap(picture.bounds) or place, Ink.GREY)
@@ -110,7 +110,7 @@ class PixelPainter(Painter):
 
 
 @lru_cache(maxsize=64)
-def _card(machine: Machine, face: Face, deck: str) -> Picture:
+def _card(machine: Machine, face: CardFace, deck: str) -> Picture:
     style = STYLES[machine.name]
     picture = Picture.blank(*style.plan.card[2:], grey=machine.grey)
     place = picture.bounds

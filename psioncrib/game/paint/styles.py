@@ -5,22 +5,22 @@ from typing import NamedTuple
 
 from psioncrib.game.paint import faces
 from psioncrib.game.paint.board import START, Hole
-from psioncrib.game.paint.plan import Face, Plan, Scoreboard, StudyPlan
+from psioncrib.game.paint.layout import CardFace, GraphLayout, Scoreboard, TableLayout
 from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.rect import Rect
 
 
 class TableStyle(NamedTuple):
-    plan: Plan
-    study: StudyPlan
+    plan: TableLayout
+    study: GraphLayout
     board: Rect
     unit: int  # The side of a hole, in pixels
     rows: tuple[int, ...]  # The top of each row of holes
     pegs: tuple[Picture, Picture]  # Back, front
     held: Rect  # The place of the first of Psion's small cards
     icon: tuple[int, int]
-    face: Callable[[Picture, Rect, Face, str, Font], None]  # Draws a card of a deck
+    face: Callable[[Picture, Rect, CardFace, str, Font], None]  # Draws a card of a deck
 
     def corner(self, hole: Hole) -> tuple[int, int]:
         along = 3 if hole.column == START else 9 + 4 * hole.column + 3 * (hole.column // 5)
@@ -29,7 +29,7 @@ class TableStyle(NamedTuple):
 
 STYLES = {
     "s3": TableStyle(
-        Plan(
+        TableLayout(
             scoreboard=Scoreboard(
                 scores=(Rect(152, 13, 49, 9), Rect(152, 2, 49, 9)),
                 badges=(Rect(217, 13, 23, 9), Rect(217, 2, 23, 9)),
@@ -49,7 +49,7 @@ STYLES = {
             choices=Rect(60, 0, 180, 61),
             note=Rect(1, 61, 238, 9),
         ),
-        StudyPlan(
+        GraphLayout(
             title=Rect(1, 0, 238, 9),
             rule=9,
             hands=Rect(1, 11, 152, 11),
@@ -69,7 +69,7 @@ STYLES = {
         face=faces.small,
     ),
     "s3a": TableStyle(
-        Plan(
+        TableLayout(
             scoreboard=Scoreboard(
                 scores=(Rect(312, 26, 76, 14), Rect(312, 5, 76, 14)),
                 badges=(Rect(434, 26, 42, 14), Rect(434, 5, 42, 14)),
@@ -92,7 +92,7 @@ STYLES = {
             choices=Rect(170, 0, 260, 124),
             note=Rect(4, 129, 472, 14),
         ),
-        StudyPlan(
+        GraphLayout(
             title=Rect(4, 1, 472, 14),
             rule=17,
             hands=Rect(4, 20, 290, 21),

@@ -7,9 +7,9 @@ from psioncrib.cribbage.cards import JACK, SUIT_SIGNS, Card
 from psioncrib.game.paint import art
 from psioncrib.game.paint.bars import bar_rows, spaced
 from psioncrib.game.paint.board import ALL_HOLES, HOLES, START, STRIP, Hole, placed
+from psioncrib.game.paint.graphs import column_of, move_at
+from psioncrib.game.paint.layout import CardFace, GraphLayout, Scoreboard, TableLayout
 from psioncrib.game.paint.painter import Painter
-from psioncrib.game.paint.plan import Face, Plan, Scoreboard, StudyPlan
-from psioncrib.game.paint.studies import column_of, move_at
 from psioncrib.game.scene import Pegs
 from psioncrib.graphics.blocks import block_rows
 from psioncrib.graphics.cells import TEXT_SIZE, Cell
@@ -34,7 +34,7 @@ _BACKS = {"classic": ("▒▒▒▒▒▒▒",) * 5, "bold": ("╱╲╱╲╱�
 
 
 class TextPainter(Painter):
-    plan = Plan(
+    plan = TableLayout(
         scoreboard=_SCORES,
         card=Rect(1, 9, 9, 7),
         hand_step=10,
@@ -51,7 +51,7 @@ class TextPainter(Painter):
         choices=Rect(49, 1, 31, 10),
         note=Rect(51, 13, 28, 1),
     )
-    study = StudyPlan(
+    study = GraphLayout(
         title=Rect(1, 0, 78, 1),
         rule=1,
         hands=Rect(1, 2, 50, 3),
@@ -85,7 +85,7 @@ class TextPainter(Painter):
         for hole, front in placed(pegs):
             self._canvas.put(*_cell(hole), "●" if front else "○", bold=True, lit=True)
 
-    def card(self, place: Rect, face: Face, deck: str) -> None:
+    def card(self, place: Rect, face: CardFace, deck: str) -> None:
         card, inside = face.card, place.inset(1)
         self._canvas.box(place, HEAVY if face.current else ROUNDED, lit=face.lit)
         if card is None:

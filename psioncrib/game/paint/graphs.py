@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from psioncrib.cribbage.cards import Card
 from psioncrib.formats.dtext import Align
 from psioncrib.game.paint.bars import bar_width, scaled
-from psioncrib.game.paint.plan import StudyPlan
-from psioncrib.game.scene import OpenTable, Trends
+from psioncrib.game.paint.layout import GraphLayout
+from psioncrib.game.scene import ProgressScene, WalkScene
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code
 from psioncrib.ui.canvas import Canvas, steps
@@ -19,9 +19,9 @@ _WALK_KEYS = (
 )
 
 
-class StudyPainter(ABC):
+class GraphPainter(ABC):
     canvas: Canvas
-    study: StudyPlan
+    study: GraphLayout
 
     @abstractmethod
     def tile(self, row: Rect, card: Card, *, lit: bool) -> int:
@@ -35,7 +35,7 @@ class StudyPainter(ABC):
     def bars(self, area: Rect, shares: Sequence[float | None], width: int) -> None:
         """Draw bars from the left of the area, each `width` wide."""
 
-    def open_table(self, table: OpenTable) -> None:
+    def walk(self, table: WalkScene) -> None:
         canvas, plan = self.canvas, self.study
         roomy = canvas.measure(f"{_LONGEST_TITLE}  {table.boards[0]}") <= plan.title.width
         board = canvas.label(plan.title, table.boards[0 if roomy else 1], Align.RIGHT)
@@ -50,7 +50,7 @@ class StudyPainter(ABC):
             canvas.spot(place.widened(canvas.metrics.space), key)
             x = place.right + canvas.measure("   ")
 
-    def trends(self, scene: Trends) -> None:
+    def progress(self, scene: ProgressScene) -> None:
         canvas, plan = self.canvas, self.study
         canvas.spot(canvas.screen, Code.ESC)
         canvas.label(plan.title, "Cost per decision")
@@ -79,7 +79,7 @@ class StudyPainter(ABC):
         canvas.label(plan.foot, scene.note)
         canvas.label(plan.foot, "Esc", Align.RIGHT)
 
-    def _hands(self, table: OpenTable) -> None:
+    def _hands(self, table: WalkScene) -> None:
         canvas, row = self.canvas, self.study.hands
         indent = max(canvas.measure(f"{name} ") for name, _ in table.rows)
         for number, (name, cards) in enumerate(table.rows):
@@ -98,10 +98,10 @@ class StudyPainter(ABC):
         if canvas.measure(table.note) <= rest.width:
             canvas.label(words._replace(x=rest.x, width=rest.width), table.note)
 
-    def _options(self, table: OpenTable) -> None:
+    def _options(self, table: WalkScene) -> None:
         """Draw the list. The best and the chosen move stay in sight while the rest scroll."""
         canvas, row = self.canvas, self.study.options
-        shown, further = listed(canvas, len(table.options), table.chosen, table.scrolled)
+        shown, further = visible_rows(canvas, len(table.options), table.chosen, table.scrolled)
         name, *figures = table.heading
         if table.scrolled:
             name += " ↑"
@@ -123,7 +123,7 @@ class StudyPainter(ABC):
             rest = row.reaching(0, -canvas.measure("0-10.0%"))
             canvas.label(rest, middle, Align.RIGHT, lit=lit)
 
-    def _chances(self, table: OpenTable) -> None:
+    def _chances(self, table: WalkScene) -> None:
         canvas, area, count = self.canvas, self.study.graph, len(table.chances)
         row = self.study.hands._replace(height=self.study.line)
         row = row._replace(y=area.y + (area.height - 2 * row.height) // 2)
@@ -135,7 +135,9 @@ class StudyPainter(ABC):
             canvas.spot(area._replace(x=area.x + x, width=1), *way)
 
 
-def listed(canvas: Canvas, count: int, chosen: int | None, scrolled: int) -> tuple[list[int], bool]:
+def visible_rows(
+    canvas: Canvas, count: int, chosen: int | None, scrolled: int
+) -> tuple[list[int], bool]:
     """Return the rows of the list that there is room for, and whether more lie below."""
     pinned = {0, chosen or 0} if count else set()
     room = canvas.screen.height // canvas.metrics.pitch - 3 - len(pinned)

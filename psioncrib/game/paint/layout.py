@@ -13,7 +13,7 @@ class Scoreboard(NamedTuple):
     badges: tuple[Rect, Rect]
 
 
-class Plan(NamedTuple):
+class TableLayout(NamedTuple):
     """The places of the table's parts on one kind of screen."""
 
     scoreboard: Scoreboard
@@ -33,7 +33,7 @@ class Plan(NamedTuple):
     note: Rect  # The opening screen's note
 
 
-class Face(NamedTuple):
+class CardFace(NamedTuple):
     """How to show one card."""
 
     card: Card | None  # None is face down
@@ -42,7 +42,7 @@ class Face(NamedTuple):
     covered: bool = False  # True if only its left edge or its top will show
 
 
-class StudyPlan(NamedTuple):
+class GraphLayout(NamedTuple):
     """Places on the screens that have graphs."""
 
     title: Rect
