@@ -140,8 +140,8 @@ class App:
         return self.state.session is not None
 
     def _backdrop(self) -> Backdrop:
-        sitting = self.state.session or self.state.in_play
-        return sitting.table() if sitting else self._opening_screen().scene
+        shown = self.state.session or self.state.in_play
+        return shown.table() if shown else self._opening_screen().scene
 
     def _handle_key(self, key: Key, canvas: Canvas) -> None:
         notice, self.state.notice = self.state.notice, ""

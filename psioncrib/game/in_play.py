@@ -60,7 +60,7 @@ class GameInPlay:
 
     def save(self) -> SavedGame:
         screen = ScreenState(
-            seen=sum(beat.seconds is None for beat in self._steps[: self._at]),
+            seen=sum(step.seconds is None for step in self._steps[: self._at]),
             cursor=self._cut - self._middle if self.game.phase is Phase.CUT else self.picker.cursor,
             thrown=str(self.picker.thrown or ""),
             claim=number_for_file(self._claim.value),
@@ -187,7 +187,7 @@ class GameInPlay:
         return self.settings.counting == "muggins"
 
     def _restore(self, screen: ScreenState) -> None:
-        waits = [index for index, beat in enumerate(self._steps) if beat.seconds is None]
+        waits = [index for index, step in enumerate(self._steps) if step.seconds is None]
         if passed := waits[: max(screen.seen, 0)]:
             self._at = passed[-1] + 1
         self._claim.value, picker = number_from_file(screen.claim, BEST_HAND), self.picker

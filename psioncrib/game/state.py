@@ -173,19 +173,17 @@ class AppState:
         self._mention_game_left()
         self.resume(save.as_exercise(new_id(), moves))
 
-    def train(self, course: DrillOptions) -> None:
-        self.drill_options = course._replace(
-            seed=None
-        )  # The next session must ask other positions.
-        if course.drill in FRESH:
-            seed = self._new_seed() if course.seed is None else course.seed
-            positions = fresh_positions(course.drill, Rules(self.settings.rules), seed)
+    def train(self, options: DrillOptions) -> None:
+        self.drill_options = options._replace(seed=None)  # The next session must differ.
+        if options.drill in FRESH:
+            seed = self._new_seed() if options.seed is None else options.seed
+            positions = fresh_positions(options.drill, Rules(self.settings.rules), seed)
         else:
             games = without_practice(self.folder.finished())
             self.folder.games.analyse_latest(games)
             positions = self._training_log.due(self.folder.games, games)
         self.session = TrainingSession(
-            course, positions, self._training_log, self._now(), self.clock
+            options, positions, self._training_log, self._now(), self.clock
         )
 
     def exit(self) -> None:

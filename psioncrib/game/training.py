@@ -52,13 +52,13 @@ def is_right(decision: "Decision") -> bool:
 class TrainingSession:
     def __init__(
         self,
-        course: DrillOptions,
+        options: DrillOptions,
         positions: Iterator[SavedGame],
         log: TrainingLog,
         began: datetime,
         clock: Callable[[], float],
     ) -> None:
-        self.course = course
+        self.options = options
         self.marked: list[Decision] = []
         self.answered = False  # True once the position on the table has been answered
         self.ended = False
@@ -71,7 +71,7 @@ class TrainingSession:
         if first is None:
             raise RefusalError("You have no errors to put right")
         self._ask(first)
-        self._deadline = clock() + 60 * course.minutes
+        self._deadline = clock() + 60 * options.minutes
 
     @property
     def right(self) -> int:
@@ -135,7 +135,7 @@ class TrainingSession:
         if not is_right(decision):
             self._answers.miss(position)
             self._again.append((len(self.marked) + _BETWEEN, position))
-        elif self.course.drill not in FRESH or position_name(position) in self._answers.missed:
+        elif self.options.drill not in FRESH or position_name(position) in self._answers.missed:
             self._answers.learn(position)
         else:
             return

@@ -31,9 +31,9 @@ def hint(state: AppState) -> Form:
         in_play.mark_hinted()
     view = in_play.game.view(YOU)
     cards, reasons = coach.hint(view)
-    sheets = PagedDialog(text_page(f"Hint: {_move_words(cards)}", reasons), *_further_pages(view))
+    pages = PagedDialog(text_page(f"Hint: {_move_words(cards)}", reasons), *_further_pages(view))
     return Form(
-        sheets,
+        pages,
         lambda _: in_play.picker.advise(cards),
         shows_cards=True,
         backdrop=partial(_with_lit, in_play, cards),
@@ -77,11 +77,11 @@ def lesson(verdict: str, before: GameInPlay, decision: "Decision") -> Form:
         first = text_page(
             f"{verdict} {labels(best)}, not {labels(chosen)}", why_better(view, chosen)
         )
-    sheets, cards = (
+    pages, cards = (
         PagedDialog(first, *_further_pages(view, chosen)),
         partial(_with_lit, before, best),
     )
-    return Form(sheets, shows_cards=True, backdrop=cards, enter_continues=True, hints=PAGING)
+    return Form(pages, shows_cards=True, backdrop=cards, enter_continues=True, hints=PAGING)
 
 
 def _with_lit(in_play: GameInPlay, cards: tuple[Card, ...]) -> Table:

@@ -3,7 +3,7 @@
 from psioncrib.cribbage.rules import GAME_HOLE, skunks
 from psioncrib.formats.dtext import Align
 from psioncrib.game.forms.form import Form, SettingLines, title
-from psioncrib.game.forms.starts import standing_words
+from psioncrib.game.forms.starts import match_words
 from psioncrib.game.forms.widgets import GameDialog, NumberLine, buttons
 from psioncrib.game.narration import WINS
 from psioncrib.game.scene import PSION, YOU
@@ -36,8 +36,8 @@ def info(state: AppState) -> Form:
         "Hints": str(len(save.hinted) or "None"),
     }
     lines = [TextLine(fact, prompt=name) for name, fact in facts.items()]
-    if standing := save.match_after() or save.match:
-        lines.append(TextLine(standing_words(standing)))
+    if match := save.match_after() or save.match:
+        lines.append(TextLine(match_words(match)))
     return Form(GameDialog("This game", lines))
 
 
@@ -48,8 +48,8 @@ def result(state: AppState) -> Form:
         raise RefusalError("The game is not over")
     save, loser = in_play.save(), min(in_play.game.scores)
     heading = f"{WINS[winner]}, {GAME_HOLE} to {loser}{_SKUNKS[skunks(loser)]}"
-    if standing := save.match_after():
-        words = standing_words(standing)
+    if match := save.match_after():
+        words = match_words(match)
     elif save.practice:
         words = "Practice: not recorded"
     else:

@@ -1,5 +1,7 @@
 """The forms that are only read: the original help, our keys, the credits, and file problems."""
 
+from math import ceil
+
 from psioncrib import __version__
 from psioncrib.game import help_module
 from psioncrib.game.forms.form import Form
@@ -43,7 +45,8 @@ class _KeyList(Reader):
 
     def pages(self, canvas: Canvas) -> list[list[TextLine]]:
         lines = [TextLine(key, prompt=use) for use, key in _KEYS.items()]
-        size = canvas.metrics.dialog.most_rows - 1
+        count = ceil(len(lines) / (canvas.metrics.dialog.most_rows - 1))
+        size = ceil(len(lines) / count)
         return [lines[start : start + size] for start in range(0, len(lines), size)]
 
 

@@ -90,23 +90,23 @@ class _Heading(Field):
     """A page's first line, with the arrows that turn the page."""
 
     line: Field
-    sheets: Sequence[Page]
+    pages: Sequence[Page]
     at: int
     rule = True
 
     def width(self, canvas: Canvas) -> int:
-        first = self.sheets[0][0].width(canvas) + self._room_for_more(canvas)
-        return max(first, *(line.width(canvas) for each in self.sheets for line in each))
+        first = self.pages[0][0].width(canvas) + self._room_for_more(canvas)
+        return max(first, *(line.width(canvas) for each in self.pages for line in each))
 
     def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         area = slot.area
         taken = 0 if self.at else self._room_for_more(canvas)
         self.line.draw(canvas, slot._replace(area=area.reaching(0, -taken)))
-        if len(self.sheets) > 1:
+        if len(self.pages) > 1:
             onward = canvas.label(area, "►" if self.at else _MORE, Align.RIGHT)
             canvas.spot(onward.widened(canvas.metrics.space), Code.RIGHT)
         if self.at:
             canvas.spot(canvas.label(area, "◄").widened(canvas.metrics.space), Code.LEFT)
 
     def _room_for_more(self, canvas: Canvas) -> int:
-        return canvas.measure(f"   {_MORE}") if len(self.sheets) > 1 else 0
+        return canvas.measure(f"   {_MORE}") if len(self.pages) > 1 else 0

@@ -15,11 +15,11 @@ _LENGTHS = (3, 5, 7, 9, 11)
 _DEALERS = {None: "Cut for it", YOU: "Yours", PSION: "Psion's"}
 
 
-def standing_words(standing: MatchScore) -> str:
-    if standing.winner is None:
-        return "Match: you {}, Psion {}, first to {}".format(*standing.won, standing.target)
-    takes = "You take" if standing.winner == YOU else "Psion takes"
-    return f"{takes} the match, {max(standing.won)} to {min(standing.won)}"
+def match_words(score: MatchScore) -> str:
+    if score.winner is None:
+        return "Match: you {}, Psion {}, first to {}".format(*score.won, score.target)
+    takes = "You take" if score.winner == YOU else "Psion takes"
+    return f"{takes} the match, {max(score.won)} to {min(score.won)}"
 
 
 def match(state: AppState) -> Form:

@@ -54,11 +54,11 @@ def _counted(session: TrainingSession) -> Form:
         *((f"{one.name.capitalize()} {labels(one.cards)}", str(one.points)) for one in found)
     )
     details = [text_page("In full", calls[n : n + ROWS]) for n in range(0, len(calls), ROWS)]
-    sheets = (
+    pages = (
         PagedDialog(summary, *details) if len(details) > 1 else PagedDialog(text_page(title, calls))
     )
     shown = replace(session.table(), claim=None, total=total(found))
-    return Form(sheets, shows_cards=True, backdrop=lambda: shown, enter_continues=True)
+    return Form(pages, shows_cards=True, backdrop=lambda: shown, enter_continues=True)
 
 
 def trained(state: AppState) -> Form:
@@ -81,5 +81,5 @@ def trained(state: AppState) -> Form:
         leave()
         return "train" if key.code == Code.ENTER else "exit"
 
-    dialog = GameDialog(f"Training: {_TITLES[session.course.drill].lower()}", [*rows, choices])
+    dialog = GameDialog(f"Training: {_TITLES[session.options.drill].lower()}", [*rows, choices])
     return Form(dialog, accept, leave, enter_decides=True)

@@ -52,13 +52,13 @@ def walk(state: AppState) -> Form:
     save, instead = game_to_study(state)
     state.notice = instead or state.notice
     found = list(walk_steps(save.game()))
-    walker = WalkPopup(found, save.rules)
+    popup = WalkPopup(found, save.rules)
     if save.game().winner is None:
-        walker.go_to(walker.deals[-1])
+        popup.go_to(popup.deals[-1])
     return Form(
-        walker,
-        lambda _: state.retry(save, found[walker.at].number),
-        backdrop=walker.scene,
+        popup,
+        lambda _: state.retry(save, found[popup.at].number),
+        backdrop=popup.scene,
         hot_keys="x",
         hints=_HINTS,
     )
@@ -67,15 +67,15 @@ def walk(state: AppState) -> Form:
 class WalkPopup(PagedPopup):
     """The position in a walk through a game, and the keys that move it."""
 
-    def __init__(self, moments: Sequence["WalkStep"], rules: Rules) -> None:
-        super().__init__(len(moments))
-        self._moments = moments
+    def __init__(self, steps: Sequence["WalkStep"], rules: Rules) -> None:
+        super().__init__(len(steps))
+        self._steps = steps
         self._box = rules.box_name
         self._scrolled = 0
-        self.deals = [n for n, one in enumerate(moments) if not n or one.deal > moments[n - 1].deal]
+        self.deals = [n for n, one in enumerate(steps) if not n or one.deal > steps[n - 1].deal]
         self._errors = [
             number
-            for number, one in enumerate(moments)
+            for number, one in enumerate(steps)
             if one.seat == YOU and one.decision and one.decision.error
         ]
 
@@ -86,7 +86,7 @@ class WalkPopup(PagedPopup):
     def go_to(self, first: int, second: int = 0) -> None:
         """Go to move `first`, with its list scrolled by `second` rows."""
         self.at = min(max(first, 0), self.count - 1)
-        self._scrolled = max(min(second, len(self._moments[self.at].options)), 0)
+        self._scrolled = max(min(second, len(self._steps[self.at].options)), 0)
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
         at = self.at
@@ -101,7 +101,7 @@ class WalkPopup(PagedPopup):
         elif key.code == Code.UP:
             self.go_to(at, self._scrolled - 1)
         elif key.code == Code.DOWN:
-            moment = self._moments[at]
+            moment = self._steps[at]
             _, further = visible_rows(canvas, len(moment.options), _chosen(moment), self._scrolled)
             self.go_to(at, self._scrolled + further)
         elif key.folded == ord("e"):
@@ -111,7 +111,7 @@ class WalkPopup(PagedPopup):
         return key if key.folded in (Code.ESC, ord("r")) else None
 
     def scene(self) -> WalkScene:
-        moment = self._moments[self.at]
+        moment = self._steps[self.at]
         box = f"{OWNERS[moment.dealer]} {self._box}"
         heading, options = _choices(moment) if moment.options else _no_choices(moment)
         return WalkScene(
@@ -133,7 +133,7 @@ class WalkPopup(PagedPopup):
             options=options,
             chosen=_chosen(moment),
             scrolled=self._scrolled,
-            chances=[each.chance for each in self._moments],
+            chances=[each.chance for each in self._steps],
             errors=frozenset(self._errors),
             at=self.at,
         )
