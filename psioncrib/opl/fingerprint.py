@@ -1,4 +1,4 @@
-"""What an object file holds besides its program, kept in remarks so as to rebuild it whole."""
+"""Keeps an object file's hash, source name and line numbers in remarks, for an exact rebuild."""
 
 import re
 from contextlib import suppress
@@ -16,10 +16,12 @@ _NAME_IN_LINE, _NUMBERS_IN_LINE = 64, 12
 
 
 class Fingerprint(NamedTuple):
+    """What an object file holds that its OPL does not say."""
+
     sha256: str
-    stored_name: bytes  # With any final zero
-    lines: tuple[int, ...]
-    versions: tuple[int, ...]  # Format, translator and runtime; or none, if they are the usual
+    stored_name: bytes  # This is the source's name, with any final zero.
+    lines: tuple[int, ...]  # These are the line numbers of the procedures.
+    versions: tuple[int, ...]  # Format, translator and runtime are given only if unusual.
 
     @classmethod
     def of(cls, module: ObjectFile) -> "Fingerprint":
@@ -27,14 +29,14 @@ class Fingerprint(NamedTuple):
         usual = any(versions == (1, version, version) for version in BY_VERSION)
         return cls(
             sha256(module.original),
-            module.source_name.encode(ENCODING) + b"\0" * module.zero_after_name,
+            module.source_name.encode(ENCODING) + (b"\0" if module.zero_after_name else b""),
             tuple(procedure.line for procedure in module.procedures),
             () if usual else versions,
         )
 
     @classmethod
     def read(cls, lines: list[str]) -> "Fingerprint | None":
-        """Remarks that have been spoilt are only remarks."""
+        """Return the fingerprint in a source's remarks, or None if it is missing or damaged."""
         found: dict[str, list[str]] = {"sha256": [], "source": [], "lines": [], "versions": []}
         for remark in filter(None, (_REMARK.fullmatch(line) for line in lines if "@" in line)):
             found[remark[1].lower()].append(remark[2])
@@ -54,16 +56,18 @@ class Fingerprint(NamedTuple):
         parts = (name[at : at + _NAME_IN_LINE] for at in range(0, len(name), _NAME_IN_LINE))
         spelt = (_SPELT_OUT.sub(lambda char: b"%%%02X" % char[0][0], part) for part in parts)
         rows = (lines[at : at + _NUMBERS_IN_LINE] for at in range(0, len(lines), _NUMBERS_IN_LINE))
-        return [
+        remarks = [
             "REM With these, psioncrib translate rebuilds the original file if no code is changed.",
             f"REM @sha256 {self.sha256}",
             *(f'REM @source "{part.decode()}"' for part in spelt),
             *(f"REM @lines {' '.join(str(line + 1) for line in row)}" for row in rows),
-            *[f"REM @versions {' '.join(f'{n:04X}' for n in self.versions)}"] * bool(self.versions),
         ]
+        if self.versions:
+            remarks.append(f"REM @versions {' '.join(f'{n:04X}' for n in self.versions)}")
+        return remarks
 
     def restore(self, module: ObjectFile) -> ObjectFile | None:
-        """The original, if that is what the module turns out to be."""
+        """Put the fingerprint into a module. Return the result only if it has the original hash."""
         with suppress(ValueError, FormatError):
             pairs = zip(module.procedures, self.lines, strict=True)
             whole = replace(

@@ -7,23 +7,25 @@ from psioncrib.formats.procedure import FRAME_START, Callee, Global
 from psioncrib.opl.opcodes import SIZES
 
 SLOT_SIZE = 2
-COUNT_SIZE = 2  # The word before an array's elements
+COUNT_SIZE = 2  # An array's elements come after a word that counts them.
 MAX_FRAME = 32767
 
 
 def call_offsets(globals_: Iterable[Global], calls: tuple[Callee, ...]) -> dict[int, Callee]:
-    """What each `proc` operand means."""
+    """Map each value of a `proc` operand to the procedure that it calls."""
     return dict(zip(_offsets(globals_, calls), calls, strict=False))
 
 
 def first_slot(globals_: Iterable[Global], calls: tuple[Callee, ...]) -> int:
-    """The `slot` operand of the first parameter. The externals follow the parameters."""
+    """Return the `slot` operand of the first parameter. The externals follow the parameters."""
     return _offsets(globals_, calls)[-1]
 
 
 def lead(type_: str, *, array: bool) -> int:
-    """From the start of a variable's storage to where its `var` operand points."""
-    return COUNT_SIZE * array + (type_ == "str")
+    """Return how many bytes of a variable come before where its `var` operand points."""
+    count_bytes = COUNT_SIZE if array else 0
+    max_length_bytes = 1 if type_ == "str" else 0
+    return count_bytes + max_length_bytes
 
 
 def storage_size(type_: str, elements: int, max_length: int) -> int:

@@ -25,7 +25,7 @@ from psioncrib.opl.opcodes import (
 
 FILES = "ABCD"
 MEMORIES = 10
-MAX_VECTOR = 255  # Labels
+MAX_VECTOR = 255  # A VECTOR has at most this many labels.
 _SUFFIX_BYTES = {"int": 0x25, "long": 0x26, "real": 0x00, "str": 0x24}
 _SUFFIX_TYPES = {byte: type_ for type_, byte in _SUFFIX_BYTES.items()}
 _FIELDS_END = 0xFF
@@ -36,17 +36,17 @@ Operand = int | float | str | tuple[int, ...] | tuple[str, ...]
 
 @dataclass(slots=True)
 class Instruction:
-    """Each operand is in the field for its kind. The other fields keep their defaults."""
+    """A decoded instruction. Its operand is in the field for that kind; the rest are unused."""
 
     offset: int
     end: int
     opcode: Opcode
-    number: int = 0  # var, slot, proc, q, file or mem; or the number of arguments of a `call`
-    constant: int | float | str = 0  # i8, i16, i32, f64 or text
-    targets: tuple[int, ...] = ()  # rel or table, as the offsets jumped to. ONERR OFF has none.
-    fields: tuple[str, ...] = ()  # With their suffixes
-    returns: str = ""  # The type that a `call` gives
-    reached: bool = True
+    number: int = 0  # This holds var, slot, proc, q, file or mem, or a `call`'s argument count.
+    constant: int | float | str = 0  # This holds i8, i16, i32, f64 or text.
+    targets: tuple[int, ...] = ()  # These are the offsets jumped to. ONERR OFF has none.
+    fields: tuple[str, ...] = ()  # These are field names, with their suffixes.
+    returns: str = ""  # This is the type of a `call`'s result.
+    reached: bool = True  # Whether any path from the start of the procedure leads here.
 
     @property
     def qualifier(self) -> int | None:
@@ -61,7 +61,7 @@ class Data(NamedTuple):
 
 
 class Fault(NamedTuple):
-    """Damage where control can reach."""
+    """Damage in a part of the code that can run."""
 
     offset: int
     reason: str
@@ -71,7 +71,9 @@ class Fault(NamedTuple):
 
 
 class Decoded(NamedTuple):
-    items: list[Instruction | Data]  # In order, covering every byte once.
+    """A procedure's code. The `items` are in order, and cover every byte once."""
+
+    items: list[Instruction | Data]
     faults: list[Fault]
 
 
@@ -85,7 +87,7 @@ _GOTO, _JUMP_FALSE, _ONERR, _VECTOR = (
 _JUMPS = frozenset([_GOTO, _JUMP_FALSE, _ONERR, _VECTOR])
 # Control never falls through these.
 ENDS = frozenset(op for op in OPCODES if op.family in ("GOTO", "RETURN", "RAISE", "STOP"))
-_TURNS = _JUMPS | ENDS
+_ENDS_A_RUN = _JUMPS | ENDS
 _INT_CONSTANTS = (BY_NAME["const.int8"], BY_NAME["const.int"])
 _NUMBERS = {
     kind: struct.Struct("<" + letter)
@@ -115,7 +117,7 @@ def decode(procedure: Procedure) -> Decoded:
 def stack_effect(
     instruction: Instruction, calls: dict[int, Callee]
 ) -> tuple[tuple[str, ...], str | None]:
-    """The kinds of value that it pops, in source order, and the kind that it pushes.
+    """Return the kinds of value that an instruction pops, in source order, and the kind it pushes.
 
     `calls` is from `frame.call_offsets`. Raises KeyError for a call that is not in it.
     """
@@ -129,7 +131,7 @@ def stack_effect(
 
 
 def encode(opcode: Opcode, *operands: Operand) -> bytes:
-    """One instruction. Jumps are given as distances from its first byte.
+    """Return the bytes of one instruction. Jumps are given as distances from its first byte.
 
     A `call` is given as two operands: the number of arguments, and the type of the result.
     """
@@ -163,7 +165,7 @@ def _follow(code: bytes) -> tuple[dict[int, Instruction], list[Fault]]:
 def _follow_run(
     code: bytes, offset: int, found: dict[int, Instruction], taken: bytearray, faults: list[Fault]
 ) -> list[tuple[int, int]]:
-    """Read up to the next jump, and give where to go on, each with the offset of its cause."""
+    """Read up to the next jump. Return each offset to go on from, paired with the jump's own."""
     start, previous = offset, None
     onward: list[tuple[int, int]] = []
     try:
@@ -173,7 +175,7 @@ def _follow_run(
                 raise _UndecodableError("an instruction that overlaps another")
             found[offset] = instruction
             offset = instruction.end
-            if instruction.opcode in _TURNS:
+            if instruction.opcode in _ENDS_A_RUN:
                 onward = [(to, instruction.offset) for to in _successors(instruction, previous)]
                 break
             previous = instruction
@@ -208,7 +210,7 @@ def _gaps(found: dict[int, Instruction], size: int) -> Iterator[Data]:
 def _add_dead_code(
     procedure: Procedure, gaps: list[Data], found: dict[int, Instruction], faulty: set[int]
 ) -> list[Data]:
-    """Add to `found` the gaps that are code, and give the others."""
+    """Add to `found` the gaps that are code, and return the others."""
     calls = call_offsets(procedure.globals, procedure.calls)
     read = {gap: _read_gap(procedure.code, gap, calls) for gap in gaps if gap.offset not in faulty}
     found |= {each.offset: each for instructions in read.values() for each in instructions}
@@ -224,7 +226,7 @@ def _add_dead_code(
 
 
 def _read_gap(code: bytes, gap: Data, calls: dict[int, Callee]) -> list[Instruction]:
-    """Its instructions, if they are whole statements whose types agree."""
+    """Return a gap's instructions if they are whole statements whose types agree, or else none."""
     instructions = []
     stack: list[str] = []
     offset, within = gap.offset, memoryview(code)[: gap.end]
@@ -234,7 +236,8 @@ def _read_gap(code: bytes, gap: Data, calls: dict[int, Callee]) -> list[Instruct
             pops, push = stack_effect(instruction, calls)
             if not all(_fits(stack.pop(), kind) for kind in reversed(pops)):
                 return []
-            stack += [push] if push else []
+            if push:
+                stack.append(push)
             instruction.reached = False
             instructions.append(instruction)
             offset = instruction.end
@@ -269,7 +272,7 @@ def _read(code: _Bytes, offset: int) -> Instruction:
         ) from None
 
 
-# Given the opcode, the code, and the offsets of the instruction and of its operands
+# A reader is given the opcode, the code, and the offsets of the instruction and of its operands.
 _Reader = Callable[[Opcode, _Bytes, int, int], Instruction]
 
 

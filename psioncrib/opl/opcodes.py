@@ -21,16 +21,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-TYPES = ("int", "long", "real", "str")  # In the order of their type bytes, and of promotion.
+from psioncrib.machines import MACHINES, S3A, Machine
+
+TYPES = ("int", "long", "real", "str")  # This is the order of type bytes, and of promotion.
 SUFFIXES = {"int": "%", "long": "&", "real": "", "str": "$"}
 SIZES = {"int": 2, "long": 4, "real": 8}
 SWITCHES = ("ON", "OFF")
-PREFIXES = (0x57, 0xED, 0xFF)  # These take a second byte.
+PREFIXES = (0x57, 0xED, 0xFF)  # These opcodes take a second byte.
 _SUFFIX_TYPES = {suffix: type_ for type_, suffix in SUFFIXES.items()}
 
 
 def type_of(name: str) -> str:
-    """The type that a name's suffix gives it."""
+    """Return the type that a name's suffix gives it."""
     return _SUFFIX_TYPES.get(name[-1:], "real")
 
 
@@ -40,6 +42,11 @@ class Target(StrEnum):
     S3 = "s3"
     S3A = "s3a"
     WORKABOUT = "workabout"
+
+    @property
+    def machine(self) -> Machine:
+        """The machine whose version number and icons this translator writes."""
+        return MACHINES.get(self, S3A)
 
 
 _SERIES_3 = """
@@ -399,11 +406,13 @@ FF12 ODBINFO addr.int[]
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Opcode:
-    code: int  # With its prefix, if any, in the high byte.
+    """One row of the table. The top of this file explains the fields."""
+
+    code: int  # The prefix, if there is one, is the high byte.
     name: str
-    family: str  # The name before any dot: "load", "dEDIT".
+    family: str  # This is the name before any dot: "load", "dEDIT".
     operands: tuple[str, ...]
-    forms: Mapping[int | None, tuple[str, ...]]  # Arguments by qualifier, or under None.
+    forms: Mapping[int | None, tuple[str, ...]]  # The key is a qualifier, or else None.
     result: str | None
     trappable: bool
     targets: frozenset[Target]
@@ -502,6 +511,6 @@ def _families(opcodes: Iterable[Opcode]) -> dict[str, list[Opcode]]:
 PRINTS = ("PRINT", "LPRINT", "gPRINT")
 _OWN_SYNTAX = (*PRINTS, "AND", "OR", "NOT", "GOTO", "VECTOR", "ONERR", "RETURN", "TRAP")
 _PLAIN = [op for op in OPCODES if op.is_keyword and op.family not in _OWN_SYNTAX]
-# By keyword: those that are written with a plain list of arguments.
+# These hold the opcodes of each keyword that is written with a plain list of arguments.
 FUNCTIONS = _families(opcode for opcode in _PLAIN if opcode.result)
 COMMANDS = _families(opcode for opcode in _PLAIN if not opcode.result)

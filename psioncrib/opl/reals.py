@@ -11,7 +11,7 @@ from math import frexp, inf, ldexp
 
 from psioncrib.errors import PsioncribError
 
-INVALID, UNDERFLOW, OVERFLOW = -2, -5, -6  # OPL's error numbers
+INVALID, UNDERFLOW, OVERFLOW = -2, -5, -6  # These are OPL's error numbers.
 
 _DECIMAL = re.compile(r" *([-+]?)(?=\.?[0-9])0*([0-9]*)\.?([0-9]*)(?:[Ee]([-+]?)0*([0-9]{1,5}))?")
 _DIGITS = 17  # Leading zeros count if they are after the point.
@@ -22,7 +22,7 @@ _VAL_LEAST, _VAL_LIMIT = 9.999999999999998e-100, 1e100
 
 
 class RealError(PsioncribError):
-    """`code` is the error that VAL raises."""
+    """Text that the machine cannot read as a number. `code` is the error that VAL raises."""
 
     def __init__(self, text: str, code: int) -> None:
         super().__init__(f"{text} is not a number that the machine can read")
@@ -30,7 +30,7 @@ class RealError(PsioncribError):
 
 
 def val(text: str) -> float:
-    """OPL's VAL, which has a narrower range than a literal. Raises RealError."""
+    """Do as OPL's VAL, which has a narrower range than a literal. Raises RealError."""
     value = read_real(text)
     if value and not _VAL_LEAST <= abs(value) < _VAL_LIMIT:
         raise RealError(text, UNDERFLOW if abs(value) < 1 else OVERFLOW)
@@ -38,7 +38,7 @@ def val(text: str) -> float:
 
 
 def read_real(text: str) -> float:
-    """A literal, perhaps after spaces and a sign. Raises RealError."""
+    """Return the value of a literal, perhaps after spaces and a sign. Raises RealError."""
     found = _DECIMAL.fullmatch(text)
     if not found:
         raise RealError(text, INVALID)
@@ -55,9 +55,9 @@ def read_real(text: str) -> float:
 
 @lru_cache(maxsize=1024)
 def spell_real(value: float, *, terse: bool = False) -> str | None:
-    """The literal of fewest digits that gives exactly `value`; None if no literal does.
+    """Return the literal of fewest digits that gives exactly `value`, or None if none does.
 
-    `terse` gives up looks for length: .5 and 3. for 0.5 and 3.0.
+    `terse` allows forms that are shorter but harder to read: .5 and 3. for 0.5 and 3.0.
     """
     if value == 0:
         return "0." if terse else "0.0"
@@ -67,7 +67,7 @@ def spell_real(value: float, *, terse: bool = False) -> str | None:
 
 
 def _factors(value: float) -> Iterator[tuple[int, int]]:
-    """Each integer and power of ten whose product is `value`, the fewest digits first."""
+    """Yield each integer and power of ten whose product is `value`, the fewest digits first."""
     if not 0 < value < inf:
         return
     magnitude = int(f"{value:.14e}".partition("e")[2])
@@ -82,17 +82,20 @@ def _factors(value: float) -> Iterator[tuple[int, int]]:
 
 
 def _layouts(number: int, power: int, *, terse: bool) -> list[str]:
-    """The best looking first. Zeros that are added can change the value."""
+    """Return ways to write a number, the most readable first. Added zeros can change its value."""
     digits = str(number)
     exponent = power + len(digits) - 1
-    scientific = f"{digits[0]}{'.' * (number > 9)}{digits[1:]}E{exponent}"
+    mantissa = f"{digits[0]}.{digits[1:]}" if number > 9 else digits
+    scientific = f"{mantissa}E{exponent}"
     if power < 0:
         padded = digits.zfill(-power)
-        plain = [f"{padded[:power] or '0' * (not terse)}.{padded[power:]}"]
+        whole = padded[:power] or ("" if terse else "0")
+        plain = [f"{whole}.{padded[power:]}"]
     else:
         whole = digits + "0" * power
-        # With no point, a number that fits a long is one.
-        plain = [f"{whole}.0", f"{whole}.", *[whole] * (int(whole) >= 1 << 31)]
+        plain = [f"{whole}.0", f"{whole}."]
+        if int(whole) >= 1 << 31:  # A smaller number with no point would be an integer.
+            plain.append(whole)
     if terse:
         return [*plain, f"{digits}E{power}", scientific]
     return [*plain, scientific] if exponent >= -4 and power < 6 else [scientific]
@@ -105,13 +108,13 @@ def _scaled(digits: int, power: int) -> float:
 
 @cache
 def power_of_ten(power: int) -> float:
-    """From a table of every sixteenth power, and one of those between. Even 1E11 is inexact."""
+    """Return the ROM's power of ten: every sixteenth power times one between. 1E11 is inexact."""
     coarse = (power + 8) // 16 * 16
     return _times(float(f"1e{coarse}"), float(f"1e{power - coarse}"))
 
 
 def _times(left: float, right: float) -> float:
-    """Of two positive numbers. A tie rounds up, where IEEE rounds it to even."""
+    """Multiply two positive numbers as the ROM does. A tie rounds up, not to even."""
     (left, left_twos), (right, right_twos) = frexp(left), frexp(right)
     product = int(ldexp(left, _BITS)) * int(ldexp(right, _BITS))
     spare = product.bit_length() - _BITS

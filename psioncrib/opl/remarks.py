@@ -11,7 +11,7 @@ _ORIGIN = "REM Decompiled from "
 _BYTES_IN_LINE = 32
 
 TARGET_REMARK = re.compile(r"(?i)\s*REM\s.*\bTranslate with --target[ =](\w+)\.?\s*")
-# The @ keeps it apart from a line that someone has commented out.
+# The @ tells this remark from an APPEND statement that someone has commented out.
 APPEND_REMARK = re.compile(r"(?i)\s*REM\s+@append\b(.*)")
 
 

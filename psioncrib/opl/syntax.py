@@ -10,7 +10,7 @@ from psioncrib.opl.opcodes import type_of
 
 
 class SourcePosition(NamedTuple):
-    """Both count from 1."""
+    """A line and column of the source, both counted from 1."""
 
     line: int = 0
     column: int = 0
@@ -20,8 +20,10 @@ NOWHERE = SourcePosition()
 
 
 class Operator(NamedTuple):
-    family: str  # Of its opcodes
-    level: int  # Higher binds tighter.
+    """A binary operator: the family of its opcodes, and its precedence. Higher binds tighter."""
+
+    family: str
+    level: int
 
 
 UNARY_LEVEL, POWER_LEVEL, ATOM_LEVEL = 5, 6, 7
@@ -57,7 +59,7 @@ class Constant(Node):
 
 @dataclass(slots=True)
 class Variable(Node):
-    """`array` with no `index` is written `name()`."""
+    """A variable or an array's element. An `array` with no `index` is written `name()`."""
 
     name: str
     array: bool = False
@@ -66,18 +68,22 @@ class Variable(Node):
 
 @dataclass(slots=True)
 class FileField(Node):
+    """A field of a data file, such as `A.name$`. `file` is 0 for A."""
+
     file: int
     name: str
 
 
 @dataclass(slots=True)
 class CalcMemory(Node):
+    """One of the calculator's memories, M0 to M9."""
+
     number: int
 
 
 @dataclass(slots=True)
 class Bracketed(Node):
-    """Only around a variable, which it turns into a mere value."""
+    """Brackets round a variable, which make it a value. Other brackets leave no node."""
 
     inner: "Expression"
 
@@ -98,12 +104,14 @@ class Binary(Node):
 
 @dataclass(slots=True)
 class Switch(Node):
-    word: str  # ON or OFF
+    """The argument ON or OFF."""
+
+    word: str
 
 
 @dataclass(slots=True)
 class Address(Node):
-    """`#value`"""
+    """The argument `#value`, which gives an address where a keyword expects a variable."""
 
     value: "Expression"
 
@@ -122,7 +130,7 @@ class Call(Node):
 
 @dataclass(slots=True)
 class CallByName(Node):
-    """`@%(name$):(arguments)`"""
+    """A call of the form `@%(name$):(arguments)`."""
 
     type: str
     name: "Expression"
@@ -142,7 +150,7 @@ class Assign(Node):
 
 @dataclass(slots=True)
 class Command(Node):
-    """`file` and `fields` are for CREATE, OPEN, OPENR and USE."""
+    """A keyword used as a statement. `file` and `fields` are for CREATE, OPEN, OPENR and USE."""
 
     keyword: str
     arguments: list[Expression]
@@ -151,37 +159,39 @@ class Command(Node):
     fields: tuple[str, ...] = ()
 
 
-class Item(NamedTuple):
+class PrintItem(NamedTuple):
     value: Expression
-    separator: str  # ",", ";", or "" at the end of a list
+    separator: str  # This is "," or ";", or "" at the end of a list.
 
 
 @dataclass(slots=True)
 class Print(Node):
     keyword: str
-    items: list[Item]
+    items: list[PrintItem]
 
 
 @dataclass(slots=True)
-class Arm:
+class Branch:
+    """A condition and the statements that it governs, in an IF, ELSEIF or loop."""
+
     condition: Expression
     body: "list[Statement]"
 
 
 @dataclass(slots=True)
 class If(Node):
-    arms: list[Arm]
+    arms: list[Branch]
     otherwise: "list[Statement] | None" = None
 
 
 @dataclass(slots=True)
 class Loop(Node):
     keyword: str  # WHILE or DO
-    arm: Arm
+    arm: Branch
 
 
 @dataclass(slots=True)
-class Leap(Node):
+class LoopJump(Node):
     keyword: str  # BREAK or CONTINUE
 
 
@@ -209,13 +219,24 @@ class Return(Node):
 
 @dataclass(slots=True)
 class Remark(Node):
-    """Also an empty statement, which counts: after a RETURN, it makes ENDP add another."""
+    """A REM or an empty statement. One after a RETURN makes ENDP add another RETURN."""
 
     text: str = ""
 
 
 Statement = (
-    Assign | Command | Print | If | Loop | Leap | Label | Jump | Vector | Return | Remark | Action
+    Assign
+    | Command
+    | Print
+    | If
+    | Loop
+    | LoopJump
+    | Label
+    | Jump
+    | Vector
+    | Return
+    | Remark
+    | Action
 )
 
 
@@ -223,8 +244,8 @@ Statement = (
 class Declaration(Node):
     keyword: str  # LOCAL or GLOBAL
     name: str
-    elements: int = 0  # 0 unless it is an array
-    max_length: int = 0  # 0 unless it is a string
+    elements: int = 0  # This is 0 unless the variable is an array.
+    max_length: int = 0  # This is 0 unless the variable is a string.
 
     @property
     def type(self) -> str:
@@ -242,7 +263,7 @@ class Proc(Node):
 @dataclass(slots=True)
 class AppBlock(Node):
     name: str
-    settings: dict[str, Constant] = field(default_factory=dict)  # By TYPE, PATH, EXT and ICON
+    settings: dict[str, Constant] = field(default_factory=dict)  # The keys are TYPE and so on.
 
 
 APP_DEFAULTS: dict[str, int | str] = {"TYPE": 0, "PATH": "\\OPD\\", "EXT": "ODB", "ICON": ""}

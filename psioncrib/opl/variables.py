@@ -16,7 +16,7 @@ from psioncrib.opl.instructions import Data, Instruction
 from psioncrib.opl.opcodes import OPCODES, SIZES, SUFFIXES, TYPES, Opcode, Target
 from psioncrib.opl.words import MEMORY_NAMES, keywords
 
-Rename = Callable[[str, str], str]  # From a stored name and its type
+Rename = Callable[[str, str], str]  # This turns a stored name and its type into a valid name.
 
 _STEMS = {"int": "I", "long": "L", "real": "F", "str": "S"}
 _WIDEST_FIRST = ("real", "long", "int")
@@ -24,17 +24,19 @@ _WIDEST_FIRST = ("real", "long", "int")
 
 @dataclass(eq=False, slots=True)
 class FrameVariable:
+    """A variable that a procedure declares or uses, as far as it can be recovered."""
+
     role: str  # "GLOBAL", "LOCAL", "parameter" or "external"
     type: str
     array: bool = False
     name: str = ""
-    start: int = 0  # Of its storage
+    start: int = 0  # This is the offset of its storage in the frame.
     elements: int = 0
     max_length: int = 0
     unused: bool = False
 
 
-# The type of variable that an opcode touches, and whether it is an array.
+# For each opcode, this gives the type of the variable that it uses, and whether that is an array.
 SHAPES: dict[Opcode, tuple[str, bool]] = {
     opcode: (opcode.name.partition(".")[2], opcode.family.endswith("el"))
     for opcode in OPCODES
@@ -43,7 +45,7 @@ SHAPES: dict[Opcode, tuple[str, bool]] = {
 
 
 class Variables:
-    """Never fails: `fault` says why no declarations could give this frame, if none could."""
+    """The variables of a procedure. If no declarations could give its frame, `fault` says why."""
 
     def __init__(
         self,
@@ -65,14 +67,14 @@ class Variables:
         self._taken = taken
         self.parameters = [FrameVariable("parameter", TYPES[byte]) for byte in procedure.parameters]
         self.externals = externals = [
-            _stored("external", each.name, each.type, rename) for each in procedure.externals
+            _from_header("external", each.name, each.type, rename) for each in procedure.externals
         ]
         slots = [*self.parameters, *externals]
         first = first_slot(procedure.globals, procedure.calls)
         self._slots = dict(zip(count(first, SLOT_SIZE), slots, strict=False))
-        self._own: dict[int, FrameVariable] = {}  # By operand
+        self._own: dict[int, FrameVariable] = {}  # The key is the `var` operand.
         self._globals = [
-            _stored("GLOBAL", each.name, each.type, rename) for each in procedure.globals
+            _from_header("GLOBAL", each.name, each.type, rename) for each in procedure.globals
         ]
         for variable, entry in zip(self._globals, procedure.globals, strict=True):
             self._add(variable, entry.offset)
@@ -83,21 +85,21 @@ class Variables:
         self._invent_names()
 
     def find(self, instruction: Instruction) -> FrameVariable | None:
-        """What a `var` or `slot` operand means."""
+        """Return the variable that an instruction uses, or None if there is none of that type."""
         table = self._own if instruction.opcode.operands[0] == "var" else self._slots
         variable = table.get(instruction.number)
         matches = variable and (variable.type, variable.array) == SHAPES[instruction.opcode]
         return variable if matches else None
 
     def declarations(self) -> list[FrameVariable]:
-        """In an order that gives the header's lists of strings and arrays, which mix both kinds."""
+        """Return the globals and locals, in an order that gives the header's lists of sizes."""
         strings = deque(each.offset for each in self._procedure.strings)
         arrays = deque(each.offset for each in self._procedure.arrays)
         queues = [deque(self._globals), deque(self._locals)]
         ordered: list[FrameVariable] = []
 
         def is_due(variable: FrameVariable) -> bool:
-            string_start = variable.start + COUNT_SIZE * variable.array
+            string_start = variable.start + COUNT_SIZE if variable.array else variable.start
             return (variable.type != "str" or not strings or strings[0] == string_start) and (
                 not variable.array or not arrays or arrays[0] == variable.start
             )
@@ -144,7 +146,7 @@ class Variables:
             variable.elements = elements
 
     def _fill_frame(self, offset: int) -> list[FrameVariable]:
-        """The locals in the order of their storage, with stand-ins for the gaps."""
+        """Return the locals in the order of their storage, with stand-ins for the gaps."""
         size = self._procedure.frame_size
         known = sorted(self._own.values(), key=lambda variable: variable.start)
         found: list[FrameVariable] = []
@@ -173,7 +175,9 @@ class Variables:
         if gap < 0 or gap % SIZES["int"]:
             self.fault = "its variables do not fit its frame"
         found: list[FrameVariable] = []
-        for type_ in () if self.fault else _WIDEST_FIRST:
+        if self.fault:
+            return found
+        for type_ in _WIDEST_FIRST:
             number, gap = divmod(gap, SIZES[type_])
             self.stand_ins += number
             if self.stand_ins <= self._most_stand_ins:
@@ -183,20 +187,28 @@ class Variables:
     def _invent_names(self) -> None:
         numbers: Counter[str] = Counter()
         for each in (*self.parameters, *self._locals):
-            stem = "A" * each.array + _STEMS[each.type]
-            stem = "P" if each.role == "parameter" else "U" if each.unused else stem
+            stem = _stem(each)
             while not each.name or each.name in self._taken or each.name in self._stored_names:
                 numbers[stem] += 1
                 each.name = f"{stem}{numbers[stem]}{SUFFIXES[each.type]}"
 
 
-def _stored(role: str, name: str, type_byte: int, rename: Rename) -> FrameVariable:
+def _stem(variable: FrameVariable) -> str:
+    """Return the letters with which an invented name begins."""
+    if variable.role == "parameter":
+        return "P"
+    if variable.unused:
+        return "U"
+    return "A" + _STEMS[variable.type] if variable.array else _STEMS[variable.type]
+
+
+def _from_header(role: str, name: str, type_byte: int, rename: Rename) -> FrameVariable:
     type_ = TYPES[type_byte & ~ARRAY]
     return FrameVariable(role, type_, bool(type_byte & ARRAY), rename(name, type_))
 
 
 def _element_type(room: int, elements: int) -> str:
-    """Of an array that is never used. Whatever room it leaves becomes a gap."""
+    """Choose a type for an array that is never used. Any room that it leaves becomes a gap."""
     return next((each for each in _WIDEST_FIRST if SIZES[each] * elements <= room), "int")
 
 

@@ -8,11 +8,11 @@ from psioncrib.opl.opcodes import OPCODES, Target
 
 MAX_LINE = 255
 MAX_LINES = 0x10000  # The procedure table holds line numbers in 16 bits.
-MAX_NAME = 8  # With the suffix
-MAX_NESTING = 8  # Of IF, WHILE and DO
-# Of an expression. A line has room for a sum of 127 terms, and Python's stack has room for this.
+MAX_NAME = 8  # A name's suffix counts as one of its characters.
+MAX_NESTING = 8  # IF, WHILE and DO nest this deep.
+# An expression may nest this deep. A line has room for a sum of 127 terms.
 MAX_DEPTH = 130
-MAX_EXT, MAX_PATH = 3, 19  # Of an application; the path with its final backslash
+MAX_EXT, MAX_PATH = 3, 19  # An application's PATH is measured with its final backslash.
 MEMORY_NAMES = tuple(f"M{number}" for number in range(10))
 
 CHARACTERS = bytes(range(256)).decode(ENCODING)
@@ -30,24 +30,24 @@ _STRUCTURE = """PROC ENDP LOCAL GLOBAL IF ELSEIF ELSE ENDIF WHILE ENDWH DO UNTIL
 
 
 def capitals(text: str) -> str:
-    """As the machine stores a name. A letter whose capital it lacks stays as it is."""
+    """Return a name as the machine stores it. A letter whose capital it lacks is unchanged."""
     return text.upper() if text.isascii() else text.translate(_CAPITALS)
 
 
 def is_stored_name(name: str) -> bool:
-    """Whether some source would give this name."""
+    """Return whether a translator could have stored this name."""
     return len(name) <= MAX_NAME and bool(_NAME.fullmatch(name)) and capitals(name) == name
 
 
 @cache
 def keywords(target: Target) -> dict[str, str]:
-    """Each reserved word in capitals, and as the manual writes it."""
+    """Map each reserved word, in capitals, to its spelling in the manual."""
     families = (op.family for op in OPCODES if op.is_keyword and target in op.targets)
     return {word.upper(): word for word in (*families, *_STRUCTURE.split())}
 
 
 def foreign_keyword(name: str, target: Target) -> str | None:
-    """If `name` is a keyword only to some other translator, words that say so."""
+    """Return a message if `name` is a keyword only to some other translator."""
     for other, machine in ((Target.S3A, "Series 3a"), (Target.WORKABOUT, "Workabout")):
         if name in keywords(other) and name not in keywords(target):
             return f"{keywords(other)[name]} is a {machine} keyword: it needs --target {other}"
@@ -55,6 +55,6 @@ def foreign_keyword(name: str, target: Target) -> str | None:
 
 
 def sized(name: str, elements: int, max_length: int) -> str:
-    """A name as it is declared: `hands$(2,6)`."""
+    """Return a name as it is declared, such as `hands$(2,6)`."""
     sizes = ",".join(str(size) for size in (elements, max_length) if size)
     return name.lower() + (f"({sizes})" if sizes else "")

@@ -18,7 +18,7 @@ from psioncrib.opl.remarks import append_remarks, heading
 from psioncrib.opl.words import MAX_LINES
 from psioncrib.printable import printable
 
-# What cannot stand between quotes: in any file, and on a terminal.
+# These characters cannot stand between quotes: the first set in a file, the second on a terminal.
 _NOT_IN_FILES = re.compile("[\0\r\n]")
 _NOT_ON_SCREEN = re.compile("[\0-\x08\n-\x1f\x7f]")
 # This line goes into a source whose bytes would otherwise happen to be valid UTF-8.
@@ -29,6 +29,8 @@ _WORKABOUT_ONLY = BY_NAME["dINITS"]
 
 @dataclass(frozen=True)
 class Decompilation:
+    """A program as source. The APP block is kept apart, since the caller names the icon's file."""
+
     target: Target
     heading: str
     app: ast.AppBlock | None
@@ -37,7 +39,7 @@ class Decompilation:
     warnings: tuple[str, ...]
 
     def source(self, icon_name: str = "ICON.PIC") -> str:
-        """With LF line ends. `icon_name` is what the ICON line calls `icon_file`."""
+        """Return the source, with LF line ends. The ICON line calls the icon `icon_name`."""
         lines = [self.heading]
         if self.app:
             icon = {"ICON": ast.Constant("str", icon_name)} if self.icon_file else {}
@@ -53,7 +55,7 @@ class Decompilation:
 
 
 def decompile_module(module: ObjectFile, *, for_screen: bool = False) -> Decompilation:
-    """`for_screen` writes control characters with CHR$: other code, but safe to show."""
+    """Decompile a file. `for_screen` uses CHR$ for control characters, changing the code."""
     target = _target(module)
     decompiler = Decompiler(module, target, _NOT_ON_SCREEN if for_screen else _NOT_IN_FILES)
     app = decompiler.app(module.app) if module.app else None
@@ -63,9 +65,8 @@ def decompile_module(module: ObjectFile, *, for_screen: bool = False) -> Decompi
     if module.original and not module.damage:
         texts.append(Fingerprint.of(module).remarks())
     body = "".join("\n" + "\n".join(lines) + "\n" for lines in texts)
-    if (lines := body.count("\n") + _OPENING_LINES) > MAX_LINES or len(
-        body
-    ) + lines > MAX_FILE_SIZE:
+    line_count = body.count("\n") + _OPENING_LINES
+    if line_count > MAX_LINES or len(body) + line_count > MAX_FILE_SIZE:
         decompiler.warnings.append("the source is too long for `translate` to take")
     origin = printable(module.source_name) or "an unnamed source"
     return Decompilation(

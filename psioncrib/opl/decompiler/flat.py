@@ -12,12 +12,12 @@ class DecompileError(Exception):
 
 
 @dataclass(slots=True)
-class Transfer:
-    """GOTO, ONERR, VECTOR, or "unless", which jumps when its value is zero."""
+class FlatJump:
+    """A jump to offsets: GOTO, ONERR, VECTOR, or "unless", which jumps if its value is zero."""
 
     keyword: str
     targets: list[int]
-    value: list[ast.Expression]  # At most one; a list, so that its spelling can be swapped
+    value: list[ast.Expression]  # It has at most one, in a list so that it can be respelt.
 
 
 class Respelling(NamedTuple):
@@ -29,13 +29,15 @@ class Respelling(NamedTuple):
     other: ast.Expression
 
 
-class Flat(NamedTuple):
+class FlatStatement(NamedTuple):
+    """A statement, with the offset and size in bytes of its code."""
+
     offset: int
-    statement: ast.Statement | Transfer
+    statement: ast.Statement | FlatJump
     respellings: tuple[Respelling, ...] = ()
-    size: int = 0  # In bytes
+    size: int = 0
 
 
-def count_jumps(flats: list[Flat]) -> Counter[int]:
-    transfers = (flat.statement for flat in flats if isinstance(flat.statement, Transfer))
+def count_jumps(flats: list[FlatStatement]) -> Counter[int]:
+    transfers = (flat.statement for flat in flats if isinstance(flat.statement, FlatJump))
     return Counter(offset for transfer in transfers for offset in transfer.targets)

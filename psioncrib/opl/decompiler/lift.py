@@ -11,7 +11,7 @@ from math import copysign, inf, isfinite, nextafter
 from psioncrib.formats.common import ENCODING, counted
 from psioncrib.formats.procedure import Procedure
 from psioncrib.opl import syntax as ast
-from psioncrib.opl.decompiler.flat import DecompileError, Flat, Respelling, Transfer
+from psioncrib.opl.decompiler.flat import DecompileError, FlatJump, FlatStatement, Respelling
 from psioncrib.opl.decompiler.names import Names
 from psioncrib.opl.decompiler.style import style, style_arguments
 from psioncrib.opl.frame import call_offsets
@@ -28,29 +28,33 @@ _ZERO = {"long": ast.Constant("long", 0), "real": ast.Constant("real", 0.0)}
 
 
 @dataclass(slots=True)
-class _Stacked:
+class _StackValue:
+    """An expression whose value would be on the stack at this point in the code."""
+
     node: ast.Expression
-    type: str  # On the stack; "ref.int" and so on for a reference
-    written: str  # Of the expression, before any cast
+    type: str  # This is its type on the stack, which is "ref.int" and so on for a reference.
+    written: str  # This is its type before any cast.
     depth: int = 1
-    maker: Opcode | None = None  # For constants, and comparisons with them
+    constant_opcode: Opcode | None = None  # This is set for a constant, or a comparison with 0.
 
 
 class Lifter:
+    """Builds the flat statements of one procedure, an instruction at a time."""
+
     def __init__(
         self, procedure: Procedure, variables: Variables, names: Names, unsafe: re.Pattern[str]
     ) -> None:
         """Characters that match `unsafe` are written with CHR$, and not inside quotes."""
-        self.flats: list[Flat] = []
-        self.end = 0  # Of the last whole statement
+        self.flats: list[FlatStatement] = []
+        self.end = 0  # This is the offset after the last whole statement.
         # A lost name takes its suffix from what the procedure returns.
         self.result = None if procedure.name_lost else type_of(procedure.name)
-        self.changes: set[str] = set()  # Why the source will give other code
+        self.changes: set[str] = set()  # These say why the source will give other code.
         self._variables = variables
         self._names = names
         self._unsafe = unsafe
         self._calls = call_offsets(procedure.globals, procedure.calls)
-        self._stack: list[_Stacked] = []
+        self._stack: list[_StackValue] = []
         self._trap = False
         self._respellings: list[Respelling] = []
 
@@ -69,19 +73,21 @@ class Lifter:
         if (self._stack or self._trap) and not cut_short:
             raise DecompileError("the code ends inside a statement")
 
-    def _finish(self, statement: ast.Statement | Transfer, end: int) -> None:
+    def _finish(self, statement: ast.Statement | FlatJump, end: int) -> None:
         if self._stack:
             raise DecompileError("a value is left on the stack")
-        self.flats.append(Flat(self.end, statement, tuple(self._respellings), end - self.end))
+        self.flats.append(
+            FlatStatement(self.end, statement, tuple(self._respellings), end - self.end)
+        )
         self._respellings.clear()
         self.end, self._trap = end, False
 
     def _push(self, node: ast.Expression, type_: str, below: int) -> None:
         if below >= MAX_DEPTH:
             raise DecompileError(f"an expression nested more than {MAX_DEPTH} deep")
-        self._stack.append(_Stacked(node, type_, type_, below + 1))
+        self._stack.append(_StackValue(node, type_, type_, below + 1))
 
-    def _pop(self, type_: str | None = None) -> _Stacked:
+    def _pop(self, type_: str | None = None) -> _StackValue:
         if not self._stack:
             raise DecompileError("a value is missing from the stack")
         value = self._stack.pop()
@@ -90,7 +96,7 @@ class Lifter:
             raise DecompileError(f"{value.type} where {type_} is needed")
         return value
 
-    def _pop_uncast(self, type_: str | None = None) -> _Stacked:
+    def _pop_uncast(self, type_: str | None = None) -> _StackValue:
         value = self._pop(type_)
         if value.type != value.written or value.type not in TYPES:
             raise DecompileError("a cast that OPL would not make")
@@ -105,10 +111,10 @@ class Lifter:
         if isinstance(value, str) and self._unsafe.search(value):
             self._spell_out(value)
         else:
-            self._stack.append(_Stacked(node, type_, type_, 1, item.opcode))
+            self._stack.append(_StackValue(node, type_, type_, 1, item.opcode))
 
     def _writable(self, value: float) -> float:
-        """Other translators make doubles that no literal gives on the machine."""
+        """Return the nearest value that a literal gives. Other translators can make any."""
         if not isfinite(value):
             raise DecompileError("a constant that is not a number")
         if spell_real(value):
@@ -146,7 +152,7 @@ class Lifter:
             index = self._pop("int")
             self._push(ast.Variable(variable.name, True, index.node), result, index.depth)
         else:
-            self._stack.append(_Stacked(ast.Variable(variable.name), result, result))
+            self._stack.append(_StackValue(ast.Variable(variable.name), result, result))
 
     def _field(self, item: Instruction) -> None:
         name, result = self._pop("str").node, item.opcode.result or ""
@@ -160,7 +166,9 @@ class Lifter:
 
     def _cast(self, item: Instruction) -> None:
         value = self._pop_uncast(item.opcode.forms[None][0])
-        self._stack.append(_Stacked(value.node, item.opcode.result or "", value.type, value.depth))
+        self._stack.append(
+            _StackValue(value.node, item.opcode.result or "", value.type, value.depth)
+        )
 
     def _unary(self, item: Instruction) -> None:
         opcode = item.opcode
@@ -237,16 +245,13 @@ class Lifter:
     def _address(
         self, node: ast.Expression, kind: str, within: list[ast.Expression], place: int
     ) -> ast.Expression:
-        """`x%` and `#ADDR(x%)` have the same code."""
+        """Write an address argument as `x%` if possible. `#ADDR(x%)` has the same code."""
         if isinstance(node, ast.Function) and node.keyword == "ADDR":
             (variable,) = node.arguments
             assert isinstance(variable, ast.Variable)
-            wanted = kind.removeprefix("addr.")
-            if wanted in (
-                "any",
-                type_of(variable.name),
-                type_of(variable.name) + "[]" * variable.array,
-            ):
+            type_ = type_of(variable.name)
+            suitable = ["any", type_, f"{type_}[]"] if variable.array else ["any", type_]
+            if kind.removeprefix("addr.") in suitable:
                 self._respellings.append(Respelling(within, place, variable, ast.Address(node)))
                 return variable
         return ast.Address(node)
@@ -264,9 +269,9 @@ class Lifter:
         self._finish(action, item.end)
 
     def _print(self, item: Instruction) -> None:
-        """Each item is a statement until a later pass, since a jump may land between two."""
+        """Make each item of a PRINT a statement for now, since a jump may land between two."""
         keyword, _, part = item.opcode.name.partition(".")
-        items = [ast.Item(self._pop_uncast(part).node, ";")] if part in TYPES else []
+        items = [ast.PrintItem(self._pop_uncast(part).node, ";")] if part in TYPES else []
         if part != "comma":
             self._finish(ast.Print(keyword, items), item.end)
             return
@@ -288,7 +293,7 @@ class Lifter:
 
     def _transfer(self, item: Instruction) -> None:
         value = [self._pop("int").node] if item.opcode.forms[None] else []
-        self._finish(Transfer(item.opcode.name, list(item.targets), value), item.end)
+        self._finish(FlatJump(item.opcode.name, list(item.targets), value), item.end)
 
     def _unless(self, item: Instruction) -> None:
         test = self._pop_uncast("int")
@@ -297,17 +302,17 @@ class Lifter:
             value = [test.node.left]
             if test.maker is not _LONG_ZERO:
                 self._respellings.append(Respelling(value, 0, value[0], test.node))
-        self._finish(Transfer("unless", list(item.targets), value), item.end)
+        self._finish(FlatJump("unless", list(item.targets), value), item.end)
 
     def _trap_next(self, item: Instruction) -> None:
         self._trap = True
 
 
-def _wider(left: _Stacked, right: _Stacked) -> str:
+def _wider(left: _StackValue, right: _StackValue) -> str:
     return max(left.written, right.written, key=TYPES.index)
 
 
-def _reference(value: _Stacked, kind: str, keyword: str) -> ast.Expression:
+def _reference(value: _StackValue, kind: str, keyword: str) -> ast.Expression:
     node, whole = value.node, kind.endswith("[]")
     numeric = kind == "ref.num" and value.type in ("ref.int", "ref.long", "ref.real")
     if value.type != kind.removesuffix("[]") and not numeric:

@@ -8,6 +8,8 @@ from psioncrib.opl.words import MEMORY_NAMES, is_stored_name, keywords
 
 
 class Names:
+    """The names to write for one file, and a warning for each that had to be replaced."""
+
     def __init__(self, module: ObjectFile, target: Target) -> None:
         self.warnings: list[str] = []
         self.taken = module.stored_names()
@@ -20,7 +22,7 @@ class Names:
         return name if is_stored_name(name) else self._replace("procedure", name, type_of(name))
 
     def define(self, name: str) -> str:
-        """The name for a PROC line. Of two that are alike, calls reach the first."""
+        """Return the name for a PROC line. A duplicate is renamed, since calls reach the first."""
         new = self.procedure(name)
         if new in self._defined:
             new = self._fresh("procedure", type_of(name))

@@ -34,6 +34,8 @@ MAX_UNUSED_LOCALS = 50_000
 
 
 class Decompiler:
+    """Decompiles the parts of one file, and gathers the warnings."""
+
     def __init__(self, module: ObjectFile, target: Target, unsafe: re.Pattern[str]) -> None:
         self.names = Names(module, target)
         self.warnings: list[str] = []
@@ -130,11 +132,11 @@ class Decompiler:
             )
         elif body[-1:] == [ast.Return()]:
             # ENDP adds this RETURN, but after another it does so only if a line comes between.
-            body[-1:] = (
-                [ast.Remark()] if any(isinstance(s, ast.Return) for s in body[-2:-1]) else []
-            )
+            body.pop()
+            if body and isinstance(body[-1], ast.Return):
+                body.append(ast.Remark())
         proc = ast.Proc(
-            name + SUFFIXES[result] * procedure.name_lost,
+            name + SUFFIXES[result] if procedure.name_lost else name,
             [ast.Variable(each.name) for each in variables.parameters],
             [
                 ast.Declaration(each.role, each.name, each.elements, each.max_length)
@@ -149,7 +151,7 @@ class Decompiler:
 
 
 def _reached(items: Sequence[Instruction | Data]) -> Iterator[Instruction | Data]:
-    """With each stretch that never runs as data."""
+    """Yield the items, with each stretch that never runs turned into data."""
     for runs, group in groupby(items, key=lambda item: getattr(item, "reached", False)):
         stretch = list(group)
         yield from stretch if runs else [Data(stretch[0].offset, stretch[-1].end)]

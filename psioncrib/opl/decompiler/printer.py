@@ -12,12 +12,12 @@ from psioncrib.opl.reals import spell_real
 from psioncrib.opl.words import MAX_LINE, sized
 
 INDENT = "  "
-WIDTH = 76  # Where lists that may be split are split
+WIDTH = 76  # A list that may be split over lines is split at this column.
 _ENDS_IN_NAME = re.compile(r"[^\W\d][^\W_]*\Z")
 
 
 class Printer:
-    """`terse` gives up looks for length, for a line that would pass the limit."""
+    """Prints a tree. `terse` makes it as short as possible, for lines that would be too long."""
 
     def __init__(self, *, terse: bool = False) -> None:
         self._terse = terse
@@ -68,12 +68,13 @@ class Printer:
             case ast.Command(keyword, arguments, trap, file, fields):
                 words = [*map(self._text, arguments), *([] if file is None else [FILES[file]])]
                 listed = ",".join([*words, *map(str.lower, fields)])
-                return ["TRAP " * trap + (f"{keyword} {listed}" if listed else keyword)]
+                command = f"{keyword} {listed}" if listed else keyword
+                return [f"TRAP {command}" if trap else command]
             case ast.Print():
                 return self._print(node)
             case ast.Return(value):
                 return ["RETURN" if value is None else f"RETURN {self._text(value)}"]
-            case ast.Leap(keyword):
+            case ast.LoopJump(keyword):
                 return [keyword]
             case ast.Jump(keyword, label):
                 return [f"{keyword} {label.name.lower()}::" if label else f"{keyword} OFF"]
@@ -90,15 +91,15 @@ class Printer:
         return [self._text(node)]
 
     def _print(self, node: ast.Print) -> list[str]:
-        """A list that ends in a separator goes on in the next statement, so it can be split."""
+        """Print a PRINT. A long one is split, since a final separator continues the line."""
         texts = (self._text(value) + separator for value, separator in node.items)
         lines = [f"{node.keyword} {''.join(row)}" for row in _rows(texts)] or [node.keyword]
-        if node.keyword == "gPRINT":  # It has no newline for a semicolon to hold back.
+        if node.keyword == "gPRINT":  # gPRINT has no newline for a semicolon to hold back.
             return [line.removesuffix(";") for line in lines]
         return lines
 
     def _text(self, node: ast.Expression, least: int = 0) -> str:
-        """In brackets, if it binds more loosely than the level `least`."""
+        """Print an expression, in brackets if it binds more loosely than the level `least`."""
         match node:
             case ast.Variable(name, array, index):
                 if not array:
@@ -116,9 +117,9 @@ class Printer:
             case ast.Unary(operator, operand):
                 text = self._join("", operator, self._text(operand, ast.UNARY_LEVEL))
                 return f"({text})" if least > ast.UNARY_LEVEL else text
-        return self._rarer(node)
+        return self._other_text(node)
 
-    def _rarer(self, node: ast.Expression) -> str:
+    def _other_text(self, node: ast.Expression) -> str:
         match node:
             case ast.CallByName(type_, name, arguments):
                 return f"@{SUFFIXES[type_]}({self._text(name)}):{self._bracketed(arguments)}"
@@ -170,10 +171,10 @@ class Printer:
             return str(value)
         # A minus sign is an operator, and a small decimal is an int: hex keeps the type.
         if node.type == "long":
-            in_hex, must = f"&{value & 0xFFFFFFFF:X}", value < 0x8000
+            in_hex, needs_hex = f"&{value & 0xFFFFFFFF:X}", value < 0x8000
         else:
-            in_hex, must = f"${value & 0xFFFF:X}", value < 0
-        if must:
+            in_hex, needs_hex = f"${value & 0xFFFF:X}", value < 0
+        if needs_hex:
             return in_hex
         forms = {"plain": str(value), "hex": in_hex}
         if node.type == "int" and ord(" ") < value <= 0xFF and value != 0x7F:

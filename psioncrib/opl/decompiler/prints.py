@@ -1,12 +1,12 @@
 """Joins the items of PRINT, LPRINT and gPRINT into lists, except where a jump lands between."""
 
 from psioncrib.opl import syntax as ast
-from psioncrib.opl.decompiler.flat import Flat, count_jumps
+from psioncrib.opl.decompiler.flat import FlatStatement, count_jumps
 
 
-def join_prints(flats: list[Flat]) -> list[Flat]:
+def join_prints(flats: list[FlatStatement]) -> list[FlatStatement]:
     targets = count_jumps(flats)
-    joined: list[Flat] = []
+    joined: list[FlatStatement] = []
     for flat in flats:
         last = joined[-1].statement if joined and flat.offset not in targets else None
         this = flat.statement

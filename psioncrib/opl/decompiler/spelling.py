@@ -4,28 +4,30 @@ from collections.abc import Callable, Sequence
 from itertools import product
 
 from psioncrib.opl import syntax as ast
-from psioncrib.opl.decompiler.flat import Flat, Transfer
+from psioncrib.opl.decompiler.flat import FlatJump, FlatStatement
 from psioncrib.opl.opcodes import Target
 
-# Bytes of code to try again, in one file. Each doubt in a statement doubles its spellings, so a
-# file could otherwise ask for endless work.
-_ALLOWANCE = 300_000
+# At most this many bytes of a file's code are tried again. Each choice in a statement doubles its
+# spellings, so a file could otherwise ask for endless work.
+_MAX_RETRIED_BYTES = 300_000
 
 
 class Speller:
+    """Tries each statement's spellings on the translator, within one budget for the file."""
+
     def __init__(self, target: Target) -> None:
         self._target = target
-        self._allowance = _ALLOWANCE
+        self._bytes_left = _MAX_RETRIED_BYTES
 
-    def match(self, flats: list[Flat], max_stack: int, result: str) -> None:
-        """`result` is the type that the procedure returns."""
+    def match(self, flats: list[FlatStatement], max_stack: int, result: str) -> None:
+        """Respell statements until they give `max_stack`. `result` is the procedure's type."""
         doubtful = [flat for flat in flats if flat.respellings]
         if not doubtful:
             return
         # Many files never get here, so the translator is not imported for them.
         from psioncrib.opl.translator.procedures import stack_needed
 
-        def needed(flat: Flat) -> int:
+        def needed(flat: FlatStatement) -> int:
             return stack_needed(_as_statement(flat.statement), self._target, result)
 
         for flat in doubtful:
@@ -37,12 +39,12 @@ class Speller:
                 if self._respell(flat, lambda flat: needed(flat) == max_stack):
                     break
 
-    def _respell(self, flat: Flat, suits: Callable[[Flat], bool]) -> bool:
-        """Settle on the first spelling that suits, if there is one."""
+    def _respell(self, flat: FlatStatement, suits: Callable[[FlatStatement], bool]) -> bool:
+        """Keep the first spelling that suits, and return whether there was one."""
         before = [each.within[each.place] for each in flat.respellings]
         for choice in product(*((each.plain, each.other) for each in flat.respellings)):
-            self._allowance -= flat.size
-            if self._allowance < 0:
+            self._bytes_left -= flat.size
+            if self._bytes_left < 0:
                 break
             _put(flat, choice)
             if suits(flat):
@@ -51,15 +53,15 @@ class Speller:
         return False
 
 
-def _as_statement(statement: ast.Statement | Transfer) -> ast.Statement:
+def _as_statement(statement: ast.Statement | FlatJump) -> ast.Statement:
     match statement:
-        case Transfer("unless", _, [condition]):
-            return ast.If([ast.Arm(condition, [])])
-        case Transfer(_, _, value):
+        case FlatJump("unless", _, [condition]):
+            return ast.If([ast.Branch(condition, [])])
+        case FlatJump(_, _, value):
             return ast.Vector(value[0], []) if value else ast.Remark()
     return statement
 
 
-def _put(flat: Flat, nodes: Sequence[ast.Expression]) -> None:
+def _put(flat: FlatStatement, nodes: Sequence[ast.Expression]) -> None:
     for each, node in zip(flat.respellings, nodes, strict=True):
         each.within[each.place] = node

@@ -10,15 +10,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from psioncrib.opl import syntax as ast
-from psioncrib.opl.decompiler.flat import DecompileError, Flat, Transfer, count_jumps
+from psioncrib.opl.decompiler.flat import DecompileError, FlatJump, FlatStatement, count_jumps
 from psioncrib.opl.words import MAX_NESTING
 
 
 @dataclass(slots=True)
 class _Block:
-    """`end` is the offset after its parts. A jump there may be to an UNTIL, ELSE or ENDWH."""
+    """A run of statements. `end` is the offset after them, where an UNTIL, ELSE or ENDWH is."""
 
-    parts: "list[Flat | _Structure]"
+    parts: "list[FlatStatement | _Structure]"
     end: int
 
     @property
@@ -28,26 +28,28 @@ class _Block:
 
 @dataclass(slots=True)
 class _Structure:
+    """An IF, WHILE or DO, which runs from `offset` up to `end`."""
+
     offset: int
     keyword: str
     end: int
-    height: int  # How many structures deep it goes, itself included
-    arms: list[tuple[ast.Expression, _Block]] = field(default_factory=list)  # The last is first.
+    height: int  # This is how many structures deep it goes, itself included.
+    arms: list[tuple[ast.Expression, _Block]] = field(default_factory=list)  # These are in reverse.
     otherwise: _Block | None = None
 
 
-def structure(flats: list[Flat], end: int) -> list[ast.Statement]:
-    """`end` is the offset after the last statement."""
+def structure(flats: list[FlatStatement], end: int) -> list[ast.Statement]:
+    """Return the statements as a tree. `end` is the offset after the last of them."""
     _aim_jumps(flats, end)
     top = _Nester(flats, end).block(0, len(flats), 0)
     return _Labeller(top).statements(top, {}, owns_end=True)
 
 
-def _aim_jumps(flats: list[Flat], end: int) -> None:
-    """A jump that is never taken may point into the data that was left out."""
+def _aim_jumps(flats: list[FlatStatement], end: int) -> None:
+    """Check that each jump lands on a statement. One into data is moved to the data's start."""
     offsets = [flat.offset for flat in flats]
     for flat in flats:
-        if not isinstance(flat.statement, Transfer):
+        if not isinstance(flat.statement, FlatJump):
             continue
         for place, to in enumerate(flat.statement.targets):
             landing = flats[max(bisect_right(offsets, to) - 1, 0)]
@@ -56,21 +58,23 @@ def _aim_jumps(flats: list[Flat], end: int) -> None:
             flat.statement.targets[place] = end if to >= end else landing.offset
 
 
-def _jump(part: Flat | _Structure | None, keyword: str) -> int | None:
-    """Where it goes, if it is that kind of jump."""
-    statement = part.statement if isinstance(part, Flat) else None
-    if isinstance(statement, Transfer) and statement.keyword == keyword:
+def _jump(part: FlatStatement | _Structure | None, keyword: str) -> int | None:
+    """Return the destination of `part` if it is a jump with this keyword, or else None."""
+    statement = part.statement if isinstance(part, FlatStatement) else None
+    if isinstance(statement, FlatJump) and statement.keyword == keyword:
         return statement.targets[0]
     return None
 
 
 class _Nester:
-    def __init__(self, flats: list[Flat], end: int) -> None:
+    """Groups flat statements into structures. A "place" is an index into the statements."""
+
+    def __init__(self, flats: list[FlatStatement], end: int) -> None:
         self._flats = flats
         self._offsets = [*(flat.offset for flat in flats), end]
         self._places = {offset: place for place, offset in enumerate(self._offsets)}
         self._jumps = count_jumps(flats)
-        self._untils: dict[int, list[int]] = defaultdict(list)  # By the place of their DO
+        self._untils: dict[int, list[int]] = defaultdict(list)  # The key is the DO's place.
         for place, flat in enumerate(flats):
             if (to := _jump(flat, "unless")) is not None and to <= flat.offset:
                 self._untils[self._places[to]].append(place)
@@ -79,10 +83,10 @@ class _Nester:
         end = self._offsets[stop]
         return self._with_elses(self._parts(place, stop, depth), end, depth, end if in_do else None)
 
-    def _parts(self, place: int, stop: int, depth: int) -> list[Flat | _Structure]:
+    def _parts(self, place: int, stop: int, depth: int) -> list[FlatStatement | _Structure]:
         if depth > MAX_NESTING:
             raise DecompileError(f"structures nested more than {MAX_NESTING} deep")
-        parts: list[Flat | _Structure] = []
+        parts: list[FlatStatement | _Structure] = []
         while place < stop:
             untils = self._untils.get(place, ())
             if found := bisect_right(untils, stop - 1):
@@ -99,7 +103,7 @@ class _Nester:
 
     def _condition(self, place: int) -> ast.Expression:
         statement = self._flats[place].statement
-        assert isinstance(statement, Transfer)
+        assert isinstance(statement, FlatJump)
         return statement.value[0]
 
     def _do(self, place: int, until: int, depth: int) -> _Structure:
@@ -121,21 +125,21 @@ class _Nester:
         return _Structure(offset, keyword, to, body.height + 1, [(self._condition(place), body)])
 
     def _stray(self, place: int, to: int, depth: int) -> _Structure:
-        """A jump that does not nest, as no Psion translator makes: IF, ELSE, GOTO does the same."""
+        """Write a conditional jump that does not nest as IF, ELSE, GOTO. Psion's never make one."""
         empty = self.block(place + 1, place + 1, depth + 1)
         empty.end = -1
-        leave = _Block([Flat(-1, Transfer("GOTO", [to], []))], -1)
+        leave = _Block([FlatStatement(-1, FlatJump("GOTO", [to], []))], -1)
         arms = [(self._condition(place), empty)]
         return _Structure(self._offsets[place], "IF", self._offsets[place + 1], 1, arms, leave)
 
     def _with_elses(
-        self, parts: list[Flat | _Structure], end: int, depth: int, until: int | None
+        self, parts: list[FlatStatement | _Structure], end: int, depth: int, until: int | None
     ) -> _Block:
-        """Works backwards, so that each ELSE takes in parts that are already whole."""
+        """Give each IF its ELSE. This works backwards, so that an ELSE takes in finished parts."""
         ends = _else_ends(parts, end, until)
-        later: list[Flat | _Structure] = []  # The next part is last.
-        kept = {end: 0}  # By offset: how many of `later` start there or beyond
-        deepest = 0  # How many of `later` reach to the nearest part that cannot go deeper
+        later: list[FlatStatement | _Structure] = []  # These are the parts that follow, in reverse.
+        kept = {end: 0}  # For each offset, this counts the parts that start there or beyond.
+        deepest = 0  # This counts the parts up to the nearest one that cannot be nested deeper.
         for part in reversed(parts):
             if isinstance(part, _Structure):
                 if to := ends.get(part.offset):
@@ -150,14 +154,16 @@ class _Nester:
             kept[part.offset] = len(later)
         return _Block(later[::-1], end)
 
-    def _is_lone_if(self, part: Flat | _Structure) -> bool:
-        """An ELSEIF cannot have a label."""
+    def _is_lone_if(self, part: FlatStatement | _Structure) -> bool:
+        """Return whether an IF can become an ELSEIF, which no other jump may lead to."""
         is_if = isinstance(part, _Structure) and part.keyword == "IF"
         return is_if and self._jumps[part.offset] == 1
 
 
-def _else_ends(parts: list[Flat | _Structure], end: int, until: int | None) -> dict[int, int]:
-    """By the offset of each IF that can have an ELSE, where that would end.
+def _else_ends(
+    parts: list[FlatStatement | _Structure], end: int, until: int | None
+) -> dict[int, int]:
+    """Map the offset of each IF that can have an ELSE to where that ELSE would end.
 
     Of two that would overlap the first wins, as a GOTO leaves an ELSE oftener than it enters one.
     """
@@ -167,7 +173,7 @@ def _else_ends(parts: list[Flat | _Structure], end: int, until: int | None) -> d
     for part in parts:
         while limits[-1] <= part.offset:
             limits.pop()
-        if isinstance(part, Flat) or part.keyword != "IF" or part.otherwise:
+        if isinstance(part, FlatStatement) or part.keyword != "IF" or part.otherwise:
             continue
         body = part.arms[0][1].parts
         to = _jump(body[-1], "GOTO") if body else None
@@ -191,7 +197,7 @@ def _add_else(first: _Structure, rest: _Block, *, chained: bool) -> None:
 
 
 def _blocks(part: _Structure, leaps: dict[int, str]) -> Iterator[tuple[_Block, dict[int, str]]]:
-    """Each block in order, with where BREAK and CONTINUE go from it."""
+    """Yield a structure's blocks in order, each with the offsets that BREAK and CONTINUE reach."""
     for _, body in reversed(part.arms):
         if part.keyword != "IF":
             leaps = {part.offset if part.keyword == "WHILE" else body.end: "CONTINUE"}
@@ -202,6 +208,8 @@ def _blocks(part: _Structure, leaps: dict[int, str]) -> Iterator[tuple[_Block, d
 
 
 class _Labeller:
+    """Turns blocks into syntax, with a label wherever a GOTO, ONERR or VECTOR leads."""
+
     def __init__(self, top: _Block) -> None:
         wanted = sorted(set(self._targets(top, {})))
         self._labels = {offset: ast.Label(f"L{n}") for n, offset in enumerate(wanted, 1)}
@@ -216,7 +224,7 @@ class _Labeller:
                 found.append(self._unplaced.pop(part.offset))
             if isinstance(part, _Structure):
                 found.append(self._structure(part, leaps))
-            elif isinstance(part.statement, Transfer):
+            elif isinstance(part.statement, FlatJump):
                 found.append(self._transfer(part.statement, leaps))
             else:
                 found.append(part.statement)
@@ -229,7 +237,7 @@ class _Labeller:
             if isinstance(part, _Structure):
                 for inner, inner_leaps in _blocks(part, leaps):
                     yield from self._targets(inner, inner_leaps)
-            elif isinstance(part.statement, Transfer) and _jump(part, "GOTO") not in leaps:
+            elif isinstance(part.statement, FlatJump) and _jump(part, "GOTO") not in leaps:
                 yield from part.statement.targets
 
     def _structure(self, part: _Structure, leaps: dict[int, str]) -> ast.Statement:
@@ -238,14 +246,14 @@ class _Labeller:
             for block, inner_leaps in _blocks(part, leaps)
         ]
         conditions = [condition for condition, _ in reversed(part.arms)]
-        arms = [ast.Arm(*pair) for pair in zip(conditions, bodies, strict=False)]
+        arms = [ast.Branch(*pair) for pair in zip(conditions, bodies, strict=False)]
         if part.keyword == "IF":
             return ast.If(arms, bodies[-1] if part.otherwise else None)
         return ast.Loop(part.keyword, arms[0])
 
-    def _transfer(self, transfer: Transfer, leaps: dict[int, str]) -> ast.Statement:
+    def _transfer(self, transfer: FlatJump, leaps: dict[int, str]) -> ast.Statement:
         if transfer.keyword == "GOTO" and transfer.targets[0] in leaps:
-            return ast.Leap(leaps[transfer.targets[0]])
+            return ast.LoopJump(leaps[transfer.targets[0]])
         labels = [self._labels[offset] for offset in transfer.targets]
         if transfer.keyword == "VECTOR":
             return ast.Vector(transfer.value[0], labels)

@@ -1,4 +1,4 @@
-"""Has flags written in hex and keys as characters, as the manuals write them."""
+"""Marks flags to be written in hex and keys as characters, as the manuals write them."""
 
 from psioncrib.opl import syntax as ast
 
@@ -6,8 +6,12 @@ from psioncrib.opl import syntax as ast
 def style(node: ast.Expression, way: str) -> None:
     node = node.operand if isinstance(node, ast.Unary) else node
     if isinstance(node, ast.Constant) and isinstance(node.value, int) and node.value > 15:
-        letter = node.value < 128 and chr(node.value).isalpha()
-        node.style = "hex" if way == "hex" else "character" if letter else "plain"
+        if way == "hex":
+            node.style = "hex"
+        elif node.value < 128 and chr(node.value).isalpha():
+            node.style = "character"
+        else:
+            node.style = "plain"
 
 
 def style_arguments(keyword: str, arguments: list[ast.Expression]) -> None:

@@ -14,12 +14,14 @@ WHOLE_FILE = "the whole file"
 
 
 class Comparison(NamedTuple):
-    part: str  # A procedure's name, or words for some other part of the file
-    difference: str  # Empty if the part came back the same
+    """A procedure or other part of a file, and how it differs: "" if it came back the same."""
+
+    part: str
+    difference: str
 
 
 def verify(module: ObjectFile, decompiled: Decompilation) -> list[Comparison]:
-    """Part by part. If the whole file comes back too, the last comparison says so."""
+    """Compare each part. If the whole file comes back too, the last comparison says so."""
     try:
         source = decode_source(decompiled.for_machine("ICON.PIC"))
         made = translate_text(source, None, "", lambda _: module.icon_file)

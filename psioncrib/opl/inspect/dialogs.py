@@ -14,7 +14,7 @@ from psioncrib.formats.procedure import Procedure
 from psioncrib.opl.inspect.values import Value, follow_stack
 from psioncrib.opl.instructions import ENDS, Data, Instruction, decode
 
-# How many dialogs may share a line, as they do when an IF chooses between titles.
+# This many dialogs may share a line, as they do when an IF chooses between titles.
 MAX_SHARING = 16
 
 _OPENERS = ("dINIT", "dINITS")
@@ -27,12 +27,12 @@ _KEYS |= dict(enumerate(("Menu", "Help", "Diamond"), 290))
 
 
 class FoundLine(NamedTuple):
-    """On a menu card, `prompt` is the option and `body` its hot-key."""
+    """A line of a dialog. On a menu card, `prompt` is the option and `body` its hot-key."""
 
     keyword: str
     prompt: str
     body: str
-    flags: int = 0  # As dTEXT takes them.
+    flags: int = 0  # These are dTEXT's flags.
 
     @property
     def text(self) -> str:
@@ -48,7 +48,7 @@ class FoundLine(NamedTuple):
 
     @property
     def rule(self) -> bool:
-        """Whether a line is drawn under it."""
+        """Whether the line is underlined by a rule."""
         return bool(self.flags & RULE)
 
     @property
@@ -60,7 +60,7 @@ class FoundDialog(NamedTuple):
     """A dialog, or one of the things that look like one: an alert, or a card of a menu."""
 
     procedure: str
-    offset: int  # In the procedure's code.
+    offset: int  # This counts from the start of the procedure's code.
     title: str
     lines: tuple[FoundLine, ...]
     kind: Literal["dialog", "alert", "menu"] = "dialog"
@@ -73,7 +73,7 @@ class FoundDialog(NamedTuple):
 
 
 def find_all(module: ObjectFile) -> list[FoundDialog]:
-    """Every kind, in the order of the code."""
+    """Return a file's dialogs, alerts and menu cards, in the order of the code."""
     return [
         dialog
         for procedure in module.procedures
@@ -82,12 +82,12 @@ def find_all(module: ObjectFile) -> list[FoundDialog]:
 
 
 def find_dialogs(module: ObjectFile) -> list[FoundDialog]:
-    """Only those that dINIT begins."""
+    """Return a file's dialogs, without its alerts and menus."""
     return [dialog for dialog in find_all(module) if dialog.kind == "dialog"]
 
 
 def dialogs_in(procedure: Procedure, items: Sequence[Instruction | Data]) -> list[FoundDialog]:
-    """Every kind, in the order of the code. `items` are the procedure's, from `decode`."""
+    """Return one procedure's dialogs, alerts and menu cards. `items` are from `decode`."""
     code = {item.offset: item for item in items if isinstance(item, Instruction)}
     if not any(instruction.opcode.family in _WANTED for instruction in code.values()):
         return []
@@ -117,7 +117,7 @@ def dialogs_in(procedure: Procedure, items: Sequence[Instruction | Data]) -> lis
 
 
 def _until_shown(code: dict[int, Instruction], start: int, visits: Counter[int]) -> Iterator[int]:
-    """The offsets that control can reach from `start` before DIALOG or another dINIT."""
+    """Yield the offsets that control can reach from `start` before DIALOG or another dINIT."""
     seen, pending = {start}, [start]
     while pending:
         instruction = code[pending.pop()]
@@ -125,7 +125,9 @@ def _until_shown(code: dict[int, Instruction], start: int, visits: Counter[int])
         yield instruction.offset
         keyword = instruction.opcode.family
         onward = [] if keyword == "ONERR" else list(instruction.targets)
-        for offset in onward + [instruction.end] * (instruction.opcode not in ENDS):
+        if instruction.opcode not in ENDS:
+            onward.append(instruction.end)
+        for offset in onward:
             if offset in seen or offset not in code or visits[offset] >= MAX_SHARING:
                 continue
             if code[offset].opcode.family not in ("DIALOG", *_OPENERS):
@@ -159,7 +161,7 @@ def _alert(arguments: list[Value]) -> tuple[FoundLine, ...]:
 def _options(arguments: list[Value]) -> tuple[FoundLine, ...]:
     def hot_key(key: Value) -> str:
         shifted = isinstance(key.known, int) and ord("A") <= abs(key.known) <= ord("Z")
-        return "Shift-" * shifted + f"Psion-{_key(key)}"
+        return f"Shift-Psion-{_key(key)}" if shifted else f"Psion-{_key(key)}"
 
     pairs = zip(arguments[::2], arguments[1::2], strict=True)
     return tuple(FoundLine("mCARD", text.text, hot_key(key), SELECTABLE) for text, key in pairs)

@@ -15,7 +15,7 @@ _KEYS = {2: "Psion", 4: "◆", **dict(enumerate("↑↓→←", 0x18))}
 
 
 def help_topics(file: ResourceFile) -> list[FoundDialog]:
-    """Nothing says which resources are pages of help, so they are those that fit exactly."""
+    """Return the resources that fit a help page's layout exactly, as nothing else marks them."""
     topics = []
     for resource in file.resources:
         page, end = parse_at(HELP_PAGE, resource, 0)
@@ -29,7 +29,7 @@ def help_topics(file: ResourceFile) -> list[FoundDialog]:
 
 
 def resource_strings(file: ResourceFile) -> Iterator[tuple[int, int, str]]:
-    """Whatever looks like one, with its resource's number and its offset there."""
+    """Yield whatever looks like a string, after its resource's number and its offset there."""
     for number, resource in enumerate(file.resources, 1):
         for found in _STRING.finditer(resource):
             if found[0].endswith(b"\0") and re.search(rb"[A-Za-z]", found[0]):
@@ -37,7 +37,7 @@ def resource_strings(file: ResourceFile) -> Iterator[tuple[int, int, str]]:
 
 
 def resources_among(*blocks: bytes) -> ResourceFile | None:
-    """The first that is a resource file. Programs have one embedded, or after their end."""
+    """Return the first block that is a resource file. Programs embed one, or append it."""
     for block in filter(is_resource_file, blocks):
         with suppress(FormatError):
             return read_resources(block)

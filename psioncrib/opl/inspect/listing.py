@@ -33,6 +33,8 @@ def quoted(text: str) -> str:
 
 
 class Listing:
+    """The rows that list one procedure."""
+
     def __init__(self, procedure: Procedure, decoded: Decoded, taken: Container[str] = ()) -> None:
         """Invented names avoid those in `taken`."""
         self._variables = Variables(procedure, decoded.items, taken=taken)
@@ -44,22 +46,17 @@ class Listing:
         self._labels &= {item.offset for item in decoded.items}
 
     def heading(self) -> Iterator[Row]:
-        """The PROC line, and the variables under the names that the rows use."""
+        """Yield the PROC line, and the variables under the names that the rows use."""
         variables = self._variables
         parameters = ",".join(each.name.lower() for each in variables.parameters)
         name = f"{self._procedure.name}:" + (f"({parameters})" if parameters else "")
         yield [("PROC ", "keyword"), (printable(name), "name")]
         for role, alike in groupby([*variables.declarations(), *variables.externals], _role):
-            names = (
-                sized(each.name, each.elements, each.max_length)
-                + "()" * (each.array > each.elements)
-                for each in alike
-            )
-            for line in wrap(printable(" ".join(names)), 66):
+            for line in wrap(printable(" ".join(map(_declared, alike))), 66):
                 yield [(f"; {role} {line}", "note")]
 
     def rows(self) -> Iterator[Row]:
-        """Offsets count from the start of the procedure's code."""
+        """Yield the code. Offsets count from the start of the procedure's code."""
         faults: dict[int, list[Row]] = defaultdict(list)
         for fault in self._decoded.faults:
             faults[fault.offset].append([(f"; {fault}", "fault")])
@@ -114,8 +111,9 @@ class Listing:
                 return numeral(instruction.constant), "number"
             case "var" | "slot":
                 variable = self._variables.find(instruction)
-                name = variable.name.lower() + "()" * variable.array if variable else None
-                return _named(name, value)
+                if variable is None:
+                    return _named(None, value)
+                return _named(variable.name.lower() + ("()" if variable.array else ""), value)
             case "proc":
                 call = self._calls.get(value)
                 return _named(call and f"{call.name.lower()}:", value)
@@ -138,6 +136,11 @@ class Listing:
 
 def _named(name: str | None, operand: int) -> Piece:
     return (printable(name), "name") if name else (f"?{operand:04X}", "fault")
+
+
+def _declared(variable: FrameVariable) -> str:
+    name = sized(variable.name, variable.elements, variable.max_length)
+    return f"{name}()" if variable.array and not variable.elements else name
 
 
 def _role(variable: FrameVariable) -> str:

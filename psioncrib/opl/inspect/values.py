@@ -13,7 +13,7 @@ from psioncrib.opl.variables import Variables
 
 ELIDED = "..."
 MAX_SOURCE = 40
-# Twice what OPL allows, to leave room for placeholders.
+# A string may be twice as long as OPL allows, to leave room for placeholders.
 MAX_TEXT = 510
 _ARITHMETIC: dict[str, Callable[..., int]] = {
     "add": add,
@@ -25,7 +25,9 @@ _ARITHMETIC: dict[str, Callable[..., int]] = {
 
 
 class Value(NamedTuple):
-    source: str  # Roughly the expression that gave it, for a placeholder.
+    """What is known of a value on the stack, without running the program."""
+
+    source: str  # This is roughly the expression that gave it, for use as a placeholder.
     known: str | int | None = None  # A string may hold placeholders for some of its parts.
 
     @property
@@ -39,7 +41,7 @@ UNKNOWN = Value(ELIDED)
 def follow_stack(
     procedure: Procedure, items: Sequence[Instruction | Data]
 ) -> Iterator[tuple[Instruction, list[Value]]]:
-    """Each instruction with its arguments, in source order.
+    """Yield each instruction with its arguments, in source order.
 
     One pass is enough, since OPL never jumps with anything on the stack.
     """
@@ -62,7 +64,7 @@ def follow_stack(
 
 
 def numeral(constant: int | float | str) -> str:
-    """As its author would have written it."""
+    """Return a constant as its author would have written it."""
     return (isinstance(constant, float) and spell_real(constant)) or str(constant)
 
 

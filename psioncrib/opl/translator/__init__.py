@@ -10,15 +10,14 @@ from psioncrib.errors import PsioncribError
 from psioncrib.formats import pic
 from psioncrib.formats.objectfile import AppRecord, ObjectFile, embed_app
 from psioncrib.formats.proctable import MAX_PROCEDURES, TOO_MANY
-from psioncrib.machines import S3, S3A
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.fingerprint import Fingerprint
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator.diagnostics import Diagnostic, Origin, Report, SourceError, in_order
-from psioncrib.opl.translator.directions import appended_bytes, stated_target
 from psioncrib.opl.translator.icons import as_pic
 from psioncrib.opl.translator.parser import parse
 from psioncrib.opl.translator.procedures import translate_procedure
+from psioncrib.opl.translator.remarks import appended_bytes, stated_target
 from psioncrib.opl.translator.scope import Scope
 from psioncrib.opl.translator.source import check_lines, needs_preprocessing, split_lines
 from psioncrib.opl.words import MAX_EXT, MAX_LINES, MAX_PATH, capitals, foreign_keyword
@@ -27,21 +26,23 @@ if TYPE_CHECKING:
     from psioncrib.opl.translator.preprocessor import ReadHeader
 
 _MAX_ICON = 32767
-ReadIcon = Callable[[str], bytes | None]  # None to do without it
+ReadIcon = Callable[[str], bytes | None]  # It returns None to build with no icon.
 
 
 class ParsedLines(NamedTuple):
-    """The lines that were parsed."""
+    """The lines that were parsed, after any preprocessing, and where each came from."""
 
     lines: list[str]
-    origins: Sequence[Origin]  # Empty if they are just those of the source
+    origins: Sequence[Origin]  # This is empty if the source was not preprocessed.
 
 
 class Translation(NamedTuple):
+    """A translated program. `fingerprint` is that of the file it was decompiled from, if any."""
+
     module: ObjectFile
     warnings: list[Diagnostic]
     listing: ParsedLines
-    fingerprint: Fingerprint | None  # Of the file that the source was decompiled from
+    fingerprint: Fingerprint | None
 
 
 def _no_header(name: str, includer: str) -> tuple[str, bytes]:
@@ -58,9 +59,9 @@ def translate_text(
     defines: Mapping[str, str] | None = None,
     default_icon: str | None = None,
 ) -> Translation:
-    """`read_icon` is given the name in an ICON line, or else the default, for a PIC or a PNG.
+    """Translate a source. With no `target`, the source may state one. Raises TranslationError.
 
-    With no `target`, the source may state one. Raises TranslationError.
+    `read_icon` is given the name in the ICON line, or else `default_icon`, and returns the file.
     """
     lines = split_lines(text)
     report = Report(lines)
@@ -85,12 +86,12 @@ def translate_text(
             "ICON", ast.Constant("str", default_icon, at=program.app.at)
         )
     embedded = _embed(program.app, target, read_icon, report) if program.app else ()
-    report.check()
+    report.raise_if_errors()
     shared = {each.name for procedure in procedures for each in procedure.globals}
     for symbol in (symbol for scope in scopes for symbol in scope.with_role("external")):
         if symbol.name not in shared and (needs := foreign_keyword(symbol.name, target)):
             report.warn(symbol.at, f"taken for an external variable, since {needs}")
-    version = (S3 if target is Target.S3 else S3A).version
+    version = target.machine.version
     module = ObjectFile(
         source_name=source_name,
         translator_version=version,
@@ -110,7 +111,7 @@ def translate_text(
 def _check_procs(procs: list[ast.Proc], report: Report) -> None:
     if len(procs) > MAX_PROCEDURES:
         report.error(procs[MAX_PROCEDURES].at, TOO_MANY)
-        report.check()
+        report.raise_if_errors()
     firsts: dict[str, ast.Proc] = {}
     for proc in procs:
         if (first := firsts.setdefault(proc.name, proc)) is not proc and proc.name:
@@ -122,14 +123,14 @@ def _embed(
 ) -> tuple[bytes, ...]:
     given = ast.APP_DEFAULTS | {word: each.value for word, each in app.settings.items()}
     extension, path = str(given["EXT"]), str(given["PATH"]).removesuffix("\\") + "\\"
-    if target is not Target.S3:
+    if target is not Target.S3:  # Later translators put these in capitals.
         extension, path = capitals(extension), capitals(path)
     for word, text, most in (("EXT", extension, MAX_EXT), ("PATH", path, MAX_PATH)):
         if len(text) > most:
             report.error(app.settings[word].at, f"{word} has at most {most} characters")
     icon = b""
     if named := app.settings.get("ICON"):
-        with report.noting():
+        with report.collecting_errors():
             icon = _icon(named, target, read_icon, report)
     if report.errors:
         return ()
@@ -140,7 +141,7 @@ def _icon(named: ast.Constant, target: Target, read_icon: ReadIcon, report: Repo
     try:
         if (found := read_icon(str(named.value))) is None:
             return b""
-        icon = as_pic(found, grey=target is not Target.S3)
+        icon = as_pic(found, grey=target.machine.grey)
     except PsioncribError as error:
         raise SourceError(named.at, str(error)) from error
     if len(icon) > _MAX_ICON:

@@ -11,20 +11,21 @@ from psioncrib.opl.translator.scope import Scope, Symbol
 
 
 @dataclass(eq=False)
-class Mark:
-    """Somewhere to jump to: the number of a step."""
+class JumpTarget:
+    """The destination of a jump. `step` is an index into the steps, once that is known."""
 
     step: int | None = None
 
 
-Unplaced = Operand | Symbol | Mark | list[Mark]  # Offsets are known only at the end.
-Step = tuple[Opcode, tuple[Unplaced, ...]]
+# An operand whose offset is known only when the whole procedure has been coded.
+PendingOperand = Operand | Symbol | JumpTarget | list[JumpTarget]
+Step = tuple[Opcode, tuple[PendingOperand, ...]]
 
-_REFERENCE = 6
-_TAG = 2
+_REFERENCE_SIZE = 6
+_TAG_SIZE = 2
 _SIZES = SIZES | {"uint": 2, "str": 0}
-_WORDS = {"int": "an integer", "long": "a long integer", "real": "a floating-point"}
-_WORDS |= {"str": "a string", "num": "a numeric"}
+_TYPE_WORDS = {"int": "an integer", "long": "a long integer", "real": "a floating-point"}
+_TYPE_WORDS |= {"str": "a string", "num": "a numeric"}
 _SHORTEST_FIRST = {
     "int": (("const.int8", 7), ("const.int", 15)),
     "long": (("const.long8", 7), ("const.long16", 15), ("const.long", 31)),
@@ -32,7 +33,10 @@ _SHORTEST_FIRST = {
 
 
 class Coder:
-    """`peak` becomes the max-stack word. It follows the handheld's sums, not the true depth."""
+    """Turns expressions into steps, each an opcode and its operands.
+
+    `peak` becomes the header's max stack. It follows the handheld's sums, not the true depth.
+    """
 
     def __init__(self, scope: Scope, target: Target) -> None:
         self.steps: list[Step] = []
@@ -41,11 +45,11 @@ class Coder:
         self._scope = scope
         self._target = target
 
-    def emit(self, name: str, *operands: Unplaced) -> None:
+    def emit(self, name: str, *operands: PendingOperand) -> None:
         self.steps.append((BY_NAME[name], operands))
 
     def value(self, node: ast.Expression) -> str:
-        """Returns its type."""
+        """Code an expression, and return its type."""
         start = self.depth
         match node:
             case ast.Constant(type_):
@@ -70,24 +74,24 @@ class Coder:
             case _:
                 word = node.word if isinstance(node, ast.Switch) else "'#'"
                 raise SourceError(node.at, f"expected a value, but found {word}")
-        self._reach(start + _SIZES[type_])
+        self._set_depth(start + _SIZES[type_])
         return type_
 
     def value_as(self, node: ast.Expression, wanted: str, user: str) -> None:
         found = self.value(node)
         if (found == "str") != (wanted == "str"):
-            words = ("a number", "a string")
-            message = f"{user} needs {words[wanted == 'str']} here, not {words[found == 'str']}"
-            raise SourceError(start_of(node), message)
+            if wanted == "str":
+                raise SourceError(start_of(node), f"{user} needs a string here, not a number")
+            raise SourceError(start_of(node), f"{user} needs a number here, not a string")
         self._cast(found, wanted, len(self.steps))
 
     def action(self, node: ast.Action) -> None:
-        """A call or function as a whole statement."""
+        """Code a call or function that is a whole statement."""
         if isinstance(node, ast.Function):
             type_ = self.value(node)
         else:
             type_ = self._call(node)
-            self._reach(_REFERENCE)
+            self._set_depth(_REFERENCE_SIZE)
         self.emit(f"drop.{type_}")
 
     def reference(self, node: ast.Assignable, *, whole_array: bool = False) -> str:
@@ -99,7 +103,7 @@ class Coder:
             if node.array and node.index is None and not whole_array:
                 raise SourceError(node.at, f"{node.name.lower()}() needs an index here")
         type_ = self._access(node, "ref")
-        self._reach(start + _REFERENCE)
+        self._set_depth(start + _REFERENCE_SIZE)
         return type_
 
     def keyword(self, node: ast.Function | ast.Command) -> Step:
@@ -121,7 +125,7 @@ class Coder:
     def _variable_argument(self, node: ast.Expression, kind: str, keyword: str) -> None:
         way, _, wanted = kind.removesuffix("[]").partition(".")
         reads_in = keyword in ("INPUT", "EDIT")
-        what = "a" if wanted == "any" or keyword in ("INPUT", "ADDR") else _WORDS[wanted]
+        what = "a" if wanted == "any" or keyword in ("INPUT", "ADDR") else _TYPE_WORDS[wanted]
         what += " array" if kind.endswith("[]") else " variable"
         wrong = SourceError(start_of(node), f"{keyword} needs {what} here")
         if not isinstance(node, ast.Assignable) or not (reads_in or isinstance(node, ast.Variable)):
@@ -159,9 +163,9 @@ class Coder:
                 self.value_as(node.index, "int", "an index")
             elif node.array:
                 self.emit("const.int8", 1)
-            self.emit(
-                f"{'x' * (symbol.role != 'declared')}{way}{'el' * node.array}.{type_}", symbol
-            )
+            external = "" if symbol.role == "declared" else "x"
+            element = "el" if node.array else ""
+            self.emit(f"{external}{way}{element}.{type_}", symbol)
         return type_
 
     def _binary(self, node: ast.Binary) -> str:
@@ -186,7 +190,7 @@ class Coder:
             self.value_as(node.name, "str", "'@'")
         for argument in node.arguments:
             self.emit("const.int8", TYPES.index(self.value(argument)))
-        self._reach(self.depth + _TAG * len(node.arguments))
+        self._set_depth(self.depth + _TAG_SIZE * len(node.arguments))
         if isinstance(node, ast.CallByName):
             self.emit("callname", len(node.arguments), node.type)
             return node.type
@@ -200,9 +204,9 @@ class Coder:
     def _cast(self, found: str, wanted: str, place: int) -> None:
         if cast := BY_NAME.get(f"cast.{found}.{wanted}"):
             self.steps.insert(place, (cast, ()))
-            self._reach(self.depth + _SIZES[wanted] - _SIZES[found])
+            self._set_depth(self.depth + _SIZES[wanted] - _SIZES[found])
 
-    def _reach(self, depth: int) -> None:
+    def _set_depth(self, depth: int) -> None:
         self.depth = depth
         self.peak = max(self.peak, depth)
 

@@ -13,23 +13,26 @@ MAX_ERRORS = 50
 class Origin(NamedTuple):
     """Where a line was before it was preprocessed."""
 
-    file: str  # Empty for the source itself
+    file: str  # This is empty for the source itself.
     line: int
 
 
-class _Fault(NamedTuple):
-    line: int  # From 1, as is the column
+class _DiagnosticFields(NamedTuple):
+    line: int
     column: int
     message: str
-    text: str  # The source line
+    text: str
 
 
-class Diagnostic(_Fault):
-    file = ""  # The included file that it is in. Callers unpack the other four.
+class Diagnostic(_DiagnosticFields):
+    """An error or warning: its line and column, both from 1, its message and the line's text."""
+
+    # This names the included file that it is in. It is no field, since callers unpack four.
+    file = ""
 
     def __str__(self) -> str:
-        place = f"{self.file}, " * bool(self.file) + f"line {self.line}, column {self.column}"
-        return f"{place}: {self.message}"
+        words = f"line {self.line}, column {self.column}: {self.message}"
+        return f"{self.file}, {words}" if self.file else words
 
 
 class TranslationError(PsioncribError):
@@ -44,7 +47,7 @@ class TranslationError(PsioncribError):
 
 
 class SourceError(Exception):
-    """Ends one statement. The translator notes it, and goes on to the next."""
+    """An error in one statement. The translator records it, and goes on to the next."""
 
     def __init__(self, at: SourcePosition, message: str, see: SourcePosition | None = None) -> None:
         """`see` is an earlier place, which stands for {} in the message."""
@@ -54,6 +57,8 @@ class SourceError(Exception):
 
 
 class Report:
+    """Gathers the errors and warnings of one source."""
+
     def __init__(self, lines: list[str], origins: Sequence[Origin] = ()) -> None:
         self._lines = lines
         self.origins = origins
@@ -63,11 +68,13 @@ class Report:
     def error(self, at: SourcePosition, message: str, see: SourcePosition | None = None) -> None:
         if see:
             file, line = self.origin(see)
-            other = f" of {file or 'the source'}" * (file != self.origin(at).file)
-            message = message.replace("{}", f"line {line}{other}")
+            place = f"line {line}"
+            if file != self.origin(at).file:
+                place += f" of {file or 'the source'}"
+            message = message.replace("{}", place)
         self.errors.append(self._diagnostic(at, message))
         if len(self.errors) == MAX_ERRORS:
-            self.check()
+            self.raise_if_errors()
 
     def warn(self, at: SourcePosition, message: str) -> None:
         self.warnings.append(self._diagnostic(at, message))
@@ -77,13 +84,13 @@ class Report:
         return self.origins[at.line - 1] if known else Origin("", max(at.line, 1))
 
     @contextmanager
-    def noting(self) -> Iterator[None]:
+    def collecting_errors(self) -> Iterator[None]:
         try:
             yield
         except SourceError as error:
             self.error(error.at, str(error), error.see)
 
-    def check(self) -> None:
+    def raise_if_errors(self) -> None:
         if self.errors:
             raise TranslationError(in_order(self.errors))
 
@@ -96,6 +103,6 @@ class Report:
 
 
 def in_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
-    """Each once, and those of included files first."""
+    """Sort diagnostics and drop repeats. Those of included files come first."""
     distinct = {(not each.file, each.file, *each): each for each in diagnostics}
     return [distinct[key] for key in sorted(distinct)]

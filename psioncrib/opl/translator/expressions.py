@@ -7,14 +7,16 @@ from psioncrib.opl.translator.diagnostics import SourceError
 from psioncrib.opl.translator.scanner import Scanner, Token
 from psioncrib.opl.words import MAX_DEPTH, MEMORY_NAMES
 
-_Pending = list[tuple[int, Token]]  # Operators that wait for their right operand, with levels
+_Pending = list[tuple[int, Token]]  # Operators wait here, with their levels, for a right operand.
 
 
 class ExpressionParser:
+    """`least_code` is a lower bound on the bytes that the expressions so far will need."""
+
     def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
         self._depth = 0
-        self.least_code = 0  # Bytes that what has been read will need, at the very least
+        self.least_code = 0
 
     def expression(self) -> ast.Expression:
         outer = self._depth
@@ -32,7 +34,8 @@ class ExpressionParser:
     def operand(self) -> ast.Expression:
         scanner = self._scanner
         kind, word, text, at = scanner.token
-        self.least_code += 0 if word == "(" else 2
+        if word != "(":
+            self.least_code += 2
         if constant := scanner.constant():
             return constant
         if kind == "name":
@@ -56,7 +59,7 @@ class ExpressionParser:
         raise scanner.unexpected("a value")
 
     def _operations(self) -> ast.Expression:
-        """With a stack of operators, because `%` acts on whichever is innermost."""
+        """Parse operands and operators. It keeps a stack, because `%` acts on the innermost."""
         scanner = self._scanner
         values: list[ast.Expression] = []
         pending: _Pending = []

@@ -9,6 +9,8 @@ from psioncrib.opl.translator.diagnostics import SourceError
 
 
 class KeywordForm(NamedTuple):
+    """One way to use a keyword: its opcode, any qualifier byte, and the kinds of its arguments."""
+
     opcode: Opcode
     qualifier: int | None
     kinds: tuple[str, ...]
@@ -43,7 +45,7 @@ def _forms(keyword: str) -> dict[int, list[KeywordForm]]:
 
 
 def _suits(kind: str, argument: ast.Expression) -> bool:
-    """Only as far as is needed to tell one form from another."""
+    """Return whether an argument is of a kind, checking just enough to tell the forms apart."""
     if kind in SWITCHES:
         return argument == ast.Switch(kind)
     if kind.startswith("ref.") and kind.endswith("[]"):

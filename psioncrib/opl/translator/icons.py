@@ -1,4 +1,4 @@
-"""The file that an ICON line names."""
+"""Checks the file that an ICON line names, and converts it."""
 
 from psioncrib.errors import PsioncribError
 
@@ -12,7 +12,7 @@ def check_icon(name: str, data: bytes) -> bytes:
 
 
 def as_pic(icon: bytes, *, grey: bool) -> bytes:
-    """A PNG is made into a PIC, and anything else is left as it is."""
+    """Convert a PNG to a PIC, and return anything else as it is."""
     if not icon.startswith(_PNG):
         return icon
     from psioncrib.formats.png import pic_from_png  # Pillow is slow to import.

@@ -2,21 +2,21 @@
 
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.opcodes import Opcode, Target, type_of
-from psioncrib.opl.translator.coder import Mark
+from psioncrib.opl.translator.coder import JumpTarget
 from psioncrib.opl.translator.diagnostics import Report
-from psioncrib.opl.translator.procedures import _StatementCoder
+from psioncrib.opl.translator.procedures import StatementCoder
 from psioncrib.opl.translator.scope import Scope
 
 
 def line_numbers(proc: ast.Proc, target: Target) -> list[tuple[Opcode, int]]:
-    """For each instruction in turn, but for a RETURN that ENDP adds. Lines count from 1."""
+    """Return each instruction's opcode and line, from 1. A RETURN that ENDP adds is left out."""
     coder = _NumberingCoder(proc, target)
     coder.block(proc.body)
     return [(opcode, coder.lines[number]) for number, (opcode, _) in enumerate(coder.steps)]
 
 
-class _NumberingCoder(_StatementCoder):
-    """The innermost statement or condition that made a step has it."""
+class _NumberingCoder(StatementCoder):
+    """Gives each step the line of the innermost statement or condition that made it."""
 
     def __init__(self, proc: ast.Proc, target: Target) -> None:
         scope = Scope()
@@ -33,7 +33,7 @@ class _NumberingCoder(_StatementCoder):
             super().block([statement])
             self._claim(first, statement.at.line)
 
-    def _test(self, condition: ast.Expression, otherwise: Mark) -> None:
+    def _test(self, condition: ast.Expression, otherwise: JumpTarget) -> None:
         first = len(self.steps)
         super()._test(condition, otherwise)
         self._claim(first, condition.at.line)

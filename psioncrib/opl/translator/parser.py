@@ -7,7 +7,7 @@ from psioncrib.opl import syntax as ast
 from psioncrib.opl.frame import MAX_FRAME
 from psioncrib.opl.opcodes import Target, type_of
 from psioncrib.opl.translator.diagnostics import Report, SourceError
-from psioncrib.opl.translator.scanner import Scanner, Token, is_lacked
+from psioncrib.opl.translator.scanner import Scanner, Token, is_foreign_character
 from psioncrib.opl.translator.statements import BodyParser, variable_name
 from psioncrib.opl.words import MEMORY_NAMES, capitals
 
@@ -15,18 +15,18 @@ _MAX_ELEMENTS, _MAX_STRING = 32767, 255
 
 
 def parse(lines: list[str], target: Target, report: Report) -> ast.Program:
-    """Errors go into `report`, and the statements that hold them are left out."""
+    """Parse a source. Errors go into `report`, and the statements that hold them are left out."""
     if at := _organiser_heading(lines):
         message = (
             "a name with no PROC, and no ENDP: this looks like Organiser II source, a different OPL"
         )
         report.error(at, message)
-        report.check()
+        report.raise_if_errors()
     return _Parser(Scanner(target), report).program(lines)
 
 
 def _organiser_heading(lines: list[str]) -> ast.SourcePosition | None:
-    """There a file is one procedure, and its first line is just the name."""
+    """Find the heading of Organiser II source: a first line that is just a procedure's name."""
     number, first = next(((n, line) for n, line in enumerate(lines, 1) if line.strip()), (0, ""))
     if not re.fullmatch(r"\s*[A-Za-z][A-Za-z0-9]*[%$]?:\s*(\(.*\))?\s*", first):
         return None
@@ -40,9 +40,9 @@ class _Parser:
         self._scanner = scanner
         self._report = report
         self._program = ast.Program()
-        self._app: ast.AppBlock | None = None  # While it is open
+        self._app: ast.AppBlock | None = None  # This is set between APP and ENDA.
         self._body: BodyParser | None = None
-        self._astray = False  # Since a statement that is outside any procedure
+        self._outside_procedure = False  # This is set after a stray statement.
 
     def program(self, lines: list[str]) -> ast.Program:
         for number, line in enumerate(lines, 1):
@@ -56,7 +56,7 @@ class _Parser:
         return self._program
 
     def _refuse_if_huge(self) -> None:
-        """The exact checks come after coding, which could take half a minute."""
+        """Refuse a huge procedure early. The exact checks could take half a minute to reach."""
         if self._body is None:
             return
         proc = self._program.procs[-1]
@@ -67,24 +67,24 @@ class _Parser:
         else:
             return
         self._report.error(proc.at, message)
-        self._report.check()
+        self._report.raise_if_errors()
 
     def _next_statement(self) -> bool:
-        """Whether the line goes on."""
+        """Parse one statement, and return whether the line has more."""
         scanner = self._scanner
         try:
             if self._statement():
                 return scanner.token.kind != "end"
             scanner.expect_statement_end()
         except SourceError as error:
-            if not is_lacked(scanner.token):
+            if not is_foreign_character(scanner.token):
                 self._report.error(error.at, str(error))
             while not scanner.at_statement_end:
                 scanner.take()
         return scanner.accept(":")
 
     def _statement(self) -> bool:
-        """Whether another may follow with no separator."""
+        """Parse one statement, and return whether another may follow with no separator."""
         scanner = self._scanner
         word = scanner.token.word
         if word == "PROC":
@@ -98,14 +98,14 @@ class _Parser:
         elif word == "APP":
             self._open_app()
         else:
-            self._stray()
+            self._skip_stray_statement()
         return False
 
-    def _stray(self) -> None:
-        """All that follows is outside too, for the same cause, until a block ends or begins."""
+    def _skip_stray_statement(self) -> None:
+        """Report a statement outside any procedure, but not the others that follow it."""
         scanner = self._scanner
-        token, first = scanner.token, not self._astray
-        self._astray = token.word not in ("ENDP", "ENDA")
+        token, first = scanner.token, not self._outside_procedure
+        self._outside_procedure = token.word not in ("ENDP", "ENDA")
         if first:
             raise SourceError(token.at, _why_outside(token))
         while not scanner.at_statement_end:
@@ -137,7 +137,7 @@ class _Parser:
             self._body.close()
             self._report.error(self._program.procs[-1].at, "this PROC has no ENDP")
         self._app = self._body = None
-        self._astray = False
+        self._outside_procedure = False
 
     def _proc(self) -> None:
         scanner = self._scanner

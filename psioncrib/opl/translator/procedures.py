@@ -8,7 +8,7 @@ from psioncrib.formats.proctable import MAX_CODE_SIZE
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.instructions import Operand, encode
 from psioncrib.opl.opcodes import BY_NAME, Target, type_of
-from psioncrib.opl.translator.coder import Coder, Mark, Step, Unplaced
+from psioncrib.opl.translator.coder import Coder, JumpTarget, PendingOperand, Step
 from psioncrib.opl.translator.diagnostics import Report, SourceError
 from psioncrib.opl.translator.scope import Scope, Symbol
 
@@ -17,18 +17,18 @@ _MAX_JUMP = 0x7FFF
 
 def translate_procedure(proc: ast.Proc, scope: Scope, target: Target, report: Report) -> Procedure:
     for parameter in proc.parameters:
-        with report.noting():
+        with report.collecting_errors():
             scope.add_parameter(parameter)
     for declaration in proc.declarations:
-        with report.noting():
+        with report.collecting_errors():
             scope.declare(declaration)
-    coder = _StatementCoder(scope, target, report, type_of(proc.name))
+    coder = StatementCoder(scope, target, report, type_of(proc.name))
     coder.block(proc.body)
     if not (proc.body and isinstance(proc.body[-1], ast.Return)):
         coder.block([ast.Return()])
     coder.check_labels()
     procedure = Procedure(name=proc.name)
-    with report.noting():
+    with report.collecting_errors():
         procedure = scope.lay_out(proc)
         if not report.errors:
             code = _assemble(coder.steps, proc)
@@ -37,20 +37,22 @@ def translate_procedure(proc: ast.Proc, scope: Scope, target: Target, report: Re
 
 
 def stack_needed(statement: ast.Statement, target: Target, result: str) -> int:
-    """The max stack of one statement, in a procedure that returns the type `result`."""
-    coder = _StatementCoder(Scope(), target, Report([]), result)
+    """Return the max stack of one statement, in a procedure that returns the type `result`."""
+    coder = StatementCoder(Scope(), target, Report([]), result)
     coder.block([statement])
     return coder.peak
 
 
-class _StatementCoder(Coder):
+class StatementCoder(Coder):
+    """Turns the statements of one procedure into steps."""
+
     def __init__(self, scope: Scope, target: Target, report: Report, result: str) -> None:
         super().__init__(scope, target)
         self._report = report
         self._result = result
-        self._labels: dict[str, Mark] = {}
+        self._labels: dict[str, JumpTarget] = {}
         self._references: list[ast.Label] = []
-        self._loop: dict[str, Mark] = {}  # By BREAK and CONTINUE
+        self._loop: dict[str, JumpTarget] = {}  # The keys are BREAK and CONTINUE.
 
     def block(self, statements: list[ast.Statement]) -> None:
         for statement in statements:
@@ -92,14 +94,14 @@ class _StatementCoder(Coder):
 
     def _jump(self, node: ast.Statement) -> None:
         match node:
-            case ast.Leap(keyword):
+            case ast.LoopJump(keyword):
                 self.emit("GOTO", self._loop[keyword])
             case ast.Label(name):
-                if (mark := self._labels.setdefault(name, Mark())).step is not None:
+                if (mark := self._labels.setdefault(name, JumpTarget())).step is not None:
                     raise SourceError(node.at, f"the label {name.lower()}:: is used twice")
                 self._place(mark)
             case ast.Jump(keyword, label):
-                self.emit(keyword, self._refer(label) if label else Mark(len(self.steps)))
+                self.emit(keyword, self._refer(label) if label else JumpTarget(len(self.steps)))
             case ast.Vector(selector, labels):
                 self.value_as(selector, "int", "VECTOR")
                 self.emit("VECTOR", [self._refer(label) for label in labels])
@@ -123,9 +125,9 @@ class _StatementCoder(Coder):
             self.emit(newline)
 
     def _if(self, node: ast.If) -> None:
-        end = Mark()
+        end = JumpTarget()
         for arm in node.arms:
-            following = Mark()
+            following = JumpTarget()
             self._test(arm.condition, following)
             self.block(arm.body)
             if arm is not node.arms[-1] or node.otherwise is not None:
@@ -135,8 +137,8 @@ class _StatementCoder(Coder):
         self._place(end)
 
     def _loop_statement(self, node: ast.Loop) -> None:
-        top, out, outer = Mark(len(self.steps)), Mark(), self._loop
-        test = top if node.keyword == "WHILE" else Mark()
+        top, out, outer = JumpTarget(len(self.steps)), JumpTarget(), self._loop
+        test = top if node.keyword == "WHILE" else JumpTarget()
         self._loop = {"BREAK": out, "CONTINUE": test}
         if test is top:
             self._test(node.arm.condition, out)
@@ -149,9 +151,9 @@ class _StatementCoder(Coder):
         self._place(out)
         self._loop = outer
 
-    def _test(self, condition: ast.Expression, otherwise: Mark) -> None:
+    def _test(self, condition: ast.Expression, otherwise: JumpTarget) -> None:
         self.depth = 0
-        with self._report.noting():
+        with self._report.collecting_errors():
             type_ = self.value(condition)
             if type_ == "str":
                 raise SourceError(condition.at, "a condition is a number, not a string")
@@ -160,21 +162,21 @@ class _StatementCoder(Coder):
                 self.emit(f"ne.{type_}")
         self.emit("jumpfalse", otherwise)
 
-    def _refer(self, label: ast.Label) -> Mark:
+    def _refer(self, label: ast.Label) -> JumpTarget:
         self._references.append(label)
-        return self._labels.setdefault(label.name, Mark())
+        return self._labels.setdefault(label.name, JumpTarget())
 
-    def _place(self, mark: Mark) -> None:
+    def _place(self, mark: JumpTarget) -> None:
         mark.step = len(self.steps)
 
 
 def _assemble(steps: list[Step], proc: ast.Proc) -> bytes:
-    """Jumps have a fixed size, so a first pass with no distances gives every offset."""
+    """Encode the steps. Jumps have a fixed size, so a pass with no distances gives each offset."""
     jumps = [n for n, (opcode, _) in enumerate(steps) if opcode.operands in (("rel",), ("table",))]
     parts = [encode(opcode, *map(_first_pass, operands)) for opcode, operands in steps]
     offsets = list(accumulate(map(len, parts), initial=0))
 
-    def distance(mark: Mark, origin: int) -> int:
+    def distance(mark: JumpTarget, origin: int) -> int:
         assert mark.step is not None
         if not -_MAX_JUMP - 1 <= (far := offsets[mark.step] - origin) <= _MAX_JUMP:
             message = f"a jump in this procedure spans more than {_MAX_JUMP:,} bytes: split it"
@@ -186,16 +188,16 @@ def _assemble(steps: list[Step], proc: ast.Proc) -> bytes:
         raise SourceError(proc.at, message)
     for number in jumps:
         (opcode, (to,)), origin = steps[number], offsets[number]
-        if isinstance(to, Mark):
+        if isinstance(to, JumpTarget):
             parts[number] = encode(opcode, distance(to, origin))
         elif isinstance(to, list):
             parts[number] = encode(opcode, tuple(distance(mark, origin) for mark in to))
     return b"".join(parts)
 
 
-def _first_pass(operand: Unplaced) -> Operand:
+def _first_pass(operand: PendingOperand) -> Operand:
     if isinstance(operand, Symbol):
         return operand.offset
     if isinstance(operand, list):
         return (0,) * len(operand)
-    return 0 if isinstance(operand, Mark) else operand
+    return 0 if isinstance(operand, JumpTarget) else operand

@@ -29,7 +29,7 @@ _BITS = {"$": ("int", 16), "&": ("long", 32)}
 
 
 class Token(NamedTuple):
-    """`kind` is a group of _TOKEN, or "keyword". `word` is a keyword or sign, and else empty."""
+    """A token. `kind` is a group of _TOKEN, or "keyword"; `word` is set for keywords and signs."""
 
     kind: str
     word: str
@@ -74,7 +74,7 @@ class Scanner:
 
     @property
     def bracket_follows(self) -> bool:
-        """Directly after the current token."""
+        """Whether "(" comes directly after the current token."""
         return self._line.startswith("(", self._offset)
 
     def unexpected(self, wanted: str) -> SourceError:
@@ -144,7 +144,7 @@ class Scanner:
         )
 
 
-def is_lacked(token: Token) -> bool:
+def is_foreign_character(token: Token) -> bool:
     return token.kind == "stray" and token.text[0] not in CHARACTERS
 
 

@@ -13,7 +13,6 @@ from psioncrib.formats.procedure import (
 )
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.frame import (
-    COUNT_SIZE,
     MAX_FRAME,
     SLOT_SIZE,
     call_offsets,
@@ -27,7 +26,7 @@ from psioncrib.opl.translator.diagnostics import SourceError
 
 @dataclass(eq=False)
 class Symbol:
-    """`offset` is its operand, which is known only once the whole procedure has been read."""
+    """A name that a procedure uses. `offset` is its operand, set when the frame is laid out."""
 
     name: str
     role: str  # "parameter", "external", "declared" or "procedure"
@@ -38,10 +37,13 @@ class Symbol:
 
     @property
     def type_byte(self) -> int:
-        return TYPES.index(type_of(self.name)) | ARRAY * self.array
+        byte = TYPES.index(type_of(self.name))
+        return byte | ARRAY if self.array else byte
 
 
 class Scope:
+    """The variables of one procedure, and the procedures that it calls."""
+
     def __init__(self) -> None:
         self._variables: dict[tuple[str, bool], Symbol] = {}
         self._declarations: list[tuple[ast.Declaration, Symbol]] = []
@@ -56,7 +58,7 @@ class Scope:
         self._declarations.append((declaration, symbol))
 
     def variable(self, variable: ast.Variable) -> Symbol:
-        """Any variable that has not been declared is an external."""
+        """Return a variable's symbol. One that has not been declared is an external."""
         key = variable.name, variable.array
         if key not in self._variables:
             self._variables[key] = Symbol(variable.name, "external", variable.at, variable.array)
@@ -114,7 +116,7 @@ class Scope:
                 if each.max_length
             ),
             arrays=tuple(
-                ArraySize(symbol.offset - COUNT_SIZE - bool(each.max_length), each.elements)
+                ArraySize(symbol.offset - lead(each.type, array=True), each.elements)
                 for each, symbol in self._declarations
                 if each.elements
             ),

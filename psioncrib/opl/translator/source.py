@@ -97,7 +97,7 @@ def check_lines(text: str, lines: list[str], report: Report) -> None:
                 at = SourcePosition(number, found.start() + 1)
                 report.error(at, _foreign_character_message(found[0]))
     if max(map(len, lines), default=0) > MAX_LINE:
-        report.check()  # A long line could hold any amount of nonsense.
+        report.raise_if_errors()  # A long line could hold any amount of nonsense.
     if lines and re.search(r"(?i)\bPROC[ \t]+\w+[%&$]?:", text[_end_of_text(text) :]):
         at = SourcePosition(len(lines), len(lines[-1]) + 1)
         report.warn(at, "a Ctrl-Z ends the text here, so the procedures after it are left out")

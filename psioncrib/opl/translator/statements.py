@@ -14,7 +14,9 @@ _CLOSERS = {"IF": "ENDIF", "WHILE": "ENDWH", "DO": "UNTIL"}
 _OPENERS = {closer: opener for opener, closer in _CLOSERS.items()} | {"ELSEIF": "IF", "ELSE": "IF"}
 
 
-class _Open(NamedTuple):
+class _OpenStructure(NamedTuple):
+    """An IF, WHILE or DO that has not ended yet. `outer` is the list that holds it."""
+
     word: str
     statement: ast.If | ast.Loop
     outer: list[ast.Statement]
@@ -30,6 +32,8 @@ def variable_name(scanner: Scanner) -> str:
 
 
 class BodyParser:
+    """Parses the statements of one procedure into `body`."""
+
     def __init__(self, scanner: Scanner, report: Report, body: list[ast.Statement]) -> None:
         self.begun = False
         self._scanner = scanner
@@ -37,16 +41,16 @@ class BodyParser:
         self._expressions = ExpressionParser(scanner)
         self._body = body
         self._least_code = 0
-        self._open: list[_Open] = []
-        self._vector: ast.Vector | None = None  # While its labels are being listed
+        self._open: list[_OpenStructure] = []
+        self._vector: ast.Vector | None = None  # This is set between VECTOR and ENDV.
 
     @property
     def least_code(self) -> int:
-        """A bound on the bytes of code so far, by which a huge procedure is refused early."""
+        """A lower bound on the bytes of code so far, by which a huge procedure is refused early."""
         return self._least_code + self._expressions.least_code
 
     def statement(self) -> bool:
-        """Parse one, and say whether another may follow with no separator."""
+        """Parse one statement, and return whether another may follow with no separator."""
         scanner = self._scanner
         token = scanner.token
         if scanner.at_statement_end:
@@ -64,7 +68,8 @@ class BodyParser:
             statement = self._simple(token)
             scanner.expect_statement_end()
             self._body.append(statement)
-            self._least_code += token.word != "gPRINT"
+            if token.word != "gPRINT":  # A bare gPRINT makes no code.
+                self._least_code += 1
         return token.kind == "label" or token.word in ("DO", "ELSE")
 
     def close(self, depth: int = 0) -> None:
@@ -75,9 +80,9 @@ class BodyParser:
             self._report.error(statement.at, f"this {word} has no {_CLOSERS[word]}")
 
     def _structure(self, token: Token) -> None:
-        """The structure is noted before its condition is read, so an error there stays alone."""
+        """Parse IF, ELSE, UNTIL or the like. An error in its condition leaves the nesting whole."""
         word, at = token.word, token.at
-        arm = ast.Arm(ast.Constant("int", 0), [])
+        arm = ast.Branch(ast.Constant("int", 0), [])
         if word in _CLOSERS:
             self._begin(token, ast.If([arm], at=at) if word == "IF" else ast.Loop(word, arm, at=at))
             self._body = arm.body
@@ -104,10 +109,10 @@ class BodyParser:
         elif len(self._open) == MAX_NESTING:
             self._report.error(token.at, f"IF, WHILE and DO nest at most {MAX_NESTING} deep")
         else:
-            self._report.check()
-        self._open.append(_Open(token.word, statement, self._body))
+            self._report.raise_if_errors()
+        self._open.append(_OpenStructure(token.word, statement, self._body))
 
-    def _innermost(self, token: Token) -> _Open:
+    def _innermost(self, token: Token) -> _OpenStructure:
         opener = _OPENERS[token.word]
         depths = [depth for depth, each in enumerate(self._open, 1) if each.word == opener]
         if not depths:
@@ -131,7 +136,7 @@ class BodyParser:
             case "BREAK" | "CONTINUE":
                 if all(each.word == "IF" for each in self._open):
                     raise SourceError(at, f"{word} is outside any WHILE or DO loop")
-                return ast.Leap(word, at=at)
+                return ast.LoopJump(word, at=at)
             case "GOTO" | "ONERR":
                 off = word == "ONERR" and scanner.accept("OFF")
                 return ast.Jump(word, None if off else self._label(), at=at)
@@ -178,11 +183,11 @@ class BodyParser:
 
     def _print(self, token: Token) -> ast.Print:
         scanner = self._scanner
-        items: list[ast.Item] = []
+        items: list[ast.PrintItem] = []
         while not scanner.at_statement_end and (not items or items[-1].separator):
             value = self._expressions.expression()
             separator = scanner.take().word if scanner.token.word in (",", ";") else ""
-            items.append(ast.Item(value, separator))
+            items.append(ast.PrintItem(value, separator))
         return ast.Print(token.word, items, at=token.at)
 
     def _command(self, token: Token, *, trap: bool = False) -> ast.Command:

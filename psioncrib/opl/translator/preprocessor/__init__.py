@@ -43,7 +43,7 @@ def preprocess(
         except DirectiveError as error:
             raise PsioncribError(f"{name} cannot be defined: {error}") from None
     preprocessor.read(lines, "", 0)
-    preprocessor.report.check()
+    preprocessor.report.raise_if_errors()
     report = Report(preprocessor.lines, preprocessor.origins)
     report.warnings = preprocessor.report.warnings
     return preprocessor.lines, report
@@ -77,14 +77,14 @@ class _Preprocessor:
                 if found := _DIRECTIVE.fullmatch(line):
                     word, rest = found[1], without_remark(found[2]).rstrip()
                     if not self._condition(word, rest, conditions, at) and _taking(conditions):
-                        self._obey(word, rest, file, depth, warn)
+                        self._run_directive(word, rest, file, depth, warn)
                 elif _taking(conditions) and (line := self.macros.expand(line, warn)).strip():
                     self.lines.append(line.rstrip() if line.rstrip()[-1] != "%" else line)
                     self.origins.append(self._seen_origins[at.line - 1])
             except DirectiveError as error:
                 self.report.error(at, str(error))
                 if error.fatal:
-                    self.report.check()
+                    self.report.raise_if_errors()
         for condition in conditions:
             self.report.error(condition.at, "this has no #endif")
 
@@ -114,7 +114,7 @@ class _Preprocessor:
             yield SourcePosition(row, len(line) - len(line.lstrip()) + 1), kept + line[at:]
         if opened:
             self.report.error(opened, "this comment has no */")
-            self.report.check()
+            self.report.raise_if_errors()
 
     def _condition(
         self, word: str, rest: str, conditions: list[_Condition], at: SourcePosition
@@ -145,7 +145,7 @@ class _Preprocessor:
             return (_name(word, rest) in self.macros) == (word == "ifdef")
         return is_true(rest, self.macros, partial(self.report.warn, at))
 
-    def _obey(
+    def _run_directive(
         self, word: str, rest: str, file: str, depth: int, warn: Callable[[str], None]
     ) -> None:
         if word == "define":
@@ -174,7 +174,8 @@ class _Preprocessor:
                 text = decode_source(text, None, lambda words: warn(f"{label}: {words}"))
             lines = split_lines(text)
         except PsioncribError as error:
-            raise DirectiveError(f"{label}: " * bool(label) + str(error), fatal=True) from error
+            message = f"{label}: {error}" if label else str(error)
+            raise DirectiveError(message, fatal=True) from error
         self.read(lines, label, depth + 1)
 
 

@@ -45,7 +45,8 @@ class Macros(dict[str, Macro]):
         if self.keys().isdisjoint(NAME.findall(line)):
             return line
         code = without_remark(line)
-        return self._expand(code, (), warn) + " REM" * (code != line)
+        expanded = self._expand(code, (), warn)
+        return expanded if code == line else f"{expanded} REM"
 
     def _expand(self, text: str, active: tuple[str, ...], warn: Callable[[str], None]) -> str:
         self._work += 1 + len(text) // 8

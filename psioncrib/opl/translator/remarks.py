@@ -7,7 +7,7 @@ from psioncrib.opl.translator.diagnostics import Report
 
 
 def stated_target(lines: list[str], report: Report) -> Target:
-    """The one that the opening remarks ask for, or else the Series 3a."""
+    """Return the target that the opening remarks ask for, or else the Series 3a."""
     for number, line in enumerate(lines, 1):
         if found := TARGET_REMARK.fullmatch(line):
             try:
