@@ -191,7 +191,7 @@ class Lifter:
         node = ast.Binary(sign, left.node, right.node, percent)
         self._push(node, opcode.result or "", max(left.depth, right.depth))
         if sign == "<>" and left.written == type_ and right.node == _ZERO.get(type_):
-            self._stack[-1].maker = right.maker
+            self._stack[-1].constant_opcode = right.constant_opcode
 
     def _call(self, item: Instruction) -> None:
         by_name = item.opcode.operands == ("call",)
@@ -298,9 +298,11 @@ class Lifter:
     def _unless(self, item: Instruction) -> None:
         test = self._pop_uncast("int")
         value = [test.node]
-        if test.maker in (_LONG_ZERO, BY_NAME["const.real"]) and isinstance(test.node, ast.Binary):
+        if test.constant_opcode in (_LONG_ZERO, BY_NAME["const.real"]) and isinstance(
+            test.node, ast.Binary
+        ):
             value = [test.node.left]
-            if test.maker is not _LONG_ZERO:
+            if test.constant_opcode is not _LONG_ZERO:
                 self._respellings.append(Respelling(value, 0, value[0], test.node))
         self._finish(FlatJump("unless", list(item.targets), value), item.end)
 
