@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from psioncrib.displays.terminal.input import protocols
-
 Version = tuple[int, ...]
 ALWAYS: Version = ()
 
@@ -66,6 +64,7 @@ UNKNOWN = Known("", truecolor=False)
 _ASK_CELL_SIZE = "\x1b[16t"
 _ASK_NAME = "\x1b[>0q"
 _ASK_KITTY = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"
+_ASK_KITTY_KEYS = "\x1b[?u"
 _ASK_SIXEL_LIMIT = "\x1b[?2;4;0S"
 _ASK_PIXEL_MOUSE = "\x1b[?1016$p"
 _ASK_VERSION = "\x1b[>c"
@@ -93,7 +92,7 @@ class Abilities:
     def queries(self, *, keyboard: bool = False) -> str:
         kitty = _ASK_KITTY if self.known.ask_kitty else ""
         mouse = _ASK_PIXEL_MOUSE if self.known.ask_pixel_mouse else ""
-        keys = protocols.ASK_KITTY if keyboard and self.known.ask_kitty else ""
+        keys = _ASK_KITTY_KEYS if keyboard and self.known.ask_kitty else ""
         version = _ASK_VERSION if self.known.name == "alacritty" else ""
         sizes = _ASK_CELL_SIZE + _ASK_SIXEL_LIMIT
         return _ASK_NAME + version + kitty + keys + sizes + mouse + ASK_ATTRIBUTES

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from psioncrib.displays.key_pairing import MODIFIER_KEYS, NO_KEY, character_key, named_key
 from psioncrib.keys import Key, Modifier
 
-ASK_KITTY = "\x1b[?u"
 # Each pair turns a protocol on and off. Focus reports go with it, because a key that is released
 # while another window has the focus is never reported.
 KITTY_MODE = "\x1b[>31u\x1b[?1004h", "\x1b[?1004l\x1b[<u"
