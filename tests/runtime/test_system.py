@@ -188,3 +188,14 @@ def test_the_users_rom_has_its_own_files_which_cannot_be_changed(tmp_path):
 def test_the_error_screen_names_all_that_is_missing_and_fits(statement, place):
     source = f"PROC m:\nGLOBAL g% :x:\nENDP\nPROC x:\n{statement}\nENDP"
     assert run_opl(source, name="P").failure.place == place
+
+
+def test_recording_sound_is_refused_at_once_or_through_the_status_word():
+    source = "LOCAL s% :CALL($2186,0,0,0,0,ADDR(s%)) :IOWAITSTAT s% :PRINT s%,CALL($2286)"
+    run = run_opl(source)
+    assert (run.printed, run.notes) == ("-4 -4\n", ["sound cannot be recorded"])
+
+
+def test_a_note_names_the_device_that_lacks_a_function():
+    run = run_opl('LOCAL h% :IOOPEN(h%,"TIM:",-1) :PRINT IOW(h%,99,h%,h%)')
+    assert (run.printed, run.notes) == ("-4\n", ["I/O function 99 is not supported on TIM:"])

@@ -19,6 +19,8 @@ _LONGEST_EDIT = 255
 class ConsoleChannel(Channel):
     """The channel with the handle -2. It is given openers, so that no console is made unused."""
 
+    title = "the console"
+
     def __init__(
         self, core: Core, console: Callable[[], Console], drawn: Callable[[], "DrawnConsole"]
     ) -> None:

@@ -13,6 +13,8 @@ Finish = Callable[[int], None]  # Given a request's result
 class Channel:
     """Faults are raised as `OplError`, and the keywords return them."""
 
+    title = "a file"  # What a note calls it.
+
     def __init__(self, core: Core) -> None:
         self.core = core
         self.memory = core.memory
@@ -43,7 +45,7 @@ class Channel:
         elif function == CANCEL:
             self.cancel()
         else:
-            self.core.note(f"{type(self).__name__}: I/O function {function} is not supported")
+            self.core.note(f"I/O function {function} is not supported on {self.title}")
             raise OplError(Err.NOT_SUPPORTED)
 
     def read(self, address: int, count: int) -> int:

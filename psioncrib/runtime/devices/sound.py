@@ -93,6 +93,8 @@ class Loudspeaker:
 class SoundDevice(Channel):
     """SND:"""
 
+    title = "SND:"
+
     def __init__(self, core: Core, loudspeaker: Loudspeaker) -> None:
         super().__init__(core)
         self._loudspeaker = loudspeaker

@@ -17,6 +17,8 @@ _COUNTS = 1024  # In a second
 
 
 class Timer(Channel):
+    title = "TIM:"
+
     def __init__(self, core: Core) -> None:
         super().__init__(core)
         self._delay = Delay(core)
@@ -44,6 +46,8 @@ class Timer(Channel):
 
 class AlarmServer(Timer):
     """An alarm rings and shows its message, if the program is still running then."""
+
+    title = "ALM:"
 
     def __init__(
         self, core: Core, loudspeaker: Loudspeaker, show_message: Callable[[str], None]
@@ -75,6 +79,8 @@ class AlarmServer(Timer):
 
 class FreeCounter(Channel):
     """It either counts, or finishes a read at the end of each period."""
+
+    title = "FRC:"
 
     def __init__(self, core: Core) -> None:
         if Feature.FREE_COUNTER not in core.machine.features:

@@ -51,10 +51,8 @@ def capture_key(process: ProcessState, r: Registers) -> None:
 @service(0x468D, 0xC68D)
 def release_key(process: ProcessState, r: Registers) -> None:
     captured = process.settings.captured_keys
-    if (r.bx, r.cx) not in captured:
-        raise OplError(Err.NO_FILE)
-    captured.remove((r.bx, r.cx))
-    r.ax = 0
+    r.ax = 0 if (r.bx, r.cx) in captured else Err.NO_FILE  # The carry flag stays clear.
+    captured.discard((r.bx, r.cx))
 
 
 @service(0x8C8D)

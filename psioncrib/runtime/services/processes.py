@@ -49,9 +49,15 @@ def rename_process(process: ProcessState, r: Registers) -> None:
     process.tasks.name = process.memory.c_string(r.di, 8)
 
 
-@service(0x0388, 0x0688)
+@service(0x0388)
 def schedule_process(process: ProcessState, r: Registers) -> None:
     _check_own(process, r.bx)
+
+
+@service(0x0688)
+def resume_process(process: ProcessState, r: Registers) -> None:
+    _check_own(process, r.bx)
+    raise OplError(Err.ARGUMENTS)  # The program is not suspended.
 
 
 @service(0x0888, 0x0D88)
@@ -104,9 +110,14 @@ def cancel_message(process: ProcessState, r: Registers) -> None:
         tasks.message_status = None
 
 
-@service(0x0483, 0x0583, 0x0683, 0x0883)
+@service(0x0483, 0x0583, 0x0683)
 def send_message(process: ProcessState, r: Registers) -> None:
     _check_own(process, -1, Err.NO_RECEIVER)
+
+
+@service(0x0883)
+def watch_process(process: ProcessState, r: Registers) -> None:
+    _check_own(process, -1)
 
 
 @service(0x0080)
@@ -131,7 +142,7 @@ def create_segment(process: ProcessState, r: Registers) -> None:
 def open_segment(process: ProcessState, r: Registers) -> None:
     """Any that exists was made by this process, and so is open already."""
     found = process.tasks.find_segment(process.memory.c_string(r.bx).translate(UPPER))
-    raise OplError(Err.IN_USE if found else Err.NO_FILE)
+    raise OplError(Err.RESOURCE_OPEN if found else Err.NO_FILE)
 
 
 @service(0x0480)
