@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.cards import DECK, JACK, Card, shuffled
-from psioncrib.cribbage.rules import COUNT_LIMIT, GAME_HOLE, Rules
+from psioncrib.cribbage.rules import COUNT_LIMIT, GAME_HOLE, HEELS, Rules
 from psioncrib.cribbage.scoring import Combination, Kind, count, score_hand, score_play, total
 from psioncrib.cribbage.view import PlayedCard, View
 from psioncrib.errors import PsioncribError
@@ -179,7 +179,7 @@ class Game:
         self.turn = self.dealer if self.rules.dealer_leads else 1 - self.dealer
         self.events.append(ev.Turned(self._starter))
         if self._starter.rank == JACK:
-            self._peg(self.dealer, ev.Source.HEELS, [Combination(Kind.HEELS, (self._starter,), 2)])
+            self._peg(self.dealer, ev.Source.HEELS, [Combination(Kind.HEELS, (starter,), HEELS)])
 
     def _play(self, card: Card) -> None:
         seat, other = self.turn, 1 - self.turn

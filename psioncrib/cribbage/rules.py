@@ -6,6 +6,7 @@ GAME_HOLE = 121
 SKUNK_HOLE = 91  # The first hole that is safe from a skunk
 DOUBLE_SKUNK_HOLE = 61
 COUNT_LIMIT = 31
+HEELS = 2  # The dealer's points when the starter is a jack
 
 
 class Rules(StrEnum):

@@ -1,6 +1,7 @@
 import json
 import random
 import statistics
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from psioncrib.cribbage.hands import holding, numbers
 from psioncrib.cribbage.match import play_game
 from psioncrib.cribbage.players import choose_move, make_player
 from psioncrib.cribbage.position import possible_views
+from psioncrib.cribbage.protocol import ProtocolError, check_turns
 from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.cribbage.scoring import score_hand
 from psioncrib.cribbage.strategy.inference import likely_hands
@@ -168,3 +170,23 @@ def test_a_match_can_start_near_the_game_hole(run):
     assert abs(found["points"]["mean"]) <= 2 and found["per_deal"][0]["box"] is None
     assert run(*words.split(), "120,0").exit_code == 0
     assert all(run(*words.split(), bad).exit_code == 2 for bad in ("121", "9-3", "1,2,3", "x"))
+
+
+def test_a_dealer_who_needs_two_may_win_by_his_heels():
+    # He leads, so with two to go and these cards he has little else to hope for.
+    view = View(Rules.PSION, parse_cards("KC KD KH KS QD QH"), True, (119, 120))
+    assert rank_throws(view)[-1].chance > 4 / 46
+
+
+@pytest.mark.parametrize("dealer", [False, True])
+def test_the_opponent_is_taken_to_have_thrown_before_his_heels(dealer):
+    before = View(Rules.STANDARD, DECK[:4], dealer, (110, 112))
+    scores = (112, 112) if dealer else (110, 114)
+    after = replace(before, scores=scores, starter=parse_card("JH"))
+    assert np.array_equal(their_habits(after).keeps, their_habits(before).keeps)
+
+
+def test_a_player_who_can_surely_go_is_not_taken_to_have_said_go():
+    # On 21 any card fits, so after our ace it is their turn.
+    with pytest.raises(ProtocolError, match="their turn"):
+        check_turns(position("2H 3H", "kc QD ac", (0, 0)))

@@ -152,3 +152,9 @@ def test_the_interval_covers_the_truth_95_times_in_100():
         rate = MatchStatistics(pairs).win_rate
         covered += rate.low <= 0.6 <= rate.high
     assert 276 <= covered <= 296
+
+
+def test_points_a_deal_go_to_whoever_dealt_or_was_pone():
+    deals = [(0, (1, 2, 3, 4, 5)), (1, (10, 20, 30, 40, 50))]
+    means = MatchStatistics([[Outcome((121, 100), 0, deals)]]).per_deal(0)
+    assert list(means.values()) == [1, 2, 3, 40, 50]

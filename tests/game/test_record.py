@@ -43,3 +43,25 @@ def test_a_new_series_keeps_the_statistics(home, run):
     Player(3, home).finish().press("esc e n y")
     found = json.loads(run("stats", "--json").stdout)
     assert (found["games"], found["series"]["games"]) == (1, 0)
+
+
+@pytest.mark.parametrize("rules", ["psion", "standard"])
+def test_pegging_is_recorded_by_who_led_and_includes_his_heels(rules):
+    player = Player(262, rules=rules).finish()  # Its first two starters are jacks.
+    expected, heels = {True: 0, False: 0}, 0
+    for event in player.game.events:
+        if isinstance(event, ev.Dealt):
+            pegged, leader, jacks = 0, None, 0
+        elif isinstance(event, ev.Played) and leader is None:
+            leader = event.seat
+        elif isinstance(event, ev.Pegged) and event.seat == YOU:
+            pegged += event.points if event.source in ("play", "heels") else 0
+            jacks += event.source == "heels"
+        elif isinstance(event, ev.Shown) and event.box:
+            expected[leader == YOU] += pegged
+            heels += jacks
+    points = player.folder.record().results[0].points
+    assert heels and [points.pegging_replying[YOU], points.pegging_leading[YOU]] == [
+        expected[False],
+        expected[True],
+    ]

@@ -159,3 +159,30 @@ def test_a_bad_start_gets_one_line(run, tmp_path, old, new):
 )
 def test_bad_usage(run, words):
     assert run("play", *words.split()).exit_code == 2
+
+
+def test_one_game_of_practice_makes_the_whole_match_practice():
+    assert MatchScore(5).after((121, 100), practice=True).after((121, 100)).practice
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"match": {"best_of": 3, "won": [2, 0], "practice": False}},
+        {"match": {"best_of": 4, "won": [0, 0], "practice": False}},
+        {"screen": {"looks": {"machine": "zx81"}}},
+        {"seed": -1},
+    ],
+)
+def test_an_impossible_save_is_refused(run, tmp_path, change):
+    save = tmp_path / "game.json"
+    run("play", "--seed", 3, "--keys", "left,enter*2", "--save", save)
+    save.write_text(json.dumps(json.loads(save.read_text()) | change))
+    assert "damaged" in run("play", "--load", save, "--keys", "").stderr
+
+
+def test_a_stored_notice_reaches_no_terminal_as_a_command(run, tmp_path):
+    save = tmp_path / "game.json"
+    run("play", "--seed", 3, "--keys", "enter*2", "--save", save)
+    save.write_text(save.read_text().replace('"notice": ""', '"notice": "a\\u001b[2J"'))
+    assert load_game(save).screen.notice == "a?[2J"

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from psioncrib.game.storage.folder import DataFolder
+from psioncrib.game.storage.named_file import NamedFile
 from psioncrib.storage import documents
 from tests.game.support import Player
 
@@ -341,3 +342,15 @@ def test_a_script_saves_over_neither_an_open_game_nor_the_record(home, run):
         (path,) = (home / room).iterdir()
         assert words in run("play", "--load", path, "--keys", "enter", "--save", path).stderr
     assert files(home) == before and not player.folder.problems
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_a_move_waits_for_the_disk_and_the_cursor_does_not(home, tmp_path, monkeypatch, named):
+    player, synced = Player(3, home).press("enter enter"), []
+    if named:
+        player.folder.use_named_file(NamedFile(tmp_path / "game.json"))
+    monkeypatch.setattr(os, "fsync", synced.append)
+    player.press("right")
+    assert not synced
+    player.press("enter")
+    assert synced

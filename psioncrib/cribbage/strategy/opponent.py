@@ -4,15 +4,13 @@ import numpy as np
 
 from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.cribbage.hands import Ints
-from psioncrib.cribbage.rules import COUNT_LIMIT
+from psioncrib.cribbage.rules import COUNT_LIMIT, HEELS
 from psioncrib.cribbage.scoring import count, score_play, total
 from psioncrib.cribbage.strategy.endgame.keeping import ThrowHabits, endgame_habits
 from psioncrib.cribbage.strategy.endgame.outlook import is_near, outlook
 from psioncrib.cribbage.strategy.endgame.pegging import card_odds
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.view import View
-
-HEELS = 2
 
 
 class OpponentModel:

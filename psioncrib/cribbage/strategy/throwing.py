@@ -8,12 +8,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.cribbage.hands import SCORES, Ints, numbers
-from psioncrib.cribbage.rules import GAME_HOLE
+from psioncrib.cribbage.rules import GAME_HOLE, HEELS
 from psioncrib.cribbage.strategy import skunks
 from psioncrib.cribbage.strategy.endgame.playouts import play_out_keeps
 from psioncrib.cribbage.strategy.endgame.priors import unknown_box
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE, apportion
-from psioncrib.cribbage.strategy.opponent import HEELS, their_habits
+from psioncrib.cribbage.strategy.opponent import their_habits
 from psioncrib.cribbage.strategy.positions import ODDS
 from psioncrib.cribbage.strategy.shows import PARTS, Shows, possible_shows
 from psioncrib.cribbage.strategy.tables import PEGS, PLAIN, PLAYS, RACE, Board, Pegging, load

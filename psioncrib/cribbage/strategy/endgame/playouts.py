@@ -9,11 +9,10 @@ import numpy as np
 
 from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.cribbage.hands import SCORES, Ints, holding, numbers, points_by_starter
-from psioncrib.cribbage.rules import GAME_HOLE
+from psioncrib.cribbage.rules import GAME_HOLE, HEELS
 from psioncrib.cribbage.strategy.endgame.outlook import outlook
 from psioncrib.cribbage.strategy.endgame.pegging import card_odds
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE, apportion, scaled_down
-from psioncrib.cribbage.strategy.opponent import HEELS
 from psioncrib.cribbage.strategy.positions import Positions, share_out
 from psioncrib.cribbage.strategy.ranksets import FIRST, SIZE, SLOTS
 from psioncrib.cribbage.strategy.shows import Shows, unseen_cards
