@@ -51,8 +51,10 @@ def capture_key(process: ProcessState, r: Registers) -> None:
 @service(0x468D, 0xC68D)
 def release_key(process: ProcessState, r: Registers) -> None:
     captured = process.settings.captured_keys
-    r.ax = 0 if (r.bx, r.cx) in captured else Err.NO_FILE  # The carry flag stays clear.
-    captured.discard((r.bx, r.cx))
+    if (r.bx, r.cx) not in captured:
+        raise OplError(Err.NO_FILE)
+    captured.remove((r.bx, r.cx))
+    r.ax = 0
 
 
 @service(0x8C8D)
