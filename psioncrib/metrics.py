@@ -5,90 +5,100 @@ Positions are relative to the top left corner of the dialog, menu or alert.
 
 from typing import NamedTuple
 
-Box = tuple[int, int, int, int]  # x, y, width and height
+Box = tuple[int, int, int, int]  # A box is x, y, width and height.
 
 
 class DialogSizes(NamedTuple):
-    most_rows: int  # With the title
-    top: int  # Of the first row
-    bottom: int  # Under the last row
-    left: int  # Of the content
+    """The layout of a dialog."""
+
+    most_rows: int  # The limit on rows, including the title.
+    top: int  # The margin above the first row.
+    bottom: int  # The margin under the last row.
+    left: int  # The margin left of the content.
     right: int
-    least: int  # The width of the content
-    slack: int  # Added to the width of plain text
-    bullet: int  # Added on the left if any line can take the focus
-    gap: int  # Between prompts and values
-    squeezed_gap: int  # If those have had to shrink
-    rule: int  # The height that a rule adds
-    rule_at: int  # Below the row that it follows
+    least: int  # The least width of the content.
+    slack: int  # The width added to plain text.
+    bullet: int  # The extra left margin if any line can take the focus.
+    gap: int  # The gap between prompts and values.
+    squeezed_gap: int  # That gap if the values have had to shrink.
+    rule: int  # The height that a rule adds.
+    rule_at: int  # A rule's distance below the row that it follows.
     rule_inset: tuple[int, int]
-    every_rule: bool  # Or only the last that is asked for
+    every_rule: bool  # Whether every rule is drawn, or only the last.
     choice_slack: int
-    lit_prompt: tuple[int, int]  # How far its highlight reaches on each side
+    lit_prompt: tuple[int, int]  # How far a prompt's highlight reaches on each side.
     lit_body: tuple[int, int]
 
 
 class ButtonSizes(NamedTuple):
+    """The layout of a dialog's row of buttons."""
+
     rows: int
-    cell: int  # The least width that one takes
+    cell: int  # The least width that a button and its label take.
     gap: int
-    label: int  # The top of the label's row, from that of the first row
+    label: int  # The label's distance below the top of the first row.
     top: int
     width: int
     height: int
 
 
 class MenuSizes(NamedTuple):
+    """The layout of a menu's bar and cards."""
+
     bar_height: int
-    bar_ends: int  # Added to the width of the titles
-    bar_clearance: int  # Of the screen's width, that it leaves free
-    padding: int  # Added to each title's width, if there is room
-    titles_room: int  # For them all, each with the least padding
+    bar_ends: int  # The bar's width beyond that of its titles.
+    bar_clearance: int  # The width of the screen that the bar leaves free.
+    padding: int  # The width added to each title, if there is room.
+    titles_room: int  # The limit on the titles' total width, each with the least padding.
     least_padding: int
-    overlap: int  # Of one tab on the next
+    overlap: int  # How far one tab overlaps the next.
     title_top: int
-    tab: tuple[int, int]  # Top and height
-    widest_card: int  # More than the screen can show
+    tab: tuple[int, int]  # A tab's top and height.
+    widest_card: int  # The limit on a card's width, which is more than the screen shows.
     card_top: int
-    card_margin: int  # What a card adds to the width of its tab
-    card_bias: int  # 1 if it goes to the right where it cannot be centred exactly
-    rows: tuple[int, int]  # The room above and below a card's rows
-    sides: tuple[int, int]  # And beside their highlight
-    gap: int  # The least between an option and its hot-key
+    card_margin: int  # The least by which a card is wider than its tab.
+    card_bias: int  # This is 1 if a card goes right where it cannot be centred exactly.
+    rows: tuple[int, int]  # The room above and below a card's rows.
+    sides: tuple[int, int]  # The room on each side of a row's highlight.
+    gap: int  # The least gap between an option and its hot-key.
 
 
 class ListSizes(NamedTuple):
-    rows: tuple[int, int]  # The room above and below them
+    """The layout of the list that Tab opens over a choice."""
+
+    rows: tuple[int, int]  # The room above and below the rows.
     sides: tuple[int, int]
 
 
 class EditSizes(NamedTuple):
-    cursor: int  # Its width in text
+    """The widths of the editing fields and their cursors."""
+
+    cursor: int  # The cursor's width in text.
     figure_cursor: int
-    secret: Box  # The first of dXINPUT's places. Its text, but not its cursor, is moved by `y`.
-    real: int  # The width of dFLOAT's box
+    secret: Box  # The box of dXINPUT's first character. Its y moves the text, but not the cursor.
+    real: int  # The width of dFLOAT's box.
     file_editor: int
     file_selector: int
 
 
 class PageSizes(NamedTuple):
-    """Of a window that has a heading over a list, as help has."""
+    """The layout of a window that has a heading over a list, as help has."""
 
-    bottom: int  # Under the last row
+    bottom: int  # The margin under the last row.
     rule_inset: tuple[int, int]
-    heading: tuple[int, int]  # The room on each side of it
-    text: int  # From the left
-    marker: int  # Of a bullet or pointer, to the left of the text
-    margins: int  # Added to the width of the widest text
-    arrow: int  # From the right
+    heading: tuple[int, int]  # The room on each side of the heading.
+    text: int  # The margin left of the text.
+    marker: int  # How far a bullet or pointer is left of the text.
+    margins: int  # The window's width beyond that of its widest text.
+    arrow: int  # The scroll arrows' distance from the right edge.
 
 
 class Metrics(NamedTuple):
-    """In a canvas's own unit."""
+    """All the sizes that dialogs, menus and messages are laid out by, in pixels or in cells."""
 
-    pitch: int  # The height of a row
-    space: int  # Between text and the end of its highlight
-    message: int  # The height of one
+    pitch: int  # The height of a row.
+    space: int  # The gap between text and the end of its highlight.
+    message: int  # The height of a message.
     dialog: DialogSizes
     buttons: ButtonSizes
     menu: MenuSizes
@@ -100,7 +110,7 @@ class Metrics(NamedTuple):
 
     @property
     def hairline(self) -> int:
-        """One pixel, as of a window's clear margin. Cells have nothing so fine."""
+        """The width of a thin line or margin: 1 in pixels, and 0 in cells."""
         return int(self.pitch > 1)
 
 

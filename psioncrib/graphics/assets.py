@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class SystemAssets:
-    """Ours, unless `load_rom` made it. A ROM gives what it has, whichever machine is shown."""
+    """A machine's fonts and system pictures. They are ours, except for those that `rom` has."""
 
     def __init__(
         self, machine: Machine, rom: "RomLook | None" = None, default_font: int = 0
@@ -24,18 +24,18 @@ class SystemAssets:
         self.fonts = FontSet(machine, rom and rom.fonts, default_font)
         self._rom = rom
         own_rom = rom if rom and rom.machine == machine.name else None
-        self.files = own_rom.files if own_rom else {}  # Of the ROM
-        # The id that gLOADFONT gives for each of the 3a's font files
+        self.files = own_rom.files if own_rom else {}  # The contents of ROM::, by name.
+        # The id that gLOADFONT gives for each of the 3a's font files.
         self.font_files = own_rom.font_files if own_rom else {}
         if not own_rom and machine.has_rom_media_files:
             self.font_files = FONT_FILES
 
     def on(self, machine: Machine, default_font: int = 0) -> "SystemAssets":
-        """The same ROM on another machine. A Series 3 program on a 3a has `default_font` 1."""
+        """Return the same ROM's assets for `machine`, perhaps with another default font."""
         return SystemAssets(machine, self._rom, default_font)
 
     def picture(self, name: str) -> Picture:
-        """One of `SYSTEM_PICTURES` or `SIGNS`, or else KeyError. Copy it before drawing on it."""
+        """Return one of `SYSTEM_PICTURES` or `SIGNS`, or raise KeyError. Do not draw on it."""
         if name in SIGNS:
             return Picture(self.fonts.font().render(SIGNS[name]))
         found = self._rom and self._rom.pictures.get((self.machine.picture_set, name))
@@ -43,7 +43,7 @@ class SystemAssets:
 
 
 def load_rom(path: str | Path, machine: Machine | None = None) -> SystemAssets:
-    """Shown on `machine`, or else on the ROM's own. Errors name the file."""
+    """Return a ROM's assets for `machine`, or else for the ROM's own. Errors name the file."""
     from psioncrib.graphics.rom_assets import read_rom_look  # construct is slow to import.
 
     rom = read_rom_look(Path(path))

@@ -6,12 +6,15 @@ from functools import cache, lru_cache
 from psioncrib.graphics.cells import Cell
 from psioncrib.graphics.picture import Ink
 
-# Pixels across and down in one character.
+# Each kind of block has this many pixels across and down in one character.
 BLOCKS = {"octants": (2, 4), "sextants": (2, 3), "half": (1, 2)}
 
 
 def _alphabet(size: int, first: int, older: dict[int, str]) -> str:
-    """Unicode lists the patterns in order from `first`, skipping those that it already had."""
+    """Return the characters for all patterns.
+
+    Unicode has them from `first`, but for the `older`.
+    """
     codes = iter(range(first, first + size))
     return "".join(older.get(bits) or chr(next(codes)) for bits in range(size))
 
@@ -27,7 +30,7 @@ _OLDER_OCTANTS = {
     **{0x14: "\U0001fbe6", 0x28: "\U0001fbe7"},
 }
 
-# Indexed by pattern. Bit 0 is the top left pixel, and bits run on in reading order.
+# Each string is indexed by pattern. Bit 0 is the top left pixel, and the bits run in reading order.
 ALPHABETS = {
     "half": " ▀▄█",
     "sextants": _alphabet(64, 0x1FB00, {0: " ", 21: "▌", 42: "▐", 63: "█"}),
@@ -38,10 +41,10 @@ ALPHABETS = {
 def block_rows(
     inks: Sequence[bytes], kind: str = "half", *, colour: bool = True, seams: bool = True
 ) -> list[list[Cell]]:
-    """Rows of `Ink` values as rows of cells, which the caller must not change.
+    """Return rows of `Ink` values as rows of cells, which the caller must not change.
 
-    The darker shade is a cell's ink, so that shapes survive without `colour`, unless `seams`
-    are to be avoided.
+    The darker shade is a cell's ink, so that shapes survive without `colour`, unless `seams` are to
+    be avoided.
     """
     across, down = BLOCKS[kind]
     width = len(inks[0]) + -len(inks[0]) % across
@@ -51,7 +54,7 @@ def block_rows(
 
 
 def seamless(cell: Cell, *, unicode: bool = True) -> Cell:
-    """Many fonts leave a gap above full and lower blocks, so we draw them with the background."""
+    """Return a cell that draws a full or lower block with its background, as fonts leave a gap."""
     if cell.char == "█":
         return Cell(paper=cell.ink)
     return Cell("▀", cell.paper, cell.ink) if cell.char == "▄" and unicode else cell

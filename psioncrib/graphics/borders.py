@@ -9,10 +9,10 @@ from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.plane import Mode, Plane, stroke
 from psioncrib.graphics.rect import Rect
 
-# A corner is named by its size. These are its pixels, from the top left.
+# A corner is named by its size. `_CORNERS` has its pixels, from the top left.
 CUT, PLAIN, ROUND = 1, 2, 5
 _CORNERS = {CUT: (), PLAIN: ((1, 1),), ROUND: ((3, 1), (4, 1), (2, 2), (1, 3), (1, 4))}
-# By corner and depth: a shadow's bottom right, where its two sides meet.
+# For each corner and depth, this is the art of the shadow's bottom right, where its sides meet.
 _SHADOWS = {
     (CUT, 1): "#",
     (CUT, 2): "# .#",
@@ -22,23 +22,23 @@ _SHADOWS = {
     (ROUND, 2): "....# ....## ...### ..#### ##### .###",
 }
 
-# Some overlap if the frame is too small, which shows when they are drawn in the invert mode.
+# Strokes overlap if the frame is too small, which shows in the invert mode.
 Strokes = tuple[Rect, ...]
 
 
 def draw_border(plane: Plane, area: Rect, corner: int, depth: int, lit: bool, mode: Mode) -> None:
-    """gBORDER. A shadow that is not `lit` is rubbed out."""
+    """Draw gBORDER's border. A shadow that is not `lit` is erased."""
     width, height = area.width - depth, area.height - depth
     _draw(plane, _outline(width, height, corner), area, mode)
     if depth:
-        shade = mode if lit else Mode.SET if mode else Mode.CLEAR
-        _draw(plane, _shadow(width, height, corner, depth), area, shade)
+        erase = Mode.CLEAR if mode == Mode.SET else Mode.SET
+        _draw(plane, _shadow(width, height, corner, depth), area, mode if lit else erase)
 
 
 def draw_bevel(
     picture: Picture, area: Rect, corner: int, depth: int, lit: bool, mode: Mode
 ) -> None:
-    """gXBORDER's type 1. Only the two outlines heed `mode`."""
+    """Draw gXBORDER's type 1. Only its two outlines are drawn in `mode`."""
     assert picture.grey
     grey, black = (_stretched(f"bevel {corner} {depth}", mark, *area[2:]) for mark in "+#")
     if lit:
@@ -56,14 +56,14 @@ def draw_lozenge(picture: Picture, area: Rect, *, rounded: bool) -> None:
 
 
 def draw_key(picture: Picture, area: Rect, pressed: int) -> None:
-    """The Series 3a's button, with no label. It can be pressed by 0, 1 or 2 pixels."""
+    """Draw the Series 3a's button, with no label. It can be pressed by 0, 1 or 2 pixels."""
     for plane in filter(None, (picture.black, picture.grey)):
         plane.fill(area, Mode.CLEAR)
     _draw_shaded(picture, f"key {pressed}", area)
 
 
 def draw_plain_key(plane: Plane, area: Rect, pressed: int, mode: Mode) -> None:
-    """The Series 3's, which can be pressed by 0 or 1."""
+    """Draw the Series 3's button, with no label. It can be pressed by 0 or 1 pixel."""
     if mode != Mode.INVERT:
         plane.fill(area, Mode.SET if mode else Mode.CLEAR)
     _draw(plane, _stretched(f"plain-key {pressed}", "#", area.width, area.height), area, mode)
@@ -97,7 +97,7 @@ def _outline(width: int, height: int, corner: int) -> Strokes:
 
 @lru_cache(maxsize=64)
 def _shadow(width: int, height: int, corner: int, depth: int) -> Strokes:
-    """Of an outline of this size."""
+    """Return the strokes of the shadow of an outline of this size."""
     right, bottom = width - corner, height - corner
     rows = _SHADOWS[corner, depth].split()
     return (
@@ -117,10 +117,10 @@ def _stretched(name: str, mark: str, width: int, height: int) -> Strokes:
     wider, taller = width - len(rows[0]), height - len(rows)
     return tuple(
         Rect(
-            start + wider * (start > column),
-            y + taller * (y > middle),
-            end - start + wider * (start <= column < end),
-            1 + taller * (y == middle),
+            start + wider if start > column else start,
+            y + taller if y > middle else y,
+            end - start + wider if start <= column < end else end - start,
+            1 + taller if y == middle else 1,
         )
         for y, row in enumerate(rows)
         for start, end in _runs(row, mark)
@@ -133,7 +133,7 @@ def _runs(row: str, mark: str) -> Iterator[tuple[int, int]]:
 
 @cache
 def _art() -> dict[str, tuple[list[str], int, int]]:
-    """By name: the rows, and the column and row that are repeated."""
+    """Return each named frame's rows, and the column and row that are repeated to stretch it."""
     _, *frames = files(__package__).joinpath("borders.txt").read_text("ascii").split("\n\n")
     art = {}
     for name, ruler, *rows in map(str.splitlines, frames):

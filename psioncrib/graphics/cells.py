@@ -9,6 +9,8 @@ TEXT_SIZE = (80, 20)
 
 
 class Cell(NamedTuple):
+    """One character on the screen, with its colours."""
+
     char: str = " "
     ink: Ink = Ink.BLACK
     paper: Ink = Ink.PAPER
@@ -16,7 +18,7 @@ class Cell(NamedTuple):
 
 
 class Cells:
-    """Drawing that falls off the screen is cut, and noted in `clipped` for the tests."""
+    """A grid of cells. Drawing that falls off it is cut, and noted in `clipped` for the tests."""
 
     def __init__(self, width: int, height: int) -> None:
         self.width = width
@@ -47,7 +49,7 @@ class Cells:
                 self.rows[row][columns.start : columns.stop] = [cell] * len(columns)
 
     def text(self) -> str:
-        """The characters alone, a line to each row."""
+        """Return the characters alone, a line to each row."""
         return "\n".join("".join(cell.char for cell in row) for row in self.rows)
 
     def _visible(self, rect: Rect) -> tuple[range, range]:

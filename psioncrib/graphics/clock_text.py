@@ -4,7 +4,8 @@ import re
 from datetime import datetime
 
 _ORDERED = {"1": "D", "2": "M", "3": "Y", "4": "D", "5": "M", "6": "I", "7": "A"}
-_SHORTENERS = {"1": "G", "2": "P", "3": "U", "4": "G", "5": "P"}  # Toggles, as are F, O and L
+# These letters toggle short forms. F, O and L are toggles too.
+_SHORTENERS = {"1": "G", "2": "P", "3": "U", "4": "G", "5": "P"}
 _SUFFIXES = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 MONTH_NAMES = (
@@ -18,7 +19,7 @@ def day_suffix(day: int) -> str:
 
 
 def clock_text(layout: str, when: datetime, separator: str = ":") -> str:
-    """`separator` is for %:, which blinks."""
+    """Return `when` in one of gCLOCK's formats. `separator` replaces %:, which blinks."""
     toggled: set[str] = set()
 
     def expand(found: re.Match[str]) -> str:
@@ -37,7 +38,8 @@ def clock_text(layout: str, when: datetime, separator: str = ":") -> str:
         code = _ORDERED[code]
         if {"D": "F", "M": "O"}.get(code) in toggled:
             return _item("E" if code == "D" else "N", short, when)
-        return _item(code, short, when) + _item("X", short, when) * (code == "D" and "L" in toggled)
+        suffix = day_suffix(when.day) if code == "D" and "L" in toggled else ""
+        return _item(code, short, when) + suffix
 
     return re.sub(r"%(\*?)(.)", expand, layout, flags=re.DOTALL)
 
@@ -48,7 +50,7 @@ def _item(code: str, short: bool, when: datetime) -> str:
         **{"H": when.hour, "I": (when.hour - 1) % 12 + 1, "T": when.minute, "S": when.second},
     }
     if code in numbers:
-        return f"{numbers[code]:0{2 - short}}"
+        return str(numbers[code]) if short else f"{numbers[code]:02}"
     whole, shortened = {
         "A": ("am" if when.hour < 12 else "pm", slice(1)),
         "E": (DAY_NAMES[when.weekday()], slice(3)),

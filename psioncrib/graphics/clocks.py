@@ -16,10 +16,10 @@ from psioncrib.machines import Feature
 
 
 class ClockKind(IntEnum):
-    """Numbered as in gCLOCK. The Series 3 has the first five, which have no grey."""
+    """The kinds of clock, numbered as in gCLOCK. The Series 3 has the first five, with no grey."""
 
     SMALL = 1
-    MEDIUM = 2  # As the system is set, which is analogue
+    MEDIUM = 2  # This follows the system's setting, which is analogue.
     ANALOGUE = 3
     DIGITAL = 4
     LARGE = 5
@@ -30,7 +30,7 @@ class ClockKind(IntEnum):
 
 
 class Extra(IntFlag):
-    """Each kind shows only some of these."""
+    """What a clock shows besides the time. Each kind of clock has only some of these."""
 
     NONE = 0
     DATE = 0x10
@@ -40,13 +40,13 @@ class Extra(IntFlag):
 
 
 class _Dial(NamedTuple):
-    """The hands are measured, but can be a pixel or two from the machine's."""
+    """An analogue clock's face and hands. The hands can be a pixel or two from the machine's."""
 
     face: str
     centre: tuple[int, int]
-    hands: tuple[int, int]  # The lengths of the hour hand and of the others, when upright
-    stretch: float  # Of those, when level
-    strokes: tuple[tuple[int, int, Ink], ...]  # Offsets of the lines that make a hand
+    hands: tuple[int, int]  # The lengths of the hour hand and of the others, when upright.
+    stretch: float  # A level hand is this many times as long as an upright one.
+    strokes: tuple[tuple[int, int, Ink], ...]  # The offset and ink of each line in a hand.
     has_seconds: bool = True
 
 
@@ -81,14 +81,17 @@ def draw_clock(
     kind: ClockKind,
     extras: Extra = Extra.NONE,
 ) -> list[Caption]:
-    """With its top left at (x, y). Returns its text, for a display of characters."""
+    """Draw a clock with its top left at (x, y), and return its text."""
     painter = _Painter(picture, x, y, look, when, Extra.GREY in extras)
-    am_pm = clock_text("%A", when) * (Extra.AM_PM in extras)
+    am_pm = clock_text("%A", when) if Extra.AM_PM in extras else ""
     small = look.fonts.font(_SMALL_FONT)
     if kind == ClockKind.SMALL:
-        time = painter.time("%*I%:%T" + "%:%S" * (Extra.SECONDS in extras))
-        text = Sign.DIGIT_SPACE * (time[1] == ":") + f"{time} " + f"{am_pm} " * bool(am_pm)
-        text += " " * (Extra.SECONDS in extras)
+        time = painter.time("%*I%:%T%:%S" if Extra.SECONDS in extras else "%*I%:%T")
+        text = f"{time} {am_pm} " if am_pm else f"{time} "
+        if time[1] == ":":
+            text = Sign.DIGIT_SPACE + text
+        if Extra.SECONDS in extras:
+            text += " "
         painter.write(Rect(0, 0, small.width(text), small.height), text, small)
     elif kind == ClockKind.DIGITAL:
         box = Rect(0, 0, 33, 22 if am_pm else 32)
@@ -103,14 +106,12 @@ def draw_clock(
     lacks_date = kind == ClockKind.LARGE and Feature.GREY_CLOCKS not in look.machine.features
     if Extra.DATE in extras and kind in _DATE_BOXES and not lacks_date:
         font = small if kind <= ClockKind.LARGE else look.fonts.font(_DATE_FONT)
-        painter.write(
-            _DATE_BOXES[kind], clock_text("%*E " + " " * (when.day < 10) + "%*D", when), font
-        )
+        painter.write(_DATE_BOXES[kind], clock_text(f"%*E {when.day:2}", when), font)
     return painter.captions
 
 
 def draw_time(plane: Plane, caption: Caption, when: datetime, blinking: int) -> None:
-    """The character at `blinking`, unless that is -1, shows only in even seconds."""
+    """Draw a time. The character at index `blinking`, unless -1, shows only in even seconds."""
     x, y, text, font, style = caption
     plane.copy(font.render(text, style), x, y, Mode.REPLACE)
     if blinking >= 0 and when.second % 2:
@@ -120,6 +121,8 @@ def draw_time(plane: Plane, caption: Caption, when: datetime, blinking: int) -> 
 
 
 class _Painter:
+    """Draws the parts of one clock, and collects its text in `captions`."""
+
     def __init__(
         self, picture: Picture, x: int, y: int, look: SystemAssets, when: datetime, grey: bool
     ) -> None:
@@ -134,7 +137,7 @@ class _Painter:
         return clock_text(layout, self._when)
 
     def write(self, box: Rect, text: str, font: Font, style: int = 0, lower: int = 0) -> None:
-        """In the middle of a cleared box, or so many pixels `lower`."""
+        """Clear a box, and write text in its middle, or that many pixels `lower`."""
         box, ink = box.moved(self._x, self._y), font.render(text, style)
         x, y = box.x + (box.width - ink.width) // 2, box.y + (box.height - ink.height) // 2
         self._plane.fill(box, Mode.CLEAR)

@@ -19,14 +19,14 @@ class Stretchable(NamedTuple):
 
 @lru_cache(maxsize=32)
 def at_size(frame: Stretchable, width: int, height: int) -> Picture:
-    """Copy it before drawing on it."""
+    """Return a frame stretched to a size. The result is cached, so do not draw on it."""
     wide = Picture.from_art(["".join(_fitted([*row], frame.column, width)) for row in frame.art])
     planes = filter(None, (wide.black, wide.grey))
     return Picture(*(Plane(width, height, _fitted(p.rows, frame.row, height)) for p in planes))
 
 
 def _fitted(parts: list[T], repeated: int, size: int) -> list[T]:
-    """Where there is too little room, the two ends overlap and the far one wins."""
+    """Repeat one part to reach `size`. With too little room, the far end overlaps the near."""
     near, far = parts[:repeated] + [parts[repeated]] * size, parts[repeated + 1 :]
     return (near[: max(size - len(far), 0)] + far)[-size:]
 
@@ -35,7 +35,7 @@ def _frame(art: str, repeated: tuple[int, int]) -> Stretchable:
     return Stretchable(tuple(art.split()), *repeated)
 
 
-# The Series 3's is a line and a shadow.
+# The Series 3's tab is a line and a shadow.
 TAB = _frame(
     """
     ..........
@@ -50,7 +50,7 @@ TAB = _frame(
     """,
     (5, 5),
 )
-# The Series 3a's are bevelled.
+# The Series 3a's cards and tabs are bevelled.
 BEVELLED_CARD = _frame(
     """
     .####+...#####.

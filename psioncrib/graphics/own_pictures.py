@@ -9,7 +9,7 @@ from psioncrib.graphics.plane import Plane
 from psioncrib.graphics.rect import Rect
 from psioncrib.graphics.system_pictures import SYSTEM_PICTURES
 
-# By a face's size: the box of its dial, whose middle is where the machine pins the hands.
+# For each size of face, this is the box of its dial. The hands turn about its middle.
 _DIALS = {
     (36, 32): Rect(1, 0, 33, 31),
     (66, 60): Rect(1, 0, 62, 59),
@@ -32,7 +32,7 @@ def own_picture(machine: str, name: str) -> Picture:
 
 
 def _clock(picture: Picture) -> None:
-    """The 3a draws white hands, so its dials are grey."""
+    """Draw a clock's face. The 3a draws white hands, so its dials are grey."""
     dial = _DIALS[picture.size]
     large = dial.height > 55
     shadow = 2 if large else 1
@@ -47,8 +47,8 @@ def _clock(picture: Picture) -> None:
             mark = _text(str(hour), 11 if picture.grey else 1)
         else:
             side = 2 if large or picture.grey else 1
-            extra = 2 * (hour % 3 == 0)
-            across, down = side + extra * (hour % 6 != 0), side + extra * (hour % 6 == 0)
+            across = side + 2 if hour in (3, 9) else side
+            down = side + 2 if hour in (6, 12) else side
             mark = Plane(across, down, [(1 << across) - 1] * down)
         x = marks.x + (marks.width * (1 + sin(hour * tau / 12)) - mark.width) / 2
         y = marks.y + (marks.height * (1 - cos(hour * tau / 12)) - mark.height) / 2
@@ -56,7 +56,7 @@ def _clock(picture: Picture) -> None:
 
 
 def _icon(picture: Picture, label: str) -> None:
-    """A listing on a card."""
+    """Draw a program's icon, which is a listing on a card."""
     scale = picture.width // 24
     card = Rect(0, scale, 23 * scale, 21 * scale)
     picture.fill(card.moved(scale, scale))
@@ -71,7 +71,7 @@ def _icon(picture: Picture, label: str) -> None:
 
 
 def _disk(picture: Picture, letter: str) -> None:
-    """Drive A is on the left of the machine, and a disk's grip is at its outer end."""
+    """Draw a disk, with its grip at the outer end. Drive A is on the machine's left."""
     body = Rect(0, 0, picture.width - 1, picture.height - 1)
     grip = body.width // 4
     picture.fill(body.moved(1, 1), Ink.GREY)
@@ -80,12 +80,12 @@ def _disk(picture: Picture, letter: str) -> None:
         Rect(1 if letter == "A" else body.width - grip, 1, grip - 1, body.height - 2), Ink.PAPER
     )
     text = _text(letter, 10 if body.height > 10 else 1)
-    x = (body.width - grip - text.width) // 2 + grip * (letter == "A")
+    x = (body.width - grip - text.width) // 2 + (grip if letter == "A" else 0)
     picture.stamp(text, x, (body.height - text.height) // 2, Ink.PAPER)
 
 
 def _text(words: str, font_id: int) -> Plane:
-    """Capitals or figures, with no margin."""
+    """Return the pixels of some capitals or figures, with no margin."""
     font = own_font(font_id)
     return font.render(words).part(Rect(0, 0, font.width(words) - 1, font.ascent))
 

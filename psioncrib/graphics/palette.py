@@ -6,7 +6,7 @@ RGB = tuple[int, int, int]
 
 
 class Palette(NamedTuple):
-    """A shade for each `Ink`, which indexes it."""
+    """The colour of each `Ink`, which can be used as an index."""
 
     paper: RGB
     grey: RGB

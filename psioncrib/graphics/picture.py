@@ -17,6 +17,8 @@ _SHADE_DIGITS = bytes.maketrans(b"0123", b"\0\1\2\2")
 
 
 class Ink(IntEnum):
+    """The three shades that a pixel can show."""
+
     PAPER = 0
     GREY = 1
     BLACK = 2
@@ -24,7 +26,7 @@ class Ink(IntEnum):
 
 @dataclass(slots=True)
 class Picture:
-    """Black hides grey. The methods here draw opaquely; OPL's modes act on one plane at a time."""
+    """A black plane over an optional grey one. Its methods draw opaquely, on both at once."""
 
     black: Plane
     grey: Plane | None = None
@@ -35,7 +37,7 @@ class Picture:
 
     @classmethod
     def from_art(cls, rows: Sequence[str]) -> "Picture":
-        """From rows of "#" for black, "+" for grey and "." for neither."""
+        """Make a picture from rows of "#" for black, "+" for grey and "." for neither."""
         return cls(Plane.from_art(rows), Plane.from_art(rows, "+"))
 
     @classmethod
@@ -79,7 +81,7 @@ class Picture:
             plane.copy(mask, x, y, mode)
 
     def outline(self, area: Rect, ink: Ink = Ink.BLACK, *, rounded: bool = False) -> None:
-        """A border just inside `area`. `rounded` leaves out the corner pixels."""
+        """Draw a border just inside `area`. `rounded` leaves out the corner pixels."""
         x, y, width, height = area
         cut = int(rounded)
         for row in (y, area.bottom - 1):
@@ -105,12 +107,12 @@ class Picture:
             self.grey.fill(window.bounds.moved(x, y), Mode.CLEAR)
 
     def pairs(self) -> list[tuple[int, int]]:
-        """The black and grey bits of each row."""
+        """Return the black and grey bits of each row."""
         greys = self.grey.rows if self.grey else [0] * self.height
         return list(zip(self.black.rows, greys, strict=True))
 
     def inks(self) -> list[bytes]:
-        """Each row as a byte for each pixel, holding its `Ink`."""
+        """Return each row as a byte for each pixel, holding its `Ink`."""
         return [_row_inks(black, grey, self.width) for black, grey in self.pairs()]
 
     def _modes(self, ink: Ink) -> list[tuple[Plane, Mode]]:

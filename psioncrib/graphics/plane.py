@@ -8,7 +8,7 @@ from psioncrib.graphics.rect import Rect
 
 
 class Mode(IntEnum):
-    """Numbered as in OPL. All but REPLACE touch only the pixels where the source has ink."""
+    """How ink is drawn, numbered as in OPL. All but REPLACE touch only the source's set pixels."""
 
     SET = 0
     CLEAR = 1
@@ -16,11 +16,14 @@ class Mode(IntEnum):
     REPLACE = 3
 
 
-_SET, _CLEAR, _INVERT = 0, 1, 2  # Quicker to reach than the members
+_SET, _CLEAR, _INVERT = 0, 1, 2  # Plain ints are quicker to reach than the members.
 
 
 class Plane:
-    """Bit x of a row is pixel x, and a set bit is ink. Drawing is cut at the edges."""
+    """A 1-bit image.
+
+    Bit x of a row is pixel x, and a set bit is ink. Drawing is cut at the edges.
+    """
 
     __slots__ = ("height", "rows", "width")
 
@@ -31,7 +34,7 @@ class Plane:
 
     @classmethod
     def from_art(cls, rows: Sequence[str], marks: str = "#") -> "Plane":
-        """From a string for each row, in which `marks` are ink."""
+        """Make a plane from a string for each row, in which `marks` are ink."""
         bits = (sum(1 << x for x, char in enumerate(row) if char in marks) for row in rows)
         return cls(max(map(len, rows), default=0), len(rows), bits)
 
@@ -49,7 +52,7 @@ class Plane:
         return Rect(0, 0, self.width, self.height)
 
     def part(self, area: Rect) -> "Plane":
-        """A copy of `area`, blank where that lies outside."""
+        """Return a copy of `area`, blank where that lies outside."""
         x, y, width, height = area
         if x >= 0 and 0 <= y <= self.height - height and width > 0 < height:
             mask = (1 << width) - 1
@@ -76,7 +79,7 @@ class Plane:
             rows[top:bottom] = [row | mask for row in rows[top:bottom]]
 
     def box(self, area: Rect, mode: Mode = Mode.SET) -> None:
-        """A border just inside `area`. Its four lines overlap only if it is under 3 by 3."""
+        """Draw a border just inside `area`. Its four lines overlap only if it is under 3 by 3."""
         left, top, right, bottom = area.x, area.y, area.right - 1, area.bottom - 1
         self.line(left, top, right, top, mode)
         self.line(right, top, right, bottom, mode)
@@ -84,13 +87,13 @@ class Plane:
         self.line(left, top + 1, left, bottom, mode)
 
     def invert_rounded(self, area: Rect) -> None:
-        """All but the four corner pixels."""
+        """Invert `area`, except for its four corner pixels."""
         self.fill(area.widened(-1), Mode.INVERT)
         for x in (area.x, area.right - 1):
             self.line(x, area.y + 1, x, area.bottom - 1, Mode.INVERT)
 
     def line(self, x0: int, y0: int, x1: int, y1: int, mode: Mode = Mode.SET) -> None:
-        """As the machine draws it: the same either way, and never on its right or bottom edge."""
+        """Draw a line as the machine does: the same either way, without its right or bottom end."""
         box = x, y, width, height = stroke(x0, y0, x1, y1)
         if width == 1 or height == 1:
             self.fill(box, mode)
@@ -156,7 +159,9 @@ class Plane:
 
 
 def stroke(x0: int, y0: int, x1: int, y1: int) -> Rect:
-    """The box that a line keeps within. A level or upright one fills it, and is at least a dot."""
+    """Return the box that a line keeps within. A level or upright line fills it, and is at least a
+    dot.
+    """
     return Rect(x0 if x0 < x1 else x1, y0 if y0 < y1 else y1, abs(x1 - x0) or 1, abs(y1 - y0) or 1)
 
 
@@ -186,7 +191,7 @@ def _shallow(box: Rect, rises: bool, rows: range, limit: int) -> list[int]:
 
 
 def _steep(box: Rect, rises: bool, rows: range, limit: int) -> list[int]:
-    """It is worked from the bottom."""
+    """Return the rows of a line that is taller than it is wide, working from its bottom."""
     x, _, width, height = box
     span, last = height - 1, width - 1
     rate, bias = (last, (span - 1) // 2) if height < 2 * width - 2 else (width, 0)

@@ -13,7 +13,7 @@ _LEVELS = bytes.maketrans(b"\0\1\2", bytes([255, 128, 0]))
 
 
 def to_image(picture: Picture, palette: Palette | None = None) -> Image.Image:
-    """In white 255, grey 128 and black 0; or in a palette, which `Ink` values index."""
+    """Return an image in white 255, grey 128 and black 0, or else in `palette`."""
     inks = b"".join(picture.inks())
     if palette is None:
         return Image.frombytes("L", picture.size, inks.translate(_LEVELS))

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Rect(NamedTuple):
+    """A rectangle, given by its top left corner and its size."""
+
     x: int
     y: int
     width: int
@@ -23,7 +25,7 @@ class Rect(NamedTuple):
         return Rect(self.x + by, self.y + by, self.width - 2 * by, self.height - 2 * by)
 
     def widened(self, by: int) -> "Rect":
-        """Grown by `by` on the left and on the right."""
+        """Return the rectangle grown by `by` on the left and on the right."""
         return Rect(self.x - by, self.y, self.width + 2 * by, self.height)
 
     def reaching(self, left: int, right: int) -> "Rect":
@@ -49,7 +51,7 @@ class Rect(NamedTuple):
         return Rect(x, y, width, height) if width > 0 and height > 0 else None
 
     def without(self, other: "Rect") -> list["Rect"]:
-        """What is left, as up to four rectangles."""
+        """Return what `other` does not cover, as up to four rectangles."""
         if not (hole := self.overlap(other)):
             return [self]
         parts = (

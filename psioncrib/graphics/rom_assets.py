@@ -23,15 +23,17 @@ _ID_TABLE = "SYS$WSRV.FSU"
 
 
 class RomLook(NamedTuple):
+    """What was found in one ROM image. `machine` is the name of its machine."""
+
     machine: str
     fonts: dict[int | str, Font]
-    pictures: dict[tuple[str, str], Picture]  # By machine and name
+    pictures: dict[tuple[str, str], Picture]  # The key is a picture set and a name.
     files: dict[str, bytes]
-    font_files: dict[str, int]  # The id of each one's first font
+    font_files: dict[str, int]  # The id of the first font in each file.
 
 
 def read_rom_look(path: Path) -> RomLook:
-    """All is checked now, so that nothing can fail when it is first drawn."""
+    """Read a ROM's assets. All are checked now, so that none can fail when it is first drawn."""
     try:
         with path.open("rb") as stream:
             rom = read_rom(stream.read(MAX_FILE_SIZE + 1))
@@ -78,7 +80,7 @@ def _font(file: RomFile) -> Fon:
 
 
 def _pictures(rom: Rom) -> dict[tuple[str, str], Picture]:
-    """One that is missing, or of another size than ours, is left for us to draw."""
+    """Return the ROM's system pictures. We draw any that is missing, or of another size."""
     bitmaps = {name: _bitmaps(rom, name) for name in {each.file for each in SYSTEM_PICTURES}}
     pictures = {}
     for each in SYSTEM_PICTURES:
@@ -104,7 +106,7 @@ def _bitmaps(rom: Rom, name: str) -> tuple[pic.Bitmap, ...]:
 
 
 def _check(file: RomFile, found: Checked) -> None:
-    """Other oddities are in sound ROMs too, such as an impossible width in the Russian one."""
+    """Raise for a bad CRC or a cut file. Sound ROMs have other oddities, such as bad widths."""
     for fault in (*found.damage, *found.warnings):
         if "CRC" in fault or "truncated" in fault:
             raise _damaged(file, fault)

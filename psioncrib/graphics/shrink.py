@@ -8,7 +8,7 @@ from psioncrib.graphics.plane import Plane
 
 
 def shrink(picture: Picture, width: int, height: int) -> list[bytes]:
-    """Rows of `Ink` values. `width` must divide the picture's, or twice that."""
+    """Return rows of `Ink` values at a smaller size. `width` must divide twice the picture's."""
     black = picture.black
     dots = _chequers(black)
     # Both colours of a chequered part become grey.
@@ -26,7 +26,7 @@ def shrink(picture: Picture, width: int, height: int) -> list[bytes]:
 
 
 def _chequers(plane: Plane) -> Plane:
-    """The pixels that touch others only at corners, and have a twin two to one side."""
+    """Return the pixels that touch others only at corners, and have a twin two to one side."""
     rows = [0, *plane.rows, 0]
     return Plane(
         plane.width,
@@ -41,7 +41,7 @@ def _chequers(plane: Plane) -> Plane:
 
 @lru_cache(maxsize=512)
 def _band(rows: tuple[bytes, ...], across: int) -> bytes:
-    """Each byte of a long number sums one dot's pixels, where black counts 2 and grey 1."""
+    """Shrink some rows to one. Each byte of a big int sums a dot's pixels: black 2, grey 1."""
     width = len(rows[0]) // across
     columns = [row[x::across] for row in rows for x in range(across)]
     darkness = sum(map(int.from_bytes, columns))
@@ -56,7 +56,9 @@ _ONLY_BLACK = bytes.maketrans(b"\1\2", b"\0\1")
 
 @cache
 def _thresholds(across: int, down: int) -> tuple[bytes, bytes]:
-    """A small dot is black if a line crosses it. In a large one that would blot out the shape."""
+    """Return tables from a dot's sums to its ink. One line makes a small dot black, but not a
+    large.
+    """
     pixels = across * down
     line = min(across, down) if pixels < 12 else pixels * 3 // 8
     return (

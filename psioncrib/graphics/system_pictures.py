@@ -9,10 +9,12 @@ SIGNS = {sign.name.lower().replace("_", "-"): sign for sign in Sign}
 
 
 class SystemPicture(NamedTuple):
+    """One of the system's pictures: its size, and its place in a ROM."""
+
     machine: str
     name: str
     size: tuple[int, int]
-    number: int  # Among the bitmaps of `file`
+    number: int  # The index among the bitmaps of `file`.
     planes: int = 1
     file: str = "SYS$WSRV.IMG"
 
@@ -22,14 +24,14 @@ SYSTEM_PICTURES = (
     SystemPicture("s3", "blank-icon", (24, 24), 2),
     SystemPicture("s3a", "opl-icon", (48, 48), 0, 2, file="RUNOPL.APP"),
     SystemPicture("s3a", "blank-icon", (48, 48), 8, 2),
-    # Faces without hands. The 3a keeps the Series 3's, for gCLOCK's modes 2, 3 and 5.
+    # These faces have no hands. The 3a keeps the Series 3's, for gCLOCK's modes 2, 3 and 5.
     SystemPicture("s3", "clock", (36, 32), 0),
     SystemPicture("s3", "large-clock", (66, 60), 1),
     SystemPicture("s3a", "s3-clock", (36, 32), 0),
     SystemPicture("s3a", "s3-large-clock", (66, 60), 1),
     SystemPicture("s3a", "clock", (58, 51), 4, 2),
     SystemPicture("s3a", "large-clock", (99, 99), 6, 2),
-    # A drive with a disk in it, in the large status window and in the small.
+    # These show a drive with a disk in it, in the large status window and in the small.
     SystemPicture("s3a", "disk-a", (23, 15), 10, 2),
     SystemPicture("s3a", "disk-b", (23, 15), 16, 2),
     SystemPicture("s3a", "small-disk-a", (13, 10), 22, 2),

@@ -31,7 +31,7 @@ def to_seconds(when: datetime) -> int:
 
 
 def from_seconds(seconds: int) -> datetime:
-    """They are unsigned."""
+    """Return the time that is an unsigned number of seconds after 1970."""
     return EPOCH + timedelta(seconds=seconds & 0xFFFF_FFFF)
 
 

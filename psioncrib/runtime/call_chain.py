@@ -16,22 +16,25 @@ from psioncrib.opl.translator.source import split_lines
 from psioncrib.runtime.codegen.units import Unit
 from psioncrib.runtime.failure import Failure, ProgramSource, Step
 
-_ENDS = 10  # Calls that are shown at each end of a long chain
+_ENDS = 10  # A long chain shows this many calls at each end.
 
 
 def call_chain(failure: Failure, source: ProgramSource | None = None) -> Iterator[str]:
-    """Lines of text, with the failing call last. They may hold control characters."""
+    """Yield the chain as lines of text, with the failing call last. They may hold control
+    characters.
+    """
     runs = [(step, len(list(same))) for step, same in groupby(failure.steps)]
     lines_of = cache(lambda unit: _lines(unit, source))
     for number, (step, times) in enumerate(runs):
         if _ENDS <= number < len(runs) - _ENDS:
-            yield from [f"  ({len(runs) - 2 * _ENDS:,} more calls)"] * (number == _ENDS)
+            if number == _ENDS:
+                yield f"  ({len(runs) - 2 * _ENDS:,} more calls)"
             continue
         line, text = lines_of(step.unit).get(step.offset, (0, ""))
-        yield f"  {step.unit.title}:{_place(step, line, source)}" + f" ({times:,} times)" * (
-            times > 1
-        )
-        yield from [f"    {text.strip()}"] * bool(text)
+        repeats = f" ({times:,} times)" if times > 1 else ""
+        yield f"  {step.unit.title}:{_place(step, line, source)}{repeats}"
+        if text:
+            yield f"    {text.strip()}"
 
 
 def _place(step: Step, line: int, source: ProgramSource | None) -> str:
@@ -40,11 +43,11 @@ def _place(step: Step, line: int, source: ProgramSource | None) -> str:
     if line and source and step.unit.module.file is source.module:
         file, line = source.origins[line - 1] if source.origins else ("", line)
         return f" at {file or source.label}:{line}"
-    return f" at offset {step.offset:04X}" + ", decompiled" * bool(line)
+    return f" at offset {step.offset:04X}" + (", decompiled" if line else "")
 
 
 def _lines(unit: Unit, source: ProgramSource | None) -> dict[int | None, tuple[int, str]]:
-    """The number and text of the line at each offset, as far as the text gives this very code."""
+    """Map each Q-code offset to its line's number and text, until the text and code disagree."""
     file, procedure = unit.module.file, unit.procedure
     target = Target.S3A if file.series_3a else Target.S3
     try:

@@ -6,7 +6,7 @@ _SMALL = "abcdefghijklmnopqrstuvwxyzçüéâäàåêëèïîìæôöòûùøáí
 _CAPITAL = _SMALL.decode(ENCODING).upper().encode(ENCODING)
 UPPER = bytes.maketrans(_SMALL + "ÿªº".encode(ENCODING), _CAPITAL + b"YAO")
 LOWER = bytes.maketrans(_CAPITAL, _SMALL)
-# For comparing: without case or accents
+# FOLD removes case and accents, for comparing text.
 _UNFOLDED = "ªºð".encode(ENCODING)
 FOLD = bytes(code if code in _UNFOLDED else UPPER[code] for code in range(256)).translate(
     bytes.maketrans("ÇÜÉÂÄÀÅÊËÈÏÎÌÔÖÒÛÙÁÍÓÚÑÃÕÝ".encode(ENCODING), b"CUEAAAAEEEIIIOOOUUAIOUNAOY")
@@ -18,7 +18,7 @@ def decode(text: bytes) -> str:
 
 
 def c_text(text: bytes) -> str:
-    """As the system takes a string, which a zero ends."""
+    """Decode text up to its first zero byte, as the system reads a string."""
     return decode(text.partition(b"\0")[0])
 
 
@@ -27,9 +27,10 @@ def encode(text: str) -> bytes:
 
 
 def matches(text: bytes, pattern: bytes) -> bool:
-    """The whole text, with `*` and `?`. Unlike a regular expression, this cannot take for ever."""
+    """Return whether all of `text` fits a pattern with `*` and `?`, without a regex's blow-up."""
     at = step = 0
-    retry: tuple[int, int] | None = None  # After the last star, and where the text was then
+    # After a star, this has the places in the pattern and the text from which to try again.
+    retry: tuple[int, int] | None = None
     while at < len(text):
         wanted = pattern[step : step + 1]
         if wanted == b"*":

@@ -7,7 +7,7 @@ from psioncrib.machines import Machine
 
 
 class Err(IntEnum):
-    """Those that the runtime itself raises."""
+    """The error numbers that the runtime itself raises."""
 
     GENERAL = -1
     ARGUMENTS = -2
@@ -82,7 +82,7 @@ class Err(IntEnum):
 
 
 class OplError(Exception):
-    """What ONERR and TRAP catch. `name` is of the procedure or external that was not found.
+    """An error that ONERR and TRAP catch. `name` is a procedure or external that was not found.
 
     `detail` is ours, for standard error: the machine has no such words.
     """
@@ -98,10 +98,10 @@ class PanicError(PsioncribError):
 
 
 class Stop(BaseException):
-    """STOP, Psion-Esc, or a process that kills itself."""
+    """A normal early end: STOP, Psion-Esc, or a process that kills itself."""
 
 
-# By the first number of each run, going down
+# Each key is the number of its first text, and the numbers go down from there.
 _TEXTS = {
     -1: """General failure; Invalid arguments; O/S error; Service not supported; Underflow;
         Overflow; Out of range; Divide by zero; In use; No system memory; Segment table full;
@@ -140,12 +140,12 @@ _TEXT_BY_CODE = {
 
 
 def error_code(number: int) -> int:
-    """An error is one signed byte."""
+    """Return `number` as one signed byte, which is all that an error has."""
     return (number + 0x80 & 0xFF) - 0x80
 
 
 def error_text(number: int, machine: Machine) -> str:
-    """As ERR$ gives it."""
+    """Return an error's text as ERR$ gives it."""
     code = error_code(number)
     text = dict(machine.error_texts).get(code, _TEXT_BY_CODE.get(code))
     return f"Unknown error[{code}]" if text is None else text

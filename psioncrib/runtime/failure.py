@@ -13,23 +13,29 @@ _LONGEST_PLACE = 31
 
 
 class ProgramSource(NamedTuple):
+    """The source of a program that was translated for this run."""
+
     label: str
-    lines: list[str]  # After any preprocessing
-    origins: Sequence[tuple[str, int]]  # Of each, if there was: any included file, and the line
-    module: ObjectFile  # What it was translated to
+    lines: list[str]  # The lines after any preprocessing.
+    origins: Sequence[tuple[str, int]]  # If preprocessed, each line's included file and number.
+    module: ObjectFile  # The object file that it was translated to.
 
 
 class Step(NamedTuple):
+    """One procedure in a chain of calls, and the place that it had reached."""
+
     unit: Unit
-    offset: int | None  # In its Q-code; None if it failed on entry
+    offset: int | None  # The offset in the Q-code, or None if the procedure failed on entry.
 
 
 class Failure(NamedTuple):
-    code: int | None  # None if the system ended the program, which it does with no error screen
+    """Why a program ended early, and where."""
+
+    code: int | None  # The error's number, or None if the system ended the program.
     message: str
-    name: str  # Of a missing procedure, or of externals with commas between them
+    name: str  # The name of a missing procedure, or of missing externals with commas between them.
     detail: str
-    steps: tuple[Step, ...]  # From the first procedure inwards
+    steps: tuple[Step, ...]  # The chain of calls, from the first procedure inwards.
 
     @classmethod
     def of(cls, error: OplError | PanicError | IndexError, machine: Machine) -> "Failure":
@@ -45,7 +51,7 @@ class Failure(NamedTuple):
 
     @property
     def place(self) -> str:
-        """As the error screen has it: MODULE\\PROC, and then the names that were not found."""
+        """The place as the error screen has it: MODULE\\PROC, then any names not found."""
         place = self.steps[-1].unit.title if self.steps else ""
         for name in filter(None, self.name.split(",")):
             if len(place) + len(name) >= _LONGEST_PLACE:
@@ -56,5 +62,6 @@ class Failure(NamedTuple):
     @property
     def summary(self) -> str:
         what = "stopped by the system" if self.code is None else f"error {self.code}"
-        where = f" in {self.place}" * bool(self.steps)
-        return f"{what}{where}: {self.message}" + f" ({self.detail})" * bool(self.detail)
+        where = f" in {self.place}" if self.steps else ""
+        detail = f" ({self.detail})" if self.detail else ""
+        return f"{what}{where}: {self.message}{detail}"

@@ -35,11 +35,11 @@ class Process(ProcessState):
 
     @property
     def quitting(self) -> bool:
-        """After `ask_to_quit`, whether the program has read the message."""
+        """Whether the program has read the message that `ask_to_quit` sent."""
         return not self.keyboard.command
 
     def run(self) -> Failure | None:
-        """Until the program ends or the host closes. Its files are then all written."""
+        """Run until the program ends or the host closes, save its files, and return any failure."""
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + _PYTHON_DEPTH)
         try:

@@ -22,17 +22,17 @@ class Setup:
     """All that a program is given from outside."""
 
     module: ObjectFile
-    path: FileName  # Of the program, on `drives`
+    path: FileName  # The program's own name on `drives`.
     machine: Machine
     host: Host
     drives: Drives
-    note: Callable[[str], None]  # A line for standard error. It may hold control characters.
+    note: Callable[[str], None]  # This takes a line for standard error, control characters and all.
     trace: Callable[[str], None] | None = None
     teletype: Teletype | None = None
-    error_screen: bool = True  # Whether an error that is not handled is shown until Esc
+    error_screen: bool = True  # Whether an error that is not handled is shown until Esc.
     # Whether to refuse all that a real machine refuses. Set it for source that we translated.
     strict: bool = False
     speaker: Speaker | None = None
-    # Gives the keys in the host's stead. It is as `Host.wait`, but asked only when one is wanted.
+    # This replaces the host as the source of keys, and is asked only when one is wanted.
     key_source: KeySource | None = None
-    look: "SystemAssets | None" = None  # A ROM's fonts and pictures, in place of ours
+    look: "SystemAssets | None" = None  # A ROM's fonts and pictures, in place of ours.

@@ -5,16 +5,18 @@ from typing import NamedTuple, Protocol
 
 
 class Note(NamedTuple):
+    """A tone of one pitch."""
+
     hertz: float  # Zero is a rest.
     seconds: float
 
 
 class Speaker(Protocol):
-    """Each call returns at once, and replaces whatever was playing. `volume` is from 0 to 1."""
+    """Plays sound for the host. A call returns at once, replacing any sound. `volume` is 0 to 1."""
 
     def play_notes(self, voices: Sequence[Sequence[Note]], volume: float) -> None: ...
 
     def play_samples(self, alaw: bytes, volume: float) -> None:
-        """Mono A-law, at 8,000 samples a second."""
+        """Play mono A-law, at 8,000 samples a second."""
 
     def stop(self) -> None: ...

@@ -15,7 +15,7 @@ from psioncrib.ui.dialog import Dialog, text_room
 from psioncrib.ui.fields import Button, Buttons, TextLine
 from psioncrib.ui.pixel_canvas import PixelCanvas
 
-ALERT_KEYS = (Code.ESC, Code.ENTER, Code.SPACE)  # In the order of their labels
+ALERT_KEYS = (Code.ESC, Code.ENTER, Code.SPACE)  # These are in the order of ALERT's labels.
 _LONGEST = 93
 
 
@@ -30,6 +30,8 @@ def alert_buttons(labels: Sequence[str]) -> list[Button]:
 
 
 class Alert:
+    """A popup that fills the screen, with one or two lines of text and up to three buttons."""
+
     def __init__(
         self,
         name: str,

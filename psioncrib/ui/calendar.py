@@ -11,21 +11,26 @@ from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.canvas import Canvas, Panel
 
 _FIRST, _LAST = date(1900, 1, 1), date(2155, 12, 31)
-_WAYS: dict[int, tuple[int, int]] = {
-    **{Code.LEFT: (-1, 0), Code.RIGHT: (1, 0), Code.UP: (0, -1), Code.DOWN: (0, 1)}
+_DIRECTIONS: dict[int, tuple[int, int]] = {
+    Code.LEFT: (-1, 0),
+    Code.RIGHT: (1, 0),
+    Code.UP: (0, -1),
+    Code.DOWN: (0, 1),
 }
 _DAYS = {",": -1, "<": -1, ".": 1, ">": 1}
 
 
 class _Sizes(NamedTuple):
+    """The calendar's layout, in pixels or in cells."""
+
     height: int
-    sides: int  # Added to the width of the months
-    month: int  # From one to the next
-    left: int  # Of the first column
+    sides: int  # The width of the frame's two sides.
+    month: int  # The step from one month to the next.
+    left: int  # The x of the first column.
     column: int
-    figures: int  # The width of a day's
-    year: int  # The top of its row
-    top: int  # Of the month's name
+    figures: int  # The width of a day's number.
+    year: int  # The y of the year.
+    top: int  # The y of the month's name.
     pitch: int
 
 
@@ -34,10 +39,12 @@ _CELLS = _Sizes(12, 3, month=22, left=2, column=3, figures=2, year=1, top=2, pit
 
 
 class Calendar:
+    """A popup that shows one month or three, in which the arrow keys choose `day`."""
+
     def __init__(self, day: date, today: date, modifiers: Modifier) -> None:
         self.day = day
         self._today = today
-        self._months = self._first = 0  # How many are shown, and from which
+        self._months = self._first = 0  # These say how many months are shown, and which is first.
         self._show(3 if modifiers & (Modifier.SHIFT | Modifier.CONTROL) else 1)
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
@@ -53,14 +60,16 @@ class Calendar:
             self._go_to_cell(_month(self.day) + months, self.day.weekday())
         elif key.code in (Code.HOME, Code.END):
             end = key.code == Code.END
-            self._go_to_cell(self._first + end * (self._months - 1), self.day.weekday())
-            edge = self.day + timedelta(6 * end - self.day.weekday())
+            self._go_to_cell(
+                self._first + self._months - 1 if end else self._first, self.day.weekday()
+            )
+            edge = self.day + timedelta((6 if end else 0) - self.day.weekday())
             last = self.day.replace(day=monthrange(self.day.year, self.day.month)[1])
             self.day = min(max(edge, self.day.replace(day=1)), last)
         elif key.char in _DAYS:
             self.day += timedelta(_DAYS[key.char])
-        elif key.code in _WAYS:
-            self._move(*_WAYS[key.code], key.modifiers)
+        elif key.code in _DIRECTIONS:
+            self._move(*_DIRECTIONS[key.code], key.modifiers)
         self.day = min(max(self.day, _FIRST), _LAST)
         month = _month(self.day)
         self._first = min(max(self._first, month - self._months + 1), month)
@@ -122,7 +131,7 @@ class Calendar:
             self.day = next_day
 
     def _go_to_cell(self, month: int, column: int) -> None:
-        """In the same row, or else in the nearest that has a day there."""
+        """Go to a column of another month, in the same row or the nearest that has a day there."""
         row = (self.day.replace(day=1).weekday() + self.day.day - 1) // 7
         year, month = divmod(month, 12)
         start, length = monthrange(year, month + 1)

@@ -12,17 +12,19 @@ from psioncrib.metrics import Metrics
 
 
 class Panel(Enum):
+    """The kinds of framed window."""
+
     DIALOG = auto()
-    BAR = auto()  # Of a menu
+    BAR = auto()  # A menu's row of titles.
     CARD = auto()
-    TAB = auto()  # Joins a card to its title
-    LIST = auto()  # Of a field's choices
-    PAGE = auto()  # Of help, or of files
+    TAB = auto()  # The frame that joins a menu's card to its title.
+    LIST = auto()  # The list of a field's choices.
+    PAGE = auto()  # A page of help, or a list of files.
     CALENDAR = auto()
 
 
 class Canvas(ABC):
-    """A row is as high as its highlight, and text is centred in that height.
+    """A surface for popups. A row is as high as its highlight, and text is centred in that height.
 
     `cut` notes text that had to be shortened, for the tests. Whoever makes the cursor blink sets
     `blinked` before drawing.
@@ -41,7 +43,7 @@ class Canvas(ABC):
 
     @abstractmethod
     def write(self, row: Rect, text: str, *, bold: bool = False, lit: bool = False) -> None:
-        """From the left of `row`. `lit` text goes on a highlight."""
+        """Write text from the left of `row`. `lit` text is in the colour for a highlight."""
 
     @abstractmethod
     def highlight(self, rect: Rect, *, rounded: bool = False) -> None: ...
@@ -54,22 +56,22 @@ class Canvas(ABC):
 
     @abstractmethod
     def clipped(self, rect: Rect) -> AbstractContextManager[None]:
-        """Meanwhile nothing is drawn outside `rect`."""
+        """Return a context in which nothing is drawn outside `rect`."""
 
     @abstractmethod
     def panel(self, rect: Rect, kind: Panel, *, dim: bool = False) -> None:
-        """A blank window, with its frame inside `rect`. It is `dim` while another has the keys."""
+        """Draw a blank window, framed inside `rect`. It is `dim` while another has the keys."""
 
     @abstractmethod
     def rule(self, x: int, y: int, width: int, *, faint: bool = False) -> None: ...
 
     @abstractmethod
     def bullet(self, row: Rect, *, lit: bool, bold: bool = False) -> None:
-        """Before a prompt that starts at the left of `row`."""
+        """Draw the dot before a prompt that starts at the left of `row`."""
 
     @abstractmethod
     def arrows(self, value: Rect) -> tuple[Rect, Rect]:
-        """On each side of a choice. Returns where they are."""
+        """Draw an arrow on each side of a choice, and return their rectangles."""
 
     @abstractmethod
     def button(self, rect: Rect, name: str) -> None: ...
@@ -79,10 +81,10 @@ class Canvas(ABC):
 
     @abstractmethod
     def hot_key(self, row: Rect, letter: str, *, shifted: bool, lit: bool) -> None:
-        """At the right of a menu's row."""
+        """Draw a hot-key at the right of a menu's row."""
 
     def small_print(self) -> AbstractContextManager[None]:
-        """Meanwhile text is in a smaller font, where there are fonts."""
+        """Return a context in which text is in a smaller font, if the canvas has fonts."""
         return nullcontext()
 
     def offer(self, window: Rect, keys: Mapping[str, int]) -> None:
@@ -90,7 +92,7 @@ class Canvas(ABC):
         return
 
     def widest_letters(self, count: int) -> int:
-        """The room for any text of this length, and a cursor."""
+        """Return the room for any text of this length, and a cursor."""
         return count + 1
 
     def cursor(self, rect: Rect, *, rounded: bool = False) -> None:
@@ -99,7 +101,7 @@ class Canvas(ABC):
             self.invert(rect, rounded=rounded)
 
     def centre(self, area: Rect, text: str, *, bold: bool = False) -> None:
-        """What is too wide loses both its ends."""
+        """Write text in the middle of `area`. If it is too wide, both ends are cut off."""
         spare = area.width - self.measure(text, bold=bold)
         with self.clipped(area):
             self.write(area.moved(spare // 2, 0), text, bold=bold)
@@ -113,7 +115,7 @@ class Canvas(ABC):
         bold: bool = False,
         lit: bool = False,
     ) -> Rect:
-        """Write one line within `area`, shortened if it must be. Returns what it covers."""
+        """Write one line within `area`, shortened if it must be. Return its rectangle."""
         if self.measure(text, bold=bold) > area.width:
             self.cut.append(text)
             while text and self.measure(text + "…", bold=bold) > area.width:
@@ -151,5 +153,5 @@ class Canvas(ABC):
 
 
 def steps(start: int, end: int, back: int, forward: int) -> tuple[int, ...]:
-    """The keys that move a cursor from one place in a list to another."""
+    """Return the keys that move a cursor from one place in a list to another."""
     return (forward,) * (end - start) + (back,) * (start - end)

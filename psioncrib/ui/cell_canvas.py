@@ -26,10 +26,12 @@ _SHOWN = dict.fromkeys([*range(32), 127], ord("?")) | {ord(a): ord(b) for a, b i
 
 
 class CellCanvas(Canvas):
+    """The `Canvas` that draws with characters, for a terminal that cannot show pixels."""
+
     def __init__(
         self, spelling: Mapping[int, int] | None = None, cells: Cells | None = None
     ) -> None:
-        """Draws on `cells`, or on a blank screen. `spelling` swaps characters for others."""
+        """Draw on `cells`, or on a blank screen. `spelling` swaps characters for others."""
         self.cells = cells or Cells(*TEXT_SIZE)
         super().__init__(CELLS, self.cells.width, self.cells.height)
         self._clip: Rect | None = None
@@ -80,7 +82,7 @@ class CellCanvas(Canvas):
         self.box(rect, ROUNDED)
 
     def rule(self, x: int, y: int, width: int, *, faint: bool = False) -> None:
-        """A faint rule lies between two rows, where characters have no room for it."""
+        """Draw a rule, unless it is faint: that lies between two rows, where there is no room."""
         if not faint:
             left = "├" if self._char(x, y) == "│" else "─"
             right = "┤" if self._char(x + width - 1, y) == "│" else "─"
@@ -120,7 +122,7 @@ class CellCanvas(Canvas):
             self.put(rect.x, y, row[0] + row[1] * (rect.width - 2) + row[2], lit=lit)
 
     def _tab(self, rect: Rect) -> None:
-        """Its sides join the bar above and the card below."""
+        """Draw a menu's tab, whose sides join the bar above and the card below."""
         left, right, top, bottom = rect.x, rect.right - 1, rect.y, rect.bottom - 1
         joints = [self._char(x, y) == "─" for y in (top, bottom) for x in (left, right)]
         corners = [
@@ -133,5 +135,5 @@ class CellCanvas(Canvas):
 
 
 def _chord(letter: str, shifted: bool) -> str:
-    """By the names on the keyboard that the user has."""
-    return f"{'Shift+' * shifted}Alt+{letter}"
+    """Return a hot-key by the names on the user's own keyboard."""
+    return f"Shift+Alt+{letter}" if shifted else f"Alt+{letter}"

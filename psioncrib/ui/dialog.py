@@ -11,12 +11,16 @@ from psioncrib.ui.fields import Button, Buttons, Field, RefusalError, TextLine, 
 
 
 class _Question(NamedTuple):
+    """A yes-or-no dialog that a field has opened in front of its own dialog."""
+
     dialog: "Dialog"
-    closer: Key  # That was about to close the dialog behind
-    focus: int  # Where that then was
+    closer: Key  # The key that was about to close the dialog behind.
+    focus: int  # The focus that the dialog behind had then.
 
 
 class Dialog:
+    """A popup with a title and a column of fields, one of which may have the focus."""
+
     def __init__(
         self,
         title: str,
@@ -35,8 +39,8 @@ class Dialog:
         self.stops = [index for index, line in enumerate(self.lines) if line.focusable]
         self.exits = [code for field in fields for code in field.exits()]
         self._typed_in = any(hasattr(field, "take") for field in fields)
-        self.remark = ""  # Why the last key did not do its work, for a message
-        self._asking: _Question | None = None
+        self.remark = ""  # A message that says why the last key was refused.
+        self._question: _Question | None = None
 
     @property
     def current(self) -> Field | None:
@@ -44,15 +48,15 @@ class Dialog:
 
     @property
     def line_number(self) -> int:
-        """Of the focus, as DIALOG gives it."""
+        """The number of the line that has the focus, as DIALOG gives it."""
         return self.stops[self.focus] + 1 if self.stops else 1
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
-        """Esc and the buttons close it. With no buttons, so does Enter."""
+        """Take a key, and return it if it closes the dialog: Esc, a button, or with none Enter."""
         self.remark = ""
         self._follow(canvas)
         try:
-            return self._answer(key, canvas) if self._asking else self._press(key, canvas)
+            return self._answer(key, canvas) if self._question else self._press(key, canvas)
         except RefusalError as refusal:
             self.remark = str(refusal)
             return None
@@ -60,12 +64,12 @@ class Dialog:
             self._follow(canvas)
 
     def keeps(self, key: Key) -> bool:
-        """Whether closing by this key keeps the changes."""
+        """Return whether closing by this key keeps the changes."""
         cancels = (code for field in self.fields for code in field.cancels())
         return key.folded not in (Code.ESC, *cancels)
 
     def too_tall(self, canvas: Canvas) -> bool:
-        """It has too many rows, or their rules push it off the screen."""
+        """Return whether there are too many rows, or their rules push the dialog off the screen."""
         metrics, rows = canvas.metrics, sum(line.rows(canvas) for line in self.lines)
         room = canvas.screen.height + 2 * metrics.hairline
         return rows > metrics.dialog.most_rows or self.window(canvas).height > room
@@ -79,22 +83,17 @@ class Dialog:
         width = min(self._width(canvas), room.width + 2 * hang)
         height = sizes.top + rows * canvas.metrics.pitch + sizes.bottom
         height += len(self._ruled(canvas)) * sizes.rule
-        # The machine rounds towards zero.
-        x, y = (
-            int(spare / 2) if not side else spare + hang if side > 0 else -hang
-            for side, spare in zip(
-                self.position, (room.width - width, room.height - height), strict=True
-            )
-        )
+        x = _offset(self.position[0], room.width - width, hang)
+        y = _offset(self.position[1], room.height - height, hang)
         return Rect(room.x + x, room.y + y, width, height)
 
     def draw(self, canvas: Canvas, within: Rect | None = None) -> None:
         sizes, window = canvas.metrics.dialog, self.window(canvas, within)
-        ruled, indent = self._ruled(canvas), sizes.bullet * bool(self.stops)
+        ruled, indent = self._ruled(canvas), self._bullet_room(canvas)
         # A stray click must not throw away what was typed.
-        canvas.spot(within or canvas.screen, *[Code.ESC] * (not self._typed_in))
+        canvas.spot(within or canvas.screen, *(() if self._typed_in else (Code.ESC,)))
         canvas.spot(window, *(() if self.stops or self.exits else (Code.ENTER,)))
-        canvas.panel(window, Panel.DIALOG, dim=bool(self._asking))
+        canvas.panel(window, Panel.DIALOG, dim=bool(self._question))
         if self._typed_in and not self.exits:
             canvas.offer(window, {"Esc": Code.ESC, "Enter": Code.ENTER})
         slots = self._slots(canvas, window)
@@ -108,8 +107,8 @@ class Dialog:
                 rule = row.reaching(*(-inset for inset in sizes.rule_inset))
                 under = row.y + line.rows(canvas) * row.height
                 canvas.rule(rule.x, under + sizes.rule_at, rule.width)
-        if self._asking:
-            self._asking.dialog.draw(canvas)
+        if self._question:
+            self._question.dialog.draw(canvas)
         elif self.current:
             self.current.draw_over(canvas, slots[self.stops[self.focus]])
 
@@ -132,7 +131,7 @@ class Dialog:
         return None
 
     def _close(self, key: Key, first: int = 0) -> Key | None:
-        """Once each field from the `first` is content. One that is not gets the focus."""
+        """Check the fields from `first`, and return `key` if all pass. Any other gets the focus."""
         focus = self.focus
         if self.current and not first:
             self.current.check()
@@ -140,16 +139,16 @@ class Dialog:
             self.focus = stop
             if question := self.lines[self.stops[stop]].check():
                 answers = Buttons([Button("No", ord("n")), Button("Yes", ord("y"))])
-                self._asking = _Question(Dialog(question, [answers]), key, focus)
+                self._question = _Question(Dialog(question, [answers]), key, focus)
                 return None
         self.focus = focus
         return key
 
     def _answer(self, key: Key, canvas: Canvas) -> Key | None:
-        assert self._asking
-        question, closer, focus = self._asking
+        assert self._question
+        question, closer, focus = self._question
         if answer := question.press(key, canvas):
-            self._asking = None
+            self._question = None
             if answer.folded == ord("y"):
                 first, self.focus = self.focus + 1, focus
                 return self._close(closer, first)
@@ -163,7 +162,7 @@ class Dialog:
     def _slots(self, canvas: Canvas, window: Rect) -> list[ValueArea]:
         sizes, pitch, ruled = canvas.metrics.dialog, canvas.metrics.pitch, self._ruled(canvas)
         row = window._replace(y=window.y + sizes.top, height=pitch)
-        row, indent = row.reaching(-sizes.left, -sizes.right), sizes.bullet * bool(self.stops)
+        row, indent = row.reaching(-sizes.left, -sizes.right), self._bullet_room(canvas)
         prompts, values = self._columns(canvas)
         if values > (room := row.width - indent - prompts):
             values = max(room + sizes.gap - sizes.squeezed_gap, 0)
@@ -175,11 +174,13 @@ class Dialog:
             if line.focusable and not line.in_column:
                 area = row.moved(indent, 0)
             slots.append(ValueArea(area, stop == self.focus, way))
-            row = row.moved(0, line.rows(canvas) * pitch + sizes.rule * (index in ruled))
+            row = row.moved(0, line.rows(canvas) * pitch + (sizes.rule if index in ruled else 0))
         return slots
 
     def _columns(self, canvas: Canvas, *, least: bool = False) -> tuple[int, int]:
-        """The widths of the prompts, with the gap after them, and of the values beside them."""
+        """Return the widths of the prompts, with the gap after them, and of the values
+        beside them.
+        """
         prompted = [line for line in self.lines if line.in_column]
         if not prompted:
             return 0, 0
@@ -193,15 +194,25 @@ class Dialog:
         across = (line for line in self.lines if not (line.in_column or (least and line.shrinks)))
         widths = (line.width(canvas) for line in across)
         content = max([sizes.least, sum(self._columns(canvas, least=least)), *widths])
-        return sizes.left + sizes.bullet * bool(self.stops) + content + sizes.right
+        return sizes.left + self._bullet_room(canvas) + content + sizes.right
+
+    def _bullet_room(self, canvas: Canvas) -> int:
+        return canvas.metrics.dialog.bullet if self.stops else 0
 
     def _ruled(self, canvas: Canvas) -> list[int]:
         ruled = [index for index, line in enumerate(self.lines) if line.rule]
         return ruled if canvas.metrics.dialog.every_rule else ruled[-1:]
 
 
+def _offset(side: int, spare: int, overhang: int) -> int:
+    """Return a dialog's place along one axis, for dPOSITION's -1, 0 or 1."""
+    if side:
+        return spare + overhang if side > 0 else -overhang
+    return int(spare / 2)  # The machine rounds towards zero.
+
+
 def text_room(canvas: Canvas) -> int:
-    """The widest line of plain text that is wholly on the screen."""
+    """Return the width of the widest line of plain text that is wholly on the screen."""
     sizes = canvas.metrics.dialog
     return canvas.screen.width - sizes.left - sizes.right - sizes.slack
 

@@ -16,9 +16,12 @@ from psioncrib.ui.scrolling import Scroller
 
 
 class Topic(NamedTuple):
+    """A page of help: its title, its text, and the topics under it."""
+
     title: str
     lines: Sequence[str] = ()
-    topics: Callable[[], Sequence["Topic"]] = tuple  # Not read until needed, as they may go round
+    # These are read only when needed, as topics may form a loop.
+    topics: Callable[[], Sequence["Topic"]] = tuple
 
 
 ABOUT = Topic(
@@ -33,8 +36,10 @@ ABOUT = Topic(
 
 
 class _Page:
+    """An open page of help, with its cursor."""
+
     def __init__(self, topic: Topic, extras: Sequence[Topic]) -> None:
-        """The Index has no `extras`, and typing finds a topic in it."""
+        """`extras` follow the page's own topics. The Index has none, and typing searches it."""
         self._matcher = None if extras else Matcher()
         self.heading = f"Help: {topic.title}"
         self.lines = topic.lines
@@ -61,7 +66,7 @@ class _Page:
     def width(self, canvas: Canvas) -> int:
         bold = [self.heading, *(topic.title for topic in self.topics)]
         widths = [*map(canvas.measure, self.lines), *(canvas.measure(t, bold=True) for t in bold)]
-        arrows = canvas.measure(Sign.MORE_BELOW) * (self.rows(canvas) < self.cursor.count)
+        arrows = canvas.measure(Sign.MORE_BELOW) if self.rows(canvas) < self.cursor.count else 0
         return max(widths) + canvas.metrics.page.margins + arrows
 
     def draw(self, canvas: Canvas, *, dim: bool) -> None:
@@ -73,7 +78,7 @@ class _Page:
         ):
             here = at == self.cursor.at and not dim
             if at < len(self.lines):
-                canvas.write(row.moved(-marker, 0), Sign.POINTER * here)
+                canvas.write(row.moved(-marker, 0), Sign.POINTER if here else "")
                 canvas.label(row, self.lines[at])
             elif self.topics:
                 _draw_topic(canvas, row, self.topics[at - len(self.lines)].title, lit=here)
@@ -91,19 +96,23 @@ def _draw_topic(canvas: Canvas, row: Rect, title: str, *, lit: bool) -> None:
 
 
 class Help:
+    """The popup that shows a stack of help pages."""
+
     def __init__(self, topic: Topic, index: Callable[[], Sequence[Topic]]) -> None:
         """`index` gives the topics that the Index lists."""
         self._index = Topic("Index", (), lambda: sorted(index(), key=lambda t: t.title.upper()))
         self._pages = [self._page(topic)]
-        self._trouble: Dialog | None = None
+        self._error_dialog: Dialog | None = None
 
     def too_wide(self, canvas: Canvas) -> bool:
         return self._pages[-1].width(canvas) > canvas.screen.width
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
         page = self._pages[-1]
-        if self._trouble:
-            self._trouble = None if self._trouble.press(key, canvas) else self._trouble
+        if self._error_dialog:
+            self._error_dialog = (
+                None if self._error_dialog.press(key, canvas) else self._error_dialog
+            )
         elif key.code == Code.ESC:
             if len(self._pages) == 1 or Modifier.CONTROL in key.modifiers:
                 return key
@@ -118,9 +127,9 @@ class Help:
 
     def draw(self, canvas: Canvas) -> None:
         for page in self._pages:
-            page.draw(canvas, dim=page is not self._pages[-1] or bool(self._trouble))
-        if self._trouble:
-            self._trouble.draw(canvas)
+            page.draw(canvas, dim=page is not self._pages[-1] or bool(self._error_dialog))
+        if self._error_dialog:
+            self._error_dialog.draw(canvas)
 
     def _page(self, topic: Topic) -> _Page:
         return _Page(topic, () if topic is self._index else (ABOUT, self._index))
@@ -129,6 +138,6 @@ class Help:
         self._pages.append(self._page(topic))
         if self.too_wide(canvas):
             self._pages.pop()
-            self._trouble = Dialog(
+            self._error_dialog = Dialog(
                 "Too wide", [TextLine(""), Buttons([Button("Continue", Code.ESC)])]
             )

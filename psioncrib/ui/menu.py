@@ -12,32 +12,38 @@ _ON_A_CARD = (Code.UP, Code.DOWN, Code.PAGEUP, Code.PAGEDOWN)
 
 
 class Option(NamedTuple):
+    """One line of a menu's card."""
+
     text: str
-    key: str  # The hot-key
-    shifted: bool = False  # It needs Shift too, as a capital does on the Series 3a
-    rule: bool = False  # Under it
+    key: str  # The hot-key's character.
+    shifted: bool = False  # Whether the hot-key needs Shift too, as a capital does on the 3a.
+    rule: bool = False  # Whether there is a rule under the option.
 
 
 class MenuCard(NamedTuple):
+    """One title of the menu bar, with its options."""
+
     title: str
     options: Sequence[Option]
 
 
 class Menu:
+    """The menu popup. `card` and `option` are the indexes of what is highlighted."""
+
     def __init__(self, cards: Sequence[MenuCard], *, exact_keys: bool = False) -> None:
         """With `exact_keys`, as on the 3a, a hot-key does not work with any other modifier."""
         self._exact_keys = exact_keys
         self.cards = cards
         self.card = 0
         self.option = 0
-        self.left_at = 0, 0  # The card and option that were lit before the last key
+        self.left_at = 0, 0  # The card and option that were lit before the last key.
 
     @property
     def chosen(self) -> Option:
         return self.cards[self.card].options[self.option]
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
-        """A hot-key chooses with the Psion key. Without it, it only moves the highlight."""
+        """Take a key, and return it if it closes the menu. Without Psion, a hot-key only moves."""
         self.left_at = self.card, self.option
         if key.code in (Code.ENTER, Code.ESC):
             return key
@@ -47,8 +53,8 @@ class Menu:
             Code.LEFT: (self.card - 1, 0),
             Code.RIGHT: (self.card + 1, 0),
             Code.MENU: (self.card + 1, 0),
-            Code.HOME: (0, self.option * (self.card == 0)),
-            Code.END: (-1, self.option * (self.card == len(self.cards) - 1)),
+            Code.HOME: (0, self.option if self.card == 0 else 0),
+            Code.END: (-1, self.option if self.card == len(self.cards) - 1 else 0),
             Code.UP: (self.card, self.option - 1),
             Code.DOWN: (self.card, self.option + 1),
             Code.PAGEUP: (self.card, 0),
@@ -61,7 +67,7 @@ class Menu:
         return None
 
     def go_to(self, card: int, option: int) -> None:
-        """Both wrap round."""
+        """Highlight an option. Both indexes wrap round."""
         self.card = card % len(self.cards)
         self.option = option % len(self.cards[self.card].options)
 
@@ -71,7 +77,7 @@ class Menu:
         return sum(titles) > sizes.titles_room
 
     def card_too_wide(self, canvas: Canvas) -> bool:
-        """Of the one that is open."""
+        """Return whether the open card is wider than the machine allows."""
         return self._card_width(canvas, self.cards[self.card]) > canvas.metrics.menu.widest_card
 
     def draw(self, canvas: Canvas) -> None:
@@ -129,10 +135,11 @@ class Menu:
         room = (canvas.screen.width - sizes.bar_ends - sizes.bar_clearance - titles) // len(
             self.cards
         )
-        return min(sizes.padding, room - (room - sizes.padding) % 2)  # As much goes from each side.
+        # Each side loses the same amount.
+        return min(sizes.padding, room - (room - sizes.padding) % 2)
 
     def _find(self, key: Key) -> bool:
-        """Move to the option whose hot-key this is, if there is one."""
+        """Move to the option whose hot-key this is, and return whether there is one."""
         shifted = Modifier.SHIFT in key.modifiers
         found = [
             (number, index)

@@ -10,12 +10,12 @@ from psioncrib.ui.scrolling import Scroller
 
 
 def page_rows(canvas: Canvas, headings: int) -> int:
-    """The most that fit under so many rows of heading."""
+    """Return how many rows of the list fit under that many rows of heading."""
     return (canvas.screen.height - _frame_height(canvas)) // canvas.metrics.pitch - headings
 
 
 def page_window(canvas: Canvas, width: int, rows: int) -> Rect:
-    """`rows` counts those of the heading."""
+    """Return a centred window for this many `rows`, including the heading's."""
     screen, height = canvas.screen, _frame_height(canvas) + rows * canvas.metrics.pitch
     width = min(width, screen.width)
     return Rect((screen.width - width) // 2, (screen.height - height) // 2, width, height)
@@ -30,13 +30,14 @@ def draw_page(
     gutter: bool,
     dim: bool = False,
 ) -> Iterator[tuple[int, Rect]]:
-    """Yields each line in sight and its row. With a `gutter`, those leave room for the arrows."""
+    """Draw a page, and yield each visible line's index and row. A `gutter` is room for arrows."""
     sizes, dialog, pitch = canvas.metrics.page, canvas.metrics.dialog, canvas.metrics.pitch
     canvas.spot(canvas.screen, Code.ESC)
     canvas.spot(window)
     canvas.panel(window, Panel.PAGE, dim=dim)
     row = Rect(window.x, window.y + dialog.top, window.width, pitch)
-    row = row.reaching(0, -canvas.measure(Sign.MORE_BELOW) * gutter)
+    if gutter:
+        row = row.reaching(0, -canvas.measure(Sign.MORE_BELOW))
     for number, heading in enumerate(headings, 1):
         area = row.reaching(*(-side for side in sizes.heading))
         canvas.centre(area, heading, bold=number == len(headings))

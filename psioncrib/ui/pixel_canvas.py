@@ -16,7 +16,7 @@ from psioncrib.ui.canvas import Canvas, Panel
 
 _PLAIN_FRAMES = {Panel.TAB: frames.TAB}
 _BEVELLED_FRAMES = {Panel.CARD: frames.BEVELLED_CARD, Panel.TAB: frames.BEVELLED_TAB}
-# The others: the corner, the depth of the shadow, and that of the bevel which the 3a has instead
+# Each other panel has a corner, the depth of its shadow, and the depth of its bevel.
 _BORDERS = {
     Panel.DIALOG: (borders.ROUND, 2, 2),
     Panel.BAR: (borders.PLAIN, 1, 1),
@@ -33,6 +33,8 @@ def tallest_font(machine: Machine) -> int:
 
 
 class PixelCanvas(Canvas):
+    """The `Canvas` that draws on a picture, in a machine's fonts and style."""
+
     def __init__(
         self,
         look: SystemAssets,
@@ -40,7 +42,7 @@ class PixelCanvas(Canvas):
         picture: Picture | None = None,
         emulated_machine: Machine | None = None,
     ) -> None:
-        """Draws on `picture`, or on a blank screen. A `font` that is too tall is not used.
+        """Draw on `picture`, or on a blank screen. A `font` that is too tall is not used.
 
         `emulated_machine` gives the size and style, if they are not those of the assets' machine.
         """
@@ -108,7 +110,7 @@ class PixelCanvas(Canvas):
             self.picture.cover(frames.at_size(frame, rect.width, rect.height), rect.x, rect.y)
             return
         corner, depth, bevel = _BORDERS[kind]
-        self.clear(rect.inset(1) if kind is Panel.CALENDAR else rect)  # The others have a margin.
+        self.clear(rect.inset(1) if kind is Panel.CALENDAR else rect)
         if bevel and self.style.bevelled:
             borders.draw_bevel(self.picture, rect.inset(1), corner, bevel, not dim, Mode.SET)
         else:

@@ -7,7 +7,9 @@ from psioncrib.ui.canvas import Canvas
 
 
 class Popup(Protocol):
+    """Something that takes all the keys until one of them closes it."""
+
     def press(self, key: Key, canvas: Canvas) -> Key | None:
-        """Take a key, and give it back if it closes the popup. `canvas` is only measured."""
+        """Take a key, and return it if it closes the popup. `canvas` is only measured."""
 
     def draw(self, canvas: Canvas) -> None: ...

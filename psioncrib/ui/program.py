@@ -10,7 +10,7 @@ from psioncrib.keys import Key
 from psioncrib.machines import Machine
 
 DISPLAYS = ("auto", "kitty", "sixel", "octants", "sextants", "half", "text", "window")
-Hints = Sequence[tuple[str, str]]  # Keys and what they do, the most useful first
+Hints = Sequence[tuple[str, str]]  # These are keys and what they do, the most useful first.
 
 
 class HostClosed(BaseException):
@@ -28,10 +28,12 @@ class Screen(Protocol):
     def picture(self) -> Picture: ...
 
     def cells(self, blocks: str = "half") -> Cells:
-        """`blocks` is the best of `graphics.blocks.BLOCKS` that the display can draw."""
+        """Return the screen as characters. `blocks` names the finest blocks the display has."""
 
     def keys_at(self, x: int, y: int) -> Sequence[Key]:
-        """The keys that a click stands for, at a pixel or cell of the form last asked for."""
+        """Return the keys that a click stands for, at a pixel or cell of the form last
+        asked for.
+        """
 
 
 class Display(Protocol):
@@ -39,34 +41,36 @@ class Display(Protocol):
 
     @property
     def name(self) -> str:
-        """Of the display in use, which is never "auto"."""
+        """The name of the display in use, which is never "auto"."""
 
     @property
     def identity(self) -> str:
-        """Enough to tell one of a user's terminals from another."""
+        """Text that tells one of a user's terminals from another."""
 
     def set_display(self, name: str) -> str | None:
         """Change display, or else change nothing and return a few words that say why."""
 
     def set_machine(self, machine: Machine) -> str | None:
-        """If a forced display no longer fits, go back to "auto" and say why."""
+        """Show another machine. If a forced display no longer fits, use "auto" and return why."""
 
 
 class Host(Protocol):
+    """What gives a program its time and keys, and shows its screen: live, or from a script."""
+
     @property
     def display(self) -> Display | None: ...
 
     def now(self) -> float:
-        """Seconds since the program began."""
+        """Return the seconds since the program began."""
 
     def date(self) -> datetime:
-        """The local date and time, with no zone."""
+        """Return the local date and time, with no zone."""
 
     def show(self, screen: Screen) -> None:
         """Say that the screen has changed. It is cheap: the host draws it later, or never."""
 
     def wait(self, timeout: float | None) -> Key | None:
-        """The next key, or None after `timeout` seconds. May raise `HostClosed`."""
+        """Return the next key, or None after `timeout` seconds. May raise `HostClosed`."""
 
     def spend(self, seconds: float) -> None:
         """Account for work that would take the real machine so long. May raise `HostClosed`."""

@@ -12,13 +12,15 @@ Page = Sequence[TextLine]
 
 
 class _FullWidth(TextLine):
-    """So that the dialog keeps its size from page to page."""
+    """A line as wide as the screen allows, so that the dialog keeps its size from page to page."""
 
     def width(self, canvas: Canvas) -> int:
         return text_room(canvas) + canvas.metrics.dialog.slack
 
 
 class Reader:
+    """A popup that shows pages of text, one dialog at a time."""
+
     def __init__(
         self,
         title: str,
@@ -35,7 +37,7 @@ class Reader:
         self._title = title
         self._written = pages
         self._paragraphs = paragraphs
-        # Counted in letters, not pages, so that the place survives a change of display.
+        # The place is in letters and not pages, so it survives a change of display.
         self.place = 0
 
     def pages(self, canvas: Canvas) -> Sequence[Page]:

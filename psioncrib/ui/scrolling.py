@@ -12,14 +12,16 @@ _PAGES: dict[int, int] = {Code.PAGEUP: -1, Code.PAGEDOWN: 1}
 
 
 class Scroller:
+    """The cursor `at` in a list of `count` lines, and the scroll that keeps it visible."""
+
     def __init__(self, count: int, at: int = 0) -> None:
         self.count = count
         self.at = at
-        # By the number of rows shown, which pixels and cells do not agree on
+        # The top line is kept for each number of rows shown, since pixels and cells differ.
         self._tops: dict[int, int] = {}
 
     def top(self, rows: int, at_first: int | None = None) -> int:
-        """The first line in sight. It moves only as far as it must."""
+        """Return the first visible line, scrolling only as far as the cursor needs."""
         top = self._tops.get(rows, self.at - rows + 1 if at_first is None else at_first)
         top = min(max(top, self.at - rows + 1), self.at)
         self._tops[rows] = max(min(top, self.count - rows), 0)
@@ -29,21 +31,22 @@ class Scroller:
         top, last = self.top(rows), self.count - 1
         if not (way := _STEPS.get(key.code) or _PAGES.get(key.code)):
             return False
+        end = last if way > 0 else 0
         if Modifier.CONTROL in key.modifiers:
-            self.at = last * (way > 0)
+            self.at = end
         elif key.code in _STEPS:
             self.at = min(max(self.at + way, 0), last)
         else:
             moved = max(min(top + way * (rows - 1), self.count - rows), 0) - top
             self._tops[rows] = top + moved
-            self.at = self.at + moved if moved else last * (way > 0)
+            self.at = self.at + moved if moved else end
         self.top(rows)
         return True
 
     def lay_out(
         self, canvas: Canvas, first: Rect, rows: int, arrow_x: int
     ) -> Iterator[tuple[int, Rect]]:
-        """Each line in sight and its row, which a click chooses. Draws the arrows too."""
+        """Yield each visible line's index and row, make the rows clickable, and draw the arrows."""
         top = self.top(rows)
         for line in range(top, min(top + rows, self.count)):
             row = first.moved(0, (line - top) * first.height)

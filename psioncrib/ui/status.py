@@ -20,7 +20,7 @@ from psioncrib.ui.pixel_canvas import PixelCanvas
 
 
 class StatusKind(IntEnum):
-    """Numbered as in STATUSWIN."""
+    """The types of status window, numbered as in STATUSWIN."""
 
     NONE = 0
     SMALL = 1
@@ -28,7 +28,7 @@ class StatusKind(IntEnum):
     SERIES_3 = 3
 
 
-DOUBLED_ICON = Rect(405, 4, 48, 48)  # Where the 3a puts one in the Series 3's window
+DOUBLED_ICON = Rect(405, 4, 48, 48)  # The 3a puts the icon here in a Series 3 status window.
 _DISKS = {"A": (8, 3), "B": (34, 17)}  # A disk's x within the large window, and within the small.
 _MOST_MODES = 5
 _PITCH = 12
@@ -36,14 +36,16 @@ _PITCH = 12
 
 @dataclass
 class Status:
+    """What a status window shows at one moment, and how to draw it."""
+
     machine: Machine
     kind: StatusKind
     name: str
     icon: Picture
-    disks: str  # The letters of the slots that are full
+    disks: str  # The letters of the slots that are full.
     when: datetime
-    modes: Sequence[str] | None = None  # The diamond list. Even an empty one displaces the icon.
-    mode: int = 0  # From 1, or else none has the diamond
+    modes: Sequence[str] | None = None  # DIAMINIT's list. Even an empty one replaces the icon.
+    mode: int = 0  # The mode that has the diamond, counted from 1, or 0 for none.
 
     def paint(self, picture: Picture, look: SystemAssets) -> list[Caption]:
         """Draw on a picture of the machine's screen or the emulated one, and return the text."""
@@ -68,7 +70,7 @@ class Status:
         width = self.width * screen.width // self.machine.width
         window = Rect(screen.right - width, 0, width, screen.height)
         small = self.kind is StatusKind.SMALL
-        # The small one has no room for sides.
+        # The small window has no room for a right side.
         canvas.box(window, ("╭──", "│  ", "╰──") if small else ROUNDED)
         row = Rect(window.x + 1, 1, width - 2 + small, 1)
         canvas.centre(row, self.name[: row.width], bold=True)
@@ -86,7 +88,7 @@ class Status:
             canvas.centre(row._replace(y=y), line)
 
     def _modes_in_sight(self) -> list[tuple[str, bool]]:
-        """Each, and whether it has the diamond."""
+        """Return each mode that fits in the window, and whether it has the diamond."""
         modes = [(mode, n == self.mode) for n, mode in enumerate(self.modes or (), 1)]
         return modes[max(self.mode - _MOST_MODES, 0) :][:_MOST_MODES]
 
@@ -117,15 +119,16 @@ class Status:
             for number, (mode, current) in enumerate(self._modes_in_sight(), 1):
                 line = row._replace(y=3 + number * _PITCH)
                 with canvas.clipped(line):
-                    canvas.write(line.moved(1, 0), Sign.DIAMOND * current)
+                    canvas.write(line.moved(1, 0), Sign.DIAMOND if current else "")
                     canvas.write(line.moved(10, 0), mode[: 2 if small else None])
         if self.modes is None and not small:
             picture.cover(self.icon, window.x + 8, 17)
         under = 66 if self.modes is None else 16 + _PITCH * len(self._modes_in_sight())
-        for y in (14, *[under] * (self.modes is None or bool(self.modes))):
-            canvas.rule(frame.x, y, frame.width)
+        canvas.rule(frame.x, 14, frame.width)
+        if self.modes is None or self.modes:
+            canvas.rule(frame.x, under, frame.width)
         for letter in self.disks:
-            disk = look.picture(f"{'small-' * small}disk-{letter.lower()}")
+            disk = look.picture(f"{'small-' if small else ''}disk-{letter.lower()}")
             picture.cover(disk, window.x + _DISKS[letter][small], 78)
         if small:
             clock = self._paint_figures(picture, look, row)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Style(IntFlag):
-    """Numbered as in gSTYLE. Other bits, and a plain int, may be given too."""
+    """The styles of text, numbered as in gSTYLE. Other bits, and a plain int, may be given too."""
 
     PLAIN = 0
     BOLD = 1
@@ -30,24 +30,27 @@ _ALL_STYLES = 63
 
 
 class Variant(NamedTuple):
-    """A typeface drawn for some styles, which the machine takes rather than restyle the plain."""
+    """A typeface drawn for a style such as bold, which is used instead of restyling the
+    plain one.
+    """
 
     typeface: Typeface
-    added_style: int = 0  # What is still applied to it.
+    added_style: int = 0  # The style that is still applied to this typeface.
 
 
 class Font:
-    """In text, each character stands for its code in code page 850, and none is a control.
+    """Measures and draws text in any style.
 
-    Any other character is drawn as `characters.nearest` says. The attributes are those of the
-    plain style. Planes are cached, so copy one before drawing on it.
+    Characters are those of code page 850, with no controls. Any other character is drawn as
+    `characters.nearest` says. The attributes are those of the plain style. Planes are cached, so
+    copy one before drawing on it.
     """
 
     def __init__(self, plain: Typeface, variants: Mapping[int, Variant] | None = None) -> None:
         """The first of `variants` whose styles are all asked for is used."""
         self._plain = plain
         self._variants = variants or {}
-        self._cases: dict[int, _Case] = {}
+        self._caches: dict[int, _GlyphCache] = {}
         self._rendered = lru_cache(maxsize=512)(self._render)
         info = plain.info
         self.name = info.name
@@ -57,59 +60,61 @@ class Font:
 
     @classmethod
     def from_fon(cls, fon: "Fon") -> "Font":
-        """As gLOADFONT loads it, so only the first font of a collection."""
+        """Return a file's font as gLOADFONT loads it, which takes only a collection's first."""
         return cls(Typeface.from_fon(fon))
 
     @classmethod
     def from_collection(
         cls, fon: "Fon", typeface: Callable[["Fon"], Typeface] = Typeface.from_fon
     ) -> "Font":
-        """As the machine treats the fonts in its ROM, taking a member for its styles."""
+        """Return a collection as the machine uses those in its ROM, with a member for
+        each style.
+        """
         members = [each for each in fon.members if each.font.height == fon.height]
         variants = {each.style: Variant(typeface(each.font), each.added_style) for each in members}
         return cls(typeface(fon), variants)
 
     @classmethod
     def completed(cls, fon: "Fon") -> "Font":
-        """For the game: the nearest of ours supplies what it lacks, so it is at least 8 high."""
+        """Return a font for the game: ours supplies missing glyphs, and it is at least 8 high."""
         return cls.from_collection(fon, _completed)
 
     def info(self, style: int = 0) -> FontInfo:
-        return self._case(style).info
+        return self._glyphs(style).info
 
     def glyph(self, code: int, style: int = 0) -> Plane:
         return self.render(bytes([code]).decode("cp850"), style)
 
     def width(self, text: str, style: int = 0) -> int:
-        """As gTWIDTH, so including the gap after the last character."""
-        case = self._case(style)
-        return sum([len(case[char][0]) for char in text])
+        """Return the width as gTWIDTH gives it, including the gap after the last character."""
+        glyphs = self._glyphs(style)
+        return sum([len(glyphs[char][0]) for char in text])
 
     def render(self, text: str, style: int = 0) -> Plane:
-        """`width` by `info(style).height`. Its top row belongs `ascent` above the pen."""
+        """Return the text's pixels. Their top row belongs `ascent` rows above the pen."""
         return self._rendered(text, style)
 
     def _render(self, text: str, style: int) -> Plane:
-        case = self._case(style)
-        rows = ["".join(row) for row in zip(*[case[char] for char in text[::-1]], strict=True)]
+        glyphs = self._glyphs(style)
+        rows = ["".join(row) for row in zip(*[glyphs[char] for char in text[::-1]], strict=True)]
         if not (rows and rows[0]):
-            return Plane(0, case.info.height)
+            return Plane(0, glyphs.info.height)
         return Plane(len(rows[0]), len(rows), [int(row, 2) for row in rows])
 
-    def _case(self, style: int) -> "_Case":
-        if (case := self._cases.get(style)) is None:
+    def _glyphs(self, style: int) -> "_GlyphCache":
+        if (glyphs := self._caches.get(style)) is None:
             known = int(style) & _ALL_STYLES
             typeface, applied = self._plain, known
             for drawn_for, variant in self._variants.items():
                 if drawn_for and known & drawn_for == drawn_for:
                     typeface, applied = variant.typeface, known & ~drawn_for | variant.added_style
                     break
-            case = self._cases.setdefault(known, _Case(typeface, Style(applied)))
-        return case
+            glyphs = self._caches.setdefault(known, _GlyphCache(typeface, Style(applied)))
+        return glyphs
 
 
-class _Case(dict[str, list[str]]):
-    """The characters used so far in one style. Rows are binary digits, which join quickly."""
+class _GlyphCache(dict[str, list[str]]):
+    """A cache of glyphs in one style. Each row is a string of binary digits, which join quickly."""
 
     def __init__(self, typeface: Typeface, style: Style) -> None:
         self._typeface = typeface
@@ -134,7 +139,7 @@ class _Case(dict[str, list[str]]):
 
 
 def _styled(glyph: Plane, info: FontInfo, style: Style, *, thicken: bool) -> tuple[int, list[int]]:
-    """The machine's steps in the machine's order. Nothing is drawn outside the cell."""
+    """Return a glyph's width and rows in a style, applying the styles in the machine's order."""
     width, rows = glyph.width, glyph.rows
     if not style:
         return width, rows

@@ -9,8 +9,8 @@ from psioncrib.machines import Feature, Machine
 
 DEFAULT_FONT = 0x9A
 
-# Our typeface for each id, then any that are drawn for bold or mono. A digital clock's have no id.
-_OURS: dict[int | str, tuple[str, ...]] = {
+# For each id, this has our typeface and then any for bold and mono. The clocks' fonts have no id.
+_TYPEFACES: dict[int | str, tuple[str, ...]] = {
     1: ("norm",),
     2: ("bold",),
     3: ("digits",),
@@ -33,26 +33,26 @@ FIRST_NUMBERED = 0x2001
 _FILES = {
     "S3": ("norm", "bold", "digits"),
     "SA13S": ("swiss-13", "swiss-13-mono", "swiss-13-bold"),
-    "SA13R": _OURS[7],
-    "SA16RN": _OURS[8],
-    "SA16SN": _OURS[12],
-    "SA11S": _OURS[10],
-    "SA11R": _OURS[6],
-    "SA08S": _OURS[9],
+    "SA13R": _TYPEFACES[7],
+    "SA16RN": _TYPEFACES[8],
+    "SA16SN": _TYPEFACES[12],
+    "SA11S": _TYPEFACES[10],
+    "SA11R": _TYPEFACES[6],
+    "SA08S": _TYPEFACES[9],
     "SA08RND4": ("digits-8",),
     "SA08RBD4": ("digits-8-bold",),
-    "SA37SND": _OURS["large-clock"],
+    "SA37SND": _TYPEFACES["large-clock"],
     "SA08SN5": ("swiss-8-narrow",),
     "SA07RBA": ("capitals-7",),
     "SA05RND": ("digits-5",),
     "AGN8SYM": (),
     "AGN13SYM": (),
-    "SA08RNM8": _OURS[4],
-    "SA06RNM6": _OURS[13],
+    "SA08RNM8": _TYPEFACES[4],
+    "SA06RNM6": _TYPEFACES[13],
     "SPR05RN4": ("tiny",),
-    "SA15SND": _OURS["clock"],
+    "SA15SND": _TYPEFACES["clock"],
 }
-FONT_FILES: dict[str, int] = {}  # The first number in each
+FONT_FILES: dict[str, int] = {}  # This has the first font number in each file.
 
 
 def _number_fonts() -> None:
@@ -60,10 +60,10 @@ def _number_fonts() -> None:
     for name, typefaces in _FILES.items():
         fonts: list[tuple[str, ...]] = [(each,) for each in typefaces]
         if len(fonts) > 1:
-            fonts.append(_OURS[{"S3": 5, "SA13S": 11}[name]] if fonts[2:] else typefaces)
+            fonts.append(_TYPEFACES[{"S3": 5, "SA13S": 11}[name]] if fonts[2:] else typefaces)
         if fonts:
             FONT_FILES[f"{name}.FON"] = number
-        _OURS.update(enumerate(fonts, number))
+        _TYPEFACES.update(enumerate(fonts, number))
         number += len(fonts) or 1
 
 
@@ -71,7 +71,7 @@ _number_fonts()
 
 
 class FontSet:
-    """Each glyph is drawn, or cut from the ROM, when it is first used."""
+    """The built-in fonts by id. Each glyph is drawn, or cut from the ROM, when it is first used."""
 
     def __init__(
         self, machine: Machine, from_rom: Mapping[int | str, Font] | None = None, default: int = 0
@@ -84,17 +84,17 @@ class FontSet:
 
     def __contains__(self, font_id: int) -> bool:
         if font_id >= FIRST_NUMBERED and Feature.NUMBERED_FONTS in self.machine.features:
-            return font_id in _OURS or font_id in self._from_rom
+            return font_id in _TYPEFACES or font_id in self._from_rom
         return font_id == DEFAULT_FONT or font_id in self.ids
 
     def font(self, font_id: int = DEFAULT_FONT) -> Font:
-        """Raises KeyError for an id that the machine does not have."""
+        """Return a font, or raise KeyError for an id that the machine does not have."""
         if font_id not in self:
             raise KeyError(font_id)
         return self._load(self.default if font_id == DEFAULT_FONT else font_id)
 
     def clock(self, *, large: bool = False) -> Font:
-        """The 3a's digital clock: digits, ":", "." and `Sign.DIGIT_SPACE`, 15 or 35 high."""
+        """Return the 3a's font for digital clocks, 15 or 35 high. It has only digits and stops."""
         return self._load("large-clock" if large else "clock")
 
     def _load(self, key: int | str) -> Font:
@@ -103,7 +103,7 @@ class FontSet:
 
 @cache
 def own_font(key: int | str) -> Font:
-    plain, *others = (own.typeface(name) for name in _OURS[key])
+    plain, *others = (own.typeface(name) for name in _TYPEFACES[key])
     variants: dict[int, Variant] = {}
     if others[1:]:
         variants[Style.MONO] = Variant(others[1], Style.MONO)

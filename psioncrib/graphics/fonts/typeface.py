@@ -12,7 +12,7 @@ FAST = 0x8000
 
 
 class FontInfo(NamedTuple):
-    """In the order of gINFO."""
+    """A font's measurements, in the order that gINFO gives them."""
 
     first: int
     last: int
@@ -20,14 +20,16 @@ class FontInfo(NamedTuple):
     descent: int
     ascent: int
     digit_width: int
-    max_width: int  # Of a cell in the mono style. A few glyphs are wider.
-    flags: int  # Those of a FON file, and `FAST`. Unsigned.
-    name: str  # gINFO pads it with spaces to 16.
+    max_width: int  # The width of a cell in the mono style. A few glyphs are wider.
+    flags: int  # A FON file's flags, unsigned, and perhaps `FAST`.
+    name: str  # gINFO pads this with spaces to 16 characters.
 
 
 class Typeface(NamedTuple):
+    """A font's measurements, and the source of its glyphs."""
+
     info: FontInfo
-    glyph: Callable[[int], Plane]  # For any code. Its width includes the gap after it.
+    glyph: Callable[[int], Plane]  # This takes any code. A glyph includes the gap after it.
 
     @classmethod
     def from_fon(cls, fon: "Fon") -> "Typeface":
@@ -39,12 +41,12 @@ class Typeface(NamedTuple):
             return Plane(0, fon.height)
 
         sizes = fon.height, fon.descent, fon.ascent, fon.digit_width, fon.max_width
-        flags = fon.flag_bits | FAST * fon.fast
+        flags = fon.flag_bits | (FAST if fon.fast else 0)
         return cls(FontInfo(fon.first, fon.last, *sizes, flags, fon.name), glyph)
 
 
 def on_baseline(glyph: Plane, ascent: int, info: FontInfo) -> Plane:
-    """A glyph whose baseline is at `ascent`, in another font's cell. It stays whole if it fits."""
+    """Move a glyph whose baseline is at `ascent` into another font's cell, whole if it fits."""
     inked = [y for y, row in enumerate(glyph.rows) if row] or [0]
     cell = Plane(glyph.width, info.height)
     cell.copy(glyph, 0, max(min(info.ascent - ascent, info.height - 1 - inked[-1]), -inked[0]))

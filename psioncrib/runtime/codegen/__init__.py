@@ -21,7 +21,7 @@ from psioncrib.runtime.errors import Err, OplError
 
 
 def compile_procedure(environment: Environment, module: Module, procedure: Procedure) -> Unit:
-    # This also bounds the work of compiling.
+    # This check also limits the work of compiling.
     if frame_cell(environment, procedure) > environment.core.heap.room():
         raise OplError(Err.NO_MEMORY, detail=f"{procedure.name}: does not fit in the heap")
     decoded = decode(procedure)

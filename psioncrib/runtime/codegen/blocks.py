@@ -24,10 +24,13 @@ from psioncrib.runtime.codegen.values import (
 from psioncrib.runtime.core.memory import CALCULATOR
 from psioncrib.runtime.errors import Err
 
-_LAST = ("GOTO", "jumpfalse", "VECTOR", "RETURN", "RAISE", "STOP")  # Of a block
+# These opcode families end a block.
+_BLOCK_ENDERS = ("GOTO", "jumpfalse", "VECTOR", "RETURN", "RAISE", "STOP")
 
 
 class BlockCoder:
+    """Turns one procedure's instructions into blocks of Python statements."""
+
     def __init__(
         self, environment: Environment, procedure: Procedure, names: Namespace, frame: FrameCoder
     ) -> None:
@@ -36,7 +39,7 @@ class BlockCoder:
         self._names = names
         self._frame = frame
         self._opl_target = Target(environment.core.machine.opl_target)
-        self._numbers: dict[int, int] = {}  # Of blocks, by offset
+        self._numbers: dict[int, int] = {}  # This maps offsets to block numbers.
         self._stack = Stack()
         self._block = Block()
         self._trapped = False
@@ -44,10 +47,10 @@ class BlockCoder:
         self.results: set[str] = set()
 
     def blocks(self, decoded: Decoded) -> list[Block]:
-        """In the order of the code. The last is where every path through damage leads."""
+        """Return the blocks in code order, and then one that raises the error for damaged code."""
         found = {i.offset: i for i in decoded.items if isinstance(i, Instruction) and i.reached}
         starts = {0} | {to for each in found.values() for to in each.targets}
-        starts |= {each.end for each in found.values() if each.opcode.family in _LAST}
+        starts |= {each.end for each in found.values() if each.opcode.family in _BLOCK_ENDERS}
         self._numbers = {start: n for n, start in enumerate(sorted(starts & found.keys()))}
         blocks = [self._code(found, start) for start in self._numbers]
         reason = str(decoded.faults[0]) if decoded.faults else "the code ends with no RETURN"
@@ -74,7 +77,11 @@ class BlockCoder:
                 block.onward, block.test, block.table = None, "", ()
                 break
             offset = instruction.end
-            if instruction.opcode.family in _LAST or offset in self._numbers or offset not in found:
+            if (
+                instruction.opcode.family in _BLOCK_ENDERS
+                or offset in self._numbers
+                or offset not in found
+            ):
                 break
         for name, type_ in stack.called.items():
             self.calls.sites[name] = self.calls.sites[name]._replace(result=type_)
@@ -183,14 +190,14 @@ class BlockCoder:
             block.test, block.otherwise = term.truth, targets[0]
 
     def _trap(self, instruction: Instruction) -> None:
-        """It acts on the next instruction."""
+        """TRAP needs no code, because it only changes the next instruction."""
 
     def _call(self, instruction: Instruction) -> None:
         self.calls.procedure(self._stack, instruction)
 
     def _keyword(self, instruction: Instruction) -> None:
         self._block.cost += self.calls.keyword(self._stack, instruction, trapped=self._trapped)
-        if instruction.opcode.family in _LAST:
+        if instruction.opcode.family in _BLOCK_ENDERS:
             self._block.onward = None
 
 
@@ -198,7 +205,7 @@ def _type(opcode: Opcode) -> str:
     return "real" if opcode.family.endswith("mem") else opcode.name.rpartition(".")[2]
 
 
-# By family. With the operators, these are the opcodes that need no function in `keywords/`.
+# These opcode families, like the operators, need no function in `keywords/`.
 CODERS: dict[str, Callable[[BlockCoder, Instruction], None]] = {
     family: coder
     for coder, families in {

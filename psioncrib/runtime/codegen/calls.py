@@ -18,6 +18,8 @@ from psioncrib.runtime.codegen.values import (
 
 
 class CallCoder:
+    """Writes the Python for one procedure's calls of procedures and keywords."""
+
     def __init__(
         self, environment: Environment, procedure: Procedure, names: Namespace, frame: FrameCoder
     ) -> None:
@@ -26,7 +28,7 @@ class CallCoder:
         self._names = names
         self._frame = frame
         self._calls = call_offsets(procedure.globals, procedure.calls)
-        self.sites: dict[str, Site] = {}  # By the name of the global that each goes through
+        self.sites: dict[str, Site] = {}  # Each call goes through the global that is its key.
 
     def procedure(self, stack: Stack, instruction: Instruction) -> None:
         by_name = instruction.opcode.family == "callname"
@@ -60,7 +62,7 @@ class CallCoder:
         return stack.simple(term) if term.type == "str" else term
 
     def keyword(self, stack: Stack, instruction: Instruction, *, trapped: bool) -> int:
-        """Returns its cost."""
+        """Write a call of a keyword, and return the keyword's cost."""
         opcode, of = instruction.opcode, self._names.of
         keyword = self._environment.find_keyword(opcode.name)
         if keyword is None:

@@ -11,7 +11,7 @@ _BY_NAME = {
     "store.real": 150,
 }
 _LOADS = {"real": 45, "str": 80}
-_OTHERS = {"real": 100, "str": 135}  # Comparisons and casts
+_OTHERS = {"real": 100, "str": 135}  # These are the costs of comparisons and casts.
 _PERCENTAGE = 2700
 
 

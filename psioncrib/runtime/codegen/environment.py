@@ -6,7 +6,7 @@ from typing import NamedTuple
 from psioncrib.runtime.codegen.units import Function
 from psioncrib.runtime.core.context import Core
 
-# A variable's address; a view of it, in which an array counts from 1; a view of an array's length.
+# A variable is bound to its address, a view of its values, and a view of an array's length.
 Binding = tuple[int, object, object]
 
 
@@ -14,8 +14,8 @@ class Keyword(NamedTuple):
     """The function that carries out a keyword, and how to call it."""
 
     function: Callable[..., object]
-    subject: object  # Its first argument, or None if it is a pure function of the others.
-    cost: int  # Microseconds on a Series 3a.
+    subject: object  # The function's first argument, or None for a pure function.
+    cost: int  # The microseconds that it takes on a Series 3a.
     extras: tuple[str, ...]  # The names of its keyword-only parameters.
 
 

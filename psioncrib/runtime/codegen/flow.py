@@ -19,17 +19,21 @@ _ATTEMPTS = 6
 
 @dataclass
 class Block:
+    """A run of statements with no jumps, and where control goes after it."""
+
     lines: list[Line] = field(default_factory=list)
     cost: int = 0
-    offset: int | None = None  # Of its last instruction
-    onward: int | None = None  # The number of the block that follows, if any does
-    test: str = ""  # A condition for going onward, or VECTOR's selector
+    offset: int | None = None  # The Q-code offset of the last instruction.
+    onward: int | None = None  # The number of the block that runs next, if any does.
+    test: str = ""  # The condition for going `onward` and not `otherwise`, or VECTOR's selector.
     otherwise: int = 0
-    table: tuple[int, ...] = ()  # VECTOR's
-    handlers: tuple[int, ...] = ()  # That its ONERRs name
+    table: tuple[int, ...] = ()  # The blocks that VECTOR chooses among.
+    handlers: tuple[int, ...] = ()  # The blocks that this one's ONERRs name.
 
 
 class _Loop(NamedTuple):
+    """A `while True` being written: its first block, the block after it, and its nesting."""
+
     head: int
     exit: int
     depth: int
@@ -47,22 +51,25 @@ def lay_out(blocks: list[Block]) -> list[Line]:
 
 
 class _Layout:
+    """One attempt to write all blocks as Python `lines`, which also collects the `wild` jumps."""
+
     def __init__(self, blocks: list[Block], entries: list[int]) -> None:
         self._blocks = blocks
-        self._latches: dict[int, list[int]] = {}  # The blocks that jump back to each
+        # This lists the blocks that jump back to each block.
+        self._back_edges: dict[int, list[int]] = {}
         for number, block in enumerate(blocks):
             for to in (block.onward, block.otherwise if block.test and not block.table else None):
                 if to is not None and to <= number:
-                    self._latches.setdefault(to, []).append(number)
+                    self._back_edges.setdefault(to, []).append(number)
         self.lines: list[Line] = []
         self.wild: set[int] = set()
-        self._leaps = 0
+        self._wild_jumps = 0
         stretches = list(pairwise([*entries, len(blocks)]))
         handles = any(block.handlers for block in blocks)
         self._choose(stretches, 2 if handles else 1)
         if handles:
             self._wrap_with_handler()
-        elif self._leaps:
+        elif self._wild_jumps:
             self.lines[:0] = [Line("to = 0"), Line("while True:"), *self._turn(1)]
         else:
             self.lines = [line._replace(indent=line.indent - 1) for line in self.lines[1:]]
@@ -97,13 +104,15 @@ class _Layout:
         self._choose(stretches[half:], indent + 1)
 
     def _run(self, at: int, end: int, follow: int | None, loop: _Loop | None, indent: int) -> None:
-        """Blocks from `at` to before `end`. Running off their end leads to the block `follow`."""
+        """Write the blocks from `at` to before `end`. Running off their end leads to the block
+        `follow`.
+        """
         start = len(self.lines)
         onward: int | None = at
         while at < end:
             if onward is not None and onward != at:
                 self._jump(onward, loop, indent)
-            latches = self._latches.get(at, [])
+            latches = self._back_edges.get(at, [])
             inside = bisect_left(latches, end)
             depth = loop.depth if loop else 0
             if inside and not (loop and loop.head == at) and depth < _MAX_LOOPS:
@@ -118,23 +127,23 @@ class _Layout:
             self._emit("pass", indent)
 
     def _loop(self, loop: _Loop, outer: _Loop | None, indent: int) -> None:
-        leaps = self._leaps
+        leaps = self._wild_jumps
         self._emit("while True:", indent)
         self.lines += self._turn(indent + 1)
         self._run(loop.head, loop.exit, loop.head, loop, indent + 1)
-        if self._leaps > leaps:
+        if self._wild_jumps > leaps:
             self._emit(f"if to is not None: {'break' if outer else 'continue'}", indent)
 
     def _block(
         self, at: int, end: int, follow: int | None, loop: _Loop | None, indent: int
     ) -> tuple[int, int | None]:
-        """Returns the next block to lay out, and the one to which control goes."""
+        """Write one block. Return the next block to write, and the one to which control goes."""
         block = self._blocks[at]
         if block.cost:
             self._emit(f"clock.fuel -= {block.cost:d}", indent)
         self.lines += (line._replace(indent=line.indent + indent) for line in block.lines)
         if block.table:
-            self._leaps += 1
+            self._wild_jumps += 1
             self._emit(f"if 0 < {block.test} <= {len(block.table)}:", indent)
             self._emit(f"to = {(0, *block.table)}[{block.test}]", indent + 1)
             self._emit("break" if loop else "continue", indent + 1)
@@ -163,13 +172,15 @@ class _Layout:
 
     @staticmethod
     def _within(to: int, at: int, end: int, follow: int | None) -> int | None:
-        """Where a forward jump lands in the present run, if it does."""
-        return to if at < to < end else end if to == follow else None
+        """Return where a forward jump lands in the present run of blocks, or None if outside."""
+        if at < to < end:
+            return to
+        return end if to == follow else None
 
     def _jump(self, to: int, loop: _Loop | None, indent: int) -> None:
         if loop and to in (loop.head, loop.exit):
             self._emit("continue" if to == loop.head else "break", indent)
         else:
             self.wild.add(to)
-            self._leaps += 1
+            self._wild_jumps += 1
             self._emit(f"to = {to:d}; {'break' if loop else 'continue'}", indent)

@@ -18,19 +18,24 @@ STACK_SIZE = 2048
 _ZEROS = {"int": "0", "long": "0", "real": "0.0", "str": "b''"}
 
 
-class _Own(NamedTuple):
+class _FrameVariable(NamedTuple):
+    """A local or global variable that lies in this procedure's own frame."""
+
     type: str
     array: bool
     offset: int
 
     @property
     def name(self) -> str:
-        return f"{self.type}{'s' * self.array}{self.offset:d}"
+        return f"{self.type}{'s' if self.array else ''}{self.offset:d}"
 
 
 def binding(memory: Memory, type_: str, array: bool, address: int) -> Binding:
-    view = None if type_ == "str" else memory.view(type_, address - SIZES[type_] * array)
-    return address, view, memory.view("uint", address - lead(type_, array=True)) if array else None
+    """Return the views through which generated code reaches a variable. Arrays count from 1."""
+    length = memory.view("uint", address - lead(type_, array=True)) if array else None
+    if type_ == "str":
+        return address, None, length
+    return address, memory.view(type_, address - SIZES[type_] if array else address), length
 
 
 def variable_key(variable: Global | External) -> str:
@@ -38,7 +43,7 @@ def variable_key(variable: Global | External) -> str:
 
 
 def frame_cell(environment: Environment, procedure: Procedure) -> int:
-    """The machine copies a procedure's code into its frame."""
+    """Return the size of a procedure's heap cell, which holds its code as well as its variables."""
     return cell_size(
         procedure.frame_size + len(procedure.code) + environment.core.machine.frame_overhead
     )
@@ -58,12 +63,14 @@ def _raise_missing(externals: tuple[External, ...], shared: dict[str, Binding | 
     raise OplError(Err.NO_EXTERNAL, ",".join(map(external_name, missing)))
 
 
-def _bindings(memory: Memory, variables: list[_Own], base: int) -> list[Binding]:
+def _bindings(memory: Memory, variables: list[_FrameVariable], base: int) -> list[Binding]:
     return [binding(memory, each.type, each.array, base + each.offset) for each in variables]
 
 
 class FrameCoder:
-    """In a `private` frame, which nothing reaches by address, scalars are Python's own locals."""
+    """Writes the Python that reaches a procedure's variables, and that sets up its frame. In a
+    `private` frame, which nothing reaches by address, scalars are Python locals.
+    """
 
     def __init__(
         self, environment: Environment, procedure: Procedure, names: Namespace, *, private: bool
@@ -76,8 +83,8 @@ class FrameCoder:
         self._first_slot = first_slot(procedure.globals, procedure.calls)
         self._lengths = {each.offset + 1: each.max_length for each in procedure.strings}
         self._counts = {each.offset: each.length for each in procedure.arrays}
-        self._locals: dict[_Own, None] = {}
-        self._bound: dict[_Own, None] = {}
+        self._locals: dict[_FrameVariable, None] = {}
+        self._bound: dict[_FrameVariable, None] = {}
 
     def parameter(self, slot: int, type_: str) -> Term | None:
         number, parameters = self._slot_number(slot), self._procedure.parameters
@@ -89,7 +96,7 @@ class FrameCoder:
 
     def external(self, stack: Stack, slot: int, type_: str, index: Term | None) -> Referent:
         number = self._slot_number(slot) - len(self._procedure.parameters)
-        shape = TYPES.index(type_) | ARRAY * bool(index)
+        shape = TYPES.index(type_) | (ARRAY if index else 0)
         if not 0 <= number < len(externals := self._procedure.externals):
             raise DamageError("an external that is not listed")
         if externals[number].type != shape:
@@ -97,7 +104,7 @@ class FrameCoder:
         return self._target(stack, f"x{number}", type_, index, f"x{number}_size[0]")
 
     def own(self, stack: Stack, offset: int, type_: str, index: Term | None) -> Referent:
-        variable = self._checked(_Own(type_, bool(index), offset))
+        variable = self._checked(_FrameVariable(type_, bool(index), offset))
         if self.private and not index:
             self._locals[variable] = None
             return Referent(type_, variable.name, max_length=f"{self._lengths.get(offset, 0):d}")
@@ -155,11 +162,11 @@ class FrameCoder:
             raise DamageError("a parameter or external that is not listed")
         return number
 
-    def _fits(self, variable: _Own) -> bool:
+    def _fits(self, variable: _FrameVariable) -> bool:
         last = self._procedure.frame_size - SIZES.get(variable.type, 1)
         return FRAME_START <= variable.offset <= last
 
-    def _checked(self, variable: _Own) -> _Own:
+    def _checked(self, variable: _FrameVariable) -> _FrameVariable:
         if not self._fits(variable):
             raise DamageError("a variable outside the frame")
         return variable
@@ -177,17 +184,17 @@ class FrameCoder:
         address = f"({address} + ({index.text} - 1) * {step})"
         return Referent(type_, "" if type_ == "str" else f"{name}[{index.text}]", address, length)
 
-    def _shared(self) -> dict[str, _Own]:
+    def _shared(self) -> dict[str, _FrameVariable]:
         shared = {}
         for each in reversed(self._procedure.globals):
-            variable = _Own(TYPES[each.type & ~ARRAY], each.type >= ARRAY, each.offset)
+            variable = _FrameVariable(TYPES[each.type & ~ARRAY], each.type >= ARRAY, each.offset)
             if self._fits(variable):
                 self._bound[variable] = None
                 shared[variable_key(each)] = variable
         return shared
 
     def _image(self) -> bytes:
-        """The frame as it starts."""
+        """Return the frame's initial bytes: zeros, string limits and array lengths."""
         size = self._procedure.frame_size
         image = bytearray(0x10002)
         for offset, length in self._procedure.strings:

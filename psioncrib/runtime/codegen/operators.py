@@ -27,7 +27,7 @@ def apply(opcode: Opcode, stack: Stack, names: Namespace) -> None:
         result = Term("str", stack.temporary(f"{terms[0].text} + {terms[1].text}"))
         stack.require(f"len({result.text}) < 256", Err.STRING_TOO_LONG)
     else:
-        result = (_real if rest == "real" else _WHOLE[family])(stack, family, *terms)
+        result = (_real if rest == "real" else _INTEGER_OPERATORS[family])(stack, family, *terms)
     stack.push(result)
 
 
@@ -44,13 +44,16 @@ def _call(stack: Stack, type_: str, function: str, *terms: Term) -> Term:
 
 
 def _checked(stack: Stack, type_: str, term: Term) -> Term:
-    """`term` has its true bounds, which may be too wide for `type_`."""
+    """Return `term` as a `type_`, with a check for overflow if its bounds need one."""
     lowest, highest = RANGES[type_]
     if lowest <= term.low and term.high <= highest:
         return replace(term, type=type_, bounds=(term.low, term.high))
     name = stack.simple(term)
-    below, above = f"{name.text} < {lowest}", f"{name.text} > {highest}"
-    tests = [below] * (term.low < lowest) + [above] * (term.high > highest)
+    tests = []
+    if term.low < lowest:
+        tests.append(f"{name.text} < {lowest}")
+    if term.high > highest:
+        tests.append(f"{name.text} > {highest}")
     stack.emit(f"if {' or '.join(tests)}: overflow()")
     low, high = (min(max(bound, lowest), highest) for bound in (term.low, term.high))
     return replace(name, type=type_, bounds=(low, high))
@@ -130,7 +133,7 @@ def _power(stack: Stack, _: str, a: Term, b: Term) -> Term:
     return _call(stack, a.type, "whole_power", a, b, whole(a.type, RANGES[a.type][0]))
 
 
-_WHOLE: dict[str, Callable[..., Term]] = {
+_INTEGER_OPERATORS: dict[str, Callable[..., Term]] = {
     "neg": _negate,
     "add": _add,
     "sub": _add,

@@ -9,14 +9,14 @@ from psioncrib.formats.procedure import Procedure
 from psioncrib.runtime.core.memory import Value
 from psioncrib.runtime.files.names import FileName
 
-UNIT = "unit"  # The global by which generated code can be known in a traceback
+UNIT = "unit"  # A traceback's frame is generated code if it has a global of this name.
 
-# Given the bytes of OPL's stack that are in use, and then the arguments
+# A compiled procedure takes the bytes of OPL's stack in use, and then its arguments.
 Function = Callable[..., Value]
 
 
 class Site(NamedTuple):
-    """What a caller expects."""
+    """A call site: the name, argument types and result type that the caller expects."""
 
     name: str
     arguments: tuple[str, ...]
@@ -24,6 +24,8 @@ class Site(NamedTuple):
 
 
 class Module:
+    """A loaded object file, with those of its procedures that have been compiled."""
+
     def __init__(self, path: FileName, file: ObjectFile) -> None:
         self.path = path
         self.file = file
@@ -33,13 +35,15 @@ class Module:
 
 @dataclass(eq=False)
 class Unit:
+    """A procedure that has been compiled to a Python function."""
+
     module: Module
     procedure: Procedure
     function: Function
-    namespace: dict[str, object]  # The function's globals, which include one for each site
+    namespace: dict[str, object]  # The function's globals, which include one for each site.
     sites: dict[str, Site]
-    results: set[str]  # The types that its RETURNs give
-    offsets: list[int | None] = field(repr=False)  # In the Q-code, for each line of Python
+    results: set[str]  # The types that the procedure's RETURNs give.
+    offsets: list[int | None] = field(repr=False)  # The Q-code offset of each Python line.
 
     @property
     def title(self) -> str:
@@ -53,7 +57,7 @@ class Frame:
         self._actions: dict[object, Callable[[], None]] = {}
 
     def on_leave(self, key: object, action: Callable[[], None]) -> None:
-        """Do this when the procedure is left in any way. Only the first for each `key` counts."""
+        """Run `action` when the procedure is left in any way, unless `key` has one already."""
         self._actions.setdefault(key, action)
 
     def leave(self) -> None:

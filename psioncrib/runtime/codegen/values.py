@@ -26,7 +26,7 @@ _HELPERS: tuple[Callable[..., object], ...] = (
     *(add, multiply, divide, quotient, whole_power, overflow, power),
 )
 RANGES = {"int": (-0x8000, 0x7FFF), "long": (-0x8000_0000, 0x7FFF_FFFF)}
-_LONGEST = 120  # Characters in an expression, which keeps Python's parser shallow
+_MAX_EXPRESSION = 120  # A longer expression gets a temporary, to keep Python's parser shallow.
 
 
 class DamageError(Exception):
@@ -38,6 +38,8 @@ class ExposedError(Exception):
 
 
 class Line(NamedTuple):
+    """A line of generated Python, with the Q-code offset that it came from."""
+
     text: str
     offset: int | None = None
     indent: int = 0
@@ -45,15 +47,16 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class Term:
-    """An expression that can neither fail nor change anything, and needs no brackets."""
+    """A Python expression that can neither fail nor change anything, and needs no brackets."""
 
-    type: str  # Or "any", for the result of a call until something uses it
+    type: str  # The OPL type, or "any" for a call's result until something uses it.
     text: str
-    bounds: tuple[int, int] | None = None  # Of an int or a long, if narrower than its type's
-    test: str | None = None  # If it is only ever -1 or 0: an expression for which
-    changeable: bool = False  # Whether it reads a variable
-    stored: bool = False  # Whether, as a real, it is known to fit a variable
-    site: str = ""  # The call that gave it
+    bounds: tuple[int, int] | None = None  # An integer's range, if narrower than its type's.
+    # If the value is always -1 or 0, a Python condition that is true for -1.
+    test: str | None = None
+    changeable: bool = False  # Whether the expression reads a variable.
+    stored: bool = False  # Whether a real is known to be in the range that a variable holds.
+    site: str = ""  # The name of the call site that gave the value.
 
     @property
     def low(self) -> int:
@@ -70,17 +73,17 @@ class Term:
 
 @dataclass(frozen=True)
 class Referent:
-    """A variable, element or field that has been referred to. Its expressions stay true."""
+    """A variable, element or field that code refers to, as Python expressions that reach it."""
 
     type: str
-    place: str = ""  # What to assign to, unless it is a field or a string in the segment
-    address: str = ""  # Empty if it has none
+    place: str = ""  # The target of an assignment. A field or a string in the segment has none.
+    address: str = ""  # The address in the segment, or "" if there is none.
     max_length: str = "0"
-    field: str = ""  # The arguments that name a field
-    hidden: bool = False  # Whether it is an element in a private frame
+    field: str = ""  # The expression for a data file's field.
+    hidden: bool = False  # Whether it is an element in a private frame.
 
     def exposed(self) -> "Referent":
-        """For when its address is to be given away."""
+        """Return this variable for a use that needs its address, or raise if it has none."""
         if self.field:
             raise DamageError("a field where a variable is needed")
         if self.hidden or not self.address:
@@ -115,7 +118,7 @@ class Namespace:
         self._known: dict[int, str] = {}
 
     def of(self, value: object) -> str:
-        """A name for a value."""
+        """Return the name of a global that holds `value`, adding one if need be."""
         if id(value) not in self._known:
             name = self._known[id(value)] = f"k{len(self._known)}"
             self.values[name] = value
@@ -123,21 +126,24 @@ class Namespace:
 
 
 class Stack:
-    """For one block. Whatever can fail is a line of its own, so errors come in OPL's order."""
+    """OPL's stack during one block, as expressions.
+
+    What can fail is a line, so errors keep order.
+    """
 
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self.offset = 0
-        self.called: dict[str, str] = {}  # The types that the results of calls were used as
+        self.called: dict[str, str] = {}  # This has the type that each call's result was used as.
         self._items: list[Term | Referent] = []
-        self._steady = 0  # So many at the bottom are known not to be changeable.
+        self._steady = 0  # This many items at the bottom are known to read no variable.
         self._temporaries = 0
 
     def __len__(self) -> int:
         return len(self._items)
 
     def size(self) -> int:
-        """In bytes on the machine, counting strings as empty."""
+        """Return the stack's size in bytes on the machine, counting strings as empty."""
         return sum(SIZES.get(each.type, 2) if isinstance(each, Term) else 6 for each in self._items)
 
     def begin(self, offset: int) -> None:
@@ -157,11 +163,11 @@ class Stack:
         return f"t{self._temporaries}"
 
     def fixed(self, term: Term) -> Term:
-        """As it is now, whatever is assigned later."""
+        """Return `term` in a temporary, so that later assignments cannot change it."""
         return replace(term, text=self.temporary(term.text), test=None, changeable=False)
 
     def simple(self, term: Term) -> Term:
-        """Fit to be mentioned twice."""
+        """Return `term` as a name or number, which is cheap to mention twice."""
         return term if term.text.strip("(-)").isalnum() else self.fixed(term)
 
     def storable(self, term: Term) -> Term:
@@ -171,18 +177,19 @@ class Stack:
         return term
 
     def settle(self) -> None:
-        """Before something that may change variables."""
+        """Put each term that reads a variable in a temporary, before code that may assign."""
         for index in range(self._steady, len(self._items)):
             if isinstance(item := self._items[index], Term) and item.changeable:
                 self._items[index] = self.fixed(item)
         self._steady = len(self._items)
 
     def push(self, item: Term | Referent) -> None:
-        long = isinstance(item, Term) and len(item.text) > _LONGEST
-        self._items.append(self.fixed(item) if long and isinstance(item, Term) else item)
+        if isinstance(item, Term) and len(item.text) > _MAX_EXPRESSION:
+            item = self.fixed(item)
+        self._items.append(item)
 
     def pop(self, type_: str, otherwise: str = "real") -> Term:
-        """With "any", the result of a call is taken to be of the type `otherwise`."""
+        """Pop a value of `type_`. If that is "any", a call's result is taken as an `otherwise`."""
         term = self._pop()
         if not isinstance(term, Term) or (type_ != term.type and "any" not in (type_, term.type)):
             raise DamageError("a value of the wrong type")

@@ -12,12 +12,12 @@ from psioncrib.runtime.errors import Err, OplError, PanicError
 if TYPE_CHECKING:
     from psioncrib.runtime.console.drawn import DrawnConsole
 
-_EDIT, READ_EVENT, _TEST_EVENT = 11, 14, 15  # The functions that need no screen.
+_EDIT, READ_EVENT, _TEST_EVENT = 11, 14, 15  # These I/O functions need no screen.
 _LONGEST_EDIT = 255
 
 
 class ConsoleChannel(Channel):
-    """The channel with the handle -2. It is given openers, so that no console is made unused."""
+    """The channel with the handle -2. It gets each console from a function, on first use."""
 
     title = "the console"
 

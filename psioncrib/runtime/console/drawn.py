@@ -20,14 +20,15 @@ from psioncrib.runtime.windows.words import Word
 _TAB = 8
 _SAME_FONT = -0x3FFF
 _CONTROLS = re.compile(rb"([\x07-\x0d\xff])")
-_EMPHASIS = int(Style.UNDERLINE | Style.INVERSE | Style.ITALIC)  # Styles that keep the size
-_BEEP = 5, 300  # Ticks and pitch
-# Microseconds
-_A_WRITE, _A_ROW_OF_A_LETTER, _A_CELL_CLEARED, _A_CELL_SCROLLED = 1000, 85, 18, 45
+# These styles keep a character's size.
+_EMPHASIS = int(Style.UNDERLINE | Style.INVERSE | Style.ITALIC)
+_BEEP = 5, 300  # The bell's ticks and pitch.
+# These are costs in microseconds.
+_WRITE_COST, _GLYPH_ROW_COST, _CLEAR_COST, _SCROLL_COST = 1000, 85, 18, 45
 
 
 class DrawnConsole:
-    """Places are in characters, from 0. `column` and `row` are within `area`."""
+    """The `Console` on the screen. `column` and `row` count from 0 within the rectangle `area`."""
 
     def __init__(self, server: WindowServer, beep: Callable[[int, int], None]) -> None:
         self.core = server.core
@@ -48,7 +49,7 @@ class DrawnConsole:
         return self.server.default_window
 
     def set_font(self, number: int, style: int) -> None:
-        """FONT, which also gives window 1 all the room that there is."""
+        """Change the font as FONT does, which also gives window 1 all the room that there is."""
         server, machine = self.server, self.core.emulated_machine
         if number == _SAME_FONT:
             number, style = self.font_id, self.style
@@ -66,14 +67,14 @@ class DrawnConsole:
         self.cell = info.digit_width or 1, info.height + 1
 
     def _lay_out(self, width: int) -> None:
-        """The last row needs no gap under it."""
+        """Fit the grid to a window of this `width`. The last row needs no gap under it."""
         columns, spare_width = divmod(width, self.cell[0])
         rows, spare_height = divmod(self.core.emulated_machine.height + 1, self.cell[1])
         self.margins = (spare_width + 1) // 2, (spare_height + 1) // 2
         self.grid = self.area = Rect(0, 0, columns, rows)
 
     def pixels(self, cells: Rect) -> Rect:
-        """Of a part of `area`."""
+        """Return the pixels of a rectangle of cells, which is relative to `area`."""
         (across, down), (left, top) = self.cell, self.margins
         x, y = cells.x + self.area.x, cells.y + self.area.y
         return Rect(left + x * across, top + y * down, cells.width * across, cells.height * down)
@@ -87,10 +88,10 @@ class DrawnConsole:
                 self._control(part)
             else:
                 self._put(decode(part))
-        self.server.spend(_A_WRITE, self.window)
+        self.server.spend(_WRITE_COST, self.window)
 
     def newline(self) -> None:
-        """It is held back, so that the last row can be used."""
+        """End the line at the next write, so that the last row can be used."""
         self.write(b"")
         self._newline_due = True
 
@@ -110,7 +111,7 @@ class DrawnConsole:
         self._newline_due = False
 
     def set_area(self, width: int, height: int, corner: tuple[int, int] | None) -> None:
-        """It goes by the whole screen, whatever the size of the window."""
+        """Confine the text as SCREEN does. The limit is the screen, and not the window."""
         columns = (self.core.emulated_machine.width - 2 * self.margins[0]) // self.cell[0]
         centred = max(columns - width, 0) // 2 + 1, (self.grid.height - height) // 2 + 1
         x, y = corner or centred
@@ -124,9 +125,10 @@ class DrawnConsole:
         self.go_near(self.column, self.row)
 
     def go_near(self, column: int, row: int) -> None:
-        """The last row has a place past its end, where the cursor waits before it scrolls."""
+        """Move the cursor as near as `area` allows. On the last row it can be past the end."""
         last = self.area.height - 1
-        self.column, self.row = min(column, self.area.width - (row < last)), min(row, last)
+        rightmost = self.area.width - 1 if row < last else self.area.width
+        self.column, self.row = min(column, rightmost), min(row, last)
 
     def set_style(self, style: int) -> None:
         self.style = self.style & ~_EMPHASIS | style & _EMPHASIS
@@ -169,21 +171,21 @@ class DrawnConsole:
     def rub_out(self, cells: Rect) -> None:
         if inside := cells.overlap(self.area._replace(x=0, y=0)):
             self.window.fill(self.pixels(inside), Mode.CLEAR, BOTH)
-            self.server.spend(_A_CELL_CLEARED * inside.width * inside.height, self.window)
+            self.server.spend(_CLEAR_COST * inside.width * inside.height, self.window)
 
     def scroll(self, dx: int, dy: int, cells: Rect) -> None:
-        """The gap under the last row stays as it is."""
+        """Scroll a rectangle of cells, but not the gap under its last row."""
         area = self.pixels(cells)
         area = area._replace(height=area.height - 1)
         self.window.scroll(dx * self.cell[0], dy * self.cell[1], area, BOTH)
-        self.server.spend(_A_CELL_SCROLLED * max(cells.width * cells.height, 0), self.window)
+        self.server.spend(_SCROLL_COST * max(cells.width * cells.height, 0), self.window)
 
     def draw(self, text: str, column: int, row: int) -> None:
-        """In the black plane, whatever the program's own pen is set to."""
+        """Draw text at a cell in the black plane, whatever the program's pen is set to."""
         x, y, _, _ = self.pixels(Rect(column, row, 0, 0))
         word = Word(x, y, text, self.font, self.style, console=True)
         self.window.write(word, Mode.REPLACE, setting=BLACK)
-        self.core.clock.charge(len(text) * self.cell[1] * _A_ROW_OF_A_LETTER)
+        self.core.clock.charge(len(text) * self.cell[1] * _GLYPH_ROW_COST)
 
     def _cursor_area(self) -> Rect:
         area = self.pixels(Rect(min(self.column, self.area.width - 1), self.row, 1, 1))

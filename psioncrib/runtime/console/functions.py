@@ -7,8 +7,9 @@ from psioncrib.graphics.rect import Rect
 from psioncrib.runtime.console.drawn import DrawnConsole
 from psioncrib.runtime.errors import Err, OplError
 
-_FONT_HANDLES = 0x3FFF  # Added to the id of a built-in font
-_STYLES = {2: Style.INVERSE, 4: Style.UNDERLINE, 16: Style.ITALIC}  # By the device's own bits
+_FONT_HANDLES = 0x3FFF  # A built-in font's handle is its id plus this.
+# The device has its own bit for each style.
+_STYLES = {2: Style.INVERSE, 4: Style.UNDERLINE, 16: Style.ITALIC}
 
 
 def set_(console: DrawnConsole, selector_at: int, address: int) -> None:
@@ -31,7 +32,7 @@ def flush(console: DrawnConsole, *_: int) -> None:
 
 
 def inquire(console: DrawnConsole, address: int, _: int) -> None:
-    font = console.font_id + _FONT_HANDLES * (console.font_id > 0)
+    font = console.font_id + _FONT_HANDLES if console.font_id > 0 else console.font_id
     console.core.memory.set_words(address, console.server.handle(1), font, *console.cell[::-1])
 
 
@@ -96,7 +97,7 @@ def _update(console: DrawnConsole, words: _Words) -> None:
 
 
 def _font(console: DrawnConsole, words: _Words) -> None:
-    console.take_font(words[0] - _FONT_HANDLES * (words[0] > 0), words[1])
+    console.take_font(words[0] - _FONT_HANDLES if words[0] > 0 else words[0], words[1])
 
 
 _SETTERS: dict[int, Callable[[DrawnConsole, _Words], None]] = {

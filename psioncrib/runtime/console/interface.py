@@ -4,31 +4,33 @@ from typing import Protocol
 
 
 class Console(Protocol):
+    """Where PRINT writes and INPUT reads: the screen, or lines of text."""
+
     def write(self, text: bytes) -> None: ...
 
     def newline(self) -> None:
-        """The one that ends a PRINT."""
+        """Write the newline that ends a PRINT."""
 
     def move(self, column: int, row: int) -> None:
-        """AT, which counts from 1."""
+        """Move the cursor as AT does, counting from 1."""
 
     def clear(self) -> None: ...
 
     def set_area(self, width: int, height: int, corner: tuple[int, int] | None) -> None:
-        """SCREEN. With no corner it is centred."""
+        """Confine the text as SCREEN does. With no `corner` the area is centred."""
 
     def edit(self, text: bytes, max_length: int, *, escapable: bool) -> bytes | None:
-        """Let the user change `text`. None is Esc on an empty line."""
+        """Let the user change `text`, and return it. Return None for Esc on an empty line."""
 
     def end_edit(self) -> None:
-        """Leave the line. After a trapped error the machine stays on it."""
+        """Leave the edited line. After a trapped error the machine stays on it."""
 
 
 class Teletype(Protocol):
-    """What stands for the console under `--plain`."""
+    """The stream that a program's text goes to under `--plain`."""
 
     @property
     def echoes(self) -> bool:
-        """Whether what is typed is shown without the program's help."""
+        """Whether the terminal itself shows what is typed."""
 
     def write(self, text: str) -> None: ...

@@ -34,7 +34,7 @@ def read_line(keyboard: Keyboard, max_length: int, *, escapable: bool) -> bytes 
 
 
 class PlainConsole:
-    """Lines of text, with no positions."""
+    """The `Console` that writes lines of text, with no positions."""
 
     def __init__(self, core: Core, teletype: Teletype) -> None:
         self._keyboard = core.keyboard
@@ -64,7 +64,7 @@ class PlainConsole:
         self.clear()
 
     def edit(self, text: bytes, max_length: int, *, escapable: bool) -> bytes | None:
-        """An empty line keeps the text."""
+        """Offer `text` in brackets and read a line. An empty line keeps the text."""
         self.write(b"[%s] " % text if text else b"")
         typed = read_line(self._keyboard, max_length, escapable=escapable)
         if typed is None:
@@ -75,4 +75,4 @@ class PlainConsole:
         return typed or text
 
     def end_edit(self) -> None:
-        """Enter has ended the line."""
+        """There is nothing to do, because Enter has ended the line."""

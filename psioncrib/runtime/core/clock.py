@@ -8,15 +8,18 @@ from itertools import count
 from psioncrib.keys import Key
 from psioncrib.ui.program import Host
 
-TICK = 1 / 32  # The system's, in seconds
-_POLL = 1 / 64  # How often a busy program should turn to the host, by the host's clock
-_LEAST, _MOST = 15_000, 1_000_000  # Microseconds of work between those turns
+TICK = 1 / 32  # The system's tick, in seconds.
+_POLL = 1 / 64  # A busy program should give the host a turn this often, in the host's seconds.
+_MIN_QUANTUM, _MAX_QUANTUM = (
+    15_000,
+    1_000_000,
+)  # These limit the microseconds of work between turns.
 
 KeySource = Callable[[float | None], Key | None]  # It behaves as `Host.wait` does.
 
 
 class Alarm:
-    """Something that is to happen later."""
+    """An action that `Clock.after` has scheduled, and that can be cancelled."""
 
     def __init__(self, action: Callable[[], None]) -> None:
         self.action: Callable[[], None] | None = action
@@ -26,8 +29,8 @@ class Alarm:
 
 
 class Clock:
-    """Work is counted in microseconds of a Series 3a, and `slowness` is how much longer this
-    machine takes. Generated code takes its costs from `fuel`, and calls `turn` when that is gone.
+    """A process's time and alarms. Work is counted in microseconds of a Series 3a: generated code
+    subtracts its costs from `fuel`, and calls `turn` when that is negative.
     """
 
     __slots__ = (
@@ -37,7 +40,7 @@ class Clock:
         "_order",
         "_press",
         "_quantum",
-        "_settled",
+        "_reported",
         "_slowness",
         "fuel",
         "offset",
@@ -50,23 +53,23 @@ class Clock:
         self._alarms: list[tuple[float, int, Alarm]] = []
         self._order = count()
         self._last_turn = 0.0
-        self.fuel = self._settled = self._quantum = _LEAST
+        self.fuel = self._reported = self._quantum = _MIN_QUANTUM
         self.offset = timedelta()  # A program may set the clock, but only for itself.
 
     def charge(self, microseconds: int) -> None:
-        """For a cost that depends on the arguments."""
+        """Add a cost that depends on a keyword's arguments."""
         self.fuel -= microseconds
 
     def now(self) -> float:
-        self._settle()
+        self._report_work()
         return self._host.now()
 
     def date(self) -> datetime:
-        self._settle()
+        self._report_work()
         return self._host.date() + self.offset
 
     def after(self, seconds: float, action: Callable[[], None]) -> Alarm:
-        """`action` runs once, while the program waits or between its statements.
+        """Schedule `action` to run once, while the program waits or between its statements.
 
         It must not wait. An animation calls this again from its action.
         """
@@ -82,13 +85,13 @@ class Clock:
         now = self.now()
         # At full speed the same work takes far less of the host's time.
         quantum = self._quantum * 2 if now - self._last_turn < _POLL / 2 else self._quantum // 2
-        self.fuel = self._settled = self._quantum = min(max(quantum, _LEAST), _MOST)
+        self.fuel = self._reported = self._quantum = min(max(quantum, _MIN_QUANTUM), _MAX_QUANTUM)
         self._last_turn = now
         while (key := self._host.wait(0)) is not None:
             self._press(key)
-            if key.down:  # One at a time, so that pasted text does not overflow the queue.
+            if key.down:  # Take one press at a time, or pasted text would overflow the queue.
                 break
-        self._ring(now)
+        self._run_due_alarms(now)
 
     def wait(
         self,
@@ -96,12 +99,12 @@ class Clock:
         timeout: float | None = None,
         source: KeySource | None = None,
     ) -> bool:
-        """Until the condition holds, which gives True, or for `timeout` seconds."""
+        """Wait until `until()` is true and return True, or return False after `timeout`."""
         now = self.now()
         deadline = None if timeout is None else now + timeout
         last_look = False
         while True:
-            due = self._ring(now)
+            due = self._run_due_alarms(now)
             if until():
                 return True
             if last_look:
@@ -120,19 +123,19 @@ class Clock:
         return int(self.now() / TICK)
 
     def until_tick(self, ticks: int) -> float:
-        """The seconds until so many more ticks have come."""
+        """Return the seconds until that many more ticks have come."""
         return (self.ticks() + ticks) * TICK - self.now() if ticks > 0 else 0.0
 
     def until_tenths(self, tenths: int) -> float:
         return self.until_tick(-(-tenths * 16 // 5))
 
-    def _settle(self) -> None:
-        if spent := self._settled - self.fuel:
-            self._settled = self.fuel
+    def _report_work(self) -> None:
+        if spent := self._reported - self.fuel:
+            self._reported = self.fuel
             self._host.spend(max(spent, 0) * self._slowness)
 
-    def _ring(self, now: float) -> float | None:
-        """Run what is due, and say when the next is."""
+    def _run_due_alarms(self, now: float) -> float | None:
+        """Run the alarms that are due, and return the time of the next."""
         alarms = self._alarms
         while alarms and (alarms[0][0] <= now or not alarms[0][2].action):
             alarm = heappop(alarms)[2]

@@ -6,7 +6,7 @@ from psioncrib.runtime.core.memory import Memory
 from psioncrib.runtime.errors import Err, OplError, PanicError
 
 TOP = 0xFFE0
-_HEADER = 2  # The word before a cell, which holds its size with this word
+_HEADER = 2  # The word before a cell holds the cell's size, including that word.
 _SMALLEST = 4
 
 
@@ -15,18 +15,23 @@ def cell_size(length: int) -> int:
 
 
 class Heap:
-    """First fit, as on the machine. Its books are kept outside the segment, safe from POKE."""
+    """A first-fit allocator like the machine's. Its records are outside the segment, safe from
+    POKE.
+    """
 
     def __init__(self, memory: Memory, first: int) -> None:
         self._memory = memory
         self._words = memory.view("uint", 0)
         self.base = first - _HEADER
-        self._end = self.base  # All above is free.
-        self._holes: list[tuple[int, int]] = []  # Starts and ends, in order
-        self._cells: dict[int, int] = {}  # The sizes of those that the program asked for
+        self._end = self.base  # All memory above this is free.
+        self._holes: list[tuple[int, int]] = []  # The start and end of each free gap, in order.
+        self._cells: dict[int, int] = {}  # The size of each cell that the program asked for.
 
     def take(self, size: int) -> int:
-        """The address of a cell, given its `cell_size`. Raises -10."""
+        """Return the address of a new cell, given its `cell_size`.
+
+        Raise -10 if there is no room.
+        """
         if not self._holes or not (start := self._from_hole(size)):
             start = self._end
             if start + size > TOP:
@@ -43,7 +48,7 @@ class Heap:
             self._release(start, start + size)
 
     def allocate(self, length: int) -> int:
-        """Zero if there is no room."""
+        """Return the address of a cell for the program, or zero if there is no room."""
         try:
             address = self.take(cell_size(length))
         except OplError:
@@ -74,7 +79,7 @@ class Heap:
         return self._record(address, new + _HEADER)
 
     def adjust(self, address: int, offset: int, change: int) -> int:
-        """Open a gap at `offset`, or close one."""
+        """Open or close a gap at `offset` in a cell, and return the cell's new address."""
         length = self.length(address)
         if offset > length or offset - change > length:
             raise PanicError(f"a change at offset {offset} does not fit a cell of {length} bytes")
@@ -88,7 +93,7 @@ class Heap:
         return TOP - self._end + sum(end - start for start, end in self._holes)
 
     def _record(self, address: int, size: int) -> int:
-        """A gap after the cell that is too small for another becomes part of it."""
+        """Note a cell of the program's. It absorbs a following gap that is too small to use."""
         end = address - _HEADER + size
         if (end, end + _HEADER) in self._holes:
             self._holes.remove((end, end + _HEADER))
@@ -104,7 +109,7 @@ class Heap:
         return 0
 
     def _extend(self, start: int, end: int) -> bool:
-        """Take these very bytes, if a free stretch begins with them."""
+        """Take the bytes from `start` to `end` if they begin a free gap, and return whether so."""
         if start == self._end and end <= TOP:
             self._end = end
             return True

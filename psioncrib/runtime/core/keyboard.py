@@ -11,12 +11,15 @@ from psioncrib.runtime.errors import Stop
 
 FOREGROUND, BACKGROUND, SWITCHED_ON, COMMAND = range(0x401, 0x405)
 PSION_BIT = 0x200
-_PSION_DIGITS = dict(zip(b"234567890 ", b"#\\~'@{}[] ", strict=True))  # As printed on those keys
+# With the Psion key, a digit gives the sign printed on its key.
+_PSION_DIGITS = dict(zip(b"234567890 ", b"#\\~'@{}[] ", strict=True))
 
 
 class Event(NamedTuple):
-    code: int  # As GET or GETEVENT gives it
-    key: Key | None = None  # As dialogs and menus take it; None if this is no key
+    """An entry in the queue: a key press, or a message such as "come to the foreground"."""
+
+    code: int  # The code that GET or GETEVENT gives.
+    key: Key | None = None  # The key as dialogs and menus take it, or None for a message.
     repeats: int = 1
 
     @property
@@ -25,6 +28,8 @@ class Event(NamedTuple):
 
 
 class Keyboard:
+    """Turns the host's keys into the machine's events, and queues them."""
+
     def __init__(self, clock: Clock, queue_length: int, source: KeySource | None) -> None:
         """Keys come from `source` if there is one, and otherwise from the clock's host."""
         self._clock = clock
@@ -32,17 +37,18 @@ class Keyboard:
         self._source = source
         self.reads_stream = source is not None  # Whether the keys are standard input's characters.
         self.on_psion_menu: Callable[[], None] = lambda: None
-        self.before_blocking: Callable[[], None] = lambda: None  # No alarm runs until the next key.
+        # This runs before a wait that no alarm can interrupt.
+        self.before_blocking: Callable[[], None] = lambda: None
         self.events = deque([Event(FOREGROUND)])
         self.held: dict[int, Key] = {}
-        self.modifiers = 0  # KMOD: of the key from GET or KEY, until KEY, TESTEVENT or GETEVENT
-        self.closer = Event(0)  # The last key that a dialog or menu had
-        self.escape = True  # Whether Psion-Esc ends the program
-        self.command = b""  # For GETCMD$
-        self.reader: Callable[[], None] | None = None  # A request that waits for an event
-        self.before_waiting: Callable[[], None] | None = None  # Shows what has been drawn
+        self.modifiers = 0  # The value of KMOD. KEY, TESTEVENT and GETEVENT clear it.
+        self.closer = Event(0)  # The last key that a dialog or menu took.
+        self.escape = True  # Whether Psion-Esc ends the program.
+        self.command = b""  # The message that GETCMD$ will give.
+        self.reader: Callable[[], None] | None = None  # An I/O request that waits for an event.
+        self.before_waiting: Callable[[], None] | None = None  # This shows what has been drawn.
         self._caps_lock = False
-        self._repeating = False  # Whether the last event was a repeat, which can take in more
+        self._repeating = False  # Whether the last event was a repeat, to which more can be added.
         self._digits = ""
 
     def press(self, key: Key) -> None:
@@ -51,9 +57,11 @@ class Keyboard:
         if not key.down:
             self.held.pop(name, None)
             return
-        repeat, self.held[name] = name in self.held, key
+        repeat = name in self.held
+        self.held[name] = key
         if Modifier.PSION in key.modifiers and key.code == Code.DIAMOND:
-            self._caps_lock ^= not repeat
+            if not repeat:
+                self._caps_lock = not self._caps_lock
         elif Modifier.PSION in key.modifiers and key.code == Code.ESC and self.escape:
             raise Stop
         elif Modifier.PSION in key.modifiers and key.code == Code.MENU:
@@ -62,11 +70,11 @@ class Keyboard:
             self._queue(event, repeat)
 
     def post(self, code: int) -> None:
-        """An event that is no key."""
+        """Queue an event that is not a key."""
         self._queue(Event(code), False)
 
     def wait(self, until: Callable[[], object], timeout: float | None = None) -> bool:
-        """As `Clock.wait`, when a key is among the things waited for."""
+        """Wait as `Clock.wait` does, for a condition that a key may make true."""
         clock, source = self._clock, self._source
         if self.before_waiting:
             self.before_waiting()
@@ -77,13 +85,13 @@ class Keyboard:
         return clock.wait(until, timeout, source)
 
     def has_key(self) -> bool:
-        """Other events before it are thrown away, as all but GETEVENT do."""
+        """Return whether a key is queued. Earlier messages are dropped, as GET drops them."""
         while self.events and not self.events[0].key:
             self.events.popleft()
         return bool(self.events)
 
     def next_key(self, timeout: float | None = None) -> Event | None:
-        """Alarms ring meanwhile. None only after `timeout` seconds."""
+        """Wait for a key's event while alarms run. Return None after `timeout` seconds."""
         return self.take() if self.wait(self.has_key, timeout) else None
 
     def key(self) -> Key:
@@ -101,7 +109,7 @@ class Keyboard:
         return self.events.popleft()
 
     def take_code(self) -> int:
-        """Of a key that is waiting."""
+        """Remove the key that is first in the queue, set KMOD, and return its code."""
         self.note_modifiers()
         return self.take().code
 

@@ -7,18 +7,18 @@ from typing import Any, Protocol
 from psioncrib.runtime.errors import Err, OplError
 
 SIZE = 0x10000
-_SLACK = 264  # So that a value which starts at the very top can still be read and written
+_SLACK = 264  # These spare bytes let a value that starts at the very top be read and written.
 _LEAST_STORED = 9.999999999999998e-100
 _LETTERS = {"byte": "B", "int": "h", "uint": "H", "long": "i", "ulong": "I", "real": "d"}
 _LAYOUTS = {kind: struct.Struct("<" + letter) for kind, letter in _LETTERS.items()}
 
-# Where the real machines keep things. The first four hold pointers.
+# The real machines keep these things at these addresses.
 STATE_POINTER, NAME_POINTER, COMMAND_POINTER, STATUS_NAME_POINTER = 0x1C, 0x22, 0x24, 0x3C
 HELP_OBJECT, LOCKED, FILE_NAME_POINTER = 0x38, 0x3A, 0x3E
 SERVER_POINTER, DIALOG_POINTER = 0x18, 0x36
 COMMAND_LINE = 0xA20
-STATE = 0xB3C  # The interpreter's. The flags after a CALL are at +6.
-# Ours, in space that the real interpreter has to itself
+STATE = 0xB3C  # The interpreter's state. The flags after a CALL are at +6.
+# These addresses are our choice, in space that the real interpreter keeps for itself.
 CALCULATOR, DOCUMENT_NAME, CACHE_INDEX, DATA_FILE_BLOCKS = 0x1000, 0x1100, 0x1200, 0x1240
 SERVER_BLOCK, DIALOG_BLOCK = 0x12A0, 0x12C0
 
@@ -26,7 +26,7 @@ Value = int | float | bytes
 
 
 def storable(x: float) -> float:
-    """A variable or an argument holds less than the middle of a sum can."""
+    """Return `x`, or raise if a variable cannot hold it. Intermediate results have more range."""
     if _LEAST_STORED <= abs(x) < 1e100 or not x:
         return x
     raise OplError(Err.UNDERFLOW if abs(x) < 1 else Err.OVERFLOW)
@@ -41,7 +41,7 @@ def signed_long(value: int) -> int:
 
 
 class Memory:
-    """Addresses are taken modulo 64 KB, so they may be signed, and none is out of range."""
+    """The data segment. Addresses are taken modulo 64 KB, so any integer is a valid one."""
 
     def __init__(self) -> None:
         self.bytes = bytearray(SIZE + _SLACK)
@@ -61,11 +61,11 @@ class Memory:
         self._whole[: len(rest)] = rest
 
     def number(self, kind: str, address: int) -> int:
-        """`kind` is byte, int, uint, long or ulong."""
+        """Read an integer. `kind` is "byte", "int", "uint", "long" or "ulong"."""
         return int(_LAYOUTS[kind].unpack_from(self.bytes, address & 0xFFFF)[0])
 
     def set_number(self, kind: str, address: int, value: int) -> None:
-        """What does not fit is cut off."""
+        """Write an integer, dropping the bits that do not fit its `kind`."""
         size = _LAYOUTS[kind].size
         self.write(address, (value & (1 << 8 * size) - 1).to_bytes(size, "little"))
 
@@ -85,7 +85,7 @@ class Memory:
         _LAYOUTS["real"].pack_into(self.bytes, address & 0xFFFF, value)
 
     def string(self, address: int) -> bytes:
-        """A length byte, and that many more."""
+        """Read an OPL string, which is a length byte and then the characters."""
         start = (address & 0xFFFF) + 1
         return self._whole[start : start + self.bytes[start - 1]].tobytes()
 
@@ -103,7 +103,7 @@ class Memory:
         self.write(address, text + b"\0")
 
     def _view(self, kind: str, address: int) -> "memoryview[Any]":
-        """Numbers from `address` to the top, for generated code to index."""
+        """Return the memory from `address` to the top as numbers, for generated code to index."""
         size = _LAYOUTS[kind].size
         stretch: Any = self._whole[address : address + (SIZE + 8 - address) // size * size]
         view: memoryview[Any] = stretch.cast(_LETTERS[kind])
@@ -131,7 +131,7 @@ class Slot:
         self._memory = memory
         self.type = type_
         self.address = address
-        self.max_length = max_length  # Of a string
+        self.max_length = max_length  # A string's declared length.
 
     def get(self) -> Value:
         if self.type in ("int", "long"):
@@ -147,7 +147,7 @@ class Slot:
             self._memory.set_number(self.type, self.address, int(value))
 
     def elements(self, count: int) -> list["Slot"]:
-        """The first `count` of the array that starts here. Raises -111 if there are not so many."""
+        """Return the first `count` elements of this array. Raise -111 if there are fewer."""
         text = self.type == "str"
         if not 0 < count <= self._memory.number("uint", self.address - 2 - text):
             raise OplError(Err.SUBSCRIPT)

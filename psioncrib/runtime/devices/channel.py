@@ -5,22 +5,25 @@ from collections.abc import Callable
 from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.errors import Err, OplError
 
-READ, WRITE, CLOSE, CANCEL = 1, 2, 3, 4  # Functions that all have
+READ, WRITE, CLOSE, CANCEL = 1, 2, 3, 4  # Every channel has these I/O functions.
 
-Finish = Callable[[int], None]  # Given a request's result
+Finish = Callable[[int], None]  # This is called with a request's result.
 
 
 class Channel:
-    """Faults are raised as `OplError`, and the keywords return them."""
+    """The base of open files and devices.
 
-    title = "a file"  # What a note calls it.
+    Its methods raise `OplError`, which IO keywords return.
+    """
+
+    title = "a file"  # A note to the user calls the channel this.
 
     def __init__(self, core: Core) -> None:
         self.core = core
         self.memory = core.memory
 
     def start(self, function: int, first: int, second: int, finish: Finish) -> None:
-        """Call `finish` now or later, unless this raises. The arguments are addresses."""
+        """Start a request, and call `finish` now or later. `first` and `second` are addresses."""
         try:
             self.perform(function, first, second)
         except OplError as error:
@@ -31,7 +34,7 @@ class Channel:
             finish(0)
 
     def perform(self, function: int, first: int, second: int) -> None:
-        """A function that takes no time."""
+        """Carry out an I/O function that takes no time."""
         if function == READ:
             count = self.memory.number("uint", second)
             self.memory.set_words(second, 0)
@@ -58,14 +61,14 @@ class Channel:
         raise OplError(Err.NOT_SUPPORTED)
 
     def cancel(self) -> None:
-        """Finish any request with -48."""
+        """Finish any pending request with error -48."""
 
     def close(self) -> None:
         self.cancel()
 
 
 class Delay:
-    """At most one request that is to finish after a time."""
+    """Holds at most one request, and finishes it after a time."""
 
     def __init__(self, core: Core) -> None:
         self._clock = core.clock
@@ -77,7 +80,7 @@ class Delay:
         return self._finish is not None
 
     def begin(self, seconds: float | None, finish: Finish) -> None:
-        """With no time, it can only be cancelled or begun again."""
+        """Finish a request after `seconds`. With None, it waits to be cancelled or begun again."""
         self._stop()
         self._finish = finish
         if seconds is not None:

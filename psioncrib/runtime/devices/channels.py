@@ -13,9 +13,9 @@ from psioncrib.runtime.devices.timer import AlarmServer, FreeCounter, Timer
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.system import FileSystem
 
-PRINTER, CONSOLE = -1, -2  # Handles. The first is LOPEN's.
-# Those that cannot be had, and the error of a machine with nothing plugged in
-_LACKING = {
+PRINTER, CONSOLE = -1, -2  # These are the handles of LOPEN's file and of the console.
+# These devices are not available. Opening one fails as on a machine with nothing plugged in.
+_UNAVAILABLE = {
     b"TTY": "the serial port",
     b"PAR": "the parallel port",
     b"WLD": "the World database",
@@ -23,10 +23,12 @@ _LACKING = {
     b"YMD": "the YMODEM driver",
 }
 _FILES = b"FIL", b"TXT"
-_FIRST_HANDLE, _MOST = 0x1300, 128
+_FIRST_HANDLE, _MAX_OPEN = 0x1300, 128
 
 
 class Channels:
+    """The open files and devices by handle, and the count of finished requests' signals."""
+
     def __init__(
         self,
         core: Core,
@@ -52,13 +54,13 @@ class Channels:
         return self.open[handle]
 
     def connect(self, name: bytes, mode: int, handle: int | None = None) -> int:
-        """Open a device or a file, and give its handle."""
-        if len(self.open) > _MOST:
+        """Open a device or a file, and return its handle."""
+        if len(self.open) > _MAX_OPEN:
             raise OplError(Err.NO_MEMORY)
         device = name[:3].upper() if name[3:4] == b":" and name[4:5] != b":" else b""
         self.core.trace(f"open {decode(name)}, mode ${mode & 0xFFFF:X}")
-        if device in _LACKING:
-            self.core.note(f"{decode(device)}: is {_LACKING[device]}, which is not available")
+        if device in _UNAVAILABLE:
+            self.core.note(f"{decode(device)}: is {_UNAVAILABLE[device]}, which is not available")
             raise OplError(Err.NO_DEVICE)
         if device in self._devices:
             channel = self._devices[device]()
@@ -78,7 +80,7 @@ class Channels:
             channel.close()
 
     def finisher(self, status: int) -> Finish:
-        """Mark the status word at that address as pending, and give what will fill it in."""
+        """Mark the word at `status` as pending. Return a function that fills it in and signals."""
         memory = self.core.memory
         memory.set_words(status, Err.PENDING)
 
@@ -136,7 +138,7 @@ class Channels:
 
 
 def result_of(action: Callable[[], int | None]) -> int:
-    """The IO functions return their errors."""
+    """Run `action` and return its result or its error's number, as the IO keywords do."""
     try:
         return action() or 0
     except OplError as error:

@@ -13,9 +13,9 @@ from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.files.system import FileSystem
 from psioncrib.runtime.sound import Note, Speaker
 
-_VOLUMES = (1.0, 1.0, 0.6, 0.35, 0.2, 0.2)  # By the machine's number, in which 0 is loudest
-_ALL_OFF, _BEEPS, _DEVICE = 0x8000, 2, 4  # Among the sound flags
-_LONGEST = 600 * wve.RATE  # Samples that a speaker is given
+_VOLUMES = (1.0, 1.0, 0.6, 0.35, 0.2, 0.2)  # The machine's volume 0 is the loudest.
+_ALL_OFF, _BEEPS, _DEVICE = 0x8000, 2, 4  # These are bits of the system's sound flags.
+_MAX_SAMPLES = 600 * wve.RATE  # A speaker is given at most this many samples.
 _SET, _GET, _ALARM, _DIAL = 7, 8, 9, 10
 _KEYPAD = b"123A456B789C*0#D"
 _ROWS, _COLUMNS = (697, 770, 852, 941), (1209, 1336, 1477, 1633)
@@ -23,6 +23,8 @@ _RING = [Note(1300, 1 / 16), Note(1000, 1 / 16)] * 8 + [Note(0, 0.5)]
 
 
 class Loudspeaker:
+    """Applies the sound flags and the machine's timing, and passes sounds to the host's speaker."""
+
     def __init__(self, core: Core, files: FileSystem, speaker: Speaker | None) -> None:
         self._core = core
         self._files = files
@@ -34,7 +36,7 @@ class Loudspeaker:
         core.closing.callback(self.silence)
 
     def beep(self, ticks: int, pitch: int) -> None:
-        """It returns as the sound starts. With negative `ticks` it will not wait for its turn."""
+        """Start a beep after any earlier one. With negative `ticks`, drop it rather than wait."""
         clock = self._core.clock
         if (busy := self._beep_ends - clock.now()) > 0:
             if ticks < 0:
@@ -51,7 +53,7 @@ class Loudspeaker:
             self._speaker.play_notes(voices, _VOLUMES[min(volume, 5)])
 
     def play_file(self, name: bytes, ticks: int, volume: int, finish: Finish) -> None:
-        """It is cut to `ticks`, unless that is zero; and padded too if that is negative."""
+        """Play a WVE file. Non-zero `ticks` cuts it to that length, and negative also pads it."""
         if self._file.pending or self.device_open:
             raise OplError(Err.IN_USE)
         try:
@@ -64,7 +66,7 @@ class Loudspeaker:
             seconds = -ticks * TICK if ticks < 0 else min(seconds, ticks * TICK)
         self._file.begin(seconds, finish)
         if self._speaker and once and self._allowed(_DEVICE):
-            count = min(round(seconds * wve.RATE), _LONGEST)
+            count = min(round(seconds * wve.RATE), _MAX_SAMPLES)
             samples = once * min(max(sound.repeats, 1), count // len(once) + 1)
             self._speaker.play_samples(samples[:count], _VOLUMES[min(volume, 5)])
 
@@ -91,7 +93,7 @@ class Loudspeaker:
 
 
 class SoundDevice(Channel):
-    """SND:"""
+    """The device SND:, which plays tunes, an alarm and dialling tones."""
 
     title = "SND:"
 
@@ -102,9 +104,10 @@ class SoundDevice(Channel):
             raise OplError(Err.IN_USE)
         self._loudspeaker.device_open = True
         self._tempo, self._volume = core.machine.system.tempo, core.machine.system.volume
-        self._beat = 1 / 64  # Seconds. Setting the tempo, even to 120, makes it longer.
+        self._beat = 1 / 64  # A beat's seconds. Setting the tempo, even to 120, makes it longer.
         self._delays = Delay(core), Delay(core)
-        self._waiting: dict[int, tuple[list[Note], Finish]] = {}  # For the other voice
+        # A voice waits here until the other starts.
+        self._waiting: dict[int, tuple[list[Note], Finish]] = {}
 
     def start(self, function: int, first: int, second: int, finish: Finish) -> None:
         if function in (1, 2) and Feature.DIGITAL_SOUND in self.core.machine.features:

@@ -11,12 +11,14 @@ from psioncrib.runtime.devices.sound import Loudspeaker
 from psioncrib.runtime.errors import Err, OplError, PanicError
 
 _AFTER_TENTHS, _AT_TIME = 1, 2
-_ALARMS = 1, 2, 10, 11  # They differ in what the machine shows and plays.
+_ALARMS = 1, 2, 10, 11  # These functions differ only in what a real machine shows and plays.
 _READ_COUNT, _START_COUNTING = 1, 15
-_COUNTS = 1024  # In a second
+_COUNTS = 1024  # FRC: counts this many times in a second.
 
 
 class Timer(Channel):
+    """The device TIM:, whose request finishes after a delay or at a time of day."""
+
     title = "TIM:"
 
     def __init__(self, core: Core) -> None:
@@ -45,7 +47,7 @@ class Timer(Channel):
 
 
 class AlarmServer(Timer):
-    """An alarm rings and shows its message, if the program is still running then."""
+    """The device ALM:. An alarm rings and shows its message, if the program is still running."""
 
     title = "ALM:"
 
@@ -78,7 +80,7 @@ class AlarmServer(Timer):
 
 
 class FreeCounter(Channel):
-    """It either counts, or finishes a read at the end of each period."""
+    """The device FRC:. It either counts, or finishes a read at the end of each period."""
 
     title = "FRC:"
 
@@ -88,7 +90,7 @@ class FreeCounter(Channel):
         super().__init__(core)
         self._delay = Delay(core)
         self._began: float | None = None
-        self._period = 0  # In counts; zero if it only counts
+        self._period = 0  # The period in counts, or zero if the device only counts.
 
     def start(self, function: int, first: int, second: int, finish: Finish) -> None:
         now = self.core.clock.now()

@@ -30,7 +30,7 @@ from psioncrib.opl.opcodes import BY_NAME
 from psioncrib.runtime.codegen.environment import Keyword
 from psioncrib.runtime.state import ProcessState
 
-# Modules of this package. They are imported in turn, only until a keyword is found.
+# These modules of this package are imported in turn, only until a keyword is found.
 SUBJECTS = (
     *("maths", "strings", "console", "keys", "control", "memory", "dates"),
     *("files", "data", "io", "system"),
@@ -46,7 +46,9 @@ KEYWORDS: dict[str, Keyword] = {}  # Here the `subject` of each is its `on`.
 def keyword(
     *names: str, on: str | None = _WHOLE_STATE, cost: int = 100
 ) -> Callable[[_Function], _Function]:
-    """`names` are those of opcodes. With `on=None` it must change nothing, and give what fits."""
+    """Register a function for the opcodes `names`. With `on=None` it must be pure, and its result
+    must fit its type.
+    """
 
     def register(function: _Function) -> _Function:
         code = function.__code__

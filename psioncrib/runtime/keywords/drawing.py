@@ -13,9 +13,9 @@ from psioncrib.runtime.windows.server import COPYING, FILLING, WindowServer
 from psioncrib.runtime.windows.text import label
 
 _MODES = dict(enumerate(Mode))
-_GAP, _ROUND, _CUT = 0x100, 0x200, 0x400  # A border's flags
-_STEP = 50  # Microseconds for each pixel of a slanting line, or row of an upright one
-_LONGEST = 480  # Of the steps that show
+_GAP, _ROUND, _CUT = 0x100, 0x200, 0x400  # These are gBORDER's flags.
+_STEP = 50  # A slanting line takes this many microseconds a pixel, and an upright one half.
+_LONGEST = 480  # No more steps than this can be on the screen.
 
 
 def mode_of(number: int, highest: Mode = Mode.REPLACE) -> Mode:
@@ -209,8 +209,8 @@ def g_tmode(server: WindowServer, mode: int) -> None:
 
 
 def _text_mode(number: int) -> Mode:
-    """The manual's own example has 4 for replace."""
-    return mode_of(number - (number == Mode.REPLACE + 1))
+    """Return the mode that gTMODE or gPATT names. They take 4 as well as 3 for replace."""
+    return mode_of(Mode.REPLACE if number == 4 else number)
 
 
 def _bevelled(drawable: Drawable, type_: int) -> bool:
@@ -222,10 +222,12 @@ def _bevelled(drawable: Drawable, type_: int) -> bool:
 
 
 def _border(drawable: Drawable, flags: int, size: tuple[int, ...]) -> tuple[Rect, int, int, bool]:
-    """Its place, its corner, the depth of its shadow, and whether that is drawn or rubbed out."""
+    """Return a border's area, corner, shadow depth, and whether the shadow is drawn or erased."""
     shadow = flags & 0xFF
     if shadow > 4:
         raise OplError(Err.ARGUMENTS)
     area = drawable.at_pen(*size) if size else drawable.picture.bounds
-    corner = borders.ROUND if flags & _ROUND else borders.CUT if flags & _CUT else borders.PLAIN
+    corner = borders.CUT if flags & _CUT else borders.PLAIN
+    if flags & _ROUND:
+        corner = borders.ROUND
     return area.inset(1) if flags & _GAP else area, corner, (shadow + 1) // 2, bool(shadow % 2)

@@ -25,7 +25,7 @@ def ioopen(io: Channels, handle_at: int, name: bytes, mode: int) -> int:
 
 @keyword("IOOPEN.addr", on="channels", cost=_OPEN)
 def ioopen_naming(io: Channels, handle_at: int, name_at: int, mode: int) -> int:
-    """The name is in a variable, which is given the file's full name."""
+    """Open the file whose name is in a variable, and put its full name in that variable."""
     memory = io.core.memory
     result = ioopen(io, handle_at, memory.string(name_at), mode)
     if not result and isinstance(file := io.channel(memory.word(handle_at)), BinaryFile):

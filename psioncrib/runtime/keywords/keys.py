@@ -54,7 +54,7 @@ def testevent(process: ProcessState) -> int:
 
 @keyword("PAUSE", cost=200)
 def pause(process: ProcessState, twentieths: int) -> None:
-    """It works in whole tenths. Unless the time is positive, a key ends it and stays queued."""
+    """Pause, in whole tenths. Unless the time is positive, a key ends it and stays queued."""
     halves, tenths = divmod(abs(twentieths) // 2, 5)
     seconds = process.clock.until_tick(16 * halves + 4 * tenths)
     if twentieths > 0:
@@ -88,8 +88,9 @@ def lock(process: ProcessState, on: bool) -> None:
 
 @keyword("SETNAME", cost=10_000)
 def setname(process: ProcessState, name: bytes) -> None:
-    """The status window shows the C string that `memory.STATUS_NAME_POINTER` points to."""
-    current = process.memory.word(memory.FILE_NAME_POINTER)  # Zero in an application of type 0
+    """Set the document's name, which the status window reads from memory."""
+    # This is zero in an application of type 0.
+    current = process.memory.word(memory.FILE_NAME_POINTER)
     path = process.files.parse(
         name, related_name(process.memory.c_string(current)) if current else ""
     )

@@ -15,8 +15,8 @@ from psioncrib.runtime.windows.loader import Loader
 from psioncrib.runtime.windows.server import COPYING, WindowServer
 
 _ALIGNMENTS = dict(enumerate((Align.CENTRE, Align.RIGHT, Align.LEFT, Align.CENTRE)))
-_MOST_CLIPPED = 244  # Characters, which is all that fit in a message to the server
-_FAST_ROW, _ROW = 95, 135  # Microseconds for each row of a letter, by the kind of font
+_MOST_CLIPPED = 244  # A message to the window server holds this many characters.
+_FAST_ROW, _ROW = 95, 135  # A row of a letter takes this many microseconds, by the kind of font.
 
 
 @keyword(*(f"gPRINT.{type_}" for type_ in TYPES), on="server", cost=1200)

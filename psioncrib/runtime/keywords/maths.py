@@ -96,14 +96,14 @@ def _deviation(values: list[float]) -> float:
 
 
 def _of_list(name: str, function: Callable[[list[float]], float], cost: int) -> None:
-    """Each takes either the values, or an array and a count."""
+    """Register a keyword that takes either a list of values, or an array and a count."""
 
     @keyword(name, cost=cost)
     def apply(process: ProcessState, first: float | Slot, *rest: float) -> float:
         if isinstance(first, Slot):
             values = [process.memory.real(each.address) for each in first.elements(int(rest[0]))]
         else:
-            values = [first, *rest][::-1]  # As they lie on the stack
+            values = [first, *rest][::-1]  # The machine adds them in the stack's order.
         process.clock.charge(cost * len(values))
         return function(values)
 

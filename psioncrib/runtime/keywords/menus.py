@@ -32,7 +32,7 @@ def m_card(process: ProcessState, title: bytes, *pairs: bytes | int) -> None:
 
 @keyword("MENU", "MENU.init", cost=100_000)
 def menu(process: ProcessState, place_at: int | None = None) -> int:
-    """The word at `place_at` has the card in its low byte, and the option in its high."""
+    """Show the menu. The two bytes at `place_at` keep the highlighted card and option."""
     drafts = process.drafts
     cards, drafts.draft = drafts.cards(), None
     if not cards:
@@ -54,7 +54,7 @@ def menu(process: ProcessState, place_at: int | None = None) -> int:
 
 
 def _option(process: ProcessState, text: str, code: int) -> Option:
-    """Only a 3a's own programs have rules and shifted hot-keys."""
+    """Make a menu's option. Only a 3a's own programs have rules and shifted hot-keys."""
     if Feature.RICH_MENUS in process.emulated_machine.features:
         key = abs(code) & 0xFF
         return Option(text, decode(bytes([key])), shifted=LOWER[key] != key, rule=code < 0)

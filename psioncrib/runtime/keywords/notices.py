@@ -12,7 +12,7 @@ from psioncrib.ui.alert import ALERT_KEYS
 from psioncrib.ui.messages import Corner
 from psioncrib.ui.status import StatusKind
 
-_DELAYS = range(64)  # Half seconds
+_DELAYS = range(64)  # BUSY's delay is in half seconds.
 _Numbered = TypeVar("_Numbered", Corner, StatusKind)
 
 

@@ -7,7 +7,7 @@ from psioncrib.runtime.state import ProcessState
 from psioncrib.runtime.windows.sprite import BITMAPS, Sprite, SpriteFrame
 
 _ID = 1
-_A_FILE = 35_000  # Microseconds
+_FILE_COST = 35_000  # Loading a bitmap takes this many microseconds.
 
 
 @keyword("CREATESPRITE", on="sprite", cost=1000)
@@ -18,7 +18,7 @@ def createsprite(sprite: Sprite) -> int:
 
 @keyword("USESPRITE", on="sprite")
 def usesprite(sprite: Sprite, number: int) -> None:
-    """There is no other to choose."""
+    """There is only one sprite, so there is nothing to choose."""
 
 
 @keyword("APPENDSPRITE", cost=1000)
@@ -51,6 +51,6 @@ def _frame(process: ProcessState, tenths: int, names: Slot, dx: int, dy: int) ->
         files = [process.memory.string(each.address) for each in names.elements(BITMAPS)]
     except OplError as error:
         raise OplError(Err.ARGUMENTS) from error
-    process.clock.charge(_A_FILE * sum(map(bool, files)))
+    process.clock.charge(_FILE_COST * sum(map(bool, files)))
     bitmaps = [process.loader.bitmap(name) if name else None for name in files]
     return SpriteFrame(bitmaps, tenths & 0xFFFF, dx, dy)

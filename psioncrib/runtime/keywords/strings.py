@@ -90,7 +90,7 @@ def _checked(width: int) -> int:
 
 
 def _fitted(text: str, width: int) -> bytes:
-    """A negative width also pads."""
+    """Return `text`, or stars if it is too long. A negative `width` also pads it on the left."""
     size = _checked(width)
     return ("*" * size if len(text) > size else text.rjust(-width)).encode()
 

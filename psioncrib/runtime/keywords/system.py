@@ -14,9 +14,9 @@ from psioncrib.runtime.services import CARRY, Registers, call_method, call_servi
 from psioncrib.runtime.state import ProcessState
 
 _REGISTERS = 6
-# Psion's cure for a leak in the Series 3's MENU, which has nothing to do here: lengths and CRCs
+# These are the lengths and CRCs of Psion's patch for a leak in the Series 3's MENU.
 _MENU_PATCH = {28: 0x838A6577, 25: 0x7F863B54}
-# MOV AH; INT; JC over an XOR AX,AX; RETF
+# This matches machine code that calls one service: MOV AH; INT; JC over XOR AX,AX; RETF.
 _ONE_SERVICE = re.compile(
     rb"(?s)(?:\xb4(?P<ah>.))?\xcd(?P<interrupt>.)(?P<zero>\x72\x02[\x31\x33]\xc0)?\xcb"
 )
@@ -41,7 +41,7 @@ def os(process: ProcessState, interrupt: int, given: int = 0, results: int | Non
 
 @keyword("USR", cost=180)
 def usr(process: ProcessState, address: int, *registers: int) -> int:
-    """Of all machine code, it knows two pieces that went from one program to the next."""
+    """Run machine code, if it is Psion's patch for MENU or a call of one service."""
     code = process.memory.read(address, max(_MENU_PATCH))
     if any(crc32(code[:length]) == crc for length, crc in _MENU_PATCH.items()):
         return 0
@@ -73,7 +73,7 @@ def unloadlib(process: ProcessState, handle: int) -> int:
 
 @keyword("GETLIBH", "NEWOBJ", "NEWOBJH")
 def no_object(process: ProcessState, *numbers: int) -> int:
-    """Zero is what they give when memory is short."""
+    """Return zero, as these keywords do when memory is short."""
     process.note("objects from the system's libraries are not supported")
     return 0
 

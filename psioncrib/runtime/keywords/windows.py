@@ -13,7 +13,7 @@ from psioncrib.runtime.windows.drawable import Window
 from psioncrib.runtime.windows.loader import Loader
 from psioncrib.runtime.windows.server import WindowServer, pixel_bytes
 
-_GREY_PLANE = 0x8000  # Added to the id that gPEEKLINE is given
+_GREY_PLANE = 0x8000  # gPEEKLINE reads the grey plane if this is added to the id.
 _NAME_SIZE = 16
 
 

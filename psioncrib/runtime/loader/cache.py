@@ -10,7 +10,7 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.loader.modules import Modules
 
 _SMALLEST = 2000
-_RECORD = 32  # Bytes of the index for each procedure
+_RECORD = 32  # The index has this many bytes for each procedure.
 
 
 def _size(unit: Unit) -> int:
@@ -18,12 +18,15 @@ def _size(unit: Unit) -> int:
 
 
 class Cache:
+    """Tracks which procedures the machine would have cached, and refunds their loading time."""
+
     def __init__(self, core: Core, modules: Modules) -> None:
         self._modules = modules
         self._core = core
         self._size = self._most = 0
         self._on = False
-        self._units: dict[Unit, int] = {}  # How often each is running; the latest used is last.
+        # This counts each one's calls in progress. The latest used is last.
+        self._units: dict[Unit, int] = {}
 
     def create(self, size: int, most: int) -> None:
         if self._size:
@@ -41,7 +44,7 @@ class Cache:
         self._units = {unit: running for unit, running in self._units.items() if running}
 
     def describe(self, address: int) -> None:
-        """CACHEHDR. A record's offset is its place, from the latest used."""
+        """Write the header that CACHEHDR gives. Records are in order from the latest used."""
         count, used = len(self._units), sum(map(_size, self._units))
         idle = sum(_size(unit) for unit, running in self._units.items() if not running)
         size = min(max(self._size, used), self._most)
@@ -55,7 +58,7 @@ class Cache:
         memory.set_words(address, *[0] * 16, *self._state)
         if 0 < place <= len(units):
             unit = units[place - 1]
-            links = (place + 1) * _RECORD * (place < len(units)), (place - 1) * _RECORD
+            links = (place + 1) * _RECORD if place < len(units) else 0, (place - 1) * _RECORD
             memory.set_words(address, *links, self._units[unit], 0, 0, 0, _size(unit))
             memory.set_string(address + 14, encode(unit.procedure.name)[:15])
             memory.set_string(CACHE_INDEX, encode(unit.module.path.name))

@@ -17,7 +17,7 @@ def command_line(module: Module, machine: Machine, files: FileSystem) -> tuple[s
         return path, path, "O", ".OPO ", "RunOpl"
     raw = Quirk.RAW_ALIAS in machine.quirks
     alias = f".{app.extension if raw else app.extension.upper():3} "
-    if not app.type & 0xFF:  # It has no documents.
+    if not app.type & 0xFF:  # The application has no documents.
         return path, "", "O", "" if raw else alias, app.name
     document = files.first_document(app)
     return path, str(document), "O" if files.exists(document) else "C", alias, app.name

@@ -22,6 +22,8 @@ _MAX_NESTING = 16
 
 
 class Evaluator:
+    """Evaluates the text given to EVAL, keeping recent expressions compiled."""
+
     def __init__(self, core: Core, modules: Modules) -> None:
         self._modules = modules
         self._core = core
@@ -37,7 +39,8 @@ class Evaluator:
         try:
             return float(self._compiled(text)(0))
         except OplError as error:
-            raise error.with_traceback(None) from None  # This is no procedure of the program's.
+            # EVAL must not appear in the chain of calls.
+            raise error.with_traceback(None) from None
         finally:
             self._depth -= 1
 
@@ -66,10 +69,10 @@ class Evaluator:
 
 
 class _FaultScanner(Scanner):
-    """Knows the machine's number for an error at the current token."""
+    """A scanner that can give the machine's error number for a fault at the current token."""
 
     last = Token("end", "", "", ast.NOWHERE)
-    brackets: tuple[bool, ...] = ()  # Whether each that is open is a function's
+    brackets: tuple[bool, ...] = ()  # For each open bracket, this says whether it is a function's.
 
     def accept(self, word: str) -> bool:
         return self.token.word == word and bool(self.take())
@@ -106,6 +109,8 @@ class _FaultScanner(Scanner):
 
 
 class _ValueParser(ExpressionParser):
+    """An expression parser that refuses variables and procedure calls, as EVAL does."""
+
     def operand(self) -> ast.Expression:
         match node := super().operand():
             case ast.Variable() | ast.FileField():

@@ -21,12 +21,13 @@ from psioncrib.runtime.files.system import FileSystem
 
 MAX_MODULES = 8
 _LONGEST_NAME = 8
-_MAX_COMPILED = 500_000  # Bytes of Q-code. As Python it can take a hundred times as much.
+# This limits the bytes of Q-code kept compiled, which can grow a hundredfold.
+_MAX_COMPILED = 500_000
 _STAND_IN_ELEMENTS, _STAND_IN_LENGTH = 32, {False: 255, True: 32}
 
 
 class Modules:
-    """A name is looked up when a call is first made, and again after any LOADM or UNLOADM."""
+    """The loaded modules. A call is linked when first made, and again after LOADM or UNLOADM."""
 
     def __init__(
         self,
@@ -46,7 +47,8 @@ class Modules:
         # Programs swap modules in and out to save memory, so what was compiled is kept.
         self._read = lru_cache(2 * MAX_MODULES)(_read_module)
         self._compiled = 0
-        self.wrap: Callable[[Unit, Function], Function] | None = None  # For the cache
+        # The procedure cache sets this to see each call.
+        self.wrap: Callable[[Unit, Function], Function] | None = None
 
     def start(self, *, strict: bool) -> None:
         """Run the first procedure. Unless `strict`, externals that it lacks start as zero."""
@@ -96,7 +98,7 @@ class Modules:
         self._named.clear()
 
     def by_name(self, name: bytes, arguments: tuple[str, ...], result: str) -> Function:
-        """For `@`."""
+        """Return the procedure that a call with `@` names."""
         key = name.translate(UPPER), arguments, result
         if key not in self._named:
             if len(name) > _LONGEST_NAME:
@@ -167,22 +169,24 @@ class Modules:
             raise OplError(Err.TRANSLATOR_VERSION, detail="it was translated for the Series 3a")
 
     def _stand_in_for(self, externals: tuple[External, ...]) -> None:
-        """So that a module can be run without the program that should have called it."""
+        """Make a zeroed global for each external, so that a module can run without its caller."""
         memory, heap = self._core.memory, self._core.heap
         for external in externals:
             type_, array = TYPES[external.type & ~ARRAY], external.type >= ARRAY
             length = _STAND_IN_LENGTH[array]
             size = (length + 1 if type_ == "str" else 8) * (_STAND_IN_ELEMENTS if array else 1)
-            address = heap.take(size + 8 & ~1) + 2 + (type_ == "str")
-            memory.set_words(address - 2 - (type_ == "str"), _STAND_IN_ELEMENTS)
+            cell = heap.take(size + 8 & ~1)
+            memory.set_words(cell, _STAND_IN_ELEMENTS)
+            address = cell + 2
             if type_ == "str":
-                memory.set_number("byte", address - 1, length)
+                memory.set_number("byte", address, length)
+                address += 1
             self.environment.globals[variable_key(external)] = binding(
                 memory, type_, array, address
             )
         if externals:
             names = ", ".join(map(external_name, externals[:8]))
-            more = ", ..." * (len(externals) > 8)
+            more = ", ..." if len(externals) > 8 else ""
             self._core.note(
                 f"no caller supplies {names}{more}: starting from zero. "
                 "A real machine would stop here, and only built programs get this allowance"

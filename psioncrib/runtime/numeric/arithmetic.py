@@ -20,7 +20,7 @@ def overflow() -> NoReturn:
 
 
 def normal(x: float) -> float:
-    """Any result but zero."""
+    """Return a non-zero result, or raise if it has underflowed or overflowed."""
     if _SMALLEST <= abs(x) <= _LARGEST:
         return x
     raise OplError(Err.UNDERFLOW if abs(x) < 1 else Err.OVERFLOW)
@@ -31,8 +31,10 @@ def add(a: float, b: float) -> float:
     part = total - a
     lost = a - (total - part) + (b - part)
     if not lost:
-        return total if total > 1e-300 or total < -1e-300 else normal(total) if total else 0.0
-    # Only what is a tie, or very nearly one, can round otherwise than it just has.
+        if total > 1e-300 or total < -1e-300:
+            return total
+        return normal(total) if total else 0.0
+    # Only a tie, or very nearly one, can round differently on the machine.
     if total + lost * 1.004 == total:
         return total
     if total + (lost + lost) - total == lost + lost and (a < 0) is (b < 0):
@@ -41,7 +43,7 @@ def add(a: float, b: float) -> float:
 
 
 def _add_exactly(a: float, b: float) -> float:
-    """The smaller loses its bits below the guard bits of the larger, before it is added."""
+    """Add as the ROM does: the smaller number first loses its bits below the guard bits."""
     normal(a + b)
     shift = 53 + _GUARD_BITS - frexp(max(abs(a), abs(b)))[1]
     return _rounded(trunc(ldexp(a, shift)) + trunc(ldexp(b, shift)), -shift)
@@ -61,7 +63,7 @@ def _rounded(mantissa: int, exponent: int) -> float:
 def multiply(a: float, b: float) -> float:
     product = a * b
     if 1e-250 < product < 1e250 or -1e250 < product < -1e-250:
-        # Dekker's exact product, to see a tie
+        # Dekker's exact product shows whether this is a tie.
         high_a, high_b = a * _SPLIT, b * _SPLIT
         high_a -= high_a - a
         high_b -= high_b - b
@@ -77,7 +79,7 @@ def multiply(a: float, b: float) -> float:
 
 
 def divide(a: float, b: float) -> float:
-    """No quotient is ever a tie."""
+    """Divide two reals. Python's rounding will do, because no quotient is ever a tie."""
     if not b:
         raise OplError(Err.DIVIDE_BY_ZERO)
     result = a / b
@@ -88,8 +90,11 @@ def divide(a: float, b: float) -> float:
 
 def quotient(a: int, b: int, lowest: int) -> int:
     if lowest < -0x8000:
-        # Of longs, both ROMs make 0/0 zero, and lose the divisor's sign: &8/-2 is 4.
-        b = 1 if not a else b if b == lowest else abs(b)
+        # With longs, both ROMs make 0/0 zero, and lose the divisor's sign: &8/-2 is 4.
+        if not a:
+            return 0
+        if b != lowest:
+            b = abs(b)
     if not b:
         raise OplError(Err.DIVIDE_BY_ZERO)
     result = trunc(a / b)

@@ -10,13 +10,13 @@ from math import copysign, frexp, isfinite, ldexp, pi, trunc
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.numeric.arithmetic import add, divide, multiply, normal, overflow
 
-_NEGLIGIBLE = 1e-9  # An angle whose sine or tangent is itself
+_NEGLIGIBLE = 1e-9  # An angle this small is its own sine and tangent.
 _ROOT_HALF = 0.7071067811865476
-# Each is in two parts, of which the first multiplies without error.
+# Each constant is in two parts, of which the first multiplies without error.
 _PI = 3.1416015625, -8.908910206761538e-06
 _LN_2 = 0.693359375, -0.00021219444005469057
 
-# Polynomials, from the highest power down
+# A polynomial's coefficients are listed from the highest power down.
 _SINE = (
     *(2.7204790957888847e-15, -7.642917806891047e-13, 1.605893649037159e-10),
     *(-2.5052106798274583e-08, 2.7557319210152756e-06, -0.0001984126984120184),
@@ -24,7 +24,7 @@ _SINE = (
 )
 _ATAN_P = -0.8375829936815006, -8.494624035132068, -20.50585519586165, -13.688768894191927
 _ATAN_Q = 1.0, 15.024001160028575, 59.57843614259735, 86.15734959713025, 41.06630668257578
-# The last should be 0.25, which is why EXP(1) ends in 828 and not 905.
+# The last coefficient should be 0.25, which is why EXP(1) ends in 828 and not 905.
 _EXP_P = 1.6520330026827912e-05, 0.006943600015117929, 0.24999999999977263
 _EXP_Q = 0.0004958628849054413, 0.05555386669690012, 0.5
 _LN_P = -0.7895611288749126, 16.383943563021536, -64.12494342374558
@@ -35,7 +35,7 @@ _POWER_EXP = (
     *(0.009618129059517241, 0.055504108664085595, 0.24022650695909537, 0.6931471805599453),
 )
 _OCTANTS = 0.0, 0.5235987755982989, pi / 2, 1.0471975511965979
-# 2 ** (-n / 16), cut short, and what was cut from the odd ones. The middle one should end in 476.
+# These are 2 ** (-n / 16) truncated, and what the odd ones lost. The middle one should end in 476.
 _SIXTEENTHS = (
     *(1.0, 0.9576032806985736, 0.9170040432046712, 0.8781260801866497, 0.8408964152537145),
     *(0.8052451659746271, 0.7711054127039704, 0.7384130729697496, 0.7071067811865468),
@@ -79,11 +79,11 @@ def square_root(x: float) -> float:
 
 
 def _sine(x: float, *, quarter_on: bool) -> float:
-    """Of a positive angle, or of that a quarter turn on."""
+    """Return the sine of a positive angle, or with `quarter_on` its cosine."""
     _check(x)
     turns = add(multiply(add(x, pi / 2) if quarter_on else x, 0.3183098861837907), 0.5)
     _check(x, turns < 32768)
-    rest = _less_multiple(x, trunc(turns) - 0.5 * quarter_on, _PI)
+    rest = _less_multiple(x, trunc(turns) - (0.5 if quarter_on else 0.0), _PI)
     if abs(rest) > _NEGLIGIBLE:
         square = multiply(rest, rest)
         rest = add(rest, multiply(multiply(_polynomial(_SINE, square), square), rest))
@@ -103,7 +103,7 @@ def tangent(x: float) -> float:
     try:
         rise, run = sine(x), cosine(x)
     except OplError:
-        return x  # The machine loses the error.
+        return x  # The machine ignores the error.
     return divide(rise, run) if run else overflow()
 
 
@@ -188,12 +188,13 @@ def _binary_logarithm(x: float) -> tuple[float, float]:
     fraction, twos = frexp(x)
     place = 0
     for step in (8, 4, 2):
-        place += step * (fraction <= _SIXTEENTHS[place + step])
+        if fraction <= _SIXTEENTHS[place + step]:
+            place += step
     near = _SIXTEENTHS[place + 1]
     z = add(add(fraction, -near), -_REMAINDERS[place // 2]) / add(fraction, near) * 2
     square = multiply(z, z)
     tail = multiply(multiply(_polynomial(_POWER_LOG, square), square), z)
-    excess = 0.4426950408889634  # Of log2(e) over 1
+    excess = 0.4426950408889634  # This is log2(e) - 1.
     fine = add(add(add(tail, multiply(excess, tail)), multiply(excess, z)), z)
     return twos - (place + 1) / 16, fine
 
@@ -203,7 +204,7 @@ def _two_to_the(sixteenths: int, rest: float) -> float:
         raise OplError(Err.UNDERFLOW)
     if rest > 0:
         sixteenths, rest = sixteenths + 1, add(rest, -1 / 16)
-    twos = trunc(sixteenths / 16) + (sixteenths >= 0)
+    twos = trunc(sixteenths / 16) + (1 if sixteenths >= 0 else 0)
     near = _SIXTEENTHS[16 * twos - sixteenths]
     fraction = add(multiply(multiply(_polynomial(_POWER_EXP, rest), rest), near), near)
     try:

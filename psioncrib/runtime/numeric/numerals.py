@@ -13,7 +13,7 @@ _SHORTEST_EXPONENT_FORM = len("1E+10")
 
 
 class _Decimal(NamedTuple):
-    """sign 0.digits × 10 ** point"""
+    """A number in decimal, whose value is sign 0.digits × 10 ** point."""
 
     sign: str
     digits: str
@@ -21,7 +21,7 @@ class _Decimal(NamedTuple):
 
     @classmethod
     def of(cls, x: float) -> "_Decimal":
-        """Every format starts from these digits, and rounds them again.
+        """Return the machine's digits for `x`, which every format rounds again.
 
         They come from dividing by one of the machine's powers of ten, and those can be inexact.
         """
@@ -30,20 +30,23 @@ class _Decimal(NamedTuple):
         twos = frexp(x)[1]
         if not abs(x) < 2.0**350 or twos < -350:
             raise OplError(Err.UNDERFLOW if abs(x) < 1 else Err.OVERFLOW)
-        point = (twos * 90 + 100) // 299  # Never too many, and at most one too few
+        point = (twos * 90 + 100) // 299  # This estimate is exact, or one too small.
         scale = 10.0**point if abs(point) <= 10 else power_of_ten(point)
         (top, bottom), (over, under) = abs(x).as_integer_ratio(), scale.as_integer_ratio()
         if abs(x) >= scale:
             point, over = point + 1, over * 10
         number, left = divmod(top * under * 10 ** (_DIGITS + 1), bottom * over)
-        found = cls("-" * (x < 0), f"{number:016}", point)
+        found = cls("-" if x < 0 else "", f"{number:016}", point)
         if not left:
             return found._replace(digits=found.digits.rstrip("0"))
         found = found.rounded(_DIGITS)
         return found._replace(digits=found.digits[:_DIGITS])
 
     def rounded(self, count: int) -> "_Decimal":
-        """To so many digits, with halves away from zero. Those after them are left as they are."""
+        """Round to `count` digits, with halves away from zero.
+
+        Later digits are left as they are.
+        """
         if not 0 <= count < len(self.digits) or self.digits[count] < "5":
             return self
         head = str(int(self.digits[:count] or 0) + 1).zfill(count)
@@ -53,7 +56,8 @@ class _Decimal(NamedTuple):
         self._check()
         digits = ("0" * (1 - self.point) + self.digits).ljust(max(self.point, 1) + places, "0")
         whole = max(self.point, 1)
-        return self.sign + digits[:whole] + f".{digits[whole : whole + places]}" * (places > 0)
+        fraction = f".{digits[whole : whole + places]}" if places > 0 else ""
+        return self.sign + digits[:whole] + fraction
 
     def scientific(self, places: int) -> str:
         self._check()
@@ -62,11 +66,11 @@ class _Decimal(NamedTuple):
     def general(self, room: int, *, carried: bool = False) -> str:
         known = len(self.digits)
         exponent_form = room >= _SHORTEST_EXPONENT_FORM and not -4 < self.point <= room
-        before = 1 if exponent_form else self.point  # Digits before the point
+        before = 1 if exponent_form else self.point  # This many digits come before the point.
         if exponent_form:
             count = min(known, max(room - _SHORTEST_EXPONENT_FORM, 1))
         elif self.point > 0:
-            count = min(known, room - (known > self.point < room))
+            count = min(known, room - 1 if self.point < min(known, room) else room)
         elif room < 2:
             self._check()
             return "*" * (room + 2)
@@ -93,12 +97,12 @@ def fixed(x: float, places: int) -> str:
 def scientific(x: float, places: int, width: int) -> str:
     number = _Decimal.of(x)
     if len(number.sign) + _SHORTEST_EXPONENT_FORM + places + (places > 0) > width:
-        return "*" * (width + 1)  # Even if it is out of range
+        return "*" * (width + 1)  # The machine does this even if `x` is out of range.
     return (number.rounded(places + 1) if places + 1 < _DIGITS else number).scientific(places)
 
 
 def general(x: float, width: int = _PRINT_WIDTH) -> str:
-    """The most exact text of that width, or else one that is too long."""
+    """Return the most exact text that fits `width`, or else a text that is too long."""
     if -1e10 < x < 1e10 and x.is_integer() and len(text := str(int(x))) <= width:
         return text
     number = _Decimal.of(x)
@@ -106,14 +110,14 @@ def general(x: float, width: int = _PRINT_WIDTH) -> str:
 
 
 def printed(value: int | float | bytes) -> bytes:
-    """As PRINT, LPRINT and gPRINT show it."""
+    """Return a value as PRINT, LPRINT and gPRINT show it."""
     if isinstance(value, bytes):
         return value
     return (general(value) if isinstance(value, float) else str(value)).encode()
 
 
 def parse_real(text: bytes) -> float:
-    """As VAL and INPUT read it."""
+    """Read a number as VAL and INPUT do."""
     try:
         return val(decode(text))
     except RealError as error:

@@ -6,6 +6,8 @@ def next_random(state: int) -> int:
 
 
 class Random:
+    """A linear congruential generator with 32 bits of state."""
+
     def __init__(self, seed: int) -> None:
         self.state = seed
 

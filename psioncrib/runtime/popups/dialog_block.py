@@ -11,6 +11,8 @@ _MOST_WITHIN, _SIZE, _FLAGS, _RULED = 7, 6, 4, 4
 
 
 class DialogBlock:
+    """Keeps the block in step with the dialog being built, and reads the rules back from it."""
+
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
         self._count = 0
@@ -23,7 +25,7 @@ class DialogBlock:
             memory.write(_MORE_LINES, memory.read(_LINES, _MOST_WITHIN * _SIZE))
             memory.set_words(_LINES, _MORE_LINES)
         memory.bytes[_COUNT] = self._count = self._count + 1
-        memory.set_words(self._flags(self._count - 1), _RULED * rule)
+        memory.set_words(self._flags(self._count - 1), _RULED if rule else 0)
 
     def apply(self, lines: Sequence[Field]) -> None:
         for number, line in enumerate(lines):

@@ -11,9 +11,9 @@ DISKS = {"A:": "A", "M:": "Internal", "B:": "B", "C:": "C"}
 
 
 def entries_beside(file_system: FileSystem, path: FileName) -> dict[str, Entry] | None:
-    """All that is in its folder, or None if there is no disk."""
+    """Return everything in the folder of `path`, or None if there is no disk."""
     try:
-        # Those that came with the program are found only by a pattern.
+        # Files that came with the program are found only by a pattern.
         alike = file_system.listing(path._replace(name="*")) if path.extension else {}
         return dict(sorted((alike | file_system.listing(folder_of(path))).items()))
     except OplError as error:
@@ -25,7 +25,7 @@ def folder_of(path: FileName) -> FileName:
 
 
 def in_folders(path: FileName, *folders: str) -> FileName:
-    """The folder that they lead to, from the root of its disk."""
+    """Return the folder that `folders` lead to, from the root of the disk of `path`."""
     return folder_of(path)._replace(folder="\\".join(["", *folders, ""]))
 
 

@@ -13,7 +13,9 @@ from psioncrib.ui.menu import MenuCard
 
 @dataclass
 class DialogDraft:
-    frame: Frame  # Of the procedure that started it, which alone may go on
+    """A dialog from its dINIT until DIALOG shows it."""
+
+    frame: Frame  # Only the procedure that started the dialog may add to it.
     title: str
     canvas: Canvas
     block: DialogBlock
@@ -22,7 +24,7 @@ class DialogDraft:
     stores: list[Callable[[], None]] = field(default_factory=list)
 
     def add(self, line: Field, store: Callable[[], None] = lambda: None) -> None:
-        """`store` puts its value in the program's variable."""
+        """Add a line. `store` will put its value in the program's variable."""
         if self.fields and isinstance(self.fields[-1], Buttons):
             raise OplError(Err.STRUCTURE)
         if bool(self.title) + len(self.fields) >= self.canvas.metrics.dialog.most_rows:
@@ -36,9 +38,11 @@ class DialogDraft:
 
 
 class Drafts:
+    """Holds the dialog, or the menu's cards, that the program is building."""
+
     def __init__(self) -> None:
         self.draft: DialogDraft | list[MenuCard] | None = None
-        self.menu_place = 0, 0  # The card and option where the last menu was left
+        self.menu_place = 0, 0  # The card and option where the last menu was left.
 
     def start(self, draft: DialogDraft | list[MenuCard]) -> None:
         if isinstance(self.draft, list):

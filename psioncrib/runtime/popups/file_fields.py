@@ -18,17 +18,19 @@ LONGEST_NAME = 128
 
 
 class FileFlag(IntFlag):
+    """The flags of dFILE."""
+
     EDITOR = 1
     FOLDERS = 2
     ONLY_FOLDERS = 4
-    NEW_ONLY = 8  # For a selector: only the files that have the same extension
+    NEW_ONLY = 8  # To a selector, this means only the files with the same extension.
     QUERY = 16
     EMPTY = 32
     WILDCARDS = 128
 
 
 class FileLine(Field):
-    """`path` is what it stands for. Tab opens the full list of files."""
+    """The line of dFILE that has the name of the file `path`. Tab opens a list of files."""
 
     focusable = True
     path: FileName
@@ -50,7 +52,7 @@ class FileLine(Field):
     @property
     @abstractmethod
     def line(self) -> Field:
-        """What shows the name."""
+        """The field that shows the name."""
 
     @property
     def text(self) -> str:
@@ -93,6 +95,8 @@ class FileLine(Field):
 
 
 class FileSelector(FileLine):
+    """A dFILE line that chooses among existing files or folders."""
+
     @property
     def line(self) -> Choice:
         return self._choice
@@ -161,6 +165,8 @@ class FileSelector(FileLine):
 
 
 class FileEditor(FileLine):
+    """A dFILE line in which a name is typed."""
+
     @property
     def line(self) -> Edit:
         return self._edit
@@ -205,6 +211,8 @@ class FileEditor(FileLine):
 
 
 class DiskChoice(Choice):
+    """The line under a dFILE name, which chooses its disk."""
+
     def __init__(self, file_system: FileSystem, prompt: str, file: FileLine) -> None:
         drive = file.path.drive if file.path.drive in DISKS else "M:"
         super().__init__("Disk", [*DISKS.values()], [*DISKS].index(drive))
@@ -223,7 +231,7 @@ class DiskChoice(Choice):
             raise RefusalError(" Absent!")
 
     def follow(self, canvas: Canvas, box: Rect) -> None:
-        """The list of files can change the disk too."""
+        """Scroll, and show the name's disk, which the list of files may have changed."""
         super().follow(canvas, box)
         if self._file.path.drive in DISKS:
             self.value = [*DISKS].index(self._file.path.drive)

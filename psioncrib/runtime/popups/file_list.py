@@ -25,8 +25,10 @@ _HEADINGS = 2
 
 
 class _Line(NamedTuple):
+    """A folder or file in the list."""
+
     path: FileName
-    entry: Entry | None = None  # Of a file
+    entry: Entry | None = None  # A folder has no entry.
 
     @property
     def text(self) -> str:
@@ -34,10 +36,12 @@ class _Line(NamedTuple):
 
 
 class FileList:
+    """A scrolling list of one folder's contents, from which the user chooses."""
+
     def __init__(
         self, file_system: FileSystem, path: FileName, canvas: Canvas, *, folders: bool
     ) -> None:
-        """With `folders`, the one that is listed can be chosen."""
+        """With `folders`, the folder that is listed can itself be chosen."""
         self._files = file_system
         self._folders = folders
         self._page_rows = page_rows(canvas, _HEADINGS)
@@ -107,12 +111,13 @@ class FileList:
                 self._matcher.draw(canvas, row, line.text)
 
     def _list(self, path: FileName, start: FileName | None = None) -> None:
-        """The cursor goes to `start`, or `path`, or the first file, or the folder itself."""
+        """List the folder of `path`, with the cursor on `start`, `path` or the first file."""
         here, entries = folder_of(path), entries_beside(self._files, path)
         self._here, self._opened = here, self._files.clock.date()
         pattern, found = FileName().with_leaf(self._pattern.upper()), (entries or {}).items()
+        above = [_Line(in_folders(here, *here.parent[:-1]))] if here.parent else []
         self._lines = [
-            *[_Line(in_folders(here, *here.parent[:-1]))] * bool(here.parent),
+            *above,
             _Line(here),
             *(_Line(in_folders(here, *here.parent, leaf)) for leaf, e in found if e.is_folder),
             *(
@@ -132,7 +137,7 @@ class FileList:
         if entries is None:
             self._disk = f"Disk {disk} Absent!"
         else:
-            kind = ", Ram" * (here.drive != "M:")
+            kind = "" if here.drive == "M:" else ", Ram"
             self._disk = f"Disk {disk}{kind}, {self._files.room(here) >> 10}K free"
 
     def _drive_for(self, key: Key) -> str | None:
@@ -145,7 +150,7 @@ class FileList:
         return initials.get(key.code) if Modifier.CONTROL in key.modifiers else None
 
     def _move(self, key: Key, canvas: Canvas) -> None:
-        """Letters find a file, or with Shift a folder."""
+        """Move the cursor. Letters find a file, or with Shift a folder."""
         folders = Modifier.SHIFT in key.modifiers and key.char.isalpha()
         names = [
             "".join(line.path.place[-1:])

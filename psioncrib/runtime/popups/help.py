@@ -13,6 +13,8 @@ from psioncrib.ui.help import Topic
 
 
 class HelpFile:
+    """The resource file that a program has named for its help."""
+
     def __init__(self, core: Core, files: FileSystem, presenter: Presenter) -> None:
         self._files = files
         self._presenter = presenter
@@ -20,7 +22,7 @@ class HelpFile:
         self._file = ResourceFile(resources=())
 
     def open(self, name: bytes) -> int:
-        """Returns the error, if there is one."""
+        """Read the file, and return zero or the error's number."""
         files, self._file = self._files, ResourceFile(resources=())
         try:
             self._file = read_resources(files.read(files.parse(name)))
@@ -32,7 +34,7 @@ class HelpFile:
         return 0
 
     def show(self, number: int, index: int) -> None:
-        """The Index lists the topics under page `index`. The machine reports no failure."""
+        """Show page `number`, with the topics of page `index` as its Index."""
         core, topic = self._core, self._topic(number)
         if topic is None:
             core.note(f"resource {number} is no page of help")

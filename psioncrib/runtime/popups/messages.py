@@ -12,6 +12,8 @@ _LONGEST, _LONGEST_BUSY = 64, 20
 
 
 class _Message:
+    """One message, with its timer for going away or blinking."""
+
     def __init__(self, server: WindowServer, echo: Callable[[str], None]) -> None:
         self._core = server.core
         self._echo = echo
@@ -44,6 +46,8 @@ class _Message:
 
 
 class Messages:
+    """The layer that draws a program's gIPRINT and BUSY messages."""
+
     def __init__(self, server: WindowServer, echo: Callable[[str], None]) -> None:
         """`echo` is given the text of each new message."""
         self._lasts = server.core.machine.message_seconds
@@ -52,7 +56,7 @@ class Messages:
         server.screen.in_front.append(CanvasLayer(server, self._draw))
 
     def inform(self, text: str, corner: Corner = Corner.BOTTOM_RIGHT) -> None:
-        """No text takes the message away."""
+        """Show a message for a moment. Empty text takes the message away."""
         self._backlog.send()
         self._information.start(text[:_LONGEST], corner)
         if text:

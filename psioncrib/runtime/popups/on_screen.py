@@ -20,7 +20,7 @@ from psioncrib.ui.program import HostClosed
 
 
 class _ClosedByHelp:
-    """On the 3a, the Help key does as Esc does."""
+    """Wraps a popup so that the Help key closes it as Esc does."""
 
     def __init__(self, popup: Popup) -> None:
         self._popup = popup
@@ -31,7 +31,7 @@ class _ClosedByHelp:
 
 
 class _ClosedByWideCard:
-    """The machine finds that a card is too wide only as it opens it."""
+    """Wraps a menu so that it closes when a card that is too wide opens, as on the machine."""
 
     def __init__(self, menu: Menu) -> None:
         self._menu = menu
@@ -81,7 +81,7 @@ class ScreenPresenter:
             self.alert([f"Error in {place}", message], ())
 
     def echo_message(self, text: str) -> None:
-        """The message is on the screen already."""
+        """Do nothing, because the message is on the screen already."""
 
     def _with_help_key(self, popup: Popup) -> Popup:
         has_help = Feature.HELP in self._server.core.machine.features

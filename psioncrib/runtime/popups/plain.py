@@ -23,6 +23,8 @@ _LONGEST = 255
 
 
 class _CancelledError(Exception):
+    """The user pressed Esc in place of an answer."""
+
     pass
 
 
@@ -34,7 +36,7 @@ class PlainPresenter:
         self._keyboard = keyboard
 
     def error_screen(self, place: str, message: str) -> None:
-        """Standard error is enough."""
+        """Do nothing, because standard error reports the failure."""
 
     def echo_message(self, text: str) -> None:
         self._tell(text)
@@ -53,9 +55,7 @@ class PlainPresenter:
                 if isinstance(line, TextLine):
                     numbers = [f"{n}." for n, pick in enumerate(picks, 1) if pick is line]
                     self._tell(" ".join(filter(None, [*numbers, line.prompt, line.body])))
-                elif (
-                    isinstance(line, Choice | TypedField) and not line.indent
-                ):  # A name has its disk.
+                elif isinstance(line, Choice | TypedField) and not line.indent:
                     self._fill_in(line)
             if picks:
                 picked = picks[self._pick("Choose [1]", [pick.body for pick in picks], 0)]
@@ -96,7 +96,7 @@ class PlainPresenter:
             return Key(Code.ESC)
 
     def help(self, topic: Topic, index: Topic | None) -> bool:
-        """An empty line goes back."""
+        """Print pages of help, and ask which topic is next. An empty line goes back."""
         pages = [topic]
         while pages:
             topics = pages[-1].topics()
@@ -111,7 +111,7 @@ class PlainPresenter:
         return True
 
     def _press_button(self, buttons: Sequence[Button]) -> Key:
-        """An empty line is Enter, or the only button."""
+        """Ask for a button, and return its key. An empty line is Enter, or the only button."""
         codes = [button.code for button in buttons]
         usual = codes.index(Code.ENTER) if Code.ENTER in codes else 0 if len(codes) == 1 else None
         prompt = ", ".join(f"{button.label} ({button.name})" for button in buttons)
@@ -140,7 +140,7 @@ class PlainPresenter:
     def _pick(
         self, prompt: str, names: Sequence[str], usual: int | None, keys: Sequence[str] = ()
     ) -> int:
-        """By its key, its name, the start of its name, or its number."""
+        """Ask for one of `names` by key, name, prefix or number, and return its index."""
         picked: list[int] = []
 
         def take(text: str) -> None:

@@ -14,11 +14,11 @@ from psioncrib.ui.cell_canvas import CellCanvas
 from psioncrib.ui.pixel_canvas import PixelCanvas
 from psioncrib.ui.popup import Popup
 
-_BLINK = 0.5  # Seconds
+_BLINK = 0.5  # A cursor blinks after this many seconds.
 
 
 class CanvasLayer(Layer):
-    """One drawing serves for pixels and for cells."""
+    """A layer that one function draws, on a canvas of pixels or of cells."""
 
     def __init__(
         self, server: WindowServer, draw: Callable[[Canvas], None], *, native: bool = False
@@ -30,7 +30,7 @@ class CanvasLayer(Layer):
 
     @property
     def blinks(self) -> bool:
-        """Whether it has a cursor, or the Series 3's alert with its clock. Cells keep still."""
+        """Whether the layer needs redrawing for a cursor or a clock. In cells it never does."""
         return isinstance(self._last, PixelCanvas) and (self._last.has_cursor or self.native)
 
     def paint(self, picture: Picture) -> Sequence[Caption]:
@@ -50,7 +50,7 @@ class CanvasLayer(Layer):
 def pixel_canvas(
     server: WindowServer, picture: Picture | None = None, *, native: bool = False
 ) -> PixelCanvas:
-    """Limits and scrolling are measured on one of these, whatever the display."""
+    """Return a canvas in the program's style. It also measures popups that are shown in cells."""
     return PixelCanvas(server.look, None, picture, None if native else server.core.emulated_machine)
 
 
@@ -61,7 +61,7 @@ def perform(
     native: bool = False,
     after_key: Callable[[], None] = lambda: None,
 ) -> Key:
-    """Returns the key that closed it. If the run ends first, it stays on the screen."""
+    """Run a popup, and return the key that closed it. If the run ends first, it stays visible."""
     screen, keyboard = server.screen, server.core.keyboard
     canvas = pixel_canvas(server, native=native)
     layer = CanvasLayer(server, popup.draw, native=native)
@@ -84,7 +84,7 @@ def perform(
 
 
 def _as_typed(code: int, key: Key) -> Key:
-    """Control makes a code of a letter, and the Psion key makes a sign of a digit."""
+    """Return a key as a popup sees it. Control makes a letter a code, and Psion a digit a sign."""
     if code < Code.SPACE:
         return key._replace(code=code)
     if key.char and not code & PSION_BIT:

@@ -17,6 +17,8 @@ from psioncrib.ui.status import DOUBLED_ICON, Status, StatusKind
 
 
 class StatusWindow(Layer):
+    """The layer that shows STATUSWIN's window, with DIAMINIT's list of modes."""
+
     def __init__(self, server: WindowServer, program: ProgramIdentity, disks: str) -> None:
         """`disks` has the letters of the slots that are full."""
         core = self._core = server.core
@@ -40,7 +42,7 @@ class StatusWindow(Layer):
         self.refresh()
 
     def refresh(self) -> None:
-        """And again each second, for the clock and for a name that is changed in memory."""
+        """Redraw now and each second, for the clock and for a name that is changed in memory."""
         if self._alarm:
             self._alarm.cancel()
         self._when = self._core.clock.date()
@@ -67,7 +69,7 @@ class StatusWindow(Layer):
 
 
 class Glimpse(Layer):
-    """Psion-Menu shows the status window in front of all else, for as long as a message lasts."""
+    """The status window as Psion-Menu shows it: in front, for as long as a message lasts."""
 
     native = True
 
@@ -102,7 +104,7 @@ class Glimpse(Layer):
 
 
 class _FullIcon(Layer):
-    """The 3a does not double the icon of a Series 3 program.
+    """The layer that draws a Series 3 program's icon on a 3a, which does not double it.
 
     Such a program has no grey, so grey marks the part of the icon's place that is in sight.
     """

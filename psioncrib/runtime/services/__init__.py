@@ -19,18 +19,18 @@ from psioncrib.machines import Feature, SystemInfo
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.state import ProcessState
 
-# Modules of this package, all imported at the first CALL, OS or SEND
+# These modules of this package are all imported at the first CALL, OS or SEND.
 SUBJECTS = (
     *("general", "hardware", "processes", "times", "files", "io", "text", "environment"),
     *("windows", "clients", "help", "data"),
 )
-CARRY, ZERO, SIGN = 0x01, 0x40, 0x80  # Flags
+CARRY, ZERO, SIGN = 0x01, 0x40, 0x80  # These are the processor's flags.
 _WITH_FUNCTIONS = {*range(0x8F), 0xD6, 0xD8}
 
 
 @dataclass(slots=True)
 class Registers:
-    """Each is from 0 to 65535 on the way in, and is cut to that on the way out."""
+    """The 8086's registers. Each is 0 to 65535 on the way in, and is cut to that on the way out."""
 
     ax: int = 0
     bx: int = 0
@@ -57,10 +57,12 @@ class Registers:
 
 
 _Service = Callable[[ProcessState, Registers], None]
-_Method = Callable[..., int]  # Given the process, and then up to three addresses
+_Method = Callable[..., int]  # A method takes the process, and then up to three addresses.
 
 
 class Service(NamedTuple):
+    """A service's function, and the features that a machine must have to offer it."""
+
     function: _Service
     needs: Feature
 
@@ -81,7 +83,7 @@ def service(*numbers: int, needs: Feature = Feature.NONE) -> Callable[[_Service]
 def fixed_answer(
     number: int, name: str, answer: int | Callable[[SystemInfo], int], register: str = "ax"
 ) -> None:
-    """A service that only gives a number. If that is in AL, CALL gives AH with it."""
+    """Register a service that only gives a number. If that is in AL, CALL gives AH with it."""
 
     def give(process: ProcessState, r: Registers) -> None:
         setattr(r, register, answer if isinstance(answer, int) else answer(process.machine.system))
@@ -91,7 +93,7 @@ def fixed_answer(
 
 
 def method(pointer: int, number: int) -> Callable[[_Method], _Method]:
-    """Of the object whose handle is in the word at `pointer`, such as `memory.HELP_OBJECT`."""
+    """Register a method of the object whose handle is in the word at `pointer`."""
 
     def register(function: _Method) -> _Method:
         _METHODS[pointer, number] = function

@@ -11,12 +11,12 @@ from psioncrib.runtime.system.tasks import OWN_ID
 
 _KEY_CLICK = 2
 _ANSWERS = 0x8000
-_CONNECTED = 65  # A client's flags
+_CONNECTED = 65  # These are the flags of a connected client.
 
 
 @service(0x6C8D)
 def want_switch_on_events(process: ProcessState, r: Registers) -> None:
-    """It is in front after OFF, so has them anyway."""
+    """The program is in front after OFF, so it gets these events anyway."""
 
 
 @service(0x478D, 0x488D, 0xC78D, 0xC88D)
@@ -33,7 +33,7 @@ def key_click(process: ProcessState, r: Registers) -> None:
 
 @service(0x198D, 0x998D)
 def go_to_front_or_back(process: ProcessState, r: Registers) -> None:
-    """The program is told, but stays on the screen, since there is nothing to take its place."""
+    """Tell the program that it has moved. It stays visible, since nothing can take its place."""
     if process.settings.in_front != (not r.bx):
         process.settings.in_front = not r.bx
         process.keyboard.post(BACKGROUND if r.bx else FOREGROUND)
@@ -43,7 +43,7 @@ def go_to_front_or_back(process: ProcessState, r: Registers) -> None:
 
 @service(0x458D, 0xC58D)
 def capture_key(process: ProcessState, r: Registers) -> None:
-    """It has every key already."""
+    """Only note the key, because the program gets every key already."""
     process.settings.captured_keys.add((r.bx, r.cx))
     r.ax = 0
 
@@ -72,5 +72,5 @@ def list_clients(process: ProcessState, r: Registers) -> None:
 
 @service(0x0DD6)
 def disable_leaves(process: ProcessState, r: Registers) -> None:
-    """That is how the server reports errors to the system's objects. Gives the old setting."""
+    """Set how the server reports errors to the system's objects, and give the old setting."""
     r.ax, process.settings.leaves_disabled = process.settings.leaves_disabled, r.dx

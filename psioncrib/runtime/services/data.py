@@ -11,7 +11,7 @@ from psioncrib.runtime.state import ProcessState
 
 
 def _file(process: ProcessState, handle: int) -> tuple[DataTable, int]:
-    """With the address of its buffer."""
+    """Return the data file that has this handle, and the address of its buffer."""
     data = process.data_files
     for letter, address in data.buffers.items():
         if handle == address:

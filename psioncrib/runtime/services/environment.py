@@ -10,7 +10,7 @@ _FIRST_WITH_C_STRINGS = 0x25
 
 
 def _c_strings(r: Registers) -> bool:
-    """Each service has a form with lengths, and one without."""
+    """Return whether the service called is the form with C strings, and not with lengths."""
     return r.ax >> 8 >= _FIRST_WITH_C_STRINGS
 
 
@@ -23,7 +23,7 @@ def _name(process: ProcessState, r: Registers) -> bytes:
 def get_variable(process: ProcessState, r: Registers) -> None:
     variables = process.environment
     value = variables.values[variables.matching(_name(process, r))[1]]
-    process.memory.write(r.si, value + b"\0" * _c_strings(r))
+    process.memory.write(r.si, value + b"\0" if _c_strings(r) else value)
     r.ax = len(value)
 
 

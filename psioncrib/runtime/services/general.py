@@ -11,7 +11,7 @@ from psioncrib.runtime.numeric.random import next_random
 from psioncrib.runtime.services import Registers, fixed_answer, service
 from psioncrib.runtime.state import ProcessState
 
-_TICKS_AT, _TIME_AT = 1052, 1058  # In the kernel's own memory
+_TICKS_AT, _TIME_AT = 1052, 1058  # These are addresses in the kernel's own memory.
 
 fixed_answer(0x008B, "system version", lambda system: system.os_version)
 fixed_answer(0x2A8B, "ROM version", lambda system: system.rom_version)
@@ -25,7 +25,7 @@ fixed_answer(0x1F8B, "battery type", 0, "al")
 
 @service(0x128B, 0x138B, 0x168B, 0x208B, 0xD4)
 def no_effect_here(process: ProcessState, r: Registers) -> None:
-    """They concern switching off and the batteries, or do nothing anywhere."""
+    """These services concern switching off and the batteries, or do nothing on any machine."""
 
 
 @service(0x058B)

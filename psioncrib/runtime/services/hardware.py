@@ -22,7 +22,7 @@ _CHORDS |= {"backspace": "delete"}
 
 
 def _places() -> dict[int, int]:
-    """The bit of each code, and of each modifier under its negative."""
+    """Map each key's code, and each modifier's negative, to its bit in the matrix."""
     places: dict[int, int] = {}
     for row, line in enumerate(_MATRIX.strip().splitlines()):
         for bit, word in enumerate(line.split(), 16 * row):
@@ -54,7 +54,7 @@ def held_modifiers(process: ProcessState, r: Registers) -> None:
 
 @service(0x118E)
 def supply_voltages(process: ProcessState, r: Registers) -> None:
-    """In millivolts, of the main and backup batteries; and that the mains are connected."""
+    """Give the main and backup batteries' millivolts, and say that the mains are connected."""
     process.memory.set_words(r.bx, 2056, 2556, 1)
 
 
@@ -65,7 +65,7 @@ def supply_limits(process: ProcessState, r: Registers) -> None:
 
 @service(0x228E, needs=Feature.LATER_SERVICES)
 def supply_state(process: ProcessState, r: Registers) -> None:
-    """All is good, and nothing has been used."""
+    """Say that both batteries are good, and that nothing has been used."""
     process.memory.write(r.bx, b"\3\3\1\1\4".ljust(22, b"\0"))
 
 
@@ -82,7 +82,7 @@ def contrast(process: ProcessState, r: Registers) -> None:
 
 @service(0x208E)
 def switch_backlight(process: ProcessState, r: Registers) -> None:
-    r.ax = Err.NOT_SUPPORTED  # There is none.
+    r.ax = Err.NOT_SUPPORTED  # The machine has no backlight.
 
 
 @service(0x148E)

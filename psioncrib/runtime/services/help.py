@@ -9,7 +9,7 @@ from psioncrib.runtime.state import ProcessState
 
 @service(0xCF, 0xD9)
 def send(process: ProcessState, r: Registers) -> None:
-    """As SEND, which the Series 3's OPL lacks."""
+    """Call a method as SEND does, which the Series 3's OPL lacks."""
     r.ax = call_method(process, signed(r.bx), r.cx & 0xFF, r.dx, r.si, r.di)
 
 

@@ -22,7 +22,7 @@ def open_channel(process: ProcessState, r: Registers) -> None:
 
 @service(0x0086, 0x0186)
 def start_request(process: ProcessState, r: Registers) -> None:
-    """The first is IOA, and the second IOC."""
+    """Start a request: $0086 as IOA does, and $0186 as IOC does."""
     start = partial(process.channels.start, signed(r.bx), r.al, r.cx, r.dx)
     if r.ax >> 8:
         process.channels.start_or_signal(r.di, start)
@@ -75,7 +75,7 @@ def seek(process: ProcessState, r: Registers) -> None:
 
 @service(0x1E86, 0x1F86, needs=Feature.LATER_SERVICES)
 def play_sound(process: ProcessState, r: Registers) -> None:
-    """The first returns at once, and the second waits."""
+    """Play a sound file. $1E86 returns at once, and $1F86 waits."""
     channels, name = process.channels, process.memory.c_string(r.bx)
     play = partial(process.loudspeaker.play_file, name, signed(r.cx), r.dx)
     if r.ax >> 8 == 0x1F:
@@ -92,7 +92,7 @@ def stop_sound(process: ProcessState, r: Registers) -> None:
 
 @service(0x2186, 0x2286, needs=Feature.LATER_SERVICES)
 def record_sound(process: ProcessState, r: Registers) -> None:
-    """The first returns at once, and the second waits."""
+    """Refuse to record: $2186 through its status word, and $2286 at once."""
     process.note("sound cannot be recorded")
     if r.ax >> 8 == 0x22:
         raise OplError(Err.NOT_SUPPORTED)

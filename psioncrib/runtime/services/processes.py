@@ -140,7 +140,7 @@ def create_segment(process: ProcessState, r: Registers) -> None:
 
 @service(0x0380)
 def open_segment(process: ProcessState, r: Registers) -> None:
-    """Any that exists was made by this process, and so is open already."""
+    """Always fail: any segment that exists was made by this process, and so is open already."""
     found = process.tasks.find_segment(process.memory.c_string(r.bx).translate(UPPER))
     raise OplError(Err.RESOURCE_OPEN if found else Err.NO_FILE)
 

@@ -14,7 +14,7 @@ _DIGITS = set(b"0123456789")
 _LETTERS = {code for code in range(256) if decode(bytes([code])).isalpha()} - set(b"\x9f\xd5")
 _GRAPHIC = set(range(33, 256)) - {127}
 _SMALL = {code for code in _LETTERS if decode(bytes([code])).islower()} - {0xE1}
-_CLASSES = (  # From interrupt $93 on
+_CLASSES = (  # These are the character classes that the interrupts from $93 on test for.
     _DIGITS,
     _DIGITS | set(b"ABCDEFabcdef"),
     _GRAPHIC | {32},
@@ -45,7 +45,7 @@ def _add_conversion(number: int, table: bytes) -> None:
 
 
 def _add_pair(number: int, texts: _Texts, use: _Use) -> None:
-    """The interrupt after each does the same without regard to case or accents."""
+    """Register an interrupt, and the next one, which does the same but ignores case and accents."""
 
     def add(interrupt: int, table: bytes | None) -> None:
         @service(interrupt)
@@ -156,7 +156,7 @@ def string_length(process: ProcessState, r: Registers) -> None:
 
 @service(0x008A, 0x018A, 0x028A, 0x038A)
 def number_to_text(process: ProcessState, r: Registers) -> None:
-    """The odd ones take a long. The first two take a radix, and the others a sign."""
+    """Write a number. Odd functions take a long. The first two take a radix, the others a sign."""
     is_long, is_signed = r.ax & 0x100, r.ax & 0x200
     number = r.dx << 16 | r.bx if is_long else r.bx
     if is_signed:
@@ -174,13 +174,15 @@ def number_to_text(process: ProcessState, r: Registers) -> None:
 
 @service(0x058A, 0x068A, 0x078A, 0x088A)
 def text_to_number(process: ProcessState, r: Registers) -> None:
-    """The even ones give a long. The first two take a radix, and the others a sign."""
+    """Read a number. Even functions give a long. The first two take a radix, the others a sign."""
     is_long, is_signed = not r.ax & 0x100, r.ax >> 8 > 6
     radix = 10 if is_signed else min(max(r.cx, 2), 36)
-    digits = b"[-+]?" * is_signed + b"[%s]+" % b"0123456789ABCDEF"[:radix]
+    sign = b"[-+]?" if is_signed else b""
+    digits = sign + b"[%s]+" % b"0123456789ABCDEF"[:radix]
     if not (found := re.match(digits, process.memory.c_string(r.si), re.IGNORECASE)):
         raise OplError(Err.GENERAL)
-    number, limit = int(found[0], radix), 1 << (32 if is_long else 16) - is_signed
+    number, bits = int(found[0], radix), 32 if is_long else 16
+    limit = 1 << (bits - 1 if is_signed else bits)
     if not -limit <= number < limit:
         raise OplError(Err.OVERFLOW)
     r.si += found.end()

@@ -7,7 +7,7 @@ from psioncrib.runtime.state import ProcessState
 from psioncrib.runtime.windows.server import WindowServer
 from psioncrib.runtime.windows.sprite import BITMAPS, SpriteFrame
 
-_SPRITE_HANDLE = 0x20  # Past those of the drawables
+_SPRITE_HANDLE = 0x20  # This is above every drawable's handle.
 _FRAME_SIZE = 24
 
 
@@ -16,7 +16,7 @@ def set_open_address(process: ProcessState, r: Registers) -> None:
     if r.bx > 1:
         process.note(f"system service $5F8D is not supported with BX={r.bx}")
         raise OplError(Err.NOT_SUPPORTED)
-    process.loader.next_offset = (r.dx << 16 | r.cx) * r.bx
+    process.loader.next_offset = r.dx << 16 | r.cx if r.bx else 0
 
 
 @service(0x8E8D)

@@ -10,11 +10,13 @@ from psioncrib.runtime.files.names import LOCAL, FileName
 from psioncrib.runtime.files.system import FileSystem
 
 PATH = FileName(LOCAL, "M:", "\\", "SYS$ENV", ".ODB")
-_TYPES = bytes([dbf.STRING, dbf.STRING])  # A name and a value
+_TYPES = bytes([dbf.STRING, dbf.STRING])  # A record has a name and a value.
 _ROOM = 4096
 
 
 class EnvironmentVariables:
+    """The variables by name. Each change is written to the file at once."""
+
     def __init__(self, files: FileSystem) -> None:
         self._files = files
         records = read_data(files, PATH).records if files.exists(PATH) else ()
@@ -22,7 +24,9 @@ class EnvironmentVariables:
         self.values = {row[0][1:]: row[1][1:] for row in rows if len(row) == len(_TYPES)}
 
     def matching(self, pattern: bytes, after: int = 0) -> tuple[int, bytes]:
-        """The first, with its place from 1."""
+        """Return the first name beyond place `after` that matches, with its place counted
+        from 1.
+        """
         for place, name in enumerate(self.values, 1):
             if place > after and matches(name, pattern):
                 return place, name

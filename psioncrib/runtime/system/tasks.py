@@ -4,13 +4,16 @@ from psioncrib.runtime.characters import UPPER, encode
 from psioncrib.runtime.errors import PanicError
 
 OWN_ID = 0x1A4C
-PARAGRAPH = 16  # Bytes.
+PARAGRAPH = 16  # A paragraph is this many bytes.
 
 
 class Tasks:
+    """The one process's name, its named segments of memory, and its pending wait for a message."""
+
     def __init__(self, app_name: str | None, free_paragraphs: int) -> None:
         self.name = encode("SYS$PRGO" if app_name is None else app_name[:8])
-        self.segments: list[tuple[bytes, bytearray] | None] = []  # Handles count from 1.
+        # A segment's handle is its index plus 1.
+        self.segments: list[tuple[bytes, bytearray] | None] = []
         self.message_status: int | None = None
         self._free = free_paragraphs
 

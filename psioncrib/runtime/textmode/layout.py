@@ -17,7 +17,7 @@ from psioncrib.runtime.windows.screen import Layer, ProgramScreen, view
 from psioncrib.runtime.windows.words import Letter, Word
 
 _COLUMNS, _ROWS = TEXT_SIZE
-_FRAME = 5  # Pixels at the edge of the console in which a border may be
+_FRAME = 5  # A border may be drawn this many pixels inside the console's edge.
 
 
 def as_cells(screen: ProgramScreen, console: DrawnConsole | None, blocks: str) -> Cells:
@@ -61,7 +61,7 @@ def _lift_text(window: Window, screen: Picture, console: DrawnConsole | None) ->
             plane.fill(letter.area, mode)
         else:
             plane.copy(letter.glyph, letter.area.x, letter.area.y, mode)
-        if bare.grey and plane is bare.black:  # It may have been drawn in both planes.
+        if bare.grey and plane is bare.black:  # The letter may have been drawn in both planes.
             corner = bare.grey.part(Rect(letter.area.right - 1, letter.area.y, 1, 1))
             ground = Mode.SET if corner.rows[0] else Mode.CLEAR
             bare.grey.copy(letter.glyph, letter.area.x, letter.area.y, ground)
@@ -86,7 +86,7 @@ def _with_cursor(letters: list[Letter], cursor: Letter) -> list[Letter]:
 def visible_letters(
     letters: list[Letter], window: Window, screen: Rect, covers: list[Rect]
 ) -> list[Letter]:
-    """With their places on the screen."""
+    """Return the letters that no cover hides, moved to their places on the screen."""
     if window.left or window.top:
         letters = [each._replace(area=each.area.moved(window.left, window.top)) for each in letters]
     return [
@@ -98,7 +98,7 @@ def visible_letters(
 
 
 def _clear_if_bare(screen: Picture, window: Window, letters: list[Letter]) -> bool:
-    """If the console's text is all there is, nothing need line up with it."""
+    """Return whether the console has only its own text, and if so erase that text's highlights."""
     if not all(letter.word.console for letter in letters):
         return False
     rest = screen.part(screen.bounds)

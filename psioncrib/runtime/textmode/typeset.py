@@ -20,7 +20,7 @@ _SPELLING = {chr(code): " " for code in (*range(32), 127)} | {
     sign.value: char for sign, char in SIGNS.items()
 }
 _EMPHASIS = int(Style.BOLD | Style.UNDERLINE)
-_NEARLY = 3  # Pixels by which text can be off the middle of its window, and be meant to be there
+_CENTRE_TOLERANCE = 3  # Text this many pixels off the middle of its window still counts as centred.
 
 
 class Run(NamedTuple):
@@ -34,7 +34,7 @@ class Run(NamedTuple):
 def write_grid(
     cells: Cells, letters: list[Letter], console: DrawnConsole, machine: Machine
 ) -> None:
-    """As a terminal would have the console, in the middle of its window's place."""
+    """Write the console's letters on a terminal's grid, centred where its window is."""
     (across, down), (left, top), window = console.cell, console.margins, console.window.place
     places = [
         ((x - window.x - left) // across, (y - window.y - top) // down)
@@ -95,7 +95,7 @@ def runs(letters: list[Letter], window: Rect, screen: Picture) -> Iterator[Run]:
 
 
 def write_runs(cells: Cells, runs: list[Run], machine: Machine) -> None:
-    """Each near its place, but out of the way of the others."""
+    """Write each run near its place on the screen, but out of the way of the others."""
     across, down = machine.width // _COLUMNS, machine.height // _ROWS
     rows: list[list[Run]] = [[] for _ in range(_ROWS)]
     for run in sorted(runs, key=lambda run: run.area.y):
@@ -117,7 +117,7 @@ def write_runs(cells: Cells, runs: list[Run], machine: Machine) -> None:
 
 def _run(first: Letter, last: Letter, cells: list[Cell], window: Rect) -> Run:
     area = first.area._replace(width=last.area.right - first.area.x)
-    centred = abs(area.x + area.right - window.x - window.right) <= 2 * _NEARLY
+    centred = abs(area.x + area.right - window.x - window.right) <= 2 * _CENTRE_TOLERANCE
     guess = Align.CENTRE if centred and not first.word.console else Align.LEFT
     return Run(area, cells, guess if first.word.align is None else first.word.align)
 

@@ -14,11 +14,13 @@ from psioncrib.runtime.windows.drawable import Drawable, Window
 from psioncrib.runtime.windows.server import WindowServer
 from psioncrib.runtime.windows.words import Word
 
-_FORMATTED = 10  # The mode after those of `ClockKind`
-_SEPARATOR = "\ue000"  # In no program's text
+_FORMATTED = 10  # This mode, after those of `ClockKind`, takes a format string.
+_SEPARATOR = "\ue000"  # This marks the blinking colon, and is in no program's text.
 
 
 class ClockFormat(NamedTuple):
+    """The format string, font and style of a clock that is only text."""
+
     layout: str
     font: Font
     style: int
@@ -27,7 +29,7 @@ class ClockFormat(NamedTuple):
 def start_clock(
     server: WindowServer, mode: int, ahead: int, layout: bytes | None, font: int, style: int
 ) -> None:
-    """At the pen, and so many minutes `ahead`."""
+    """Start a clock at the pen of the current window, running `ahead` by that many minutes."""
     window, kind = server.window(), mode & 0x0F
     if "clock" in window.overlays:
         raise OplError(Err.GENERAL)
@@ -41,6 +43,8 @@ def start_clock(
 
 
 class WindowClock:
+    """The overlay that draws a clock on a window, and redraws it each second."""
+
     def __init__(
         self,
         server: WindowServer,
@@ -55,7 +59,7 @@ class WindowClock:
         self._form = form
         self._extras = extras
         self._ahead = timedelta(minutes=minutes_ahead)
-        self._when = server.core.clock.date() + self._ahead  # The host may draw during this.
+        self._when = server.core.clock.date() + self._ahead
         window.overlays["clock"] = self
         self._tick()
 

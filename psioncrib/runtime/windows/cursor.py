@@ -8,17 +8,20 @@ from psioncrib.runtime.core.clock import Alarm
 from psioncrib.runtime.windows.drawable import Drawable, Window
 from psioncrib.runtime.windows.screen import ProgramScreen
 
-TEXT = -1  # In place of a window's id
-_ROUNDED, _STEADY, _GREY = 1, 2, 4  # Types
-_BLINK = 0.5  # Seconds
+TEXT = -1  # The console's cursor has this in place of a window's id.
+_ROUNDED, _STEADY, _GREY = 1, 2, 4  # These are the bits of a cursor's type.
+_BLINK = 0.5  # The cursor blinks after this many seconds.
 
 
 class Cursor:
+    """The overlay that draws the blinking cursor."""
+
     def __init__(self, screen: ProgramScreen) -> None:
         self._screen = screen
         self.window: Window | None = None
-        self.owner = 0  # As gINFO has it
-        self.width = self.height = self.ascent = 0  # Of the last that a window had
+        self.owner = 0  # The id of the cursor's window, as gINFO gives it.
+        # These are from the last CURSOR that named a window.
+        self.width = self.height = self.ascent = 0
         self._area: Callable[[], Rect] = lambda: Rect(0, 0, 0, 0)
         self._type = 0
         self._lit = False
@@ -32,7 +35,7 @@ class Cursor:
         self.owner = number
 
     def show(self, window: Window, area: Callable[[], Rect], type_: int = 0) -> None:
-        """It starts lit, so showing it again after each key keeps it in sight."""
+        """Show the cursor. It starts lit, so showing it again after each key keeps it visible."""
         self.hide()
         self.window, self.owner, self._area, self._type = window, TEXT, area, type_
         window.overlays["cursor"] = self
@@ -47,7 +50,7 @@ class Cursor:
         self._screen.changed()
 
     def area(self) -> Rect | None:
-        """In its window, while it is lit."""
+        """Return the cursor's rectangle in its window, or None while it is not lit."""
         return self._area() if self._lit else None
 
     def paint(self, view: Drawable) -> None:

@@ -9,8 +9,9 @@ from psioncrib.graphics.plane import Mode, Plane
 from psioncrib.graphics.rect import Rect
 from psioncrib.runtime.windows.words import Word, Words
 
-BLACK, GREY, BOTH = range(3)  # gGREY's settings. The first two also number the planes.
-_MOST_AT_ONCE = 1 << 16  # Pixels of text. A loaded font can be huge, and renderings are cached.
+BLACK, GREY, BOTH = range(3)  # These are gGREY's settings. The first two also number the planes.
+# Text of more pixels is drawn a letter at a time, because renderings are cached.
+_MAX_TEXT_PIXELS = 1 << 16
 _UNUSED = b"\xa5"
 _CHEQUERS = Plane(2, 2, [0b10, 0b01])
 
@@ -19,11 +20,11 @@ class Overlay(Protocol):
     """What floats over a window without changing it: a clock, a sprite or the cursor."""
 
     def paint(self, view: "Drawable") -> None:
-        """On a copy of the window."""
+        """Draw the overlay on `view`, which is a copy of the window."""
 
 
 class Drawable:
-    """A bitmap, unless it is a `Window`. Drawing goes to `planes`, which gGREY chooses."""
+    """A bitmap, and the base of `Window`. Drawing goes to `planes`, which gGREY chooses."""
 
     visible = False
 
@@ -34,14 +35,19 @@ class Drawable:
         self.mode = self.text_mode = Mode.SET
         self.font, self.style = font, 0
         self.cursor_type = 0
-        self._take(picture, BLACK)
+        self._set_picture(picture, BLACK)
 
-    def _take(
+    def _set_picture(
         self, picture: Picture, setting: int, shown: Picture | None = None, *, unseen: bool = False
     ) -> None:
-        """`shown` is given only if the screen has come to differ from the window's own pixels."""
+        """Use `picture` as the pixels.
+
+        `shown` is the screen's version, if that has come to differ.
+        """
         self.picture, self.shown = picture, shown or picture
-        pictures = ([shown, picture] if shown and not unseen else [picture]) * self._writable
+        pictures = [shown, picture] if shown and not unseen else [picture]
+        if not self._writable:
+            pictures = []
         black = [(BLACK, each.black) for each in pictures]
         grey = [(GREY, each.grey) for each in pictures if each.grey]
         self._choices = black, grey, black + grey
@@ -67,11 +73,11 @@ class Drawable:
     def write(
         self, word: Word, mode: Mode, within: Rect | None = None, setting: int | None = None
     ) -> int:
-        """Returns its width. `setting` stands in for gGREY's."""
+        """Draw text and return its width. `setting` overrides gGREY's."""
         numbered = self.numbered if setting is None else self._choices[setting]
         text, font, style = word.text, word.font, word.style
         width = font.width(text, style)
-        if width * font.height > _MOST_AT_ONCE and len(text) > 1:
+        if width * font.height > _MAX_TEXT_PIXELS and len(text) > 1:
             x = word.x
             for char in text:
                 x += self.write(word._replace(x=x, text=char), mode, within, setting)
@@ -86,7 +92,7 @@ class Drawable:
         return width
 
     def copy(self, source: "Drawable", area: Rect, mode: Mode) -> None:
-        """To the pen. Like goes to like, and a source with one plane feeds both."""
+        """Copy an area to the pen, plane for plane. A source with one plane feeds both."""
         if not (seen := area.overlap(source.picture.bounds)):
             return
         dx, dy = self.x - area.x, self.y - area.y
@@ -94,7 +100,7 @@ class Drawable:
         # on the screen first, which therefore looks right until it is redrawn from the window.
         smears = source is self and dy > 0 and seen.overlap(seen.moved(dx, dy))
         if smears and self.visible and self.shown is self.picture:
-            self._take(self.picture, self.grey_setting, self.picture.copy())
+            self._set_picture(self.picture, self.grey_setting, self.picture.copy())
         for number, plane in self.numbered:
             origin = number if source.picture.grey else BLACK
             pixels = source.plane(origin)
@@ -110,7 +116,7 @@ class Drawable:
             plane.pattern(tile.plane(number) if tile else _CHEQUERS, area, mode)
 
     def scroll(self, dx: int, dy: int, area: Rect, setting: int, *, strays: bool = False) -> None:
-        """It moves both planes, but clears only those of this gGREY `setting`.
+        """Move an area in both planes, but clear behind it only in those of the gGREY `setting`.
 
         The Series 3 `strays`: it brings in whatever its memory holds beyond the edges.
         """
@@ -125,12 +131,12 @@ class Drawable:
             self.words.move(area, dx, dy, number, self.picture)
 
     def plane(self, number: int) -> Plane:
-        """The black one, if there is no other."""
+        """Return the grey plane if `number` is not zero and there is one, or else the black."""
         return self.picture.grey if number and self.picture.grey else self.picture.black
 
 
 def _from_memory(plane: Plane, area: Rect) -> Plane:
-    """Each row runs on into the next, and unused memory lies before and after."""
+    """Read an area as raw memory, in which rows run on and unused bytes lie before and after."""
     step = row_size(plane.width)
     padding = (1 << 8 * step) - (1 << plane.width)
     memory = Bitmap.from_rows(plane.width, [row | padding for row in plane.rows]).pixels
@@ -146,12 +152,14 @@ def _from_memory(plane: Plane, area: Rect) -> Plane:
 
 
 class Window(Drawable):
+    """A drawable that has a place on the screen."""
+
     def __init__(self, place: Rect, font: Font, *, grey: bool, visible: bool) -> None:
         super().__init__(Picture.blank(place.width, place.height, grey=grey), font)
         self.left, self.top = place.x, place.y
         self.visible = visible
-        self.overlays: dict[str, Overlay] = {}  # By kind, of which a window has at most one
-        self.before: Drawable | None = None  # Shown in its stead while changes are held back
+        self.overlays: dict[str, Overlay] = {}  # A window has at most one overlay of each kind.
+        self.before: Drawable | None = None  # While gUPDATE is off, this copy is shown instead.
 
     @property
     def place(self) -> Rect:
@@ -163,8 +171,8 @@ class Window(Drawable):
         return copy
 
     def draw_unseen(self, unseen: bool) -> None:
-        """In its own pixels only. The screen gets them when it is next exposed."""
-        self._take(self.picture, self.grey_setting, self.shown.copy(), unseen=unseen)
+        """Start or stop drawing off the screen, which gets the changes when next exposed."""
+        self._set_picture(self.picture, self.grey_setting, self.shown.copy(), unseen=unseen)
 
     def expose(self, area: Rect) -> None:
         """Redraw a part of the screen from this window's own pixels."""
@@ -173,7 +181,7 @@ class Window(Drawable):
             if own:
                 self.shown.cover(self.picture.part(own), own.x, own.y)
             if self.shown == self.picture:
-                self._take(self.picture, self.grey_setting)
+                self._set_picture(self.picture, self.grey_setting)
 
     def resize(self, width: int, height: int) -> None:
-        self._take(self.picture.part(Rect(0, 0, width, height)), self.grey_setting)
+        self._set_picture(self.picture.part(Rect(0, 0, width, height)), self.grey_setting)

@@ -15,14 +15,18 @@ from psioncrib.runtime.files.system import FileSystem
 from psioncrib.runtime.windows.server import WindowServer
 
 _FIRST_FONT = -0x3FF9
-_A_FONT = 2048  # Bytes at least, as ours are far larger than their files
+_MIN_FONT_BYTES = (
+    2048  # A font is charged at least this many bytes, as it takes more here than its file.
+)
 
 
 class Loader:
+    """Loads and saves bitmaps, and loads fonts, for the window server."""
+
     def __init__(self, server: WindowServer, files: FileSystem) -> None:
         self.server = server
         self._files = files
-        self.next_offset = 0  # Where the picture or font starts in the next file
+        self.next_offset = 0  # The picture or font starts at this offset in the next file read.
 
     def bitmap(self, name: bytes, index: int = 0) -> Plane:
         bitmaps = _bitmaps(self._read(name, ".PIC"))
@@ -44,7 +48,7 @@ class Loader:
         data, fonts = self._read(name, ".FON"), self.server.fonts
         font, size = _font(data)
         number = next(each for each in count(_FIRST_FONT) if each not in fonts)
-        self.server.hold(("font", number), max(size, _A_FONT))
+        self.server.hold(("font", number), max(size, _MIN_FONT_BYTES))
         fonts[number] = font
         return number
 
@@ -67,7 +71,7 @@ def _bitmaps(data: bytes) -> tuple[Bitmap, ...]:
 
 @lru_cache(maxsize=4)
 def _font(data: bytes) -> tuple[Font, int]:
-    """With the bytes that its glyphs take."""
+    """Return the font in a FON file, and the bytes that its glyphs take."""
     try:
         fon = read_font(data)
     except FormatError as error:

@@ -12,13 +12,14 @@ from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.windows.drawable import Drawable, Window
 from psioncrib.ui.program import Hints
 
-_OVERLAYS = ("clock", "cursor", "sprite")  # From the back
+_OVERLAYS = ("clock", "cursor", "sprite")  # Overlays are drawn in this order.
 
 
 class Layer:
-    """Something of the system's. Put it in `behind` or `in_front`, and call `changed`.
+    """Something that the system draws.
 
-    It draws on what it is given, such as through a canvas of `ui`.
+    Add it to a screen's `behind` or `in_front`, and call `changed`. It draws on what it is given,
+    such as through a canvas of `ui`.
     """
 
     # Under a Series 3 program on a 3a, pictures are 240x80 and then doubled. A layer in front
@@ -34,11 +35,13 @@ class Layer:
         raise NotImplementedError
 
     def keys_at(self, x: int, y: int) -> Sequence[Key]:
-        """For a click, at a pixel or cell of what it last drew on."""
+        """Return the keys that a click stands for, at a pixel or cell of the last drawing."""
         return ()
 
 
 class ProgramScreen:
+    """The `Screen` of a running OPL program, composed afresh whenever the host asks for it."""
+
     palette = "green"
 
     def __init__(
@@ -55,7 +58,8 @@ class ProgramScreen:
         self.live = live
         self.machine, self.emulated_machine = core.machine, core.emulated_machine
         self.scale = self.machine.width // self.emulated_machine.width
-        self.windows: list[Window] = []  # The front one is first. For layers, the back one is.
+        # The front window is first. Layers are listed from the back.
+        self.windows: list[Window] = []
         self._click_scale = 1
         self.behind: list[Layer] = []
         self.in_front: list[Layer] = []
@@ -63,7 +67,7 @@ class ProgramScreen:
         self.stale = False  # The host has been told of a change, and has not yet drawn it.
 
     def animate(self, seconds: float, step: Callable[[], None]) -> Alarm | None:
-        """With no display there is no need to wake up."""
+        """Schedule the next step of an animation, unless nobody is watching."""
         return self._core.clock.after(seconds, step) if self.live else None
 
     def changed(self) -> None:
@@ -120,14 +124,14 @@ class ProgramScreen:
         return ()
 
     def visible_windows(self) -> list[Window]:
-        """From the back."""
+        """Return the visible windows, from the back."""
         return [window for window in reversed(self.windows) if window.visible]
 
 
 def view(
     window: Window, kinds: Sequence[str] = _OVERLAYS, pixels: Picture | None = None
 ) -> Drawable:
-    """With what floats over it, which can be grey in a window that has no grey."""
+    """Return a window with its overlays drawn, which can be grey where the window cannot."""
     overlays = [window.overlays[kind] for kind in kinds if kind in window.overlays]
     source = window.before or window
     if not overlays:

@@ -14,19 +14,21 @@ from psioncrib.runtime.windows.update_buffer import UpdateBuffer
 
 IDS = range(1, 9)
 _LARGEST_REDRAW = 480, 160  # A larger window takes no longer to redraw.
-# Microseconds: for each change unless gUPDATE is off, for each row, and for each pixel
+# These are microseconds: for a change unless gUPDATE is off, for a row, and two for a pixel.
 FLUSH, _ROW, FILLING, COPYING = 1500, 55, 0.15, 1.0
 
 
 class WindowServer:
+    """Owns the windows, bitmaps and loaded fonts, and charges the clock for drawing."""
+
     def __init__(self, core: Core, look: SystemAssets, screen: ProgramScreen) -> None:
         self.core = core
         self._clock = core.clock
         self.look = look
-        self.fonts: dict[int, Font] = {}  # Those that were loaded
-        self.status_width = 0  # Of the status window, which FONT leaves room for
+        self.fonts: dict[int, Font] = {}  # These fonts came from gLOADFONT.
+        self.status_width = 0  # FONT leaves this much room for the status window.
         self.flush_cost = FLUSH
-        self._held: dict[object, int] = {}  # Bytes, by what holds them
+        self._held: dict[object, int] = {}  # This has the bytes of memory that each owner holds.
         self.order = screen.windows  # The front window is first.
         self.drawables: dict[int, Drawable] = {}
         self.screen = screen
@@ -37,7 +39,10 @@ class WindowServer:
         self.default_window = self.order[0]
 
     def spend(self, cost: int, drawable: Drawable | None = None) -> None:
-        """After any change. The machine draws twice in a window that shows, which `cost` is for."""
+        """Charge for a change and tell the screen.
+
+        `cost` is halved if `drawable` is not visible.
+        """
         if self.backlog.room:
             self.backlog.count()
         if drawable is None or drawable.visible:
@@ -48,7 +53,7 @@ class WindowServer:
             self._clock.fuel -= (cost >> 1) + self.flush_cost
 
     def set_updating(self, always: bool) -> None:
-        self.flush_cost = FLUSH * always
+        self.flush_cost = FLUSH if always else 0
         self.backlog.hold(not always)
 
     def drawable(self, number: int) -> Drawable:
@@ -57,7 +62,7 @@ class WindowServer:
         raise OplError(Err.DRAWABLE_NOT_OPEN if number in IDS else Err.ARGUMENTS)
 
     def window(self, number: int | None = None) -> Window:
-        """By default, the current one."""
+        """Return the window with this id, or by default the current one."""
         found = self.current if number is None else self.drawable(number)
         if not isinstance(found, Window):
             raise OplError(Err.NOT_A_WINDOW)
@@ -67,7 +72,7 @@ class WindowServer:
         self.current, self.current_id = self.drawable(number), number
 
     def handle(self, number: int) -> int:
-        """What the system's services know a drawable by."""
+        """Return the handle by which the system's services know a drawable."""
         return 2 * number + 2
 
     def id_of(self, handle: int) -> int:
@@ -82,7 +87,7 @@ class WindowServer:
 
     def create_window(self, place: Rect, *, visible: bool, grey: bool = False) -> int:
         number = self._free_id()
-        self.hold(number, pixel_bytes(place.width, place.height) << grey)
+        self.hold(number, _window_bytes(place, grey))
         window = Window(place, self.look.fonts.font(), grey=grey, visible=visible)
         self.order.insert(0, window)
         return self._open(number, window)
@@ -102,7 +107,7 @@ class WindowServer:
 
     def remake_default_window(self, *, grey: bool) -> None:
         place = self.default_window.place
-        self.hold(1, pixel_bytes(place.width, place.height) << grey)
+        self.hold(1, _window_bytes(place, grey))
         self._discard(1)
         self.create_window(place, visible=True, grey=grey)
         self.default_window = self.order[0]
@@ -111,7 +116,7 @@ class WindowServer:
         window = self.window(number)
         self.redraw(window)
         if place[2:] != window.picture.size:
-            self.hold(number, pixel_bytes(place.width, place.height) << bool(window.picture.grey))
+            self.hold(number, _window_bytes(place, bool(window.picture.grey)))
             window.resize(place.width, place.height)
         window.left, window.top = place.x, place.y
 
@@ -121,7 +126,7 @@ class WindowServer:
         self.redraw(window)
 
     def redraw(self, window: Window) -> None:
-        """Where it is, or was."""
+        """Redraw the part of the screen where a window is, or was."""
         self.backlog.release()
         for other in self.order:
             other.expose(window.place)
@@ -129,7 +134,7 @@ class WindowServer:
         self.spend(2000 + height * (_ROW + width))
 
     def spend_on_area(self, rate: float, width: int, height: int) -> None:
-        """Of the current drawable. What is cut off costs nothing."""
+        """Charge for drawing an area of the current drawable. What is cut off costs nothing."""
         drawable = self.current
         black = drawable.picture.black
         width = black.width if width > black.width else width if width > 0 else 0
@@ -137,11 +142,11 @@ class WindowServer:
         self.spend(int(height * (_ROW + rate * width)) * len(drawable.planes), drawable)
 
     def flush(self) -> None:
-        """After a change that does not show."""
+        """Charge for a change that does not show, such as one of mode or font."""
         self._clock.fuel -= self.flush_cost
 
     def hold(self, owner: object, size: int) -> None:
-        """Take memory in place of what `owner` had. Size 0 gives it all back."""
+        """Give `owner` this many bytes of memory in place of what it had, or raise -10."""
         others = sum(self._held.values()) - self._held.get(owner, 0)
         if others + size > self.core.machine.graphics_memory:
             raise OplError(Err.NO_MEMORY)
@@ -174,8 +179,12 @@ class WindowServer:
             self.redraw(drawable)
 
 
+def _window_bytes(place: Rect, grey: bool) -> int:
+    return pixel_bytes(place.width, place.height) * (2 if grey else 1)
+
+
 def pixel_bytes(width: int, height: int) -> int:
-    """Of one plane, which must fit in a segment."""
+    """Return the bytes of one plane of this size, or raise -10 if no segment could hold it."""
     size = row_size(width) * height
     if width < 0 or height < 0 or size > MAX_BITMAP_SIZE:
         raise OplError(Err.NO_MEMORY)

@@ -9,11 +9,13 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.windows.drawable import Drawable, Window
 from psioncrib.runtime.windows.server import WindowServer, pixel_bytes
 
-BITMAPS = 6  # In a frame: to set, clear and invert black, and then grey
+BITMAPS = 6  # A frame has bitmaps to set, clear and invert black, and then the same for grey.
 _MOST_FRAMES = 13
 
 
 class SpriteFrame(NamedTuple):
+    """One picture of a sprite's animation, with its duration and its offset."""
+
     bitmaps: Sequence[Plane | None]
     tenths: int
     dx: int
@@ -21,7 +23,7 @@ class SpriteFrame(NamedTuple):
 
 
 class Sprite:
-    """Its place is on the screen, whatever the manual says. Its window only cuts it."""
+    """The sprite's overlay. Its position is on the screen, and its window only clips it."""
 
     def __init__(self, server: WindowServer) -> None:
         self.server = server
@@ -40,7 +42,7 @@ class Sprite:
         self._require(drawn=False)
         if len(self._frames) == _MOST_FRAMES:
             raise OplError(Err.GENERAL)
-        self._take([*self._frames, frame])
+        self._set_frames([*self._frames, frame])
 
     def draw(self, window: Window, x: int, y: int) -> None:
         self._require(drawn=False)
@@ -58,7 +60,7 @@ class Sprite:
         if not 0 <= index < len(self._frames):
             raise OplError(Err.ARGUMENTS)
         _check_sizes(frame)
-        self._take([*self._frames[:index], frame, *self._frames[index + 1 :]])
+        self._set_frames([*self._frames[:index], frame, *self._frames[index + 1 :]])
         self.server.screen.changed()
 
     def move(self, x: int, y: int) -> None:
@@ -73,7 +75,7 @@ class Sprite:
         for window in self.server.order:
             window.overlays.pop("sprite", None)
         self.exists, self._window = False, None
-        self._take([])
+        self._set_frames([])
         self.server.screen.changed()
 
     def paint(self, view: Drawable) -> None:
@@ -90,7 +92,7 @@ class Sprite:
         if drawn != bool(self._window):
             raise OplError(Err.NOT_OPEN if drawn else Err.STRUCTURE)
 
-    def _take(self, frames: list[SpriteFrame]) -> None:
+    def _set_frames(self, frames: list[SpriteFrame]) -> None:
         bitmaps = (each for frame in frames for each in frame.bitmaps if each)
         self.server.hold(self, sum(pixel_bytes(each.width, each.height) for each in bitmaps))
         self._frames = frames

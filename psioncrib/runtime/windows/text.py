@@ -7,7 +7,7 @@ from psioncrib.graphics.rect import Rect
 from psioncrib.runtime.windows.drawable import Drawable
 from psioncrib.runtime.windows.words import Word
 
-# gXPRINT's effects
+# These are gXPRINT's effects.
 _INVERSE, _WIDE_INVERSE, _THIN_INVERSE, _THIN_WIDE_INVERSE, _UNDERLINE, _THIN_UNDERLINE = range(
     1, 7
 )
@@ -37,7 +37,7 @@ def print_boxed(
 
 
 def print_highlighted(drawable: Drawable, text: str, effect: int, *, low: bool) -> Rect:
-    """The Series 3's highlight is `low`: it does not allow for double height."""
+    """Print as gXPRINT does, and return the box. If `low`, it ignores double height."""
     word = at_pen(drawable, text)
     x, y, width, height = word.area
     if low:
@@ -57,7 +57,7 @@ def print_highlighted(drawable: Drawable, text: str, effect: int, *, low: bool) 
 
 
 def fitting(drawable: Drawable, text: str, width: int) -> str:
-    """As much of it as fits."""
+    """Return as much of the start of `text` as fits `width`."""
     for count, char in enumerate(text):
         width -= drawable.font.width(char, drawable.style)
         if width < 0:
@@ -66,7 +66,7 @@ def fitting(drawable: Drawable, text: str, width: int) -> str:
 
 
 def label(drawable: Drawable, text: str, face: Rect) -> Word:
-    """In the middle of a button. Double height is not allowed for, and so grows upwards."""
+    """Return text centred on a button's face. Text of double height grows upwards."""
     word, font = at_pen(drawable, text), drawable.font
     x = face.x + (face.width - word.area.width) // 2
     baseline = face.y + (face.height - font.height) // 2 + font.ascent

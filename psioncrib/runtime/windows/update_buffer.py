@@ -3,18 +3,18 @@
 from psioncrib.runtime.core.keyboard import Keyboard
 from psioncrib.runtime.windows.screen import ProgramScreen
 
-_MOST = 24  # Changes. The machine's buffer holds from 15 to 29, by their kind.
+_CAPACITY = 24  # The machine's buffer holds 15 to 29 changes, by their kind.
 
 
 class UpdateBuffer:
-    """Changes are made at once, and the screen shows copies of the windows from before them."""
+    """Holds back changes by showing the screen copies of the windows from before them."""
 
     def __init__(self, keyboard: Keyboard, screen: ProgramScreen) -> None:
         self._keyboard = keyboard
         self._screen = screen
         self._windows = screen.windows
         self._holding = False
-        self.room = 0  # For more changes. Once it is used up all are shown, until the next `send`.
+        self.room = 0  # When this many more changes are made, all are shown until the next `send`.
 
     def hold(self, holding: bool) -> None:
         self._holding = holding and self._screen.live
@@ -28,11 +28,11 @@ class UpdateBuffer:
             self.release()
 
     def send(self) -> None:
-        """Show all so far, as the machine does for a key or for any answer from the server."""
-        if self._holding and self.room < _MOST:
+        """Show the changes so far, as the machine does for a key or an answer from the server."""
+        if self._holding and self.room < _CAPACITY:
             for window in self._windows:
                 window.before = window.snapshot() if window.visible else None
-            self.room = _MOST
+            self.room = _CAPACITY
             self._screen.changed()
 
     def release(self) -> None:

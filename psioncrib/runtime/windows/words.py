@@ -13,19 +13,23 @@ from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.plane import Plane
 from psioncrib.graphics.rect import Rect
 
-_FEWEST, _MOST = 256, 4096  # Words kept before those that are gone are looked for
-_CLUTTER = 0.55  # How much of a letter's background may have its colour. Chequers have a half.
+_MIN_WORDS, _MAX_WORDS = 256, 4096  # The words are pruned at a count between these.
+_MAX_BACKGROUND_INK = (
+    0.55  # This share of a letter's background may have its colour. Chequers have half.
+)
 _DECORATION = int(Style.UNDERLINE | Style.INVERSE)
-_HAS_ASCII = 1  # Among a font's flags. Without it, the glyphs are probably pictures.
+_HAS_ASCII = 1  # A font without this flag probably has pictures for glyphs.
 
 
 class Word(NamedTuple):
+    """A piece of text that was drawn in one go, with its place and font."""
+
     x: int
-    y: int  # Of its top row
+    y: int  # The y of the top row.
     text: str
     font: Font
     style: int
-    align: Align | None = None  # If the program said
+    align: Align | None = None  # The alignment, if the program gave one.
     console: bool = False
 
     @property
@@ -38,11 +42,13 @@ class Word(NamedTuple):
 
 
 class Letter(NamedTuple):
+    """One character of a `Word` that can still be read in the pixels."""
+
     char: str
     area: Rect
     word: Word
     plane: int
-    light: bool  # Drawn as paper on ink
+    light: bool  # Whether it is drawn as paper on ink.
 
     @property
     def middle(self) -> tuple[int, int]:
@@ -55,14 +61,16 @@ class Letter(NamedTuple):
 
 
 class Words:
+    """The words that have been drawn on one drawable, for each of its planes."""
+
     def __init__(self) -> None:
-        self._planes: list[dict[Word, Rect]] = [{}, {}]  # The oldest first
-        self._limit = _FEWEST
+        self._planes: list[dict[Word, Rect]] = [{}, {}]  # The oldest word is first.
+        self._limit = _MIN_WORDS
 
     def copy(self) -> "Words":
         same = Words()
         same._planes = [dict(words) for words in self._planes]
-        same._limit = _MOST
+        same._limit = _MAX_WORDS
         return same
 
     def add(self, word: Word, plane: int, picture: Picture) -> None:
@@ -72,14 +80,14 @@ class Words:
         words[word] = words.pop(word) if word in words else word.area
         if len(words) > self._limit:
             self.letters(picture)
-            kept = list(self._planes[plane].items())[-_MOST // 2 :]
-            self._planes[plane], self._limit = dict(kept), max(2 * len(kept), _FEWEST)
+            kept = list(self._planes[plane].items())[-_MAX_WORDS // 2 :]
+            self._planes[plane], self._limit = dict(kept), max(2 * len(kept), _MIN_WORDS)
 
     def forget(self, plane: int) -> None:
         self._planes[plane].clear()
 
     def within(self, area: Rect, plane: int) -> list[Word]:
-        """Even in part."""
+        """Return the words that lie in `area`, even in part."""
         left, top, right, bottom = area.x, area.y, area.right, area.bottom
         return [
             word
@@ -88,7 +96,7 @@ class Words:
         ]
 
     def move(self, area: Rect, dx: int, dy: int, plane: int, picture: Picture) -> None:
-        """A word that is cut in two is then in both places."""
+        """Move the words in a scrolled area. A word that is cut in two is then in both places."""
         words, bounds = self._planes[plane], picture.bounds
         moving = [(word, words[word]) for word in self.within(area, plane)]
         for word, place in moving:
@@ -99,9 +107,9 @@ class Words:
                 self.add(word.moved(dx, dy), plane, picture)
 
     def letters(self, picture: Picture) -> list[Letter]:
-        """Those that can still be read, without spaces. Words that have none are dropped."""
+        """Return the letters that can still be read, without spaces. Drop words that have none."""
         found: list[Letter] = []
-        taken: dict[int, int] = {}  # For each row, the columns that newer letters have
+        taken: dict[int, int] = {}  # For each row, this has the columns that newer letters take.
         for number, plane in enumerate(filter(None, (picture.black, picture.grey))):
             words = self._planes[number]
             for word in reversed(list(words)):
@@ -126,7 +134,7 @@ def _legible(word: Word, plane: Plane, number: int) -> Iterator[Letter]:
         return
     shift = max(word.x, 0), max(-word.x, 0)
     pairs = [(ink.rows[y], plane.rows[word.y + y] >> shift[0] << shift[1]) for y in rows]
-    unset = unclear = 0  # The columns in which some of the ink is not set, or not clear
+    unset = unclear = 0  # These are the columns where some of the ink is not set, and not clear.
     for wanted, actual in pairs:
         unset |= wanted & ~actual
         unclear |= wanted & actual
@@ -136,7 +144,8 @@ def _legible(word: Word, plane: Plane, number: int) -> Iterator[Letter]:
         columns = (1 << end) - (1 << start)
         light = bool(unset & columns)
         if light == bool(unclear & columns):
-            # It has been spoilt, or has no ink. The console's inverse spaces count as letters.
+            # The letter has been drawn over, or has no ink. The console's inverse spaces count as
+            # letters.
             if light or not (word.console and word.style & Style.INVERSE):
                 continue
             light = True
@@ -144,6 +153,6 @@ def _legible(word: Word, plane: Plane, number: int) -> Iterator[Letter]:
             continue
         ground = sum((columns & ~wanted).bit_count() for wanted, _ in pairs)
         dark = sum((columns & ~wanted & actual).bit_count() for wanted, actual in pairs)
-        if (ground - dark if light else dark) <= _CLUTTER * ground:
+        if (ground - dark if light else dark) <= _MAX_BACKGROUND_INK * ground:
             area = Rect(word.x + start, word.y, end - start, ink.height)
             yield Letter(char, area, word, number, light)

@@ -21,19 +21,23 @@ _NAMES: dict[int, str] = {
 
 
 class Button(NamedTuple):
+    """One button: its label, and the code of the key that presses it."""
+
     label: str
     code: int
-    keeps: bool = True  # The changes
+    keeps: bool = True  # Whether it keeps the changes made in the dialog.
 
     @property
     def name(self) -> str:
-        """A key that has no name shows the character of its code's low byte."""
+        """The text on the button. A key with no name shows the character of its low byte."""
         typed = Key(self.code).char.upper()
         return _NAMES.get(self.code) or typed or CHARACTERS[self.code & 0xFF].strip("\0")
 
 
 @dataclass
 class Buttons(Field):
+    """A dialog's row of buttons."""
+
     buttons: Sequence[Button]
 
     def rows(self, canvas: Canvas) -> int:
@@ -62,7 +66,7 @@ class Buttons(Field):
             x += width + gap + share
 
     def _gaps(self, canvas: Canvas) -> list[int]:
-        """The buttons themselves are evenly spaced, whatever their labels."""
+        """Return the gaps between labels that space the buttons themselves evenly."""
         spans = [left // 2 + right // 2 for left, right in pairwise(self._cells(canvas))]
         return [canvas.metrics.buttons.gap + max(spans) - span for span in spans]
 

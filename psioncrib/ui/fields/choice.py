@@ -13,10 +13,12 @@ from psioncrib.ui.scrolling import Scroller
 
 @dataclass
 class Choice(Field):
+    """A field that chooses one of `options`. `value` is its index."""
+
     prompt: str = field()
     options: Sequence[str]
     value: int = 0
-    widest: str = ""  # For options that are too many to measure
+    widest: str = ""  # If the options are too many to measure, this stands for the widest.
     _list: Scroller | None = field(default=None, init=False, compare=False)
     focusable = True
 
@@ -69,7 +71,7 @@ class Choice(Field):
         sizes, screen, pitch = canvas.metrics.choices, canvas.screen, canvas.metrics.pitch
         (above, below), (left, right), space = sizes.rows, sizes.sides, canvas.metrics.space
         rows, margins = self._rows(canvas), 2 * space - canvas.metrics.hairline
-        arrow = canvas.measure(Sign.MORE_BELOW) * (rows < len(self.options))
+        arrow = canvas.measure(Sign.MORE_BELOW) if rows < len(self.options) else 0
         width = min(self._text_width(canvas) + margins + arrow + left + right, screen.width)
         height = rows * pitch + above + below
         x = min(slot.area.x - space - left, screen.width - width)
@@ -89,12 +91,14 @@ class Choice(Field):
 
     def _press_list(self, cursor: Scroller, key: Key, canvas: Canvas) -> None:
         if key.code in (Code.ENTER, Code.ESC):
-            self.value, self.listed = cursor.at if key.code == Code.ENTER else self.value, None
+            if key.code == Code.ENTER:
+                self.value = cursor.at
+            self.listed = None
         elif not cursor.press(key, self._rows(canvas)) and key.char:
             cursor.at = self._next_with(key.char, cursor.at)
 
     def _first_listed(self, canvas: Canvas, box: Rect) -> int:
-        """As the list opens, the choice stays near where it was. The sums are fitted."""
+        """Return the top line as the list opens, by a formula fitted to the ROMs."""
         rows, pitch = self._rows(canvas), canvas.metrics.pitch
         last_top = len(self.options) - rows
         if self.value < rows:

@@ -9,6 +9,8 @@ from psioncrib.ui.fields.field import Field, RefusalError, ValueArea
 
 
 class Edit(Field):
+    """A field for a line of text of at most `limit` characters."""
+
     focusable = shrinks = True
     when_full = ""
 
@@ -20,11 +22,12 @@ class Edit(Field):
         self.set_text(text)
 
     def set_text(self, text: str) -> None:
-        """All of it is then selected."""
+        """Replace the text, and select all of it."""
         self.text = text
         self._anchor, self._cursor = 0, len(text)
         self._typed = False
-        self._scrolled: dict[int, int] = {}  # By the pitch, as pixels and cells each have their own
+        # Pixels and cells each have a scroll, kept by their pitch.
+        self._scrolled: dict[int, int] = {}
 
     def take(self, text: str) -> None:
         self.set_text(text[: self.limit])
@@ -56,7 +59,7 @@ class Edit(Field):
         return True
 
     def follow(self, canvas: Canvas, box: Rect) -> None:
-        """A letter that was just typed is in sight too."""
+        """Scroll so that the cursor is visible, and so is a letter that was just typed."""
         pitch, room = canvas.metrics.pitch, box.width - 1 + canvas.metrics.hairline
         for letters in (self._cursor - self._typed, self._cursor):
             at = canvas.measure(self.text[:letters])
@@ -74,17 +77,19 @@ class Edit(Field):
             canvas.write(box._replace(x=left), self.text)
             if slot.focused:
                 canvas.invert(span(*sorted((self._anchor, self._cursor))))
-        if slot.focused:
-            canvas.cursor(span(self._cursor, 0)._replace(width=canvas.metrics.edits.cursor))
-        canvas.spot(box, *slot.way, *[Code.END] * slot.focused)
-        for at in range(len(self.text) * slot.focused):
+        if not slot.focused:
+            canvas.spot(box, *slot.way)
+            return
+        canvas.cursor(span(self._cursor, 0)._replace(width=canvas.metrics.edits.cursor))
+        canvas.spot(box, *slot.way, Code.END)
+        for at in range(len(self.text)):
             if letter := span(at, at + 1).overlap(box):
                 canvas.spot(letter, Code.HOME, *[Code.RIGHT] * at)
 
     def _moved(self, key: Key) -> int:
         at, last = self._cursor, len(self.text)
         if key.code in (Code.HOME, Code.END):
-            return last * (key.code == Code.END)
+            return last if key.code == Code.END else 0
         stops = [*range(last + 1)]
         if Modifier.CONTROL in key.modifiers:
             stops = [0, *(word.start() for word in re.finditer("[^ ]+", self.text)), last]

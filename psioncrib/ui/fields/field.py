@@ -9,7 +9,7 @@ from psioncrib.ui.canvas import Canvas
 
 
 class RefusalError(Exception):
-    """A field will not take a key, or be left as it is. Its text, if any, is for the user."""
+    """A field refuses a key, or refuses to be left as it is. Any text is for the user."""
 
 
 class ValueArea(NamedTuple):
@@ -17,17 +17,17 @@ class ValueArea(NamedTuple):
 
     area: Rect
     focused: bool
-    way: tuple[int, ...]  # The keys that bring the focus here
+    way: tuple[int, ...]  # The keys that would bring the focus here, for a click.
 
 
 class Field(Protocol):
-    """The defaults are those of one row that only shows something."""
+    """One line of a dialog. The defaults suit one row that only shows something."""
 
     prompt: str = ""
     indent: str = ""  # The prompt starts where this text would end.
     focusable: bool = False
-    rule: bool = False  # Under the line
-    shrinks: bool = False  # Its value makes do with the room that there is.
+    rule: bool = False  # Whether there is a rule under the line.
+    shrinks: bool = False  # Whether its value can be narrower than it asks.
 
     @property
     def in_column(self) -> bool:
@@ -40,49 +40,49 @@ class Field(Protocol):
         return False
 
     def width(self, canvas: Canvas) -> int:
-        """Of its value."""
+        """Return the width of the value."""
 
     def rows(self, canvas: Canvas) -> int:
         return 1
 
     def exits(self) -> Sequence[int]:
-        """The keys that it offers for closing the dialog."""
+        """Return the keys that it offers for closing the dialog."""
         return ()
 
     def cancels(self) -> Sequence[int]:
-        """Those of `exits` that throw the changes away."""
+        """Return those of `exits` that throw the changes away."""
         return ()
 
     def press(self, key: Key, canvas: Canvas) -> bool:
-        """With the focus, it sees each key before the dialog does. True if it has used it."""
+        """Take a key before the dialog does, and return whether it was used."""
         return False
 
     def leave(self) -> None:
-        """The focus is about to go. May raise `RefusalError`, as may `press` and `check`."""
+        """React as the focus goes. This may raise `RefusalError`, as may `press` and `check`."""
         return
 
     def arrive(self) -> None:
-        """The focus has come from another line."""
+        """React as the focus comes from another line."""
         return
 
     def check(self) -> str | None:
-        """The dialog is about to close. Returns a question if the user must first agree."""
+        """Check the value as the dialog closes. Return a question if the user must first agree."""
         return None
 
     def follow(self, canvas: Canvas, box: Rect) -> None:
-        """Scroll to the cursor, in the area that it has. It is called after each key."""
+        """Scroll to keep the cursor in `box`. This is called after each key."""
         return
 
     def draw(self, canvas: Canvas, slot: ValueArea) -> None: ...
 
     def draw_over(self, canvas: Canvas, slot: ValueArea) -> None:
-        """With the focus, draw whatever it has opened in front of the dialog."""
+        """Draw whatever the field has opened in front of the dialog, while it has the focus."""
         return
 
 
 @runtime_checkable
 class TypedField(Field, Protocol):
-    """One whose whole value can be given as a line of text, where there is no screen."""
+    """A field whose whole value can be given to `take` as text, where there is no screen."""
 
     @property
     def text(self) -> str: ...

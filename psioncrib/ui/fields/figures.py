@@ -8,40 +8,42 @@ from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.canvas import Canvas, steps
 from psioncrib.ui.fields.field import Field, RefusalError, ValueArea
 
-_NUDGES = {"<": -1, ",": -1, ">": 1, ".": 1}
+_STEP_KEYS = {"<": -1, ",": -1, ">": 1, ".": 1}
 _OUT_OF_RANGE = "Out of range - reset to limit"
-_ENDERS = (Code.UP, Code.DOWN, Code.PAGEUP, Code.PAGEDOWN)
+_LEAVING_KEYS = (Code.UP, Code.DOWN, Code.PAGEUP, Code.PAGEDOWN)
 
 
 @dataclass
 class NumberPart:
+    """One number within a field, such as the month of a date."""
+
     low: int
     high: int
     digits: int
-    before: str = ""  # What parts it from the last
+    before: str = ""  # The separator that comes before the number.
     padded: bool = True
-    words: Sequence[str] = ()  # For its values, which are then not typed
+    words: Sequence[str] = ()  # If the values have names, such as am and pm, they are not typed.
     value: int = 0
 
     @property
     def text(self) -> str:
         if self.words:
             return self.words[self.value]
-        return f"{self.value:0{self.digits * self.padded}}"
+        return f"{self.value:0{self.digits}}" if self.padded else str(self.value)
 
     def set(self, value: int) -> bool:
-        """Or else the nearest limit, which gives False."""
+        """Set the value and return True, or set the nearest limit and return False."""
         self.value = min(max(value, self.low), self.high)
         return self.value == value
 
     def nudge(self, step: int) -> None:
-        """Past one limit, it goes to the other."""
+        """Add `step` to the value. Past one limit, it goes to the other."""
         if not self.set(self.value + step):
             self.value = self.low if step > 0 else self.high
 
 
 class Figures(Field):
-    """One part is either selected, or being typed."""
+    """A field made of numbers. At any time, one of them is either selected or being typed."""
 
     focusable = True
 
@@ -76,7 +78,7 @@ class Figures(Field):
             part.set(number)
 
     def take(self, text: str) -> None:
-        """All at once, from text like its own. The parts that are left out stay as they are."""
+        """Set the parts from text like the field's own. Those left out stay as they are."""
         pieces = re.findall(
             r"-?[0-9]{1,20}|[^\W\d]+" if len(self.parts) == 1 else r"[0-9]{1,9}|[^\W\d]+",
             text.lower(),
@@ -100,7 +102,7 @@ class Figures(Field):
         before = self.text
         signed = (part.low < 0 or self._typed == "") and char in ("-", "+")
         if key.code in (Code.BACKSPACE, Code.DELETE):
-            self._rub_out()
+            self._backspace()
         elif char and char.lower() in (word[0] for word in last.words):
             self._move_to(-1)
             last.nudge(1)
@@ -108,17 +110,18 @@ class Figures(Field):
             self._type(char)
         elif signed and not self._typed:
             self._typed = char.strip("+")
-        elif char in _NUDGES and self._typed is None:
-            part.nudge(_NUDGES[char] * (10 if Modifier.CONTROL in key.modifiers else 1))
+        elif char in _STEP_KEYS and self._typed is None:
+            part.nudge(_STEP_KEYS[char] * (10 if Modifier.CONTROL in key.modifiers else 1))
         elif key.code in (Code.LEFT, Code.RIGHT, Code.SPACE, Code.TAB):
             self._move_to(self._at + (-1 if key.code == Code.LEFT else 1))
-        elif key.code in _ENDERS or char in _NUDGES or signed:
+        elif key.code in _LEAVING_KEYS or char in _STEP_KEYS or signed:
             self._finish()
         self._changed |= self._typed is not None or self.text != before
-        return key.code not in _ENDERS
+        return key.code not in _LEAVING_KEYS
 
     def leave(self) -> None:
-        self._at *= not self._changed
+        if self._changed:
+            self._at = 0
         self._changed = False
         self.check()
 
@@ -127,7 +130,8 @@ class Figures(Field):
 
     def check(self) -> None:
         fitted, shown = self._finish(), self.text
-        self._at *= fitted
+        if not fitted:
+            self._at = 0
         self.show(self.value)
         if not fitted or self.text != shown:
             raise RefusalError(_OUT_OF_RANGE)
@@ -158,11 +162,12 @@ class Figures(Field):
         if len(self._typed) >= part.digits:
             self._move_to(min(self._at + 1, len(self.parts) - 1))
 
-    def _rub_out(self) -> None:
-        """A selected part is left alone, and the one before it loses a digit."""
+    def _backspace(self) -> None:
+        """Delete a digit. A selected part is left alone, and the one before it loses the digit."""
         if self._typed is None:
             self._move_to(self._at - 1)
-            self._at -= bool(self.parts[self._at].words)
+            if self.parts[self._at].words:
+                self._at -= 1
             self._typed = str(self.parts[self._at].value)
         self._typed = self._typed[:-1]
 
@@ -171,12 +176,14 @@ class Figures(Field):
         self._at = at % len(self.parts)
 
     def _finish(self) -> bool:
-        """Whether what was being typed is in range. No figures at all count as too many."""
+        """Store what was being typed, and return whether it was in range. Nothing typed is not."""
         part, typed, self._typed = self.parts[self._at], self._typed, None
         return typed is None or part.set(int(typed) if typed.strip("-") else part.high + 1)
 
 
 class Whole(Figures):
+    """The field of dLONG: one whole number."""
+
     def __init__(self, prompt: str, value: int, low: int, high: int) -> None:
         digits = max(len(str(low)) + (low < 0), len(str(high)))
         super().__init__(prompt, [NumberPart(low, high, digits, padded=False)], value, low, high)

@@ -11,6 +11,8 @@ from psioncrib.ui.fields.field import Field, ValueArea
 
 @dataclass
 class TextLine(Field):
+    """A line of fixed text, perhaps with a prompt, which may be selectable."""
+
     body: str
     align: Align = Align.LEFT
     bold: bool = False

@@ -8,11 +8,13 @@ from psioncrib.ui.canvas import Canvas
 
 
 class Matcher:
+    """Keeps the letters typed so far, and finds the first name that starts with them."""
+
     def __init__(self) -> None:
         self.typed = ""
 
     def press(self, key: Key, names: Sequence[str], at: int) -> int | None:
-        """The line to go to, or None for a key that types nothing, which starts afresh."""
+        """Return the line to go to. Return None, and start afresh, if the key types nothing."""
         if key.code == Code.BACKSPACE:
             typed = self.typed[:-1]
         elif key.char:
@@ -27,7 +29,7 @@ class Matcher:
         return at
 
     def draw(self, canvas: Canvas, row: Rect, name: str, *, bold: bool = False) -> None:
-        """A cursor, on the next letter to type."""
+        """Draw a cursor on the next letter of `name` to type."""
         done = min(len(self.typed), len(name) - 1)
         place = row.moved(canvas.measure(name[:done], bold=bold), 0)
         canvas.cursor(place._replace(width=canvas.measure(name[done], bold=bold)))

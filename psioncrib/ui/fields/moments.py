@@ -14,7 +14,7 @@ _DAY_ZERO = date(1900, 1, 1).toordinal()
 
 
 class Date(Figures):
-    """In days since 1 January 1900. Given a way to know `today`, Tab opens a calendar."""
+    """A field for days since 1 January 1900. If it is given `today`, Tab opens a calendar."""
 
     def __init__(
         self, prompt: str, value: int, low: int, high: int, today: Callable[[], date] | None = None
@@ -57,7 +57,7 @@ class Date(Figures):
 
 
 class Time(Figures):
-    """In seconds. A time of day has am or pm, and a `duration` does not."""
+    """A field for seconds. A time of day has am or pm, and a `duration` does not."""
 
     def __init__(
         self, prompt: str, value: int, low: int, high: int, *, seconds: bool, duration: bool
@@ -67,13 +67,15 @@ class Time(Figures):
             NumberPart(max(low, 0) // 3600, high // 3600, 2) if duration else NumberPart(1, 12, 2)
         )
         parts = [hours, NumberPart(0, 59, 2, ":")]
-        parts += [NumberPart(0, 59, 2, ":")] * seconds
-        parts += [NumberPart(0, 1, 2, " ", words=("am", "pm"))] * (not duration)
+        if seconds:
+            parts.append(NumberPart(0, 59, 2, ":"))
+        if not duration:
+            parts.append(NumberPart(0, 1, 2, " ", words=("am", "pm")))
         super().__init__(prompt, parts, value, low, high)
 
     def split(self, value: int) -> Sequence[int]:
         hours, rest = divmod(max(value, 0), 3600)
-        rest_parts = divmod(rest, 60)[: 1 + self._seconds]
+        rest_parts = divmod(rest, 60)[: 2 if self._seconds else 1]
         if self._duration:
             return hours, *rest_parts
         return (hours - 1) % 12 + 1, *rest_parts, hours // 12

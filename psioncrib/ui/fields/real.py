@@ -11,11 +11,15 @@ _LIMIT = 20
 
 
 class Notation(NamedTuple):
+    """The functions that read and write reals as the machine does."""
+
     read: Callable[[str], float | None]
     write: Callable[[float], str]
 
 
 class Real(Edit):
+    """A field for a real between `low` and `high`, which is edited as text."""
+
     shrinks = False
     when_full = "Maximum number of characters reached"
 

@@ -12,6 +12,8 @@ SECRET_LENGTH = 8
 
 @dataclass
 class Secret(Field):
+    """A field for a password, which shows a padlock for each character."""
+
     prompt: str = field()
     text: str = ""
     focusable = True
@@ -25,7 +27,7 @@ class Secret(Field):
     def press(self, key: Key, canvas: Canvas) -> bool:
         if key.code == Code.BACKSPACE:
             self.text = self.text[:-1]
-        elif 0 < key.code < 256 and key.code != Code.ENTER:  # Even Tab counts.
+        elif 0 < key.code < 256 and key.code != Code.ENTER:  # Even Tab counts as a character.
             self.take(self.text + (key.char or chr(key.code)))
         else:
             return False

@@ -4,7 +4,7 @@ from psioncrib.graphics.fonts.own.design import design
 from psioncrib.graphics.fonts.typeface import FontInfo, Typeface, on_baseline
 from psioncrib.graphics.plane import Plane
 
-# Drawn in the art as a sign with a code, though not every font of Psion's has that code.
+# The art has these characters under the codes of signs, which some of Psion's fonts lack.
 _SIGNS = {"…": "\x01", "✓": "\x0c", "↑": "\x18", "↓": "\x19", "→": "\x1a", "←": "\x1b", "►": "\x1c"}
 
 
@@ -14,12 +14,12 @@ def typeface(name: str) -> Typeface:
 
 
 def nearest_typeface(height: int) -> Typeface:
-    """The tallest for the game's text that is no higher, or else the smallest."""
+    """Return our tallest text typeface that is no higher than `height`, or else the smallest."""
     return typeface(_nearest(max(height, 8)))
 
 
 def extra(char: str, info: FontInfo) -> Plane:
-    """One of `characters.EXTRAS`, to go with any font."""
+    """Return the glyph for one of `characters.EXTRAS`, sized to go with the font of `info`."""
     found = design(_nearest(info.height))
     return on_baseline(found.draw(_SIGNS.get(char, char)), found.info.ascent, info)
 

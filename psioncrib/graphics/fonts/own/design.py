@@ -18,45 +18,47 @@ from psioncrib.graphics.plane import Plane
 _HERE = Path(__file__).parent
 
 
-class Lineage(NamedTuple):
-    parent: str = ""  # Refitted for whatever this typeface does not draw itself.
+class Derivation(NamedTuple):
+    """How a typeface gets the glyphs that its own art lacks."""
+
+    parent: str = ""  # Glyphs are taken from this typeface, and refitted.
     thicken: bool = False
     outlines: str = ""
 
 
-_LINEAGES = {
-    "bold": Lineage("norm", thicken=True),
-    "digits": Lineage("mono-6"),
-    "mono-6": Lineage("norm"),
-    "mono-8": Lineage("bold"),
-    "swiss-8": Lineage("norm"),
-    "swiss-8-bold": Lineage("bold"),
-    "swiss-8-narrow": Lineage("swiss-8"),
-    "digits-8": Lineage("norm"),
-    "digits-8-bold": Lineage("digits-8", thicken=True),
-    "capitals-7": Lineage("bold"),
-    "tiny": Lineage("mono-6"),
-    "digits-5": Lineage("tiny"),
-    "swiss-11": Lineage("swiss-13"),
-    "swiss-13-mono": Lineage("swiss-13"),
-    "swiss-16": Lineage("swiss-13", outlines="swiss"),
-    **{f"roman-{size}": Lineage(f"swiss-{size}", outlines="roman") for size in (11, 13, 16)},
+_DERIVATIONS = {
+    "bold": Derivation("norm", thicken=True),
+    "digits": Derivation("mono-6"),
+    "mono-6": Derivation("norm"),
+    "mono-8": Derivation("bold"),
+    "swiss-8": Derivation("norm"),
+    "swiss-8-bold": Derivation("bold"),
+    "swiss-8-narrow": Derivation("swiss-8"),
+    "digits-8": Derivation("norm"),
+    "digits-8-bold": Derivation("digits-8", thicken=True),
+    "capitals-7": Derivation("bold"),
+    "tiny": Derivation("mono-6"),
+    "digits-5": Derivation("tiny"),
+    "swiss-11": Derivation("swiss-13"),
+    "swiss-13-mono": Derivation("swiss-13"),
+    "swiss-16": Derivation("swiss-13", outlines="swiss"),
+    **{f"roman-{size}": Derivation(f"swiss-{size}", outlines="roman") for size in (11, 13, 16)},
     **{
-        f"{plain}-bold": Lineage(plain, thicken=True)
+        f"{plain}-bold": Derivation(plain, thicken=True)
         for plain in ("swiss-11", "swiss-13", "roman-11", "roman-13")
     },
 }
-# The top row of a small x, by the font's height.
+# This has the top row of a small x, for each height of font.
 _X_TOP = {5: 1, 6: 1, 7: 2, 8: 2, 11: 3, 13: 3, 16: 4}
 _BLANK = " \x0f\x1f\N{NO-BREAK SPACE}"
-_DELICATE = "®©¹²³ªº°½¼¾"  # Never thickened
+_NEVER_THICKENED = "®©¹²³ªº°½¼¾"  # These are never thickened.
 # In a wider cell these are stretched, as are the plain letters and figures. The rest are centred.
-_ELASTIC = "-=+_~‗¬¯±÷()[]{}/\\$@£ßµþÞðÐæÆøØ\x07\x12\x13\x14\x15\x16\x17"
+_STRETCHED = "-=+_~‗¬¯±÷()[]{}/\\$@£ßµþÞðÐæÆøØ\x07\x12\x13\x14\x15\x16\x17"
 _MIRRORED = dict(zip(")]}>\\»\x11\x1b◄", "([{</«\x10\x1a\x1c", strict=True))
 _UPSIDE_DOWN = {"\x19": "\x18", "\x1e": "\x0d"}
 _TURNED = {"¡": "!", "¿": "?"}
 _ACCENTS = {
-    "\u0300": "acute",  # The grave is its mirror image.
+    "\u0300": "acute",  # The grave is the acute's mirror image.
     "\u0301": "acute",
     "\u0302": "circumflex",
     "\u0303": "tilde",
@@ -67,20 +69,22 @@ _ACCENTS = {
 
 
 class Design:
+    """One of our typefaces: Psion's measurements, and the means to draw each glyph to them."""
+
     def __init__(self, name: str, table: str) -> None:
         heading, *lines = table.splitlines()
         *numbers, title = heading.split(" ", 8)
         self.name = name
         self.info = FontInfo._make([*map(int, numbers), title])
         self._widths = dict(enumerate("".join(lines), self.info.first))
-        self._lineage = _LINEAGES.get(name, Lineage())
+        self._derivation = _DERIVATIONS.get(name, Derivation())
 
     def glyph(self, code: int) -> Plane:
-        """Where Psion's has no glyph, neither has ours: the machine then shows the last."""
+        """Return a code's glyph. If Psion's font lacks it, return the last, as the machine does."""
         return self.draw(CHARACTERS[self.info.last if self._width(code) is None else code])
 
     def draw(self, char: str) -> Plane:
-        """As wide as Psion's, or if that has no such glyph, as wide as it comes."""
+        """Draw a character as wide as Psion's, or at its natural width if that font lacks it."""
         width = self._width(CODES.get(char, -1))
         if width == 0 or char in _BLANK:
             return Plane(width or 0, self.info.height)
@@ -89,7 +93,7 @@ class Design:
         if width and char in geometric.BOXES:
             return geometric.box(char, width, self.info.height, self._width(CODES["│"]) or width)
         glyph = self._shape(char, width)
-        stretch = char in _ELASTIC or (char.isascii() and char.isalnum())
+        stretch = char in _STRETCHED or (char.isascii() and char.isalnum())
         return glyph if width is None else reshape.to_width(glyph, width, stretch=stretch)
 
     def _width(self, code: int) -> int | None:
@@ -110,17 +114,17 @@ class Design:
         letter, *marks = list(unicodedata.normalize("NFD", char))
         if width and marks:
             return self._accented("ı" if letter == "i" else letter, marks[0], width)
-        if width and (outline := _outlines(self._lineage.outlines).get(char)):
+        if width and (outline := _outlines(self._derivation.outlines).get(char)):
             return stroked(outline, width, self._guides, small=char.islower())
-        return self._restyled(design(self._lineage.parent).draw(char), char)
+        return self._restyled(design(self._derivation.parent).draw(char), char)
 
     def _restyled(self, glyph: Plane, char: str) -> Plane:
-        """A glyph of the parent, in this height and weight."""
-        parent = design(self._lineage.parent)
+        """Return a glyph of the parent typeface in this one's height and weight."""
+        parent = design(self._derivation.parent)
         if parent.info.height != self.info.height:
             small = char.islower()
             glyph = reshape.to_zones(glyph, parent._zones(small=small), self._zones(small=small))
-        thicken = self._lineage.thicken and char > " " and char not in _DELICATE
+        thicken = self._derivation.thicken and char > " " and char not in _NEVER_THICKENED
         return reshape.thickened(glyph) if thicken else glyph
 
     def _accented(self, letter: str, mark: str, width: int) -> Plane:
@@ -131,7 +135,10 @@ class Design:
         return reshape.with_accent(reshape.to_width(glyph, width), accent)
 
     def _lowered(self, letter: str) -> Plane:
-        """With room for an accent. The smallest font has none to give but its descent."""
+        """Return a letter with room above for an accent.
+
+        The smallest font moves it down instead.
+        """
         glyph = self.draw(letter)
         if self.info.height < 8:
             rows = glyph.rows
@@ -140,14 +147,14 @@ class Design:
             return glyph
         if rows_of_art := self._art.get(f"small-{letter}"):
             return Plane.from_art(rows_of_art)
-        if outline := _outlines(self._lineage.outlines).get(letter):
+        if outline := _outlines(self._derivation.outlines).get(letter):
             return stroked(outline, glyph.width, self._guides, lowered=True)
-        if self._lineage.parent and letter not in self._art:
-            return self._restyled(design(self._lineage.parent)._lowered(letter), letter.lower())
+        if self._derivation.parent and letter not in self._art:
+            return self._restyled(design(self._derivation.parent)._lowered(letter), letter.lower())
         return reshape.to_zones(glyph, [0, *self._zones(small=False)], self._zones(small=True))
 
     def _zones(self, *, small: bool) -> list[int]:
-        """How many rows lie between the lines that a letter keeps to."""
+        """Return the heights of the bands between a letter's guide lines, from the top."""
         x_top, ascent, height = self._guides
         return [x_top, ascent - x_top, height - ascent] if small else [ascent, height - ascent]
 
@@ -176,6 +183,6 @@ def _outlines(family: str) -> dict[str, str]:
 
 @cache
 def _entries(file: str, separator: str) -> dict[str, str]:
-    """What follows the file's opening notes, by the first word of each entry."""
+    """Return the entries after a file's opening notes, by the first word of each."""
     _notes, body = (_HERE / f"{file}.txt").read_text("utf-8").strip().split("\n\n", 1)
     return dict(entry.split(" ", 1) for entry in body.split(separator))

@@ -13,7 +13,7 @@ _SHADES = {
 }
 BOXES = {*_SHADES, *"▀▄─│┌┐└┘├┤┬┴┼═║╔╗╚╝╠╣╦╩╬"}
 
-# The lit segments of each figure: top, middle, bottom, upper left and right, lower left and right.
+# A figure lights these segments: top, middle, bottom, upper Left and Right, lower left and right.
 _SEGMENTS = (
     "tbLRlr",
     "Rr",
@@ -29,7 +29,7 @@ _SEGMENTS = (
 
 
 def box(char: str, width: int, height: int, cell: int) -> Plane:
-    """Upright lines are in the middle of `cell`, so that they meet whatever the glyph's width."""
+    """Draw a box or shade character. Uprights are centred in `cell`, so that they always meet."""
     plane = Plane(width, height)
     if char in _SHADES:
         plane.pattern(Plane.from_art(_SHADES[char]), plane.bounds)

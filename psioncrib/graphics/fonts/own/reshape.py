@@ -10,18 +10,18 @@ _MOST_STRAIN = 1.0
 
 
 def to_width(glyph: Plane, width: int, *, stretch: bool = True) -> Plane:
-    """The last column, which is the gap, stays as it is."""
+    """Return a glyph fitted to `width`. The last column, which is the gap, stays as it is."""
     if glyph.width == width:
         return glyph
     rows = [row[:-1] for row in glyph.art()]
-    rows = _resized(rows, width - 1, _MOST_STRAIN * stretch)
+    rows = _resized(rows, width - 1, _MOST_STRAIN if stretch else 0.0)
     fitted = Plane(width, glyph.height)
     fitted.copy(Plane.from_art(rows), (width - 1 - len(rows[0])) // 2, 0)
     return fitted
 
 
 def to_zones(glyph: Plane, zones: Sequence[int], wanted: Sequence[int]) -> Plane:
-    """Each band of rows in `zones` is made as high as in `wanted`."""
+    """Return a glyph in which each band of rows in `zones` is as high as in `wanted`."""
     rows: list[str] = []
     art = glyph.art()
     for have, want in zip(zones, wanted, strict=True):
@@ -31,19 +31,19 @@ def to_zones(glyph: Plane, zones: Sequence[int], wanted: Sequence[int]) -> Plane
 
 
 def thickened(glyph: Plane) -> Plane:
-    """As gSTYLE's bold, but a gap of one pixel stays open."""
+    """Return a bold glyph, as gSTYLE makes it, except that a gap of one pixel stays open."""
     rows = (row | row << 1 & ~(row >> 1) for row in glyph.rows)
     return Plane(glyph.width + 1, glyph.height, rows)
 
 
 def mirrored(glyph: Plane) -> Plane:
-    """The gap stays on the right."""
-    gap = not any(row >> glyph.width - 1 for row in glyph.rows)
+    """Return a glyph's mirror image, with its gap still on the right."""
+    gap = 0 if any(row >> glyph.width - 1 for row in glyph.rows) else 1
     return Plane.from_art([row[: glyph.width - gap][::-1] + "." * gap for row in glyph.art()])
 
 
 def upside_down(glyph: Plane) -> Plane:
-    """Within the rows that have ink."""
+    """Return a glyph turned upside down within the rows that have ink."""
     inked = [y for y, row in enumerate(glyph.rows) if row]
     rows, top, bottom = list(glyph.rows), inked[0], inked[-1] + 1
     rows[top:bottom] = rows[top:bottom][::-1]
@@ -63,7 +63,7 @@ def _transposed(rows: Sequence[str]) -> list[str]:
 
 
 def _resized(rows: list[str], width: int, most_strain: float = float("inf")) -> list[str]:
-    """Repeats or drops one column at a time, where that changes the picture least."""
+    """Repeat or drop one column at a time, where that changes the picture least."""
     while (have := len(rows[0])) != width:
         grow = have < width
         strains = [sum(each) for each in zip(*(_strains(row, grow) for row in rows), strict=True)]
@@ -75,7 +75,7 @@ def _resized(rows: list[str], width: int, most_strain: float = float("inf")) -> 
 
 
 def _strains(row: str, grow: bool) -> list[float]:
-    """For each pixel, the harm in lengthening or shortening its run. Short runs suffer most."""
+    """Return the harm of resizing each pixel's run of like pixels. Short runs suffer most."""
     runs = [(mark, len(list(run))) for mark, run in groupby(row)]
     strains = []
     for number, (mark, length) in enumerate(runs):

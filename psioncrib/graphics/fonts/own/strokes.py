@@ -20,10 +20,12 @@ from psioncrib.graphics.plane import Plane
 from psioncrib.graphics.rect import Rect
 
 _POINT = r"(~?)(\w)([+-]\d)?,(\w)([+-]\d)?(_?)"
-_SAMPLES = 40  # More than the pixels along any curve.
+_SAMPLES = 40  # This is more than the pixels along any curve.
 
 
 class Guides(NamedTuple):
+    """The rows of a font's guide lines: the top of an x, the baseline, and the bottom."""
+
     x_top: int
     ascent: int
     height: int
@@ -32,13 +34,16 @@ class Guides(NamedTuple):
 def stroked(
     outline: str, width: int, guides: Guides, *, small: bool = False, lowered: bool = False
 ) -> Plane:
-    """A `small` letter has short serifs. A `lowered` capital is only as tall as an x."""
+    """Draw an outline.
+
+    A `small` letter has short serifs, and a `lowered` one is as tall as an x.
+    """
     serif = 1 if small or guides.height < 16 else 2
     k, b = width - 3, guides.ascent - 1
     quarter = (k + 1) // 4
     xs = {"l": 0, "r": k + 1, "k": k, "L": serif, "R": k - serif}
     xs |= {"q": quarter, "m": k // 2, "Q": k - quarter}
-    t = guides.x_top * lowered
+    t = guides.x_top if lowered else 0
     ys = {"t": t, "u": t + (b - t + 1) // 4, "h": (t + b) // 2, "v": b - (b - t + 1) // 4, "b": b}
     ys |= {"x": guides.x_top, "e": (guides.x_top + b) // 2, "d": guides.height - 1}
 
@@ -57,7 +62,7 @@ def stroked(
 
 
 def _path(points: list[tuple[complex, bool]]) -> Iterator[complex]:
-    """Two rounded corners in a row share the side between them."""
+    """Yield a stroke's pixels. Two rounded corners in a row share the side between them."""
     yield points[0][0]
     for (start, rounded), (end, end_rounded) in pairwise(points):
         if not (rounded or end_rounded):
@@ -70,7 +75,7 @@ def _path(points: list[tuple[complex, bool]]) -> Iterator[complex]:
 
 
 def _curve(start: complex, end: complex) -> list[complex]:
-    """A Bezier curve round a corner at 0, without the pixels that only thicken its steps."""
+    """Return a Bezier curve round a corner at 0, without the pixels that only thicken its steps."""
     pixels: list[complex] = []
     for n in range(_SAMPLES + 1):
         pixel = _snapped(start * (1 - n / _SAMPLES) ** 2 + end * (n / _SAMPLES) ** 2)
@@ -82,5 +87,5 @@ def _curve(start: complex, end: complex) -> list[complex]:
 
 
 def _snapped(point: complex) -> complex:
-    """Halves go towards 0, so that a stroke and its mirror image match."""
+    """Round to a pixel. Halves go towards 0, so that a stroke and its mirror image match."""
     return complex(*(copysign(ceil(abs(part) - 0.5), part) for part in (point.real, point.imag)))
