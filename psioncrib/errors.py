@@ -1,5 +1,9 @@
 """The root of every error that bad input can cause."""
 
+from collections.abc import Callable
+
+Warn = Callable[[str], object]  # Shows the user one line that does not stop the work.
+
 
 class PsioncribError(Exception):
     """Bad input. The message is one line, fit to show to a user."""

@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 from dataclasses import replace
 from datetime import datetime
 
@@ -134,3 +136,25 @@ def test_any_source_name_and_versions_come_back_but_only_with_the_same_code():
         assert psioncrib.read_object_file(psioncrib.translate(changed)).source_name == ""
     named = psioncrib.translate(source, source_name="MINE")
     assert psioncrib.read_object_file(named).source_name == "MINE"
+
+
+def test_the_text_of_a_run_has_only_the_words_on_the_screen():
+    source = 'PROC a:\ndINIT "Sure?" :dBUTTONS "Yes",%y :DIALOG\nENDP'
+    text = psioncrib.run(source, "wait:1").text
+    assert "Sure?" in text and "Yes" in text and "[" not in text
+
+
+def test_launch_needs_no_library_of_the_command_line_and_nothing_of_the_game():
+    script = """import sys
+sys.modules.update(dict.fromkeys(["click", "rich", "filelock", "platformdirs", "msgspec", "PIL"]))
+from pathlib import PurePath
+from psioncrib.archive.member import Member
+from psioncrib.host.script import parse_script
+from psioncrib.launch.program import Located, load_program
+from psioncrib.launch.scripted import ScriptedRun, memory_drives
+member = Member("A", PurePath("A"), data=b"PROC a:\\nPRINT 6*7 :GET\\nENDP")
+run = ScriptedRun(load_program(Located(member), print), memory_drives("M"),
+  parse_script("wait:1"), note=print)
+run.process.run()
+print(run.process.screen.text(), "psioncrib.game" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"42", b"False"]

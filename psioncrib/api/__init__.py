@@ -3,25 +3,24 @@
 Arguments are checked here, so that the modules behind it can trust their types.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
-from enum import StrEnum
 from typing import TypeVar
 
 from psioncrib.api.results import RunError, RunResult
 from psioncrib.cribbage import cards, scoring
 from psioncrib.cribbage.cards import DECK, Card, CardError
 from psioncrib.cribbage.rules import Rules
-from psioncrib.errors import PsioncribError
+from psioncrib.errors import PsioncribError, Warn
 from psioncrib.formats import objectfile
-from psioncrib.formats.objectfile import ObjectFile, build_object_file
+from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.machines import MACHINES
 from psioncrib.opl.decompiler import decompile_module
 from psioncrib.opl.inspect import dialogs
 from psioncrib.opl.opcodes import Target
-from psioncrib.opl.translator import ParsedLines, translate_text
 from psioncrib.opl.translator.diagnostics import TranslationError
 from psioncrib.opl.translator.source import decode_source
+from psioncrib.toolchain.building import BuildOptions, build_text
 
 __all__ = [
     "PsioncribError",
@@ -38,17 +37,10 @@ __all__ = [
 ]
 
 T = TypeVar("T")
-E = TypeVar("E", bound=StrEnum)
-Warn = Callable[[str], object]
 
 
 class _ArgumentError(PsioncribError, ValueError):
     pass
-
-
-class _MachineName(StrEnum):
-    S3 = "s3"
-    S3A = "s3a"
 
 
 def read_object_file(data: bytes) -> ObjectFile:
@@ -85,17 +77,6 @@ def translate(
 ) -> bytes:
     """An OPO or OPA. `icon` is the PIC or PNG file that any ICON line stands for."""
 
-    return _translate(source, target, source_name, icon, includes, _warner(warn))[0]
-
-
-def _translate(
-    source: str | bytes,
-    target: str | None,
-    source_name: str,
-    icon: bytes | None,
-    includes: Mapping[str, str | bytes] | None,
-    warn: Warn,
-) -> tuple[bytes, ParsedLines]:
     def read_icon(name: str) -> bytes:
         if icon is None:
             raise PsioncribError(f"the content of {name} must be given as `icon`")
@@ -106,16 +87,18 @@ def _translate(
             raise PsioncribError(f"the content of {name} must be given in `includes`")
         return name, headers[name.upper()]
 
+    warn = _warner(warn)
     headers = {name.upper(): content for name, content in _files(includes, "includes").items()}
-    chosen = None if target is None else _choice(target, Target, "target")
+    chosen = (
+        None if target is None else _choice(target, {each.value: each for each in Target}, "target")
+    )
     if isinstance(source, bytes):
         source = decode_source(source, None, warn)
-    name = _text(source_name, "source_name")
-    made = translate_text(_text(source, "source"), chosen, name, read_icon, read_header=read_header)
-    for warning in made.warnings:
+    options = BuildOptions(chosen, _text(source_name, "source_name") or None)
+    build = build_text(_text(source, "source"), options, "", read_icon, read_header)
+    for warning in build.warnings:
         warn(str(warning))
-    original = made.fingerprint.restore(made.module) if made.fingerprint and not name else None
-    return build_object_file(original or made.module), made.listing
+    return build.data
 
 
 def run(
@@ -132,20 +115,16 @@ def run(
 
     Raises RunError for an error that the program does not handle.
     """
-    from psioncrib.api.running import run_module  # The runtime is most of the package.
+    from psioncrib.api.running import run_program  # The runtime is most of the package.
 
     warn = _warner(warn)
-    target = None if machine is None else _choice(machine, _MachineName, "machine").value
+    chosen = None if machine is None else _choice(machine, MACHINES, "machine")
     if not isinstance(program, str):
         program = _bytes(program, "program, if it is no str,")
-    listing = None
-    if isinstance(program, str) or not program.startswith(objectfile.SIGNATURE):
-        program, listing = _translate(program, target, "", None, None, warn)
-    return run_module(
-        objectfile.read_object_file(program),
-        listing,
+    return run_program(
+        program,
         _text(keys, "keys"),
-        MACHINES.get(target or ""),
+        chosen,
         _files(files, "files"),
         plain=_typed(plain, bool, "plain must be True or False"),
         clock=None if clock is None else _typed(clock, datetime, "clock must be a datetime"),
@@ -169,7 +148,7 @@ def score_hand(
         cards.parse_cards(map(_card_text, _several(hand))),
         cards.parse_card(_card_text(starter)),
         box=box,
-        rules=_choice(rules, Rules, "rules"),
+        rules=_choice(rules, {each.value: each for each in Rules}, "rules"),
     )
 
 
@@ -183,10 +162,10 @@ def _card_text(card: object) -> str:
     raise CardError(f"a card is a name such as '5H', or comes from parse_cards: not {card!r:.40}")
 
 
-def _choice(value: object, choices: type[E], name: str) -> E:
+def _choice(value: object, choices: Mapping[str, T], name: str) -> T:
     try:
-        return choices(_text(value, name).lower())
-    except ValueError:
+        return choices[_text(value, name).lower()]
+    except (KeyError, ValueError):
         listed = ", ".join(choices)
         raise _ArgumentError(f"{name} must be one of {listed}, not {value!r:.40}") from None
 

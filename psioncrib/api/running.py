@@ -1,76 +1,81 @@
-"""The body of `psioncrib.run`."""
+"""The body of `psioncrib.run`, which is imported only when that is called."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import datetime
+from pathlib import PurePath
 
 from psioncrib.api.results import RunError, RunResult
-from psioncrib.errors import PsioncribError
+from psioncrib.archive.member import Member
+from psioncrib.errors import PsioncribError, Warn
 from psioncrib.formats.common import ENCODING
-from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.graphics.png import to_image
 from psioncrib.host.script import parse_script
-from psioncrib.launch.scripted import START, CapturedOutput, ScriptedRun, memory_drives, usual_path
+from psioncrib.launch.program import Located, load_program, usual_path
+from psioncrib.launch.scripted import START, CapturedOutput, ScriptedRun, memory_drives
 from psioncrib.machines import Machine
-from psioncrib.opl.translator import ParsedLines
 from psioncrib.printable import printable
 from psioncrib.runtime.calendar import EPOCH, from_seconds
 from psioncrib.runtime.call_chain import call_chain
 from psioncrib.runtime.errors import OplError
-from psioncrib.runtime.failure import ProgramSource
-from psioncrib.runtime.files.drives import Drives, MemoryVolume
+from psioncrib.runtime.files.drives import MemoryVolume
 from psioncrib.runtime.files.names import LOCAL, parse_name
 from psioncrib.runtime.files.system import HOME
 
 _NAME = "PROGRAM"
-# Whatever draws, and not writes: blocks, and the lines of boxes
-_DRAWING = dict.fromkeys(range(0x2500, 0x25A0), " ")
 
 
-def run_module(
-    module: ObjectFile,
-    listing: ParsedLines | None,
+def run_program(
+    content: str | bytes,
     keys: str,
     machine: Machine | None,
     files: Mapping[str, str | bytes],
     *,
     plain: bool,
     clock: datetime | None,
-    warn: Callable[[str], object],
+    warn: Warn,
 ) -> RunResult:
+    """Do what `psioncrib.run` says, with arguments whose types have been checked."""
     start = (clock or START).replace(tzinfo=None)
     if not EPOCH <= start <= from_seconds(-1):
         raise PsioncribError("clock must be from 1970 to 2106")
+    encoding = None
+    if isinstance(content, str):
+        content, encoding = content.encode(errors="surrogatepass"), "utf-8"
+    notes: list[str] = []
+    located = Located(Member("source", PurePath(_NAME), data=content))
+    program = load_program(located, notes.append, machine, encoding)
+    program = program._replace(path=usual_path(program.module, _NAME))
+    notes += map(str, program.warnings)
     volumes = memory_drives("ABM")
-    for name, content in files.items():
-        _put(volumes, name, content)
-    notes, paper = list(module.damage), CapturedOutput() if plain else None
-    scripted = ScriptedRun(
-        module,
-        usual_path(module, _NAME),
-        Drives(dict(volumes)),
+    for name, file in files.items():
+        _put(volumes, name, file)
+    output = CapturedOutput() if plain else None
+    run = ScriptedRun(
+        program,
+        volumes,
         parse_script(keys),
-        machine,
         start,
         note=notes.append,
-        teletype=paper,
+        teletype=output,
         error_screen=False,
     )
-    failure = scripted.process.run()
+    failure = run.process.run()
     for note in notes:
         warn(printable(note))
+    lines = run.process.screen.text().split("\n") if run.host.screen and not output else []
     result = RunResult(
-        picture=to_image(scripted.picture()),
-        text=paper.text if paper else _words(scripted),
+        picture=to_image(run.picture()),
+        text=output.text if output else "".join(f"{line}\n" for line in lines if line),
         files={
             "\\".join((f"{letter}:", *place)): data
             for letter, volume in volumes.items()
             for place, data in sorted(volume.files.items())
         },
-        ended=not scripted.host.closed,
+        ended=not run.host.closed,
     )
     if failure:
         error = RunError(printable(failure.summary), failure.code, result)
-        for line in call_chain(failure, listing and ProgramSource("source", *listing, module)):
+        for line in call_chain(failure, program.source):
             error.add_note(printable(line))
         raise error
     return result
@@ -93,9 +98,3 @@ def _put(volumes: Mapping[str, MemoryVolume], name: str, content: str | bytes) -
     if volume.entries(path.place) is not None or not folders.isdisjoint(volume.files):
         raise PsioncribError(f"{name} would make one name both a file and a folder")
     volume.write(path.place, content)
-
-
-def _words(scripted: ScriptedRun) -> str:
-    screen = scripted.host.screen
-    rows = screen.cells().text().translate(_DRAWING).split("\n") if screen else []
-    return "".join(f"{' '.join(words)}\n" for row in rows if (words := row.split()))

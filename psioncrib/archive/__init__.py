@@ -1,1 +1,1 @@
-"""Whole archives: what is in them, which files belong together, and what `extract` makes."""
+"""Finds input files, on disk or inside containers, and says which belong together."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from psioncrib.archive.packages import Packages
+from psioncrib.archive.packages import ProgramFolders
 from psioncrib.catalogue.converting import Listed
 from psioncrib.formats.common import counted
 from psioncrib.opl.inspect.dialogs import FoundDialog
@@ -62,7 +62,7 @@ def _programs(files: Sequence[Listed]) -> Iterator[str]:
 
 def _help_files(programs: list[Listed], files: Sequence[Listed]) -> dict[PurePath, list[Listed]]:
     """Those in a program's package that have its name; or all there, if it is the only one."""
-    packages = Packages(each.place for each in programs)
+    packages = ProgramFolders(each.place for each in programs)
     owners: dict[PurePath, dict[str, list[Listed]]] = defaultdict(dict)
     applications: dict[PurePath, list[Listed]] = defaultdict(list)
     for program in programs:

@@ -6,10 +6,8 @@ from psioncrib.errors import PsioncribError
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.graphics.png import to_png
 from psioncrib.host.script import Script
-from psioncrib.launch.scripted import ScriptedRun, memory_drives, usual_path
-from psioncrib.runtime.files.companions import Companions
-from psioncrib.runtime.files.drives import Drives
-from psioncrib.runtime.files.names import short_name
+from psioncrib.launch.program import Located, load_program
+from psioncrib.launch.scripted import ScriptedRun, memory_drives
 
 
 class PreviewRun(NamedTuple):
@@ -19,16 +17,17 @@ class PreviewRun(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def try_out(module: ObjectFile, name: str, companions: Companions, script: Script) -> PreviewRun:
+def try_out(module: ObjectFile, located: Located, script: Script) -> PreviewRun:
     if any(first.parameters for first in module.procedures[:1]):
         return PreviewRun(
             "Not run: its first procedure takes arguments, so it is for another to load."
         )
     notes: list[str] = []
-    path = usual_path(module, "").with_leaf(short_name(name))
     try:
-        drives = Drives(dict(memory_drives("ABM")), companions)
-        run = ScriptedRun(module, path, drives, script, note=notes.append, error_screen=False)
+        program = load_program(located, lambda _: None)  # The page shows damage by itself.
+        run = ScriptedRun(
+            program, memory_drives("ABM"), script, note=notes.append, error_screen=False
+        )
         failure = run.process.run()
         picture = run.picture()
     except PsioncribError as error:

@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import click
 
-from psioncrib.cli.inputs import Input, WrongKindError, is_batch, read_input
+from psioncrib.archive.member import Member
+from psioncrib.archive.walking import is_batch
 from psioncrib.cli.output import console
 from psioncrib.cli.progress import progress
 from psioncrib.cli.workers import cores, in_workers
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import counted
-from psioncrib.formats.identify import ForeignFileError, PsionFile
+from psioncrib.formats.identify import ForeignFileError, PsionFile, WrongKindError
 from psioncrib.printable import printable
 
 T = TypeVar("T")
@@ -40,18 +41,18 @@ class ToolResult(NamedTuple, Generic[T]):
 
 class _Refusal(NamedTuple):
     reason: str
-    skipped: bool = False
+    skipped_as: str = ""  # Its row of the summary, if it is skipped and does not fail.
 
 
 # The work may run in another process, so it and its result must pickle. It is given the file's
 # bytes. Delivery always runs in this one, and may return a note to show for a lone file.
 Work = Callable[[PsionFile, bytes], ToolResult[T]]
-Job = Callable[[Input], ToolResult[T]]
-Deliver = Callable[[Input, T], str | None]
+Job = Callable[..., ToolResult[T]]
+Deliver = Callable[[Member, T], str | None]
 
 
 def run_batch(
-    inputs: Sequence[Input],
+    inputs: Sequence[Member],
     work: Work[T],
     deliver: Deliver[T],
     *,
@@ -63,26 +64,29 @@ def run_batch(
 
 
 def run_jobs(
-    inputs: Sequence[Input],
+    inputs: Sequence[Member],
     job: Job[T],
     deliver: Deliver[T],
     *,
     to_stdout: bool = False,
     parallel_from: float | None = None,
+    extras: Sequence[object] = (),
 ) -> None:
-    """As `run_batch`, for a job that reads its input in its own way."""
+    """As `run_batch`, but `job` is given each member to read, and its item of any `extras`."""
+    tasks: list[tuple[Any, ...]] = (
+        list(zip(inputs, extras, strict=True)) if extras else [(each,) for each in inputs]
+    )
     many = is_batch(inputs)
     tally: dict[str, list[str]] = defaultdict(list)
     # A bar under results that scroll past on the same screen would only flicker.
     bar = many and not (to_stdout and console().is_terminal)
     attempt = partial(_attempt, job, many)
     working: AbstractContextManager[Iterator[ToolResult[T] | _Refusal]]
-    if (workers := min(cores(), len(inputs))) > 1 and _size(inputs) >= (
-        parallel_from or PARALLEL_FROM
-    ):
-        working = in_workers(attempt, inputs, workers, at_once=4)
+    workers = min(cores(), len(inputs))
+    if workers > 1 and _size(inputs) >= (parallel_from or PARALLEL_FROM):
+        working = in_workers(attempt, tasks, workers, at_once=4)
     else:
-        working = nullcontext(map(attempt, inputs))
+        working = nullcontext(map(attempt, tasks))
     with working as outcomes, progress(len(inputs), "files", wanted=bar) as (say, advance):
         for given, outcome in zip(inputs, outcomes, strict=True):
             verdict, messages = _settle(given, outcome, deliver, many)
@@ -98,24 +102,25 @@ def run_jobs(
         raise click.exceptions.Exit(1)
 
 
-def _read_and_work(work: Work[T], any_kind: bool, given: Input) -> ToolResult[T]:
-    file, data = read_input(given, any_kind=any_kind)
+def _read_and_work(work: Work[T], any_kind: bool, given: Member) -> ToolResult[T]:
+    file, data = given.parse(any_kind=any_kind)
     value, warnings, damage, _ = work(file, data)
     return ToolResult(value, [*file.warnings, *warnings], [*file.damage, *damage])
 
 
-def _attempt(job: Job[T], many: bool, given: Input) -> ToolResult[T] | _Refusal:
+def _attempt(job: Job[T], many: bool, task: tuple[Any, ...]) -> ToolResult[T] | _Refusal:
+    given: Member = task[0]
     try:
-        result = job(given)
+        result = job(*task)
         lost = [given.damage] if given.damage and given.damage not in result.damage else []
         return result._replace(damage=[*lost, *result.damage])
     except ForeignFileError as error:
         if given.damage:
             return _Refusal(given.damage)
-        promised = given.place.suffix.lower() in PROMISES
-        return _Refusal(str(error), given.in_folder and not promised)
+        promised = given.place.suffix.lower() in PROMISES and not given.private
+        return _Refusal(str(error), error.cause if given.in_folder and not promised else "")
     except WrongKindError as error:
-        return _Refusal(str(error), given.in_folder)
+        return _Refusal(str(error), error.cause if given.in_folder else "")
     except PsioncribError as error:
         return _Refusal(str(error))
     except Exception as error:
@@ -125,12 +130,12 @@ def _attempt(job: Job[T], many: bool, given: Input) -> ToolResult[T] | _Refusal:
 
 
 def _settle(
-    given: Input, outcome: ToolResult[T] | _Refusal, deliver: Deliver[T], many: bool
+    given: Member, outcome: ToolResult[T] | _Refusal, deliver: Deliver[T], many: bool
 ) -> tuple[str, list[str]]:
     """Deliver a result. Returns its row of the summary, and what to say."""
     if isinstance(outcome, _Refusal):
-        if outcome.skipped:
-            return f"skipped: {outcome.reason.partition(': ')[0]}", []
+        if outcome.skipped_as:
+            return f"skipped: {outcome.skipped_as}", []
         return FAILED, [f"{given.label}: {outcome.reason}"]
     try:
         note = deliver(given, outcome.value)
@@ -150,11 +155,15 @@ def _some(items: Sequence[str], most: int) -> list[str]:
     return [*items[:most], f"and {len(items) - most:,} more"]
 
 
-def _size(inputs: Sequence[Input]) -> int:
-    total = sum(len(given.data) for given in inputs)
-    for path in filter(None, (given.path for given in inputs)):
-        with suppress(OSError):
-            total += path.stat().st_size
+def _size(inputs: Sequence[Member]) -> int:
+    """Return the stored size of the inputs that a worker process could read for itself."""
+    total = 0
+    for member in inputs:
+        if member.path:
+            with suppress(OSError):
+                total += member.path.stat().st_size
+        elif member.entry and member.disk_file:
+            total += member.entry.stored_size
     return total
 
 

@@ -129,7 +129,7 @@ def _settings_and_font(start: Startup, stored: Settings) -> tuple[Settings, Font
     settings, path = start.settings(stored), start.font_file
     if path is None:
         return settings, None
-    from psioncrib.cli.inputs import load_font
+    from psioncrib.cli.options import load_font
 
     font, machine = Font.completed(load_font(path)), MACHINES[settings.machine]
     most = tallest_font(machine)
@@ -147,8 +147,8 @@ def _settings_and_font(start: Startup, stored: Settings) -> tuple[Settings, Font
 def _refuse_overwriting(screenshot: Path | None, *others: Path | None) -> None:
     if screenshot is None:
         return
-    from psioncrib.cli.destination import refuse_replacing  # It is slow to import.
+    from psioncrib.toolchain.outputs import check_screenshot  # It is slow to import.
 
-    refuse_replacing(screenshot, *others)
+    check_screenshot(screenshot, *others)
     if any(path and path.resolve() == screenshot.resolve() for path in others):
         raise PsioncribError(f"{screenshot}: also named by another option, so not written")

@@ -40,3 +40,29 @@ def interrupts_held() -> Iterator[None]:
             yield
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
+def exit_on_signals() -> Iterator[None]:
+    """Make Ctrl-C, a kill or a hang-up unwind the stack, so that open files are saved."""
+    numbers = [
+        getattr(signal, name)
+        for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
+        if hasattr(signal, name)
+    ]
+    numbers = [number for number in numbers if signal.getsignal(number) is signal.SIG_DFL]
+
+    def leave(number: int, _frame: FrameType | None) -> None:
+        for each in numbers:
+            signal.signal(each, signal.SIG_IGN)  # A second signal must not interrupt the saving.
+        raise SystemExit(128 + number)
+
+    try:
+        for number in numbers:
+            signal.signal(number, leave)
+        yield
+    except KeyboardInterrupt:
+        raise SystemExit(128 + signal.SIGINT) from None
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)

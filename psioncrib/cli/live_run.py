@@ -4,7 +4,6 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import datetime
 
 import click
@@ -14,41 +13,44 @@ from psioncrib.host.live import open_monitor
 from psioncrib.machines import Machine
 from psioncrib.printable import printable
 from psioncrib.runtime.failure import Failure
-from psioncrib.runtime.process import Process, Setup
-from psioncrib.ui.program import Host, Screen
+from psioncrib.runtime.process import Process
+from psioncrib.ui.program import Screen
 
 _GLIMPSE = 0.3  # Seconds
 
 
 def run_live(
-    set_up: Callable[[Host], Setup],
+    make_process: Callable[..., Process],
     machine: Machine,
     label: str,
     display: str,
     start: datetime | None,
     *,
     real_speed: bool,
-) -> tuple[Failure | None, Screen | None]:
+    trace: bool,
+) -> tuple[Process, Failure | None, Screen | None]:
     with (
         _held_back(wanted=display != "window" and sys.stderr.isatty()) as later,
         open_monitor(machine, display, printable(label), TERMINAL_USE) as monitor,
     ):
         host = HandheldHost(monitor, date=start)
         host.real_speed = real_speed
-        setup = set_up(host)
+        options: dict[str, object] = {}
         if later:
-            setup = replace(setup, note=lambda note: later(f"psioncrib: {label}: {note}"))
-            setup = replace(setup, trace=setup.trace and later)
+            options["note"] = lambda note: later(f"psioncrib: {label}: {note}")
+            options["trace"] = later if trace else None
         if display == "window":
             from psioncrib.displays.desktop.speaker import DesktopSpeaker
 
-            setup = replace(setup, speaker=DesktopSpeaker())
-        process = Process(setup)
+            options["speaker"] = DesktopSpeaker()
+        process = make_process(host, **options)
         with host.hosting(process):
             failure = process.run()
         if host.screen and not failure and host.now() < _GLIMPSE:
-            setup.note("it ended at once, and its screen with it: end it with GET, or try --plain")
-    return failure, host.screen
+            process.note(
+                "it ended at once, and its screen with it: end it with GET, or try --plain"
+            )
+    return process, failure, host.screen
 
 
 @contextmanager

@@ -4,15 +4,17 @@ import codecs
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import ENCODING
 
 if TYPE_CHECKING:
+    from psioncrib.formats.fon import Fon
     from psioncrib.graphics.assets import SystemAssets
     from psioncrib.host.script import Script
 
@@ -38,11 +40,14 @@ def _encoding(_context: click.Context, _option: click.Parameter, name: str | Non
     return name and codecs.lookup(name).name
 
 
+force_option = click.option(
+    "--force", is_flag=True, help="Replace the file that -o names, and PNGs from an earlier run."
+)
 encoding_option = click.option(
     "--encoding",
     metavar="NAME",
     callback=_encoding,
-    help="Of the source.  [default: by byte-order mark; else UTF-8 if valid; else cp850 or cp1252]",
+    help="The source's encoding.  [default: Unicode, or else cp850]",
 )
 
 
@@ -71,16 +76,21 @@ rom_option = click.option(
 
 
 def stored_rom() -> str:
-    """The game's setting, read without the cost of importing the game."""
-    from psioncrib.game.storage.files import Files, exists
-    from psioncrib.storage import documents
+    """Return the path that `play --rom FILE --keep` stored, or an empty string."""
     from psioncrib.storage.home import home_folder
 
-    path, rom = (
-        home_folder() / "settings.json",
-        partial(documents.field, name="rom", kind=str, default=""),
-    )
-    return (exists(path) and Files(None).read(path, "settings", rom)) or ""
+    path = home_folder() / "settings.json"
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
+        return ""
+    import msgspec
+
+    from psioncrib.storage import documents
+
+    class Settings(msgspec.Struct):
+        rom: str = ""
+
+    settings = documents.load_or_none(path, "settings", Settings)
+    return settings.rom if settings else ""
 
 
 def rom_assets(path: str, *, stored: bool, report: Callable[[str], None]) -> "SystemAssets | None":
@@ -96,3 +106,23 @@ def rom_assets(path: str, *, stored: bool, report: Callable[[str], None]) -> "Sy
             raise
         report(f"{error}. Our own fonts are used; `play --rom none --keep` forgets it")
         return None
+
+
+def load_font(path: str | Path) -> "Fon":
+    """A whole font, with its warnings told. Errors name the file."""
+    from psioncrib.archive.walking import named_member
+    from psioncrib.formats.fon import Fon
+    from psioncrib.formats.identify import kind
+
+    given = named_member(str(path), tell)
+    try:
+        font, _ = given.parse()
+        if not isinstance(font, Fon):
+            raise PsioncribError(f"not a font: this {kind(font)} has no glyphs")
+        if font.damage:
+            raise PsioncribError(font.damage[0])
+    except PsioncribError as error:
+        raise PsioncribError(f"{given.label}: {error}") from error
+    for warning in font.warnings:
+        tell(f"{given.label}: warning: {warning}")
+    return font

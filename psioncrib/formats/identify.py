@@ -39,28 +39,38 @@ _CLUES = (*READERS, signatures.SOUND, signatures.ROM_DIRECTORY)
 
 _UNPACK = "unpack it, then give the folder"
 _PSICONV = "psiconv reads some of these"
-# Patterns for the start of a file, and what to say of it.
-_FOREIGN = (
+# Patterns for the start of a file, what to call such a file, and any advice.
+_FOREIGN: tuple[tuple[bytes, *tuple[str, ...]], ...] = (
     (rb"PK\x03\x04|PK\x05\x06", "a zip archive"),
-    (rb"\x1f\x8b|..-l[hz].-|\x60\xea|Rar!|7z\xbc\xaf", f"a compressed archive: {_UNPACK}"),
+    (rb"\x1f\x8b|..-l[hz].-|\x60\xea|Rar!|7z\xbc\xaf", "a compressed archive", _UNPACK),
     (
         rb"\x37\0\0\x10[\x73\x74]\0\0\x10",
-        "a Series 5 (EPOC32) OPL program, not a Series 3 one: OpoLua reads these",
+        "a Series 5 (EPOC32) OPL program, not a Series 3 one",
+        "OpoLua reads these",
     ),
-    (rb"....\x6d\0\0\x10\x19\x04\0\x10", "a Series 5 (EPOC32) installer: OpoLua unpacks these"),
-    (rb"[\x37\x50]\0\0\x10", f"a Series 5 (EPOC32) file, not a Series 3 one: {_PSICONV}"),
+    (rb"....\x6d\0\0\x10\x19\x04\0\x10", "a Series 5 (EPOC32) installer", "OpoLua unpacks these"),
+    (rb"[\x37\x50]\0\0\x10", "a Series 5 (EPOC32) file, not a Series 3 one", _PSICONV),
     (rb"[\x79\x7a]\0\0\x10", "native code for the Series 5 (EPOC32), not a Series 3 file"),
     (rb"ORG..[\x81-\x8f]", "a Psion Organiser II file, whose Q-code is not the Series 3's"),
     (rb"PSIONWPDATAFILE", "a Series 3 Word document, not a program"),
     (rb"AgendaFileType\*", "a Series 3 Agenda file, not a program"),
-    (rb"\x89PNG", "a PNG image, not a Series 3 file: name it in an ICON line to make it an icon"),
+    (rb"\x89PNG", "a PNG image, not a Series 3 file", "name it in an ICON line to make it an icon"),
+    (rb"\0\x05\x16\x07", "a file of macOS metadata"),
     (rb"MZ", "a DOS or Windows program"),
 )
 _SOURCE = r"(?im)^[ \t]*(PROC[ \t]+\w+[%&$]?:|APP[ \t]+\w+[ \t]*(:|$))"
 
 
-class ForeignFileError(FormatError):
-    """Not a file of the family at all, as most files in an archive are not."""
+class WrongKindError(FormatError):
+    """A file is sound, but is not of a kind that the command takes. Batches skip such files."""
+
+    def __init__(self, cause: str, advice: str = "") -> None:
+        super().__init__(f"{cause}: {advice}" if advice else cause)
+        self.cause = cause
+
+
+class ForeignFileError(WrongKindError):
+    """A file is not a Series 3 file at all, like most files in an archive."""
 
 
 def check_family(head: bytes) -> None:
@@ -69,7 +79,7 @@ def check_family(head: bytes) -> None:
         return
     if len(head) > 2 and any(signature.startswith(head) for signature in READERS):
         raise FormatError(f"truncated at byte {len(head)}, in the signature")
-    raise ForeignFileError(_describe(head))
+    raise _foreign_file_error(head)
 
 
 def read_file(data: bytes) -> PsionFile:
@@ -166,15 +176,20 @@ def is_source(head: bytes) -> bool:
     return bool(re.search(_SOURCE, text.decode("latin-1")))
 
 
-def _foreign(head: bytes) -> str | None:
-    return next((words for pattern, words in _FOREIGN if re.match(pattern, head, re.DOTALL)), None)
+def _foreign(head: bytes) -> ForeignFileError | None:
+    """Return the error that names a foreign file, if its start is one that we know."""
+    for pattern, *words in _FOREIGN:
+        if re.match(pattern, head, re.DOTALL):
+            return ForeignFileError(*words)
+    return None
 
 
-def _describe(head: bytes) -> str:
+def _foreign_file_error(head: bytes) -> ForeignFileError:
     if not head:
-        return "the file is empty"
-    if words := _foreign(head):
-        return words
+        return ForeignFileError("the file is empty")
+    if known := _foreign(head):
+        return known
     if is_source(head):
-        return "OPL source, not a translated program: `psioncrib translate` makes one of it"
-    return "not a Series 3 file that we know"
+        advice = "`psioncrib translate` makes one of it"
+        return ForeignFileError("OPL source, not a translated program", advice)
+    return ForeignFileError("not a Series 3 file that we know")

@@ -2,12 +2,10 @@
 
 from datetime import date, datetime, timedelta
 
-from psioncrib.machines import MACHINES
 from psioncrib.runtime.errors import Err, OplError
 
 FIRST_DAY = date(1900, 1, 1)
 EPOCH = datetime(1970, 1, 1)
-AFTER_RESET = {machine: machine.reset_time for machine in MACHINES.values()}
 YEARS = range(1900, 2156)
 
 

@@ -59,8 +59,10 @@ class ProcessState(Core):
         )
         self.setup = setup
         rom_files = setup.look.on(machine).files if setup.look else None
-        self.files = FileSystem(setup.drives, machine, self.clock, self.log, rom_files)
-        self.closing.callback(self.files.save_all)
+        self.files = FileSystem(
+            setup.drives, machine, self.clock, self.log, rom_files, strict=setup.strict
+        )
+        self.closing.callback(self.files.close)
         self.keyboard.before_blocking = self.files.save_all
         self.keyboard.on_psion_menu = lambda: self.glimpse.show()
         self.dir_matches: deque[FileName] = deque()  # The names that DIR$ has yet to give.

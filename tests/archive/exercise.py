@@ -1,8 +1,6 @@
 """Opens any bytes as a container. The property tests and the fuzzer share it."""
 
-from psioncrib.archive.unpacking import Unpacker
-from psioncrib.errors import PsioncribError
-from tests.archive.support import ARCHIVES, flash_pack, from_pack_zip, zipped
+from tests.archive.support import ARCHIVES, flash_pack, from_pack_zip, unpacked, zipped
 from tests.formats.support import TINYAPP, font, native, pic
 
 _OLD = (ARCHIVES / "OLD.ZIP").read_bytes()
@@ -20,10 +18,6 @@ CONTAINERS = [
 
 def exercise_container(data):
     """Whatever the bytes, every name stays inside the folder that it is written to."""
-    try:
-        contents = Unpacker().open(data)
-    except PsioncribError:
-        return
-    for file in contents.files if contents else ():
+    for file in unpacked(data)[1:]:
         assert file.place.name and not file.place.anchor and str(file.place).isprintable()
         assert not any(part.startswith(".") for part in file.place.parts)

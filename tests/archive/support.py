@@ -3,7 +3,10 @@
 import io
 import struct
 import zipfile
+from pathlib import PurePath
 
+from psioncrib.archive.containers import Unpacker
+from psioncrib.archive.member import Member
 from tests.formats.support import SAMPLES
 
 ARCHIVES = SAMPLES / "archives"
@@ -53,3 +56,8 @@ def flash_pack():
     header = b"\xa5\xf1\1\2\3\4\1\0\1\0\0" + root + b"TEST       " + struct.pack("<IH", 1, 512)
     pack[:48] = header + b"\xff\xffPSION 1.0 06/80"
     return bytes(pack).ljust(128 << 10, b"\xff")
+
+
+def unpacked(data, unpacker=None, warn=print):
+    """Return the member for some bytes, and then all that is inside it."""
+    return (unpacker or Unpacker(warn)).expand(Member("X", PurePath("X"), data=data), alone=True)

@@ -7,30 +7,29 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from psioncrib import PsioncribError
-from psioncrib.archive.unpacking import Unpacker
-from psioncrib.formats.containers import member
+from psioncrib.archive.containers import Unpacker
+from psioncrib.formats.containers import listing
 from tests.archive.exercise import CONTAINERS, exercise_container
-from tests.archive.support import ARCHIVES, flash_pack, from_pack_zip, zipped
+from tests.archive.support import ARCHIVES, flash_pack, from_pack_zip, unpacked, zipped
 from tests.formats.support import CRIBHELP, FLOW, TINYAPP, font, native, patched, pic
 
 TONE = (ARCHIVES / "TONE.WVE").read_bytes()
 
 
 def files(data):
-    return {file.path: file for file in Unpacker().open(data).files}
+    return {file.label.removeprefix("X/"): file for file in unpacked(data)[1:]}
 
 
 def test_shrink_and_implode():
     """Info-ZIP's unzip passes this file. Its table fills twice, and it has all four implosions."""
     data = (ARCHIVES / "OLD.ZIP").read_bytes()
     found = files(data)
-    assert found["APP/CAFÉ.OPA"].data == TINYAPP.read_bytes()
+    assert found["APP/CAFÉ.OPA"].read() == TINYAPP.read_bytes()
     for entry, file in zip(
         zipfile.ZipFile(ARCHIVES / "OLD.ZIP").infolist(), found.values(), strict=True
     ):
-        assert (zipfile.crc32(file.data), file.damage) == (entry.CRC, "")
-    assert len(found) == 6 and len(found["SHRUNK.TXT"].data) > 50_000
+        assert (zipfile.crc32(file.read()), file.damage) == (entry.CRC, "")
+    assert len(found) == 6 and len(found["SHRUNK.TXT"].read()) > 50_000
 
 
 @pytest.mark.parametrize("stub", [b"", b"MZ" + bytes(999)], ids=["plain", "self-extracting"])
@@ -38,8 +37,8 @@ def test_nested_zips(stub):
     found = files(stub + zipped({"a/": b"", "a/ü.zip": zipped({"b": b"one"}), "c": b""}))
     assert list(found) == ["a/ü.zip", "a/ü.zip/b", "c"]
     inner = found["a/ü.zip/b"]
-    assert (inner.place.as_posix(), inner.data) == ("a/ü_zip/b", b"one")
-    assert inner.modified == datetime(1994, 6, 1, 10)
+    assert (inner.place.as_posix(), inner.read()) == ("a/ü_zip/b", b"one")
+    assert inner.entry.modified == datetime(1994, 6, 1, 10)
 
 
 @pytest.mark.parametrize(
@@ -62,10 +61,13 @@ def test_names_are_made_safe(name, place):
 
 def test_a_zip_that_breaks_off_gives_what_it_has():
     noise = random.Random(1).randbytes(3000)
-    contents = Unpacker().open(zipped({"a": b"one", "b": noise})[:2000])
-    first, second = contents.files
-    assert "directory is lost" in contents.damage and (first.data, first.damage) == (b"one", "")
-    assert noise.startswith(second.data) and len(second.data) > 1800 and "only its" in second.damage
+    contents, first, second = unpacked(zipped({"a": b"one", "b": noise})[:2000])
+    assert "directory is lost" in contents.damage and (first.read(), first.damage) == (b"one", "")
+    assert (
+        noise.startswith(second.read())
+        and len(second.read()) > 1800
+        and "only its" in second.damage
+    )
 
 
 @pytest.mark.parametrize(
@@ -76,7 +78,7 @@ def test_a_member_that_cannot_be_read_says_why(at, value, damage):
     data = patched(zipped({"a": b"one", "b": b"two"}, zipfile.ZIP_STORED), at, "H", value)
     found = files(data)
     assert damage in found["a"].damage and bool(damage) == bool(found["a"].damage)
-    assert found["b"].data == b"two"
+    assert found["b"].read() == b"two"
 
 
 def test_bombs_are_refused():
@@ -89,45 +91,43 @@ def test_bombs_are_refused():
     for _ in range(8):
         deep = zipped({"a": deep})
     for bomb, words in [(huge, "more than 32 MB"), (layer, "more than 32 MB"), (deep, "nest")]:
-        with pytest.raises(PsioncribError, match=words):
-            Unpacker().open(bomb)
+        (refused,) = unpacked(bomb)
+        assert words in refused.refusal
 
 
 def test_a_member_never_unpacks_to_more_than_it_says():
     data = zipped({"a": bytes(1 << 20)})
     (file,) = files(patched(data, data.index(b"PK\1\2") + 24, "I", 10)).values()
-    assert (file.data, file.damage) == (bytes(10), "fails the zip's CRC check")
+    assert (file.read(), file.damage) == (bytes(10), "fails the zip's CRC check")
 
 
 def test_the_limits_on_members_and_on_one_command(monkeypatch):
-    unpacker, data = Unpacker(), zipped(dict.fromkeys("abc", bytes(100)))
+    unpacker, data = Unpacker(print), zipped(dict.fromkeys("abc", bytes(100)))
     unpacker._room = 500
-    unpacker.open(data)
-    with pytest.raises(PsioncribError, match="one command unpacks at most"):
-        unpacker.open(data)
-    monkeypatch.setattr(member, "MAX_MEMBERS", 2)
-    with pytest.raises(PsioncribError, match="more files inside than"):
-        Unpacker().open(data)
+    assert not unpacked(data, unpacker)[0].refusal
+    assert "one command unpacks at most" in unpacked(data, unpacker)[0].refusal
+    monkeypatch.setattr(listing, "MAX_MEMBERS", 2)
+    assert "more files inside than" in unpacked(data)[0].refusal
 
 
 def test_a_ram_pack_that_the_machine_wrote():
     """The two data files grew by turns, so their clusters are mixed."""
     pack = from_pack_zip("PACK.BIN")
     found = files(pack)
-    assert {path: file.data for path, file in found.items()} == {
+    assert {path: file.read() for path, file in found.items()} == {
         "OPD/MIXED.ODB": from_pack_zip("MIXED.ODB"),
         "OPD/OTHER.ODB": from_pack_zip("OTHER.ODB"),
         "APP/DEEP/CAFÉ.TXT": b"Hello\r\n",
         "NEW.TXT": b"012ab56789\r\n",
         "EMPTY": b"",
     }
-    assert all(pack.startswith(f.data[:99], f.offset) for f in found.values() if f.data)
+    assert all(pack.startswith(f.read()[:99], f.offset) for f in found.values() if f.read())
     looped = patched(pack, 0x207, "B", 0x5F)  # The fifth cluster now leads to itself.
     assert "only its first 512 bytes" in files(looped)["OPD/MIXED.ODB"].damage
 
 
 def test_a_flash_pack():
-    found = {path: file.data for path, file in files(flash_pack()).items()}
+    found = {path: file.read() for path, file in files(flash_pack()).items()}
     assert found == {"OPD/A.TXT": b"one two", "OPD/B.TXT": b"new"}
 
 
@@ -142,7 +142,7 @@ def test_an_image_gives_each_file_whatever_it_starts_with(first):
         expected.append((len(image), part))
         image += part + DECOYS + b"FON\xe300\xff"
     found = files(image.ljust(32 << 10, b"\xff"))
-    assert [(file.offset, file.data) for file in found.values()] == expected
+    assert [(file.offset, file.read()) for file in found.values()] == expected
     assert sorted(path[-3:] for path in found) == ["FON", "IMG", "OPA", "PIC", "WVE"]
 
 
@@ -157,7 +157,7 @@ def test_a_program_with_files_of_its_own_is_no_image():
         DECOYS[16:],
         b"\xeb" * 99,
     ):
-        assert Unpacker().open(data) is None
+        assert [each.container_kind for each in unpacked(data)] == [""]
 
 
 def test_a_rom_gives_its_names_and_what_it_does_not_list():
@@ -169,8 +169,8 @@ def test_a_rom_gives_its_names_and_what_it_does_not_list():
     found = files(rom.ljust(512 << 10, b"\xff"))
     offsets = {"SYS$CTRY.CFO": 64, "A.FON": 128, "00014C.WVE": 0x14C}
     assert {path: file.offset for path, file in found.items()} == offsets
-    cut = Unpacker().open(rom)
-    assert len(cut.files) == 3 and "not a whole ROM image" in cut.warnings[0]
+    warnings = []
+    assert len(unpacked(rom, warn=warnings.append)) == 4 and "not a whole ROM image" in warnings[0]
 
 
 @settings(max_examples=300)

@@ -3,6 +3,7 @@ import hashlib
 import io
 import re
 import struct
+import sys
 import wave
 from base64 import b64decode
 from datetime import datetime
@@ -179,11 +180,10 @@ def test_nothing_is_replaced_and_no_link_is_followed(extract, here):
     (here / "elsewhere").mkdir()
     (here / "out").mkdir()
     (here / "out/LINK").symlink_to(here / "elsewhere")
-    for name in ("index.html", "MINE"):
-        (here / "out" / name).write_text("mine")
+    (here / "out/index.html").write_text("mine")
     result = extract({"LINK/A.OPO": FLOW.read_bytes(), "MINE": b"theirs"})
     assert result.exit_code == 1 and "out of the output folder" in result.stderr
-    assert written(here / "out") == ["MINE", "MINE-2", "index-2.html", "index.html"]
+    assert written(here / "out") == ["MINE", "index-2.html", "index.html"]
     assert not written(here / "elsewhere") and (here / "out/index.html").read_text() == "mine"
 
 
@@ -210,3 +210,62 @@ def test_what_cannot_be_used_gets_one_line_and_no_folder(run, here, data, cause)
     result = run("extract", "BAD")
     assert result.exit_code == 1 and re.fullmatch(f"psioncrib: BAD: .*{cause}.*\n", result.stderr)
     assert [path.name for path in here.iterdir()] == ["BAD"]
+
+
+PEEK = translated(r"""LOCAL f$(130) :f$=DIR$("*.TXT")
+  WHILE f$<>"" :@(f$): :ENDWH""")  # Its error names the first file that it can see.
+
+
+def test_a_program_sees_no_file_that_was_not_an_input_and_the_page_no_local_path(run, here):
+    (here / "PEEK.OPO").write_bytes(PEEK)
+    (here / "SECRET.TXT").write_text("private")
+    run("extract", here / "PEEK.OPO", "-o", "a")
+    page = Page(here / "a/index.html").text
+    assert "Ended by itself" in page and "SECRET" not in page and here.parent.name not in page
+    run("extract", "PEEK.OPO", "SECRET.TXT", "-o", "b")
+    assert "Stopped: error" in Page(here / "b/index.html").text
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need privileges there")
+def test_links_and_hidden_files_in_a_folder_are_neither_seen_nor_published(run, here):
+    (here / "cd/.mail").mkdir(parents=True)
+    for name in ("cd/.mail/A.TXT", "cd/.mail/A.ODB", "OUTSIDE"):
+        (here / name).write_bytes(sample("SCORES.ODB"))
+    (here / "cd/B.TXT").symlink_to("../OUTSIDE")
+    (here / "cd/PEEK.OPO").write_bytes(PEEK)
+    assert "skipped: a link or hidden file" in run("extract", "cd", "-o", "out").stderr
+    assert written(here / "out") == ["PEEK.opl", "index.html"]
+    assert "Ended by itself" in Page(here / "out/index.html").text
+
+
+def test_folders_whose_safe_names_are_alike_stay_apart(extract, here):
+    names = ["x" * 60 + "A" + "y" * 9, "x" * 60 + "B" + "y" * 9, "a:b", "a_b", "IN_ZIP"]
+    files = {f"{name}/LEVEL.DAT": name.encode() for name in names}
+    extract(files | {"IN.ZIP": zipped({"LEVEL.DAT": b"inner"}), "T.WVE": sample("TONE.WVE")})
+    assert len(list((here / "out").glob("*/LEVEL.DAT"))) == 6
+
+
+@pytest.mark.parametrize("data_name", ["LEVEL.DAT", "OTHER.DAT"])
+def test_two_containers_are_never_mixed_in_one_folder(run, here, data_name):
+    (here / "one.zip").write_bytes(zipped({"P.WVE": sample("TONE.WVE"), "LEVEL.DAT": b"1"}))
+    (here / "two.zip").write_bytes(zipped({"Q.WVE": sample("TONE.WVE"), data_name: b"2"}))
+    for name in ["one.zip", "two.zip"] * 2:
+        assert run("extract", name, "-o", "out").exit_code == 0
+    second = [f"two_zip/{name}" for name in (data_name, "Q.WVE", "Q.wav")]
+    assert written(here / "out") == ["LEVEL.DAT", "P.WVE", "P.wav", "index.html", *second]
+
+
+def test_a_container_is_not_unpacked_over_the_users_files(extract, here):
+    (here / "out").mkdir()
+    (here / "out/MINE").write_text("mine")
+    extract({"MINE": b"theirs"})
+    assert written(here / "out") == ["CD_ZIP/MINE", "MINE", "index.html"]
+
+
+@pytest.mark.parametrize("command", ["dump", "decompile", "translate", "extract"])
+def test_the_metadata_that_macos_adds_to_a_zip_is_no_failure(run, here, command):
+    files = {"G/A.OPO": FLOW.read_bytes(), "G/B.OPL": b"PROC a:\nENDP"}
+    metadata = b"\0\5\x16\7\0\2\0\0Mac OS X        " + bytes(150)
+    files |= dict.fromkeys(["__MACOSX/G/._A.OPO", "__MACOSX/G/._B.OPL"], metadata)
+    (here / "mac.zip").write_bytes(zipped(files))
+    assert run(command, "mac.zip").exit_code == 0

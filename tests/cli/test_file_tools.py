@@ -32,6 +32,7 @@ HOSTILE = "[red]x[/]\x1b[2J:smile:"
 
 def test_dump_is_plain_fits_80_columns_and_finds_the_packaged_copy(run):
     result = run("dump", "CRIBHELP.OPA")
+    assert "\n  Source      " in result.stdout
     assert "packaged copy" in result.stderr
     assert "\x1b" not in result.stdout and max(map(len, result.stdout.splitlines())) <= 80
     (found,) = map(json.loads, run("dump", "--json", CRIBHELP).stdout.splitlines())

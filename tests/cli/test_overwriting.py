@@ -62,7 +62,7 @@ def test_translate_replaces_only_its_own_build_unless_told(run, here, data, caus
         result = run("translate", "X.OPL", *flags)
         assert result.exit_code == 1 and cause in result.stderr
         assert (here / "X.OPO").read_bytes() == data
-    run("translate", "X.OPL", "-o", "X.OPO")
+    run("translate", "X.OPL", "-o", "X.OPO", "--force")
     assert (here / "X.OPO").read_bytes() == BUILD
     (here / "X.OPL").write_text("PROC b:\nENDP")
     run("translate", "X.OPL")
@@ -72,11 +72,8 @@ def test_translate_replaces_only_its_own_build_unless_told(run, here, data, caus
 @pytest.mark.parametrize(
     ("words", "names"),
     [
-        ("decompile", ["X.OPL", "X.PIC"]),
         ("icon", ["X.png"]),
         ("icon --lcd", ["X.png"]),
-        ("dump", ["X.OPA.txt"]),
-        ("dump --json", ["X.OPA.json"]),
     ],
 )
 def test_force_replaces_only_what_an_earlier_run_wrote(run, here, words, names):
@@ -107,3 +104,37 @@ def test_an_edit_replaces_our_exact_rebuild_but_not_the_original(run, here, besi
     (here / "X.OPL").write_bytes((here / "X.OPL").read_bytes().replace(b"ENDP", b"CLS\r\nENDP", 1))
     assert run("translate", "X.OPL").exit_code == beside_the_original
     assert ((here / "X.OPO").read_bytes() == FLOW.read_bytes()) == beside_the_original
+
+
+@pytest.mark.parametrize("command", ["decompile", "dump", "translate", "icon"])
+def test_a_typed_file_is_replaced_only_if_it_is_named_and_forced(run, here, command):
+    (here / "IN").write_bytes(SOURCE.encode() if command == "translate" else TINYAPP.read_bytes())
+    (here / "MINE").write_text("PROC mine:\nENDP")
+    result = run(command, "IN", "-o", "MINE")
+    assert result.exit_code == 1 and "add --force" in result.stderr
+    assert written(here) == ["IN", "MINE"] and (here / "MINE").read_text() == "PROC mine:\nENDP"
+    assert run(command, "IN", "-o", "MINE", "--force").exit_code == 0
+    assert b"mine" not in (here / "MINE").read_bytes()
+    assert run(command, "IN", "-o", "MINE").exit_code == 0  # The content is the same.
+
+
+@pytest.mark.parametrize(("command", "name"), [("decompile", "FLOW.OPL"), ("dump", "FLOW.OPO.txt")])
+def test_force_on_a_folder_keeps_text_that_has_been_edited(run, here, command, name):
+    run(command, FLOW, "-o", "out/")
+    edited = (here / "out" / name).read_bytes() + b"REM my note"
+    (here / "out" / name).write_bytes(edited)
+    assert run(command, FLOW, "-o", "out/", "--force").exit_code == 0
+    assert (here / "out" / name).read_bytes() == edited and len(written(here / "out")) == 2
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "run CRIBHELP.OPA --keys a --screenshot",
+        "play --keys a --screenshot",
+        "icon CRIBHELP.OPA -o",
+    ],
+)
+def test_a_png_is_never_written_under_another_formats_name(run, here, words):
+    result = run(*words.split(), "x.gif")
+    assert result.exit_code == 1 and "ends in .png" in result.stderr and not written(here)

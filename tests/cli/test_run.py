@@ -86,7 +86,7 @@ def test_each_program_keeps_its_own_drive_and_its_folder_is_never_written(run, p
 
 def test_files_that_came_with_a_program_are_found_by_name_and_copied_when_changed(run, program):
     library = program("PROC lib:\nPRINT 7\nENDP", "Lib.opo", "s3a")
-    scores = program("", "data/scores.txt")
+    scores = program("", "game/scores.txt")
     scores.write_text("old")
     source = r"""LOCAL h%,s$(9)
         LOADM "A:\APP\GAME\LIB" :lib:
@@ -145,7 +145,7 @@ def test_only_the_first_procedures_externals_start_as_zero(run, program):
     source = (
         "PROC a:\nn%=n%+1 :t$(2)=s$+GEN$(v(3),3) :PRINT n%,t$(2) :b:\nENDP\nPROC b:\nPRINT z%\nENDP"
     )
-    result = run("run", program(source), "--plain")
+    result = run("run", program(source, "PROG.OPO", "s3a"), "--plain")
     assert result.stdout == "1 0\n"
     assert "no caller supplies N%, T$(), S$, V()" in result.stderr
     assert "error -98 in PROG\\B,Z%" in result.stderr
@@ -214,12 +214,29 @@ def test_bad_usage(run, program, flags):
     assert run("run", program(""), "--plain", *flags.split()).exit_code == 2
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signal")
-def test_ctrl_c_ends_an_endless_loop_with_the_files_written(program, home):
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_ends_an_endless_loop_with_the_files_written(program, home, name):
+    number = getattr(signal, name)
     path = program('ESCAPE OFF :LOPEN "LOG" :LPRINT 1 :PRINT 1 :KEY :top:: :ONERR top :GOTO top')
-    command = [sys.executable, "-m", "psioncrib", "run", path, "--plain"]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=-1, stderr=-1) as child:
+    with subprocess.Popen(
+        [sys.executable, "-m", "psioncrib", "run", path, "--plain"],
+        stdin=subprocess.DEVNULL,
+        stdout=-1,
+        stderr=-1,
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    ) as child:
         child.stdout.readline()
-        child.send_signal(signal.SIGINT)
-        assert (child.wait(10), child.stderr.read()) == (130, b"")
+        child.send_signal(number)
+        assert (child.wait(10), child.stderr.read()) == (128 + number, b"")
     assert (home / "drives/PROG/OPD/LOG").read_bytes() == b"1\r\n"
+
+
+def test_source_gets_the_errors_that_a_built_program_is_spared(run, program):
+    """A Series 3a stops the second program with "Directory does not exist"."""
+    assert "error -98" in run("run", program("GLOBAL total%\ntotl%=5"), "--plain").stderr
+    source = 'APP Petrol\nTYPE $1003\nPATH "\\FUEL"\nENDA\nPROC m:\nCREATE CMD$(2),A,x%\nENDP'
+    result = run("run", program(source), "--plain")
+    assert result.exit_code == 1 and "error -42" in result.stderr
+    result = run("run", program(source, "BUILT.OPA", "s3a"), "--plain")
+    assert result.exit_code == 0 and "a handheld would give error -42" in result.stderr

@@ -1,12 +1,12 @@
 """`run` on programs as they are found: in zips and folders, and under each other's names."""
 
-import shutil
 import sys
 
 import pytest
 
+from psioncrib.formats.containers import pkzip
 from tests.archive.support import zipped
-from tests.cli.support import written
+from tests.formats.support import pic
 from tests.runtime.support import translated
 
 SHOW = r"""PROC show:(name$)
@@ -113,26 +113,53 @@ def test_a_failure_in_an_included_file_names_it(run, here):
     assert run("run", "A.OPL", "--plain").stderr.startswith("  A\\B: at B.OPL:5\n    RAISE -8\n")
 
 
-def counter(*names, step=1):
-    helpers = "".join(f"\nPROC {name}:\nPRINT {step}\nENDP" for name in names)
-    return translated(f"""PROC main:
-      IF EXIST("N") :OPEN "N",A,n% :ELSE :CREATE "N",A,n% :APPEND :ENDIF
-      A.n%=A.n%+{step} :UPDATE :PRINT A.n%\nENDP{helpers}""")
+def test_a_program_named_by_itself_has_only_its_folder_and_the_tails_of_paths(run, here):
+    unpack(here, {"G.OPA": READER, "other/APP/X/LEVEL.DAT": b"theirs", "X/OTHER.DAT": b"theirs"})
+    assert run("run", "G.OPA", "--plain").stdout == "\n\n"
+    unpack(here, {f"F{number}": b"" for number in range(2001)})
+    unpack(here, {"LEVEL.DAT": b"flat", "game/level.dat": b"tail", "OTHER.DAT": b"beside"})
+    assert run("run", "G.OPA", "--plain").stdout == "tail\nbeside\n"
 
 
-def test_scores_follow_a_program_and_not_its_name(run, here, home):
-    def score(folder, data):
-        unpack(here, {f"{folder}/GAME.OPO": data})
-        return run("run", f"{folder}/GAME.OPO", "--plain")
+def test_of_two_files_with_one_name_the_programs_own_is_found(run, archive):
+    files = {"G.OPA": READER, "LEVEL.DAT": b"mine", "OLD/APP/GAME/LEVEL.DAT": b"old"}
+    assert run("run", archive(files), "--plain").stdout == "mine\n\n"
 
-    assert score("a", counter("deal", "peg", "show")).stdout == "1\n"
-    other = score("b", counter("fire", step=10))
-    assert other.stdout == "10\n" and "another program of this name" in other.stderr
-    assert score("moved", counter("fire", step=10)).output == "20\n"
-    assert score("a", counter("renamed", "b", "c", step=2)).output == "3\n"
-    assert score("moved and rebuilt", counter("renamed", "b", "c", step=3)).output == "6\n"
-    (here / "x.zip").write_bytes(zipped({"GAME.OPO": counter("fire", step=10)}))
-    assert run("run", "x.zip", "--plain").output == "30\n"
-    shutil.rmtree(home / "drives/GAME")
-    assert run("run", "x.zip", "--plain").output == "40\n"
-    assert written(home / "drives") == ["GAME.2/.program.json", "GAME.2/OPD/N.ODB"]
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need privileges there")
+@pytest.mark.parametrize("argument", ["cd", "cd/G.OPA"])
+def test_no_link_or_hidden_file_is_in_a_package(run, here, argument):
+    unpack(here, {"cd/G.OPA": READER, "cd/.mail/OTHER.DAT": b"hidden", "out/LEVEL.DAT": b"outside"})
+    (here / "cd/LEVEL.DAT").symlink_to("../out/LEVEL.DAT")
+    (here / "cd/GAME").symlink_to("../out")
+    assert run("run", argument, "--plain").stdout == "\n\n"
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        r'IF EXIST(d$+"\CRIB\AICRIB.OPA") :BREAK :ENDIF',
+        r'ONERR miss :SETPATH d$+"\CRIB\" :BREAK :miss:: :ONERR OFF',
+        r'ONERR miss :IF DIR$(d$+"\CRIB\GFX\*.PIC")<>"" :BREAK :ENDIF :miss:: :ONERR OFF',
+    ],
+    ids=["EXIST", "SETPATH", "DIR$"],
+)
+def test_a_flat_folder_that_was_meant_for_two_folders_of_any_drive(run, archive, search):
+    main = rf"""LOCAL d$(2),i%
+      DO :i%=i%+1 :d$=MID$("ABM",i%,1)+":" :{search}
+      UNTIL i%=4
+      LOADM d$+"\CRIB\AICRIB.OPA" :LOADM d$+"\CRIB\CRIBHELP.OPA" :aicrib: :cribhelp:
+      gLOADBIT(d$+"\CRIB\GFX\PEG") :PRINT d$,gWIDTH"""
+    files = {"CRIBBAGE.OPA": app("cribbage", main), "PEG.PIC": pic((8, 8, 1))}
+    files |= {"AICRIB.OPA": app("aicrib", 'PRINT "Cribbage"'), "CRIBHELP.OPA": app("cribhelp")}
+    result = run("run", archive(files), "--plain")
+    assert (result.exit_code, result.output) == (0, "Cribbage\ncribhelp\nM: 8\n")
+
+
+def test_one_package_of_a_zip_is_run_without_unpacking_the_others(run, here, monkeypatch):
+    sizes, decompress = [], pkzip._decompress
+    monkeypatch.setattr(pkzip, "_decompress", lambda *a: sizes.append(a[2]) or decompress(*a))
+    files = {"A.ZIP": zipped({"ONE.OPA": app("one")}), "BIG": bytes(77_777)}
+    (here / "cd").write_bytes(zipped(files))
+    assert run("run", "cd/a.zip", "--plain").stdout == "one\n"
+    assert sizes and 77_777 not in sizes

@@ -26,7 +26,6 @@ SAVED = {
     "Ctrl-Z": TEXT.rstrip().encode("cp850") + b"\x1a",
     "padded": TEXT.encode("cp850") + b"\x1a" * 77,
     "tabs": TEXT.replace("  ", "\t").replace("PRINT ", "PRINT\t").encode("cp850"),
-    "Windows": TEXT.encode("cp1252"),
     "junk after Ctrl-Z": TEXT.encode("cp850") + b'\x1aold "junk\0\r\n',
     "UTF-8 and junk": TEXT.encode() + b"\x1a\xff\x81",
     "UTF-8 with a mark, and junk": TEXT.encode("utf-8-sig") + b"\x1a\xff\x81",
@@ -52,24 +51,13 @@ def test_an_encoding_settles_doubt(run):
     assert run("translate", "-", "--encoding", "hex", input="").exit_code == 2
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding", "told"),
-    [
-        ("£5 für das Café", "cp850", ""),
-        ("£5 für das Café", "cp1252", "read as cp1252, line 2 has '£5'; if that should be 'ú5'"),
-        (
-            "®",
-            "cp850",
-            "not clear: read as cp850, line 2 has '®'; if that should be '©', give --enc",
-        ),
-    ],
-)
-def test_a_code_page_is_never_guessed_in_silence(run, text, encoding, told):
-    source = f'PROC a:\nPRINT "{text}"\nENDP'.encode(encoding)
+def test_source_that_is_not_unicode_is_code_page_850_and_says_so(run):
+    source = b'PROC a:\nPRINT "\xa35"\nENDP'
     result = run("translate", "-", "-o", "-", input=source)
-    assert text.encode("cp850") in result.stdout_bytes
-    assert told in result.stderr if told else not result.stderr
-    assert not run("translate", "-", "-o", "-", "--encoding", encoding, input=source).stderr
+    assert b"\xa35" in result.stdout_bytes
+    assert "line 2 has 'ú5'; if that should be '£5', give --encoding cp1252" in result.stderr
+    result = run("translate", "-", "-o", "-", "--encoding", "cp1252", input=source)
+    assert b"\x9c5" in result.stdout_bytes and not result.stderr
 
 
 def test_the_code_page_of_a_remark_does_not_matter(run):

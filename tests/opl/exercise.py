@@ -4,11 +4,11 @@ import io
 import json
 from pathlib import PurePath
 
+from psioncrib.archive.member import Member
 from psioncrib.catalogue.converting import Listed, convert
-from psioncrib.cli.dump_facts import describe, document
-from psioncrib.cli.dump_report import print_report
-from psioncrib.cli.inputs import Input
 from psioncrib.cli.output import console
+from psioncrib.cli.reports.dump_json import describe, document
+from psioncrib.cli.reports.dump_text import print_report
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import CommonFile, read_file
@@ -27,7 +27,7 @@ def exercise_file(data):
         file = read_file(data)
     except PsioncribError:
         return
-    given = Input("", PurePath("A"), None)
+    given = Member("", PurePath("A"))
     found = describe(file, data)
     json.dumps(document(given, found), allow_nan=False)
     if not isinstance(file, CommonFile):

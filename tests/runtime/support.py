@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import psioncrib
 from psioncrib.host.script import ScriptHost, parse_script
-from psioncrib.launch.scripted import CapturedOutput, ScriptedRun, memory_drives, usual_path
+from psioncrib.launch.program import Program, usual_path
+from psioncrib.launch.scripted import CapturedOutput, ScriptedRun, memory_drives
 from psioncrib.machines import MACHINES
 from psioncrib.runtime.failure import Failure
-from psioncrib.runtime.files.drives import Drives, MemoryVolume
+from psioncrib.runtime.files.drives import MemoryVolume
 from psioncrib.runtime.process import Process
 
 
@@ -50,11 +51,9 @@ def run_opl(
         drive.write(tuple(each.split("/")), content)
     paper, notes = CapturedOutput(), []
     run = ScriptedRun(
-        module,
-        path,
-        Drives({"A": drive, "M": MemoryVolume(), **dict(volumes)}),
+        Program(module, MACHINES[machine], path),
+        {"A": drive, "M": MemoryVolume(), **dict(volumes)},
         parse_script(keys),
-        MACHINES[machine],
         note=notes.append,
         teletype=paper if plain else None,
         **more,

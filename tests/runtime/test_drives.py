@@ -4,7 +4,8 @@ import pytest
 
 from psioncrib.formats.dbf import read_data_file
 from psioncrib.runtime.files import drives, system
-from psioncrib.runtime.files.drives import FolderVolume, walk
+from psioncrib.runtime.files.drives import walk
+from psioncrib.runtime.files.folder import FolderVolume
 from tests.runtime.support import printed, run_opl
 
 

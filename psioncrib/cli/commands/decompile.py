@@ -6,15 +6,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
+from psioncrib.archive.member import Member, as_module
+from psioncrib.archive.walking import find_members, is_batch
 from psioncrib.cli.batch import ToolResult, run_batch
-from psioncrib.cli.decompiled import icon_name, write_source
-from psioncrib.cli.destination import STDOUT, Destination, force_option
-from psioncrib.cli.inputs import Input, as_module, find_inputs, is_batch
+from psioncrib.cli.options import force_option
 from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.identify import PsionFile
 from psioncrib.opl.decompiler import Decompilation, decompile_module
 from psioncrib.printable import printable
+from psioncrib.toolchain.decompiling import icon_name, write_source
+from psioncrib.toolchain.outputs import (
+    STDOUT,
+    Destination,
+)
 
 if TYPE_CHECKING:
     from psioncrib.opl.decompiler.verify import Comparison
@@ -40,10 +45,10 @@ def decompile(files: tuple[str, ...], output: str | None, verify: bool, force: b
 
     A FILE is a program, a folder, zip or image that holds them, or - for standard input.
     """
-    inputs = find_inputs(files)
+    inputs = find_members(files, tell).inputs
     destination = None if output in (None, STDOUT) else Destination(output, inputs, force=force)
 
-    def deliver(given: Input, made: _Made) -> str | None:
+    def deliver(given: Member, made: _Made) -> str | None:
         note: str | None
         if destination:
             place = destination.name or given.place.with_name(f"{given.place.stem}.OPL")

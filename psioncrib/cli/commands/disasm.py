@@ -7,9 +7,10 @@ import click
 from rich.segment import Segment, Segments
 from rich.style import Style
 
+from psioncrib.archive.member import as_module
+from psioncrib.archive.walking import one_member
 from psioncrib.cli.batch import ToolResult, run_batch
-from psioncrib.cli.inputs import as_module, one_input
-from psioncrib.cli.output import console
+from psioncrib.cli.output import console, tell
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import counted
 from psioncrib.formats.identify import PsionFile
@@ -40,7 +41,9 @@ def disasm(file: str, proc: str | None) -> None:
 
     Offsets count from the start of each procedure's code. FILE may be - for standard input.
     """
-    run_batch([one_input(file)], partial(_list, proc), lambda _, rows: _print(rows), to_stdout=True)
+    run_batch(
+        [one_member(file, tell)], partial(_list, proc), lambda _, rows: _print(rows), to_stdout=True
+    )
 
 
 def _list(name: str | None, file: PsionFile, data: bytes) -> ToolResult[list[Row]]:

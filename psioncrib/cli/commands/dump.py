@@ -2,20 +2,21 @@
 
 import io
 import json
-import re
-from pathlib import Path
 
 import click
 
+from psioncrib.archive.member import Member
+from psioncrib.archive.walking import find_members, is_batch
 from psioncrib.cli.batch import ToolResult, run_batch
-from psioncrib.cli.destination import STDOUT, Destination, content_of, force_option
-from psioncrib.cli.dump_facts import Description, describe, document
-from psioncrib.cli.dump_report import print_report
-from psioncrib.cli.inputs import Input, find_inputs, is_batch
-from psioncrib.cli.output import console, json_option, print_json
+from psioncrib.cli.options import force_option
+from psioncrib.cli.output import console, json_option, print_json, tell
+from psioncrib.cli.reports.dump_json import Description, describe, document
+from psioncrib.cli.reports.dump_text import print_report
 from psioncrib.formats.identify import PsionFile
-
-_OPENING = rb'\{"file": ".*?", "kind": "|.*: [A-Za-z ]+, [0-9,]+ bytes?(?: at .*)?\r?\n\r?\n  '
+from psioncrib.toolchain.outputs import (
+    STDOUT,
+    Destination,
+)
 
 
 @click.command()
@@ -29,10 +30,10 @@ def dump(files: tuple[str, ...], as_json: bool, output: str | None, force: bool)
     A FILE is a program, picture, font, sound, data file or resource file; a folder, zip or image
     that holds them; or - for standard input.
     """
-    inputs = find_inputs(files)
+    inputs = find_members(files, tell).inputs
     destination = None if output in (None, STDOUT) else Destination(output, inputs, force=force)
 
-    def deliver(given: Input, found: Description) -> str | None:
+    def deliver(given: Member, found: Description) -> str | None:
         if destination is None:
             if as_json:
                 print_json(document(given, found))
@@ -48,13 +49,9 @@ def dump(files: tuple[str, ...], as_json: bool, output: str | None, force: bool)
         if destination.name:
             return f"wrote {destination.write_named(data)}"
         name = given.place.name + (".json" if as_json else ".txt")
-        return f"wrote {destination.write_like(given.place.with_name(name), data, _is_report)}"
+        return f"wrote {destination.write_like(given.place.with_name(name), data)}"
 
     run_batch(inputs, _describe, deliver, to_stdout=destination is None, any_kind=True)
-
-
-def _is_report(path: Path) -> bool:
-    return bool(re.match(_OPENING, content_of(path)))
 
 
 def _describe(file: PsionFile, data: bytes) -> ToolResult[Description]:

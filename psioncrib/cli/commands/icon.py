@@ -7,19 +7,27 @@ from pathlib import Path, PurePath
 
 import click
 
+from psioncrib.archive.member import Member
+from psioncrib.archive.walking import find_members
 from psioncrib.cli.batch import ToolResult, run_batch
-from psioncrib.cli.destination import STDOUT, Destination, content_of, force_option
-from psioncrib.cli.inputs import Input, WrongKindError, find_inputs
+from psioncrib.cli.options import force_option
+from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import FormatError
 from psioncrib.formats.fon import Fon
-from psioncrib.formats.identify import CommonFile, PsionFile, kind
+from psioncrib.formats.identify import CommonFile, PsionFile, WrongKindError, kind
 from psioncrib.formats.pairs import best_icon, numbering, pair_up
 from psioncrib.formats.pic import Bitmap
 from psioncrib.formats.png import open_png
 from psioncrib.graphics.palette import PALETTES
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.png import MAX_PIXELS, to_png
+from psioncrib.toolchain.outputs import (
+    STDOUT,
+    Destination,
+    check_png_name,
+    content_of,
+)
 
 
 @click.command()
@@ -51,7 +59,7 @@ def icon(
     A FILE is a program, picture or font; a folder, zip or image that holds them; or - for standard
     input.
     """
-    inputs = find_inputs(files)
+    inputs = find_members(files, tell).inputs
     every |= separate
     work = partial(_draw, scale, lcd, every, separate)
     if output == STDOUT:
@@ -65,8 +73,10 @@ def icon(
     # A name with no extension cannot be a pattern for numbered PNGs, so it is their folder.
     in_folder = every and not Path(output or "").suffix
     destination = Destination(output, inputs, force=force, in_folder=in_folder)
+    if destination.name:
+        check_png_name(Path(destination.name))
 
-    def deliver(given: Input, pngs: list[bytes]) -> str:
+    def deliver(given: Member, pngs: list[bytes]) -> str:
         if destination.name and not every:
             return f"wrote {destination.write_named(pngs[0])}"
         base = PurePath(destination.name) if destination.name else given.place

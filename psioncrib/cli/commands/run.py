@@ -1,24 +1,26 @@
 """`psioncrib run`"""
 
 import sys
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
-from psioncrib.cli.destination import refuse_replacing
+from psioncrib.cli.interrupts import exit_on_signals
 from psioncrib.cli.options import encoding_option, parse_keys, rom_assets, rom_option, stored_rom
 from psioncrib.cli.output import tell
-from psioncrib.cli.programs import Runnable, mounted, open_program
+from psioncrib.cli.reports.choice import choose_program
+from psioncrib.errors import PsioncribError
 from psioncrib.host.plain import PlainHost, Streams
 from psioncrib.host.script import Script, ScriptHost
+from psioncrib.launch.disk_drives import mount
+from psioncrib.launch.program import Located, Program, load_program, locate_program
 from psioncrib.machines import MACHINES, Machine
 from psioncrib.printable import printable
-from psioncrib.runtime.calendar import AFTER_RESET, EPOCH, from_seconds
+from psioncrib.runtime.calendar import EPOCH, from_seconds
 from psioncrib.runtime.failure import Failure
-from psioncrib.runtime.process import Process, Setup
 from psioncrib.ui.program import DISPLAYS, Screen
 
 _FILE = click.Path(path_type=Path, readable=False)
@@ -117,55 +119,76 @@ def run(
     What the program stores on drive M is kept for its next run. It can read the files that came
     with it, but writes only to its drives.
     """
-    program = open_program(file, MACHINES.get(machine or ""), encoding, may_ask=keys is None)
-    chosen = program.machine
+    located = locate_program(file, partial(choose_program, file, may_ask=keys is None), tell)
+    member = located.member
+    program = _load(located, MACHINES.get(machine or ""), encoding)
     live = keys is None and not plain
     if screenshot:
-        refuse_replacing(screenshot, Path(rom) if rom else None, *program.read)
-    look = rom_assets(
+        from psioncrib.toolchain.outputs import check_screenshot
+
+        check_screenshot(screenshot, Path(rom) if rom else None, member.disk_file, *program.inputs)
+    assets = rom_assets(
         stored_rom() if rom is None and live else rom or "", stored=rom is None, report=tell
     )
-    with mounted(program, folders) as (path, drives):
-        set_up = partial(
-            Setup,
-            module=program.module,
-            path=path,
-            machine=chosen,
-            drives=drives,
-            note=partial(_note, program.label),
-            trace=_to_stderr if trace else None,
-            look=look.on(chosen) if look else None,
-        )
-        try:
-            if live:
-                from psioncrib.cli.live_run import run_live
+    options: dict[str, Any] = {
+        "note": partial(_note, member.label),
+        "trace": _to_stderr if trace else None,
+        "look": assets.on(program.machine) if assets else None,
+    }
+    with mount(program, member, folders, tell) as (program, drives), exit_on_signals():
+        if live:
+            from psioncrib.cli.live_run import run_live
 
-                failure, screen = run_live(
-                    lambda host: set_up(host=host),
-                    chosen,
-                    program.label,
-                    display,
-                    clock,
-                    real_speed=speed == "real",
-                )
-            else:
-                start = clock or (datetime.now() if keys is None else AFTER_RESET[chosen])
-                host = PlainHost(start) if keys is None else ScriptHost(keys, start)
-                setup = set_up(host=host)
-                failure = Process(_on_streams(setup, keys) if plain else setup).run()
-                screen = host.screen
-        except KeyboardInterrupt:
-            raise click.exceptions.Exit(130) from None
+            start = partial(program.process, drives, **options)
+            process, failure, screen = run_live(
+                start,
+                program.machine,
+                member.label,
+                display,
+                clock,
+                real_speed=speed == "real",
+                trace=trace,
+            )
+        else:
+            now = clock or (datetime.now() if keys is None else program.machine.reset_time)
+            host = PlainHost(now) if keys is None else ScriptHost(keys, now)
+            streams = _stream_options(keys) if plain else {}
+            process = program.process(drives, host, **options, **streams)
+            failure, screen = process.run(), host.screen
     if screenshot:
-        _photograph(screenshot, screen, chosen)
+        _write_screenshot(screenshot, screen, program.machine)
     if failure:
-        _report(program, failure)
+        _report(member.label, program, failure)
+    if failure or process.files.unsaved:
         raise click.exceptions.Exit(1)
 
 
-def _on_streams(setup: Setup, keys: Script | None) -> Setup:
+def _load(located: Located, machine: Machine | None, encoding: str | None) -> Program:
+    """Load the program, and show its warnings and errors under its name."""
+    label = located.member.label
+    try:
+        program = load_program(
+            located, lambda note: tell(f"{label}: warning: {note}"), machine, encoding
+        )
+    except PsioncribError as error:
+        from psioncrib.cli.reports.diagnostics import show_errors
+        from psioncrib.opl.translator.diagnostics import TranslationError
+
+        if isinstance(error, TranslationError):
+            count = show_errors(label, error.errors)
+            raise PsioncribError(f"{label}: {count}; it was not run") from error
+        raise PsioncribError(f"{label}: {error}") from error
+    if program.warnings:
+        from psioncrib.cli.reports.diagnostics import show_warnings
+
+        show_warnings(label, list(program.warnings))
+    return program
+
+
+def _stream_options(keys: Script | None) -> dict[str, object]:
+    """Return the fields of `Setup` for --plain. A script takes the place of standard input."""
     streams = Streams(None if keys is not None or not sys.stdin else sys.stdin.buffer, sys.stdout)
-    return replace(setup, teletype=streams, key_source=streams.read if keys is None else None)
+    return {"teletype": streams, "key_source": streams.read if keys is None else None}
 
 
 def _note(label: str, message: str) -> None:
@@ -176,7 +199,7 @@ def _to_stderr(line: str) -> None:
     click.echo(printable(line), err=True)
 
 
-def _photograph(path: Path, screen: Screen | None, machine: Machine) -> None:
+def _write_screenshot(path: Path, screen: Screen | None, machine: Machine) -> None:
     from psioncrib.graphics.picture import Picture
     from psioncrib.graphics.png import to_png
     from psioncrib.storage.atomic import write_atomically
@@ -184,10 +207,10 @@ def _photograph(path: Path, screen: Screen | None, machine: Machine) -> None:
     write_atomically(path, to_png(screen.picture() if screen else Picture.blank(*machine.size)))
 
 
-def _report(program: Runnable, failure: Failure) -> None:
+def _report(label: str, program: Program, failure: Failure) -> None:
     from psioncrib.runtime.call_chain import call_chain
 
     sys.stdout.flush()
     for line in call_chain(failure, program.source):
         _to_stderr(line)
-    _note(program.label, failure.summary)
+    _note(label, failure.summary)

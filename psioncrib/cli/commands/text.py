@@ -4,10 +4,11 @@ from functools import partial
 
 import click
 
+from psioncrib.archive.member import Member
+from psioncrib.archive.walking import find_members, is_batch
 from psioncrib.cli.batch import ToolResult, run_batch
-from psioncrib.cli.inputs import Input, WrongKindError, find_inputs, is_batch
 from psioncrib.cli.output import tell
-from psioncrib.formats.identify import PsionFile, kind
+from psioncrib.formats.identify import PsionFile, WrongKindError, kind
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.printable import printable
 from psioncrib.toolchain.texts import passage_lines, passages, string_lines
@@ -23,9 +24,9 @@ def text(files: tuple[str, ...], every: bool, markdown: bool) -> None:
     A FILE is a program, resource file or data file; a folder, zip or image that holds them; or -
     for standard input. A part that is worked out when the program runs is shown in {braces}.
     """
-    inputs = find_inputs(files)
+    inputs = find_members(files, tell).inputs
 
-    def deliver(given: Input, lines: list[str]) -> str | None:
+    def deliver(given: Member, lines: list[str]) -> str | None:
         if lines and is_batch(inputs):
             label = printable(given.label)
             heading = f"# `{label.replace('`', chr(39))}`" if markdown else f"==== {label} ===="
@@ -50,4 +51,4 @@ def _lines(every: bool, markdown: bool, file: PsionFile, data: bytes) -> ToolRes
         return ToolResult(listed() if every else told())
     if lines := (listed() or told()) if every else (told() or listed()):
         return ToolResult(lines)
-    raise WrongKindError(f"a {kind(file)}, which has no text: try `dump` or `icon`")
+    raise WrongKindError(f"a {kind(file)}, which has no text", "try `dump` or `icon`")

@@ -1,45 +1,49 @@
 """`translate`: OPL source as an OPO or OPA."""
 
 import math
-import os
 import sys
 from functools import partial
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
-from psioncrib.cli import rebuilt
+from psioncrib.archive.member import Member
+from psioncrib.archive.walking import find_members, is_batch
 from psioncrib.cli.batch import ToolResult, run_jobs
-from psioncrib.cli.destination import (
+from psioncrib.cli.options import encoding_option, force_option
+from psioncrib.cli.output import tell
+from psioncrib.cli.reports.diagnostics import show_errors, show_warnings
+from psioncrib.errors import PsioncribError
+from psioncrib.formats.common import counted
+from psioncrib.formats.identify import WrongKindError
+from psioncrib.formats.objectfile import MAX_SOURCE_NAME, ObjectFile
+from psioncrib.opl.opcodes import Target
+from psioncrib.opl.translator.diagnostics import Diagnostic, TranslationError
+from psioncrib.opl.words import CHARACTERS
+from psioncrib.toolchain.building import Build, BuildOptions, build_member
+from psioncrib.toolchain.neighbours import Tree
+from psioncrib.toolchain.outputs import (
+    STDIN_FD,
     STDOUT,
     Destination,
-    content_of,
     refuse_replacing,
-    write_output,
 )
-from psioncrib.cli.inputs import STDIN_FD, Input, WrongKindError, find_among, is_batch, on_disk
-from psioncrib.cli.options import encoding_option
-from psioncrib.cli.translating import (
-    Attempt,
-    Built,
-    Choices,
-    attempt,
-    in_containers,
-    report_or_raise,
-)
-from psioncrib.errors import PsioncribError
-from psioncrib.formats.common import FormatError, counted
-from psioncrib.formats.objectfile import MAX_SOURCE_NAME, ObjectFile, read_object_file
-from psioncrib.opl.opcodes import Target
-from psioncrib.opl.translator.neighbours import Tree
-from psioncrib.opl.words import CHARACTERS
+from psioncrib.toolchain.replacing import write_build
 
 _VERDICTS = {
     None: "",
     True: ", identical to the file that it was decompiled from",
     False: ", not the same as the file that it was decompiled from",
 }
+
+
+class _Attempt(NamedTuple):
+    """The outcome of translating one source: a build, or else its errors."""
+
+    build: Build | None
+    notes: list[str]
+    errors: list[Diagnostic]
 
 
 def _source_name(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
@@ -102,12 +106,14 @@ def _defines(
     metavar="FOLDER",
     help="Look here too for the files that #include names.",
 )
-def translate(files: tuple[str, ...], output: str | None, **chosen: Any) -> None:
+@force_option
+def translate(files: tuple[str, ...], output: str | None, force: bool, **chosen: Any) -> None:
     """Turn OPL source into an OPO, or an OPA if it has APP...ENDA.
 
     A SOURCE is a file; a folder or zip, whose .OPL files are taken; or - for standard input.
     """
-    inputs, around = find_among(files)
+    found = find_members(files, tell)
+    inputs = found.inputs
     many = is_batch(inputs)
     if output == STDOUT and many:
         raise click.UsageError("Only one program can go to standard output.")
@@ -116,8 +122,13 @@ def translate(files: tuple[str, ...], output: str | None, **chosen: Any) -> None
     destination = Destination(None if output == STDOUT else output, inputs, force=False)
     written: dict[str, str] = {}
 
-    def deliver(given: Input, attempted: Attempt) -> str | None:
-        built = report_or_raise(given.label, attempted, "nothing was written")
+    def deliver(given: Member, attempt: _Attempt) -> str | None:
+        for note in attempt.notes:
+            tell(f"{given.label}: warning: {note}")
+        if (built := attempt.build) is None:
+            count = show_errors(given.label, attempt.errors)
+            raise PsioncribError(f"{count}; nothing was written")
+        show_warnings(given.label, built.warnings)
         if output == STDOUT:
             click.echo(built.data, nl=False)
             return None
@@ -128,55 +139,32 @@ def translate(files: tuple[str, ...], output: str | None, **chosen: Any) -> None
             path = given.path.with_name(name)
         else:
             path = destination.path_for(given.place.with_name(name) if many else PurePath(name))
-        refuse_replacing(path, on_disk(given) or STDIN_FD, *built.read)
+        refuse_replacing(path, given.disk_file or STDIN_FD, *built.inputs)
         if (first := written.setdefault(str(path).casefold(), given.label)) != given.label:
             raise PsioncribError(f"{path}: just made from {first}")
-        ours = not os.path.lexists(path) or rebuilt.forget(path)
-        if not (ours or destination.name) and (doubt := _not_a_build(path, built)):
-            raise PsioncribError(f"{path}: {doubt}; name it with -o to replace it")
-        write_output(path, built.data)
-        if ours and built.is_original:
-            rebuilt.remember(path)
+        write_build(path, built, named=bool(destination.name), force=force)
         size = f"{counted(len(built.module.procedures), 'procedure')}, {len(built.data):,} bytes"
         return f"wrote {path}: {size}{_VERDICTS[built.is_original]}"
 
-    members = in_containers(around)
-    job = partial(_translate, Choices(**chosen), members)
+    members = Tree(found.everything)
+    job = partial(_translate, BuildOptions(**chosen), members)
     # Every worker would be sent all the members, again and again.
     run_jobs(inputs, job, deliver, parallel_from=math.inf if members.files else None)
 
 
-def _translate(choices: Choices, members: Tree, given: Input) -> ToolResult[Attempt]:
+def _translate(options: BuildOptions, tree: Tree, given: Member) -> ToolResult[_Attempt]:
     # A header or a read-me can hold procedures too, so the content does not tell.
     if given.in_folder and given.place.suffix.lower() != ".opl" and not given.refusal:
         raise WrongKindError("not named .OPL")
-    return ToolResult(attempt(given, choices, members))
-
-
-def _not_a_build(path: Path, built: Built) -> str | None:
-    """Why the file is not shown to be an earlier build, and no more, of the same source.
-
-    The program that a source was decompiled from often lies beside it, under this very name.
-    """
-    module = built.module
-    if (content := content_of(path)) == built.data:
-        return None
+    if given.names and given.names[-1].startswith("._"):
+        raise WrongKindError("a file of macOS metadata")
+    notes: list[str] = []
     try:
-        other = read_object_file(content)
-    except FormatError:
-        return "not a program that could have been made from this source"
-    # A rebuilt original has its old source name, which a later version of it may have too.
-    if other.source_name != built.own_name:
-        return f"made from another source, {other.source_name}"
-    if other.damage:
-        return other.damage[0]
-    if not other.zero_after_name:
-        return "made by another translator"
-    if other.appended not in (b"", module.appended):
-        return f"has {counted(len(other.appended), 'byte')} appended, which would be lost"
-    return None
+        return ToolResult(_Attempt(build_member(given, options, tree, notes.append), notes, []))
+    except TranslationError as error:
+        return ToolResult(_Attempt(None, notes, error.errors))
 
 
-def _output_name(given: Input, module: ObjectFile) -> str:
+def _output_name(given: Member, module: ObjectFile) -> str:
     suffix = ".OPA" if module.app else ".OPO"
     return given.place.stem + (suffix.lower() if given.place.suffix.islower() else suffix)

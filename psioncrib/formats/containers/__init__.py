@@ -1,7 +1,7 @@
 """Files that hold files: zips, ROMs, packs, and any other image of memory or of a disk."""
 
 from psioncrib.formats.common import FormatError
-from psioncrib.formats.containers.member import Container, InnerFile, UnpackBudget
+from psioncrib.formats.containers.listing import Container, InnerFile, UnpackBudget, one_extent
 from psioncrib.formats.identify import READERS, is_zip, may_hold_files, rare_kind
 
 
@@ -31,7 +31,10 @@ def _read_image(data: bytes, allowance: UnpackBudget) -> Container | None:
             warnings = (f"its files have no names, since it is {error}",)
         else:
             allowance.take(sum(len(file.data) for file in rom.files), len(rom.files))
-            listed = [InnerFile((file.name,), file.data, file.offset) for file in rom.files]
+            listed = [
+                InnerFile((file.name,), one_extent(file.offset, len(file.data), data), file.offset)
+                for file in rom.files
+            ]
             members = (*listed, *carve(data, allowance, listed))
             return Container("ROM image", members, damage=rom.damage)
     found = carve(data, allowance)

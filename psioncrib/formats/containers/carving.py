@@ -11,7 +11,7 @@ from construct import Array, Int32ul
 
 from psioncrib.formats import fon, native, objectfile, pic, wve
 from psioncrib.formats.common import MAX_FILE_SIZE, parse_at
-from psioncrib.formats.containers.member import InnerFile, UnpackBudget
+from psioncrib.formats.containers.listing import InnerFile, UnpackBudget, one_extent
 
 _Extent = tuple[int, str] | None  # A file's size, and the extension for its kind
 _TELLING = 128  # A header has its checksums by here.
@@ -21,8 +21,8 @@ def carve(data: bytes, allowance: UnpackBudget, known: Sequence[InnerFile] = ())
     """Those that do not start within a `known` one. Each is named after its offset."""
     taken = bytearray(len(data) if known else 0)
     for member in known:
-        if member.offset is not None:
-            taken[member.offset : member.offset + len(member.data)] = b"\1" * len(member.data)
+        for part in member.extents:
+            taken[part.start : part.stop] = b"\1" * len(part)
     found = []
     at = 0
     while match := _SIGNATURES.search(data, at):
@@ -31,11 +31,13 @@ def carve(data: bytes, allowance: UnpackBudget, known: Sequence[InnerFile] = ())
         extent = None if known and taken[start] else _MEASURES[match[0]](data, start)
         if extent and extent[0] <= MAX_FILE_SIZE:
             at = max(start + extent[0], at)
-            found.append(InnerFile((f"{start:06X}.{extent[1]}",), data[start:at], start))
-            allowance.take(len(found[-1].data), 0)
+            found.append(
+                InnerFile((f"{start:06X}.{extent[1]}",), one_extent(start, at - start, data), start)
+            )
+            allowance.take(found[-1].stored_size, 0)
     # A small chip shows more than once in a dump, and then so do its files.
-    listed = {member.data[:_TELLING] for member in known}
-    return [member for member in found if member.data[:_TELLING] not in listed]
+    listed = {member.read(data).data[:_TELLING] for member in known}
+    return [member for member in found if member.read(data).data[:_TELLING] not in listed]
 
 
 def _is_version(word: int) -> bool:

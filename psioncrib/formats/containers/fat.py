@@ -8,13 +8,14 @@ from construct import Byte, Bytes, Int16ul, Int32ul, OneOf, Padding, Struct
 
 from psioncrib.formats import signatures
 from psioncrib.formats.common import counted, parse_at
-from psioncrib.formats.containers.member import (
+from psioncrib.formats.containers.listing import (
     MAX_FOLDERS,
     Container,
     InnerFile,
     UnpackBudget,
     dos_name,
     dos_time,
+    one_extent,
 )
 
 BOOT_SECTOR = Struct(
@@ -85,34 +86,37 @@ class _Disk:
             if not entry.attributes & _FOLDER:
                 yield self._file(names, entry)
             elif len(folder) < MAX_FOLDERS and (inside := self._chain(entry.cluster)):
-                yield from self.walk(names, inside)
+                yield from self.walk(names, InnerFile(names, inside).read(self._data).data)
             else:
                 self.damage.append(f"the folder {'/'.join(names)} cannot be read")
 
     def _file(self, names: tuple[str, ...], entry: Any) -> InnerFile:
-        content = self._chain(entry.cluster)[: entry.size]
-        self._allowance.take(len(content), 0)
-        short = len(content) < entry.size
+        extents, size = [], 0
+        for cluster in self._chain(entry.cluster):
+            extents.append(cluster[: entry.size - size])
+            size += len(extents[-1])
+        self._allowance.take(size, 0)
         return InnerFile(
             names,
-            content,
-            self._offset(entry.cluster) if content else None,
+            tuple(extents),
+            self._offset(entry.cluster) if size else None,
             dos_time(entry.date, entry.time),
-            f"the pack has only its first {counted(len(content), 'byte')}" * short,
+            f"the pack has only its first {counted(size, 'byte')}" if size < entry.size else "",
         )
 
-    def _chain(self, cluster: int) -> bytes:
-        parts = []
+    def _chain(self, cluster: int) -> tuple[range, ...]:
+        """Return where each cluster is, in the chain that starts at this one."""
+        parts: list[range] = []
         while cluster in self._unread:
             self._unread.remove(cluster)
             start = self._offset(cluster)
-            parts.append(self._data[start : start + self._cluster_size])
+            parts += one_extent(start, self._cluster_size, self._data)
             if len(parts[-1]) < self._cluster_size:
                 break
             at, shift = divmod(self._table * 8 + cluster * self._bits, 8)
             word = int.from_bytes(self._data[at : at + 2], "little")
             cluster = word >> shift & (1 << self._bits) - 1
-        return b"".join(parts)
+        return tuple(parts)
 
     def _offset(self, cluster: int) -> int:
         return self._start + (cluster - _FIRST_CLUSTER) * self._cluster_size

@@ -7,13 +7,14 @@ from construct import Byte, Bytes, Const, Construct, If, Int16ul, Int24ul, Paddi
 
 from psioncrib.formats import signatures
 from psioncrib.formats.common import counted, parse_at
-from psioncrib.formats.containers.member import (
+from psioncrib.formats.containers.listing import (
     MAX_FOLDERS,
     Container,
     InnerFile,
     UnpackBudget,
     dos_name,
     dos_time,
+    one_extent,
 )
 
 # A flag is cleared when what it speaks of is written.
@@ -97,7 +98,7 @@ class _Pack:
             if piece.flags & _DATED:
                 modified = dos_time(piece.date, piece.time)
             if piece.start != _NOWHERE:
-                part = self._data[piece.start : piece.start + piece.size]
+                (part,) = one_extent(piece.start, piece.size, self._data)
                 if piece.size == _STILL_OPEN or len(part) < piece.size:
                     break
                 self._allowance.take(len(part), 0)
@@ -105,6 +106,6 @@ class _Pack:
                 offset = offset or piece.start
             whole = bool(piece.flags & _NO_NEXT or piece.next == _NOWHERE)
             piece = None if whole else self.record(PIECE, piece.next)
-        content = b"".join(parts)
-        damage = f"the pack has only its first {counted(len(content), 'byte')}" * (not whole)
-        return InnerFile(names, content, offset, modified, damage)
+        size = sum(map(len, parts))
+        damage = "" if whole else f"the pack has only its first {counted(size, 'byte')}"
+        return InnerFile(names, tuple(parts), offset, modified, damage)

@@ -5,18 +5,21 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from io import BytesIO
 from typing import Any
 
 from construct import Bytes, Const, Int16ul, Int32ul, Struct, this
 
 from psioncrib.formats.common import ENCODING, FormatError, counted, parse_at
-from psioncrib.formats.containers.member import (
+from psioncrib.formats.containers.listing import (
     MAX_MEMBERS,
     Container,
+    Content,
     InnerFile,
     UnpackBudget,
     dos_time,
+    one_extent,
 )
 from psioncrib.formats.containers.old_methods import explode, unshrink
 from psioncrib.formats.identify import MAX_ZIP_SIZE
@@ -67,7 +70,7 @@ def _listed(data: bytes, entry: zipfile.ZipInfo, allowance: UnpackBudget) -> Inn
         header, start = parse_at(LOCAL_HEADER, data, entry.header_offset)
     if header is None:
         return InnerFile(
-            _names(entry.orig_filename), b"", damage="not where the zip says that it is"
+            _names(entry.orig_filename), (), damage="not where the zip says that it is"
         )
     allowance.take(header.name_size, 0)
     header.crc, header.packed_size, header.size = entry.CRC, entry.compress_size, entry.file_size
@@ -94,33 +97,34 @@ def _recover(data: bytes, allowance: UnpackBudget) -> Iterator[InnerFile]:
 
 
 def _member(header: Any, data: bytes, start: int) -> InnerFile:
-    packed = data[start : start + header.packed_size]
-    content, damage = b"", ""
-    if header.flags & _ENCRYPTED:
-        damage = "locked with a password"
-    elif (unpacked := _unpack(header, packed)) is None:
-        method = zipfile.compressor_names.get(header.method, header.method)  # type: ignore[attr-defined]
-        damage = f"packed by a method that we do not read ({method}): unpack the zip first"
-    elif len(content := unpacked) < header.size:
-        damage = f"the zip has only its first {counted(len(content), 'byte')}"
-    elif zlib.crc32(content) != header.crc:
-        damage = "fails the zip's CRC check"
-    modified = dos_time(header.date, header.time)
-    return InnerFile(_names(_decoded(header.name)), content, modified=modified, damage=damage)
+    return InnerFile(
+        _names(_decoded(header.name)),
+        one_extent(start, header.packed_size, data),
+        modified=dos_time(header.date, header.time),
+        decompress=partial(_decompress, header.method, header.flags, header.size, header.crc),
+    )
 
 
-def _unpack(header: Any, packed: bytes) -> bytes | None:
-    """As much as is sound, and no more than the stated size."""
-    if header.method == _STORED:
-        return packed[: header.size]
-    if header.method == _DEFLATED:
-        return _inflate(memoryview(packed), header.size)[0]
-    if header.method == _SHRUNK:
-        return unshrink(packed, header.size)
-    if header.method == _IMPLODED:
-        large, coded = (bool(header.flags & bit) for bit in (_LARGE_WINDOW, _CODED_LITERALS))
-        return explode(packed, header.size, large_window=large, coded_literals=coded)
-    return None
+def _decompress(method: int, flags: int, size: int, crc: int, packed: bytes) -> Content:
+    """Return as much of a member as is sound, and never more than its stated `size`."""
+    if flags & _ENCRYPTED:
+        return Content(b"", "locked with a password")
+    if method == _STORED:
+        data = packed[:size]
+    elif method == _DEFLATED:
+        data, _ = _inflate(memoryview(packed), size)
+    elif method == _SHRUNK:
+        data = unshrink(packed, size)
+    elif method == _IMPLODED:
+        large, coded = bool(flags & _LARGE_WINDOW), bool(flags & _CODED_LITERALS)
+        data = explode(packed, size, large_window=large, coded_literals=coded)
+    else:
+        name = zipfile.compressor_names.get(method, method)  # type: ignore[attr-defined]
+        advice = "unpack the zip first"
+        return Content(b"", f"packed by a method that we do not read ({name}): {advice}")
+    if len(data) < size:
+        return Content(data, f"the zip has only its first {counted(len(data), 'byte')}")
+    return Content(data, "" if zlib.crc32(data) == crc else "fails the zip's CRC check")
 
 
 def _inflate(packed: memoryview, most: int) -> tuple[bytes, int]:

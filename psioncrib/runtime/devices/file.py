@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable
+from contextlib import nullcontext
 from itertools import count
 
 from psioncrib.runtime.characters import encode
@@ -42,6 +43,11 @@ def open_file(core: Core, files: FileSystem, name: bytes, mode: int) -> Channel:
     if mode & 0xF == UNIQUE:
         names = (path.with_leaf(f"{number:08X}.UNQ") for number in count())
         path = next(each for each in names if not files.entry(each))
+    with files.reserved(path) if mode & WRITABLE else nullcontext():
+        return _open(core, files, path, mode)
+
+
+def _open(core: Core, files: FileSystem, path: FileName, mode: int) -> Channel:
     if mode & 0xF == CREATE:
         files.check_new(path)
     if mode & 0xF in (CREATE, REPLACE, UNIQUE):
@@ -50,7 +56,7 @@ def open_file(core: Core, files: FileSystem, name: bytes, mode: int) -> Channel:
         return FolderListing(core, ())  # It opens, and is empty.
     elif mode & WRITABLE:
         files.check_writable(path)
-    return (TextFile if form == TEXT else BinaryFile)(core, files, path, mode)
+    return (TextFile if mode & 0xF0 == TEXT else BinaryFile)(core, files, path, mode)
 
 
 class FolderListing(Channel):

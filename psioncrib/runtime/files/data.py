@@ -1,5 +1,7 @@
 """The four logical files, A to D."""
 
+from contextlib import nullcontext
+
 from psioncrib.formats import dbf
 from psioncrib.formats.common import FormatError
 from psioncrib.opl.opcodes import TYPES, type_of
@@ -69,6 +71,12 @@ class DataFiles:
         if letter in self.tables:
             raise OplError(Err.ALREADY_OPEN)
         path = files.parse(name, EXTENSION)
+        with nullcontext() if mode == "read" else files.reserved(path):
+            self.tables[letter] = self._open_table(path, names, mode)
+        self._current = letter
+
+    def _open_table(self, path: FileName, names: tuple[str, ...], mode: str) -> DataTable:
+        files = self.files
         types = bytes(TYPES.index(type_of(each)) for each in names)
         if mode == "create":
             files.check_new(path)
@@ -86,7 +94,7 @@ class DataFiles:
         files.locks.take(path, table, shared=mode == "read")
         if mode != "read":
             table.allow_writing()
-        self.tables[letter], self._current = table, letter
+        return table
 
     def buffer(self, letter: int) -> int:
         """Its address, which also serves as the file's handle."""

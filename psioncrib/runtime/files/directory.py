@@ -1,60 +1,73 @@
-"""The order of files, and their attributes, which the user's folders cannot keep past a run."""
+"""The order of the files in each folder, and the attributes and dates set during this run."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
+from heapq import heappop, heappush
 
-from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import FileName, Key
 
 WRITABLE, HIDDEN, SYSTEM, MODIFIED = 0x01, 0x02, 0x04, 0x20
-_NEW = WRITABLE | MODIFIED
+ALL_ATTRIBUTES = WRITABLE | HIDDEN | SYSTEM | MODIFIED
+
+
+class _Slots:
+    """The position of each name in one folder. A new name takes the first free one."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.of = {name: slot for slot, name in enumerate(sorted(names))}
+        self._free: list[int] = []
+
+    def add(self, name: str) -> None:
+        if name not in self.of:
+            self.of[name] = heappop(self._free) if self._free else len(self.of)
+
+    def remove(self, name: str) -> None:
+        if name in self.of:
+            heappush(self._free, self.of.pop(name))
 
 
 class Directory:
-    """A new name takes the first free slot of its folder. Those found there come first, sorted."""
+    """Keeps what the machine's directories would, and the user's folders cannot.
 
-    def __init__(self) -> None:
-        self.changes = 0  # To any folder
-        self.dates: dict[Key, datetime] = {}  # Those that were set
-        self._attributes: dict[Key, int] = {}
-        self._slots: dict[Key, list[str]] = {}  # For each folder that has changed
+    Tell it of each change once that is made. The names that were there at first are sorted.
+    """
+
+    def __init__(self, list_folder: Callable[[Key], Iterable[str]]) -> None:
+        self.changes = 0  # This counts the changes to all folders.
+        self.dates: dict[Key, datetime] = {}
+        self.attributes: dict[Key, int] = {}
+        self._list_folder = list_folder
+        self._slots: dict[Key, _Slots] = {}  # Only a folder that has changed is here.
 
     def in_order(self, path: FileName, names: Iterable[str]) -> list[str]:
-        """`names` are in the folder that `path` is in."""
-        slots = {name: at for at, name in enumerate(self._slots.get((path.drive, path.parent), ()))}
-        return sorted(names, key=lambda name: (slots.get(name, len(slots)), name))
+        """Sort names that are in the same folder as `path`, as DIR$ gives them."""
+        slots = self._slots.get((path.drive, path.parent))
+        known = slots.of if slots else {}
+        return sorted(names, key=lambda name: (name not in known, known.get(name, 0), name))
 
-    def add(self, key: Key, neighbours: Iterable[str]) -> None:
-        self._put(key, "", key[1][-1], neighbours)
+    def add(self, key: Key) -> None:
+        self._changed(key, added=key[1][-1]).add(key[1][-1])
 
-    def remove(self, key: Key, neighbours: Iterable[str]) -> None:
-        self._put(key, key[1][-1], "", neighbours)
-        self._attributes.pop(key, None)
+    def remove(self, key: Key) -> None:
+        self._changed(key, removed=key[1][-1]).remove(key[1][-1])
+        self.attributes.pop(key, None)
         self.dates.pop(key, None)
 
-    def rename(self, key: Key, new: Key, neighbours: Iterable[str]) -> None:
-        """`neighbours` were in the folder of `new` before."""
-        self._attributes[new] = self.attributes(key)
-        self._put(new, key[1][-1] if key[1][:-1] == new[1][:-1] else "", new[1][-1], neighbours)
-        self.remove(key, ())
+    def rename(self, key: Key, new: Key) -> None:
+        if key in self.attributes:
+            self.attributes[new] = self.attributes[key]
+        name, new_name = key[1][-1], new[1][-1]
+        if key[1][:-1] == new[1][:-1]:
+            slots = self._changed(key, added=new_name, removed=name)
+            if name in slots.of:
+                slots.of[new_name] = slots.of.pop(name)
+        self.add(new)
+        self.remove(key)
 
-    def attributes(self, key: Key) -> int:
-        return self._attributes.get(key, _NEW)
-
-    def set_attributes(self, key: Key, mask: int, values: int) -> None:
-        mask &= WRITABLE | HIDDEN | SYSTEM | MODIFIED
-        self._attributes[key] = self.attributes(key) & ~mask | values & mask
-
-    def check_writable(self, key: Key) -> None:
-        if not self.attributes(key) & WRITABLE:
-            raise OplError(Err.ACCESS_DENIED)
-
-    def _put(self, key: Key, old: str, new: str, neighbours: Iterable[str]) -> None:
+    def _changed(self, key: Key, added: str = "", removed: str = "") -> _Slots:
+        """Count a change, and return the folder's slots as they were before it."""
         self.changes += 1
-        drive, place = key
-        slots = self._slots.setdefault((drive, place[:-1]), [])
-        slots += sorted(set(neighbours) - {*slots, new})
-        if old in slots:
-            slots[slots.index(old)] = new
-        elif new:
-            slots.append(new)
+        folder = key[0], key[1][:-1]
+        if folder not in self._slots:
+            self._slots[folder] = _Slots({*self._list_folder(folder), removed} - {added, ""})
+        return self._slots[folder]

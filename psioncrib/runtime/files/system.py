@@ -1,6 +1,9 @@
 """Files by their full names: the machine's rules and errors, on top of the drives."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
 from functools import cache
 from typing import Protocol
 
@@ -10,7 +13,14 @@ from psioncrib.runtime.characters import encode
 from psioncrib.runtime.core.clock import Clock
 from psioncrib.runtime.core.log import Log
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.files.directory import MODIFIED, Directory
+from psioncrib.runtime.files.directory import (
+    ALL_ATTRIBUTES,
+    HIDDEN,
+    MODIFIED,
+    SYSTEM,
+    WRITABLE,
+    Directory,
+)
 from psioncrib.runtime.files.drives import CAPACITY, OVERHEAD, Drives, Entry, Volume, walk
 from psioncrib.runtime.files.locks import FileLocks
 from psioncrib.runtime.files.names import (
@@ -47,8 +57,17 @@ class FileSystem:
         clock: Clock,
         log: Log,
         rom_files: dict[str, bytes] | None = None,
+        *,
+        strict: bool = False,
     ) -> None:
-        """`rom_files` is None unless the user gave a ROM. Call `save_all` when the run ends."""
+        """`rom_files` is None unless the user gave a ROM. `strict` is as in `Setup`.
+
+        Call `close` when the run ends.
+        """
+        self._strict = strict
+        self._assumed: FileName | None = None  # The document whose folder we take to be there.
+        self._reservations: Counter[Key] = Counter()
+        self.unsaved: set[Key] = set()  # The last attempt to save each of these failed.
         self._drives = drives
         self.machine = machine
         self.clock = clock
@@ -56,7 +75,7 @@ class FileSystem:
         self._rom_files = rom_files
         self._rom = cache(self._open_rom)
         self.current = HOME
-        self.directory = Directory()
+        self.directory = Directory(self._names_in)
         installed = (HOME._replace(folder=f"\\{name}\\") for name in machine.factory_folders)
         self._seeming = VirtualEntries(self._drives, (HOME, *installed))
         self._used: dict[str, int] = {}
@@ -73,7 +92,9 @@ class FileSystem:
             document = self.parse(encode(app.path)).with_leaf(short_name(app.file_name))
         except OplError:
             document = HOME.with_leaf(short_name(app.file_name))
-        self._seeming.expect(document)
+        if not self._strict:
+            self._seeming.expect(document)
+            self._assumed = document
         return document
 
     def entry(self, path: FileName) -> Entry | None:
@@ -81,13 +102,12 @@ class FileSystem:
             raise OplError(Err.BAD_NAME)
         if draft := self.drafts.get(path.key):
             return Entry(False, draft.size)
-        self._volume(path)
         if not path.leaf:
-            return None if self._entries(path) is None else Entry(True)
-        if entry := (self._entries(path) or {}).get(path.leaf):
+            return Entry(True) if self._has_folder(path) else None
+        if entry := self._on_volume(path) or self._seeming.entry(path.key):
             return entry
-        companions, found = self._drives.companions, self._seeming.companion(path)
-        return companions.files[found] if companions and found else None
+        found = self._seeming.package_file(path)
+        return found.entry if found else None
 
     def existing(self, path: FileName) -> Entry:
         if not path.leaf:
@@ -105,20 +125,25 @@ class FileSystem:
 
     def listing(self, pattern: FileName) -> dict[str, Entry]:
         """What matches, in order."""
-        self._volume(pattern)
+        if (
+            pattern.name
+            and pattern.extension
+            and not pattern.wildcards
+            and (entry := self.entry(pattern))
+        ):
+            return {pattern.leaf: entry}
         entries = self._entries(pattern)
-        found = {name: each for name, each in (entries or {}).items() if pattern.selects(name)}
+        found = {name: each for name, each in entries.items() if pattern.selects(name)}
         # A program may look for its levels or its help with a wildcard.
-        if not found and (companions := self._drives.companions) and pattern.leaf.strip("*."):
-            names = [place[-1] for place in companions.files if pattern.selects(place[-1])]
+        if not found and (package := self._drives.package) and pattern.leaf.strip("*."):
+            names = filter(pattern.selects, package.names(pattern.parent))
             found = {name: each for name in names if (each := self.entry(pattern.with_leaf(name)))}
-        if entries is None and not found:
+        if not found and not self._has_folder(pattern):
             raise OplError(Err.NO_FOLDER)
         return {name: found[name] for name in self.directory.in_order(pattern, found)}
 
     def check_folder(self, path: FileName) -> None:
-        self._volume(path)
-        if self._entries(path) is None:
+        if not self._has_folder(path):
             raise OplError(Err.NO_FOLDER)
 
     def read(self, path: FileName) -> bytes:
@@ -136,9 +161,55 @@ class FileSystem:
 
     def write(self, path: FileName, data: bytes) -> None:
         """Make or replace a file that is not open."""
-        if path.name:
-            self.check_writable(path)
-        self.store(path, data)
+        with self.reserved(path):
+            if path.name:
+                self.check_writable(path)
+            self.store(path, data)
+
+    def reserve(self, path: FileName) -> None:
+        """Keep other runs from changing a file until `release`. Raises -40 if one has it."""
+        volume = self._drives.volumes.get(path.drive[:1])
+        if volume and path.key not in self._reservations and not volume.lock(path.place):
+            raise OplError(Err.LOCKED, detail=f"another run has {path} open")
+        self._reservations[path.key] += 1
+
+    def release(self, path: FileName) -> None:
+        self._reservations[path.key] -= 1
+        if not self._reservations[path.key]:
+            del self._reservations[path.key]
+            if volume := self._drives.volumes.get(path.drive[:1]):
+                volume.unlock(path.place)
+
+    @contextmanager
+    def reserved(self, path: FileName) -> Iterator[None]:
+        """Reserve a file from before it is read, so that no other run's change is lost."""
+        self.reserve(path)
+        try:
+            yield
+        finally:
+            self.release(path)
+
+    def attributes(self, path: FileName) -> int:
+        if path.key in self.directory.attributes:
+            return self.directory.attributes[path.key]
+        volume = self._drives.volumes.get(path.drive[:1])
+        entry = volume.entry(path.place) if volume else None
+        return MODIFIED if entry and entry.read_only else MODIFIED | WRITABLE
+
+    def set_attributes(self, path: FileName, mask: int, values: int) -> None:
+        self.existing(path)
+        mask &= ALL_ATTRIBUTES
+        self.directory.attributes[path.key] = self.attributes(path) & ~mask | values & mask
+        if mask & values & (HIDDEN | SYSTEM):
+            self.log.note("a file is hidden, or a system file, only until the run ends")
+        if mask & WRITABLE and (entry := self._on_volume(path)) and not entry.is_folder:
+            self._volume(path).set_read_only(path.place, not values & WRITABLE)
+
+    def set_date(self, path: FileName, date: datetime) -> None:
+        self.existing(path)
+        self.directory.dates[path.key] = date
+        if self._on_volume(path):
+            self._volume(path).set_date(path.place, date)
 
     def check_new(self, path: FileName) -> None:
         self.locks.check_free(path)
@@ -147,8 +218,7 @@ class FileSystem:
 
     def check_writable(self, path: FileName) -> None:
         self.locks.check_free(path)
-        self.directory.check_writable(path.key)
-        if path.node == ROM:
+        if path.node == ROM or not self.attributes(path) & WRITABLE:
             raise OplError(Err.ACCESS_DENIED)
 
     def remove(self, path: FileName) -> None:
@@ -160,9 +230,10 @@ class FileSystem:
         if entry.is_folder and self._entries(inside):
             raise OplError(Err.ACCESS_DENIED)
         if self._on_volume(path):
-            self.claim(path, -entry.size - OVERHEAD)
-            self._volume(path).remove(path.place)
-        self.directory.remove(path.key, [path.leaf, *(self._entries(path) or ())])
+            with self.reserved(path):
+                self.claim(path, -entry.size - OVERHEAD)
+                self._volume(path).remove(path.place)
+        self.directory.remove(path.key)
         self._seeming.forget(path)
 
     def rename(self, path: FileName, new: FileName) -> None:
@@ -177,11 +248,11 @@ class FileSystem:
         self.log.trace(f"rename {path} to {new}")
         if self._on_volume(path):
             self._make_implied(new)
-            neighbours = self._entries(new) or ()
-            self._volume(path).rename(path.place, new.place)
-            self.directory.rename(path.key, new.key, neighbours)
+            with self.reserved(path), self.reserved(new):
+                self._volume(path).rename(path.place, new.place)
+            self.directory.rename(path.key, new.key)
         elif not entry.is_folder:
-            self.store(new, self._read(path))
+            self.write(new, self._read(path))
         self._seeming.forget(path)
 
     def make_folder(self, path: FileName) -> None:
@@ -212,17 +283,28 @@ class FileSystem:
             return volume
         raise OplError(Err.NOT_READY if path.drive[:1] in _SLOTS else Err.NO_DEVICE)
 
-    def _entries(self, path: FileName) -> dict[str, Entry] | None:
-        """Of the folder that it is in."""
-        real = self._volume(path).entries(path.parent)
-        if real is None and (path.drive, path.parent) not in self._seeming.folders:
-            return None
-        return self._seeming.entries(path) | dict(real or {})
+    def _entries(self, path: FileName) -> dict[str, Entry]:
+        """Return what is in the folder of `path`, real or virtual."""
+        real = self._volume(path).entries(path.parent) or {}
+        return self._seeming.entries((path.drive, path.parent)) | dict(real)
+
+    def _names_in(self, folder: Key) -> list[str]:
+        drive, place = folder
+        return [
+            *self._seeming.entries(folder),
+            *(self._drives.volumes[drive[:1]].entries(place) or ()),
+        ]
+
+    def _has_folder(self, path: FileName) -> bool:
+        """Return whether the folder of `path` is there, or seems to be."""
+        entry = self._volume(path).entry(path.parent)
+        if (entry and entry.is_folder) or (path.drive, path.parent) in self._seeming.folders:
+            return True
+        return self._seeming.is_install_folder(path)
 
     def _on_volume(self, path: FileName) -> Entry | None:
-        if not path.place:
-            return Entry(True)
-        return (self._volume(path).entries(path.place[:-1]) or {}).get(path.place[-1])
+        """Return the entry only if it is really on the drive."""
+        return self._volume(path).entry(path.place)
 
     def _read(self, path: FileName) -> bytes:
         if path.wildcards or not path.leaf:
@@ -236,8 +318,8 @@ class FileSystem:
             if entry.is_folder:
                 raise OplError(Err.ACCESS_DENIED)
             return self._volume(path).read(path.place)
-        if (companions := self._drives.companions) and (found := self._seeming.companion(path)):
-            return companions.read(found)
+        if found := self._seeming.package_file(path):
+            return found.read()
         self.check_folder(path)
         raise OplError(Err.NO_FILE)
 
@@ -249,12 +331,18 @@ class FileSystem:
         old = self._on_volume(path)
         if (old and old.is_folder) or path.key in self._seeming.folders:
             raise OplError(Err.ACCESS_DENIED)
-        self.claim(path, len(data) - claimed - (old.size if old else -OVERHEAD))
+        growth = len(data) - claimed - (old.size if old else -OVERHEAD)
+        self.claim(path, growth)
         self.log.trace(f"write {path}: {len(data):,} bytes")
-        self._volume(path).write(path.place, data)
+        try:
+            self._volume(path).write(path.place, data)
+        except OplError:
+            self.claim(path, -growth)
+            raise
         if not old:
-            self.directory.add(path.key, self._entries(path) or ())
-        self.directory.set_attributes(path.key, MODIFIED, MODIFIED)
+            self.directory.add(path.key)
+        if path.key in self.directory.attributes:
+            self.directory.attributes[path.key] |= MODIFIED
         self.directory.dates.pop(path.key, None)
         self._seeming.placed.pop(path.key, None)
 
@@ -267,20 +355,34 @@ class FileSystem:
         self._used[path.drive[:1]] += size
 
     def _make_implied(self, path: FileName) -> None:
+        """Really make the folder of `path`, if it only seems to be there."""
         self.check_folder(path)
+        folder = path.drive, path.parent
+        assumed = self._assumed and (self._assumed.drive, self._assumed.parent) == folder
+        if assumed and folder in self._seeming.unmade and not self._volume(path).entry(path.parent):
+            self.log.note(
+                f"nothing made its PATH, {path.folder}, so a handheld would give error -42;"
+                " it is made here because this is a built program"
+            )
         self._make_folders(path, path.parent)
 
     def _make_folders(self, path: FileName, place: DrivePath) -> None:
         volume = self._volume(path)
         for end in range(1, len(place) + 1):
-            neighbours = volume.entries(place[: end - 1]) or {}
-            entry = neighbours.get(place[end - 1])
+            entry = volume.entry(place[:end])
             if entry and not entry.is_folder:
                 raise OplError(Err.NO_FOLDER)
             if not entry:
                 self.claim(path, OVERHEAD)
                 volume.make_folder(place[:end])
-                self.directory.add((path.drive, place[:end]), neighbours)
+                self.directory.add((path.drive, place[:end]))
+
+    def close(self) -> None:
+        """Save and release the files that the program left open."""
+        self.save_all()
+        for drive, place in self._reservations:
+            self._drives.volumes[drive[:1]].unlock(place)
+        self._reservations.clear()
 
     def save_all(self) -> None:
         for draft in list(self.drafts.values()):

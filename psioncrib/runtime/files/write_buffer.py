@@ -1,6 +1,7 @@
 """A file that is open for writing."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from psioncrib.runtime.errors import OplError
 from psioncrib.runtime.files.names import FileName
@@ -21,7 +22,8 @@ class WriteBuffer:
         self.image = image
         self.size = self._saved = len(image())
         self._changed = False
-        self._files.drafts[path.key] = self
+        files.reserve(path)
+        files.drafts[path.key] = self
 
     def change(self, size: int) -> None:
         """Call this first, with the size that the file is about to have. Raises -37."""
@@ -32,17 +34,32 @@ class WriteBuffer:
         self._changed = True
 
     def save(self) -> None:
-        """After a failure it is tried again when the file is closed."""
-        if self._changed:
+        """Write any changes. A failure is told to the user, since programs often ignore it."""
+        if not self._changed:
+            return
+        try:
             self._files.store(self._path, self.image(), self.size - self._saved)
-            self._changed, self._saved = False, self.size
+        except OplError as error:
+            self._files.unsaved.add(self._path.key)
+            self._files.log.note(f"{self._path} was not saved: {error.detail or error.code}")
+            raise
+        self._files.unsaved.discard(self._path.key)
+        self._changed, self._saved = False, self.size
 
     def save_or_tell(self) -> None:
-        try:
+        """Save when the program has not asked to, and so cannot be given an error."""
+        with suppress(OplError):
             self.save()
-        except OplError as error:
-            self._files.log.note(f"{self._path} was not saved: {error.detail or error.code}")
 
     def close(self) -> None:
+        try:
+            self.save()
+        except OplError:
+            self._finish()
+            raise
+        self._finish()  # If a signal interrupts the save, the buffer stays for `save_all`.
+
+    def _finish(self) -> None:
+        self._changed = False  # A timer must not write this over what another run saves.
         del self._files.drafts[self._path.key]
-        self.save()
+        self._files.release(self._path)

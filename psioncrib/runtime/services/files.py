@@ -10,7 +10,7 @@ from psioncrib.runtime.characters import encode
 from psioncrib.runtime.devices.channels import result_of
 from psioncrib.runtime.errors import Err
 from psioncrib.runtime.files.drives import CAPACITY
-from psioncrib.runtime.files.names import FileName, Key, related_name
+from psioncrib.runtime.files.names import FileName, related_name
 from psioncrib.runtime.services import Registers, service
 from psioncrib.runtime.state import ProcessState
 
@@ -92,27 +92,21 @@ def file_status(process: ProcessState, r: Registers) -> None:
     with suppress(OverflowError, ValueError, OSError):
         changed = datetime.fromtimestamp(entry.modified) if entry.modified else changed
     changed = directory.dates.get(path.key, changed)
-    attributes = _FOLDER if entry.is_folder else _FILE | directory.attributes(path.key)
+    attributes = _FOLDER if entry.is_folder else _FILE | process.files.attributes(path)
     process.memory.set_words(r.cx, 2, attributes)
     for at, value in enumerate((entry.size, to_seconds(changed), 0), 1):
         process.memory.set_number("ulong", r.cx + 4 * at, value)
 
 
-def _to_be_marked(process: ProcessState, address: int) -> Key:
-    process.files.existing(path := _path(process, address))
-    process.note("the attributes and date that are set for a file last only for the run")
-    return path.key
-
-
 @_file_service(0x0987)
 def set_attributes(process: ProcessState, r: Registers) -> None:
-    process.files.directory.set_attributes(_to_be_marked(process, r.bx), r.cx, r.di)
+    process.files.set_attributes(_path(process, r.bx), r.cx, r.di)
 
 
 @_file_service(0x1387)
 def set_file_date(process: ProcessState, r: Registers) -> None:
     date = max(from_seconds(r.di << 16 | r.cx), _EARLIEST)
-    process.files.directory.dates[_to_be_marked(process, r.bx)] = date
+    process.files.set_date(_path(process, r.bx), date)
 
 
 @_file_service(0x0A87)

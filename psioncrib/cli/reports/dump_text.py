@@ -9,9 +9,9 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from psioncrib.cli.dump_facts import Description
-from psioncrib.cli.inputs import Input
-from psioncrib.cli.preview import Preview
+from psioncrib.archive.member import Member
+from psioncrib.cli.reports.dump_json import Description
+from psioncrib.cli.reports.picture import Preview
 from psioncrib.formats.common import counted
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import CommonFile, PsionFile, kind
@@ -33,7 +33,7 @@ _TALLEST_PREVIEW = 80
 _MOST_SIZES = 6
 
 
-def print_report(out: Console, given: Input, found: Description, *, spaced: bool = False) -> None:
+def print_report(out: Console, given: Member, found: Description, *, spaced: bool = False) -> None:
     file = found.file
     place = "" if given.offset is None else f" at offset {given.offset:,} (0x{given.offset:X})"
     what = f": {kind(file)}, {counted(len(found.data), 'byte')}{place}"
@@ -61,7 +61,7 @@ def _print_passages(out: Console, passages: Iterable[FoundDialog]) -> None:
 
 
 def _print_rare(out: Console, file: PsionFile) -> None:
-    from psioncrib.cli import dump_data
+    from psioncrib.cli.reports import dump_data
 
     _print_facts(out, dump_data.facts(file))
     if contents := dump_data.contents(file):
@@ -121,7 +121,7 @@ def _facts(file: CommonFile) -> Iterator[Fact]:
 
 
 def _module_facts(module: ObjectFile) -> Iterator[Fact]:
-    yield "Input", module.source_name
+    yield "Source", module.source_name
     for name, version in (
         ("Translator", module.translator_version),
         ("Runs on", module.runtime_version),

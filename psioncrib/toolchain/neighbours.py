@@ -1,9 +1,10 @@
 """Finds the files that a source names, in ICON and #include lines."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePath
 
+from psioncrib.archive.member import Member
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.formats.common import MAX_FILE_SIZE
 from psioncrib.opl.translator.icons import check_icon
@@ -14,10 +15,10 @@ _DRIVE_DEPTH = 3  # How far below the top of its drive a source may be
 class Tree:
     """Files that are not on disk, since they are in a container."""
 
-    def __init__(self, files: Mapping[PurePath, bytes]) -> None:
-        self.files = files
+    def __init__(self, members: Iterable[Member] = ()) -> None:
+        self.files = {PurePath(each.label): each for each in members if each.parent}
         self.listings: dict[PurePath, set[str]] = {}
-        for file in files:
+        for file in self.files:
             for path in (file, *file.parents[:-1]):
                 self.listings.setdefault(path.parent, set()).add(path.name)
 
@@ -95,7 +96,7 @@ class Neighbours:
 
     def _content(self, path: PurePath) -> bytes:
         if not isinstance(path, Path):
-            return self._tree.files[path]
+            return self._tree.files[path].read()
         self.read.append(path)
         return read_named(path)
 

@@ -3,9 +3,8 @@
 import re
 from pathlib import Path, PurePath
 
-from psioncrib.cli.destination import Destination, content_of
 from psioncrib.opl.decompiler import Decompilation
-from psioncrib.opl.remarks import is_decompiled
+from psioncrib.toolchain.outputs import Destination, check_replaceable
 
 _PSION_STEM = 8
 
@@ -22,18 +21,18 @@ def write_source(
     source: Decompilation,
     icon_like: PurePath | None = None,
 ) -> list[Path]:
-    """The source's path, and then any icon's."""
+    """Write the source and any icon, and return their paths in that order.
 
-    def is_earlier_icon(path: Path) -> bool:
-        line = f'ICON "{path.name}"'.encode()
-        earlier = map(content_of, destination.existing_like(place))
-        return any(is_decompiled(each) and line in each for each in earlier)
-
+    A source may have been edited, so it is replaced only if it is named and --force is given.
+    """
+    icon = icon_name(icon_like or place)
+    if destination.name:  # Check first, so that a refusal leaves no stray icon.
+        data = source.for_machine(icon.name if source.icon_file else "")
+        check_replaceable(destination.folder / destination.name, data, force=destination.force)
     icons = []
     if source.icon_file:
-        wish, icon = icon_name(icon_like or place), source.icon_file
-        icons = [destination.write_like(wish, icon, is_earlier_icon, max_stem=_PSION_STEM)]
+        icons.append(destination.write_like(icon, source.icon_file, max_stem=_PSION_STEM))
     data = source.for_machine(icons[0].name if icons else "")
     if destination.name:
         return [destination.write_named(data), *icons]
-    return [destination.write_like(place, data, lambda old: is_decompiled(content_of(old))), *icons]
+    return [destination.write_like(place, data), *icons]

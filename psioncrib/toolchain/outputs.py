@@ -3,23 +3,22 @@
 import os
 import stat
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import count, takewhile
 from pathlib import Path, PurePath
 
-import click
-
-from psioncrib.cli.inputs import STDIN_FD, Input, is_batch, on_disk
+from psioncrib.archive.member import Member
+from psioncrib.archive.walking import is_batch
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.formats.common import MAX_FILE_SIZE
+from psioncrib.formats.objectfile import SIGNATURE
 from psioncrib.storage.atomic import write_atomically
 
 STDOUT = "-"
 _MAX_STEM = 240
 
-force_option = click.option(
-    "--force", is_flag=True, help="Replace earlier outputs, instead of numbering the new ones."
-)
+STDIN_FD = 0
+_PNG = b"\x89PNG"
 
 
 class Destination:
@@ -29,15 +28,15 @@ class Destination:
     """
 
     def __init__(
-        self, output: str | None, inputs: Sequence[Input], *, force: bool, in_folder: bool = False
+        self, output: str | None, inputs: Sequence[Member], *, force: bool, in_folder: bool = False
     ) -> None:
-        self._force = force
+        self.force = force
         self._taken = {_key(parent) for given in inputs for parent in given.place.parents}
         self._tried: Counter[str] = Counter()
         # What a search finds may be an earlier output, and no output is of a kind that the same
         # command reads. Standard input may be redirected from a file.
-        named = [on_disk(given) or STDIN_FD for given in inputs if not given.in_folder]
-        self._members = {given.place.parent for given in inputs if given.is_member}
+        named = [given.disk_file or STDIN_FD for given in inputs if not given.in_folder]
+        self._members = {given.place.parent for given in inputs if given.parent}
         self._inputs = set(filter(None, map(_identity, named)))
         path = Path(output or ".")
         slash = (output or "").endswith(("/", os.sep))
@@ -51,7 +50,8 @@ class Destination:
             self._taken.add(_key(PurePath(self.name)))
 
     def write_named(self, data: bytes) -> Path:
-        """Write the file that the user named, replacing it if it is there."""
+        """Write the file that the user named, if `check_replaceable` allows it."""
+        check_replaceable(self.folder / self.name, data, force=self.force)
         return write_output(self.folder / self.name, data)
 
     def write_like(
@@ -73,10 +73,10 @@ class Destination:
             path = self.folder / name
             if _key(name) in self._taken or _identity(path) in self._inputs:
                 continue
-            if _holds(path, data):
+            if holds(path, data):
                 self._taken.add(_key(name))
                 return path
-            if not os.path.lexists(path) or (self._force and path.is_file() and is_ours(path)):
+            if not os.path.lexists(path) or (self.force and path.is_file() and is_ours(path)):
                 self._taken.add(_key(name))
                 return write_output(path, data)
 
@@ -100,15 +100,44 @@ class Destination:
                 )
         return path
 
-    def existing_like(self, wish: PurePath) -> Iterator[Path]:
-        """The files that `write_like` could have made of `wish` before."""
-        return takewhile(os.path.lexists, (self.folder / _numbered(wish, n) for n in count(1)))
+
+def earlier_versions(path: Path) -> list[Path]:
+    """Return what `write_like` could have made of this name before: NAME, NAME-2 and so on."""
+    numbered = (Path(_numbered(path, number)) for number in count(2))
+    return [*filter(os.path.lexists, [path]), *takewhile(os.path.lexists, numbered)]
 
 
 def refuse_replacing(output: Path, *inputs: Path | int | None) -> None:
     """Raise if `output` is one of those files or descriptors, under any name or link."""
     if (identity := _identity(output)) and identity in map(_identity, inputs):
         raise PsioncribError(f"{output}: this is an input, so it is not overwritten")
+
+
+def check_replaceable(path: Path, data: bytes, *, force: bool) -> None:
+    """Raise if writing `data` could destroy something that a person typed.
+
+    Without `force`, only a program may replace a program, and only a PNG a PNG.
+    """
+    old = content_of(path)
+    same_kind = any(old.startswith(start) and data.startswith(start) for start in (SIGNATURE, _PNG))
+    # A name such as /dev/stdout may lead to a file that the shell has opened for us.
+    is_stream = _identity(path) in (None, _identity(1), _identity(2))
+    if not (force or same_kind or old == data or is_stream) and path.stat().st_size:
+        raise PsioncribError(f"{path}: it is already there; add --force to replace it")
+
+
+def check_png_name(path: Path) -> None:
+    """Raise if the name promises some other format."""
+    if path.suffix.lower() not in ("", ".png"):
+        raise PsioncribError(f"{path}: the picture is a PNG, so give a name that ends in .png")
+
+
+def check_screenshot(path: Path, *inputs: Path | None) -> None:
+    """Raise unless a screenshot can be written there with nothing lost."""
+    refuse_replacing(path, *inputs)
+    check_png_name(path)
+    if not path.suffix and not _PNG.startswith(content_of(path)[: len(_PNG)]):
+        raise PsioncribError(f"{path}: it is already there and is no PNG, so it is not replaced")
 
 
 def write_output(path: Path, data: bytes) -> Path:
@@ -153,7 +182,7 @@ def _identity(file: Path | int | None) -> tuple[int, int] | None:
     return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
 
 
-def _holds(path: Path, data: bytes) -> bool:
+def holds(path: Path, data: bytes) -> bool:
     try:
         return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
     except OSError:

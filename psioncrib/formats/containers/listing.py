@@ -1,5 +1,6 @@
 """What every container gives, and how much of it there may be."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,12 +16,36 @@ _FREE_SIZE, _MAX_RATIO = 32 * _MB, 50
 MAX_UNPACKED = 1024 * _MB
 
 
-class InnerFile(NamedTuple):
-    names: tuple[str, ...]  # Its folders and its own, as they are stored: not fit to be a path.
+class Content(NamedTuple):
+    """The bytes of a file that was read from a container."""
+
     data: bytes
-    offset: int | None = None  # In an image
+    damage: str = ""  # Why `data` is not the whole file, or empty if it is.
+
+
+class InnerFile(NamedTuple):
+    """One entry in a container's listing. It says where the file's bytes are, and holds none."""
+
+    names: tuple[str, ...]  # Its folders and its own name as stored, which are unsafe in a path.
+    extents: tuple[range, ...]  # The parts of the container that hold the file, in order.
+    offset: int | None = None  # Where the file starts, if the container is an image.
     modified: datetime | None = None
-    damage: str = ""  # Why `data` is not the whole of it
+    damage: str = ""  # What the listing already shows to be wrong with the file.
+    decompress: Callable[[bytes], Content] | None = None  # It must pickle.
+
+    @property
+    def stored_size(self) -> int:
+        return sum(map(len, self.extents))
+
+    def read(self, container: bytes) -> Content:
+        """Return the file's content, given the bytes of its container."""
+        stored = b"".join(container[extent.start : extent.stop] for extent in self.extents)
+        return self.decompress(stored) if self.decompress else Content(stored, self.damage)
+
+
+def one_extent(start: int, size: int, container: bytes) -> tuple[range]:
+    """Return the extents of a file that is stored in one piece, cut off at the container's end."""
+    return (range(start, min(start + size, len(container))),)
 
 
 @dataclass(frozen=True)

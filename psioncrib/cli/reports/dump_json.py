@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from psioncrib.cli.inputs import Input
+from psioncrib.archive.member import Member
 from psioncrib.formats.common import sha256
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import CommonFile, PsionFile, kind
@@ -37,7 +37,7 @@ def describe(file: PsionFile, data: bytes) -> Description:
     return found
 
 
-def document(given: Input, found: Description) -> Document:
+def document(given: Member, found: Description) -> Document:
     """Every kind of file has the same keys, so that a folder's lines can be read alike."""
     file = found.file
     damage = [*filter(None, [given.damage]), *file.damage]
@@ -69,7 +69,7 @@ def document(given: Input, found: Description) -> Document:
         "damaged": bool(damage),
     }
     if not isinstance(file, CommonFile):
-        from psioncrib.cli import dump_data
+        from psioncrib.cli.reports import dump_data
 
         return whole | dump_data.keys(file)
     if isinstance(file, ObjectFile):

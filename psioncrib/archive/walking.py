@@ -1,0 +1,201 @@
+"""Turns a command's arguments into members, by searching folders and containers."""
+
+import os
+import stat
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+
+from psioncrib.archive.member import Member
+from psioncrib.errors import PsioncribError, Warn, os_reason
+from psioncrib.fixture import HELP_MODULE, help_module_path
+from psioncrib.formats.identify import (
+    HEAD_SIZE,
+    MAX_IMAGE_SIZE,
+    MAX_ZIP_SIZE,
+    is_zip,
+    may_hold_files,
+    worth_opening,
+)
+from psioncrib.formats.objectfile import SIGNATURE
+from psioncrib.storage.attributes import is_hidden, is_link
+
+if TYPE_CHECKING:
+    from psioncrib.archive.containers import Unpacker
+
+STDIN = "-"
+MAX_FOLDER_DEPTH = 100
+
+
+class Found(NamedTuple):
+    """What some arguments lead to."""
+
+    named: list[Member]  # What they name or hold. Each container comes before its members.
+    everything: list[Member]  # Also the rest of any container that an argument leads into.
+
+    @property
+    def inputs(self) -> list[Member]:
+        """The files to work on. A container is one only if it is damaged, so that it fails."""
+        inputs = []
+        for member in self.named:
+            if not member.container_kind:
+                inputs.append(member)
+            elif member.damage:
+                inputs.append(replace(member, refusal=member.damage))
+        return inputs
+
+
+def find_members(arguments: Sequence[str], warn: Warn) -> Found:
+    """Search the arguments in name order. Links to folders are not followed."""
+    walker, found = _Walker(warn, alone=len(arguments) == 1), Found([], [])
+    for argument in dict.fromkeys(arguments):
+        named, everything = walker.find(argument)
+        found.named.extend(named)
+        found.everything.extend(everything)
+    return found
+
+
+def one_member(argument: str, warn: Warn) -> Member:
+    """Return the file that the argument names, and refuse a folder or container."""
+    if _is_folder(argument):
+        raise PsioncribError(f"{argument}: a folder, but this command takes one file")
+    found = find_members([argument], warn).inputs
+    if not is_batch(found):
+        return found[0]
+    programs = (each for each in found if not each.refusal and each.read().startswith(SIGNATURE))
+    advice = next((f": name it as {each.label}" for each in programs), "")
+    raise PsioncribError(f"{argument}: it holds files, but this command takes one{advice}")
+
+
+def named_member(argument: str, warn: Warn) -> Member:
+    """Return the member for a file's name, or for standard input."""
+    if argument == STDIN:
+        data = _read_stream(sys.stdin.buffer)
+        return Member("standard input", PurePath("stdin"), data=data, from_stream=True)
+    path = Path(argument)
+    if argument.upper() == HELP_MODULE and not os.path.lexists(path):
+        warn(f"there is no {argument} here, so this is the packaged copy")
+        path = help_module_path()
+    member = Member(argument, PurePath(path.name), path)
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):  # A pipe can be read only once.
+            with path.open("rb") as stream:
+                return replace(member, path=None, data=_read_stream(stream), from_stream=True)
+    except OSError as error:
+        member.refusal = os_reason(error)
+    return member
+
+
+def is_batch(inputs: Sequence[Member]) -> bool:
+    """Return False only for a single file that the user named."""
+    return len(inputs) != 1 or inputs[0].in_folder
+
+
+class _Walker:
+    """Searches the arguments of one command. `alone` says that there is only one."""
+
+    def __init__(self, warn: Warn, *, alone: bool) -> None:
+        self._warn = warn
+        self._alone = alone
+
+    @cached_property
+    def _unpacker(self) -> "Unpacker":
+        from psioncrib.archive.containers import Unpacker  # Most commands meet no container.
+
+        return Unpacker(self._warn)
+
+    def find(self, argument: str) -> Found:
+        if _is_folder(argument):
+            top = PurePath("" if self._alone else Path(os.path.realpath(argument)).name)
+            files = _search(Path(argument), top, (), private=False)
+            found = [each for file in files for each in self._expand(file, alone=False)]
+            return Found(found, found)
+        outer = None if argument == STDIN or os.path.lexists(argument) else _file_above(argument)
+        file = named_member(str(outer or argument), self._warn)
+        if outer is None:
+            found = self._expand(file, alone=self._alone)
+            return Found(found, found)
+        path = Path(argument).relative_to(outer).as_posix()
+        found = self._expand(file, alone=self._alone, only=f"{outer}/{path}")
+        if found[0].refusal:
+            return Found(found, found)
+        named = _at_path(found[1:], f"{outer}/{path}")
+        if not named:  # The start of the path may be left out, so look everywhere.
+            found = self._expand(file, alone=self._alone)
+            named = [
+                each for each in found[1:] if each.label.casefold().endswith(f"/{path.casefold()}")
+            ]
+            if len(named) == 1:
+                named = _at_path(found[1:], named[0].label)
+        missing = Member(argument, PurePath(), refusal=f"no such file in {outer}")
+        return Found(named or [missing], found)
+
+    def _expand(self, file: Member, *, alone: bool, only: str = "") -> list[Member]:
+        try:
+            if file.path and not worth_opening(file.read(HEAD_SIZE), file.path.stat().st_size):
+                return [file]
+            if not may_hold_files(file.read_container()):
+                return [file]
+        except PsioncribError as error:
+            return [replace(file, refusal=str(error))]
+        return self._unpacker.expand(file, alone=alone, only=only)
+
+
+def _at_path(members: Sequence[Member], label: str) -> list[Member]:
+    """Return all the members below a label, or else the one that has it.
+
+    Letter case matters only where it tells two apart.
+    """
+    for fold in (str, str.casefold):
+        wanted = fold(label)
+        if below := [each for each in members if fold(each.label).startswith(f"{wanted}/")]:
+            return below
+        if same := [each for each in members if fold(each.label) == wanted]:
+            return [replace(same[0], in_folder=False)]
+    return []
+
+
+def _search(root: Path, top: PurePath, names: tuple[str, ...], private: bool) -> Iterator[Member]:
+    """Yield the files below the folder `names` of `root`, with places that start with `top`."""
+    folder, place = root.joinpath(*names), top.joinpath(*names)
+    try:
+        if len(place.parts) > MAX_FOLDER_DEPTH:
+            raise OSError(f"nested deeper than the limit of {MAX_FOLDER_DEPTH} folders")
+        with os.scandir(folder) as listing:
+            entries = [(each.name, each.stat(follow_symlinks=False)) for each in listing]
+    except OSError as error:
+        yield Member(str(folder), place, folder, in_folder=True, refusal=os_reason(error))
+        return
+    for name, status in sorted(entries):
+        path, below = folder / name, (*names, name)
+        secret = private or is_link(status) or is_hidden(name, status)
+        if stat.S_ISDIR(status.st_mode):
+            yield from _search(root, top, below, secret)
+        # Opening a pipe or a device could wait for ever.
+        elif os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
+            yield Member(
+                str(path),
+                place / name,
+                path,
+                root=str(root),
+                names=below,
+                in_folder=True,
+                private=secret,
+            )
+
+
+def _is_folder(argument: str) -> bool:
+    return argument != STDIN and os.path.isdir(argument)  # noqa: PTH112 (Path.is_dir can raise)
+
+
+def _file_above(argument: str) -> Path | None:
+    """Return the container in a path such as GAMES.ZIP/APP/GAME.OPA."""
+    return next((each for each in Path(argument).parents if os.path.isfile(each)), None)  # noqa: PTH113
+
+
+def _read_stream(stream: BinaryIO) -> bytes:
+    data = stream.read(MAX_IMAGE_SIZE + 1)
+    return data + stream.read(MAX_ZIP_SIZE) if data[MAX_IMAGE_SIZE:] and is_zip(data) else data

@@ -1,0 +1,140 @@
+"""Loads a program from a member, translating it if it is source, and makes its process."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from psioncrib.archive.member import Member
+from psioncrib.archive.packages import Package, Packages
+from psioncrib.archive.walking import STDIN, find_members, is_batch
+from psioncrib.errors import PsioncribError, Warn
+from psioncrib.formats.identify import READERS, kind, rare_kind, read_file
+from psioncrib.formats.objectfile import SIGNATURE, ObjectFile, read_object_file
+from psioncrib.launch.package import ListedFiles, NearbyFiles, paths_in_code
+from psioncrib.machines import MACHINES, Feature, Machine
+from psioncrib.runtime.failure import ProgramSource
+from psioncrib.runtime.files.drives import Drives, PackageFiles, Volume
+from psioncrib.runtime.files.names import LOCAL, FileName, short_name
+from psioncrib.runtime.process import Process, Setup
+from psioncrib.ui.program import Host
+
+if TYPE_CHECKING:
+    from psioncrib.opl.translator.diagnostics import Diagnostic
+
+
+class Program(NamedTuple):
+    """A program that is ready to be given drives and a host."""
+
+    module: ObjectFile
+    machine: Machine
+    path: FileName  # Where it seems to be on the machine.
+    package: PackageFiles | None = None
+    source: ProgramSource | None = None  # This is set only if we translated it.
+    warnings: Sequence["Diagnostic"] = ()  # These are the translator's.
+    inputs: Sequence[Path] = ()  # The icon and included files that were read from disk.
+
+    def drives(self, volumes: dict[str, Volume], uncounted: frozenset[str] = frozenset()) -> Drives:
+        """Return the volumes, with the program's own file and its package laid over them."""
+        placed = {self.path: self.module.original}
+        return Drives(volumes, self.package, uncounted, placed, partial(paths_in_code, self.module))
+
+    def process(self, drives: Drives, host: Host, **options: Any) -> Process:
+        """Return its process, ready to run. `options` are further fields of `Setup`."""
+        options.setdefault("strict", self.source is not None)
+        return Process(
+            Setup(
+                module=self.module,
+                path=self.path,
+                machine=self.machine,
+                host=host,
+                drives=drives,
+                **options,
+            )
+        )
+
+
+class Located(NamedTuple):
+    """A program that has been found but not yet read."""
+
+    member: Member
+    package: Package | None = None  # None stands for the files beside it on disk.
+    others: Sequence[Member] = ()  # What else is in its containers, for #include and ICON.
+
+
+def locate_program(argument: str, choose: Callable[[list[Member]], Member], warn: Warn) -> Located:
+    """Find the program that an argument names or holds. `choose` picks one of several."""
+    if argument == STDIN:
+        raise PsioncribError("a program cannot come from standard input, which is its own")
+    found = find_members([argument], warn)
+    inputs, packages = found.inputs, Packages(found.everything)
+    if not is_batch(inputs):
+        member = inputs[0]
+    elif programs := packages.startable(inputs):
+        member = programs[0] if len(programs) == 1 else choose(programs)
+    else:
+        cause = next((f": {each.label}: {each.refusal}" for each in inputs if each.refusal), "")
+        raise PsioncribError(f"{argument}: no Series 3 OPL program is in it{cause}")
+    return Located(member, packages.package_of(member) if member.root else None, found.everything)
+
+
+def load_program(
+    located: Located, warn: Warn, machine: Machine | None = None, encoding: str | None = None
+) -> Program:
+    """Read a program, or translate source for `machine`. Errors and warnings do not name it."""
+    member = located.member
+    data, name = member.read(), short_name(member.place.name)
+    if data.startswith(SIGNATURE):
+        module = read_object_file(data)
+        program = Program(
+            module, machine_for(module, machine), usual_path(module, "").with_leaf(name)
+        )
+    elif data.startswith(tuple(READERS)) or rare_kind(data):
+        raise PsioncribError(f"a {kind(read_file(data))}, but only OPL programs can be run")
+    else:
+        program = _translate(located, name, warn, machine, encoding)
+    for damage in filter(None, (member.damage, *program.module.damage)):
+        warn(damage)
+    if located.package is not None:
+        return program._replace(package=ListedFiles(located.package))
+    return program._replace(package=NearbyFiles(member.path.parent) if member.path else None)
+
+
+def machine_for(module: ObjectFile, wanted: Machine | None = None) -> Machine:
+    """Return `wanted`, or else the earliest machine that can run the module. Raises if none can."""
+    if not module.procedures:
+        raise PsioncribError(next(iter(module.damage), "there are no procedures"))
+    machines = [wanted] if wanted else list(MACHINES.values())
+    for machine in machines:
+        if not module.series_3a or Feature.SERIES_3A_OPL in machine.features:
+            return machine
+    raise PsioncribError(f"translated for the Series 3a, so a {machines[0].title} cannot run it")
+
+
+def usual_path(module: ObjectFile, stem: str, drive: str = "M") -> FileName:
+    """Return where the machine would keep the program."""
+    folder, extension = ("APP", ".OPA") if module.app else ("OPO", ".OPO")
+    return FileName(LOCAL, f"{drive}:", f"\\{folder}\\", stem, extension)
+
+
+def _translate(
+    located: Located, name: str, warn: Warn, machine: Machine | None, encoding: str | None
+) -> Program:
+    # The translator is slow to import, and built programs do not need it.
+    from psioncrib.opl.opcodes import Target
+    from psioncrib.toolchain.building import BuildOptions, build_member
+    from psioncrib.toolchain.neighbours import Tree
+
+    target = Target(machine.opl_target) if machine else None
+    options = BuildOptions(target, name, encoding, needs_icon=False)
+    build = build_member(located.member, options, Tree(located.others), warn)
+    module = replace(build.module, original=build.data)
+    return Program(
+        module,
+        machine_for(module, machine),
+        usual_path(module, name.partition(".")[0]),
+        source=ProgramSource(located.member.label, *build.listing, module),
+        warnings=build.warnings,
+        inputs=build.inputs,
+    )

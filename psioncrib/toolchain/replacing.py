@@ -1,0 +1,69 @@
+"""Remembers the files that `translate` made equal to an original, which nothing in them shows."""
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from psioncrib.errors import PsioncribError
+from psioncrib.formats.common import FormatError, counted
+from psioncrib.formats.objectfile import read_object_file
+from psioncrib.storage.home import home_folder
+from psioncrib.toolchain.building import Build
+from psioncrib.toolchain.outputs import check_replaceable, content_of, write_output
+
+_MARK = b'{"format": "psioncrib rebuilt file", "version": 1}\n'
+
+
+def write_build(path: Path, build: Build, *, named: bool, force: bool) -> None:
+    """Write the object file. Unless the user `named` it, only an earlier build is replaced."""
+    ours = not os.path.lexists(path) or _remove_mark(path)
+    if named:
+        check_replaceable(path, build.data, force=force)
+    elif not ours and (doubt := _why_not_a_build(path, build)):
+        raise PsioncribError(f"{path}: {doubt}; name it with -o to replace it")
+    write_output(path, build.data)
+    if ours and build.is_original:
+        with suppress(OSError):  # Without the mark, -o is needed to replace the file.
+            mark = _mark_of(path)
+            mark.parent.mkdir(parents=True, exist_ok=True)
+            mark.write_bytes(_MARK)
+
+
+def _remove_mark(path: Path) -> bool:
+    """Whether it was one. The original, if copied over it, would have another time."""
+    try:
+        _mark_of(path).unlink()
+    except OSError:
+        return False
+    return True
+
+
+def _mark_of(path: Path) -> Path:
+    status = path.stat()
+    identity = os.fsencode(path.resolve()) + f" {status.st_size} {status.st_mtime_ns}".encode()
+    return home_folder() / "rebuilt" / hashlib.sha256(identity).hexdigest()[:32]
+
+
+def _why_not_a_build(path: Path, built: Build) -> str | None:
+    """Why the file is not shown to be an earlier build, and no more, of the same source.
+
+    The program that a source was decompiled from often lies beside it, under this very name.
+    """
+    module = built.module
+    if (content := content_of(path)) == built.data:
+        return None
+    try:
+        other = read_object_file(content)
+    except FormatError:
+        return "not a program that could have been made from this source"
+    # A rebuilt original has its old source name, which a later version of it may have too.
+    if other.source_name != built.own_name:
+        return f"made from another source, {other.source_name}"
+    if other.damage:
+        return other.damage[0]
+    if not other.zero_after_name:
+        return "made by another translator"
+    if other.appended not in (b"", module.appended):
+        return f"has {counted(len(other.appended), 'byte')} appended, which would be lost"
+    return None
