@@ -6,7 +6,7 @@ through the standard library, because a stored path may hold lone surrogates, wh
 
 import json
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -84,64 +84,6 @@ def require_ordinary(path: Path) -> None:
     """Refuse a pipe or a device, because opening one could wait for ever."""
     if exists(path) and not path.is_file():
         raise StoredFileError(f"{path}: not an ordinary file")
-
-
-def read(path: Path, kind: str, interpret: Callable[[Document], T]) -> T:
-    """`interpret` raises ValueError, in words for the user, for a document that is damaged."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST + 1)
-        return interpret(_parse(data, kind))
-    except OSError as error:
-        raise StoredFileError(f"{path}: {os_reason(error)}") from error
-    except StoredFileError as error:
-        raise type(error)(f"{path}: {error}") from error
-    except ValueError as error:
-        raise StoredFileError(f"{path}: damaged: {error}") from error
-
-
-def write(
-    path: Path, kind: str, document: Document, *, durable: bool = True, indent: int | None = 1
-) -> bytes:
-    """The version is 1, unless the document gives one."""
-    whole = {"format": f"psioncrib {kind}", "version": 1, **document}
-    data = json.dumps(whole, indent=indent).encode() + b"\n"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, data, durable=durable)
-    return data
-
-
-def field(document: Document, name: str, kind: type[T], default: T | None = None) -> T:
-    value = document.get(name, default)
-    if type(value) is not kind:
-        raise ValueError(f'"{name}" is missing or of the wrong type')
-    return value
-
-
-def items(document: Document, name: str, kind: type[T]) -> list[T]:
-    values = field(document, name, list)
-    return [field({name: value}, name, kind) for value in values]
-
-
-def by_seat(document: Document, name: str, limit: int = 1000) -> tuple[int, int]:
-    figures = items(document, name, int)
-    if len(figures) != 2 or not all(0 <= figure < limit for figure in figures):
-        raise ValueError(f'"{name}" is not a figure for each player')
-    return figures[0], figures[1]
-
-
-def seat(document: Document, name: str) -> int | None:
-    value = document.get(name)
-    if value is not None and field(document, name, int) not in (0, 1):
-        raise ValueError(f'"{name}" is not a player')
-    return value
-
-
-def choice(document: Document, name: str, options: Collection[str]) -> str:
-    value = field(document, name, str)
-    if value not in options:
-        raise ValueError(f'"{name}" is not one of {", ".join(options)}')
-    return value
 
 
 def _parse(data: bytes, kind: str) -> Document:
