@@ -110,8 +110,21 @@ S3 = Machine(
     version=0x110F,
     opl_target="s3",
     features=Feature.NONE,
-    quirks=~Quirk.NONE,
-    system=SystemInfo(0x236F, 0x191F, 0x11, 2, 5, 2, 0x4000, 0x2000, 7, 0x0F, 125, 3),
+    quirks=~Quirk.NONE,  # It has every quirk.
+    system=SystemInfo(
+        os_version=0x236F,
+        rom_version=0x191F,
+        window_server_version=0x11,
+        file_server_version=2,
+        screen_type=5,
+        power_supply_type=2,
+        fitted_paragraphs=0x4000,
+        free_paragraphs=0x2000,
+        contrast=7,
+        sound_flags=0x0F,
+        tempo=125,
+        volume=3,
+    ),
     icon_side=24,
     font=1,
     bold_font=2,
@@ -142,9 +155,22 @@ S3A = Machine(
     grey=True,
     version=0x111F,
     opl_target="s3a",
-    features=~Feature.NONE,
+    features=~Feature.NONE,  # It has every feature.
     quirks=Quirk.NONE,
-    system=SystemInfo(0x320F, 0x322F, 0x42, 3, 11, 3, 0x8000, 0x5000, 9, 0x1F, 120, 2),
+    system=SystemInfo(
+        os_version=0x320F,
+        rom_version=0x322F,
+        window_server_version=0x42,
+        file_server_version=3,
+        screen_type=11,
+        power_supply_type=3,
+        fitted_paragraphs=0x8000,
+        free_paragraphs=0x5000,
+        contrast=9,
+        sound_flags=0x1F,
+        tempo=120,
+        volume=2,
+    ),
     icon_side=48,
     font=11,
     bold_font=None,
@@ -168,4 +194,5 @@ S3A = Machine(
     emulates=S3._replace(style=IMITATED_STYLE),
 )
 MACHINES = {machine.name: machine for machine in (S3, S3A)}
+# The first machine to have each version of OPL.
 BY_VERSION = {machine.version: machine for machine in (S3, S3A)}

@@ -11,14 +11,14 @@ from psioncrib.graphics.system_pictures import SIGNS
 from psioncrib.machines import MACHINES, Machine
 
 if TYPE_CHECKING:
-    from psioncrib.graphics.rom_assets import RomLook
+    pass
 
 
 class SystemAssets:
     """A machine's fonts and system pictures. They are ours, except for those that `rom` has."""
 
     def __init__(
-        self, machine: Machine, rom: "RomLook | None" = None, default_font: int = 0
+        self, machine: Machine, rom: "RomAssets | None" = None, default_font: int = 0
     ) -> None:
         self.machine = machine
         self.fonts = FontSet(machine, rom and rom.fonts, default_font)
@@ -44,7 +44,7 @@ class SystemAssets:
 
 def load_rom(path: str | Path, machine: Machine | None = None) -> SystemAssets:
     """Return a ROM's assets for `machine`, or else for the ROM's own. Errors name the file."""
-    from psioncrib.graphics.rom_assets import read_rom_look  # construct is slow to import.
+    from psioncrib.graphics.rom_assets import read_rom_assets  # construct is slow to import.
 
-    rom = read_rom_look(Path(path))
+    rom = read_rom_assets(Path(path))
     return SystemAssets(machine or MACHINES[rom.machine], rom)

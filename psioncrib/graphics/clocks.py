@@ -29,7 +29,7 @@ class ClockKind(IntEnum):
     GREY_LARGE = 9
 
 
-class Extra(IntFlag):
+class ClockExtra(IntFlag):
     """What a clock shows besides the time. Each kind of clock has only some of these."""
 
     NONE = 0
@@ -76,21 +76,21 @@ def draw_clock(
     picture: Picture,
     x: int,
     y: int,
-    look: SystemAssets,
+    assets: SystemAssets,
     when: datetime,
     kind: ClockKind,
-    extras: Extra = Extra.NONE,
+    extras: ClockExtra = ClockExtra.NONE,
 ) -> list[Caption]:
     """Draw a clock with its top left at (x, y), and return its text."""
-    painter = _Painter(picture, x, y, look, when, Extra.GREY in extras)
-    am_pm = clock_text("%A", when) if Extra.AM_PM in extras else ""
-    small = look.fonts.font(_SMALL_FONT)
+    painter = _Painter(picture, x, y, assets, when, ClockExtra.GREY in extras)
+    am_pm = clock_text("%A", when) if ClockExtra.AM_PM in extras else ""
+    small = assets.fonts.font(_SMALL_FONT)
     if kind == ClockKind.SMALL:
-        time = painter.time("%*I%:%T%:%S" if Extra.SECONDS in extras else "%*I%:%T")
+        time = painter.time("%*I%:%T%:%S" if ClockExtra.SECONDS in extras else "%*I%:%T")
         text = f"{time} {am_pm} " if am_pm else f"{time} "
         if time[1] == ":":
             text = Sign.DIGIT_SPACE + text
-        if Extra.SECONDS in extras:
+        if ClockExtra.SECONDS in extras:
             text += " "
         painter.write(Rect(0, 0, small.width(text), small.height), text, small)
     elif kind == ClockKind.DIGITAL:
@@ -99,13 +99,13 @@ def draw_clock(
     elif kind == ClockKind.GREY_DIGITAL:
         painter.shaded_figures(painter.time("%*I%:%T"))
     else:
-        painter.dial(_DIALS[kind], Extra.SECONDS in extras)
+        painter.dial(_DIALS[kind], ClockExtra.SECONDS in extras)
     if am_pm and ClockKind.SMALL < kind < ClockKind.LARGE:
         corner = (12, 22) if kind == ClockKind.DIGITAL else (40, 24)
         painter.write(Rect(*corner, small.width(am_pm), small.height), am_pm, small)
-    lacks_date = kind == ClockKind.LARGE and Feature.GREY_CLOCKS not in look.machine.features
-    if Extra.DATE in extras and kind in _DATE_BOXES and not lacks_date:
-        font = small if kind <= ClockKind.LARGE else look.fonts.font(_DATE_FONT)
+    lacks_date = kind == ClockKind.LARGE and Feature.GREY_CLOCKS not in assets.machine.features
+    if ClockExtra.DATE in extras and kind in _DATE_BOXES and not lacks_date:
+        font = small if kind <= ClockKind.LARGE else assets.fonts.font(_DATE_FONT)
         painter.write(_DATE_BOXES[kind], clock_text(f"%*E {when.day:2}", when), font)
     return painter.captions
 
@@ -124,12 +124,12 @@ class _Painter:
     """Draws the parts of one clock, and collects its text in `captions`."""
 
     def __init__(
-        self, picture: Picture, x: int, y: int, look: SystemAssets, when: datetime, grey: bool
+        self, picture: Picture, x: int, y: int, assets: SystemAssets, when: datetime, grey: bool
     ) -> None:
         self._picture = picture
         self._plane = picture.grey if grey and picture.grey else picture.black
         self._x, self._y = x, y
-        self._look = look
+        self._assets = assets
         self._when = when
         self.captions: list[Caption] = []
 
@@ -147,7 +147,7 @@ class _Painter:
 
     def shaded_figures(self, text: str) -> None:
         box, black = Rect(0, 0, 58, 51), self._plane
-        self.write(box, text, self._look.fonts.clock(large=True))
+        self.write(box, text, self._assets.fonts.clock(large=True))
         if grey := self._picture.grey:
             area = Rect(self._x, self._y, box.width - 2, box.height)
             grey.copy(
@@ -158,8 +158,8 @@ class _Painter:
             )
 
     def dial(self, dial: _Dial, seconds: bool) -> None:
-        has_both_sets = Feature.GREY_CLOCKS in self._look.machine.features
-        face = self._look.picture(dial.face if has_both_sets else dial.face.removeprefix("s3-"))
+        has_both_sets = Feature.GREY_CLOCKS in self._assets.machine.features
+        face = self._assets.picture(dial.face if has_both_sets else dial.face.removeprefix("s3-"))
         clock, when = face.part(face.bounds), self._when
         minutes = when.minute + when.second // 15 / 4
         _hand(clock, dial, (when.hour + minutes / 60) / 12, dial.hands[0], dial.strokes)

@@ -9,7 +9,7 @@ from psioncrib.graphics.plane import Plane
 T = TypeVar("T")
 
 
-class Stretchable(NamedTuple):
+class StretchableFrame(NamedTuple):
     """Art as `Picture.from_art` takes it. One column and one row are repeated to fill a size."""
 
     art: tuple[str, ...]
@@ -18,7 +18,7 @@ class Stretchable(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def at_size(frame: Stretchable, width: int, height: int) -> Picture:
+def at_size(frame: StretchableFrame, width: int, height: int) -> Picture:
     """Return a frame stretched to a size. The result is cached, so do not draw on it."""
     wide = Picture.from_art(["".join(_fitted([*row], frame.column, width)) for row in frame.art])
     planes = filter(None, (wide.black, wide.grey))
@@ -31,8 +31,8 @@ def _fitted(parts: list[T], repeated: int, size: int) -> list[T]:
     return (near[: max(size - len(far), 0)] + far)[-size:]
 
 
-def _frame(art: str, repeated: tuple[int, int]) -> Stretchable:
-    return Stretchable(tuple(art.split()), *repeated)
+def _frame(art: str, repeated: tuple[int, int]) -> StretchableFrame:
+    return StretchableFrame(tuple(art.split()), *repeated)
 
 
 # The Series 3's tab is a line and a shadow.

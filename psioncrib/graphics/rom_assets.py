@@ -22,7 +22,7 @@ _CLOCK_FONTS = {"clock": "SA15SND.FON", "large-clock": "SA37SND.FON"}
 _ID_TABLE = "SYS$WSRV.FSU"
 
 
-class RomLook(NamedTuple):
+class RomAssets(NamedTuple):
     """What was found in one ROM image. `machine` is the name of its machine."""
 
     machine: str
@@ -32,14 +32,14 @@ class RomLook(NamedTuple):
     font_files: dict[str, int]  # The id of the first font in each file.
 
 
-def read_rom_look(path: Path) -> RomLook:
+def read_rom_assets(path: Path) -> RomAssets:
     """Read a ROM's assets. All are checked now, so that none can fail when it is first drawn."""
     try:
         with path.open("rb") as stream:
             rom = read_rom(stream.read(MAX_FILE_SIZE + 1))
         fonts, font_files = _fonts(rom)
         files = {file.name: file.data for file in rom.files}
-        return RomLook(rom.machine, fonts, _pictures(rom), files, font_files)
+        return RomAssets(rom.machine, fonts, _pictures(rom), files, font_files)
     except OSError as error:
         raise PsioncribError(f"{path}: {os_reason(error)}") from error
     except FormatError as error:

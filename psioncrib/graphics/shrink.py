@@ -1,4 +1,4 @@
-"""A picture at a smaller size, in which thin lines still show and chequers become grey."""
+"""Shrinks a picture so that thin lines still show, and chequers become grey."""
 
 from functools import cache, lru_cache
 from itertools import pairwise

@@ -13,7 +13,7 @@ from psioncrib.opl.translator.diagnostics import Report, SourceError
 from psioncrib.opl.translator.line_numbers import line_numbers
 from psioncrib.opl.translator.parser import parse
 from psioncrib.opl.translator.source import split_lines
-from psioncrib.runtime.codegen.units import Unit
+from psioncrib.runtime.codegen.units import CompiledProcedure
 from psioncrib.runtime.failure import Failure, ProgramSource, Step
 
 _ENDS = 10  # A long chain shows this many calls at each end.
@@ -46,7 +46,9 @@ def _place(step: Step, line: int, source: ProgramSource | None) -> str:
     return f" at offset {step.offset:04X}" + (", decompiled" if line else "")
 
 
-def _lines(unit: Unit, source: ProgramSource | None) -> dict[int | None, tuple[int, str]]:
+def _lines(
+    unit: CompiledProcedure, source: ProgramSource | None
+) -> dict[int | None, tuple[int, str]]:
     """Map each Q-code offset to its line's number and text, until the text and code disagree."""
     file, procedure = unit.module.file, unit.procedure
     target = Target.S3A if file.series_3a else Target.S3

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.machines import Machine
-from psioncrib.runtime.codegen.units import UNIT, Unit
+from psioncrib.runtime.codegen.units import UNIT, CompiledProcedure
 from psioncrib.runtime.errors import OplError, PanicError, error_text
 
 _LONGEST_PLACE = 31
@@ -24,7 +24,7 @@ class ProgramSource(NamedTuple):
 class Step(NamedTuple):
     """One procedure in a chain of calls, and the place that it had reached."""
 
-    unit: Unit
+    unit: CompiledProcedure
     offset: int | None  # The offset in the Q-code, or None if the procedure failed on entry.
 
 

@@ -24,7 +24,7 @@ from psioncrib.runtime.loader.modules import Modules
 from psioncrib.runtime.numeric.random import Random
 from psioncrib.runtime.setup import Setup
 from psioncrib.runtime.system.settings import SystemSettings
-from psioncrib.runtime.system.tasks import Tasks
+from psioncrib.runtime.system.tasks import KernelProcess
 
 if TYPE_CHECKING:
     from psioncrib.runtime.console.drawn import DrawnConsole
@@ -33,14 +33,14 @@ if TYPE_CHECKING:
     from psioncrib.runtime.files.data import DataFiles
     from psioncrib.runtime.loader.cache import Cache
     from psioncrib.runtime.loader.evaluator import Evaluator
-    from psioncrib.runtime.popups.drafts import Drafts
+    from psioncrib.runtime.popups.drafts import PopupBuilder
     from psioncrib.runtime.popups.help import HelpFile
     from psioncrib.runtime.popups.identity import ProgramIdentity
     from psioncrib.runtime.popups.messages import Messages
     from psioncrib.runtime.popups.presenter import Presenter
-    from psioncrib.runtime.popups.status import Glimpse, StatusWindow
+    from psioncrib.runtime.popups.status import StatusWindow, TemporaryStatus
     from psioncrib.runtime.system.environment import EnvironmentVariables
-    from psioncrib.runtime.windows.loader import Loader
+    from psioncrib.runtime.windows.loader import GraphicsLoader
     from psioncrib.runtime.windows.screen import ProgramScreen
     from psioncrib.runtime.windows.server import WindowServer
     from psioncrib.runtime.windows.sprite import Sprite
@@ -64,11 +64,13 @@ class ProcessState(Core):
         )
         self.closing.callback(self.files.close)
         self.keyboard.before_blocking = self.files.save_all
-        self.keyboard.on_psion_menu = lambda: self.glimpse.show()
+        self.keyboard.on_psion_menu = lambda: self.temporary_status.show()
         self.dir_matches: deque[FileName] = deque()  # The names that DIR$ has yet to give.
         self.random = Random(machine.random_seed)
         self.settings = SystemSettings(machine.system.contrast)
-        self.tasks = Tasks(module.app.name if module.app else None, machine.system.free_paragraphs)
+        self.tasks = KernelProcess(
+            module.app.name if module.app else None, machine.system.free_paragraphs
+        )
         first = Module(setup.path, module)
         self.modules = Modules(
             self, self.files, first, partial(find_keyword, self), lambda: self.data_files
@@ -105,8 +107,8 @@ class ProcessState(Core):
         from psioncrib.runtime.windows.server import WindowServer
 
         # A Series 3 program on a 3a has the 3a's fonts, but its own default.
-        look = self.setup.look or SystemAssets(self.machine)
-        return WindowServer(self, look.on(self.machine, self.emulated_machine.font), self.screen)
+        assets = self.setup.look or SystemAssets(self.machine)
+        return WindowServer(self, assets.on(self.machine, self.emulated_machine.font), self.screen)
 
     @cached_property
     def channels(self) -> Channels:
@@ -149,10 +151,10 @@ class ProcessState(Core):
         return EnvironmentVariables(self.files)
 
     @cached_property
-    def loader(self) -> Loader:
-        from psioncrib.runtime.windows.loader import Loader
+    def loader(self) -> GraphicsLoader:
+        from psioncrib.runtime.windows.loader import GraphicsLoader
 
-        return Loader(self.server, self.files)
+        return GraphicsLoader(self.server, self.files)
 
     @cached_property
     def sprite(self) -> Sprite:
@@ -170,13 +172,13 @@ class ProcessState(Core):
     def identity(self) -> ProgramIdentity:
         from psioncrib.runtime.popups.identity import ProgramIdentity
 
-        return ProgramIdentity(self.memory, self.setup.module, self.server.look)
+        return ProgramIdentity(self.memory, self.setup.module, self.server.assets)
 
     @cached_property
-    def drafts(self) -> Drafts:
-        from psioncrib.runtime.popups.drafts import Drafts
+    def drafts(self) -> PopupBuilder:
+        from psioncrib.runtime.popups.drafts import PopupBuilder
 
-        return Drafts()
+        return PopupBuilder()
 
     @cached_property
     def messages(self) -> Messages:
@@ -193,10 +195,10 @@ class ProcessState(Core):
         )
 
     @cached_property
-    def glimpse(self) -> Glimpse:
-        from psioncrib.runtime.popups.status import Glimpse
+    def temporary_status(self) -> TemporaryStatus:
+        from psioncrib.runtime.popups.status import TemporaryStatus
 
-        return Glimpse(self.server, self.status_window)
+        return TemporaryStatus(self.server, self.status_window)
 
     @cached_property
     def help_file(self) -> HelpFile:

@@ -87,7 +87,7 @@ class Canvas(ABC):
         """Return a context in which text is in a smaller font, if the canvas has fonts."""
         return nullcontext()
 
-    def offer(self, window: Rect, keys: Mapping[str, int]) -> None:
+    def frame_buttons(self, window: Rect, keys: Mapping[str, int]) -> None:
         """Name some keys on a window's frame, for the mouse. The machine has no such thing."""
         return
 

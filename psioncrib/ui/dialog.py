@@ -14,7 +14,7 @@ class _Question(NamedTuple):
     """A yes-or-no dialog that a field has opened in front of its own dialog."""
 
     dialog: "Dialog"
-    closer: Key  # The key that was about to close the dialog behind.
+    closing_key: Key  # The key that was about to close the dialog behind.
     focus: int  # The focus that the dialog behind had then.
 
 
@@ -36,10 +36,11 @@ class Dialog:
         self.lines += fields
         self.focus = focus
         self.position = position
+        # The indexes of the lines that can take the focus. `focus` is an index into this.
         self.stops = [index for index, line in enumerate(self.lines) if line.focusable]
         self.exits = [code for field in fields for code in field.exits()]
         self._typed_in = any(hasattr(field, "take") for field in fields)
-        self.remark = ""  # A message that says why the last key was refused.
+        self.refusal_message = ""  # A message that says why the last key was refused.
         self._question: _Question | None = None
 
     @property
@@ -53,12 +54,12 @@ class Dialog:
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
         """Take a key, and return it if it closes the dialog: Esc, a button, or with none Enter."""
-        self.remark = ""
+        self.refusal_message = ""
         self._follow(canvas)
         try:
             return self._answer(key, canvas) if self._question else self._press(key, canvas)
         except RefusalError as refusal:
-            self.remark = str(refusal)
+            self.refusal_message = str(refusal)
             return None
         finally:
             self._follow(canvas)
@@ -95,7 +96,7 @@ class Dialog:
         canvas.spot(window, *(() if self.stops or self.exits else (Code.ENTER,)))
         canvas.panel(window, Panel.DIALOG, dim=bool(self._question))
         if self._typed_in and not self.exits:
-            canvas.offer(window, {"Esc": Code.ESC, "Enter": Code.ENTER})
+            canvas.frame_buttons(window, {"Esc": Code.ESC, "Enter": Code.ENTER})
         slots = self._slots(canvas, window)
         for index, (line, slot) in enumerate(zip(self.lines, slots, strict=True)):
             row = slot.area._replace(x=window.x, width=window.width)
@@ -146,12 +147,12 @@ class Dialog:
 
     def _answer(self, key: Key, canvas: Canvas) -> Key | None:
         assert self._question
-        question, closer, focus = self._question
+        question, closing_key, focus = self._question
         if answer := question.press(key, canvas):
             self._question = None
             if answer.folded == ord("y"):
                 first, self.focus = self.focus + 1, focus
-                return self._close(closer, first)
+                return self._close(closing_key, first)
         return None
 
     def _follow(self, canvas: Canvas) -> None:
@@ -224,5 +225,5 @@ def _draw_prompt(canvas: Canvas, row: Rect, line: Field, slot: ValueArea) -> Non
         canvas.highlight(prompt.reaching(*canvas.metrics.dialog.lit_prompt), rounded=True)
     if line.focusable:
         canvas.bullet(prompt, lit=slot.focused)
-        canvas.spot(row, *slot.way)
+        canvas.spot(row, *slot.focus_keys)
     canvas.label(prompt.reaching(-indent, 0), line.prompt, lit=slot.focused)

@@ -10,7 +10,7 @@ from psioncrib.keys import Code, Key, Modifier
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import Button, Buttons, TextLine
-from psioncrib.ui.fields.matching import Matcher
+from psioncrib.ui.fields.matching import PrefixSearch
 from psioncrib.ui.page import draw_page, page_rows, page_window
 from psioncrib.ui.scrolling import Scroller
 
@@ -40,7 +40,7 @@ class _Page:
 
     def __init__(self, topic: Topic, extras: Sequence[Topic]) -> None:
         """`extras` follow the page's own topics. The Index has none, and typing searches it."""
-        self._matcher = None if extras else Matcher()
+        self._matcher = None if extras else PrefixSearch()
         self.heading = f"Help: {topic.title}"
         self.lines = topic.lines
         self.topics = [*topic.topics()]

@@ -37,7 +37,7 @@ class PixelCanvas(Canvas):
 
     def __init__(
         self,
-        look: SystemAssets,
+        assets: SystemAssets,
         font: Font | None = None,
         picture: Picture | None = None,
         emulated_machine: Machine | None = None,
@@ -46,16 +46,16 @@ class PixelCanvas(Canvas):
 
         `emulated_machine` gives the size and style, if they are not those of the assets' machine.
         """
-        machine = self.machine = emulated_machine or look.machine
+        machine = self.machine = emulated_machine or assets.machine
         self.style = machine.style
         super().__init__(self.style.metrics, *machine.size)
         self.captions: list[Caption] = []  # All the text that has been drawn.
-        self.look = look
+        self.assets = assets
         fits = font and font.height <= tallest_font(machine)
-        self.font = font if font and fits else look.fonts.font(machine.font)
+        self.font = font if font and fits else assets.fonts.font(machine.font)
         self._faces = (self.font, 0), (self.font, int(Style.BOLD))
         if machine.bold_font and self.font is not font:
-            self._faces = (self.font, 0), (look.fonts.font(machine.bold_font), 0)
+            self._faces = (self.font, 0), (assets.fonts.font(machine.bold_font), 0)
         self.picture = picture or Picture.blank(*machine.size, grey=machine.grey)
 
     def measure(self, text: str, *, bold: bool = False) -> int:
@@ -81,7 +81,7 @@ class PixelCanvas(Canvas):
 
     @contextmanager
     def small_print(self) -> Iterator[None]:
-        usual, self.font = (self.font, self._faces), self.look.fonts.font(_SMALL_FONT)
+        usual, self.font = (self.font, self._faces), self.assets.fonts.font(_SMALL_FONT)
         self._faces = (self.font, 0), (self.font, Style.BOLD)
         yield
         self.font, self._faces = usual
@@ -143,14 +143,14 @@ class PixelCanvas(Canvas):
         self.write(self.placed(face, name, Align.CENTRE), name)
 
     def hot_key_width(self, letter: str, *, shifted: bool) -> int:
-        shift = self.look.fonts.font(_SMALL_FONT).width(_SHIFT) if shifted else 0
+        shift = self.assets.fonts.font(_SMALL_FONT).width(_SHIFT) if shifted else 0
         return shift + self.measure(Sign.PSION_KEY) + self.style.hot_key_width
 
     def hot_key(self, row: Rect, letter: str, *, shifted: bool, lit: bool) -> None:
         x = row.right - self.hot_key_width(letter, shifted=False)
         self.write(row._replace(x=x), Sign.PSION_KEY + letter, lit=lit)
         if shifted:
-            small = self.look.fonts.font(_SMALL_FONT)
+            small = self.assets.fonts.font(_SMALL_FONT)
             self.stamp_text(small, 0, _SHIFT, x - small.width(_SHIFT), row.y + 3, lit=lit)
 
 

@@ -1,4 +1,4 @@
-"""Between a program and its host. A program reads no clock, terminal or environment itself."""
+"""The interface between a program and its host. A program reads no clock or terminal itself."""
 
 from collections.abc import Sequence
 from datetime import datetime

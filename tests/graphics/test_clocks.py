@@ -5,7 +5,7 @@ import pytest
 
 from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.clock_text import clock_text
-from psioncrib.graphics.clocks import ClockKind, Extra, draw_clock
+from psioncrib.graphics.clocks import ClockExtra, ClockKind, draw_clock
 from psioncrib.graphics.picture import Picture
 from psioncrib.machines import S3A
 
@@ -29,10 +29,10 @@ def test_formats_read_as_on_the_3a(layout, shown):
     assert clock_text(layout, MORNING) == shown
 
 
-def drawn(when, kind, extras=Extra.NONE):
+def drawn(when, kind, extras=ClockExtra.NONE):
     picture = Picture.blank(100, 100, grey=True)
     return picture, draw_clock(
-        picture, 0, 0, SystemAssets(S3A), when, ClockKind(kind), Extra(extras)
+        picture, 0, 0, SystemAssets(S3A), when, ClockKind(kind), ClockExtra(extras)
     )
 
 

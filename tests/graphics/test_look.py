@@ -17,16 +17,24 @@ def load(tmp_path):
     return load
 
 
-def names(look):
-    return [look.fonts.font(font_id).name for font_id in look.fonts.ids]
+def names(assets):
+    return [assets.fonts.font(font_id).name for font_id in assets.fonts.ids]
 
 
 def test_a_series_3a_rom_says_which_font_has_which_id(load):
-    look = load(series_3a_rom())
-    assert look.machine == S3A
-    assert names(look)[:7] == ["Plain", "Heavy", "Narrow", "Alone", "Plain", "Roman 11", "Roman 13"]
-    assert look.fonts.clock().name == "Clock"
-    assert look.fonts.clock(large=True).name == "Clock 35"
+    assets = load(series_3a_rom())
+    assert assets.machine == S3A
+    assert names(assets)[:7] == [
+        "Plain",
+        "Heavy",
+        "Narrow",
+        "Alone",
+        "Plain",
+        "Roman 11",
+        "Roman 13",
+    ]
+    assert assets.fonts.clock().name == "Clock"
+    assert assets.fonts.clock(large=True).name == "Clock 35"
 
 
 @pytest.mark.parametrize(
@@ -45,26 +53,26 @@ def test_only_a_collections_own_id_picks_a_member_for_a_style(load, font_id, sty
 
 
 def test_the_other_machines_rom_gives_what_it_has(load):
-    look = load(series_3_rom(), S3A)
-    assert names(look)[:6] == ["NORM", "BOLD", "DIGT", "Mono 8x8", "NORM", "Roman 11"]
-    assert look.fonts.font(5).info(Style.BOLD).name == "BOLD"
+    assets = load(series_3_rom(), S3A)
+    assert names(assets)[:6] == ["NORM", "BOLD", "DIGT", "Mono 8x8", "NORM", "Roman 11"]
+    assert assets.fonts.font(5).info(Style.BOLD).name == "BOLD"
     assert (
-        look.picture("s3-clock")
-        == look.on(S3).picture("clock")
+        assets.picture("s3-clock")
+        == assets.on(S3).picture("clock")
         != SystemAssets(S3).picture("clock")
     )
-    assert look.picture("opl-icon") == SystemAssets(S3A).picture("opl-icon")
+    assert assets.picture("opl-icon") == SystemAssets(S3A).picture("opl-icon")
 
-    look = load(series_3a_rom(), S3)
-    assert names(look) == ["Plain", "Heavy", "Narrow"]
-    assert look.picture("blank-icon") == SystemAssets(S3).picture("blank-icon")
+    assets = load(series_3a_rom(), S3)
+    assert names(assets) == ["Plain", "Heavy", "Narrow"]
+    assert assets.picture("blank-icon") == SystemAssets(S3).picture("blank-icon")
 
 
 def test_a_roms_picture_is_taken_only_if_it_has_the_right_size(load):
-    look = load(series_3a_rom())
-    clock = look.picture("clock")
+    assets = load(series_3a_rom())
+    clock = assets.picture("clock")
     assert (clock.black.rows[0] & 0xFF, clock.grey.rows[0] & 0xFF) == (5, 6)
-    assert look.picture("s3-large-clock") == SystemAssets(S3A).picture("s3-large-clock")
+    assert assets.picture("s3-large-clock") == SystemAssets(S3A).picture("s3-large-clock")
 
 
 def test_each_machine_has_its_own_ids_and_default():
@@ -86,8 +94,8 @@ def test_our_pictures_are_the_size_of_the_roms(each):
 
 
 def test_a_sign_is_a_glyph_of_the_default_font():
-    look = SystemAssets(S3A)
-    assert look.picture("psion-key").black == look.fonts.font(11).render(Sign.PSION_KEY)
+    assets = SystemAssets(S3A)
+    assert assets.picture("psion-key").black == assets.fonts.font(11).render(Sign.PSION_KEY)
     assert SystemAssets(S3).picture("choice-left").size == (6, 8)
 
 

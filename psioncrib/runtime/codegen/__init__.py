@@ -15,12 +15,14 @@ from psioncrib.runtime.codegen.blocks import BlockCoder
 from psioncrib.runtime.codegen.environment import Environment
 from psioncrib.runtime.codegen.flow import lay_out
 from psioncrib.runtime.codegen.frames import FrameCoder, frame_cell
-from psioncrib.runtime.codegen.units import UNIT, Function, Module, Unit
+from psioncrib.runtime.codegen.units import UNIT, CompiledProcedure, Function, Module
 from psioncrib.runtime.codegen.values import ExposedError, Namespace
 from psioncrib.runtime.errors import Err, OplError
 
 
-def compile_procedure(environment: Environment, module: Module, procedure: Procedure) -> Unit:
+def compile_procedure(
+    environment: Environment, module: Module, procedure: Procedure
+) -> CompiledProcedure:
     # This check also limits the work of compiling.
     if frame_cell(environment, procedure) > environment.core.heap.room():
         raise OplError(Err.NO_MEMORY, detail=f"{procedure.name}: does not fit in the heap")
@@ -41,7 +43,7 @@ def compile_procedure(environment: Environment, module: Module, procedure: Proce
     exec(compile(text, "<OPL>", "exec"), names.values)
     function = cast("Function", names.values["procedure"])
     offsets = [line.offset for line in lines]
-    unit = Unit(
+    unit = CompiledProcedure(
         module, procedure, function, names.values, coder.calls.sites, coder.results, offsets
     )
     names.values[UNIT] = unit

@@ -1,4 +1,4 @@
-"""Instructions to straight runs of Python statements. Damage becomes code that raises -96."""
+"""Turns instructions into blocks of Python statements. Damage becomes code that raises -96."""
 
 from collections.abc import Callable
 
@@ -16,10 +16,10 @@ from psioncrib.runtime.codegen.values import (
     DamageError,
     Line,
     Namespace,
-    Referent,
     Stack,
     Term,
-    whole,
+    VariableRef,
+    integer_term,
 )
 from psioncrib.runtime.core.memory import CALCULATOR
 from psioncrib.runtime.errors import Err
@@ -103,23 +103,23 @@ class BlockCoder:
     def _constant(self, instruction: Instruction) -> None:
         type_, value = instruction.opcode.result or "", instruction.constant
         if isinstance(value, int):
-            self._stack.push(whole(type_, value))
+            self._stack.push(integer_term(type_, value))
         elif isinstance(value, str):
             self._stack.push(Term(type_, self._names.of(encode(value))))
         else:
             self._stack.push(Term(type_, self._names.of(value), stored=1e-99 <= value < 1e100))
 
-    def _target(self, instruction: Instruction) -> Referent:
+    def _target(self, instruction: Instruction) -> VariableRef:
         family, number, stack = instruction.opcode.family, instruction.number, self._stack
         type_ = _type(instruction.opcode)
         if family.endswith("mem"):
             address = CALCULATOR + number * SIZES["real"]
             view = self._names.of(self._environment.core.memory.view("real", address))
-            return Referent("real", f"{view}[0]", f"{address:d}")
+            return VariableRef("real", f"{view}[0]", f"{address:d}")
         if family.endswith("field"):
             files = self._names.of(self._environment.data_files())
             field = f"{files}.field({number:d}, {stack.pop('str').text}, '{type_}')"
-            return Referent(type_, field=stack.temporary(field))
+            return VariableRef(type_, field=stack.temporary(field))
         index = stack.pop("int") if family.endswith("el") else None
         reach = self._frame.external if family.startswith("x") else self._frame.own
         return reach(stack, number, type_, index)

@@ -1,4 +1,4 @@
-"""Calls, of procedures and of keywords."""
+"""Writes the Python for calls of procedures and of keywords."""
 
 from psioncrib.formats.procedure import Procedure
 from psioncrib.opl.frame import call_offsets
@@ -6,7 +6,7 @@ from psioncrib.opl.instructions import Instruction
 from psioncrib.opl.opcodes import SIZES, SWITCHES, TYPES, Opcode, type_of
 from psioncrib.runtime.codegen.environment import Environment
 from psioncrib.runtime.codegen.frames import FrameCoder
-from psioncrib.runtime.codegen.units import Site
+from psioncrib.runtime.codegen.units import CallSite
 from psioncrib.runtime.codegen.values import (
     RANGES,
     DamageError,
@@ -28,7 +28,7 @@ class CallCoder:
         self._names = names
         self._frame = frame
         self._calls = call_offsets(procedure.globals, procedure.calls)
-        self.sites: dict[str, Site] = {}  # Each call goes through the global that is its key.
+        self.sites: dict[str, CallSite] = {}  # Each call goes through the global that is its key.
 
     def procedure(self, stack: Stack, instruction: Instruction) -> None:
         by_name = instruction.opcode.family == "callname"
@@ -40,7 +40,7 @@ class CallCoder:
         arguments = [self._argument(stack) for _ in range(count)][::-1]
         name = stack.pop("str").text if by_name else ""
         types = tuple(each.type for each in arguments)
-        stack.settle()
+        stack.freeze_variables()
         used = f"stack + {stack.size() + 2 + sum(SIZES.get(each, 0) + 2 for each in types):d}"
         used += "".join(
             f" + (len({each.text}) + 2 & 510)" for each in arguments if each.type == "str"
@@ -51,7 +51,7 @@ class CallCoder:
             stack.push(Term(instruction.returns, stack.temporary(f"{function}({listed})")))
         else:
             site, callee = f"call{instruction.offset:d}", self._calls[instruction.number].name
-            self.sites[site] = Site(callee, types, type_of(callee))
+            self.sites[site] = CallSite(callee, types, type_of(callee))
             stack.push(Term("any", stack.temporary(f"{site}({listed})"), site=site))
 
     def _argument(self, stack: Stack) -> Term:
@@ -73,7 +73,7 @@ class CallCoder:
         arguments[:0] = [operands[kind] for kind in opcode.operands if kind in operands]
         if keyword.subject is not None:
             arguments.insert(0, of(keyword.subject))
-            stack.settle()
+            stack.freeze_variables()
         extras = {"frame": "frame", "trapped": trapped}
         arguments += [f"{name}={extras[name]}" for name in keyword.extras]
         self._frame.wants_frame |= "frame" in keyword.extras

@@ -26,5 +26,5 @@ class Environment(NamedTuple):
     find_keyword: Callable[[str], Keyword | None]  # It takes an opcode's name.
     data_files: Callable[[], object]  # It returns the open data files, for their fields.
     globals: dict[str, Binding | None]  # The innermost global of each name and type.
-    link: Callable[..., object]  # It takes a `Unit`, the name of a `Site`, and a call's arguments.
+    link: Callable[..., object]  # It takes the caller, a call site's name, and the arguments.
     by_name: Callable[[bytes, tuple[str, ...], str], Function]  # It finds the procedure for `@`.

@@ -9,7 +9,7 @@ from psioncrib.opl.frame import SLOT_SIZE, first_slot, lead
 from psioncrib.opl.opcodes import SIZES, TYPES
 from psioncrib.runtime.codegen.costs import LOADING, LOADING_A_BYTE
 from psioncrib.runtime.codegen.environment import Binding, Environment
-from psioncrib.runtime.codegen.values import DamageError, Line, Namespace, Referent, Stack, Term
+from psioncrib.runtime.codegen.values import DamageError, Line, Namespace, Stack, Term, VariableRef
 from psioncrib.runtime.core.heap import cell_size
 from psioncrib.runtime.core.memory import Memory
 from psioncrib.runtime.errors import Err, OplError
@@ -94,7 +94,7 @@ class FrameCoder:
             raise DamageError("a parameter of the wrong type")
         return Term(type_, f"p{number}", stored=True)
 
-    def external(self, stack: Stack, slot: int, type_: str, index: Term | None) -> Referent:
+    def external(self, stack: Stack, slot: int, type_: str, index: Term | None) -> VariableRef:
         number = self._slot_number(slot) - len(self._procedure.parameters)
         shape = TYPES.index(type_) | (ARRAY if index else 0)
         if not 0 <= number < len(externals := self._procedure.externals):
@@ -103,11 +103,11 @@ class FrameCoder:
             raise DamageError("an external of the wrong type")
         return self._target(stack, f"x{number}", type_, index, f"x{number}_size[0]")
 
-    def own(self, stack: Stack, offset: int, type_: str, index: Term | None) -> Referent:
+    def own(self, stack: Stack, offset: int, type_: str, index: Term | None) -> VariableRef:
         variable = self._checked(_FrameVariable(type_, bool(index), offset))
         if self.private and not index:
             self._locals[variable] = None
-            return Referent(type_, variable.name, max_length=f"{self._lengths.get(offset, 0):d}")
+            return VariableRef(type_, variable.name, max_length=f"{self._lengths.get(offset, 0):d}")
         self._bound[variable] = None
         count = f"{variable.name}_size[0]"
         if self.private:
@@ -173,16 +173,18 @@ class FrameCoder:
 
     def _target(
         self, stack: Stack, name: str, type_: str, index: Term | None, count: str
-    ) -> Referent:
+    ) -> VariableRef:
         address, length = f"{name}_at", f"octets[{name}_at - 1]" if type_ == "str" else "0"
         if not index:
-            return Referent(type_, "" if type_ == "str" else f"{name}[0]", address, length)
+            return VariableRef(type_, "" if type_ == "str" else f"{name}[0]", address, length)
         index = stack.simple(index)
         lowest = "" if index.low > 0 else "0 < "
         stack.require(f"{lowest}{index.text} <= {count}", Err.SUBSCRIPT)
         step = SIZES.get(type_) or f"({length} + 1)"
         address = f"({address} + ({index.text} - 1) * {step})"
-        return Referent(type_, "" if type_ == "str" else f"{name}[{index.text}]", address, length)
+        return VariableRef(
+            type_, "" if type_ == "str" else f"{name}[{index.text}]", address, length
+        )
 
     def _shared(self) -> dict[str, _FrameVariable]:
         shared = {}

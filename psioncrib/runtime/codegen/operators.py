@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from psioncrib.opl.opcodes import Opcode
-from psioncrib.runtime.codegen.values import RANGES, Namespace, Stack, Term, whole
+from psioncrib.runtime.codegen.values import RANGES, Namespace, Stack, Term, integer_term
 from psioncrib.runtime.errors import Err
 from psioncrib.runtime.numeric.arithmetic import PERCENTAGES
 
@@ -101,7 +101,7 @@ def _real(stack: Stack, family: str, *terms: Term) -> Term:
 def _negate(stack: Stack, _: str, term: Term) -> Term:
     lowest = RANGES[term.type][0]
     if term.low == term.high != lowest:
-        return whole(term.type, -term.low)
+        return integer_term(term.type, -term.low)
     if term.low > lowest:
         return _pure(term.type, f"(-{term.text})", (-term.high, -term.low), term)
     term = stack.simple(term)
@@ -126,11 +126,11 @@ def _divide(stack: Stack, _: str, a: Term, b: Term) -> Term:
     if b.low > 0:
         text = f"({a.text} // {b.text})" if a.low >= 0 else f"trunc({a.text} / {b.text})"
         return _pure(a.type, text, (min(a.low // b.low, 0), max(a.high // b.low, 0)), a, b)
-    return _call(stack, a.type, "quotient", a, b, whole(a.type, RANGES[a.type][0]))
+    return _call(stack, a.type, "quotient", a, b, integer_term(a.type, RANGES[a.type][0]))
 
 
 def _power(stack: Stack, _: str, a: Term, b: Term) -> Term:
-    return _call(stack, a.type, "whole_power", a, b, whole(a.type, RANGES[a.type][0]))
+    return _call(stack, a.type, "whole_power", a, b, integer_term(a.type, RANGES[a.type][0]))
 
 
 _INTEGER_OPERATORS: dict[str, Callable[..., Term]] = {

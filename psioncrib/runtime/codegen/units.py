@@ -15,7 +15,7 @@ UNIT = "unit"  # A traceback's frame is generated code if it has a global of thi
 Function = Callable[..., Value]
 
 
-class Site(NamedTuple):
+class CallSite(NamedTuple):
     """A call site: the name, argument types and result type that the caller expects."""
 
     name: str
@@ -30,18 +30,18 @@ class Module:
         self.path = path
         self.file = file
         self.procedures = {each.name: each for each in reversed(file.procedures)}
-        self.units: dict[str, Unit] = {}
+        self.units: dict[str, CompiledProcedure] = {}
 
 
 @dataclass(eq=False)
-class Unit:
+class CompiledProcedure:
     """A procedure that has been compiled to a Python function."""
 
     module: Module
     procedure: Procedure
     function: Function
     namespace: dict[str, object]  # The function's globals, which include one for each site.
-    sites: dict[str, Site]
+    sites: dict[str, CallSite]
     results: set[str]  # The types that the procedure's RETURNs give.
     offsets: list[int | None] = field(repr=False)  # The Q-code offset of each Python line.
 

@@ -1,4 +1,4 @@
-"""What the generator keeps in place of OPL's stack: Python expressions, and lines to go first."""
+"""The code generator's model of OPL's stack, on which values are Python expressions."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -72,7 +72,7 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Referent:
+class VariableRef:
     """A variable, element or field that code refers to, as Python expressions that reach it."""
 
     type: str
@@ -82,7 +82,7 @@ class Referent:
     field: str = ""  # The expression for a data file's field.
     hidden: bool = False  # Whether it is an element in a private frame.
 
-    def exposed(self) -> "Referent":
+    def exposed(self) -> "VariableRef":
         """Return this variable for a use that needs its address, or raise if it has none."""
         if self.field:
             raise DamageError("a field where a variable is needed")
@@ -135,7 +135,7 @@ class Stack:
         self.lines: list[Line] = []
         self.offset = 0
         self.called: dict[str, str] = {}  # This has the type that each call's result was used as.
-        self._items: list[Term | Referent] = []
+        self._items: list[Term | VariableRef] = []
         self._steady = 0  # This many items at the bottom are known to read no variable.
         self._temporaries = 0
 
@@ -176,14 +176,14 @@ class Stack:
             self.emit(f"if not 1e-99 <= abs({term.text}) < 1e100: storable({term.text})")
         return term
 
-    def settle(self) -> None:
+    def freeze_variables(self) -> None:
         """Put each term that reads a variable in a temporary, before code that may assign."""
         for index in range(self._steady, len(self._items)):
             if isinstance(item := self._items[index], Term) and item.changeable:
                 self._items[index] = self.fixed(item)
         self._steady = len(self._items)
 
-    def push(self, item: Term | Referent) -> None:
+    def push(self, item: Term | VariableRef) -> None:
         if isinstance(item, Term) and len(item.text) > _MAX_EXPRESSION:
             item = self.fixed(item)
         self._items.append(item)
@@ -198,19 +198,19 @@ class Stack:
             return replace(term, type=self.called[term.site])
         return term
 
-    def pop_target(self, type_: str) -> Referent:
+    def pop_target(self, type_: str) -> VariableRef:
         target = self._pop()
         allowed = TYPES[:3] if type_ == "num" else (type_,)
-        if not isinstance(target, Referent) or target.type not in allowed:
+        if not isinstance(target, VariableRef) or target.type not in allowed:
             raise DamageError("a variable of the wrong type")
         return target
 
-    def _pop(self) -> Term | Referent:
+    def _pop(self) -> Term | VariableRef:
         if not self._items:
             raise DamageError("too few values")
         self._steady = min(self._steady, len(self._items) - 1)
         return self._items.pop()
 
 
-def whole(type_: str, value: int) -> Term:
+def integer_term(type_: str, value: int) -> Term:
     return Term(type_, f"({value:d})" if value < 0 else f"{value:d}", (value, value))

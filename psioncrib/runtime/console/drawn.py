@@ -38,7 +38,7 @@ class DrawnConsole:
         self.wraps = self.scrolls = True
         self._newline_due = False
         machine = self.core.emulated_machine
-        self.take_font(
+        self.use_font(
             DEFAULT_FONT if machine.console_font == machine.font else machine.console_font,
             machine.console_style,
         )
@@ -55,12 +55,12 @@ class DrawnConsole:
             number, style = self.font_id, self.style
         server.font(number)
         server.place(1, Rect(0, 0, machine.width - server.status_width, machine.height))
-        self.take_font(number, style)
+        self.use_font(number, style)
         self._lay_out(self.window.picture.width)
         self.window.picture.fill(self.window.picture.bounds, Ink.PAPER)
         self.move(1, 1)
 
-    def take_font(self, number: int, style: int) -> None:
+    def use_font(self, number: int, style: int) -> None:
         self.font_id, self.font = number, self.server.font(number)
         self.style = style & 0xFF
         info = self.font.info(style)
@@ -106,7 +106,7 @@ class DrawnConsole:
         self.server.screen.changed()
 
     def clear(self) -> None:
-        self.rub_out(self.area._replace(x=0, y=0))
+        self.erase(self.area._replace(x=0, y=0))
         self.column = self.row = 0
         self._newline_due = False
 
@@ -122,9 +122,9 @@ class DrawnConsole:
 
     def confine(self, area: Rect) -> None:
         self.area = area
-        self.go_near(self.column, self.row)
+        self.move_within_area(self.column, self.row)
 
-    def go_near(self, column: int, row: int) -> None:
+    def move_within_area(self, column: int, row: int) -> None:
         """Move the cursor as near as `area` allows. On the last row it can be past the end."""
         last = self.area.height - 1
         rightmost = self.area.width - 1 if row < last else self.area.width
@@ -154,7 +154,7 @@ class DrawnConsole:
 
     def _draw_field(self, field: Rect, text: bytes, at: int) -> None:
         start = max(at - field.width + 1, 0)
-        self.rub_out(field)
+        self.erase(field)
         self.draw(decode(text)[start : start + field.width], field.x, field.y)
         self.column = field.x + at - start
         self.show_cursor()
@@ -168,7 +168,7 @@ class DrawnConsole:
     def has_cursor(self) -> bool:
         return self.server.cursor.owner == TEXT
 
-    def rub_out(self, cells: Rect) -> None:
+    def erase(self, cells: Rect) -> None:
         if inside := cells.overlap(self.area._replace(x=0, y=0)):
             self.window.fill(self.pixels(inside), Mode.CLEAR, BOTH)
             self.server.spend(_CLEAR_COST * inside.width * inside.height, self.window)
@@ -206,7 +206,7 @@ class DrawnConsole:
         if column >= self.area.width and self.wraps and self.row < self.area.height - 1:
             self.next_line()
         else:
-            self.go_near(column, self.row)
+            self.move_within_area(column, self.row)
 
     def _down(self) -> None:
         if self.row < self.area.height - 1:
@@ -226,7 +226,7 @@ class DrawnConsole:
             self._advance(_TAB - self.column % _TAB)
         elif code == b"\f":
             # The machine counts the area's own place twice, and so clears only its far corner.
-            self.rub_out(self.area)
+            self.erase(self.area)
             self.column = self.row = 0
         elif code == b"\r":
             self.column = 0

@@ -18,7 +18,7 @@ def set_(console: DrawnConsole, selector_at: int, address: int) -> None:
         console.core.note(f"the console's setting {selector} is not supported")
         raise OplError(Err.NOT_SUPPORTED)
     _SETTERS[selector](console, console.core.memory.words(address, 6))
-    console.server.backlog.release()
+    console.server.update_buffer.release()
     console.server.screen.changed()
 
 
@@ -28,7 +28,7 @@ def sense(console: DrawnConsole, address: int, _: int) -> None:
 
 
 def flush(console: DrawnConsole, *_: int) -> None:
-    console.server.backlog.send()
+    console.server.update_buffer.send()
 
 
 def inquire(console: DrawnConsole, address: int, _: int) -> None:
@@ -53,15 +53,15 @@ def _scroll(console: DrawnConsole, words: _Words) -> None:
 
 
 def _rub_out(console: DrawnConsole, words: _Words) -> None:
-    console.rub_out(_cells(words))
+    console.erase(_cells(words))
 
 
 def _go_to(console: DrawnConsole, words: _Words) -> None:
-    console.go_near(words[0] & 0xFFFF, words[1] & 0xFFFF)
+    console.move_within_area(words[0] & 0xFFFF, words[1] & 0xFFFF)
 
 
 def _go_by(console: DrawnConsole, words: _Words) -> None:
-    console.go_near(max(console.column + words[0], 0), max(console.row + words[1], 0))
+    console.move_within_area(max(console.column + words[0], 0), max(console.row + words[1], 0))
 
 
 def _resize(console: DrawnConsole, words: _Words) -> None:
@@ -97,7 +97,7 @@ def _update(console: DrawnConsole, words: _Words) -> None:
 
 
 def _font(console: DrawnConsole, words: _Words) -> None:
-    console.take_font(words[0] - _FONT_HANDLES if words[0] > 0 else words[0], words[1])
+    console.use_font(words[0] - _FONT_HANDLES if words[0] > 0 else words[0], words[1])
 
 
 _SETTERS: dict[int, Callable[[DrawnConsole, _Words], None]] = {

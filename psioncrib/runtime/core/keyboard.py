@@ -42,7 +42,7 @@ class Keyboard:
         self.events = deque([Event(FOREGROUND)])
         self.held: dict[int, Key] = {}
         self.modifiers = 0  # The value of KMOD. KEY, TESTEVENT and GETEVENT clear it.
-        self.closer = Event(0)  # The last key that a dialog or menu took.
+        self.last_popup_key = Event(0)  # The last key that a dialog or menu took.
         self.escape = True  # Whether Psion-Esc ends the program.
         self.command = b""  # The message that GETCMD$ will give.
         self.reader: Callable[[], None] | None = None  # An I/O request that waits for an event.

@@ -1,4 +1,4 @@
-"""An open file or device."""
+"""The base class of open files and devices, and a helper for requests that take time."""
 
 from collections.abc import Callable
 

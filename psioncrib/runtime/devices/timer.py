@@ -1,4 +1,4 @@
-"""TIM:, ALM:, and the Series 3a's FRC:."""
+"""The devices that keep time: TIM:, ALM:, and the Series 3a's FRC:."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""PRINT and INPUT, on whichever console the process has."""
+"""PRINT, INPUT and the other keywords of the console, whether it is drawn or plain."""
 
 from math import trunc
 

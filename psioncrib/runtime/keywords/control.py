@@ -1,4 +1,4 @@
-"""Errors, modules, the procedure cache, and stopping."""
+"""The keywords for errors, modules, the procedure cache, and stopping."""
 
 from functools import partial
 
@@ -7,6 +7,7 @@ from psioncrib.runtime.codegen.units import Frame
 from psioncrib.runtime.errors import OplError, Stop, error_code, error_text
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.loader.cache import Cache
+from psioncrib.runtime.loader.modules import Modules
 from psioncrib.runtime.state import ProcessState
 
 
@@ -37,14 +38,8 @@ def escape(process: ProcessState, on: bool, *, frame: Frame) -> None:
     keyboard.escape = on
 
 
-@keyword("LOADM", cost=60_000)
-def loadm(process: ProcessState, name: bytes) -> None:
-    process.modules.load(name)
-
-
-@keyword("UNLOADM", cost=10_000)
-def unloadm(process: ProcessState, name: bytes) -> None:
-    process.modules.unload(name)
+keyword("LOADM", on="modules", cost=60_000)(Modules.load)
+keyword("UNLOADM", on="modules", cost=10_000)(Modules.unload)
 
 
 @keyword("CACHE", on="cache")
@@ -55,16 +50,6 @@ def cache(cache: Cache, first: bool | int, most: int | None = None) -> None:
         cache.create(first & 0xFFFF, most & 0xFFFF)
 
 
-@keyword("CACHETIDY", on="cache")
-def cachetidy(cache: Cache) -> None:
-    cache.tidy()
-
-
-@keyword("CACHEHDR", on="cache")
-def cachehdr(cache: Cache, address: int) -> None:
-    cache.describe(address)
-
-
-@keyword("CACHEREC", on="cache")
-def cacherec(cache: Cache, address: int, offset: int) -> None:
-    cache.describe_record(address, offset)
+keyword("CACHETIDY", on="cache")(Cache.tidy)
+keyword("CACHEHDR", on="cache")(Cache.describe)
+keyword("CACHEREC", on="cache")(Cache.describe_record)

@@ -1,4 +1,4 @@
-"""The clock and the calendar."""
+"""The keywords for the clock and the calendar."""
 
 from psioncrib.graphics.clock_text import DAY_NAMES, MONTH_NAMES
 from psioncrib.runtime.calendar import (

@@ -10,13 +10,13 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.numeric.numerals import general, parse_real
 from psioncrib.runtime.popups.dialog_block import DialogBlock
-from psioncrib.runtime.popups.drafts import DialogDraft, Drafts
+from psioncrib.runtime.popups.drafts import PendingDialog, PopupBuilder
 from psioncrib.runtime.popups.stage import pixel_canvas
 from psioncrib.runtime.state import ProcessState
 from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import Button, Buttons, Choice, TextLine
 from psioncrib.ui.fields.edit import Edit
-from psioncrib.ui.fields.figures import Whole
+from psioncrib.ui.fields.figures import Integer
 from psioncrib.ui.fields.moments import Date, Time
 from psioncrib.ui.fields.real import Notation, Real
 from psioncrib.ui.fields.secret import SECRET_LENGTH, Secret
@@ -29,7 +29,7 @@ _SECONDS, _DURATION = 1, 2
 
 @keyword("dINIT", "dINITS", cost=_COST)
 def d_init(process: ProcessState, title: bytes = b"", *, frame: Frame) -> None:
-    draft = DialogDraft(
+    draft = PendingDialog(
         frame, c_text(title), pixel_canvas(process.server), DialogBlock(process.memory)
     )
     if draft.title:
@@ -38,12 +38,14 @@ def d_init(process: ProcessState, title: bytes = b"", *, frame: Frame) -> None:
 
 
 @keyword("dPOSITION", on="drafts")
-def d_position(drafts: Drafts, x: int, y: int, *, frame: Frame) -> None:
+def d_position(drafts: PopupBuilder, x: int, y: int, *, frame: Frame) -> None:
     drafts.dialog(frame).position = x, y
 
 
 @keyword("dTEXT", on="drafts", cost=_COST)
-def d_text(drafts: Drafts, prompt: bytes, body: bytes, flags: int = 0, *, frame: Frame) -> None:
+def d_text(
+    drafts: PopupBuilder, prompt: bytes, body: bytes, flags: int = 0, *, frame: Frame
+) -> None:
     draft = drafts.dialog(frame)
     _require(body and flags & 3 <= Align.CENTRE)
     _require(len(body) <= _LONGEST_BODY, Err.OVERFLOW)
@@ -51,7 +53,9 @@ def d_text(drafts: Drafts, prompt: bytes, body: bytes, flags: int = 0, *, frame:
 
 
 @keyword("dCHOICE", on="drafts", cost=_COST)
-def d_choice(drafts: Drafts, slot: Slot, prompt: bytes, choices: bytes, *, frame: Frame) -> None:
+def d_choice(
+    drafts: PopupBuilder, slot: Slot, prompt: bytes, choices: bytes, *, frame: Frame
+) -> None:
     draft, options = drafts.dialog(frame), c_text(choices).split(",")
     _require(all(options))
     start = min(max(int(slot.get()) & 0xFFFF, 1), len(options))
@@ -61,7 +65,7 @@ def d_choice(drafts: Drafts, slot: Slot, prompt: bytes, choices: bytes, *, frame
 
 @keyword("dEDIT", "dEDIT.width", on="drafts", cost=_COST)
 def d_edit(
-    drafts: Drafts, slot: Slot, prompt: bytes, width: int | None = None, *, frame: Frame
+    drafts: PopupBuilder, slot: Slot, prompt: bytes, width: int | None = None, *, frame: Frame
 ) -> None:
     text = _text(slot)[: slot.max_length]
     edit = Edit(c_text(prompt), c_text(text), slot.max_length, width)
@@ -69,23 +73,25 @@ def d_edit(
 
 
 @keyword("dXINPUT", on="drafts", cost=_COST)
-def d_xinput(drafts: Drafts, slot: Slot, prompt: bytes, *, frame: Frame) -> None:
+def d_xinput(drafts: PopupBuilder, slot: Slot, prompt: bytes, *, frame: Frame) -> None:
     draft, secret = drafts.dialog(frame), Secret(c_text(prompt))
     _require(slot.max_length >= SECRET_LENGTH)
     draft.add(secret, lambda: slot.set(encode(secret.text)))
 
 
 @keyword("dLONG", on="drafts", cost=_COST)
-def d_long(drafts: Drafts, slot: Slot, prompt: bytes, low: int, high: int, *, frame: Frame) -> None:
+def d_long(
+    drafts: PopupBuilder, slot: Slot, prompt: bytes, low: int, high: int, *, frame: Frame
+) -> None:
     draft = drafts.dialog(frame)
     _require(low <= high)
-    whole = Whole(c_text(prompt), int(slot.get()), low, high)
+    whole = Integer(c_text(prompt), int(slot.get()), low, high)
     draft.add(whole, lambda: slot.set(whole.value))
 
 
 @keyword("dFLOAT", on="drafts", cost=_COST)
 def d_float(
-    drafts: Drafts, slot: Slot, prompt: bytes, low: float, high: float, *, frame: Frame
+    drafts: PopupBuilder, slot: Slot, prompt: bytes, low: float, high: float, *, frame: Frame
 ) -> None:
     draft = drafts.dialog(frame)
     _require(low <= high)
@@ -108,7 +114,7 @@ def d_date(
 
 @keyword("dTIME", on="drafts", cost=_COST)
 def d_time(
-    drafts: Drafts, slot: Slot, prompt: bytes, kind: int, low: int, high: int, *, frame: Frame
+    drafts: PopupBuilder, slot: Slot, prompt: bytes, kind: int, low: int, high: int, *, frame: Frame
 ) -> None:
     draft, seconds, duration = drafts.dialog(frame), bool(kind & _SECONDS), bool(kind & _DURATION)
     _require(low <= high and not (duration and high >= _DAY))
@@ -131,7 +137,7 @@ def d_file(process: ProcessState, slot: Slot, prompt: bytes, flags: int, *, fram
 
 
 @keyword("dBUTTONS", on="drafts", cost=_COST)
-def d_buttons(drafts: Drafts, *pairs: bytes | int, frame: Frame) -> None:
+def d_buttons(drafts: PopupBuilder, *pairs: bytes | int, frame: Frame) -> None:
     buttons = [Button(label, abs(key), keeps=key >= 0) for label, key in labelled_keys(pairs)]
     drafts.dialog(frame).add(Buttons(buttons))
 

@@ -1,4 +1,4 @@
-"""Lines, shapes and copies, at the pen of the current drawable."""
+"""The keywords that draw lines, shapes and copies at the pen of the current drawable."""
 
 from psioncrib.graphics import borders
 from psioncrib.graphics.plane import Mode

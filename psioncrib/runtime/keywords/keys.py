@@ -1,4 +1,4 @@
-"""Keys, events, pauses, and what the System screen tells a program."""
+"""The keywords for keys, events, pauses, and messages from the System screen."""
 
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.core import memory

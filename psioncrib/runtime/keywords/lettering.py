@@ -1,4 +1,4 @@
-"""Text at the pen, and fonts for it and for the console."""
+"""The keywords that draw text at the pen, and that choose fonts for it and for the console."""
 
 from psioncrib.formats.dtext import Align
 from psioncrib.graphics.fonts.typeface import FAST
@@ -11,7 +11,7 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.numeric.numerals import printed
 from psioncrib.runtime.windows import text
-from psioncrib.runtime.windows.loader import Loader
+from psioncrib.runtime.windows.loader import GraphicsLoader
 from psioncrib.runtime.windows.server import COPYING, WindowServer
 
 _ALIGNMENTS = dict(enumerate((Align.CENTRE, Align.RIGHT, Align.LEFT, Align.CENTRE)))
@@ -36,7 +36,7 @@ def g_printclip(server: WindowServer, words: bytes, width: int) -> int:
     shown = text.fitting(drawable, decode(words[:_MOST_CLIPPED]), width)
     _write(server, shown)
     drawable.x = signed(drawable.x + width)
-    server.backlog.send()
+    server.update_buffer.send()
     return len(shown)
 
 
@@ -87,8 +87,8 @@ def g_style(server: WindowServer, style: int) -> None:
     server.flush()
 
 
-keyword("gLOADFONT", on="loader", cost=50_000)(Loader.load_font)
-keyword("gUNLOADFONT", on="loader", cost=3000)(Loader.unload_font)
+keyword("gLOADFONT", on="loader", cost=50_000)(GraphicsLoader.load_font)
+keyword("gUNLOADFONT", on="loader", cost=3000)(GraphicsLoader.unload_font)
 keyword("FONT", on="drawn_console", cost=5000)(DrawnConsole.set_font)
 keyword("STYLE", on="drawn_console", cost=600)(DrawnConsole.set_style)
 

@@ -1,4 +1,4 @@
-"""Functions of numbers."""
+"""The keywords that are functions of numbers."""
 
 import math
 from collections.abc import Callable

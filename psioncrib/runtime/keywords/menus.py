@@ -6,7 +6,7 @@ from psioncrib.runtime.characters import LOWER, c_text, decode, encode
 from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.keywords.dialogs import labelled_keys
-from psioncrib.runtime.popups.drafts import Drafts
+from psioncrib.runtime.popups.drafts import PopupBuilder
 from psioncrib.runtime.popups.stage import pixel_canvas
 from psioncrib.runtime.state import ProcessState
 from psioncrib.ui.menu import Menu, MenuCard, Option
@@ -15,7 +15,7 @@ _MOST_CARDS = 15
 
 
 @keyword("mINIT", on="drafts", cost=10_000)
-def m_init(drafts: Drafts) -> None:
+def m_init(drafts: PopupBuilder) -> None:
     drafts.start([])
 
 

@@ -1,4 +1,4 @@
-"""The sprite."""
+"""The keywords that build, show and move the sprite."""
 
 from psioncrib.runtime.core.memory import Slot
 from psioncrib.runtime.errors import Err, OplError

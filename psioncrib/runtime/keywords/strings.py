@@ -1,4 +1,4 @@
-"""Functions of strings, and between strings and numbers."""
+"""The keywords that work on strings, or convert between strings and numbers."""
 
 from psioncrib.runtime.characters import FOLD, LOWER, UPPER
 from psioncrib.runtime.errors import Err, OplError, PanicError
@@ -73,9 +73,7 @@ def hex_(number: int) -> bytes:
     return b"%X" % (number & 0xFFFF_FFFF)
 
 
-@keyword("VAL", on=None, cost=2300)
-def val(text: bytes) -> float:
-    return numerals.parse_real(text)
+keyword("VAL", on=None, cost=2300)(numerals.parse_real)
 
 
 @keyword("EVAL", cost=8000)

@@ -1,4 +1,4 @@
-"""Making, arranging, saving and asking about windows and bitmaps."""
+"""The keywords that make, arrange, save and ask about windows and bitmaps."""
 
 from psioncrib.formats.pic import row_size
 from psioncrib.graphics.fonts import DEFAULT_FONT
@@ -10,7 +10,7 @@ from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.state import ProcessState
 from psioncrib.runtime.windows.cursor import TEXT
 from psioncrib.runtime.windows.drawable import Window
-from psioncrib.runtime.windows.loader import Loader
+from psioncrib.runtime.windows.loader import GraphicsLoader
 from psioncrib.runtime.windows.server import WindowServer, pixel_bytes
 
 _GREY_PLANE = 0x8000  # gPEEKLINE reads the grey plane if this is added to the id.
@@ -64,14 +64,14 @@ def g_order(server: WindowServer, number: int, rank: int) -> None:
 @keyword("gUPDATE", on="server", cost=100)
 def g_update(server: WindowServer, always: bool | None = None) -> None:
     if always is None:
-        server.backlog.send()
+        server.update_buffer.send()
     else:
         server.set_updating(always)
 
 
 @keyword("gRANK", on="server", cost=1600)
 def g_rank(server: WindowServer) -> int:
-    server.backlog.send()
+    server.update_buffer.send()
     return server.order.index(server.window()) + 1
 
 
@@ -156,11 +156,11 @@ def g_clock(
 
 @keyword("gPEEKLINE", on="server", cost=2200)
 def g_peekline(server: WindowServer, number: int, x: int, y: int, address: int, count: int) -> None:
-    server.backlog.send()
+    server.update_buffer.send()
     grey = number < 0 and server.core.machine.grey
     if grey:
         number += _GREY_PLANE
-    picture = server.drawable(number).picture if number else server.screen.as_the_program_sees_it()
+    picture = server.drawable(number).picture if number else server.screen.emulated_picture()
     plane = picture.grey if grey else picture.black
     if not (plane and count >= 0 and plane.bounds.encloses(Rect(x, y, count, 1))):
         raise OplError(Err.ARGUMENTS)
@@ -169,7 +169,7 @@ def g_peekline(server: WindowServer, number: int, x: int, y: int, address: int, 
 
 
 @keyword("gLOADBIT", on="loader", cost=35_000)
-def g_loadbit(loader: Loader, name: bytes, writable: int = 1, index: int = 0) -> int:
+def g_loadbit(loader: GraphicsLoader, name: bytes, writable: int = 1, index: int = 0) -> int:
     plane, server = loader.bitmap(name, index), loader.server
     number = server.create_bitmap(plane.width, plane.height, writable=bool(writable))
     server.current.picture.black.rows[:] = plane.rows
@@ -177,7 +177,7 @@ def g_loadbit(loader: Loader, name: bytes, writable: int = 1, index: int = 0) ->
 
 
 @keyword("gSAVEBIT", on="loader", cost=130_000)
-def g_savebit(loader: Loader, name: bytes, *size: int) -> None:
+def g_savebit(loader: GraphicsLoader, name: bytes, *size: int) -> None:
     drawable = loader.server.current
     area = drawable.at_pen(*size) if size else drawable.picture.bounds
     pixel_bytes(area.width, area.height)

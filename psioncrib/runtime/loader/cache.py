@@ -3,7 +3,7 @@
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.codegen.costs import CACHED_CALL
 from psioncrib.runtime.codegen.frames import loading_cost
-from psioncrib.runtime.codegen.units import Function, Unit
+from psioncrib.runtime.codegen.units import CompiledProcedure, Function
 from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.core.memory import CACHE_INDEX, Value
 from psioncrib.runtime.errors import Err, OplError
@@ -13,7 +13,7 @@ _SMALLEST = 2000
 _RECORD = 32  # The index has this many bytes for each procedure.
 
 
-def _size(unit: Unit) -> int:
+def _size(unit: CompiledProcedure) -> int:
     return len(unit.procedure.code) + _RECORD
 
 
@@ -26,7 +26,7 @@ class Cache:
         self._size = self._most = 0
         self._on = False
         # This counts each one's calls in progress. The latest used is last.
-        self._units: dict[Unit, int] = {}
+        self._units: dict[CompiledProcedure, int] = {}
 
     def create(self, size: int, most: int) -> None:
         if self._size:
@@ -72,7 +72,7 @@ class Cache:
     def _state(self) -> tuple[int, int]:
         return self._index, self._on
 
-    def _wrap(self, unit: Unit, function: Function) -> Function:
+    def _wrap(self, unit: CompiledProcedure, function: Function) -> Function:
         saving = loading_cost(unit.procedure) - CACHED_CALL
 
         def call(*arguments: Value) -> Value:

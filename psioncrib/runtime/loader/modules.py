@@ -12,7 +12,7 @@ from psioncrib.runtime.characters import UPPER, decode
 from psioncrib.runtime.codegen import compile_procedure
 from psioncrib.runtime.codegen.environment import Environment, Keyword
 from psioncrib.runtime.codegen.frames import binding, external_name, variable_key
-from psioncrib.runtime.codegen.units import Function, Module, Site, Unit
+from psioncrib.runtime.codegen.units import CallSite, CompiledProcedure, Function, Module
 from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.core.memory import Value
 from psioncrib.runtime.errors import Err, OplError
@@ -42,13 +42,13 @@ class Modules:
         self.environment = Environment(core, find_keyword, data_files, {}, self._link, self.by_name)
         self.first = first
         self._loaded = [first]
-        self._linked: list[tuple[Unit, str]] = []
+        self._linked: list[tuple[CompiledProcedure, str]] = []
         self._named: dict[tuple[bytes, tuple[str, ...], str], Function] = {}
         # Programs swap modules in and out to save memory, so what was compiled is kept.
         self._read = lru_cache(2 * MAX_MODULES)(_read_module)
         self._compiled = 0
         # The procedure cache sets this to see each call.
-        self.wrap: Callable[[Unit, Function], Function] | None = None
+        self.wrap: Callable[[CompiledProcedure, Function], Function] | None = None
 
     def start(self, *, strict: bool) -> None:
         """Run the first procedure. Unless `strict`, externals that it lacks start as zero."""
@@ -103,15 +103,15 @@ class Modules:
         if key not in self._named:
             if len(name) > _LONGEST_NAME:
                 raise OplError(Err.NO_PROCEDURE, detail=f"{decode(name)} is too long for a name")
-            self._named[key] = self._find(Site(decode(key[0]) + SUFFIXES[result], *key[1:]))
+            self._named[key] = self._find(CallSite(decode(key[0]) + SUFFIXES[result], *key[1:]))
         return self._named[key]
 
-    def _link(self, unit: Unit, name: str, *arguments: Value) -> Value:
+    def _link(self, unit: CompiledProcedure, name: str, *arguments: Value) -> Value:
         function = unit.namespace[name] = self._find(unit.sites[name])
         self._linked.append((unit, name))
         return function(*arguments)
 
-    def _find(self, site: Site) -> Function:
+    def _find(self, site: CallSite) -> Function:
         module = next((each for each in self._loaded if site.name in each.procedures), None)
         if module is None:
             raise OplError(Err.NO_PROCEDURE, site.name)
@@ -126,7 +126,7 @@ class Modules:
             raise OplError(Err.TYPE_VIOLATION, detail=f"{site.name}: returns another type")
         return self._function(unit)
 
-    def _unit(self, module: Module, procedure: Procedure) -> Unit:
+    def _unit(self, module: Module, procedure: Procedure) -> CompiledProcedure:
         if procedure.name not in module.units:
             self._compiled += len(procedure.code)
             if self._compiled > _MAX_COMPILED:
@@ -141,11 +141,11 @@ class Modules:
         for module in self._loaded:
             module.units.clear()
 
-    def _function(self, unit: Unit) -> Function:
+    def _function(self, unit: CompiledProcedure) -> Function:
         function = self.wrap(unit, unit.function) if self.wrap else unit.function
         return self._traced(unit, function) if self._core.log.tracing else function
 
-    def _traced(self, unit: Unit, function: Function) -> Function:
+    def _traced(self, unit: CompiledProcedure, function: Function) -> Function:
         def call(stack: int, *arguments: Value) -> Value:
             shown = (f'"{decode(each)}"' if isinstance(each, bytes) else each for each in arguments)
             listed = f"({','.join(map(str, shown))})" if arguments else ""

@@ -1,4 +1,4 @@
 """What the system shows for a program: `ui`'s dialogs, menus, alerts, messages and status window.
 
-Under `--plain` they are lines of text instead, which `plain.py` writes.
+Keywords show them through a `Presenter`: `on_screen.py` draws them, and `plain.py` prints them.
 """

@@ -12,7 +12,7 @@ from psioncrib.ui.menu import MenuCard
 
 
 @dataclass
-class DialogDraft:
+class PendingDialog:
     """A dialog from its dINIT until DIALOG shows it."""
 
     frame: Frame  # Only the procedure that started the dialog may add to it.
@@ -37,20 +37,20 @@ class DialogDraft:
         self.block.add(rule=line.rule)
 
 
-class Drafts:
+class PopupBuilder:
     """Holds the dialog, or the menu's cards, that the program is building."""
 
     def __init__(self) -> None:
-        self.draft: DialogDraft | list[MenuCard] | None = None
+        self.draft: PendingDialog | list[MenuCard] | None = None
         self.menu_place = 0, 0  # The card and option where the last menu was left.
 
-    def start(self, draft: DialogDraft | list[MenuCard]) -> None:
+    def start(self, draft: PendingDialog | list[MenuCard]) -> None:
         if isinstance(self.draft, list):
             self.menu_place = 0, 0
         self.draft = draft
 
-    def dialog(self, frame: Frame) -> DialogDraft:
-        if not isinstance(self.draft, DialogDraft) or self.draft.frame is not frame:
+    def dialog(self, frame: Frame) -> PendingDialog:
+        if not isinstance(self.draft, PendingDialog) or self.draft.frame is not frame:
             raise OplError(Err.STRUCTURE)
         return self.draft
 

@@ -12,7 +12,7 @@ from psioncrib.runtime.popups.file_list import FileList
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields import Choice, Field, RefusalError, ValueArea
 from psioncrib.ui.fields.edit import Edit
-from psioncrib.ui.fields.matching import Matcher
+from psioncrib.ui.fields.matching import PrefixSearch
 
 LONGEST_NAME = 128
 
@@ -72,9 +72,9 @@ class FileLine(Field):
 
     def press(self, key: Key, canvas: Canvas) -> bool:
         if self._list:
-            if closer := self._list.press(key, canvas):
+            if closing_key := self._list.press(key, canvas):
                 chosen, self._list = self._list.chosen, None
-                if closer.code == Code.ENTER:
+                if closing_key.code == Code.ENTER:
                     self.go_to(chosen)
         elif key.code == Code.TAB:
             folders = bool(self._flags & (FileFlag.FOLDERS | FileFlag.ONLY_FOLDERS))
@@ -102,7 +102,7 @@ class FileSelector(FileLine):
         return self._choice
 
     def go_to(self, path: FileName) -> None:
-        self._matcher = Matcher()
+        self._matcher = PrefixSearch()
         wanted, self._paths = path, {}
         folders = FileFlag.ONLY_FOLDERS in self._flags or (
             FileFlag.FOLDERS in self._flags and not path.leaf

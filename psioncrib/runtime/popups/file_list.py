@@ -17,7 +17,7 @@ from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import RefusalError
 from psioncrib.ui.fields.edit import Edit
-from psioncrib.ui.fields.matching import Matcher
+from psioncrib.ui.fields.matching import PrefixSearch
 from psioncrib.ui.page import draw_page, page_rows, page_window
 from psioncrib.ui.scrolling import Scroller
 
@@ -132,7 +132,7 @@ class FileList:
         self._cursor = Scroller(len(paths), next(paths.index(p) for p in wanted if p in paths))
         if Quirk.FILE_LIST_LOOKS_AHEAD in self._files.machine.quirks:
             self._cursor.top(self._page_rows, self._cursor.at - self._page_rows + 2)
-        self._matcher = Matcher()
+        self._matcher = PrefixSearch()
         disk = DISKS["M:"] if here.drive == "M:" else f"[{here.drive[:1]}]"
         if entries is None:
             self._disk = f"Disk {disk} Absent!"
@@ -158,7 +158,7 @@ class FileList:
             else ""
             for line in self._lines
         ]
-        found = (Matcher() if folders else self._matcher).press(key, names, self._cursor.at)
+        found = (PrefixSearch() if folders else self._matcher).press(key, names, self._cursor.at)
         if found is None:
             self._cursor.press(key, page_rows(canvas, _HEADINGS))
         else:
@@ -167,12 +167,12 @@ class FileList:
     def _answer(self, key: Key, canvas: Canvas) -> None:
         assert self._asking
         dialog, pattern, path = self._asking
-        closer = dialog.press(key, canvas)
-        if closer and dialog.keeps(closer):
+        closing_key = dialog.press(key, canvas)
+        if closing_key and dialog.keeps(closing_key):
             folder = typed_name(self._files, path.text, self._here)
             self._pattern = typed_name(self._files, pattern.text, folder).leaf or "*"
             self._list(folder)
-        if closer:
+        if closing_key:
             self._asking = None
 
 

@@ -10,9 +10,9 @@ from psioncrib.runtime.core.memory import STATUS_NAME_POINTER, Memory
 class ProgramIdentity:
     """A program's icon, and its name, which the program can change in memory at any time."""
 
-    def __init__(self, memory: Memory, module: ObjectFile, look: SystemAssets) -> None:
+    def __init__(self, memory: Memory, module: ObjectFile, assets: SystemAssets) -> None:
         self._memory = memory
-        self.icon = _icon(module, look)
+        self.icon = _icon(module, assets)
 
     @property
     def name(self) -> str:
@@ -20,17 +20,17 @@ class ProgramIdentity:
         return decode(name).partition(".")[0][:8].capitalize()
 
 
-def _icon(module: ObjectFile, look: SystemAssets) -> Picture:
+def _icon(module: ObjectFile, assets: SystemAssets) -> Picture:
     """Take a black and a grey bitmap of the machine's size, or else the Series 3's one bitmap."""
     if not module.app:
-        return look.picture("opl-icon")
-    machine = look.machine
+        return assets.picture("opl-icon")
+    machine = assets.machine
     old_side = (machine.emulates or machine).icon_side
     own = [each for each in module.bitmaps if each.width == each.height == machine.icon_side]
     old = [each for each in module.bitmaps if each.width == each.height == old_side]
     if machine.grey and len(own) > 1:
         return Picture.from_bitmaps(*own[:2])
     if not old:
-        return Picture(look.picture("blank-icon").black)
+        return Picture(assets.picture("blank-icon").black)
     icon = Picture.from_bitmaps(old[0])
     return icon.doubled() if machine.icon_side > old_side else icon

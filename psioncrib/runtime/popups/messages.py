@@ -51,7 +51,7 @@ class Messages:
     def __init__(self, server: WindowServer, echo: Callable[[str], None]) -> None:
         """`echo` is given the text of each new message."""
         self._lasts = server.core.machine.message_seconds
-        self._backlog = server.backlog
+        self._backlog = server.update_buffer
         self._busy, self._information = _Message(server, echo), _Message(server, echo)
         server.screen.in_front.append(CanvasLayer(server, self._draw))
 

@@ -1,4 +1,4 @@
-"""Showing a dialog, menu or alert until the user has answered it."""
+"""Shows dialogs, menus, alerts and help on the screen, until the user answers."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,7 +8,7 @@ from psioncrib.machines import Feature
 from psioncrib.runtime.errors import Stop
 from psioncrib.runtime.popups.identity import ProgramIdentity
 from psioncrib.runtime.popups.messages import Messages
-from psioncrib.runtime.popups.stage import perform, pixel_canvas
+from psioncrib.runtime.popups.stage import pixel_canvas, run_popup
 from psioncrib.runtime.windows.server import WindowServer
 from psioncrib.ui.alert import Alert
 from psioncrib.ui.canvas import Canvas
@@ -38,8 +38,8 @@ class _ClosedByWideCard:
         self.draw = menu.draw
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
-        closer = self._menu.press(key, canvas)
-        return closer or (Key(Code.ESC) if self._menu.card_too_wide(canvas) else None)
+        closing_key = self._menu.press(key, canvas)
+        return closing_key or (Key(Code.ESC) if self._menu.card_too_wide(canvas) else None)
 
 
 class ScreenPresenter:
@@ -52,28 +52,28 @@ class ScreenPresenter:
 
     def dialog(self, dialog: Dialog) -> Key:
         def show_remark() -> None:
-            if dialog.remark:
-                self._messages.inform(dialog.remark)
+            if dialog.refusal_message:
+                self._messages.inform(dialog.refusal_message)
 
-        closer = perform(self._server, self._with_help_key(dialog), after_key=show_remark)
+        closing_key = run_popup(self._server, self._with_help_key(dialog), after_key=show_remark)
         self._messages.inform("")
-        return closer
+        return closing_key
 
     def menu(self, menu: Menu) -> Key:
         if menu.card_too_wide(pixel_canvas(self._server)):
             return Key(Code.ESC)
-        return perform(self._server, self._with_help_key(_ClosedByWideCard(menu)))
+        return run_popup(self._server, self._with_help_key(_ClosedByWideCard(menu)))
 
     def alert(self, lines: Sequence[str], labels: Sequence[str]) -> Key:
         program, now = self._program, self._server.core.clock.date
         alert = Alert(program.name, program.icon, lines, labels, now)
-        return perform(self._server, alert, native=True)
+        return run_popup(self._server, alert, native=True)
 
     def help(self, topic: Topic, index: Topic | None) -> bool:
         popup = Help(topic, index.topics if index else tuple)
         if popup.too_wide(pixel_canvas(self._server)):
             return False
-        perform(self._server, popup)
+        run_popup(self._server, popup)
         return True
 
     def error_screen(self, place: str, message: str) -> None:

@@ -51,10 +51,12 @@ def pixel_canvas(
     server: WindowServer, picture: Picture | None = None, *, native: bool = False
 ) -> PixelCanvas:
     """Return a canvas in the program's style. It also measures popups that are shown in cells."""
-    return PixelCanvas(server.look, None, picture, None if native else server.core.emulated_machine)
+    return PixelCanvas(
+        server.assets, None, picture, None if native else server.core.emulated_machine
+    )
 
 
-def perform(
+def run_popup(
     server: WindowServer,
     popup: Popup,
     *,
@@ -67,20 +69,20 @@ def perform(
     layer = CanvasLayer(server, popup.draw, native=native)
     # Messages show over dialogs, but an alert hides all.
     screen.in_front.insert(len(screen.in_front) if native else 0, layer)
-    closer = None
+    closing_key = None
     screen.changed()
-    while not closer:
+    while not closing_key:
         event = keyboard.next_key(_BLINK)
         layer.blinked = not (event or layer.blinked)
         if event and event.key:
-            keyboard.closer = event
-            closer = popup.press(_as_typed(event.code, event.key), canvas)
+            keyboard.last_popup_key = event
+            closing_key = popup.press(_as_typed(event.code, event.key), canvas)
             after_key()
         if event or layer.blinks:
             screen.changed()
     screen.in_front.remove(layer)
     screen.changed()
-    return closer
+    return closing_key
 
 
 def _as_typed(code: int, key: Key) -> Key:

@@ -52,7 +52,7 @@ class StatusWindow(Layer):
             self._alarm = self._server.screen.animate(to_next_second, self.refresh)
 
     def paint(self, picture: Picture) -> Sequence[Caption]:
-        captions = self.status().paint(picture, self._server.look)
+        captions = self.status().paint(picture, self._server.assets)
         if self._doubled:
             x, y, width, height = (each // 2 for each in DOUBLED_ICON)
             picture.fill(Rect(x, y, width + 1, height), Ink.GREY)
@@ -68,7 +68,7 @@ class StatusWindow(Layer):
         )
 
 
-class Glimpse(Layer):
+class TemporaryStatus(Layer):
     """The status window as Psion-Menu shows it: in front, for as long as a message lasts."""
 
     native = True
@@ -87,7 +87,7 @@ class Glimpse(Layer):
         self._alarm = self._core.clock.after(self._core.machine.message_seconds, self._hide)
 
     def paint(self, picture: Picture) -> Sequence[Caption]:
-        return self._status().paint(picture, self._server.look)
+        return self._status().paint(picture, self._server.assets)
 
     def write(self, cells: Cells) -> None:
         self._status().write(CellCanvas(cells=cells))

@@ -1,4 +1,4 @@
-"""The keyboard, the screen and the batteries."""
+"""The services for the keyboard, the screen and the batteries."""
 
 from psioncrib.keys import MODIFIER_NAMES, Key
 from psioncrib.machines import Feature

@@ -16,7 +16,7 @@ def send(process: ProcessState, r: Registers) -> None:
 @method(HELP_OBJECT, 23)
 def last_key(process: ProcessState, modifiers_at: int = 0, *_: int) -> int:
     _require_help(process)
-    code, modifiers = process.keyboard.closer.words
+    code, modifiers = process.keyboard.last_popup_key.words
     if modifiers_at:
         process.memory.set_words(modifiers_at, modifiers & 0xFF)
     return code

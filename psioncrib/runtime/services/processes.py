@@ -1,4 +1,4 @@
-"""Processes, messages and memory. The program is the only process there is."""
+"""The services for processes, messages and memory. The program is the only process."""
 
 from psioncrib.runtime.characters import UPPER, decode, matches
 from psioncrib.runtime.core.memory import signed

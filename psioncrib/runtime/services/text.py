@@ -1,4 +1,4 @@
-"""Characters, buffers, C strings, and whole numbers as text."""
+"""The services for characters, buffers, C strings, and whole numbers as text."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Interrupt $89. A moment is seconds since 1970; or a day since 1900 and seconds; or its parts."""
+"""The time services, interrupt $89. They count seconds from 1970, and days from 1900."""
 
 from calendar import monthrange
 from datetime import datetime, timedelta

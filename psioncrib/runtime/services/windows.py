@@ -47,7 +47,7 @@ def invalidate_window(process: ProcessState, r: Registers) -> None:
 
 @service(0x04D6)
 def flush_drawing(process: ProcessState, r: Registers) -> None:
-    process.server.backlog.send()
+    process.server.update_buffer.send()
     r.ax = 0
 
 

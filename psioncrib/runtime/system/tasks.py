@@ -7,7 +7,7 @@ OWN_ID = 0x1A4C
 PARAGRAPH = 16  # A paragraph is this many bytes.
 
 
-class Tasks:
+class KernelProcess:
     """The one process's name, its named segments of memory, and its pending wait for a message."""
 
     def __init__(self, app_name: str | None, free_paragraphs: int) -> None:

@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from psioncrib.graphics.clock_text import clock_text
-from psioncrib.graphics.clocks import ClockKind, Extra, draw_clock, draw_time
+from psioncrib.graphics.clocks import ClockExtra, ClockKind, draw_clock, draw_time
 from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.fonts.font import Caption
 from psioncrib.machines import Feature
@@ -39,7 +39,7 @@ def start_clock(
     form = (
         ClockKind(kind) if layout is None else ClockFormat(decode(layout), server.font(font), style)
     )
-    WindowClock(server, window, form, Extra(mode & 0xF0), ahead)
+    WindowClock(server, window, form, ClockExtra(mode & 0xF0), ahead)
 
 
 class WindowClock:
@@ -50,7 +50,7 @@ class WindowClock:
         server: WindowServer,
         window: Window,
         form: ClockKind | ClockFormat,
-        extras: Extra,
+        extras: ClockExtra,
         minutes_ahead: int,
     ) -> None:
         self._server = server
@@ -64,10 +64,12 @@ class WindowClock:
         self._tick()
 
     def paint(self, view: Drawable) -> None:
-        form, plane = self._form, int(Extra.GREY in self._extras)
+        form, plane = self._form, int(ClockExtra.GREY in self._extras)
         if isinstance(form, ClockKind):
-            look = self._server.look
-            captions = draw_clock(view.picture, *self._corner, look, self._when, form, self._extras)
+            assets = self._server.assets
+            captions = draw_clock(
+                view.picture, *self._corner, assets, self._when, form, self._extras
+            )
         else:
             marked = clock_text(form.layout, self._when, _SEPARATOR)
             captions = [Caption(*self._corner, marked.replace(_SEPARATOR, ":"), *form[1:])]

@@ -118,7 +118,7 @@ class Drawable:
     def scroll(self, dx: int, dy: int, area: Rect, setting: int, *, strays: bool = False) -> None:
         """Move an area in both planes, but clear behind it only in those of the gGREY `setting`.
 
-        The Series 3 `strays`: it brings in whatever its memory holds beyond the edges.
+        With `strays`, as on the Series 3, it brings in whatever its memory holds beyond the edges.
         """
         for number, plane in self._choices[BOTH]:
             goal = area.moved(dx, dy).overlap(plane.bounds) if strays else None

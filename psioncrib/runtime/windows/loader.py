@@ -1,4 +1,4 @@
-"""Bitmaps and fonts from the program's files."""
+"""Reads bitmaps and fonts from the program's files."""
 
 from functools import lru_cache
 from itertools import count
@@ -20,7 +20,7 @@ _MIN_FONT_BYTES = (
 )
 
 
-class Loader:
+class GraphicsLoader:
     """Loads and saves bitmaps, and loads fonts, for the window server."""
 
     def __init__(self, server: WindowServer, files: FileSystem) -> None:
@@ -42,19 +42,19 @@ class Loader:
         self._files.write(self._files.parse(name, ".PIC"), data)
 
     def load_font(self, name: bytes) -> int:
-        path, built_in = self._files.parse(name, ".FON"), self.server.look.font_files
+        path, built_in = self._files.parse(name, ".FON"), self.server.assets.font_files
         if path.node == ROM and path.leaf in built_in:
             return built_in[path.leaf]
         data, fonts = self._read(name, ".FON"), self.server.fonts
         font, size = _font(data)
         number = next(each for each in count(_FIRST_FONT) if each not in fonts)
-        self.server.hold(("font", number), max(size, _MIN_FONT_BYTES))
+        self.server.reserve_memory(("font", number), max(size, _MIN_FONT_BYTES))
         fonts[number] = font
         return number
 
     def unload_font(self, number: int) -> None:
         self.server.fonts.pop(number, None)
-        self.server.hold(("font", number), 0)
+        self.server.reserve_memory(("font", number), 0)
 
     def _read(self, name: bytes, extension: str) -> bytes:
         offset, self.next_offset = self.next_offset, 0

@@ -79,7 +79,7 @@ class ProgramScreen:
 
     def picture(self) -> Picture:
         self.stale = False
-        picture = self.as_the_program_sees_it()
+        picture = self.emulated_picture()
         self._click_scale = self.scale
         if self.emulated_machine is not self.machine:
             picture = self.enlarged(picture)
@@ -97,7 +97,7 @@ class ProgramScreen:
             else picture.part(Rect(0, 0, *self.machine.size))
         )
 
-    def as_the_program_sees_it(self) -> Picture:
+    def emulated_picture(self) -> Picture:
         picture = Picture.blank(*self.emulated_machine.size, grey=self.machine.grey)
         for layer in self.behind:
             layer.paint(picture)

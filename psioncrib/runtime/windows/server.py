@@ -21,10 +21,10 @@ FLUSH, _ROW, FILLING, COPYING = 1500, 55, 0.15, 1.0
 class WindowServer:
     """Owns the windows, bitmaps and loaded fonts, and charges the clock for drawing."""
 
-    def __init__(self, core: Core, look: SystemAssets, screen: ProgramScreen) -> None:
+    def __init__(self, core: Core, assets: SystemAssets, screen: ProgramScreen) -> None:
         self.core = core
         self._clock = core.clock
-        self.look = look
+        self.assets = assets
         self.fonts: dict[int, Font] = {}  # These fonts came from gLOADFONT.
         self.status_width = 0  # FONT leaves this much room for the status window.
         self.flush_cost = FLUSH
@@ -32,7 +32,7 @@ class WindowServer:
         self.order = screen.windows  # The front window is first.
         self.drawables: dict[int, Drawable] = {}
         self.screen = screen
-        self.backlog = UpdateBuffer(core.keyboard, screen)
+        self.update_buffer = UpdateBuffer(core.keyboard, screen)
         self.cursor = Cursor(self.screen)
         self.current: Drawable
         self.current_id = self.create_window(Rect(0, 0, *core.emulated_machine.size), visible=True)
@@ -43,8 +43,8 @@ class WindowServer:
 
         `cost` is halved if `drawable` is not visible.
         """
-        if self.backlog.room:
-            self.backlog.count()
+        if self.update_buffer.room:
+            self.update_buffer.count()
         if drawable is None or drawable.visible:
             self._clock.fuel -= cost + self.flush_cost
             if not self.screen.stale:
@@ -54,7 +54,7 @@ class WindowServer:
 
     def set_updating(self, always: bool) -> None:
         self.flush_cost = FLUSH if always else 0
-        self.backlog.hold(not always)
+        self.update_buffer.hold(not always)
 
     def drawable(self, number: int) -> Drawable:
         if found := self.drawables.get(number):
@@ -79,24 +79,24 @@ class WindowServer:
         return handle // 2 - 1 if handle else 1
 
     def font(self, number: int) -> Font:
-        if number in self.look.fonts:
-            return self.look.fonts.font(number)
+        if number in self.assets.fonts:
+            return self.assets.fonts.font(number)
         if number not in self.fonts:
             raise OplError(Err.NO_FONT)
         return self.fonts[number]
 
     def create_window(self, place: Rect, *, visible: bool, grey: bool = False) -> int:
         number = self._free_id()
-        self.hold(number, _window_bytes(place, grey))
-        window = Window(place, self.look.fonts.font(), grey=grey, visible=visible)
+        self.reserve_memory(number, _window_bytes(place, grey))
+        window = Window(place, self.assets.fonts.font(), grey=grey, visible=visible)
         self.order.insert(0, window)
         return self._open(number, window)
 
     def create_bitmap(self, width: int, height: int, *, writable: bool = True) -> int:
         number = self._free_id()
-        self.hold(number, pixel_bytes(width, height))
+        self.reserve_memory(number, pixel_bytes(width, height))
         picture = Picture.blank(width, height)
-        return self._open(number, Drawable(picture, self.look.fonts.font(), writable=writable))
+        return self._open(number, Drawable(picture, self.assets.fonts.font(), writable=writable))
 
     def close(self, number: int) -> None:
         if number == 1:
@@ -107,7 +107,7 @@ class WindowServer:
 
     def remake_default_window(self, *, grey: bool) -> None:
         place = self.default_window.place
-        self.hold(1, _window_bytes(place, grey))
+        self.reserve_memory(1, _window_bytes(place, grey))
         self._discard(1)
         self.create_window(place, visible=True, grey=grey)
         self.default_window = self.order[0]
@@ -116,7 +116,7 @@ class WindowServer:
         window = self.window(number)
         self.redraw(window)
         if place[2:] != window.picture.size:
-            self.hold(number, _window_bytes(place, bool(window.picture.grey)))
+            self.reserve_memory(number, _window_bytes(place, bool(window.picture.grey)))
             window.resize(place.width, place.height)
         window.left, window.top = place.x, place.y
 
@@ -127,7 +127,7 @@ class WindowServer:
 
     def redraw(self, window: Window) -> None:
         """Redraw the part of the screen where a window is, or was."""
-        self.backlog.release()
+        self.update_buffer.release()
         for other in self.order:
             other.expose(window.place)
         width, height = map(min, window.picture.size, _LARGEST_REDRAW)
@@ -145,7 +145,7 @@ class WindowServer:
         """Charge for a change that does not show, such as one of mode or font."""
         self._clock.fuel -= self.flush_cost
 
-    def hold(self, owner: object, size: int) -> None:
+    def reserve_memory(self, owner: object, size: int) -> None:
         """Give `owner` this many bytes of memory in place of what it had, or raise -10."""
         others = sum(self._held.values()) - self._held.get(owner, 0)
         if others + size > self.core.machine.graphics_memory:
@@ -163,14 +163,14 @@ class WindowServer:
     def _open(self, number: int, drawable: Drawable) -> int:
         self.drawables[number] = drawable
         self.use(number)
-        self.backlog.release()
+        self.update_buffer.release()
         self.screen.changed()
         return number
 
     def _discard(self, number: int) -> None:
         drawable = self.drawable(number)
         del self.drawables[number]
-        self.hold(number, 0)
+        self.reserve_memory(number, 0)
         if isinstance(drawable, Window):
             self.order.remove(drawable)
             if self.cursor.window is drawable:

@@ -94,7 +94,9 @@ class Sprite:
 
     def _set_frames(self, frames: list[SpriteFrame]) -> None:
         bitmaps = (each for frame in frames for each in frame.bitmaps if each)
-        self.server.hold(self, sum(pixel_bytes(each.width, each.height) for each in bitmaps))
+        self.server.reserve_memory(
+            self, sum(pixel_bytes(each.width, each.height) for each in bitmaps)
+        )
         self._frames = frames
 
     def _step(self) -> None:

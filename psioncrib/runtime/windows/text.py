@@ -1,4 +1,4 @@
-"""Text in boxes, with highlights, and on buttons."""
+"""Draws text in boxes, with highlights, and on buttons."""
 
 from psioncrib.formats.dtext import Align
 from psioncrib.graphics.fonts import Style

@@ -1,4 +1,4 @@
-"""dBUTTONS"""
+"""The row of buttons that dBUTTONS adds to a dialog."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -58,7 +58,7 @@ class Choice(Field):
             self._list.top(self._rows(canvas), self._first_listed(canvas, box))
 
     def draw(self, canvas: Canvas, slot: ValueArea) -> None:
-        canvas.spot(slot.area, *slot.way, Code.TAB)
+        canvas.spot(slot.area, *slot.focus_keys, Code.TAB)
         text = canvas.label(slot.area, self.options[self.value])
         if slot.focused:
             left, right = canvas.arrows(text)

@@ -78,10 +78,10 @@ class Edit(Field):
             if slot.focused:
                 canvas.invert(span(*sorted((self._anchor, self._cursor))))
         if not slot.focused:
-            canvas.spot(box, *slot.way)
+            canvas.spot(box, *slot.focus_keys)
             return
         canvas.cursor(span(self._cursor, 0)._replace(width=canvas.metrics.edits.cursor))
-        canvas.spot(box, *slot.way, Code.END)
+        canvas.spot(box, *slot.focus_keys, Code.END)
         for at in range(len(self.text)):
             if letter := span(at, at + 1).overlap(box):
                 canvas.spot(letter, Code.HOME, *[Code.RIGHT] * at)

@@ -17,7 +17,7 @@ class ValueArea(NamedTuple):
 
     area: Rect
     focused: bool
-    way: tuple[int, ...]  # The keys that would bring the focus here, for a click.
+    focus_keys: tuple[int, ...]  # The keys that would bring the focus here, for a click.
 
 
 class Field(Protocol):

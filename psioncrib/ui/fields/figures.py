@@ -1,4 +1,4 @@
-"""dLONG, and what dDATE and dTIME share with it: whole numbers, typed one after another."""
+"""Fields made of whole numbers: that of dLONG, and the base for dDATE and dTIME."""
 
 import re
 from collections.abc import Sequence
@@ -42,7 +42,7 @@ class NumberPart:
             self.value = self.low if step > 0 else self.high
 
 
-class Figures(Field):
+class NumberField(Field):
     """A field made of numbers. At any time, one of them is either selected or being typed."""
 
     focusable = True
@@ -138,7 +138,7 @@ class Figures(Field):
 
     def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         place = slot.area._replace(width=0)
-        canvas.spot(slot.area, *slot.way)
+        canvas.spot(slot.area, *slot.focus_keys)
         for index, part in enumerate(self.parts):
             canvas.write(place, part.before)
             place = place.moved(canvas.measure(part.before), 0)
@@ -151,7 +151,7 @@ class Figures(Field):
                 canvas.cursor(place._replace(x=extent.right, width=width))
             elif slot.focused and index == self._at:
                 canvas.invert(extent.reaching(canvas.metrics.hairline, 0))
-            canvas.spot(extent, *slot.way, *steps(self._at, index, Code.LEFT, Code.RIGHT))
+            canvas.spot(extent, *slot.focus_keys, *steps(self._at, index, Code.LEFT, Code.RIGHT))
             place = place.moved(part.digits * canvas.measure("0"), 0)
 
     def _type(self, digit: str) -> None:
@@ -181,7 +181,7 @@ class Figures(Field):
         return typed is None or part.set(int(typed) if typed.strip("-") else part.high + 1)
 
 
-class Whole(Figures):
+class Integer(NumberField):
     """The field of dLONG: one whole number."""
 
     def __init__(self, prompt: str, value: int, low: int, high: int) -> None:

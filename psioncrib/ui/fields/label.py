@@ -1,4 +1,4 @@
-"""dTEXT"""
+"""The line of text that dTEXT adds to a dialog."""
 
 from dataclasses import dataclass
 
@@ -37,7 +37,7 @@ class TextLine(Field):
     def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         area = slot.area
         if self.focusable:
-            canvas.spot(area, *slot.way, Code.ENTER)
+            canvas.spot(area, *slot.focus_keys, Code.ENTER)
         if slot.focused:
             place = canvas.placed(area, self.body, self.align, bold=self.bold)
             canvas.highlight(place.reaching(*canvas.metrics.dialog.lit_body), rounded=True)

@@ -1,4 +1,4 @@
-"""A list in which typing finds the first name that starts so, as lists of files have."""
+"""Finds a name in a list as its first letters are typed."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
 
 
-class Matcher:
+class PrefixSearch:
     """Keeps the letters typed so far, and finds the first name that starts with them."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""dDATE and dTIME, as a machine with the British settings shows them."""
+"""The fields of dDATE and dTIME, as a machine with the British settings shows them."""
 
 from calendar import monthrange
 from collections.abc import Callable, Sequence
@@ -8,12 +8,12 @@ from psioncrib.keys import Code, Key
 from psioncrib.ui.calendar import Calendar
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields.field import ValueArea
-from psioncrib.ui.fields.figures import Figures, NumberPart
+from psioncrib.ui.fields.figures import NumberField, NumberPart
 
 _DAY_ZERO = date(1900, 1, 1).toordinal()
 
 
-class Date(Figures):
+class Date(NumberField):
     """A field for days since 1 January 1900. If it is given `today`, Tab opens a calendar."""
 
     def __init__(
@@ -40,8 +40,8 @@ class Date(Figures):
 
     def press(self, key: Key, canvas: Canvas) -> bool:
         if self._calendar:
-            if closer := self._calendar.press(key, canvas):
-                if closer.code == Code.ENTER:
+            if closing_key := self._calendar.press(key, canvas):
+                if closing_key.code == Code.ENTER:
                     self.show(self._calendar.day.toordinal() - _DAY_ZERO)
                 self._calendar = None
         elif key.code == Code.TAB and self._today:
@@ -56,7 +56,7 @@ class Date(Figures):
             self._calendar.draw(canvas)
 
 
-class Time(Figures):
+class Time(NumberField):
     """A field for seconds. A time of day has am or pm, and a `duration` does not."""
 
     def __init__(

@@ -1,4 +1,4 @@
-"""dFLOAT"""
+"""The field for a real that dFLOAT adds to a dialog."""
 
 from collections.abc import Callable
 from typing import NamedTuple

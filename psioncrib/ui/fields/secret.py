@@ -1,4 +1,4 @@
-"""dXINPUT"""
+"""The password field that dXINPUT adds to a dialog."""
 
 from dataclasses import dataclass, field
 
@@ -38,7 +38,7 @@ class Secret(Field):
         blank = Sign.SECRET_BLANK if canvas.measure("_") != step else "_"
         typed = Sign.PADLOCK * len(self.text)
         canvas.write(slot.area.moved(0, drop), typed.ljust(SECRET_LENGTH, blank))
-        canvas.spot(slot.area, *slot.way)
+        canvas.spot(slot.area, *slot.focus_keys)
         if slot.focused:
             place = slot.area.moved(canvas.measure(typed), 0)
             canvas.highlight(place._replace(width=step - canvas.metrics.hairline, height=height))

@@ -15,7 +15,7 @@ from psioncrib.graphics.fonts.typeface import Typeface
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Plane
 from psioncrib.graphics.rect import Rect
-from psioncrib.graphics.rom_assets import RomLook
+from psioncrib.graphics.rom_assets import RomAssets
 from psioncrib.graphics.system_pictures import SYSTEM_PICTURES
 from psioncrib.keys import Code
 from psioncrib.machines import MACHINES, S3A
@@ -49,7 +49,7 @@ def coded_look(machine):
     pictures = {
         each[:2]: Picture.blank(*each.size, grey=each.planes > 1) for each in SYSTEM_PICTURES
     }
-    return SystemAssets(MACHINES[machine], RomLook(machine, fonts, pictures, {}, {}))
+    return SystemAssets(MACHINES[machine], RomAssets(machine, fonts, pictures, {}, {}))
 
 
 def watched(program, keys, machine, look_at, **more):
@@ -70,7 +70,7 @@ def watched(program, keys, machine, look_at, **more):
     return run_opl(program, script, machine, files=FILES, plain=False, started=started, **more)
 
 
-def photographs(source, look, *, blinked=False):
+def photographs(source, assets, *, blinked=False):
     machine, pictures = header(source, "machines"), []
     numbers = [int(n) for n in header(source, "ignore").split(",") if n]
 
@@ -82,6 +82,6 @@ def photographs(source, look, *, blinked=False):
             pictures[-1].fill(Rect(*numbers[at : at + 4]), Ink.PAPER)
 
     program = translated(source, header(source, "target", machine))
-    run = watched(program, f"wait:4,{header(source, 'keys')}", machine, photograph, look=look)
+    run = watched(program, f"wait:4,{header(source, 'keys')}", machine, photograph, look=assets)
     assert run.failure is None
     return pictures

@@ -1,4 +1,4 @@
-"""Our own typefaces: Psion's measures, and our drawing."""
+"""Our own typefaces, which have Psion's measurements but our drawing."""
 
 from psioncrib.graphics.fonts.own.design import design
 from psioncrib.graphics.fonts.typeface import FontInfo, Typeface, on_baseline
