@@ -11,7 +11,7 @@ from psioncrib.graphics.system_pictures import SIGNS
 from psioncrib.machines import MACHINES, Machine
 
 if TYPE_CHECKING:
-    pass
+    from psioncrib.graphics.rom_assets import RomAssets
 
 
 class SystemAssets:

@@ -35,4 +35,4 @@ class Setup:
     speaker: Speaker | None = None
     # This replaces the host as the source of keys, and is asked only when one is wanted.
     key_source: KeySource | None = None
-    look: "SystemAssets | None" = None  # A ROM's fonts and pictures, in place of ours.
+    assets: "SystemAssets | None" = None  # A ROM's fonts and pictures, in place of ours.

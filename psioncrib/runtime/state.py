@@ -58,7 +58,7 @@ class ProcessState(Core):
             machine, emulated, setup.host, Log(setup.note, setup.trace), setup.key_source
         )
         self.setup = setup
-        rom_files = setup.look.on(machine).files if setup.look else None
+        rom_files = setup.assets.on(machine).files if setup.assets else None
         self.files = FileSystem(
             setup.drives, machine, self.clock, self.log, rom_files, strict=setup.strict
         )
@@ -107,7 +107,7 @@ class ProcessState(Core):
         from psioncrib.runtime.windows.server import WindowServer
 
         # A Series 3 program on a 3a has the 3a's fonts, but its own default.
-        assets = self.setup.look or SystemAssets(self.machine)
+        assets = self.setup.assets or SystemAssets(self.machine)
         return WindowServer(self, assets.on(self.machine, self.emulated_machine.font), self.screen)
 
     @cached_property

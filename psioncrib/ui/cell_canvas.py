@@ -101,7 +101,7 @@ class CellCanvas(Canvas):
         face = f"[{name.center(rect.width - 2)}]".translate(self._spelling)
         self.cells.write(rect.x, rect.y, face, paper=Ink.GREY, bold=True)
 
-    def offer(self, window: Rect, keys: Mapping[str, int]) -> None:
+    def frame_buttons(self, window: Rect, keys: Mapping[str, int]) -> None:
         place = Rect(window.right - 3, window.bottom - 2, 0, 1)
         for name, code in reversed([*keys.items()]):
             place = place._replace(x=place.x - len(name) - 2, width=len(name) + 2)

@@ -119,3 +119,17 @@ def test_an_endless_program_yields_to_the_host_and_to_psion_esc(source):
 def test_what_would_crash_the_machine_cannot_be_caught(source, words):
     failure = run_opl(source.replace(" :", " :ONERR bad :", 1) + "\nbad::").failure
     assert failure.code is None and words in failure.summary
+
+
+@pytest.mark.parametrize(("flag", "code", "output"), [(0, None, "2.5\n"), (1, -110, "")])
+def test_a_return_of_the_wrong_type_fails_only_if_it_runs(flag, code, output):
+    source = (
+        f"PROC main:\nPRINT half:({flag})\nENDP\n"
+        "PROC half:(never%)\nIF never% :RETURN :ENDIF\nRETURN 2.5\nENDP"
+    )
+    module = read_object_file(translated(source))
+    main, half = module.procedures
+    assert half.code.count(b"\x76") == 1  # RETURN of a real zero; 0x74 is that of an int.
+    half = replace(half, code=half.code.replace(b"\x76", b"\x74"))
+    run = run_opl(build_object_file(replace(module, procedures=(main, half))))
+    assert (run.failure and run.failure.code, run.printed) == (code, output)

@@ -171,7 +171,7 @@ def test_the_users_rom_has_its_own_files_which_cannot_be_changed(tmp_path):
         IOOPEN(h%,"ROM::SYS$CTRY.CFO",0) :POKEB ADDR(s$),IOREAD(h%,ADDR(s$)+1,9) :IOCLOSE(h%)
         gFONT gLOADFONT("ROM::ALONE") :gINFO info%() :TRAP DELETE "ROM::ALONE.FON"
         PRINT s$,LEFT$(PEEK$(ADDR(info%(9))),5),ERR,IOOPEN(h%,"ROM::ALONE.FON",$100)"""
-    assert printed(source, look=load_rom(path)) == "country Alone -39 -39"
+    assert printed(source, assets=load_rom(path)) == "country Alone -39 -39"
 
 
 @pytest.mark.parametrize(

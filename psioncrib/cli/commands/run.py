@@ -133,7 +133,7 @@ def run(
     options: dict[str, Any] = {
         "note": partial(_note, member.label),
         "trace": _to_stderr if trace else None,
-        "look": assets.on(program.machine) if assets else None,
+        "assets": assets.on(program.machine) if assets else None,
     }
     with mount(program, member, folders, tell) as (program, drives), exit_on_signals():
         if live:

@@ -43,8 +43,9 @@ def compile_procedure(
     exec(compile(text, "<OPL>", "exec"), names.values)
     function = cast("Function", names.values["procedure"])
     offsets = [line.offset for line in lines]
+    odd_returns = coder.odd_returns if coder.has_odd_return else None
     unit = CompiledProcedure(
-        module, procedure, function, names.values, coder.calls.sites, coder.results, offsets
+        module, procedure, function, names.values, coder.calls.sites, odd_returns, offsets
     )
     names.values[UNIT] = unit
     for name in unit.sites:

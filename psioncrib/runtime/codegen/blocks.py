@@ -44,7 +44,9 @@ class BlockCoder:
         self._block = Block()
         self._trapped = False
         self.calls = CallCoder(environment, procedure, names, frame)
-        self.results: set[str] = set()
+        # A RETURN of another type than the procedure's own adds its type here as it runs.
+        self.odd_returns: list[str] = []
+        self.has_odd_return = False
 
     def blocks(self, decoded: Decoded) -> list[Block]:
         """Return the blocks in code order, and then one that raises the error for damaged code."""
@@ -170,7 +172,9 @@ class BlockCoder:
         else:
             type_ = _type(instruction.opcode)
             term = Term(type_, self._names.of({"real": 0.0, "str": b""}.get(type_, 0)))
-        self.results.add(term.type)
+        if term.type != type_of(self._procedure.name):
+            self.has_odd_return = True
+            self._stack.emit(f"{self._names.of(self.odd_returns)}.append('{term.type}')")
         self._stack.emit(f"return {term.text}")
         self._block.onward = None
 

@@ -42,7 +42,8 @@ class CompiledProcedure:
     function: Function
     namespace: dict[str, object]  # The function's globals, which include one for each site.
     sites: dict[str, CallSite]
-    results: set[str]  # The types that the procedure's RETURNs give.
+    # A RETURN of the wrong type adds that type here as it runs. This is None if there is none.
+    odd_returns: list[str] | None
     offsets: list[int | None] = field(repr=False)  # The Q-code offset of each Python line.
 
     @property

@@ -7,7 +7,7 @@ from psioncrib.formats.common import FormatError
 from psioncrib.formats.objectfile import ObjectFile, read_object_file
 from psioncrib.formats.procedure import ARRAY, External, Procedure
 from psioncrib.machines import Feature
-from psioncrib.opl.opcodes import SUFFIXES, TYPES
+from psioncrib.opl.opcodes import SUFFIXES, TYPES, type_of
 from psioncrib.runtime.characters import UPPER, decode
 from psioncrib.runtime.codegen import compile_procedure
 from psioncrib.runtime.codegen.environment import Environment, Keyword
@@ -122,9 +122,9 @@ class Modules:
             detail = f"{site.name}: takes ({', '.join(wanted)}), not ({', '.join(site.arguments)})"
             raise OplError(code, detail=detail)
         unit = self._unit(module, procedure)
-        if unit.results - {site.result}:
-            raise OplError(Err.TYPE_VIOLATION, detail=f"{site.name}: returns another type")
-        return self._function(unit)
+        if unit.odd_returns is None and site.result == type_of(procedure.name):
+            return self._function(unit)
+        return partial(_call_and_check_type, self._function(unit), unit, site)
 
     def _unit(self, module: Module, procedure: Procedure) -> CompiledProcedure:
         if procedure.name not in module.units:
@@ -191,6 +191,17 @@ class Modules:
                 f"no caller supplies {names}{more}: starting from zero. "
                 "A real machine would stop here, and only built programs get this allowance"
             )
+
+
+def _call_and_check_type(
+    function: Function, unit: CompiledProcedure, site: CallSite, *arguments: Value
+) -> Value:
+    """Call a procedure, and raise -110 if the RETURN that it ran gave the wrong type."""
+    value = function(*arguments)
+    returned = unit.odd_returns.pop() if unit.odd_returns else type_of(unit.procedure.name)
+    if returned != site.result:
+        raise OplError(Err.TYPE_VIOLATION, detail=f"{site.name}: returns another type")
+    return value
 
 
 def _read_module(path: FileName, data: bytes) -> Module:

@@ -82,6 +82,6 @@ def photographs(source, assets, *, blinked=False):
             pictures[-1].fill(Rect(*numbers[at : at + 4]), Ink.PAPER)
 
     program = translated(source, header(source, "target", machine))
-    run = watched(program, f"wait:4,{header(source, 'keys')}", machine, photograph, look=assets)
+    run = watched(program, f"wait:4,{header(source, 'keys')}", machine, photograph, assets=assets)
     assert run.failure is None
     return pictures
