@@ -59,6 +59,7 @@ def figures():
         yield from decompiling(Path(name))
         yield from translating(Path(name))
         yield from archives(Path(name))
+        yield from drives(Path(name))
         yield from extremes(Path(name))
 
 
@@ -133,3 +134,19 @@ def extremes(scratch):
     refuse = [*PSIONCRIB, "translate", huge]
     time = seconds(lambda: subprocess.run(refuse, capture_output=True))
     yield Figure("translate, refusing one procedure of 3.9 MB", time, "s", at_most=2)
+
+
+def drives(scratch):
+    program = scratch / "FILES.OPL"
+    costs = []
+    for files in (200, 2000):
+        program.write_text(f"""PROC a:
+          LOCAL i%,f$(130)
+          DO :i%=i%+1 :CREATE "A:\\F"+NUM$(i%,7),A,a% :CLOSE :UNTIL i%={files}
+          f$=DIR$("A:\\*.*") :WHILE EXIST(f$) :f$=DIR$("") :ENDWH
+        ENDP""")
+        folder = scratch / f"drive{files}"
+        folder.mkdir()
+        costs.append(cost(*PSIONCRIB, "run", program, "--plain", "--drive", f"A={folder}"))
+    yield Figure("run, creating and listing 2,000 files", costs[1].seconds, "s")
+    yield from growth("run, ten times the files", *costs)

@@ -1,4 +1,4 @@
-"""The root of every error that bad input can cause."""
+"""The base class of every error that bad input can cause."""
 
 from collections.abc import Callable
 
@@ -6,10 +6,10 @@ Warn = Callable[[str], object]  # Shows the user one line that does not stop the
 
 
 class PsioncribError(Exception):
-    """Bad input. The message is one line, fit to show to a user."""
+    """An error from bad input. The message is one line, fit to show to a user."""
 
 
 def os_reason(error: OSError) -> str:
-    """The system's words for an error, ready to follow a file name and a colon."""
+    """Return the system's words for an error, ready to follow a file name and a colon."""
     reason = error.strerror or str(error)
     return reason[:1].lower() + reason[1:]

@@ -6,7 +6,7 @@ HELP_MODULE = "CRIBHELP.OPA"
 
 
 def help_module_path() -> Path:
-    """A wheel carries the file inside the package; a checkout keeps it beside the package."""
+    """Return the file's path: inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parent
     packaged = package / "fixtures" / HELP_MODULE
     return packaged if packaged.exists() else package.parent / "fixtures" / HELP_MODULE

@@ -40,20 +40,23 @@ T = TypeVar("T")
 
 
 class _ArgumentError(PsioncribError, ValueError):
+    """An argument has the wrong type or value."""
+
     pass
 
 
 def read_object_file(data: bytes) -> ObjectFile:
-    """All that can be read of an OPO or OPA: see the result's `warnings` and `damage`."""
+    """Read all that can be read of an OPO or OPA: see the result's `warnings` and `damage`."""
     return objectfile.read_object_file(_bytes(data, "data"))
 
 
 def find_dialogs(module: ObjectFile) -> list[dialogs.FoundDialog]:
+    """Return the dialogs that a program's code builds."""
     return dialogs.find_dialogs(_module(module))
 
 
 def decompile(module: ObjectFile, *, icon_name: str = "ICON.PIC", warn: Warn | None = None) -> str:
-    """OPL source, with LF line ends. `icon_name` is what any ICON line says.
+    """Return OPL source, with LF line ends. `icon_name` is what any ICON line says.
 
     `warn` is called with each reason why the source would not give the same program.
     """
@@ -75,7 +78,7 @@ def translate(
     includes: Mapping[str, str | bytes] | None = None,
     warn: Warn | None = None,
 ) -> bytes:
-    """An OPO or OPA. `icon` is the PIC or PNG file that any ICON line stands for."""
+    """Return an OPO or OPA. `icon` is the PIC or PNG file that any ICON line stands for."""
 
     def read_icon(name: str) -> bytes:
         if icon is None:
@@ -133,6 +136,7 @@ def run(
 
 
 def parse_cards(text: str | Iterable[str]) -> tuple[Card, ...]:
+    """Return the cards that some text names, such as "5H JS"."""
     return cards.parse_cards(map(_card_text, _several(text)))
 
 
@@ -143,7 +147,7 @@ def score_hand(
     box: bool = False,
     rules: str = "psion",
 ) -> tuple[scoring.Combination, ...]:
-    """The combinations of four cards and the starter, in the order that they are called."""
+    """Return the combinations of four cards and the starter, in the order they are called."""
     return scoring.score_hand(
         cards.parse_cards(map(_card_text, _several(hand))),
         cards.parse_card(_card_text(starter)),
@@ -199,6 +203,7 @@ def _module(value: object) -> ObjectFile:
 
 
 def _typed(value: object, wanted: type[T], rule: str) -> T:
+    """Return the value if it has the type, and otherwise raise an error that states `rule`."""
     if not isinstance(value, wanted):
         raise _ArgumentError(f"{rule}, but is of type {type(value).__name__}")
     return value

@@ -1,4 +1,4 @@
-"""What `psioncrib.run` gives."""
+"""The result and the error of `psioncrib.run`."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -11,14 +11,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class RunResult:
+    """The screen, text and files that a run left."""
+
     picture: "Image" = field(repr=False)
     text: str
     files: dict[str, bytes] = field(repr=False)
-    ended: bool  # By itself, and not because the keys did
+    ended: bool  # This is False if the keys ran out before the program ended.
 
 
 class RunError(PsioncribError):
-    """An error that the program did not handle. `run` is how things then stood."""
+    """An error that the program did not handle. `run` is the result up to that point."""
 
     def __init__(self, message: str, code: int | None, run: RunResult) -> None:
         super().__init__(message, code, run)

@@ -82,6 +82,7 @@ def run_program(
 
 
 def _put(volumes: Mapping[str, MemoryVolume], name: str, content: str | bytes) -> None:
+    """Store one item of `files` on its drive, or raise if no drive could hold it."""
     try:
         path = parse_name(name.replace("/", "\\").encode(ENCODING), HOME)
     except (OplError, UnicodeError):

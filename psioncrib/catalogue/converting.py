@@ -1,4 +1,4 @@
-"""Makes ordinary files of one of the family, and its entry in the catalogue."""
+"""Converts one Series 3 file to ordinary files, and fills in its entry in the catalogue."""
 
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -26,7 +26,7 @@ from psioncrib.toolchain.texts import passage_lines, passages, string_lines
 
 @dataclass
 class Listed:
-    """A file as the catalogue shows it. Its text is as the file has it, and not yet safe."""
+    """A file's entry in the catalogue. Its text comes from the file, and is not yet escaped."""
 
     label: str
     place: PurePath
@@ -40,17 +40,20 @@ class Listed:
     passages: list[FoundDialog] = field(default_factory=list)
     trial: PreviewRun | None = None
     problems: list[str] = field(default_factory=list)
-    made: list[PurePath] = field(default_factory=list)  # In the output folder
+    made: list[PurePath] = field(default_factory=list)  # Its outputs, from the output folder.
 
 
 @dataclass
 class Conversion:
+    """All that is made from one file, before any of it is written."""
+
     listed: Listed
-    files: dict[str, bytes] = field(default_factory=dict)  # By what ends each one's name
+    files: dict[str, bytes] = field(default_factory=dict)  # Keys are endings, such as .png.
     source: Decompilation | None = None
 
 
 def convert(file: PsionFile, listed: Listed) -> Conversion:
+    """Convert a file according to its kind, and describe it in `listed`."""
     made = Conversion(listed)
     listed.kind = kind(file)
     if isinstance(file, wve.Wve):
@@ -92,7 +95,9 @@ def _add_text(made: Conversion, file: PsionFile) -> None:
     lines = passage_lines(made.listed.passages)
     # Topics are all of some resource files, and a small part of others.
     if not isinstance(file, ObjectFile) and (rest := string_lines(file)):
-        lines += [*["", "Every string", "============"] * bool(lines), *rest]
+        if lines:
+            lines += ["", "Every string", "============"]
+        lines += rest
     if lines:
         made.files[".txt"] = "".join(f"{line}\n" for line in lines).encode()
 

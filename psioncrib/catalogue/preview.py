@@ -11,13 +11,16 @@ from psioncrib.launch.scripted import ScriptedRun, memory_drives
 
 
 class PreviewRun(NamedTuple):
+    """The outcome of a program's trial run, for the catalogue."""
+
     outcome: str
     failed: bool = False
-    png: bytes = b""  # None of a blank screen
+    png: bytes = b""  # This is empty if the screen was blank.
     notes: tuple[str, ...] = ()
 
 
 def try_out(module: ObjectFile, located: Located, script: Script) -> PreviewRun:
+    """Run a program through a script, and return how it ended and its last screen."""
     if any(first.parameters for first in module.procedures[:1]):
         return PreviewRun(
             "Not run: its first procedure takes arguments, so it is for another to load."

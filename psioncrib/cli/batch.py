@@ -21,7 +21,7 @@ from psioncrib.printable import printable
 T = TypeVar("T")
 
 MAX_WARNINGS = 20
-# Below this, starting processes costs more than it saves.
+# With fewer bytes of input than this, starting processes costs more than it saves.
 PARALLEL_FROM = 100_000
 # In a folder a foreign file is skipped, unless its name promised an OPL program.
 PROMISES = (".opo", ".opa")
@@ -31,15 +31,17 @@ STYLES = {CLEAN: "green", UNPACKED: "green", WARNED: "yellow", DAMAGED: "red", F
 
 
 class ToolResult(NamedTuple, Generic[T]):
-    """What a tool made of a file, and its own problems to add to the file's."""
+    """What a tool made of one file, and the problems that it met."""
 
     value: T
     warnings: Sequence[str] = ()
     damage: Sequence[str] = ()
-    verdict: str = ""  # Its row of the summary, if its problems do not decide that
+    verdict: str = ""  # Its row of the summary, or empty to let its problems decide.
 
 
 class _Refusal(NamedTuple):
+    """Why a file gave no result. It is returned, and not raised, so that the batch goes on."""
+
     reason: str
     skipped_as: str = ""  # Its row of the summary, if it is skipped and does not fail.
 
@@ -59,7 +61,10 @@ def run_batch(
     to_stdout: bool,
     any_kind: bool = False,
 ) -> None:
-    """Exit 1 if a file failed or was damaged, or if none was of any use."""
+    """Parse each input, do the work, and deliver the results in order.
+
+    The exit status is 1 if a file failed or was damaged, or if none was of any use.
+    """
     run_jobs(inputs, partial(_read_and_work, work, any_kind), deliver, to_stdout=to_stdout)
 
 
@@ -109,6 +114,7 @@ def _read_and_work(work: Work[T], any_kind: bool, given: Member) -> ToolResult[T
 
 
 def _attempt(job: Job[T], many: bool, task: tuple[Any, ...]) -> ToolResult[T] | _Refusal:
+    """Do one job, and turn any error into a refusal."""
     given: Member = task[0]
     try:
         result = job(*task)
@@ -132,7 +138,7 @@ def _attempt(job: Job[T], many: bool, task: tuple[Any, ...]) -> ToolResult[T] | 
 def _settle(
     given: Member, outcome: ToolResult[T] | _Refusal, deliver: Deliver[T], many: bool
 ) -> tuple[str, list[str]]:
-    """Deliver a result. Returns its row of the summary, and what to say."""
+    """Deliver a result, and return its row of the summary and the messages to show."""
     if isinstance(outcome, _Refusal):
         if outcome.skipped_as:
             return f"skipped: {outcome.skipped_as}", []
@@ -150,6 +156,7 @@ def _settle(
 
 
 def _some(items: Sequence[str], most: int) -> list[str]:
+    """Return the first items, and then a count of the rest."""
     if len(items) <= most + 1:
         return list(items)
     return [*items[:most], f"and {len(items) - most:,} more"]

@@ -1,4 +1,4 @@
-"""What Ctrl-C does, for a while."""
+"""Context managers that change what Ctrl-C and other signals do."""
 
 import signal
 import sys
@@ -11,7 +11,10 @@ _Handler = signal.Handlers | Callable[[int, FrameType | None], object]
 
 @contextmanager
 def on_interrupt(handler: _Handler, *, instead_of: _Handler) -> Iterator[None]:
-    """Any other handler is left alone: whoever started us may want Ctrl-C ignored."""
+    """Use `handler` for Ctrl-C, but only in place of `instead_of`.
+
+    Any other handler is left alone, since whoever started us may want Ctrl-C ignored.
+    """
     if signal.getsignal(signal.SIGINT) is not instead_of:
         yield
         return
@@ -24,7 +27,7 @@ def on_interrupt(handler: _Handler, *, instead_of: _Handler) -> Iterator[None]:
 
 @contextmanager
 def interrupts_held() -> Iterator[None]:
-    """A new process inherits this, so Ctrl-C cannot reach a worker while it is still loading."""
+    """Block Ctrl-C. A new process inherits this, so a worker is safe while it loads."""
     if sys.platform == "win32":
         import ctypes
 

@@ -1,4 +1,4 @@
-"""`run` in a terminal or a desktop window."""
+"""Runs a program in a terminal or a desktop window."""
 
 import sys
 import tempfile
@@ -16,7 +16,7 @@ from psioncrib.runtime.failure import Failure
 from psioncrib.runtime.process import Process
 from psioncrib.ui.program import Screen
 
-_GLIMPSE = 0.3  # Seconds
+_GLIMPSE = 0.3  # A program that ends within this many seconds was never seen.
 
 
 def run_live(
@@ -29,6 +29,10 @@ def run_live(
     real_speed: bool,
     trace: bool,
 ) -> tuple[Process, Failure | None, Screen | None]:
+    """Open the display, run the program, and return its process, failure and last screen.
+
+    `make_process` takes the host, and any further fields of `Setup`.
+    """
     with (
         _held_back(wanted=display != "window" and sys.stderr.isatty()) as later,
         open_monitor(machine, display, printable(label), TERMINAL_USE) as monitor,
@@ -55,7 +59,7 @@ def run_live(
 
 @contextmanager
 def _held_back(*, wanted: bool) -> Iterator[Callable[[str], None] | None]:
-    """Keeps lines for standard error until the program's screen has gone."""
+    """Yield a function that keeps lines for standard error until the screen has closed."""
     if not wanted:
         yield None
         return

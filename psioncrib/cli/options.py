@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
-    """A type for an option. Unlike click's range, it puts no algebra in the help."""
+    """Return an option type for a range of integers. Unlike click's, it adds nothing to the help."""
     wanted = f"of {least} or more" if most is None else f"from {least} to {most:,}"
 
     def number(text: str) -> int:
@@ -54,6 +54,7 @@ encoding_option = click.option(
 def parse_keys(
     _context: click.Context, _option: click.Parameter, text: str | None
 ) -> "Script | None":
+    """Turn the text of --keys into a script."""
     from psioncrib.host.script import ScriptError, parse_script
 
     try:
@@ -63,7 +64,7 @@ def parse_keys(
 
 
 def _absolute(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:
-    """So that it can be kept. An empty path means our own fonts."""
+    """Make the path of --rom absolute, so that it can be stored. `none` becomes empty."""
     return "" if path == "none" else path and os.path.abspath(path)  # noqa: PTH100
 
 
@@ -94,7 +95,10 @@ def stored_rom() -> str:
 
 
 def rom_assets(path: str, *, stored: bool, report: Callable[[str], None]) -> "SystemAssets | None":
-    """A `stored` path that has gone bad is only reported, lest it lock the user out."""
+    """Return a ROM's fonts and pictures, or None if there is no path.
+
+    A `stored` path that has gone bad is only reported, so that it cannot lock the user out.
+    """
     if not path:
         return None
     from psioncrib.graphics.assets import load_rom
@@ -109,7 +113,7 @@ def rom_assets(path: str, *, stored: bool, report: Callable[[str], None]) -> "Sy
 
 
 def load_font(path: str | Path) -> "Fon":
-    """A whole font, with its warnings told. Errors name the file."""
+    """Read an undamaged font, and show its warnings. Errors name the file."""
     from psioncrib.archive.walking import named_member
     from psioncrib.formats.fon import Fon
     from psioncrib.formats.identify import kind

@@ -1,4 +1,4 @@
-"""Results go to stdout and messages to stderr. Neither reads markup in what it is given."""
+"""Prints results to stdout and messages to stderr, with no markup read in either."""
 
 import json
 from typing import IO, TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 
 def console(*, stderr: bool = False, file: IO[str] | None = None) -> "Console":
-    """With a `file`, plain and 80 columns wide, whatever the terminal is like."""
+    """Return a rich console. With a `file`, it is plain and 80 columns wide."""
     from rich.console import Console  # It would be a fifth of the time that `run` takes to start.
 
     plain: dict[str, Any] = {"file": file, "width": 80, "force_terminal": False} if file else {}
@@ -22,10 +22,10 @@ def console(*, stderr: bool = False, file: IO[str] | None = None) -> "Console":
 
 
 def tell(message: str) -> None:
-    """One line on stderr: a note, a warning, or an error that does not end the command."""
+    """Print one line on stderr: a note, a warning, or an error that does not end the command."""
     click.echo(f"psioncrib: {printable(message)}", err=True)
 
 
 def print_json(value: object) -> None:
-    """One object on one line, in ASCII, so that it is the same in every locale."""
+    """Print one object on one line, in ASCII, so that it is the same in every locale."""
     click.echo(json.dumps(value))

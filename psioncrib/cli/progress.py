@@ -10,13 +10,15 @@ from psioncrib.printable import printable
 
 
 class Progress(NamedTuple):
+    """The two things that a job can do to its progress bar."""
+
     say: Callable[[str], None]  # Prints a message above the bar
     advance: Callable[[], None]
 
 
 @contextmanager
 def progress(total: int, unit: str, *, wanted: bool = True) -> Iterator[Progress]:
-    """A bar on stderr, if that is a terminal."""
+    """Show a bar on stderr, if that is a terminal."""
     if not (wanted and console(stderr=True).is_terminal):
         yield Progress(tell, lambda: None)
         return

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class _Redirected(io.FileIO):
-    """Standard output as a file or pipe. It fails only once, and so not again as Python exits."""
+    """Standard output as a file or pipe. It raises only once, and not again as Python exits."""
 
     _failed = False
 
@@ -30,6 +30,7 @@ class _Redirected(io.FileIO):
 
 
 def prepare_streams() -> None:
+    """Replace closed streams, and make redirected output UTF-8."""
     # A closed stream gets a stand-in, which also keeps any file from taking its descriptor.
     if sys.stdin is None:
         sys.stdin = io.TextIOWrapper(io.BufferedReader(io.FileIO(os.devnull)))

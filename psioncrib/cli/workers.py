@@ -1,4 +1,4 @@
-"""Long jobs on all cores, in processes that never outlive this one."""
+"""Runs long jobs on all cores, in processes that never outlive this one."""
 
 import os
 import signal
@@ -18,13 +18,14 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 MOST_WORKERS = 61  # Windows can wait on no more.
-_AHEAD = 8  # Lots handed out for each worker, so that a slow one does not idle the rest
+_AHEAD = 8  # Each worker has this many lots queued, so that a slow one does not idle the rest.
 
 _cleanups: list[Callable[[], None]] = []
 _starting = threading.Lock()
 
 
 def cores() -> int:
+    """Return how many worker processes are worth starting."""
     found = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(found or 1, MOST_WORKERS)
 
@@ -33,7 +34,7 @@ def cores() -> int:
 def in_workers(
     work: Callable[[T], U], items: Sequence[T], workers: int, *, at_once: int = 1
 ) -> Iterator[Iterator[U]]:
-    """The results, in order. `work`, the items and the results must pickle.
+    """Yield an iterator over the results, in order. `work`, items and results must pickle.
 
     A worker takes up to `at_once` items. Ctrl-C and errors wait for those that have been taken.
     """
@@ -92,6 +93,7 @@ def _in_background(task: Callable[[], None]) -> None:
 
 
 def _follow_parent() -> None:
+    """Wait for the parent process to end, and then end this worker."""
     import multiprocessing
 
     if parent := multiprocessing.parent_process():
@@ -100,6 +102,7 @@ def _follow_parent() -> None:
 
 
 def _abandon() -> None:
+    """Stop whatever this worker has started, and exit at once."""
     try:
         _clean_up()
     finally:
@@ -107,6 +110,6 @@ def _abandon() -> None:
 
 
 def _clean_up() -> None:
-    _starting.acquire()  # For good, so that nothing more is started
+    _starting.acquire()  # This is never released, so nothing more can start.
     for cleanup in _cleanups:
         cleanup()

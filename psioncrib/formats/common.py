@@ -27,7 +27,7 @@ class FormatError(PsioncribError):
 
 @dataclass(frozen=True, kw_only=True)
 class Checked:
-    """A file that was read as far as it could be.
+    """The base of every file record: the problems that were met while it was read.
 
     `warnings` are oddities that cost nothing. `damage` says what was lost, and where.
     """
@@ -44,14 +44,17 @@ class Problems:
         self.damage: list[str] = []
 
     def include(self, part: str, found: Checked) -> None:
+        """Add the problems of an embedded file, each under the name of that `part`."""
         self.warnings += (f"{part}: {warning}" for warning in found.warnings)
         self.damage += (f"{part}: {damage}" for damage in found.damage)
 
     def fields(self) -> dict[str, Any]:
+        """Return the keyword arguments that a `Checked` record takes."""
         return {"warnings": tuple(self.warnings), "damage": tuple(self.damage)}
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, such as "1 byte" or "2,048 bytes"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
@@ -65,18 +68,19 @@ def check_size(data: bytes) -> None:
 
 
 def describe_tail(tail: bytes) -> str:
-    """Whatever follows the end of a file. XMODEM pads with 0x1A, and disks with zeros."""
+    """Describe the bytes after a file's end. XMODEM pads with 0x1A, and disks with zeros."""
     kind = "unknown data" if tail.strip(b"\x1a\0") else "padding"
     return f"{counted(len(tail), 'byte')} of {kind}"
 
 
 def check_tail(tail: bytes, problems: Problems) -> None:
+    """Add a warning if any bytes follow the end of the file."""
     if tail:
         problems.warnings.append(f"ignored {describe_tail(tail)} at the end")
 
 
 def parse_at(layout: Construct, data: bytes, start: int, end: int | None = None) -> tuple[Any, int]:
-    """The value at `start` and the offset after it, or None and `start` if it does not fit."""
+    """Return the value at `start` and the next offset, or None and `start` if it does not fit."""
     base = 0 if end is None else start
     # Closing frees the slice, which construct's cycles would keep until the next collection.
     with BytesIO(data if end is None else data[start:end]) as stream:
@@ -88,6 +92,7 @@ def parse_at(layout: Construct, data: bytes, start: int, end: int | None = None)
 
 
 def build(layout: Construct, value: object, what: str) -> bytes:
+    """Return the bytes of a value. If it does not fit, the error calls it `what`."""
     try:
         return bytes(layout.build(value))
     except (ConstructError, UnicodeError, ValueError) as error:

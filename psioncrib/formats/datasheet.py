@@ -9,24 +9,28 @@ from psioncrib.formats.common import ENCODING, parse_at
 Field = int | float | str
 
 TYPE_NAMES = ("int", "long", "real", "string")
-_LABELS = 4  # The kind of the part of the description that has them
+_LABELS = 4  # This part of the descriptive record holds the labels.
 # The Data application's marks: a number to dial, a line break, and more of the field before.
 _MARKS = {5: None, 21: "\n"}
 _CONTINUED = "\x14"
 
 
 class Datasheet(NamedTuple):
-    types: list[str]  # One for each column
-    labels: list[str]  # One for each column, or none at all
-    rows: list[list[Field]]  # One can be short, if the fields that it lacks are past the 32nd.
+    """A data file as a table."""
+
+    types: list[str]  # The name of each column's type.
+    labels: list[str]  # The label of each column, or an empty list.
+    rows: list[list[Field]]  # A row is short only if it lacks fields past the 32nd.
 
     @property
     def headings(self) -> list[str]:
+        """The label of each column, or "Field N" where it has none."""
         labels = self.labels or [""] * len(self.types)
         return [label or f"Field {number}" for number, label in enumerate(labels, 1)]
 
 
 def datasheet(file: dbf.DataFile) -> Datasheet:
+    """Return the file's data records as a table."""
     bodies = (record.body for record in file.records if record.kind == dbf.DATA)
     rows = [_row(file.types, body) for body in bodies]
     labels = _labels(file)
@@ -57,6 +61,7 @@ def _row(types: bytes, body: bytes) -> list[Field]:
 
 
 def _as_the_application_shows(row: list[Field]) -> list[Field]:
+    """Apply the Data application's marks, and join each continued field to the one before."""
     shown: list[Field] = []
     for value in row:
         value = value.translate(_MARKS) if isinstance(value, str) else value
@@ -68,6 +73,7 @@ def _as_the_application_shows(row: list[Field]) -> list[Field]:
 
 
 def _labels(file: dbf.DataFile) -> list[str]:
+    """Return the Data application's field labels, or an empty list."""
     description = next((each.body for each in file.records if each.kind == dbf.DESCRIPTION), b"")
     at = 0
     while True:  # Its parts have the form of records.

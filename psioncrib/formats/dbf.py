@@ -31,21 +31,28 @@ RECORD = Struct(word=Int16ul, body=Bytes(this.word & 0xFFF))
 
 
 class StoredRecord(NamedTuple):
+    """One record of any kind, without the word that gives its kind and length."""
+
     kind: int
     body: bytes
 
 
 @dataclass(frozen=True, kw_only=True)
 class DataFile(Checked):
+    """The header and records of a data file."""
+
     version: int
-    types: bytes  # One for each field. Their names are not stored.
-    records: tuple[StoredRecord, ...] = ()  # All after the one that gives the types
+    types: bytes  # The type of each field. Their names are not stored.
+    records: tuple[StoredRecord, ...] = ()  # All the records after the list of types.
     needs_version: int = OLDEST_VERSION
     extension: bytes = b""
 
 
 def read_data_file(data: bytes, *, padded: bool = False) -> DataFile:
-    """`padded` passes over what XMODEM adds, which the machine would take for a cut record."""
+    """Read a data file.
+
+    With `padded`, XMODEM's padding is ignored. The machine would take it for a cut record.
+    """
     header, at = parse_at(HEADER, data, 0)
     if header is None:
         raise FormatError(
@@ -88,7 +95,10 @@ def build_data_file(file: DataFile) -> bytes:
 
 
 def split_fields(types: Sequence[int], body: bytes) -> list[bytes]:
-    """Each as it is stored. Those at the end may be left out, and any past `types` are strings."""
+    """Return the stored bytes of each field.
+
+    A record may leave out its last fields, and any fields past `types` are strings.
+    """
     fields: list[bytes] = []
     at = 0
     while at < len(body):

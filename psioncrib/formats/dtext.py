@@ -1,4 +1,4 @@
-"""The flags of OPL's dTEXT, for those who read them and those who draw them."""
+"""The flags of OPL's dTEXT keyword, which both the file tools and the runtime need."""
 
 from enum import IntEnum
 
@@ -6,6 +6,8 @@ BOLD, RULE, SELECTABLE = 0x100, 0x200, 0x400
 
 
 class Align(IntEnum):
+    """The alignment of a line in a dialog."""
+
     LEFT = 0
     RIGHT = 1
     CENTRE = 2

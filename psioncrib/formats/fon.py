@@ -31,8 +31,8 @@ MAX_MEMBERS = 64  # One for each combination of styles.
 HEADER = Struct(
     "signature" / Bytes(4),
     "version" / Int16ul,
-    "crc" / Int16ul,  # Of all that follows the header.
-    "size" / Int16ul,  # Of all that follows this word.
+    "crc" / Int16ul,  # This covers all that follows the header.
+    "size" / Int16ul,  # This counts all that follows this word.
     "first" / Int16ul,
     "last" / Int16ul,
     "height" / Int16ul,
@@ -60,7 +60,7 @@ MEMBER = Prefixed(
 
 
 class Strip(Mapping[int, Bitmap]):
-    """Glyphs by code. Each is cut out when it is asked for, since most never are."""
+    """Maps codes to glyphs. Each is cut from the font's one bitmap only when it is asked for."""
 
     def __init__(self, rows: list[int], places: Mapping[int, tuple[int, int]]) -> None:
         self._rows = rows
@@ -78,18 +78,23 @@ class Strip(Mapping[int, Bitmap]):
 
 
 class Member(NamedTuple):
+    """One of the further fonts in a collection."""
+
     style: int  # The gSTYLE bits that it is drawn for.
-    added_style: int  # Those that the machine is still to apply to it.
+    added_style: int  # The style bits that the machine must still apply.
     font: "Fon"
 
     @property
     def description(self) -> str:
         styles = " ".join(name for bit, name in enumerate(STYLES) if self.style >> bit & 1)
-        return f"{self.font.name}, {self.font.height} high" + f", for {styles} text" * bool(styles)
+        words = f"{self.font.name}, {self.font.height} high"
+        return f"{words}, for {styles} text" if styles else words
 
 
 @dataclass(frozen=True, kw_only=True)
 class Fon(Checked):
+    """A font, or a collection of fonts."""
+
     name: str
     fast: bool
     height: int
@@ -98,10 +103,10 @@ class Fon(Checked):
     digit_width: int
     max_width: int
     flags: tuple[str, ...]
-    glyphs: Mapping[int, Bitmap]  # By code page 850 code. A width includes the gap after it.
+    glyphs: Mapping[int, Bitmap]  # Keys are in code page 850. A width includes the gap.
     first: int = 0
     last: int = CODES - 1
-    # Drawn like the rest, but with no width, or outside the range of a fast font.
+    # These glyphs can be drawn, but have no width or are outside the range of a fast font.
     unlisted: Mapping[int, Bitmap] = field(default_factory=dict)
     # A collection is its first font, with the others here.
     members: tuple[Member, ...] = ()
@@ -115,7 +120,7 @@ class Fon(Checked):
         return [self, *(member.font for member in self.members)]
 
     def sheet(self) -> Bitmap:
-        """Every glyph in a grid of 16 columns, so that its row and column spell its code."""
+        """Draw every glyph in a grid of 16 columns, so that its row and column give its code."""
         cell = max((glyph.width for glyph in self.glyphs.values()), default=0) + 2
         pitch = self.height + 2
         top, bottom = min(self.glyphs) // 16, max(self.glyphs) // 16
@@ -126,7 +131,7 @@ class Fon(Checked):
         return Bitmap.from_rows(16 * cell, rows)
 
     def specimen(self, text: str, max_width: int) -> Bitmap:
-        """As much of `text` as fits on one line. Characters that the font lacks are left out."""
+        """Draw as much of `text` as fits on one line, without the characters that are missing."""
         rows, x = [0] * self.height, 0
         for glyph in filter(None, map(self.glyphs.get, text.encode(ENCODING))):
             if x + glyph.width > max_width:
@@ -200,7 +205,8 @@ def _read_single(data: bytes) -> Fon:
     for code, x, width in _fast_places(table) if fast else _normal_places(header, table):
         listed = width != 0 and header.first <= code <= header.last
         if not (0 <= width <= widest and x + width <= step * 8):
-            lost += listed
+            if listed:
+                lost += 1
         elif listed:
             glyphs[code] = x, width
         else:
@@ -228,7 +234,7 @@ def _read_single(data: bytes) -> Fon:
 
 
 def _normal_places(header: Any, table: bytes) -> Iterator[tuple[int, int, int]]:
-    """Code, x and width. Each word is twice an x, and odd if the glyph is missing."""
+    """Yield each glyph's code, x and width. A word is twice an x, and odd for no glyph."""
     words = struct.unpack(f"<{len(table) // 2}H", table)  # Many times faster than construct.
     for code, (word, following) in enumerate(pairwise(words), header.first):
         if not word & 1:
@@ -236,10 +242,12 @@ def _normal_places(header: Any, table: bytes) -> Iterator[tuple[int, int, int]]:
 
 
 def _fast_places(widths: bytes) -> Iterator[tuple[int, int, int]]:
+    """Yield each glyph's code, x and width. Every glyph has one byte of each row."""
     return ((code, code * 8, width) for code, width in enumerate(widths))
 
 
 def _check(header: Any, data: bytes, end: int, problems: Problems) -> None:
+    """Record any fault in the font's length or CRC."""
     if len(data) < end:
         problems.damage.append(f"truncated at byte {len(data):,} of {end:,}, in the glyphs")
         return

@@ -25,7 +25,7 @@ _LEAVES = """
 
 
 def expand(packed: bytes, size: int) -> bytes:
-    """Bits are read from the lowest of each byte. The result is short if they run out."""
+    """Decode `size` bytes, or fewer if the bits run out. Each byte's lowest bit comes first."""
     codes, code, found = _codes(), 1, bytearray()
     for byte in packed:
         for bit in range(8):
@@ -40,7 +40,7 @@ def expand(packed: bytes, size: int) -> bytes:
 
 @cache
 def _codes() -> dict[int, int]:
-    """Each code has a 1 before it, which keeps its length."""
+    """Return the byte for each code. A code has a 1 bit before it, to keep its length."""
     codes, used, whole = {}, 0, 1 << 16
     for leaf in _LEAVES.split():
         byte, length = leaf.split(":")

@@ -1,4 +1,4 @@
-"""Knows a file by its content, whatever its name."""
+"""Identifies a file by its content, whatever its name."""
 
 import re
 import struct
@@ -25,7 +25,7 @@ READERS: dict[bytes, Callable[[bytes], PsionFile]] = {
     native.SIGNATURE: native.read_native_program,
     **dict.fromkeys(fon.SIGNATURES, fon.read_font),
 }
-# How much of a file decides what it is. A resource file is known by its end.
+# This much of a file decides what it is. That is enough to hold all of a resource file.
 HEAD_SIZE = 1 << 17
 _TEXT_HEAD = 8192
 _MOST_PADDING = 512
@@ -33,7 +33,7 @@ PROGRAMS = (objectfile.SIGNATURE, native.SIGNATURE)
 
 MAX_ZIP_SIZE = 512 << 20
 MAX_IMAGE_SIZE = 16 << 20  # The largest pack has half of this.
-_CHIP = 32 << 10  # Every ROM and pack is some number of these.
+_CHIP = 32 << 10  # The size of every ROM and pack is a multiple of this.
 _LARGEST_NATIVE = 192 << 10  # A header, code and data, of 64 KB each
 _CLUES = (*READERS, signatures.SOUND, signatures.ROM_DIRECTORY)
 
@@ -74,7 +74,7 @@ class ForeignFileError(WrongKindError):
 
 
 def check_family(head: bytes) -> None:
-    """Raise unless a file that starts so is one that `read_file` knows."""
+    """Raise unless `head` is the start of a file that `read_file` can read."""
     if head.startswith(tuple(READERS)) or rare_kind(head):
         return
     if len(head) > 2 and any(signature.startswith(head) for signature in READERS):
@@ -83,7 +83,7 @@ def check_family(head: bytes) -> None:
 
 
 def read_file(data: bytes) -> PsionFile:
-    """Read any file of the family. The error for any other says what it is, where that is known."""
+    """Read any Series 3 file. The error for a foreign file says what it is, if we know."""
     check_family(data)
     for signature, read in READERS.items():
         if data.startswith(signature):
@@ -102,7 +102,7 @@ def read_file(data: bytes) -> PsionFile:
 
 
 def kind(file: PsionFile) -> str:
-    """What a person calls such a file."""
+    """Return what a person calls such a file, such as "OPL module"."""
     if isinstance(file, objectfile.ObjectFile):
         return "OPL application" if file.app else "OPL module"
     if isinstance(file, CommonFile):
@@ -113,24 +113,26 @@ def kind(file: PsionFile) -> str:
 
 
 def rare_kind(head: bytes) -> str | None:
+    """Return the kind of a data file, sound or resource file, and None for any other."""
     known = next((name for signature, name in _RARE.items() if head.startswith(signature)), None)
     return known or (RESOURCE_FILE if is_resource_file(head) else None)
 
 
 def is_resource_file(head: bytes) -> bool:
-    """It has no signature, but an index that must agree with the file."""
+    """Return whether the file has a resource index that agrees with its length."""
     end = _resource_end(head)
     return end is not None and len(head) - end < _MOST_PADDING
 
 
 def _resource_end(head: bytes) -> int | None:
+    """Return where the file ends according to its resource index, or None if it has none."""
     start, size = struct.unpack_from("<2H", head) if len(head) >= 8 else (0, 0)
     if start < 4 or size < 4 or size % 2 or start + size > len(head):
         return None
     index = struct.unpack_from(f"<{size // 2}H", head, start)
     compressed = start == 4  # Then the index comes first, with a size between each two offsets.
-    offsets = list(index[:: 1 + compressed])
-    if offsets[0] != 4 + size * compressed or offsets != sorted(offsets):
+    offsets = list(index[::2] if compressed else index)
+    if offsets[0] != (4 + size if compressed else 4) or offsets != sorted(offsets):
         return None
     if compressed:
         return offsets[-1] if size % 4 == 2 else None
@@ -138,14 +140,14 @@ def _resource_end(head: bytes) -> int | None:
 
 
 def is_zip(data: bytes) -> bool:
-    """One that unpacks itself is a DOS program with a zip at its end."""
+    """Return whether this is a zip, or a self-extracting DOS program that ends with one."""
     if data.startswith(signatures.DOS_PROGRAM):
         return b"PK\1\2" in data and b"PK\5\6" in data[-(1 << 16) :]
     return data.startswith(signatures.ZIP)
 
 
 def worth_opening(head: bytes, size: int) -> bool:
-    """Whether a file that starts so could be a container."""
+    """Return whether a file with this start and size could be a container."""
     if head.startswith(signatures.ZIP):
         return True
     if head.startswith(signatures.DOS_PROGRAM):
@@ -157,7 +159,7 @@ def worth_opening(head: bytes, size: int) -> bool:
 
 
 def may_hold_files(data: bytes) -> bool:
-    """Never false for a container, and far quicker to find out."""
+    """Return False if a quick search shows that this is no container."""
     if not worth_opening(data, len(data)):
         return False
     if is_zip(data):
@@ -169,6 +171,7 @@ def may_hold_files(data: bytes) -> bool:
 
 
 def is_source(head: bytes) -> bool:
+    """Return whether the file starts like OPL source, in ASCII or UTF-16."""
     # Dropping zeros and the byte-order mark lets UTF-16 pass for ASCII.
     text = (
         head[:_TEXT_HEAD].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\r", b"\n")

@@ -21,7 +21,7 @@ PARAGRAPH = 16
 HEADER = Struct(
     Const(SIGNATURE),
     "format_version" / Int16ul,
-    "header_size" / Int16ul,  # With the embedded files.
+    "header_size" / Int16ul,  # This includes the embedded files.
     "code_paragraphs" / Int16ul,
     Padding(8),  # The entry point and the memory wanted.
     "data_size" / Int16ul,
@@ -32,14 +32,17 @@ HEADER = Struct(
 
 @dataclass(frozen=True)
 class NativeProgram(Checked):
+    """The sizes, icon and embedded files of a native program."""
+
     code_size: int
     data_size: int
-    bitmaps: tuple[pic.Bitmap, ...]  # Of the first embedded PIC, which is the icon.
+    bitmaps: tuple[pic.Bitmap, ...]  # These are from the icon, the first embedded PIC.
     embedded: tuple[bytes, ...] = ()
     appended: bytes = b""
 
 
 def stated_size(header: Any) -> int:
+    """Return the length of the file according to its header."""
     return int(header.header_size + header.code_paragraphs * PARAGRAPH + header.data_size)
 
 

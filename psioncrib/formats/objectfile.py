@@ -38,7 +38,7 @@ MAX_SOURCE_NAME = 254  # Its length byte counts the final zero too.
 
 
 class AppRecord(NamedTuple):
-    """What APP...ENDA declared."""
+    """The name, document path and type that APP...ENDA declared."""
 
     file_name: str  # The name, a dot, and the extension of the application's documents.
     path: str
@@ -73,8 +73,10 @@ SECOND_HEADER = Struct(
 
 @dataclass(frozen=True, kw_only=True)
 class ObjectFile(Checked):
+    """An OPO or OPA file."""
+
     source_name: str
-    translator_version: int  # 0 if the file breaks off before it.
+    translator_version: int  # This is 0 if the file breaks off early.
     runtime_version: int
     procedures: tuple[Procedure, ...]  # The first is the one that runs.
     embedded: tuple[bytes, ...] = ()  # An application has two: its icon and its record.
@@ -82,10 +84,11 @@ class ObjectFile(Checked):
     format_version: int = 1
     # What follows the stated end: padding, or data that the program keeps there.
     appended: bytes = field(default=b"", compare=False)
-    original: bytes = field(default=b"", compare=False, repr=False)  # If it was read from a file
+    original: bytes = field(default=b"", compare=False, repr=False)  # The bytes it came from.
 
     @property
     def series_3a(self) -> bool:
+        """Whether the file is in the Series 3a's format, which a Series 3 cannot run."""
         return _is_series_3a(self.translator_version, self.runtime_version)
 
     @cached_property
@@ -103,7 +106,7 @@ class ObjectFile(Checked):
         return pic.read_icon_file(self.icon_file).bitmaps
 
     def stored_names(self) -> set[str]:
-        """Of every procedure and variable."""
+        """Return the name of every procedure and variable that the file stores."""
         names = {procedure.name for procedure in self.procedures}
         for procedure in self.procedures:
             for table in (procedure.globals, procedure.calls, procedure.externals):
@@ -112,14 +115,14 @@ class ObjectFile(Checked):
 
 
 def embed_app(app: AppRecord, icon_file: bytes = b"") -> tuple[bytes, bytes]:
-    """The `embedded` files of an application."""
+    """Return the `embedded` files of an application."""
     return icon_file, build(APP, app, "the APP record")
 
 
 def build_object_file(module: ObjectFile) -> bytes:
-    """The file's bytes, with every offset and length worked out."""
+    """Return the file's bytes, with every offset and length worked out."""
     embedded = b"".join(build(EMBEDDED_FILE, block, "the icon") for block in module.embedded)
-    name = module.source_name + "\0" * module.zero_after_name
+    name = module.source_name + "\0" if module.zero_after_name else module.source_name
     first = {"format_version": module.format_version, "second_header": 0, "source_name": name}
     second_header = len(build(FIRST_HEADER, first, "the source name")) + len(embedded)
 
@@ -200,7 +203,7 @@ def _is_series_3a(translator_version: int, runtime_version: int) -> bool:
 
 
 def _find_second_header(data: bytes, start: int, stated: int, problems: Problems) -> int:
-    """Where the first header says, unless it is not there and is after an embedded file."""
+    """Return the stated offset, or the true one if the header is after an embedded file."""
 
     def is_header(offset: int) -> bool:
         header, _ = parse_at(SECOND_HEADER, data, offset)
@@ -220,7 +223,7 @@ def _find_second_header(data: bytes, start: int, stated: int, problems: Problems
 
 
 def _embedded_files(data: bytes, start: int, end: int) -> list[tuple[bytes, int]]:
-    """Those that fit between two offsets, each with the offset after it."""
+    """Return the embedded files that fit between two offsets, each with the offset after it."""
     found: list[tuple[bytes, int]] = []
     while start < end and len(found) < 16:
         block, start = parse_at(EMBEDDED_FILE, data, start, end)
@@ -247,7 +250,7 @@ def _read_embedded(data: bytes, start: int, end: int, problems: Problems) -> lis
 
 
 def _check_end(header: Any, data: bytes, table: ProcedureTable, problems: Problems) -> bytes:
-    """Returns what follows the end."""
+    """Record any fault in the file's length, and return the bytes that follow its end."""
     end = table.end
     if end is None:
         return b""

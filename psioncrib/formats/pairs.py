@@ -1,4 +1,4 @@
-"""Which of a file's bitmaps are the black and grey of one picture, and which is the icon."""
+"""Decides which bitmaps are the black and grey planes of one picture, and which is the icon."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ SMALL_ICON, LARGE_ICON = ((machine.icon_side,) * 2 for machine in (S3, S3A))
 
 
 def pair_up(bitmaps: Sequence[Bitmap]) -> list[tuple[Bitmap, ...]]:
-    """Every bitmap, in order, with a grey one after it only where a layout says so.
+    """Group the bitmaps into pictures, each of a black plane and perhaps a grey one.
 
     A PIC does not record its pairs. Two layouts are known: a 48x48 pair at the start or after
     a 24x24 icon, and a file of just two bitmaps of one size, as a Series 3a saves a grey window.
@@ -24,7 +24,7 @@ def pair_up(bitmaps: Sequence[Bitmap]) -> list[tuple[Bitmap, ...]]:
 
 
 def best_icon(bitmaps: Sequence[Bitmap]) -> tuple[Bitmap, ...]:
-    """The Series 3a icon where there is one for each machine; otherwise the first picture."""
+    """Return the Series 3a icon if there is one for each machine, or else the first picture."""
     found = pair_up(bitmaps)
     if [planes[0].size for planes in found[:2]] == [SMALL_ICON, LARGE_ICON]:
         return found[1]
@@ -32,5 +32,5 @@ def best_icon(bitmaps: Sequence[Bitmap]) -> tuple[Bitmap, ...]:
 
 
 def numbering(count: int) -> list[str]:
-    """Endings for the names of so many pictures, which sort in order."""
+    """Return `count` name endings that sort in order, such as -01 to -12."""
     return [f"-{number:0{len(str(count))}}" for number in range(1, count + 1)]

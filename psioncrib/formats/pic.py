@@ -32,13 +32,13 @@ VERSION = 0x3030
 
 
 def row_size(width: int) -> int:
-    """Rows are padded to whole 16-bit words."""
+    """Return the bytes in a row, which is padded to whole 16-bit words."""
     return (width + 15) // 16 * 2
 
 
 @dataclass(frozen=True)
 class Bitmap:
-    """Rows from the top. The low bit of a byte is its leftmost pixel, and a set bit is ink."""
+    """A one-bit image. Rows run from the top, a byte's low bit is leftmost, and 1 is ink."""
 
     width: int
     height: int
@@ -50,7 +50,7 @@ class Bitmap:
         return self.width, self.height
 
     def rows(self) -> list[int]:
-        """Each row as a number whose bit x is pixel x."""
+        """Return each row as a number whose bit x is pixel x."""
         step, visible = row_size(self.width), (1 << self.width) - 1
         return [
             int.from_bytes(self.pixels[y * step : (y + 1) * step], "little") & visible
@@ -69,6 +69,8 @@ class Bitmap:
 
 @dataclass(frozen=True)
 class Pic(Checked):
+    """The bitmaps of a PIC file."""
+
     bitmaps: tuple[Bitmap, ...] = ()
 
 
@@ -109,7 +111,7 @@ def read_pic(data: bytes) -> Pic:
 
 
 def read_icon_file(data: bytes) -> Pic:
-    """A PIC inside a program. The program is still of use if its icon is absent or unreadable."""
+    """Read a PIC that is inside a program. If it cannot be read, that is only a warning."""
     try:
         return read_pic(data) if data else Pic()
     except FormatError as error:

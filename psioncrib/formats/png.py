@@ -1,4 +1,4 @@
-"""A PNG as a PIC, for an icon."""
+"""Converts a PNG to a PIC, for use as an icon."""
 
 import warnings
 from collections.abc import Iterator
@@ -16,14 +16,16 @@ _DARKEST_PAPER = 150
 
 
 def pic_from_png(png: bytes, *, grey: bool = True) -> bytes:
-    """A PIC file in the nearest shades. Transparent pixels are white.
+    """Return a PIC file in the nearest shades. Transparent pixels are white.
 
     With `grey`, there is a second plane if the image has any grey or is a 48x48 icon.
     """
     levels = _read_levels(png)
 
     def plane(low: int, high: int) -> Bitmap:
-        return Bitmap.from_mask(levels.point([255 * (low <= v < high) for v in range(256)], "1"))
+        return Bitmap.from_mask(
+            levels.point([255 if low <= v < high else 0 for v in range(256)], "1")
+        )
 
     if not grey:
         return build_pic([plane(0, 128)])
@@ -33,7 +35,7 @@ def pic_from_png(png: bytes, *, grey: bool = True) -> bytes:
 
 
 def _untinted(image: Image.Image) -> Image.Image:
-    """Its grey levels. A picture of an LCD has no white, so a light tint is taken for that."""
+    """Return the image in greys. A light tint becomes white, since an LCD has no white."""
     levels = image.convert("L")
     lightest = max(levels.tobytes())
     red, green, blue, _ = image.split()
@@ -54,7 +56,7 @@ def _read_levels(png: bytes) -> Image.Image:
 
 @contextmanager
 def open_png(png: bytes) -> Iterator[Image.Image]:
-    """No pixel is decoded yet, so the caller can check the size. Raises FormatError."""
+    """Open a PNG without decoding it, so the caller can check its size. Raises FormatError."""
     try:
         with warnings.catch_warnings(action="ignore"):  # Our limits are below Pillow's.
             image = Image.open(BytesIO(png), formats=["PNG"])

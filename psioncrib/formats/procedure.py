@@ -15,30 +15,36 @@ FRAME_START = 18
 
 
 class Global(NamedTuple):
+    """A variable that the procedure declares with GLOBAL, and its offset in the frame."""
+
     name: str
     type: int
     offset: int
 
 
 class Callee(NamedTuple):
+    """A procedure that this one calls."""
+
     name: str
     argument_count: int
 
 
 class External(NamedTuple):
+    """A variable that the procedure uses, and that a caller must have declared."""
+
     name: str
     type: int
 
 
 class StringSize(NamedTuple):
-    """`offset` is that of the string's maximum-length byte."""
+    """A string variable's limit. `offset` is that of its maximum-length byte."""
 
     offset: int
     max_length: int
 
 
 class ArraySize(NamedTuple):
-    """`offset` is that of the array's count word."""
+    """An array's length. `offset` is that of its count word."""
 
     offset: int
     length: int
@@ -46,7 +52,7 @@ class ArraySize(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Procedure:
-    """Two are equal when they would run alike: the line and the place in the file do not count."""
+    """One procedure. Equality ignores its line number and its position in the file."""
 
     name: str
     frame_size: int = FRAME_START
@@ -58,7 +64,7 @@ class Procedure:
     strings: tuple[StringSize, ...] = ()
     arrays: tuple[ArraySize, ...] = ()
     code: bytes = b""
-    line: int = field(default=0, compare=False)  # Of PROC in the source, from zero.
+    line: int = field(default=0, compare=False)  # The source line of PROC, from zero.
     offset: int = field(default=0, compare=False)
     code_offset: int = field(default=0, compare=False)
     # A truncated file can lose the end of the code, and the table that holds the name.

@@ -19,6 +19,8 @@ TOO_MANY = f"more procedures than the limit of {MAX_PROCEDURES:,}"
 
 
 class TableEntry(NamedTuple):
+    """A procedure's name, file offset and source line, from the table at the file's end."""
+
     name: str
     offset: int
     line: int
@@ -29,6 +31,8 @@ TABLE_END = b"\0\0"
 
 
 class ProcedureTable(NamedTuple):
+    """The table of procedures, and the offsets at which it starts and ends."""
+
     entries: list[TableEntry]
     start: int
     end: int | None  # None if the file ends first.
@@ -38,6 +42,7 @@ class ProcedureTable(NamedTuple):
 def read_procedures(
     data: bytes, first: int, table_offset: int, series_3a: bool, problems: Problems
 ) -> tuple[list[Procedure], ProcedureTable]:
+    """Return the procedures, from the one at offset `first`, and their table."""
     reader = _ProcedureReader(data, series_3a, problems)
     chain, chain_end = reader.chain(first, table_offset)
     table = reader.table(table_offset, chain, chain_end, first)
@@ -62,14 +67,16 @@ def _end(procedure: Procedure) -> int:
 
 
 class _ProcedureReader:
+    """Reads procedures both ways, and records where the two disagree."""
+
     def __init__(self, data: bytes, series_3a: bool, problems: Problems) -> None:
         self.data = data
         self.series_3a = series_3a
         self.problems = problems
 
     def procedure(self, offset: int, room: int = MAX_HEADER_SIZE) -> Procedure | None:
-        """The procedure at `offset`, if a header of at most `room` bytes is there."""
-        start = offset + HEADER_SIZE.sizeof() * self.series_3a
+        """Return the procedure at `offset`, if a header of at most `room` bytes is there."""
+        start = offset + HEADER_SIZE.sizeof() if self.series_3a else offset
         end = offset + min(room, MAX_HEADER_SIZE)
         header, code_offset = parse_at(HEADER, self.data, start, end)
         if header is None or header.frame_size < FRAME_START:
@@ -92,7 +99,7 @@ class _ProcedureReader:
         )
 
     def chain(self, offset: int, table_offset: int) -> tuple[list[Procedure], int]:
-        """Procedures laid end to end from `offset`, and where they stop."""
+        """Return the procedures that lie end to end from `offset`, and where they stop."""
         chain: list[Procedure] = []
         while offset != table_offset and (procedure := self.procedure(offset)):
             if len(chain) == MAX_PROCEDURES:
@@ -104,7 +111,7 @@ class _ProcedureReader:
     def table(
         self, stated: int, chain: list[Procedure], chain_end: int, first: int
     ) -> ProcedureTable:
-        """The table is known by its first entry, which points at the first procedure."""
+        """Find and read the table. Its first entry must point at the first procedure."""
 
         def is_table(offset: int) -> bool:
             entry, _ = parse_at(ENTRY, self.data, offset)
@@ -124,7 +131,8 @@ class _ProcedureReader:
             # A zero ends the table, unless it is the length of a name that has been wiped.
             if self.data[offset : offset + 1] == b"\0" and not (entry and entry.offset in linked):
                 one_zero = self.data[offset : offset + 2] != TABLE_END
-                return ProcedureTable(entries, start, offset + len(TABLE_END) - one_zero, one_zero)
+                end = offset + (1 if one_zero else len(TABLE_END))
+                return ProcedureTable(entries, start, end, one_zero)
             if entry is None:
                 return ProcedureTable(entries, start, None)
             if len(entries) == MAX_PROCEDURES:
@@ -160,7 +168,7 @@ class _ProcedureReader:
         return named + _make_up_names(list(strays.values()), named)
 
     def _listed(self, chain: list[Procedure], table: ProcedureTable) -> dict[int, Procedure]:
-        """What the table points at, by offset, each fitted to the room before the next."""
+        """Return the procedures that the table points at, each cut to end before the next."""
         linked = {procedure.offset: procedure for procedure in chain}
         entries = {entry.offset: entry for entry in table.entries if entry.offset < table.start}
         listed = {}
@@ -186,7 +194,7 @@ class _ProcedureReader:
     def _runs_on(
         procedure: Procedure, entries: dict[int, TableEntry], table: ProcedureTable, limit: int
     ) -> bool:
-        """Whether the bytes up to `limit` belong to nothing else that the table lists."""
+        """Return whether the bytes up to `limit` belong to nothing else in the table."""
         return table.end is not None and not any(
             offset in entries for offset in range(_end(procedure), limit)
         )
@@ -208,6 +216,7 @@ def _inside(offset: int, starts: list[int], procedures: dict[int, Procedure]) ->
 
 
 def _make_up_names(nameless: list[Procedure], named: list[Procedure]) -> list[Procedure]:
+    """Name the procedures whose names are lost LOST1, LOST2 and so on."""
     if not nameless:
         return []
     taken = {procedure.name.rstrip("%&$") for procedure in named}

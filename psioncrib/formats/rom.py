@@ -10,7 +10,7 @@ from psioncrib.formats import signatures
 from psioncrib.formats.common import ENCODING, Checked, FormatError, Problems, check_size, parse_at
 
 DIRECTORY = Struct(
-    "size" / Int16ul,  # Of this header and the entries.
+    "size" / Int16ul,  # This counts the header and the entries.
     Padding(6),
     "version" / Int16ul,
 )
@@ -24,13 +24,17 @@ _SIZES = (512 << 10, 1 << 20, 2 << 20)
 
 
 class RomFile(NamedTuple):
-    name: str  # As the ROM gives it, so not fit to be a path. Two files can share one.
+    """One file in a ROM's directory."""
+
+    name: str  # The name is unsafe in a path, and two files can share one.
     offset: int
     data: bytes
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rom(Checked):
+    """A ROM image's machine, version and files."""
+
     machine: str  # "s3", or "s3a" for the 3a and all that came after it.
     version: str
     files: tuple[RomFile, ...]
@@ -40,7 +44,7 @@ class Rom(Checked):
 
 
 def is_rom(data: bytes) -> bool:
-    """A ROM has no signature at its start, so this needs the whole file."""
+    """Return whether the data has a ROM's directory, which may be anywhere in it."""
     return _find_directory(data) is not None
 
 
@@ -77,7 +81,7 @@ def read_rom(data: bytes) -> Rom:
 
 
 def _find_directory(data: bytes) -> tuple[int, int, Any] | None:
-    """Where it starts, the ROM's version, and its entries."""
+    """Return the directory's offset, the ROM's version and the entries, or None."""
     for match in _FIRST_NAME.finditer(data):
         start = match.start() - _NAME_AT - DIRECTORY.sizeof()
         if start < 0 or start % _PARAGRAPH:

@@ -23,7 +23,7 @@ from psioncrib.formats.common import ENCODING
 
 
 class Row:
-    """A named tuple, stored as the numbers of a `struct` format, after its name if it has one."""
+    """The layout of a table row: an optional name, then numbers in a `struct` format."""
 
     def __init__(
         self,
@@ -37,17 +37,18 @@ class Row:
         self._numbers = struct.Struct(f"<{numbers}")
 
     def one(self) -> Construct:
+        """Return the layout of a single row."""
         size = self._numbers.size
         length = ExprAdapter(Byte, lambda name, _: name + size, lambda whole, _: whole - size)
         stored = Prefixed(length, GreedyBytes) if self._named else Bytes(size)
         return ExprAdapter(stored, self._unpack, self._pack)
 
     def while_valid(self) -> Construct:
-        """A tuple of as many as can be read."""
+        """Return the layout of a run of rows, which ends at the first that is not valid."""
         return ExprAdapter(GreedyRange(self.one()), lambda got, _: tuple(got), lambda rows, _: rows)
 
     def sized(self) -> Construct:
-        """A 16-bit byte count, then a tuple of named rows that fill it exactly."""
+        """Return the layout of a 16-bit byte count, then named rows that fill it exactly."""
         build = self.one().build
         stored = Prefixed(Int16ul, GreedyBytes)
         return ExprAdapter(stored, self._split, lambda rows, _: b"".join(map(build, rows)))
@@ -74,7 +75,7 @@ class Row:
 
     def _pack(self, row: Any, context: object) -> bytes:
         try:
-            numbers = self._numbers.pack(*row[self._named :])
+            numbers = self._numbers.pack(*(row[1:] if self._named else row))
         except struct.error as error:
             raise ValidationError(str(error)) from error
         if not self._valid(row):

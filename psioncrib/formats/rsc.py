@@ -39,10 +39,12 @@ RESOURCE_FILE = Struct(
     "index" / Pointer(this.index_at, Array(this.index_size // 2, Int16ul)),
 )
 _HEADER_SIZE = 4
-_STORED = 0x8000  # In a size: it is not compressed after all.
+_STORED = 0x8000  # This bit of a size marks a resource that is not compressed.
 
 
 class HelpPage(NamedTuple):
+    """One page of help text."""
+
     topics: int  # The resource that lists further topics, or 0. The system's own are negative.
     title: str
     lines: Sequence[str]
@@ -61,17 +63,18 @@ HELP_INDEX = PrefixedArray(Byte, Int16sl)
 
 @dataclass(frozen=True, kw_only=True)
 class ResourceFile(Checked):
-    """Resources are numbered from 1. Nothing in the file says what kind each is."""
+    """A list of resources, numbered from 1. Nothing in the file says what kind each is."""
 
     resources: tuple[bytes, ...]
     compressed: bool = False
 
     def help_page(self, number: int) -> HelpPage | None:
+        """Return a resource as a page of help, or None if it cannot be one."""
         page: HelpPage | None = parse_at(HELP_PAGE, self._resource(number), 0)[0]
         return page
 
     def help_index(self, number: int) -> Sequence[int] | None:
-        """The numbers of its pages."""
+        """Return a resource as a list of page numbers, or None if it cannot be one."""
         numbers: Sequence[int] | None = parse_at(HELP_INDEX, self._resource(number), 0)[0]
         return numbers
 
@@ -85,7 +88,7 @@ def read_resources(data: bytes) -> ResourceFile:
     if found is None or not found.index or found.index_at < _HEADER_SIZE:
         raise FormatError("not a resource file" if data else "the file is empty")
     compressed = found.index_at == _HEADER_SIZE and len(found.index) > 1
-    offsets = found.index[:: 1 + compressed]
+    offsets = found.index[::2] if compressed else found.index
     if any(start > end for start, end in pairwise(offsets)):
         raise FormatError("not a resource file: its index is out of order")
     problems, resources = Problems(), []
@@ -100,7 +103,7 @@ def read_resources(data: bytes) -> ResourceFile:
 
 
 def build_resources(resources: Sequence[bytes]) -> bytes:
-    """A plain file."""
+    """Return the bytes of an uncompressed resource file."""
     index = [*accumulate(map(len, resources), initial=_HEADER_SIZE)]
     fields = {"index_at": index[-1], "index_size": 2 * len(index), "index": index}
     frame = build(RESOURCE_FILE, fields, "the resources")

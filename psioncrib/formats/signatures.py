@@ -1,4 +1,4 @@
-"""How the rarer files begin, so that they can be known before their layouts are imported."""
+"""The signatures of the rarer files, which identify them before their layouts are imported."""
 
 DATA_FILE = b"OPLDatabaseFile\0"
 SOUND = b"ALawSoundFile**\0"

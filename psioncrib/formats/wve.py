@@ -23,6 +23,8 @@ HEADER = Struct(
 
 @dataclass(frozen=True, kw_only=True)
 class Wve(Checked):
+    """A sound: its A-law samples, and how it repeats."""
+
     version: int
     samples: bytes
     silent_ticks: int  # Thirty-seconds of a second, after each playing
@@ -54,7 +56,7 @@ def read_sound(data: bytes) -> Wve:
 
 
 def linear(alaw: bytes) -> bytes:
-    """As 16-bit little-endian samples, by ITU-T G.711."""
+    """Convert A-law to 16-bit little-endian samples, by ITU-T G.711."""
     levels = [_level(code ^ 0x55).to_bytes(2, "little", signed=True) for code in range(256)]
     both = bytearray(2 * len(alaw))
     for half, table in enumerate(zip(*levels, strict=True)):

@@ -13,7 +13,7 @@ START = datetime(1994, 6, 1, 10)
 
 
 class CapturedOutput:
-    """A teletype that keeps what is printed."""
+    """Stands for standard output in a plain run, and keeps all that is printed."""
 
     echoes = False
 
@@ -29,6 +29,7 @@ class CapturedOutput:
 
 
 def memory_drives(letters: str) -> dict[str, MemoryVolume]:
+    """Return an empty drive, with an OPD folder, for each letter."""
     volumes = {letter: MemoryVolume() for letter in letters}
     for volume in volumes.values():
         volume.make_folder(("OPD",))

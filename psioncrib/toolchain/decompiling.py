@@ -10,7 +10,7 @@ _PSION_STEM = 8
 
 
 def icon_name(place: PurePath) -> PurePath:
-    """A name that a Series 3 could have, since the ICON line has to hold it."""
+    """Return a name for the icon that a Series 3 could have, since the ICON line holds it."""
     stem = re.sub("[^A-Za-z0-9_-]", "", place.stem)[:_PSION_STEM] or "ICON"
     return place.with_name(f"{stem}.PIC")
 

@@ -1,4 +1,4 @@
-"""Sounds and data files in forms that today's programs open."""
+"""Converts sounds and data files to WAV and CSV."""
 
 import csv
 import io
@@ -26,7 +26,7 @@ def as_wav(sound: wve.Wve) -> bytes:
 
 
 def as_csv(sheet: Datasheet) -> bytes:
-    """With a first row of labels, if the file has any."""
+    """Return a CSV file, with a first row of labels if the data file has any."""
     text = io.StringIO()
     rows: Sequence[Sequence[Field]] = [sheet.headings, *sheet.rows] if sheet.labels else sheet.rows
     csv.writer(text).writerows([*map(_inert, row)] for row in rows)
@@ -35,6 +35,7 @@ def as_csv(sheet: Datasheet) -> bytes:
 
 
 def _inert(value: Field) -> Field:
+    """Return a value that a spreadsheet will not take for a formula."""
     if not isinstance(value, str):
         return value
     return _FORMULA.sub("'", "\n".join(map(printable, value.split("\n"))))

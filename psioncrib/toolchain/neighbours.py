@@ -13,7 +13,7 @@ _DRIVE_DEPTH = 3  # How far below the top of its drive a source may be
 
 
 class Tree:
-    """Files that are not on disk, since they are in a container."""
+    """An index of the members of containers, so that they can be searched like folders."""
 
     def __init__(self, members: Iterable[Member] = ()) -> None:
         self.files = {PurePath(each.label): each for each in members if each.parent}
@@ -24,7 +24,7 @@ class Tree:
 
 
 class Neighbours:
-    """Letter case, any Psion or DOS drive, and `..` are ignored."""
+    """Finds files near one source. Letter case, any Psion or DOS drive, and `..` are ignored."""
 
     def __init__(
         self,
@@ -36,9 +36,10 @@ class Neighbours:
         self._folder = folder
         self._tree = tree
         self._include_folders = include_folders
-        self.read: list[Path] = []  # Those on disk
+        self.read: list[Path] = []  # The files that have been read from disk.
 
     def icon(self, name: str) -> bytes:
+        """Return the content of the file that an ICON line names."""
         folders, file = _split(name)
         names = [file] if "." in file else [f"{file}.PIC", f"{file}.PNG"]
         ways = [(self._folder, folders), (self._folder, [])]
@@ -48,7 +49,7 @@ class Neighbours:
         return check_icon(path.name, self._content(path))
 
     def header(self, name: str, includer: str) -> tuple[str, bytes]:
-        """What to call it, and its content. `includer` is what an earlier one was called."""
+        """Return an included file's label and content. `includer` is an earlier label, or empty."""
         folders, file = _split(name)
         names = [file] if "." in file else [f"{file}.OPL", file]
         places = [self._folder, *self._include_folders]
@@ -62,6 +63,7 @@ class Neighbours:
         return str(path), self._content(path)
 
     def _drive_tops(self, any_folder: bool) -> Iterator[PurePath]:
+        """Yield the folders above the source that may stand for the top of its drive."""
         folder = self._folder.resolve() if isinstance(self._folder, Path) else self._folder
         if any_folder:
             yield from folder.parents[:_DRIVE_DEPTH]
@@ -71,11 +73,12 @@ class Neighbours:
     def _first(
         self, ways: Iterable[tuple[PurePath, list[str]]], names: list[str]
     ) -> PurePath | None:
+        """Return the first file that has one of `names`, trying each folder and path in turn."""
         paths = (self._find(top, [*way, name]) for top, way in ways for name in names)
         return next((path for path in paths if path and self._is_file(path)), None)
 
     def _find(self, path: PurePath, parts: list[str]) -> PurePath | None:
-        """An exact match is preferred."""
+        """Follow `parts` from a folder in any letter case, preferring an exact match."""
         for part in parts:
             alike = sorted(name for name in self._listing(path) if name.lower() == part.lower())
             if not alike:
@@ -102,6 +105,7 @@ class Neighbours:
 
 
 def read_named(path: Path) -> bytes:
+    """Read a file on disk. An error names it."""
     try:
         with path.open("rb") as file:
             return file.read(MAX_FILE_SIZE + 1)
@@ -110,6 +114,7 @@ def read_named(path: Path) -> bytes:
 
 
 def _split(name: str) -> tuple[list[str], str]:
+    """Return the folders and the file name in a Psion or DOS path."""
     # What comes before the last colon is a filing system and drive: LOC::M:
     parts = [part for part in re.split(r"[\\/]", name.rpartition(":")[2]) if part.strip(".")]
     return parts[:-1], "".join(parts[-1:])

@@ -22,7 +22,7 @@ _PNG = b"\x89PNG"
 
 
 class Destination:
-    """What -o means: one named file for one input, and otherwise a folder.
+    """Stands for -o, which is one named file for one input, and otherwise a folder.
 
     Names are compared without case, as many disks compare them.
     """
@@ -81,7 +81,7 @@ class Destination:
                 return write_output(path, data)
 
     def reserve(self, wish: PurePath, is_ours: Callable[[Path], bool]) -> Path:
-        """A name for a file that is written last, and that replaces an earlier run's."""
+        """Return a path for a file that is written last, and that replaces an earlier run's."""
         for name in (_numbered(wish, number) for number in count(1)):
             path = self.folder / name
             if _key(name) not in self._taken and (not os.path.lexists(path) or is_ours(path)):
@@ -90,7 +90,7 @@ class Destination:
         return path
 
     def path_for(self, place: PurePath) -> Path:
-        """Raises if a name from a container would lead out of the output folder."""
+        """Return the path for a place. Raises if a link would lead out of the output folder."""
         path = self.folder / place
         if place.parent in self._members and place.parent.name:
             real = Path(os.path.realpath(path.parent))
@@ -141,6 +141,7 @@ def check_screenshot(path: Path, *inputs: Path | None) -> None:
 
 
 def write_output(path: Path, data: bytes) -> Path:
+    """Write a file atomically, making its folder if need be."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -152,7 +153,7 @@ def write_output(path: Path, data: bytes) -> Path:
 
 
 def content_of(path: Path) -> bytes:
-    """Of an ordinary file, up to one byte over the size limit; else nothing."""
+    """Return an ordinary file's bytes, up to one over the size limit, or else no bytes."""
     try:
         if not path.is_file():
             return b""
@@ -172,7 +173,7 @@ def _key(name: PurePath) -> str:
 
 
 def _identity(file: Path | int | None) -> tuple[int, int] | None:
-    """The same for every name and link of one ordinary file."""
+    """Return a value that is the same for every name and link of one ordinary file."""
     if file is None:
         return None
     try:
@@ -183,6 +184,7 @@ def _identity(file: Path | int | None) -> tuple[int, int] | None:
 
 
 def holds(path: Path, data: bytes) -> bool:
+    """Return whether the file is there and has exactly this content."""
     try:
         return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
     except OSError:

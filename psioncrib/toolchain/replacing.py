@@ -1,4 +1,8 @@
-"""Remembers the files that `translate` made equal to an original, which nothing in them shows."""
+"""Writes a built program, without replacing one that it did not come from.
+
+An exact rebuild of an original looks like that original, so a mark in the data folder records that
+`translate` made it.
+"""
 
 import hashlib
 import os
@@ -31,7 +35,7 @@ def write_build(path: Path, build: Build, *, named: bool, force: bool) -> None:
 
 
 def _remove_mark(path: Path) -> bool:
-    """Whether it was one. The original, if copied over it, would have another time."""
+    """Remove the mark, and return whether `translate` had made this file."""
     try:
         _mark_of(path).unlink()
     except OSError:
@@ -40,13 +44,14 @@ def _remove_mark(path: Path) -> bool:
 
 
 def _mark_of(path: Path) -> Path:
+    """Return the mark's path. It depends on the file's time, so a copied original has none."""
     status = path.stat()
     identity = os.fsencode(path.resolve()) + f" {status.st_size} {status.st_mtime_ns}".encode()
     return home_folder() / "rebuilt" / hashlib.sha256(identity).hexdigest()[:32]
 
 
 def _why_not_a_build(path: Path, built: Build) -> str | None:
-    """Why the file is not shown to be an earlier build, and no more, of the same source.
+    """Return why the file may be more than an earlier build of this source, or None.
 
     The program that a source was decompiled from often lies beside it, under this very name.
     """

@@ -1,4 +1,4 @@
-"""What a file says, as lines that are safe to show."""
+"""Extracts a file's dialogs, help and strings, as lines that are safe to show."""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def resources_of(file: PsionFile) -> "ResourceFile | None":
-    """The file itself, or the one that a program holds."""
+    """Return the file if it is a resource file, or else the one that a program holds."""
     blocks: tuple[bytes, ...] = ()
     if isinstance(file, ObjectFile | NativeProgram):
         blocks = (*file.embedded, file.appended)
@@ -30,6 +30,7 @@ def resources_of(file: PsionFile) -> "ResourceFile | None":
 
 
 def topics_of(file: PsionFile) -> list[FoundDialog]:
+    """Return the pages of help in a file's resources."""
     if (resources := resources_of(file)) is None:
         return []
     from psioncrib.opl.inspect.help import help_topics
@@ -38,7 +39,7 @@ def topics_of(file: PsionFile) -> list[FoundDialog]:
 
 
 def passages(file: PsionFile) -> list[FoundDialog]:
-    """A program's dialogs, menus and help; a resource file's help; a data file's records."""
+    """Return a program's dialogs, menus and help, a resource file's help, or data records."""
     if isinstance(file, ObjectFile):
         return [*find_all(file), *topics_of(file)]
     from psioncrib.formats.datasheet import datasheet
@@ -48,6 +49,7 @@ def passages(file: PsionFile) -> list[FoundDialog]:
 
 
 def records(sheet: "Datasheet") -> list[FoundDialog]:
+    """Return each record as a titled list of lines, one for each field."""
     found, headings = [], sheet.headings
     for number, row in enumerate(sheet.rows, 1):
         lines = (
@@ -60,7 +62,7 @@ def records(sheet: "Datasheet") -> list[FoundDialog]:
 
 
 def strings(file: PsionFile) -> Iterator[tuple[str, str, str]]:
-    """Each with its procedure or resource, and its offset there, which is that of `disasm`."""
+    """Yield each string's procedure or resource, its offset as `disasm` gives it, and its text."""
     for procedure in file.procedures if isinstance(file, ObjectFile) else ():
         for item in decode(procedure).items:
             if isinstance(item, Instruction) and item.opcode.operands == ("text",):
@@ -101,11 +103,15 @@ def _dialog_as_markdown(dialog: FoundDialog) -> Iterator[str]:
         words = f"**{words}**" if line.bold and words else words
         runs_on = following is not None and following.selectable == line.selectable
         # Two spaces keep a line break.
-        yield f"- {words}" if line.selectable else words + "  " * runs_on
+        if line.selectable:
+            yield f"- {words}"
+        else:
+            yield f"{words}  " if runs_on else words
         if following and not runs_on:
             yield ""
 
 
 def _escaped(words: str) -> str:
+    """Return the text with Markdown's special characters escaped."""
     words = re.sub(r"[\\`*_\[\]<>|~&#]", r"\\\g<0>", words)
     return re.sub(r"^([-+=])|^(\d+)([.)])", r"\2\\\1\3", words)

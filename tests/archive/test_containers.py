@@ -1,3 +1,4 @@
+import pickle
 import random
 import struct
 import zipfile
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from psioncrib.archive.containers import Unpacker
+from psioncrib.archive.walking import find_members
 from psioncrib.formats.containers import listing
 from tests.archive.exercise import CONTAINERS, exercise_container
 from tests.archive.support import ARCHIVES, flash_pack, from_pack_zip, unpacked, zipped
@@ -184,3 +186,25 @@ def test_changed_and_truncated_containers(sample, changes, length):
     for place, byte in changes.items():
         data[place % len(data)] = byte
     exercise_container(bytes(data[: len(data) - length % len(data)]))
+
+
+@pytest.mark.parametrize("clusters", [4084, 4085], ids=["largest FAT12", "smallest FAT16"])
+def test_the_number_of_clusters_decides_the_width_of_the_table(clusters):
+    """The file is in clusters 2, 300 and 3, in that order."""
+    bits = 12 if clusters == 4084 else 16
+    table = 300 << 2 * bits | (2**bits - 1) << 3 * bits | 3 << 300 * bits
+    boot = b"\xeb" + bytes(10) + struct.pack("<HBHBHHBH", 512, 1, 1, 1, 16, 18 + clusters, 0xF8, 16)
+    entry = b"A       TXT" + bytes(15) + struct.pack("<HI", 2, 1030)
+    area = (b"a" * 512 + b"c" * 512).ljust(298 * 512, b"-") + b"b" * 512
+    disk = boot.ljust(512) + table.to_bytes(16 * 512, "little") + entry.ljust(512, b"\0") + area
+    (file,) = files(disk).values()
+    assert (file.read(), file.damage) == (b"a" * 512 + b"b" * 512 + b"c" * 6, "")
+
+
+def test_a_member_pickles_without_its_content(tmp_path):
+    noise = random.Random(1).randbytes(50_000)
+    (tmp_path / "a.zip").write_bytes(zipped({"b.zip": zipped({"c": noise})}))
+    (member,) = find_members([str(tmp_path / "a.zip")], print).inputs
+    sent = pickle.dumps(member)
+    files(zipped({"x.zip": zipped({"y": b"another container is now the open one"})}))
+    assert len(sent) < 3000 and pickle.loads(sent).read() == noise

@@ -1,4 +1,5 @@
 import os
+from datetime import datetime
 
 import pytest
 
@@ -134,3 +135,47 @@ def test_a_truncated_data_file_is_not_opened_and_so_not_lost():
     data = b"OPLDatabaseFile\0\x0f\x11\x16\0\x0f\x11\x01\x20\x03\x09\x10\x01x"
     run = run_opl(r'OPEN "A:\D",A,s$', files={"D.ODB": data})
     assert (run.failure.code, run.files["D.ODB"]) == (-35, data)
+
+
+def test_a_folder_is_listed_no_more_often_for_more_files(tmp_path, monkeypatch):
+    listings, real = [], FolderVolume._list
+    monkeypatch.setattr(FolderVolume, "_list", lambda *given: listings.append(1) or real(*given))
+    counts = []
+    for files in (3, 30):
+        (tmp_path / str(files)).mkdir()
+        source = f"""DO :h%=h%+1 :CREATE NUM$(h%,3),A,a% :CLOSE :UNTIL h%={files}
+          s$=DIR$("*.*") :WHILE EXIST(s$) :DELETE s$ :h%=h%-1 :s$=DIR$("") :ENDWH :PRINT h%"""
+        assert on(tmp_path / str(files), source) == "0"
+        counts.append(len(listings))
+        listings.clear()
+    assert counts[0] == counts[1] > 0
+
+
+def test_what_others_change_in_a_folder_is_seen(folder):
+    volume = FolderVolume(folder)
+    assert volume.entry(("NEW.TXT",)) is None
+    (folder / "new.txt").write_text("abc")
+    os.utime(folder, (1, 1))  # The disk's clock may not have moved since the listing.
+    assert volume.entry(("NEW.TXT",)).size == 3
+
+
+@pytest.mark.parametrize(
+    "action", ['DELETE "X."', 'RENAME "X.","Y."', 'LOPEN "X"', 'COPY "Z.","X."']
+)
+def test_a_file_that_another_run_has_locked_is_not_changed(folder, action):
+    for name in "XZ":
+        (folder / name).write_text(name)
+    other, ours = (FolderVolume(folder, folder.parent / "locks") for _ in range(2))
+    assert other.lock(("X",))
+    assert run_opl(f'SETPATH "B:\\" :{action}', volumes={"B": ours}).failure.code == -40
+    assert (folder / "X").read_text() == "X"
+    other.unlock(("X",))
+    assert run_opl(f'SETPATH "B:\\" :{action}', volumes={"B": ours}).failure is None
+    assert not everything(folder.parent / "locks")
+
+
+def test_a_date_that_a_program_sets_is_kept(folder):
+    on(folder, 'LOPEN "X" :LCLOSE :s$="X"+CHR$(0) :CALL($1387,ADDR(s$)+1,0,0,0,$3000)')
+    assert datetime.fromtimestamp((folder / "X").stat().st_mtime) == datetime(
+        1995, 7, 9, 16, 12, 48
+    )

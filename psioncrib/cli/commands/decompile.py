@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 
 class _Made(NamedTuple):
+    """The source of one program, and the results of --verify."""
+
     decompiled: Decompilation
     comparisons: "list[Comparison]"
 

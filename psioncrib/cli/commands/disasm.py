@@ -61,7 +61,7 @@ def _list(name: str | None, file: PsionFile, data: bytes) -> ToolResult[list[Row
 
 
 def _named(module: ObjectFile, name: str) -> list[Procedure]:
-    """The colon, and the suffix if that leaves no doubt, may be left off."""
+    """Return the procedures of this name. The colon and the type suffix may be left off."""
     wanted = capitals(name.rstrip(":"))
     for loose in ("", "%&$"):
         if found := [p for p in module.procedures if capitals(p.name).rstrip(loose) == wanted]:

@@ -109,7 +109,7 @@ def _is_catalogue(path: Path) -> bool:
 def _without_earlier_output(
     inputs: list[Member], folder: Path, named: Sequence[str]
 ) -> list[Member]:
-    """Or each run of `extract .` would take in all that the one before had made."""
+    """Drop the inputs that are in the output folder, or each `extract .` would take in the last."""
     inside = os.path.join(os.path.abspath(folder), "")  # noqa: PTH100, PTH118
 
     def is_inside(name: str) -> bool:

@@ -91,7 +91,7 @@ def icon(
 
 
 def _is_ours(path: Path) -> bool:
-    """Whether it has just the form that we write. Editors add notes and shades of their own."""
+    """Return whether a PNG has just the form that we write. Editors add notes and shades."""
     with suppress(FormatError), open_png(content_of(path)) as image:
         if image.info or image.width * image.height > MAX_PIXELS:
             return False

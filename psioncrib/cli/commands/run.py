@@ -1,4 +1,4 @@
-"""`psioncrib run`"""
+"""The `run` command, which runs an OPL program."""
 
 import sys
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Shows a fault in OPL source, with a caret under its place."""
+"""Shows errors and warnings in OPL source, with a caret under the place of each."""
 
 import os
 from functools import partial

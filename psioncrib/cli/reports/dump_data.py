@@ -1,4 +1,4 @@
-"""What `dump` says of sounds, data files and resource files. It is imported when one is met."""
+"""The parts of `dump` for sounds, data files and resource files, imported when one is met."""
 
 from collections.abc import Iterator
 
@@ -19,6 +19,7 @@ _MOST_ROWS, _MOST_COLUMNS = 100, 8
 
 
 def keys(file: PsionFile) -> dict[str, object]:
+    """Return the file's own keys for the JSON report."""
     if isinstance(file, wve.Wve):
         sound = {"samples": len(file.samples), "rate": wve.RATE, "encoding": "A-law"}
         return {"sound": sound | {"repeats": max(file.repeats, 1)}}
@@ -30,6 +31,7 @@ def keys(file: PsionFile) -> dict[str, object]:
 
 
 def facts(file: PsionFile) -> Iterator[tuple[str, str]]:
+    """Yield the name and value of each line at the top of the text report."""
     if isinstance(file, wve.Wve):
         yield "Samples", f"{len(file.samples):,}, A-law at {wve.RATE // 1000} kHz"
         yield "Length", f"{len(file.samples) / wve.RATE:.2f} s"
@@ -40,11 +42,11 @@ def facts(file: PsionFile) -> Iterator[tuple[str, str]]:
         yield "Fields", ", ".join(sheet.headings if sheet.labels else sheet.types) or "none"
         yield "Records", f"{len(sheet.rows):,}"
     elif isinstance(file, ResourceFile):
-        yield "Resources", f"{len(file.resources):,}" + ", compressed" * file.compressed
+        yield "Resources", f"{len(file.resources):,}" + (", compressed" if file.compressed else "")
 
 
 def contents(file: PsionFile) -> tuple[str, Table | list[FoundDialog]] | None:
-    """A heading, and a data file's records: one below another if a table would be too wide."""
+    """Return a heading and a data file's records, as a table or as a list if that is too wide."""
     if not isinstance(file, DataFile) or not (sheet := datasheet(file)).rows:
         return None
     heading = counted(len(sheet.rows), "record")

@@ -1,4 +1,4 @@
-"""The facts that `dump` reports, and their JSON."""
+"""Gathers the facts that `dump` reports, and lays them out as JSON."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from psioncrib.formats.identify import CommonFile, PsionFile, kind
 from psioncrib.formats.native import NativeProgram
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.pic import Pic
-from psioncrib.formats.procedure import ARRAY, Procedure
+from psioncrib.formats.procedure import ARRAY, External, Global, Procedure
 from psioncrib.machines import BY_VERSION
 from psioncrib.opl.inspect.dialogs import FoundDialog, dialogs_in
 from psioncrib.opl.instructions import decode
@@ -20,11 +20,13 @@ Document = dict[str, object]
 
 
 class Description(NamedTuple):
+    """A file, and what was found by reading its code and resources."""
+
     file: PsionFile
     data: bytes
-    dialogs: list[FoundDialog]  # Of every kind
-    faults: list[str]  # In the code
-    topics: list[FoundDialog]  # Of help, from resources
+    dialogs: list[FoundDialog]  # These include alerts and menus.
+    faults: list[str]  # The first fault in each procedure's code.
+    topics: list[FoundDialog]  # The pages of help in its resources.
 
 
 def describe(file: PsionFile, data: bytes) -> Description:
@@ -38,7 +40,7 @@ def describe(file: PsionFile, data: bytes) -> Description:
 
 
 def document(given: Member, found: Description) -> Document:
-    """Every kind of file has the same keys, so that a folder's lines can be read alike."""
+    """Return the JSON object. Every kind of file has the same keys."""
     file = found.file
     damage = [*filter(None, [given.damage]), *file.damage]
     whole: Document = {
@@ -106,10 +108,14 @@ def _procedure(procedure: Procedure) -> Document:
         "frame_size": procedure.frame_size,
         "max_stack": procedure.max_stack,
         "parameters": [TYPES[byte] for byte in procedure.parameters],
-        "globals": [each.name + "()" * bool(each.type & ARRAY) for each in procedure.globals],
-        "externals": [each.name + "()" * bool(each.type & ARRAY) for each in procedure.externals],
+        "globals": [_variable(each) for each in procedure.globals],
+        "externals": [_variable(each) for each in procedure.externals],
         "calls": [call.name for call in procedure.calls],
     }
+
+
+def _variable(variable: Global | External) -> str:
+    return f"{variable.name}()" if variable.type & ARRAY else variable.name
 
 
 def _dialog(dialog: FoundDialog) -> Document:

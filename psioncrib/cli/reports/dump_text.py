@@ -1,4 +1,4 @@
-"""`dump`'s report. Everything from the file passes through `printable`."""
+"""Prints `dump`'s report as text. Everything from the file passes through `printable`."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -67,7 +67,10 @@ def _print_rare(out: Console, file: PsionFile) -> None:
     if contents := dump_data.contents(file):
         heading, records = contents
         _heading(out, heading)
-        _print_passages(out, records) if isinstance(records, list) else out.print(records)
+        if isinstance(records, list):
+            _print_passages(out, records)
+        else:
+            out.print(records)
 
 
 def _print_common(out: Console, file: CommonFile) -> None:
@@ -87,7 +90,7 @@ def _plain(words: str, style: str = "") -> Text:
 
 
 def _print_rows(out: Console, rows: Iterable[Text]) -> None:
-    """Never wrapped, so that each line of the file's text stays one line."""
+    """Print rows without wrapping, so that each line of the file's text stays one line."""
     out.print(Text("\n").join(Text("  ") + row if row else row for row in rows), soft_wrap=True)
 
 
@@ -136,8 +139,10 @@ def _module_facts(module: ObjectFile) -> Iterator[Fact]:
 
 
 def _sizes(bitmaps: Sequence[Bitmap]) -> str:
+    """Describe the sizes of the pictures, and whether their CRCs are good."""
     names = (
-        "{}x{}".format(*black.size) + " with grey" * len(grey) for black, *grey in pair_up(bitmaps)
+        "{}x{}".format(*black.size) + (" with grey" if grey else "")
+        for black, *grey in pair_up(bitmaps)
     )
     runs = [(name, len(list(alike))) for name, alike in groupby(names)]
     words = [name if times == 1 else f"{times} of {name}" for name, times in runs]
@@ -145,7 +150,8 @@ def _sizes(bitmaps: Sequence[Bitmap]) -> str:
         return "none"
     bad = sum(not bitmap.crc_ok for bitmap in bitmaps)
     check = f"{counted(bad, 'bad CRC')}" if bad else "CRC good"
-    return ", ".join(words[:_MOST_SIZES]) + " and more" * (len(words) > _MOST_SIZES) + f"; {check}"
+    more = " and more" if len(words) > _MOST_SIZES else ""
+    return f"{', '.join(words[:_MOST_SIZES])}{more}; {check}"
 
 
 def _picture(file: CommonFile, width: int) -> Picture | None:
@@ -176,7 +182,7 @@ def _procedures(procedures: Sequence[Procedure]) -> RenderableType:
 
 
 def _dialog(dialog: FoundDialog) -> Iterator[Text]:
-    where = f"  in {dialog.procedure}:" * bool(dialog.procedure)
+    where = f"  in {dialog.procedure}:" if dialog.procedure else ""
     yield _plain(dialog.heading, "bold") + _plain(where, "dim")
     for line in dialog.lines:
         yield _plain(f"  {line.text}", "bold" if line.bold else "")

@@ -20,7 +20,7 @@ _BLACKS = {"▀": '▀"', "▄": "▄o", " ": "  ", "█": "█#"}
 
 
 class Preview:
-    """As much of the top left of a picture as fits."""
+    """A rich renderable that shows as much of the top left of a picture as fits."""
 
     def __init__(self, picture: Picture, most_rows: int) -> None:
         self.most_rows = most_rows
@@ -40,7 +40,7 @@ class Preview:
                     yield Segment(char * length, Style.from_color(colours[ink], colours[paper]))
                 else:
                     marks = _GREYS if (paper if char == " " else ink) is Ink.GREY else _BLACKS
-                    yield Segment(marks[char][options.ascii_only] * length)
+                    yield Segment(marks[char][1 if options.ascii_only else 0] * length)
             yield Segment.line()
 
 

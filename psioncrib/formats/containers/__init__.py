@@ -6,7 +6,10 @@ from psioncrib.formats.identify import READERS, is_zip, may_hold_files, rare_kin
 
 
 def read_container(data: bytes, allowance: UnpackBudget) -> Container | None:
-    """None for any other file. Raises FormatError if nothing can be read, or over a limit."""
+    """List a container's files without unpacking them, or return None for any other file.
+
+    Raises FormatError if nothing can be read, or if a limit is passed.
+    """
     if not may_hold_files(data):
         return None
     if is_zip(data):
@@ -20,6 +23,7 @@ def read_container(data: bytes, allowance: UnpackBudget) -> Container | None:
 
 
 def _read_image(data: bytes, allowance: UnpackBudget) -> Container | None:
+    """List a ROM by its directory, and any other image by searching it for signatures."""
     from psioncrib.formats.containers.carving import carve
     from psioncrib.formats.rom import is_rom, read_rom
 

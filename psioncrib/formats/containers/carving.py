@@ -14,11 +14,11 @@ from psioncrib.formats.common import MAX_FILE_SIZE, parse_at
 from psioncrib.formats.containers.listing import InnerFile, UnpackBudget, one_extent
 
 _Extent = tuple[int, str] | None  # A file's size, and the extension for its kind
-_TELLING = 128  # A header has its checksums by here.
+_TELLING = 128  # This many bytes of a file include its checksums, and so identify it.
 
 
 def carve(data: bytes, allowance: UnpackBudget, known: Sequence[InnerFile] = ()) -> list[InnerFile]:
-    """Those that do not start within a `known` one. Each is named after its offset."""
+    """Return the files that do not start within a `known` one, each named after its offset."""
     taken = bytearray(len(data) if known else 0)
     for member in known:
         for part in member.extents:
@@ -41,7 +41,7 @@ def carve(data: bytes, allowance: UnpackBudget, known: Sequence[InnerFile] = ())
 
 
 def _is_version(word: int) -> bool:
-    """Psion's are hex digits and a letter, such as 1.11F."""
+    """Return whether a word is a Psion version: hex digits and a letter, such as 1.11F."""
     return 0x1000 <= word < 0x8000 and word & 15 > 9
 
 

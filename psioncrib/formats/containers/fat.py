@@ -45,6 +45,7 @@ _FIRST_CLUSTER, _MOST_IN_FAT12 = 2, 4084
 
 
 def read_fat(data: bytes, allowance: UnpackBudget) -> Container | None:
+    """List the files of a FAT disk, or return None if this is not one."""
     boot, _ = parse_at(BOOT_SECTOR, data, 0)
     if not (boot and boot.reserved_sectors and boot.root_entries and boot.table_sectors):
         return None
@@ -56,6 +57,8 @@ def read_fat(data: bytes, allowance: UnpackBudget) -> Container | None:
 
 
 class _Disk:
+    """The geometry of a FAT disk, and the clusters that have not been listed yet."""
+
     def __init__(self, data: bytes, boot: Any, allowance: UnpackBudget) -> None:
         self._data = data
         self._allowance = allowance
@@ -72,6 +75,7 @@ class _Disk:
         self.damage: list[str] = []
 
     def walk(self, folder: tuple[str, ...], listing: bytes) -> Iterator[InnerFile]:
+        """Yield the files in and below a folder, given the bytes of its directory."""
         step = ENTRY.sizeof()
         slots = (listing[at : at + step] for at in range(0, len(listing) - step + 1, step))
         for slot in takewhile(lambda slot: slot[0], slots):

@@ -1,4 +1,4 @@
-"""Images of Flash and ROM packs. Nothing there is overwritten, so all is linked lists."""
+"""Images of Flash and ROM packs. They are never overwritten, so they use linked lists."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -17,7 +17,7 @@ from psioncrib.formats.containers.listing import (
     one_extent,
 )
 
-# A flag is cleared when what it speaks of is written.
+# Flash bits can only be cleared, so each flag starts as 1 and is cleared when its link is written.
 _LIVE, _DATED, _NOT_FOLDER, _NO_NEXT, _NO_REPLACEMENT, _LAST = (1 << bit for bit in range(6))
 _LABEL = 0x08
 _STILL_OPEN = 0xFFFF
@@ -49,6 +49,7 @@ _NOWHERE = 0xFFFFFF
 
 
 def read_flash(data: bytes, allowance: UnpackBudget) -> Container | None:
+    """List the files of a Flash pack, or return None if this is not one."""
     header, _ = parse_at(HEADER, data, 0)
     pack = _Pack(data, allowance)
     root = header and pack.record(ENTRY, header.root)
@@ -59,6 +60,8 @@ def read_flash(data: bytes, allowance: UnpackBudget) -> Container | None:
 
 
 class _Pack:
+    """Follows a pack's linked records, and visits each only once."""
+
     def __init__(self, data: bytes, allowance: UnpackBudget) -> None:
         self._data = data
         self._allowance = allowance
@@ -66,12 +69,13 @@ class _Pack:
         self.damage: list[str] = []
 
     def record(self, layout: Construct, offset: int) -> Any:
-        """None if it is outside the pack, or has been reached before."""
+        """Parse a record, or return None if it is outside the pack or was reached before."""
         if offset in self._seen:
             return None
         self._seen.add(offset)
         # Records that overlap could be far more than a real pack has room for.
-        self._allowance.take(0, layout is ENTRY or len(self._seen) > len(self._data) // 16)
+        if layout is ENTRY or len(self._seen) > len(self._data) // 16:
+            self._allowance.take(0)
         return parse_at(layout, self._data, offset)[0]
 
     def walk(self, folder: tuple[str, ...], parent: Any) -> Iterator[InnerFile]:

@@ -1,4 +1,4 @@
-"""What every container gives, and how much of it there may be."""
+"""The listing that every kind of container gives, and the limits on its size."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -50,19 +50,21 @@ def one_extent(start: int, size: int, container: bytes) -> tuple[range]:
 
 @dataclass(frozen=True)
 class Container(Checked):
+    """A container's kind, such as "zip archive", and the entries of its files."""
+
     kind: str
     members: tuple[InnerFile, ...]
 
 
 class OverLimitError(FormatError):
-    """This ends the reading of the outermost container, too."""
+    """A container is past a limit, so its outermost container is refused too."""
 
 
 class UnpackBudget:
-    """What one container may still unpack to, with all those that are nested in it."""
+    """Counts the bytes and files in one container, and in all those nested in it."""
 
     def __init__(self, size: int, room: int = MAX_UNPACKED) -> None:
-        """`room` is what the containers before this one have left."""
+        """`size` is the container's. `room` is what the command may still unpack in all."""
         self._own_limit = _FREE_SIZE + _MAX_RATIO * size
         self._limit = min(self._own_limit, room)
         self._members = 0
@@ -73,6 +75,7 @@ class UnpackBudget:
         return self._limit - self.used
 
     def take(self, size: int, members: int = 1) -> None:
+        """Count more bytes and files, and raise if that passes a limit."""
         self.used += size
         self._members += members
         if self._members > MAX_MEMBERS:
@@ -86,12 +89,13 @@ class UnpackBudget:
 
 
 def dos_name(stored: bytes) -> str:
-    """From eight characters and three, padded with spaces."""
+    """Return NAME.EXT from eleven characters that are padded with spaces."""
     stem, extension = (part.decode(ENCODING).rstrip(" \0") for part in (stored[:8], stored[8:]))
     return f"{stem}.{extension}" if extension else stem
 
 
 def dos_time(date: int, time: int) -> datetime | None:
+    """Return the time that two DOS words stand for, or None if they are not valid."""
     with suppress(ValueError):
         day = 1980 + (date >> 9), date >> 5 & 15, date & 31
         return datetime(*day, time >> 11, time >> 5 & 63, (time & 31) * 2)

@@ -13,11 +13,13 @@ _LONGEST_CODE = 16
 
 
 class _BadCodeError(Exception):
+    """The compressed data is damaged, or has run out."""
+
     pass
 
 
 class _Bits:
-    """Lowest first."""
+    """Reads a stream of bits, from the lowest of each byte."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data
@@ -51,8 +53,10 @@ class _Bits:
 
 
 def explode(packed: bytes, size: int, *, large_window: bool, coded_literals: bool) -> bytes:
+    """Decode imploded data, which is LZ77 with Shannon-Fano codes."""
     bits, out = _Bits(packed), bytearray()
-    low_bits, shortest = 6 + large_window, 2 + coded_literals
+    low_bits = 7 if large_window else 6
+    shortest = 3 if coded_literals else 2
     with suppress(_BadCodeError):
         literals = _read_tree(bits, 256) if coded_literals else None
         lengths, distances = _read_tree(bits, 64), _read_tree(bits, 64)
@@ -71,7 +75,7 @@ def explode(packed: bytes, size: int, *, large_window: bool, coded_literals: boo
 
 
 def _read_tree(bits: _Bits, symbols: int) -> list[tuple[int, int]]:
-    """A Shannon-Fano tree, as the symbol and code length for each value of the bits to come."""
+    """Read a Shannon-Fano tree, as a table from the next bits to a symbol and its length."""
     lengths: list[int] = []
     for _ in range(bits.take(8) + 1):
         lengths += [bits.take(4) + 1] * (bits.take(4) + 1)
@@ -87,7 +91,7 @@ def _read_tree(bits: _Bits, symbols: int) -> list[tuple[int, int]]:
 
 
 def unshrink(packed: bytes, size: int) -> bytes:
-    """LZW, in which a full table is cleared only of the strings that no other begins with."""
+    """Decode shrunk data: LZW whose full table drops only strings that no other starts with."""
     bits, width, out = _Bits(packed), _FIRST_WIDTH, bytearray()
     table = _Strings()
     with suppress(_BadCodeError):
@@ -110,7 +114,7 @@ def unshrink(packed: bytes, size: int) -> bytes:
 
 
 class _Strings:
-    """Each is an earlier code and one more byte.
+    """The LZW table, in which each string is an earlier code and one more byte.
 
     That code may have been cleared and be given out again, so none is spelt out before its use.
     """

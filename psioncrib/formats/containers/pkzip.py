@@ -46,6 +46,7 @@ _STEP = 1 << 16
 
 
 def read_zip(data: bytes, allowance: UnpackBudget) -> Container:
+    """List a zip's files, by its directory or else by its local headers."""
     if len(data) > MAX_ZIP_SIZE:
         raise FormatError(f"a zip archive larger than the limit of {MAX_ZIP_SIZE >> 20} MB")
     if (listed := data.count(_LISTED)) > MAX_MEMBERS:
@@ -65,6 +66,7 @@ def read_zip(data: bytes, allowance: UnpackBudget) -> Container:
 
 
 def _listed(data: bytes, entry: zipfile.ZipInfo, allowance: UnpackBudget) -> InnerFile:
+    """Return the entry for a file in the zip's directory."""
     header, start = None, 0
     if 0 <= entry.header_offset < len(data):
         header, start = parse_at(LOCAL_HEADER, data, entry.header_offset)
@@ -78,7 +80,7 @@ def _listed(data: bytes, entry: zipfile.ZipInfo, allowance: UnpackBudget) -> Inn
 
 
 def _recover(data: bytes, allowance: UnpackBudget) -> Iterator[InnerFile]:
-    """By the local headers, as when a download broke off."""
+    """Yield the files by their local headers, for a zip whose directory is lost."""
     at = 0
     while (at := data.find(_LOCAL, at)) >= 0:
         header, start = parse_at(LOCAL_HEADER, data, at)
@@ -128,7 +130,7 @@ def _decompress(method: int, flags: int, size: int, crc: int, packed: bytes) -> 
 
 
 def _inflate(packed: memoryview, most: int) -> tuple[bytes, int]:
-    """And how many bytes that took."""
+    """Return up to `most` inflated bytes, and how many packed bytes they took."""
     inflater, parts, at = zlib.decompressobj(-zlib.MAX_WBITS), [], 0
     with suppress(zlib.error):
         while most > 0 and not inflater.eof and (step := packed[at : at + _STEP]):
@@ -139,7 +141,7 @@ def _inflate(packed: memoryview, most: int) -> tuple[bytes, int]:
 
 
 def _decoded(name: bytes) -> str:
-    """Many zips do not say which they use. Code page 437 has the same letters as 850."""
+    """Decode a name as UTF-8, or else as code page 850. Many zips do not say which they use."""
     try:
         return name.decode()
     except UnicodeDecodeError:

@@ -1,4 +1,4 @@
-"""FIL:, which is any name that is not another device's."""
+"""The FIL: device, which opens any name that is not another device's."""
 
 import re
 from collections import deque
@@ -23,10 +23,11 @@ _FLUSH, _SEEK, _SET_LENGTH = 9, 10, 11
 _FROM_START, _FROM_END, _FROM_HERE, _NOTE_RECORD, _TO_RECORD, _REWIND = range(1, 7)
 _LINE = re.compile(rb"([^\r\n\x1a]*)(?:\r\n?|\n\r?)?")
 _LONGEST_LINE, _MOST_AT_ONCE = 256, 0x4000
-_A_BYTE = 8  # Microseconds
+_A_BYTE = 8  # Each byte takes this many microseconds to read or write.
 
 
 def open_file(core: Core, files: FileSystem, name: bytes, mode: int) -> Channel:
+    """Open a file, or a list of files, drives or filing systems, as IOOPEN's `mode` says."""
     form = mode & 0xF0
     if form > NODES or mode & (SHARED | WRITABLE) == SHARED | WRITABLE:
         raise OplError(Err.ARGUMENTS)
@@ -60,6 +61,8 @@ def _open(core: Core, files: FileSystem, path: FileName, mode: int) -> Channel:
 
 
 class FolderListing(Channel):
+    """A channel that gives one name for each read."""
+
     def __init__(self, core: Core, names: Iterable[str]) -> None:
         super().__init__(core)
         self._names = deque(names)
@@ -78,6 +81,8 @@ class FolderListing(Channel):
 
 
 class BinaryFile(Channel):
+    """A channel to a file of bytes, which is held in memory while it is open."""
+
     def __init__(self, core: Core, files: FileSystem, path: FileName, mode: int) -> None:
         super().__init__(core)
         self._files = files
@@ -143,7 +148,7 @@ class BinaryFile(Channel):
 
 
 class TextFile(BinaryFile):
-    """Each read or write is of one line."""
+    """A channel to a file that is read and written a line at a time."""
 
     _line_start = 0
 

@@ -1,4 +1,4 @@
-"""The four logical files, A to D."""
+"""OPL's four logical data files, A to D."""
 
 from contextlib import nullcontext
 
@@ -17,6 +17,7 @@ EXTENSION = ".ODB"
 
 
 def read_data(files: FileSystem, path: FileName) -> dbf.DataFile:
+    """Read and parse a data file, and raise the machine's error if it is damaged."""
     try:
         file = dbf.read_data_file(files.read(path))
     except FormatError as error:
@@ -27,7 +28,7 @@ def read_data(files: FileSystem, path: FileName) -> dbf.DataFile:
 
 
 class RecordField:
-    """A `Reference` to one field of the current record."""
+    """One field of the current record, which can be read and assigned like a variable."""
 
     max_length = 255
 
@@ -44,11 +45,13 @@ class RecordField:
 
 
 class DataFiles:
+    """The open data files by letter, where 0 is A, and which of them is in use."""
+
     def __init__(self, files: FileSystem, heap: Heap) -> None:
         self.files = files
         self._heap = heap
         self.tables: dict[int, DataTable] = {}
-        self.buffers: dict[int, int] = {}  # Heap cells, for those that ODBINFO has shown
+        self.buffers: dict[int, int] = {}  # The heap cell of each file that ODBINFO has shown.
         self._current = 0
 
     @property
@@ -66,7 +69,7 @@ class DataFiles:
         return RecordField(table, table.names.index(wanted))
 
     def open(self, letter: int, names: tuple[str, ...], name: bytes, mode: str) -> None:
-        """`mode` is "create", "write" or "read"."""
+        """Open a file with these field names. `mode` is "create", "write" or "read"."""
         files = self.files
         if letter in self.tables:
             raise OplError(Err.ALREADY_OPEN)
@@ -97,7 +100,7 @@ class DataFiles:
         return table
 
     def buffer(self, letter: int) -> int:
-        """Its address, which also serves as the file's handle."""
+        """Return the address of the file's buffer, which also serves as its handle."""
         if letter not in self.buffers:
             if not (address := self._heap.allocate(BUFFER)):
                 raise OplError(Err.NO_MEMORY)

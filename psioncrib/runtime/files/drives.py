@@ -1,4 +1,4 @@
-"""What lies behind a drive letter: a folder of the user's, or files in memory."""
+"""What lies behind a drive letter, and the drive that is kept in memory."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -7,11 +7,13 @@ from typing import NamedTuple, Protocol
 
 from psioncrib.runtime.files.names import DrivePath, FileName
 
-CAPACITY = 8 * 1024 * 1024  # That of the largest pack
-OVERHEAD = 512  # What each file or folder takes besides, so that their number is limited too
+CAPACITY = 8 * 1024 * 1024  # This is the size of the largest pack.
+OVERHEAD = 512  # Each file or folder also takes this many bytes, which limits their number.
 
 
 class Entry(NamedTuple):
+    """What a directory says of one file or folder."""
+
     is_folder: bool
     size: int = 0
     modified: float = 0.0  # Seconds since 1970
@@ -48,6 +50,7 @@ class Volume(Protocol):
 
 
 def walk(volume: Volume, depth: int = 64, top: DrivePath = ()) -> Iterator[tuple[DrivePath, Entry]]:
+    """Yield the path and entry of everything on a volume."""
     for name, entry in sorted((volume.entries(top) or {}).items()):
         yield (*top, name), entry
         if entry.is_folder and depth > 1:

@@ -190,11 +190,12 @@ def _time_of(folder: Path) -> int:
 
 
 def name_on_disk(name: str) -> str:
+    """Return a spelling of the name that is safe on every system."""
     return _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", name)
 
 
 def name_on_drive(name: str) -> str | None:
-    """What a program calls a file that has this name on the user's disk, if it can see it."""
+    """Return what a program calls the file with this name on disk, or None if it is not 8.3."""
     name = _SPELT.sub(lambda found: chr(int(found[1], 16)), name)
     name = decode(encode(name).translate(UPPER))
     return name if PART.fullmatch(name) and not name.endswith(".") else None

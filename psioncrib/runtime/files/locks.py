@@ -1,14 +1,15 @@
-"""Which files are open, and by whom."""
+"""Tracks which files one program has open."""
 
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.files.names import DrivePath, FileName
+from psioncrib.runtime.files.names import FileName, Key
 
 
 class FileLocks:
+    """Gives error -40 when the program uses a file that it has open already."""
+
     def __init__(self) -> None:
-        self._owners: dict[
-            tuple[str, DrivePath], dict[object, bool]
-        ] = {}  # And whether each shares
+        # For each open file: who has it open, and whether each of them allows sharing.
+        self._owners: dict[Key, dict[object, bool]] = {}
 
     def take(self, path: FileName, owner: object, *, shared: bool = True) -> None:
         owners = self._owners.setdefault(path.key, {})
@@ -23,7 +24,7 @@ class FileLocks:
             self._owners.pop(path.key, None)
 
     def check_free(self, path: FileName) -> None:
-        """Of a file, or of all in a folder."""
+        """Raise if the file is open, or if any file in the folder is."""
         for drive, place in self._owners:
             if drive == path.drive and place[: len(path.place)] == path.place != ():
                 raise OplError(Err.LOCKED)

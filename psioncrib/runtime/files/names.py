@@ -10,17 +10,17 @@ LOCAL, ROM = "LOC::", "ROM::"
 _LONGEST = 127
 _CHARACTER = r"[^\0 .:\\]"
 _PLAIN = r"[^\0 .:\\*?]"
-PART = re.compile(rf"{_PLAIN}{{1,8}}(?:\.{_PLAIN}{{0,3}})?")  # Of a folder, or a file's own name
+PART = re.compile(rf"{_PLAIN}{{1,8}}(?:\.{_PLAIN}{{0,3}})?")  # One 8.3 name.
 _NAME = re.compile(
     rf"(\w{{3}}::)?({_PLAIN}:)?(\\(?:{PART.pattern}\\)*)?({_CHARACTER}{{0,8}})(\.{_CHARACTER}{{0,3}})?"
 )
 
-DrivePath = tuple[str, ...]  # On a drive: each folder, and perhaps a file
-Key = tuple[str, DrivePath]  # With that drive
+DrivePath = tuple[str, ...]  # The names of the folders from a drive's root, and perhaps of a file.
+Key = tuple[str, DrivePath]  # A drive, such as "M:", and a path on it.
 
 
 class FileName(NamedTuple):
-    """In capitals. Each part has its own separators, and is empty if it is not given."""
+    """A file name in parts, in capitals. Each part has its separators, and may be empty."""
 
     node: str = ""
     drive: str = ""
@@ -33,19 +33,22 @@ class FileName(NamedTuple):
 
     @property
     def leaf(self) -> str:
+        """The name and extension, without the folder."""
         return (self.name + self.extension).removesuffix(".")
 
     @property
     def parent(self) -> DrivePath:
+        """The names of the folders that the file is in."""
         return tuple(part.removesuffix(".") for part in self.folder.split("\\") if part)
 
     @property
     def place(self) -> DrivePath:
+        """The names of those folders, and then any leaf."""
         return (*self.parent, self.leaf) if self.leaf else self.parent
 
     @property
     def key(self) -> Key:
-        """The same for all spellings of one file."""
+        """The drive and place, which are the same for all spellings of one file."""
         return self.drive, self.place
 
     @property
@@ -58,7 +61,7 @@ class FileName(NamedTuple):
         return self._replace(name=name, extension=dot + extension)
 
     def selects(self, leaf: str) -> bool:
-        """As a pattern, in which a missing part matches anything."""
+        """Return whether a leaf matches this name as a pattern. A missing part matches all."""
         name, _, extension = encode(leaf).partition(b".")
         patterns = encode(self.name or "*"), encode(self.extension or ".*")[1:]
         return matches(name, patterns[0]) and matches(extension, patterns[1])
@@ -72,7 +75,7 @@ def split_name(text: bytes) -> FileName:
 
 
 def related_name(text: bytes) -> FileName:
-    """PARSE$'s second argument, which is passed over if it is no name."""
+    """Parse PARSE$'s second argument, which is ignored if it is not a valid name."""
     try:
         return split_name(text)
     except OplError:
@@ -80,7 +83,7 @@ def related_name(text: bytes) -> FileName:
 
 
 def parse_name(text: bytes, *defaults: FileName) -> FileName:
-    """Each part that is missing comes from the first of `defaults` that has it."""
+    """Parse a name, and take each missing part from the first of `defaults` that has it."""
     if text[3:5] == b"::" and decode(text[:5].upper()) not in (LOCAL, ROM):
         raise OplError(Err.NO_FILE_SYSTEM)
     given = split_name(text)
@@ -95,7 +98,7 @@ def parse_name(text: bytes, *defaults: FileName) -> FileName:
 
 
 def short_name(text: str) -> str:
-    """The nearest 8.3 name to any file's."""
+    """Return the nearest 8.3 name to any file name."""
     capitals = decode(encode(text).translate(UPPER))
     stem, _, extension = capitals.rpartition(".") if "." in capitals else (capitals, "", "")
     stem, extension = ("".join(re.findall(_PLAIN, part)) for part in (stem, extension))

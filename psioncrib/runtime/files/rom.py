@@ -25,7 +25,7 @@ def rom_volume(machine: Machine, files: dict[str, bytes]) -> MemoryVolume:
 
 
 def _alarm(count: int, silent_ticks: int, repeats: int, tune: tuple[int, ...]) -> bytes:
-    """Each note dies away. A-law is logarithmic, so that is a straight line in its codes."""
+    """Return a WVE of notes that die away. A-law is logarithmic, so the codes fall evenly."""
     length = count // len(tune)
     samples = bytes(
         (math.sin(math.tau * hertz * at / wve.RATE) > 0) << 7 ^ 104 - 64 * at // length ^ 0x55

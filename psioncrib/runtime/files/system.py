@@ -35,11 +35,11 @@ from psioncrib.runtime.files.names import (
 from psioncrib.runtime.files.virtual import VirtualEntries
 
 HOME = FileName(LOCAL, "M:", "\\OPD\\")
-_SLOTS = "ABC"  # Those that are there but may be empty
+_SLOTS = "ABC"  # These drives exist, but may have no pack in them.
 
 
 class UnsavedFile(Protocol):
-    """What the file system needs of a `WriteBuffer`."""
+    """A file that is open for writing, whose content is in memory. `WriteBuffer` is one."""
 
     size: int
     image: Callable[[], bytes]
@@ -48,7 +48,7 @@ class UnsavedFile(Protocol):
 
 
 class FileSystem:
-    """A path that is given here has come from `parse`. Faults are raised as `OplError`."""
+    """One program's view of its drives. Paths come from `parse`, and faults are `OplError`."""
 
     def __init__(
         self,
@@ -83,11 +83,18 @@ class FileSystem:
         self.drafts: dict[Key, UnsavedFile] = {}
 
     def parse(self, text: bytes, related: FileName | str = "") -> FileName:
-        """`related` supplies missing parts before the current path does. It may be an extension."""
+        """Parse a name. Missing parts come from `related`, then from the current path.
+
+        A string for `related` is just an extension.
+        """
         related = FileName(extension=related) if isinstance(related, str) else related
         return parse_name(text, related, self.current)
 
     def first_document(self, app: AppRecord) -> FileName:
+        """Return the document that an application is started with.
+
+        Unless the run is strict, its folder then serves as if it had been made.
+        """
         try:
             document = self.parse(encode(app.path)).with_leaf(short_name(app.file_name))
         except OplError:
@@ -98,6 +105,7 @@ class FileSystem:
         return document
 
     def entry(self, path: FileName) -> Entry | None:
+        """Return the file or folder, or None. Raises for a bad name or a missing drive."""
         if path.wildcards:
             raise OplError(Err.BAD_NAME)
         if draft := self.drafts.get(path.key):
@@ -110,6 +118,7 @@ class FileSystem:
         return found.entry if found else None
 
     def existing(self, path: FileName) -> Entry:
+        """Return the file or folder, and raise if it is not there."""
         if not path.leaf:
             raise OplError(Err.BAD_NAME)
         if entry := self.entry(path):
@@ -118,13 +127,14 @@ class FileSystem:
         raise OplError(Err.NO_FILE, detail=str(path))
 
     def exists(self, path: FileName) -> Entry | None:
+        """Return the file or folder, or None if it is not there for any reason."""
         try:
             return self.entry(path) if path.leaf else None
         except OplError:
             return None
 
     def listing(self, pattern: FileName) -> dict[str, Entry]:
-        """What matches, in order."""
+        """Return the entries that match a pattern, in the order that DIR$ gives them."""
         if (
             pattern.name
             and pattern.extension
@@ -147,7 +157,7 @@ class FileSystem:
             raise OplError(Err.NO_FOLDER)
 
     def read(self, path: FileName) -> bytes:
-        """The whole of a file, even if it is open."""
+        """Return the whole of a file, even if it is open."""
         try:
             data = self._read(path)
         except OplError as error:
@@ -222,7 +232,7 @@ class FileSystem:
             raise OplError(Err.ACCESS_DENIED)
 
     def remove(self, path: FileName) -> None:
-        """A file, or an empty folder."""
+        """Delete a file, or an empty folder."""
         entry = self.existing(path)
         self.check_writable(path)
         self.log.trace(f"delete {path}")
@@ -256,7 +266,7 @@ class FileSystem:
         self._seeming.forget(path)
 
     def make_folder(self, path: FileName) -> None:
-        """With any that are missing above it."""
+        """Make a folder, and any that are missing above it."""
         if path.wildcards or not path.place or (path.extension and not path.name):
             raise OplError(Err.BAD_NAME)
         if self._on_volume(path) or path.key in self._seeming.folders - self._seeming.unmade:
@@ -265,6 +275,7 @@ class FileSystem:
         self._make_folders(path, path.place)
 
     def room(self, path: FileName) -> int:
+        """Return how many bytes are free on the drive of `path`."""
         letter, volume = path.drive[:1], self._volume(path)
         if letter not in self._used:
             entries = () if letter in self._drives.uncounted else walk(volume)
@@ -324,7 +335,7 @@ class FileSystem:
         raise OplError(Err.NO_FILE)
 
     def store(self, path: FileName, data: bytes, claimed: int = 0) -> None:
-        """As `write`, for the file's own draft, which has `claimed` its growth already."""
+        """Write a file without checking locks. Its buffer has `claimed` that much growth."""
         if path.wildcards or not path.name:
             raise OplError(Err.BAD_NAME)
         self._make_implied(path)
@@ -347,7 +358,7 @@ class FileSystem:
         self._seeming.placed.pop(path.key, None)
 
     def claim(self, path: FileName, size: int) -> None:
-        """Take so many bytes of its drive, or give them back."""
+        """Count `size` more bytes as used on the drive, or fewer if it is negative."""
         if path.node == ROM:
             raise OplError(Err.ACCESS_DENIED)
         if size > self.room(path):

@@ -13,11 +13,11 @@ from psioncrib.runtime.files.write_buffer import WriteBuffer
 
 _MAX_RECORDS = 65534
 BUFFER = 1024
-_WORD = 2  # Before each record
+_WORD = 2  # Each record starts with this many bytes of kind and length.
 
 
 class DataTable:
-    """`index` counts from zero, and is one past the last at the end."""
+    """An open data file. `index` is the current record from zero, or `count` at the end."""
 
     def __init__(
         self, files: FileSystem, path: FileName, file: dbf.DataFile, names: tuple[str, ...]
@@ -27,7 +27,7 @@ class DataTable:
         self.names = names
         self._files = files
         self._head = dbf.build_data_file(replace(file, records=()))
-        # As they are stored. Each record of another kind stays before the one that it was before.
+        # `_records` has the data records as stored. `_others[n]` has the other kinds before record n.
         self._records: list[bytes] = []
         self._others: list[list[dbf.StoredRecord]] = [[]]
         for record in file.records:
@@ -105,11 +105,12 @@ class DataTable:
         self.index -= 1
 
     def description(self) -> dbf.StoredRecord | None:
+        """Return the descriptive record, where the Data application keeps its settings."""
         others = chain.from_iterable(self._others)
         return next((each for each in others if each.kind == dbf.DESCRIPTION), None)
 
     def describe(self, body: bytes) -> None:
-        """The new descriptive record goes at the end, unless it is empty."""
+        """Replace the descriptive record with one at the end, or remove it if `body` is empty."""
         draft, old = self._writable(), self.description()
         growth = (_WORD + len(body) if body else 0) - (_WORD + len(old.body) if old else 0)
         draft.change(draft.size + growth)
@@ -118,7 +119,7 @@ class DataTable:
             self._others[-1].append(dbf.StoredRecord(dbf.DESCRIPTION, body))
 
     def strings(self, indexes: range) -> Iterator[tuple[int, list[bytes]]]:
-        """Of each of those records, the string fields that were opened."""
+        """Yield the index of each of those records, and the string fields that were opened."""
         for index in indexes:
             pairs = zip(self.types[: len(self.names)], self._fields_of(index), strict=False)
             yield index, [field[1:] for type_, field in pairs if type_ == dbf.STRING]
@@ -151,12 +152,13 @@ class DataTable:
         self._others[index : index + 2] = [self._others[index] + self._others[index + 1]]
 
     def _near(self, index: int) -> bool:
-        """Whether that record and the current one fit the buffer together."""
+        """Return whether that record and the current one fit the machine's buffer together."""
         first, last = sorted((index, self.index))
         between = self._records[first : min(last + 1, first + BUFFER)]
         return sum(map(len, between)) <= BUFFER
 
     def _image(self) -> bytes:
+        """Return the bytes of the whole file."""
         pairs = zip(self._others, [*self._records, b""], strict=True)
         return self._head + b"".join(
             b"".join(map(dbf.build_record, others)) + record if others else record

@@ -7,11 +7,11 @@ from psioncrib.runtime.errors import OplError
 from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.files.system import FileSystem
 
-_SAVE_AFTER = 1.0  # Seconds
+_SAVE_AFTER = 1.0  # A change is saved after this many seconds.
 
 
 class WriteBuffer:
-    """It is always written whole, so a kill leaves no half of it.
+    """Saves an open file, and always writes it whole, so that a kill leaves no half of it.
 
     `image` gives its content. That is saved soon after each change, and when it is closed.
     """
@@ -26,7 +26,7 @@ class WriteBuffer:
         files.drafts[path.key] = self
 
     def change(self, size: int) -> None:
-        """Call this first, with the size that the file is about to have. Raises -37."""
+        """Announce a change, with the size that the file will have. Raises -37 if the disk is full."""
         self._files.claim(self._path, size - self.size)
         self.size = size
         if not self._changed:

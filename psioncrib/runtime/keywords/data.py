@@ -1,4 +1,4 @@
-"""Data files."""
+"""The keywords for data files, such as OPEN, APPEND and FIND."""
 
 from dataclasses import replace
 

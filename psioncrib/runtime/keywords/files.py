@@ -1,4 +1,4 @@
-"""Whole files and folders."""
+"""The keywords for whole files and folders, such as COPY and DIR$."""
 
 from itertools import accumulate
 
@@ -13,7 +13,7 @@ _A_FILE = 12_000
 
 
 def selected(process: ProcessState, pattern: FileName) -> list[FileName]:
-    """The files that a name stands for, which may have wildcards. They are never folders."""
+    """Return the files, but not the folders, that a name with or without wildcards stands for."""
     if not pattern.name:
         raise OplError(Err.BAD_NAME)
     if not pattern.wildcards:

@@ -14,7 +14,7 @@ from psioncrib.runtime.files.names import FileName, related_name
 from psioncrib.runtime.services import Registers, service
 from psioncrib.runtime.state import ProcessState
 
-_FILE, _FOLDER = 0x0500, 0x0511  # Attributes. A file has some of its own too.
+_FILE, _FOLDER = 0x0500, 0x0511  # The attribute bits that every file, or folder, has.
 _INTERNAL_RAM, _PACK_RAM = 0xE804, 0x8804
 _EARLIEST = datetime(1980, 1, 1)
 
@@ -22,7 +22,7 @@ _Function = Callable[[ProcessState, Registers], None]
 
 
 def _file_service(*numbers: int) -> Callable[[_Function], _Function]:
-    """Unless AL is zero, the result goes to the status word at DX, with a signal."""
+    """Register a service. Unless AL is zero, its result goes to the word at DX, with a signal."""
 
     def register(function: _Function) -> _Function:
         @service(*numbers)
