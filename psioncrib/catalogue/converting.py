@@ -25,7 +25,7 @@ from psioncrib.toolchain.texts import passage_lines, passages, string_lines
 
 
 @dataclass
-class Listed:
+class CatalogueEntry:
     """A file's entry in the catalogue. Its text comes from the file, and is not yet escaped."""
 
     label: str
@@ -47,12 +47,12 @@ class Listed:
 class Conversion:
     """All that is made from one file, before any of it is written."""
 
-    listed: Listed
+    listed: CatalogueEntry
     files: dict[str, bytes] = field(default_factory=dict)  # Keys are endings, such as .png.
     source: Decompilation | None = None
 
 
-def convert(file: PsionFile, listed: Listed) -> Conversion:
+def convert(file: PsionFile, listed: CatalogueEntry) -> Conversion:
     """Convert a file according to its kind, and describe it in `listed`."""
     made = Conversion(listed)
     listed.kind = kind(file)

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from psioncrib.archive.packages import ProgramFolders
-from psioncrib.catalogue.converting import Listed
+from psioncrib.catalogue.converting import CatalogueEntry
 from psioncrib.formats.common import counted
 from psioncrib.opl.inspect.dialogs import FoundDialog
 from psioncrib.printable import printable
@@ -20,14 +20,14 @@ _MOST_LINKS, _MOST_PROBLEMS, _MOST_PASSAGES = 6, 3, 300
 _MOST_HELP_FILES = 4
 
 
-def census(files: Sequence[Listed]) -> str:
+def census(files: Sequence[CatalogueEntry]) -> str:
     kinds = Counter(each.kind for each in files)
     others = kinds.pop("", 0)
     words = [counted(number, kind) for kind, number in kinds.most_common()]
     return ", ".join([*words, *[counted(others, "other file")] * bool(others)])
 
 
-def page(title: str, files: Sequence[Listed]) -> bytes:
+def page(title: str, files: Sequence[CatalogueEntry]) -> bytes:
     style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     parts = [
         f'{OPENING}<meta charset="utf-8">',
@@ -45,7 +45,7 @@ def page(title: str, files: Sequence[Listed]) -> bytes:
     return "\n".join(parts).encode()
 
 
-def _programs(files: Sequence[Listed]) -> Iterator[str]:
+def _programs(files: Sequence[CatalogueEntry]) -> Iterator[str]:
     programs = [each for each in files if each.is_program]
     helps = _help_files(programs, files)
     for title, kind in (
@@ -60,16 +60,18 @@ def _programs(files: Sequence[Listed]) -> Iterator[str]:
             yield "</div>"
 
 
-def _help_files(programs: list[Listed], files: Sequence[Listed]) -> dict[PurePath, list[Listed]]:
+def _help_files(
+    programs: list[CatalogueEntry], files: Sequence[CatalogueEntry]
+) -> dict[PurePath, list[CatalogueEntry]]:
     """Those in a program's package that have its name; or all there, if it is the only one."""
     packages = ProgramFolders(each.place for each in programs)
-    owners: dict[PurePath, dict[str, list[Listed]]] = defaultdict(dict)
-    applications: dict[PurePath, list[Listed]] = defaultdict(list)
+    owners: dict[PurePath, dict[str, list[CatalogueEntry]]] = defaultdict(dict)
+    applications: dict[PurePath, list[CatalogueEntry]] = defaultdict(list)
     for program in programs:
         folder = packages.folder_of(program.place)
         owners[folder].setdefault(program.place.stem.upper(), []).append(program)
         applications[folder] += [program] * (program.kind == "OPL application")
-    found: dict[PurePath, list[Listed]] = defaultdict(list)
+    found: dict[PurePath, list[CatalogueEntry]] = defaultdict(list)
     for file in files:
         home = next((each for each in file.place.parents if each in owners), None)
         if file.passages and not file.is_program and home is not None:
@@ -79,7 +81,7 @@ def _help_files(programs: list[Listed], files: Sequence[Listed]) -> dict[PurePat
     return found
 
 
-def _program(program: Listed, help_files: list[Listed]) -> Iterator[str]:
+def _program(program: CatalogueEntry, help_files: list[CatalogueEntry]) -> Iterator[str]:
     icon = _image("icon", program.png, "Icon") if program.png else ""
     facts = f"{program.summary} · {counted(program.size, 'byte')} · {program.label}"
     yield f"<article>\n<header>{icon}<div><h3>{_text(program.name)}</h3>"
@@ -109,7 +111,7 @@ def _passages(title: str, passages: list[FoundDialog]) -> Iterator[str]:
     yield "</div></details>"
 
 
-def _pictures(files: list[Listed]) -> Iterator[str]:
+def _pictures(files: list[CatalogueEntry]) -> Iterator[str]:
     if files:
         yield '<h2>Pictures and fonts</h2>\n<div class="pictures">'
         for file in files:
@@ -119,7 +121,7 @@ def _pictures(files: list[Listed]) -> Iterator[str]:
         yield "</div>"
 
 
-def _row(file: Listed) -> str:
+def _row(file: CatalogueEntry) -> str:
     what = ", ".join(filter(None, (file.kind, file.summary)))
     return (
         f"<tr><td>{_text(file.label)}<br><code>{file.sha256}</code>{_problems(file)}"
@@ -127,11 +129,11 @@ def _row(file: Listed) -> str:
     )
 
 
-def _problems(file: Listed) -> str:
+def _problems(file: CatalogueEntry) -> str:
     return "".join(f'<p class="bad">{_text(each)}</p>' for each in file.problems[:_MOST_PROBLEMS])
 
 
-def _links(file: Listed) -> str:
+def _links(file: CatalogueEntry) -> str:
     """Only to files of our own making: one from the archive could be a page, with scripts."""
     links = (
         f'<a href="./{quote(os.fsencode(path.as_posix()))}">{_text(path.name)}</a>'

@@ -19,7 +19,7 @@ class PreviewRun(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def try_out(module: ObjectFile, located: Located, script: Script) -> PreviewRun:
+def run_preview(module: ObjectFile, located: Located, script: Script) -> PreviewRun:
     """Run a program through a script, and return how it ended and its last screen."""
     if any(first.parameters for first in module.procedures[:1]):
         return PreviewRun(

@@ -24,7 +24,7 @@ MAX_WARNINGS = 20
 # With fewer bytes of input than this, starting processes costs more than it saves.
 PARALLEL_FROM = 100_000
 # In a folder a foreign file is skipped, unless its name promised an OPL program.
-PROMISES = (".opo", ".opa")
+PROGRAM_SUFFIXES = (".opo", ".opa")
 CLEAN, WARNED, DAMAGED, FAILED = "done", "done, with warnings", "partly done", "failed"
 UNPACKED = "unpacked"
 STYLES = {CLEAN: "green", UNPACKED: "green", WARNED: "yellow", DAMAGED: "red", FAILED: "bold red"}
@@ -93,11 +93,11 @@ def run_jobs(
     else:
         working = nullcontext(map(attempt, tasks))
     with working as outcomes, progress(len(inputs), "files", wanted=bar) as (say, advance):
-        for given, outcome in zip(inputs, outcomes, strict=True):
-            verdict, messages = _settle(given, outcome, deliver, many)
+        for member, outcome in zip(inputs, outcomes, strict=True):
+            verdict, messages = _deliver_outcome(member, outcome, deliver, many)
             for message in messages:
                 say(message)
-            tally[verdict].append(given.label)
+            tally[verdict].append(member.label)
             advance()
     if many and tally:
         _summarise(tally)
@@ -107,26 +107,26 @@ def run_jobs(
         raise click.exceptions.Exit(1)
 
 
-def _read_and_work(work: Work[T], any_kind: bool, given: Member) -> ToolResult[T]:
-    file, data = given.parse(any_kind=any_kind)
+def _read_and_work(work: Work[T], any_kind: bool, member: Member) -> ToolResult[T]:
+    file, data = member.parse(any_kind=any_kind)
     value, warnings, damage, _ = work(file, data)
     return ToolResult(value, [*file.warnings, *warnings], [*file.damage, *damage])
 
 
 def _attempt(job: Job[T], many: bool, task: tuple[Any, ...]) -> ToolResult[T] | _Refusal:
     """Do one job, and turn any error into a refusal."""
-    given: Member = task[0]
+    member: Member = task[0]
     try:
         result = job(*task)
-        lost = [given.damage] if given.damage and given.damage not in result.damage else []
+        lost = [member.damage] if member.damage and member.damage not in result.damage else []
         return result._replace(damage=[*lost, *result.damage])
     except ForeignFileError as error:
-        if given.damage:
-            return _Refusal(given.damage)
-        promised = given.place.suffix.lower() in PROMISES and not given.private
-        return _Refusal(str(error), error.cause if given.in_folder and not promised else "")
+        if member.damage:
+            return _Refusal(member.damage)
+        promised = member.place.suffix.lower() in PROGRAM_SUFFIXES and not member.private
+        return _Refusal(str(error), error.cause if member.in_folder and not promised else "")
     except WrongKindError as error:
-        return _Refusal(str(error), error.cause if given.in_folder else "")
+        return _Refusal(str(error), error.cause if member.in_folder else "")
     except PsioncribError as error:
         return _Refusal(str(error))
     except Exception as error:
@@ -135,22 +135,22 @@ def _attempt(job: Job[T], many: bool, task: tuple[Any, ...]) -> ToolResult[T] | 
         return _Refusal(f"a fault in psioncrib, not in the file: {error!r}")
 
 
-def _settle(
-    given: Member, outcome: ToolResult[T] | _Refusal, deliver: Deliver[T], many: bool
+def _deliver_outcome(
+    member: Member, outcome: ToolResult[T] | _Refusal, deliver: Deliver[T], many: bool
 ) -> tuple[str, list[str]]:
     """Deliver a result, and return its row of the summary and the messages to show."""
     if isinstance(outcome, _Refusal):
         if outcome.skipped_as:
             return f"skipped: {outcome.skipped_as}", []
-        return FAILED, [f"{given.label}: {outcome.reason}"]
+        return FAILED, [f"{member.label}: {outcome.reason}"]
     try:
-        note = deliver(given, outcome.value)
+        note = deliver(member, outcome.value)
     except PsioncribError as error:
-        return FAILED, [f"{given.label}: {error}"]
+        return FAILED, [f"{member.label}: {error}"]
     messages = [note] if note and not many else []
-    messages += (f"{given.label}: warning: {w}" for w in _some(outcome.warnings, MAX_WARNINGS))
+    messages += (f"{member.label}: warning: {w}" for w in _some(outcome.warnings, MAX_WARNINGS))
     if outcome.damage:
-        messages.append(f"{given.label}: {'; '.join(_some(outcome.damage, 3))}")
+        messages.append(f"{member.label}: {'; '.join(_some(outcome.damage, 3))}")
         return FAILED if outcome.verdict == FAILED else DAMAGED, messages
     return outcome.verdict or (WARNED if outcome.warnings else CLEAN), messages
 

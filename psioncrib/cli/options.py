@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
-    """Return an option type for a range of integers. Unlike click's, it adds nothing to the help."""
+    """Return an option type for a range of integers. Unlike click's, it adds no help text."""
     wanted = f"of {least} or more" if most is None else f"from {least} to {most:,}"
 
     def number(text: str) -> int:

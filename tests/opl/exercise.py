@@ -5,7 +5,7 @@ import json
 from pathlib import PurePath
 
 from psioncrib.archive.member import Member
-from psioncrib.catalogue.converting import Listed, convert
+from psioncrib.catalogue.converting import CatalogueEntry, convert
 from psioncrib.cli.output import console
 from psioncrib.cli.reports.dump_json import describe, document
 from psioncrib.cli.reports.dump_text import print_report
@@ -32,7 +32,7 @@ def exercise_file(data):
     json.dumps(document(given, found), allow_nan=False)
     if not isinstance(file, CommonFile):
         print_report(console(file=(report := io.StringIO())), given, found)
-        made = convert(file, Listed("", given.place, 0, ""))
+        made = convert(file, CatalogueEntry("", given.place, 0, ""))
         assert "\x1b" not in report.getvalue() and b"\x1b" not in made.files.get(".csv", b"")
         return
     if isinstance(file, Fon):

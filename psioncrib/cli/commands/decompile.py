@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from psioncrib.opl.decompiler.verify import Comparison
 
 
-class _Made(NamedTuple):
+class _Decompiled(NamedTuple):
     """The source of one program, and the results of --verify."""
 
     decompiled: Decompilation
@@ -50,7 +50,7 @@ def decompile(files: tuple[str, ...], output: str | None, verify: bool, force: b
     inputs = find_members(files, tell).inputs
     destination = None if output in (None, STDOUT) else Destination(output, inputs, force=force)
 
-    def deliver(given: Member, made: _Made) -> str | None:
+    def deliver(given: Member, made: _Decompiled) -> str | None:
         note: str | None
         if destination:
             place = destination.name or given.place.with_name(f"{given.place.stem}.OPL")
@@ -70,7 +70,9 @@ def decompile(files: tuple[str, ...], output: str | None, verify: bool, force: b
     run_batch(inputs, work, deliver, to_stdout=destination is None)
 
 
-def _decompile(verify: bool, for_screen: bool, file: PsionFile, data: bytes) -> ToolResult[_Made]:
+def _decompile(
+    verify: bool, for_screen: bool, file: PsionFile, data: bytes
+) -> ToolResult[_Decompiled]:
     module = as_module(file)
     if not module.procedures and not module.app:
         raise PsioncribError(module.damage[0] if module.damage else "there are no procedures")
@@ -88,4 +90,4 @@ def _decompile(verify: bool, for_screen: bool, file: PsionFile, data: bytes) -> 
     warnings = list(decompiled.warnings)
     if verify and not failures and not comparisons[-1].part.startswith(verifying.WHOLE_FILE):
         warnings.append("each part is identical, but not the lengths or padding around them")
-    return ToolResult(_Made(decompiled, comparisons), warnings, failures)
+    return ToolResult(_Decompiled(decompiled, comparisons), warnings, failures)

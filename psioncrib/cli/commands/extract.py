@@ -12,8 +12,8 @@ from psioncrib.archive.member import Member
 from psioncrib.archive.packages import Package, Packages
 from psioncrib.archive.walking import find_members
 from psioncrib.catalogue import page
-from psioncrib.catalogue.converting import Conversion, Listed, convert
-from psioncrib.catalogue.preview import try_out
+from psioncrib.catalogue.converting import CatalogueEntry, Conversion, convert
+from psioncrib.catalogue.preview import run_preview
 from psioncrib.catalogue.unpacking import separate_containers, write_member
 from psioncrib.cli.batch import FAILED, UNPACKED, ToolResult, run_jobs
 from psioncrib.cli.options import parse_keys
@@ -65,21 +65,21 @@ def extract(files: tuple[str, ...], output: str, keys: Script, no_run: bool) -> 
     index = destination.reserve(_INDEX, _is_catalogue)  # Before any file in the archive takes it
     _unpack(inputs, destination)
     stems = Counter(_stem(given.place) for given in inputs)
-    listed: list[Listed] = []
+    listed: list[CatalogueEntry] = []
 
-    def deliver(given: Member, made: Conversion) -> None:
+    def deliver(member: Member, made: Conversion) -> None:
         # A refusal may name the output folder, which the page must not show.
         prefix = f"{destination.folder}{os.sep}"
         made.listed.problems = [each.replace(prefix, "") for each in made.listed.problems]
         listed.append(made.listed)
         # GAME.opl would be taken for the author's own GAME.OPL, and GAME.png could be of either.
-        base = given.place.name if stems[_stem(given.place)] > 1 else given.place.stem
+        base = member.place.name if stems[_stem(member.place)] > 1 else member.place.stem
         paths = []
         if made.source:
-            place = given.place.with_name(f"{base}.opl")
-            paths = write_source(destination, place, made.source, given.place)[:1]
+            place = member.place.with_name(f"{base}.opl")
+            paths = write_source(destination, place, made.source, member.place)[:1]
         for ending, data in made.files.items():
-            paths.append(destination.write_like(given.place.with_name(base + ending), data))
+            paths.append(destination.write_like(member.place.with_name(base + ending), data))
         made.listed.made = [path.relative_to(destination.folder) for path in paths]
 
     packages = Packages([] if no_run else inputs)
@@ -139,26 +139,28 @@ def _stem(place: PurePath) -> str:
     return str(place.parent / place.stem).casefold()
 
 
-def _convert(keys: Script, given: Member, package: Package | None) -> ToolResult[Conversion]:
+def _convert(keys: Script, member: Member, package: Package | None) -> ToolResult[Conversion]:
     """Convert one file. A program is also run for a screenshot, if it is given a package."""
-    if given.chain[0].private:
+    if member.chain[0].private:
         raise WrongKindError("a link or hidden file")
     data = b""
-    if given.parent and given.entry:
-        data = given.entry.read(given.parent.read_container()).data
-    elif given.container_kind:
-        data = given.read_container()
-    listed = Listed(_public_name(given), given.place, len(data), sha256(data) if data else "")
-    listed.problems += filter(None, [given.refusal or given.damage])
-    if given.container_kind:
-        listed.kind = given.container_kind
+    if member.parent and member.entry:
+        data = member.entry.read(member.parent.read_container()).data
+    elif member.container_kind:
+        data = member.read_container()
+    listed = CatalogueEntry(
+        _public_name(member), member.place, len(data), sha256(data) if data else ""
+    )
+    listed.problems += filter(None, [member.refusal or member.damage])
+    if member.container_kind:
+        listed.kind = member.container_kind
         return ToolResult(Conversion(listed), verdict=UNPACKED)
     try:
-        file, data = given.parse()
+        file, data = member.parse()
     except PsioncribError as error:
-        if isinstance(error, ForeignFileError) and given.parent:
+        if isinstance(error, ForeignFileError) and member.parent:
             return ToolResult(Conversion(listed), verdict=UNPACKED)
-        if isinstance(error, ForeignFileError) or not given.in_folder:
+        if isinstance(error, ForeignFileError) or not member.in_folder:
             raise
         listed.problems = [str(error)]
         return ToolResult(Conversion(listed), damage=listed.problems, verdict=FAILED)
@@ -166,7 +168,7 @@ def _convert(keys: Script, given: Member, package: Package | None) -> ToolResult
     made = convert(file, listed)
     listed.problems += file.damage
     if isinstance(file, ObjectFile) and package is not None:
-        listed.trial = try_out(file, Located(given, package), keys)
+        listed.trial = run_preview(file, Located(member, package), keys)
         made.files |= {"-screen.png": listed.trial.png} if listed.trial.png else {}
     warnings = [*file.warnings, *(made.source.warnings if made.source else ())]
     return ToolResult(made, warnings, file.damage)

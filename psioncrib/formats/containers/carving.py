@@ -14,10 +14,10 @@ from psioncrib.formats.common import MAX_FILE_SIZE, parse_at
 from psioncrib.formats.containers.listing import InnerFile, UnpackBudget, one_extent
 
 _Extent = tuple[int, str] | None  # A file's size, and the extension for its kind
-_TELLING = 128  # This many bytes of a file include its checksums, and so identify it.
+_IDENTIFYING_SIZE = 128  # This many bytes of a file include its checksums, and so identify it.
 
 
-def carve(data: bytes, allowance: UnpackBudget, known: Sequence[InnerFile] = ()) -> list[InnerFile]:
+def carve(data: bytes, budget: UnpackBudget, known: Sequence[InnerFile] = ()) -> list[InnerFile]:
     """Return the files that do not start within a `known` one, each named after its offset."""
     taken = bytearray(len(data) if known else 0)
     for member in known:
@@ -27,17 +27,17 @@ def carve(data: bytes, allowance: UnpackBudget, known: Sequence[InnerFile] = ())
     at = 0
     while match := _SIGNATURES.search(data, at):
         start, at = match.span()
-        allowance.take(0)
+        budget.take(0)
         extent = None if known and taken[start] else _MEASURES[match[0]](data, start)
         if extent and extent[0] <= MAX_FILE_SIZE:
             at = max(start + extent[0], at)
             found.append(
                 InnerFile((f"{start:06X}.{extent[1]}",), one_extent(start, at - start, data), start)
             )
-            allowance.take(found[-1].stored_size, 0)
+            budget.take(found[-1].stored_size, 0)
     # A small chip shows more than once in a dump, and then so do its files.
-    listed = {member.read(data).data[:_TELLING] for member in known}
-    return [member for member in found if member.read(data).data[:_TELLING] not in listed]
+    listed = {member.read(data).data[:_IDENTIFYING_SIZE] for member in known}
+    return [member for member in found if member.read(data).data[:_IDENTIFYING_SIZE] not in listed]
 
 
 def _is_version(word: int) -> bool:

@@ -44,12 +44,12 @@ _DELETED = b"\xe5"
 _FIRST_CLUSTER, _MOST_IN_FAT12 = 2, 4084
 
 
-def read_fat(data: bytes, allowance: UnpackBudget) -> Container | None:
+def read_fat(data: bytes, budget: UnpackBudget) -> Container | None:
     """List the files of a FAT disk, or return None if this is not one."""
     boot, _ = parse_at(BOOT_SECTOR, data, 0)
     if not (boot and boot.reserved_sectors and boot.root_entries and boot.table_sectors):
         return None
-    disk = _Disk(data, boot, allowance)
+    disk = _Disk(data, boot, budget)
     if disk.root >= len(data):
         return None
     members = tuple(disk.walk((), data[disk.root : disk.root + disk.root_size]))
@@ -59,9 +59,9 @@ def read_fat(data: bytes, allowance: UnpackBudget) -> Container | None:
 class _Disk:
     """The geometry of a FAT disk, and the clusters that have not been listed yet."""
 
-    def __init__(self, data: bytes, boot: Any, allowance: UnpackBudget) -> None:
+    def __init__(self, data: bytes, boot: Any, budget: UnpackBudget) -> None:
         self._data = data
-        self._allowance = allowance
+        self._budget = budget
         sector = boot.sector_size
         self._table = boot.reserved_sectors * sector
         self.root: int = self._table + boot.tables * boot.table_sectors * sector
@@ -81,7 +81,7 @@ class _Disk:
         for slot in takewhile(lambda slot: slot[0], slots):
             if slot.startswith((_DELETED, b".")):
                 continue
-            self._allowance.take(0)
+            self._budget.take(0)
             entry = ENTRY.parse(slot)
             # A name that really starts with the mark of deletion is stored with a 5.
             names = (*folder, dos_name(_DELETED + entry.name[1:] if slot[0] == 5 else entry.name))
@@ -99,7 +99,7 @@ class _Disk:
         for cluster in self._chain(entry.cluster):
             extents.append(cluster[: entry.size - size])
             size += len(extents[-1])
-        self._allowance.take(size, 0)
+        self._budget.take(size, 0)
         return InnerFile(
             names,
             tuple(extents),

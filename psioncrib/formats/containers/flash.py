@@ -48,10 +48,10 @@ PIECE = Struct(
 _NOWHERE = 0xFFFFFF
 
 
-def read_flash(data: bytes, allowance: UnpackBudget) -> Container | None:
+def read_flash(data: bytes, budget: UnpackBudget) -> Container | None:
     """List the files of a Flash pack, or return None if this is not one."""
     header, _ = parse_at(HEADER, data, 0)
-    pack = _Pack(data, allowance)
+    pack = _Pack(data, budget)
     root = header and pack.record(ENTRY, header.root)
     if not root or root.flags & _NOT_FOLDER:
         return None
@@ -62,9 +62,9 @@ def read_flash(data: bytes, allowance: UnpackBudget) -> Container | None:
 class _Pack:
     """Follows a pack's linked records, and visits each only once."""
 
-    def __init__(self, data: bytes, allowance: UnpackBudget) -> None:
+    def __init__(self, data: bytes, budget: UnpackBudget) -> None:
         self._data = data
-        self._allowance = allowance
+        self._budget = budget
         self._seen: set[int] = set()
         self.damage: list[str] = []
 
@@ -75,7 +75,7 @@ class _Pack:
         self._seen.add(offset)
         # Records that overlap could be far more than a real pack has room for.
         if layout is ENTRY or len(self._seen) > len(self._data) // 16:
-            self._allowance.take(0)
+            self._budget.take(0)
         return parse_at(layout, self._data, offset)[0]
 
     def walk(self, folder: tuple[str, ...], parent: Any) -> Iterator[InnerFile]:
@@ -105,7 +105,7 @@ class _Pack:
                 (part,) = one_extent(piece.start, piece.size, self._data)
                 if piece.size == _STILL_OPEN or len(part) < piece.size:
                     break
-                self._allowance.take(len(part), 0)
+                self._budget.take(len(part), 0)
                 parts.append(part)
                 offset = offset or piece.start
             whole = bool(piece.flags & _NO_NEXT or piece.next == _NOWHERE)

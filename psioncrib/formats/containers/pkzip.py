@@ -45,27 +45,27 @@ _STORED, _SHRUNK, _IMPLODED, _DEFLATED = 0, 1, 6, 8
 _STEP = 1 << 16
 
 
-def read_zip(data: bytes, allowance: UnpackBudget) -> Container:
+def read_zip(data: bytes, budget: UnpackBudget) -> Container:
     """List a zip's files, by its directory or else by its local headers."""
     if len(data) > MAX_ZIP_SIZE:
         raise FormatError(f"a zip archive larger than the limit of {MAX_ZIP_SIZE >> 20} MB")
     if (listed := data.count(_LISTED)) > MAX_MEMBERS:
-        allowance.take(0, listed)
+        budget.take(0, listed)
     try:
         entries = zipfile.ZipFile(BytesIO(data)).infolist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError):
-        members = tuple(_recover(data, allowance))
+        members = tuple(_recover(data, budget))
         if not members:
             raise FormatError("a zip archive that is damaged before its first file") from None
         lost = f"the zip's directory is lost, but {counted(len(members), 'file')} could be found"
         return Container("zip archive", members, damage=(lost,))
     # Nothing unpacks to more than it says, so a bomb is refused before any work is done.
-    allowance.take(sum(max(each.file_size, each.compress_size) for each in entries), len(entries))
+    budget.take(sum(max(each.file_size, each.compress_size) for each in entries), len(entries))
     files = (each for each in entries if not each.orig_filename.endswith(("/", "\\")))
-    return Container("zip archive", tuple(_listed(data, entry, allowance) for entry in files))
+    return Container("zip archive", tuple(_listed(data, entry, budget) for entry in files))
 
 
-def _listed(data: bytes, entry: zipfile.ZipInfo, allowance: UnpackBudget) -> InnerFile:
+def _listed(data: bytes, entry: zipfile.ZipInfo, budget: UnpackBudget) -> InnerFile:
     """Return the entry for a file in the zip's directory."""
     header, start = None, 0
     if 0 <= entry.header_offset < len(data):
@@ -74,12 +74,12 @@ def _listed(data: bytes, entry: zipfile.ZipInfo, allowance: UnpackBudget) -> Inn
         return InnerFile(
             _names(entry.orig_filename), (), damage="not where the zip says that it is"
         )
-    allowance.take(header.name_size, 0)
+    budget.take(header.name_size, 0)
     header.crc, header.packed_size, header.size = entry.CRC, entry.compress_size, entry.file_size
     return _member(header, data, start + header.extra_size)
 
 
-def _recover(data: bytes, allowance: UnpackBudget) -> Iterator[InnerFile]:
+def _recover(data: bytes, budget: UnpackBudget) -> Iterator[InnerFile]:
     """Yield the files by their local headers, for a zip whose directory is lost."""
     at = 0
     while (at := data.find(_LOCAL, at)) >= 0:
@@ -88,11 +88,11 @@ def _recover(data: bytes, allowance: UnpackBudget) -> Iterator[InnerFile]:
             break
         start += header.extra_size
         if header.flags & _SIZES_FOLLOW and header.method == _DEFLATED:
-            content, taken = _inflate(memoryview(data)[start:], allowance.left + 1)
+            content, taken = _inflate(memoryview(data)[start:], budget.left + 1)
             header.crc, header.packed_size, header.size = zlib.crc32(content), taken, len(content)
             if header.crc.to_bytes(4, "little") not in data[start + taken : start + taken + 8]:
                 header.size += 1
-        allowance.take(header.size)
+        budget.take(header.size)
         if not header.name.endswith((b"/", b"\\")):
             yield _member(header, data, start)
         at = start + header.packed_size

@@ -91,7 +91,7 @@ class BinaryFile(Channel):
         self._data = bytearray(files.read(path))
         self._at = len(self._data) if mode & 0xF == APPEND else 0
         files.locks.take(path, self, shared=bool(mode & SHARED))
-        self._draft = (
+        self._write_buffer = (
             WriteBuffer(files, path, lambda: bytes(self._data)) if mode & WRITABLE else None
         )
 
@@ -106,8 +106,8 @@ class BinaryFile(Channel):
             self.memory.set_number("long", second, at)
         elif function != _FLUSH:
             super().perform(function, first, second)
-        elif self._draft:
-            self._draft.save()
+        elif self._write_buffer:
+            self._write_buffer.save()
 
     def read(self, address: int, count: int) -> int:
         if count > _MOST_AT_ONCE:
@@ -138,13 +138,13 @@ class BinaryFile(Channel):
 
     def close(self) -> None:
         self._files.locks.release(self.path, self)
-        if self._draft:
-            self._draft.close()
+        if self._write_buffer:
+            self._write_buffer.close()
 
     def _change(self, size: int) -> None:
-        if self._draft is None:
+        if self._write_buffer is None:
             raise OplError(Err.READ_ONLY)
-        self._draft.change(size)
+        self._write_buffer.change(size)
 
 
 class TextFile(BinaryFile):

@@ -44,7 +44,7 @@ class UnsavedFile(Protocol):
     size: int
     image: Callable[[], bytes]
 
-    def save_or_tell(self) -> None: ...
+    def save_quietly(self) -> None: ...
 
 
 class FileSystem:
@@ -77,10 +77,10 @@ class FileSystem:
         self.current = HOME
         self.directory = Directory(self._names_in)
         installed = (HOME._replace(folder=f"\\{name}\\") for name in machine.factory_folders)
-        self._seeming = VirtualEntries(self._drives, (HOME, *installed))
+        self._virtual = VirtualEntries(self._drives, (HOME, *installed))
         self._used: dict[str, int] = {}
         self.locks = FileLocks()
-        self.drafts: dict[Key, UnsavedFile] = {}
+        self.write_buffers: dict[Key, UnsavedFile] = {}
 
     def parse(self, text: bytes, related: FileName | str = "") -> FileName:
         """Parse a name. Missing parts come from `related`, then from the current path.
@@ -100,7 +100,7 @@ class FileSystem:
         except OplError:
             document = HOME.with_leaf(short_name(app.file_name))
         if not self._strict:
-            self._seeming.expect(document)
+            self._virtual.expect(document)
             self._assumed = document
         return document
 
@@ -108,13 +108,13 @@ class FileSystem:
         """Return the file or folder, or None. Raises for a bad name or a missing drive."""
         if path.wildcards:
             raise OplError(Err.BAD_NAME)
-        if draft := self.drafts.get(path.key):
+        if draft := self.write_buffers.get(path.key):
             return Entry(False, draft.size)
         if not path.leaf:
             return Entry(True) if self._has_folder(path) else None
-        if entry := self._on_volume(path) or self._seeming.entry(path.key):
+        if entry := self._on_volume(path) or self._virtual.entry(path.key):
             return entry
-        found = self._seeming.package_file(path)
+        found = self._virtual.package_file(path)
         return found.entry if found else None
 
     def existing(self, path: FileName) -> Entry:
@@ -244,7 +244,7 @@ class FileSystem:
                 self.claim(path, -entry.size - OVERHEAD)
                 self._volume(path).remove(path.place)
         self.directory.remove(path.key)
-        self._seeming.forget(path)
+        self._virtual.forget(path)
 
     def rename(self, path: FileName, new: FileName) -> None:
         entry = self.existing(path)
@@ -263,13 +263,13 @@ class FileSystem:
             self.directory.rename(path.key, new.key)
         elif not entry.is_folder:
             self.write(new, self._read(path))
-        self._seeming.forget(path)
+        self._virtual.forget(path)
 
     def make_folder(self, path: FileName) -> None:
         """Make a folder, and any that are missing above it."""
         if path.wildcards or not path.place or (path.extension and not path.name):
             raise OplError(Err.BAD_NAME)
-        if self._on_volume(path) or path.key in self._seeming.folders - self._seeming.unmade:
+        if self._on_volume(path) or path.key in self._virtual.folders - self._virtual.unmade:
             raise OplError(Err.EXISTS)
         self.log.trace(f"make the folder {path}")
         self._make_folders(path, path.place)
@@ -297,21 +297,21 @@ class FileSystem:
     def _entries(self, path: FileName) -> dict[str, Entry]:
         """Return what is in the folder of `path`, real or virtual."""
         real = self._volume(path).entries(path.parent) or {}
-        return self._seeming.entries((path.drive, path.parent)) | dict(real)
+        return self._virtual.entries((path.drive, path.parent)) | dict(real)
 
     def _names_in(self, folder: Key) -> list[str]:
         drive, place = folder
         return [
-            *self._seeming.entries(folder),
+            *self._virtual.entries(folder),
             *(self._drives.volumes[drive[:1]].entries(place) or ()),
         ]
 
     def _has_folder(self, path: FileName) -> bool:
         """Return whether the folder of `path` is there, or seems to be."""
         entry = self._volume(path).entry(path.parent)
-        if (entry and entry.is_folder) or (path.drive, path.parent) in self._seeming.folders:
+        if (entry and entry.is_folder) or (path.drive, path.parent) in self._virtual.folders:
             return True
-        return self._seeming.is_install_folder(path)
+        return self._virtual.is_install_folder(path)
 
     def _on_volume(self, path: FileName) -> Entry | None:
         """Return the entry only if it is really on the drive."""
@@ -320,16 +320,16 @@ class FileSystem:
     def _read(self, path: FileName) -> bytes:
         if path.wildcards or not path.leaf:
             raise OplError(Err.BAD_NAME)
-        if draft := self.drafts.get(path.key):
+        if draft := self.write_buffers.get(path.key):
             return draft.image()
-        if path.key in self._seeming.placed:
-            return self._seeming.placed[path.key]
+        if path.key in self._virtual.placed:
+            return self._virtual.placed[path.key]
         mounted = path.node == ROM or path.drive[:1] in self._drives.volumes
         if mounted and (entry := self._on_volume(path)):
             if entry.is_folder:
                 raise OplError(Err.ACCESS_DENIED)
             return self._volume(path).read(path.place)
-        if found := self._seeming.package_file(path):
+        if found := self._virtual.package_file(path):
             return found.read()
         self.check_folder(path)
         raise OplError(Err.NO_FILE)
@@ -340,7 +340,7 @@ class FileSystem:
             raise OplError(Err.BAD_NAME)
         self._make_implied(path)
         old = self._on_volume(path)
-        if (old and old.is_folder) or path.key in self._seeming.folders:
+        if (old and old.is_folder) or path.key in self._virtual.folders:
             raise OplError(Err.ACCESS_DENIED)
         growth = len(data) - claimed - (old.size if old else -OVERHEAD)
         self.claim(path, growth)
@@ -355,7 +355,7 @@ class FileSystem:
         if path.key in self.directory.attributes:
             self.directory.attributes[path.key] |= MODIFIED
         self.directory.dates.pop(path.key, None)
-        self._seeming.placed.pop(path.key, None)
+        self._virtual.placed.pop(path.key, None)
 
     def claim(self, path: FileName, size: int) -> None:
         """Count `size` more bytes as used on the drive, or fewer if it is negative."""
@@ -370,7 +370,7 @@ class FileSystem:
         self.check_folder(path)
         folder = path.drive, path.parent
         assumed = self._assumed and (self._assumed.drive, self._assumed.parent) == folder
-        if assumed and folder in self._seeming.unmade and not self._volume(path).entry(path.parent):
+        if assumed and folder in self._virtual.unmade and not self._volume(path).entry(path.parent):
             self.log.note(
                 f"nothing made its PATH, {path.folder}, so a handheld would give error -42;"
                 " it is made here because this is a built program"
@@ -396,5 +396,5 @@ class FileSystem:
         self._reservations.clear()
 
     def save_all(self) -> None:
-        for draft in list(self.drafts.values()):
-            draft.save_or_tell()
+        for draft in list(self.write_buffers.values()):
+            draft.save_quietly()

@@ -27,7 +27,7 @@ class DataTable:
         self.names = names
         self._files = files
         self._head = dbf.build_data_file(replace(file, records=()))
-        # `_records` has the data records as stored. `_others[n]` has the other kinds before record n.
+        # `_records` has the data records. `_others[n]` has the other kinds before record n.
         self._records: list[bytes] = []
         self._others: list[list[dbf.StoredRecord]] = [[]]
         for record in file.records:
@@ -36,7 +36,7 @@ class DataTable:
                 self._others.append([])
             elif record.kind != dbf.DELETED:
                 self._others[-1].append(record)
-        self._draft: WriteBuffer | None = None
+        self._write_buffer: WriteBuffer | None = None
         self.fields: list[bytes] = []
         # A number is assigned within the machine's buffer of records, so it lasts without an
         # UPDATE while the record stays there. This is None while the fields lie elsewhere.
@@ -49,15 +49,15 @@ class DataTable:
 
     @property
     def read_only(self) -> bool:
-        return self._draft is None
+        return self._write_buffer is None
 
     def allow_writing(self) -> None:
-        self._draft = WriteBuffer(self._files, self.path, self._image)
+        self._write_buffer = WriteBuffer(self._files, self.path, self._image)
 
     def close(self) -> None:
         self._files.locks.release(self.path, self)
-        if self._draft:
-            self._draft.close()
+        if self._write_buffer:
+            self._write_buffer.close()
 
     def move(self, index: int) -> None:
         self.index = min(max(index, 0), self.count)
@@ -134,9 +134,9 @@ class DataTable:
         return fields
 
     def _writable(self) -> WriteBuffer:
-        if self._draft is None:
+        if self._write_buffer is None:
             raise OplError(Err.READ_ONLY)
-        return self._draft
+        return self._write_buffer
 
     def _current(self) -> int:
         self._writable()

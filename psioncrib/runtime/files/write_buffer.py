@@ -23,14 +23,14 @@ class WriteBuffer:
         self.size = self._saved = len(image())
         self._changed = False
         files.reserve(path)
-        files.drafts[path.key] = self
+        files.write_buffers[path.key] = self
 
     def change(self, size: int) -> None:
-        """Announce a change, with the size that the file will have. Raises -37 if the disk is full."""
+        """Announce a change, and the file's new size. Raises -37 if the disk is full."""
         self._files.claim(self._path, size - self.size)
         self.size = size
         if not self._changed:
-            self._files.clock.after(_SAVE_AFTER, self.save_or_tell)
+            self._files.clock.after(_SAVE_AFTER, self.save_quietly)
         self._changed = True
 
     def save(self) -> None:
@@ -46,7 +46,7 @@ class WriteBuffer:
         self._files.unsaved.discard(self._path.key)
         self._changed, self._saved = False, self.size
 
-    def save_or_tell(self) -> None:
+    def save_quietly(self) -> None:
         """Save when the program has not asked to, and so cannot be given an error."""
         with suppress(OplError):
             self.save()
@@ -61,5 +61,5 @@ class WriteBuffer:
 
     def _finish(self) -> None:
         self._changed = False  # A timer must not write this over what another run saves.
-        del self._files.drafts[self._path.key]
+        del self._files.write_buffers[self._path.key]
         self._files.release(self._path)
