@@ -31,12 +31,12 @@ class Destination:
         self, output: str | None, inputs: Sequence[Member], *, force: bool, in_folder: bool = False
     ) -> None:
         self.force = force
-        self._taken = {_key(parent) for given in inputs for parent in given.place.parents}
+        self._taken = {_key(parent) for member in inputs for parent in member.place.parents}
         self._tried: Counter[str] = Counter()
         # What a search finds may be an earlier output, and no output is of a kind that the same
         # command reads. Standard input may be redirected from a file.
-        named = [given.disk_file or STDIN_FD for given in inputs if not given.in_folder]
-        self._members = {given.place.parent for given in inputs if given.parent}
+        named = [member.disk_file or STDIN_FD for member in inputs if not member.in_folder]
+        self._members = {member.place.parent for member in inputs if member.parent}
         self._inputs = set(filter(None, map(_identity, named)))
         path = Path(output or ".")
         slash = (output or "").endswith(("/", os.sep))
@@ -56,7 +56,7 @@ class Destination:
 
     def write_like(
         self,
-        wish: PurePath,
+        wanted: PurePath,
         data: bytes,
         is_ours: Callable[[Path], bool] = lambda _: False,
         *,
@@ -66,10 +66,10 @@ class Destination:
 
         --force replaces a file only if `is_ours` knows it for the output of an earlier run.
         """
-        self.path_for(wish)
+        self.path_for(wanted)
         while True:
-            self._tried[_key(wish)] += 1
-            name = _numbered(wish, self._tried[_key(wish)], max_stem)
+            self._tried[_key(wanted)] += 1
+            name = _numbered(wanted, self._tried[_key(wanted)], max_stem)
             path = self.folder / name
             if _key(name) in self._taken or _identity(path) in self._inputs:
                 continue
@@ -80,9 +80,9 @@ class Destination:
                 self._taken.add(_key(name))
                 return write_output(path, data)
 
-    def reserve(self, wish: PurePath, is_ours: Callable[[Path], bool]) -> Path:
+    def reserve(self, wanted: PurePath, is_ours: Callable[[Path], bool]) -> Path:
         """Return a path for a file that is written last, and that replaces an earlier run's."""
-        for name in (_numbered(wish, number) for number in count(1)):
+        for name in (_numbered(wanted, number) for number in count(1)):
             path = self.folder / name
             if _key(name) not in self._taken and (not os.path.lexists(path) or is_ours(path)):
                 break
@@ -163,9 +163,9 @@ def content_of(path: Path) -> bytes:
         return b""
 
 
-def _numbered(wish: PurePath, number: int, max_stem: int = _MAX_STEM) -> PurePath:
+def _numbered(wanted: PurePath, number: int, max_stem: int = _MAX_STEM) -> PurePath:
     tag = f"-{number}" if number > 1 else ""
-    return wish.with_name(wish.stem[: max_stem - len(tag)] + tag + wish.suffix)
+    return wanted.with_name(wanted.stem[: max_stem - len(tag)] + tag + wanted.suffix)
 
 
 def _key(name: PurePath) -> str:

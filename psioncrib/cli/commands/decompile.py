@@ -50,16 +50,16 @@ def decompile(files: tuple[str, ...], output: str | None, verify: bool, force: b
     inputs = find_members(files, tell).inputs
     destination = None if output in (None, STDOUT) else Destination(output, inputs, force=force)
 
-    def deliver(given: Member, made: _Decompiled) -> str | None:
+    def deliver(member: Member, made: _Decompiled) -> str | None:
         note: str | None
         if destination:
-            place = destination.name or given.place.with_name(f"{given.place.stem}.OPL")
+            place = destination.name or member.place.with_name(f"{member.place.stem}.OPL")
             paths = write_source(destination, PurePath(place), made.decompiled)
             note = f"wrote {' and '.join(map(str, paths))}"
         else:
             if is_batch(inputs):
-                click.echo(f"REM ==== {printable(given.label)} ====")
-            click.echo(made.decompiled.source(icon_name(given.place).name), nl=False)
+                click.echo(f"REM ==== {printable(member.label)} ====")
+            click.echo(made.decompiled.source(icon_name(member.place).name), nl=False)
             note = "-o also writes the icon" if made.decompiled.icon_file else None
         if not is_batch(inputs):
             for part, difference in made.comparisons:

@@ -33,23 +33,23 @@ def dump(files: tuple[str, ...], as_json: bool, output: str | None, force: bool)
     inputs = find_members(files, tell).inputs
     destination = None if output in (None, STDOUT) else Destination(output, inputs, force=force)
 
-    def deliver(given: Member, found: Description) -> str | None:
+    def deliver(member: Member, found: Description) -> str | None:
         if destination is None:
             if as_json:
-                print_json(document(given, found))
+                print_json(document(member, found))
             else:
-                print_report(console(), given, found, spaced=is_batch(inputs))
+                print_report(console(), member, found, spaced=is_batch(inputs))
             return None
         text = io.StringIO()
         if as_json:
-            text.write(json.dumps(document(given, found)) + "\n")
+            text.write(json.dumps(document(member, found)) + "\n")
         else:
-            print_report(console(file=text), given, found)
+            print_report(console(file=text), member, found)
         data = text.getvalue().encode(errors="replace")
         if destination.name:
             return f"wrote {destination.write_named(data)}"
-        name = given.place.name + (".json" if as_json else ".txt")
-        return f"wrote {destination.write_like(given.place.with_name(name), data)}"
+        name = member.place.name + (".json" if as_json else ".txt")
+        return f"wrote {destination.write_like(member.place.with_name(name), data)}"
 
     run_batch(inputs, _describe, deliver, to_stdout=destination is None, any_kind=True)
 

@@ -64,7 +64,7 @@ def extract(files: tuple[str, ...], output: str, keys: Script, no_run: bool) -> 
     destination = Destination(output, inputs, force=False, in_folder=True)
     index = destination.reserve(_INDEX, _is_catalogue)  # Before any file in the archive takes it
     _unpack(inputs, destination)
-    stems = Counter(_stem(given.place) for given in inputs)
+    stems = Counter(_stem(member.place) for member in inputs)
     listed: list[CatalogueEntry] = []
 
     def deliver(member: Member, made: Conversion) -> None:

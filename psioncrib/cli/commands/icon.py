@@ -76,10 +76,10 @@ def icon(
     if destination.name:
         check_png_name(Path(destination.name))
 
-    def deliver(given: Member, pngs: list[bytes]) -> str:
+    def deliver(member: Member, pngs: list[bytes]) -> str:
         if destination.name and not every:
             return f"wrote {destination.write_named(pngs[0])}"
-        base = PurePath(destination.name) if destination.name else given.place
+        base = PurePath(destination.name) if destination.name else member.place
         tags = numbering(len(pngs)) if every else [""]
         paths = [
             destination.write_like(base.with_name(f"{base.stem}{tag}.png"), png, _is_ours)

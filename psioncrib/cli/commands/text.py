@@ -26,16 +26,16 @@ def text(files: tuple[str, ...], every: bool, markdown: bool) -> None:
     """
     inputs = find_members(files, tell).inputs
 
-    def deliver(given: Member, lines: list[str]) -> str | None:
+    def deliver(member: Member, lines: list[str]) -> str | None:
         if lines and is_batch(inputs):
-            label = printable(given.label)
+            label = printable(member.label)
             heading = f"# `{label.replace('`', chr(39))}`" if markdown else f"==== {label} ===="
             lines = [heading, "", *lines, ""]
         if lines:
             click.echo("\n".join(lines))
         elif not is_batch(inputs):
             lack = "no strings" if every else "no dialogs or menus; --all lists every string"
-            tell(f"{given.label}: {lack}")
+            tell(f"{member.label}: {lack}")
         return None
 
     run_batch(inputs, partial(_lines, every, markdown), deliver, to_stdout=True, any_kind=True)

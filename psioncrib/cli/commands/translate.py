@@ -122,25 +122,25 @@ def translate(files: tuple[str, ...], output: str | None, force: bool, **chosen:
     destination = Destination(None if output == STDOUT else output, inputs, force=False)
     written: dict[str, str] = {}
 
-    def deliver(given: Member, attempt: _Attempt) -> str | None:
+    def deliver(member: Member, attempt: _Attempt) -> str | None:
         for note in attempt.notes:
-            tell(f"{given.label}: warning: {note}")
+            tell(f"{member.label}: warning: {note}")
         if (built := attempt.build) is None:
-            count = show_errors(given.label, attempt.errors)
+            count = show_errors(member.label, attempt.errors)
             raise PsioncribError(f"{count}; nothing was written")
-        show_warnings(given.label, built.warnings)
+        show_warnings(member.label, built.warnings)
         if output == STDOUT:
             click.echo(built.data, nl=False)
             return None
-        name = _output_name(given, built.module)
+        name = _output_name(member, built.module)
         if destination.name:
             path = destination.folder / destination.name
-        elif output is None and given.path:
-            path = given.path.with_name(name)
+        elif output is None and member.path:
+            path = member.path.with_name(name)
         else:
-            path = destination.path_for(given.place.with_name(name) if many else PurePath(name))
-        refuse_replacing(path, given.disk_file or STDIN_FD, *built.inputs)
-        if (first := written.setdefault(str(path).casefold(), given.label)) != given.label:
+            path = destination.path_for(member.place.with_name(name) if many else PurePath(name))
+        refuse_replacing(path, member.disk_file or STDIN_FD, *built.inputs)
+        if (first := written.setdefault(str(path).casefold(), member.label)) != member.label:
             raise PsioncribError(f"{path}: just made from {first}")
         write_build(path, built, named=bool(destination.name), force=force)
         size = f"{counted(len(built.module.procedures), 'procedure')}, {len(built.data):,} bytes"
@@ -152,19 +152,19 @@ def translate(files: tuple[str, ...], output: str | None, force: bool, **chosen:
     run_jobs(inputs, job, deliver, parallel_from=math.inf if members.files else None)
 
 
-def _translate(options: BuildOptions, tree: Tree, given: Member) -> ToolResult[_Attempt]:
+def _translate(options: BuildOptions, tree: Tree, member: Member) -> ToolResult[_Attempt]:
     # A header or a read-me can hold procedures too, so the content does not tell.
-    if given.in_folder and given.place.suffix.lower() != ".opl" and not given.refusal:
+    if member.in_folder and member.place.suffix.lower() != ".opl" and not member.refusal:
         raise WrongKindError("not named .OPL")
-    if given.names and given.names[-1].startswith("._"):
+    if member.names and member.names[-1].startswith("._"):
         raise WrongKindError("a file of macOS metadata")
     notes: list[str] = []
     try:
-        return ToolResult(_Attempt(build_member(given, options, tree, notes.append), notes, []))
+        return ToolResult(_Attempt(build_member(member, options, tree, notes.append), notes, []))
     except TranslationError as error:
         return ToolResult(_Attempt(None, notes, error.errors))
 
 
-def _output_name(given: Member, module: ObjectFile) -> str:
+def _output_name(member: Member, module: ObjectFile) -> str:
     suffix = ".OPA" if module.app else ".OPO"
-    return given.place.stem + (suffix.lower() if given.place.suffix.islower() else suffix)
+    return member.place.stem + (suffix.lower() if member.place.suffix.islower() else suffix)

@@ -39,16 +39,16 @@ def describe(file: PsionFile, data: bytes) -> Description:
     return found
 
 
-def document(given: Member, found: Description) -> Document:
+def document(member: Member, found: Description) -> Document:
     """Return the JSON object. Every kind of file has the same keys."""
     file = found.file
-    damage = [*filter(None, [given.damage]), *file.damage]
+    damage = [*filter(None, [member.damage]), *file.damage]
     whole: Document = {
-        "file": given.label,
+        "file": member.label,
         "kind": kind(file),
         "size": len(found.data),
         "sha256": sha256(found.data),
-        "offset": given.offset,
+        "offset": member.offset,
         **dict.fromkeys(("source_name", "translator_version", "runtime_version", "machine")),
         **dict.fromkeys(("app", "font", "native", "sound", "data", "resources")),
         "bitmaps": [

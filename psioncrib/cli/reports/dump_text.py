@@ -33,11 +33,11 @@ _TALLEST_PREVIEW = 80
 _MOST_SIZES = 6
 
 
-def print_report(out: Console, given: Member, found: Description, *, spaced: bool = False) -> None:
+def print_report(out: Console, member: Member, found: Description, *, spaced: bool = False) -> None:
     file = found.file
-    place = "" if given.offset is None else f" at offset {given.offset:,} (0x{given.offset:X})"
+    place = "" if member.offset is None else f" at offset {member.offset:,} (0x{member.offset:X})"
     what = f": {kind(file)}, {counted(len(found.data), 'byte')}{place}"
-    out.print(Text.assemble((printable(given.label), "bold"), what), soft_wrap=True)
+    out.print(Text.assemble((printable(member.label), "bold"), what), soft_wrap=True)
     out.line()
     if isinstance(file, CommonFile):
         _print_common(out, file)

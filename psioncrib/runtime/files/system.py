@@ -108,8 +108,8 @@ class FileSystem:
         """Return the file or folder, or None. Raises for a bad name or a missing drive."""
         if path.wildcards:
             raise OplError(Err.BAD_NAME)
-        if draft := self.write_buffers.get(path.key):
-            return Entry(False, draft.size)
+        if buffer := self.write_buffers.get(path.key):
+            return Entry(False, buffer.size)
         if not path.leaf:
             return Entry(True) if self._has_folder(path) else None
         if entry := self._on_volume(path) or self._virtual.entry(path.key):
@@ -320,8 +320,8 @@ class FileSystem:
     def _read(self, path: FileName) -> bytes:
         if path.wildcards or not path.leaf:
             raise OplError(Err.BAD_NAME)
-        if draft := self.write_buffers.get(path.key):
-            return draft.image()
+        if buffer := self.write_buffers.get(path.key):
+            return buffer.image()
         if path.key in self._virtual.placed:
             return self._virtual.placed[path.key]
         mounted = path.node == ROM or path.drive[:1] in self._drives.volumes
@@ -396,5 +396,5 @@ class FileSystem:
         self._reservations.clear()
 
     def save_all(self) -> None:
-        for draft in list(self.write_buffers.values()):
-            draft.save_quietly()
+        for buffer in list(self.write_buffers.values()):
+            buffer.save_quietly()

@@ -85,11 +85,11 @@ class DataTable:
             self._altered[self.index] = fields
 
     def append(self) -> None:
-        draft = self._writable()
+        buffer = self._writable()
         if self.count == _MAX_RECORDS:
             raise OplError(Err.RANGE)
         record = dbf.build_record(dbf.StoredRecord(dbf.DATA, b"".join(self.fields)[:0xFFF]))
-        draft.change(draft.size + len(record))
+        buffer.change(buffer.size + len(record))
         self.index, self._altered = self.count, {}
         self._records.append(record)
         self._others.append([])
@@ -111,9 +111,9 @@ class DataTable:
 
     def describe(self, body: bytes) -> None:
         """Replace the descriptive record with one at the end, or remove it if `body` is empty."""
-        draft, old = self._writable(), self.description()
+        buffer, old = self._writable(), self.description()
         growth = (_WORD + len(body) if body else 0) - (_WORD + len(old.body) if old else 0)
-        draft.change(draft.size + growth)
+        buffer.change(buffer.size + growth)
         self._others = [[each for each in run if each is not old] for run in self._others]
         if body:
             self._others[-1].append(dbf.StoredRecord(dbf.DESCRIPTION, body))
@@ -145,8 +145,8 @@ class DataTable:
         return self.index
 
     def _remove(self, index: int) -> None:
-        draft = self._writable()
-        draft.change(draft.size - len(self._records[index]))
+        buffer = self._writable()
+        buffer.change(buffer.size - len(self._records[index]))
         del self._records[index]
         self._altered = {}
         self._others[index : index + 2] = [self._others[index] + self._others[index + 1]]
