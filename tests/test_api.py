@@ -158,3 +158,10 @@ run = ScriptedRun(load_program(Located(member), print), memory_drives("M"),
 run.process.run()
 print(run.process.screen.text(), "psioncrib.game" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"42", b"False"]
+
+
+def test_run_warns_of_source_and_gives_it_the_machines_errors():
+    told = []
+    with pytest.raises(psioncrib.RunError) as caught:
+        psioncrib.run("PROC a:\nLOCAL x\nx=ALLOC(2)\nENDP", machine="s3", warn=told.append)
+    assert caught.value.code == -98 and "taken for an external" in told[0]

@@ -208,3 +208,23 @@ def test_a_member_pickles_without_its_content(tmp_path):
     sent = pickle.dumps(member)
     files(zipped({"x.zip": zipped({"y": b"another container is now the open one"})}))
     assert len(sent) < 3000 and pickle.loads(sent).read() == noise
+
+
+def test_dos_times_count_in_two_seconds():
+    time = listing.dos_time(14 << 9 | 6 << 5 | 1, 23 << 11 | 59 << 5 | 29)
+    assert time == datetime(1994, 6, 1, 23, 59, 58)
+
+
+def test_a_fat_name_that_starts_with_the_mark_of_deletion_is_stored_with_a_5():
+    assert "ÕEW.TXT" in files(from_pack_zip("PACK.BIN").replace(b"NEW     TXT", b"\5EW     TXT"))
+
+
+def test_a_flash_file_that_was_never_closed_is_damaged():
+    pack = flash_pack()
+    size_at = pack.index(b"A       TXT") + 26
+    assert "only its first 0" in files(patched(pack, size_at, "H", 0xFFFF))["OPD/A.TXT"].damage
+
+
+def test_what_is_inside_a_hidden_folder_is_private_at_any_depth():
+    found = files(zipped({".a/b.zip": zipped({"c": b"1"}), "d": b"2"}))
+    assert [file.private for file in found.values()] == [True, True, False]

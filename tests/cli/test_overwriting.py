@@ -138,3 +138,9 @@ def test_force_on_a_folder_keeps_text_that_has_been_edited(run, here, command, n
 def test_a_png_is_never_written_under_another_formats_name(run, here, words):
     result = run(*words.split(), "x.gif")
     assert result.exit_code == 1 and "ends in .png" in result.stderr and not written(here)
+
+
+def test_a_screenshot_does_not_replace_a_typed_file(run, here):
+    (here / "NOTES").write_text("mine")
+    assert run("run", CRIBHELP, "--keys", "a", "--screenshot", "NOTES").exit_code == 1
+    assert (here / "NOTES").read_text() == "mine"

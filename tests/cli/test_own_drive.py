@@ -124,3 +124,14 @@ def test_a_file_stays_read_only_until_the_program_says_otherwise(play):
       TRAP DELETE "K.ODB" :PRINT ERR
     ENDP"""
     assert [play("A.OPL", source, input=key).output for key in "rrw"] == ["-39\n", "-39\n", "0\n"]
+
+
+@pytest.mark.parametrize(
+    ("record", "score"),
+    [("", "2\n"), ('{"format": "psioncrib drive owner", "version": 9}', "1\n")],
+    ids=["damaged", "newer"],
+)
+def test_a_damaged_record_loses_no_drive_and_a_newer_one_is_left_alone(play, home, record, score):
+    play("GAME.OPL", counter(1))
+    (home / "drives/GAME/.program.json").write_text(record)
+    assert play("GAME.OPL").stdout == score

@@ -163,3 +163,8 @@ def test_one_package_of_a_zip_is_run_without_unpacking_the_others(run, here, mon
     (here / "cd").write_bytes(zipped(files))
     assert run("run", "cd/a.zip", "--plain").stdout == "one\n"
     assert sizes and 77_777 not in sizes
+
+
+def test_a_program_that_is_only_mentioned_by_another_is_still_offered(run, archive):
+    cd = archive({"ONE.OPA": app("one", r'PRINT "See \APP\TWO.OPA"'), "TWO.OPA": app("two")})
+    assert "2 programs are in it" in run("run", cd, "--plain").stderr

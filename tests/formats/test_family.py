@@ -2,6 +2,7 @@
 
 import pytest
 
+from psioncrib.formats import dbf
 from psioncrib.formats.common import FormatError
 from psioncrib.formats.identify import ForeignFileError, read_file
 from tests.formats.support import GLYPHS, SAMPLES, font, native, patched, pic
@@ -99,3 +100,7 @@ def test_foreign_files_are_named(data, words):
 def test_part_of_a_signature_is_a_truncation():
     with pytest.raises(FormatError, match="truncated at byte 6"):
         read_file(b"OPLObj")
+
+
+def test_a_field_that_is_cut_short_is_filled_with_zeros():
+    assert dbf.split_fields([0, 1], b"\1\2\3") == [b"\1\2", b"\3\0\0\0"]

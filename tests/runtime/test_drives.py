@@ -4,6 +4,7 @@ from datetime import datetime
 import pytest
 
 from psioncrib.formats.dbf import read_data_file
+from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files import drives, system
 from psioncrib.runtime.files.drives import walk
 from psioncrib.runtime.files.folder import FolderVolume
@@ -179,3 +180,27 @@ def test_a_date_that_a_program_sets_is_kept(folder):
     assert datetime.fromtimestamp((folder / "X").stat().st_mtime) == datetime(
         1995, 7, 9, 16, 12, 48
     )
+
+
+def test_a_save_that_fails_once_is_made_good_and_takes_no_room():
+    class FailsOnce(drives.MemoryVolume):
+        failed = False
+
+        def write(self, place, data):
+            if data and not self.failed:
+                self.failed = True
+                raise OplError(Err.WRITE_FAILED)
+            super().write(place, data)
+
+    run = run_opl('LOPEN "X" :LPRINT 1 :PAUSE 40 :LCLOSE', volumes={"M": (volume := FailsOnce())})
+    assert volume.files == {("OPD", "X"): b"1\r\n"} and not run.process.files.unsaved
+    source = 'TRAP CREATE "X",A,a% :CREATE "Y",A,a% :PRINT SPACE'
+    assert printed(source, volumes={"M": FailsOnce()}) == printed('CREATE "Y",A,a% :PRINT SPACE')
+
+
+def test_a_new_file_takes_the_first_free_place_in_its_folder(folder):
+    for name in "BCD":
+        (folder / name).touch()
+    source = """DELETE "C." :LOPEN "Z" :LCLOSE :LOPEN "A" :LCLOSE
+      s$=DIR$("*.*") :WHILE s$<>"" :PRINT RIGHT$(s$,1); :s$=DIR$("") :ENDWH"""
+    assert on(folder, source) == "BZDA"
