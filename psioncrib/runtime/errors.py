@@ -20,7 +20,6 @@ class Err(IntEnum):
     NO_MEMORY = -10
     RESOURCE_OPEN = -14
     NOT_OPEN = -15
-    BAD_IMAGE = -16
     NO_RECEIVER = -17
     NO_FILE_SYSTEM = -19
     NO_FONT = -21
@@ -55,7 +54,6 @@ class Err(IntEnum):
     STRUCTURE = -85
     SYNTAX = -87
     BRACKETS = -88
-    TOO_COMPLEX = -90
     ILLEGAL_OPCODE = -96
     ARGUMENT_COUNT = -97
     NO_EXTERNAL = -98
@@ -75,7 +73,6 @@ class Err(IntEnum):
     STRING_TOO_LONG = -112
     DEVICE_OPEN = -113
     ESCAPE = -114
-    RUNTIME_VERSION = -115
     TOO_MANY_DRAWABLES = -117
     DRAWABLE_NOT_OPEN = -118
     NOT_A_WINDOW = -119

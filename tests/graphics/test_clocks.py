@@ -63,3 +63,12 @@ def test_the_hands_point_at_the_time(kind, x, y):
     near = [min((0.365, 0.912), key=lambda hand: abs(hand - turn)) for turn in turns]
     assert set(near) == {0.365, 0.912}
     assert max(abs(hand - turn) for hand, turn in zip(near, turns, strict=True)) < 0.04
+
+
+@pytest.mark.parametrize(
+    ("name", "left", "width", "y"), [("s3-clock", 1, 33, 15), ("clock", 3, 52, 25)]
+)
+def test_the_marks_for_three_and_nine_face_each_other(name, left, width, y):
+    row = SystemAssets(S3A).picture(name).black.art()[y][left : left + width]
+    assert row == row[::-1]
+    assert "#" in row[2:-2]

@@ -24,7 +24,7 @@ SUBJECTS = (
     *("general", "hardware", "processes", "times", "files", "io", "text", "environment"),
     *("windows", "clients", "help", "data"),
 )
-CARRY, ZERO, SIGN = 0x01, 0x40, 0x80  # These are the processor's flags.
+CARRY, ZERO = 0x01, 0x40  # These are the processor's flags.
 _WITH_FUNCTIONS = {*range(0x8F), 0xD6, 0xD8}
 
 
