@@ -21,10 +21,7 @@ from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.files.system import FileSystem
 from psioncrib.runtime.loader.command_line import command_line, lay_out_memory
 from psioncrib.runtime.loader.modules import Modules
-from psioncrib.runtime.numeric.random import Random
 from psioncrib.runtime.setup import Setup
-from psioncrib.runtime.system.settings import SystemSettings
-from psioncrib.runtime.system.tasks import KernelProcess
 
 if TYPE_CHECKING:
     from psioncrib.runtime.console.drawn import DrawnConsole
@@ -33,6 +30,7 @@ if TYPE_CHECKING:
     from psioncrib.runtime.files.data import DataFiles
     from psioncrib.runtime.loader.cache import Cache
     from psioncrib.runtime.loader.evaluator import Evaluator
+    from psioncrib.runtime.numeric.random import Random
     from psioncrib.runtime.popups.drafts import PopupBuilder
     from psioncrib.runtime.popups.help import HelpFile
     from psioncrib.runtime.popups.identity import ProgramIdentity
@@ -40,6 +38,8 @@ if TYPE_CHECKING:
     from psioncrib.runtime.popups.presenter import Presenter
     from psioncrib.runtime.popups.status import StatusWindow, TemporaryStatus
     from psioncrib.runtime.system.environment import EnvironmentVariables
+    from psioncrib.runtime.system.settings import SystemSettings
+    from psioncrib.runtime.system.tasks import KernelProcess
     from psioncrib.runtime.windows.loader import GraphicsLoader
     from psioncrib.runtime.windows.screen import ProgramScreen
     from psioncrib.runtime.windows.server import WindowServer
@@ -66,11 +66,6 @@ class ProcessState(Core):
         self.keyboard.before_blocking = self.files.save_all
         self.keyboard.on_psion_menu = lambda: self.temporary_status.show()
         self.dir_matches: deque[FileName] = deque()  # The names that DIR$ has yet to give.
-        self.random = Random(machine.random_seed)
-        self.settings = SystemSettings(machine.system.contrast)
-        self.tasks = KernelProcess(
-            module.app.name if module.app else None, machine.system.free_paragraphs
-        )
         first = Module(setup.path, module)
         self.modules = Modules(
             self, self.files, first, partial(find_keyword, self), lambda: self.data_files
@@ -205,6 +200,25 @@ class ProcessState(Core):
         from psioncrib.runtime.popups.help import HelpFile
 
         return HelpFile(self, self.files, self.presenter)
+
+    @cached_property
+    def random(self) -> Random:
+        from psioncrib.runtime.numeric.random import Random
+
+        return Random(self.machine.random_seed)
+
+    @cached_property
+    def settings(self) -> SystemSettings:
+        from psioncrib.runtime.system.settings import SystemSettings
+
+        return SystemSettings(self.machine.system.contrast)
+
+    @cached_property
+    def tasks(self) -> KernelProcess:
+        from psioncrib.runtime.system.tasks import KernelProcess
+
+        app = self.setup.module.app
+        return KernelProcess(app.name if app else None, self.machine.system.free_paragraphs)
 
     def _screen_cells(self, screen: ProgramScreen, blocks: str) -> Cells:
         from psioncrib.runtime.textmode.layout import as_cells
