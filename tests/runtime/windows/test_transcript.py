@@ -45,3 +45,9 @@ def test_a_message_is_there_for_as_long_as_it_is_drawn():
     assert rows(source) == ["a", "Saved"]
     assert rows(source, keys="wait:3") == ["a"]
     assert rows('BUSY "Wait" :GET', keys="wait:0.5") == ["Wait"]
+
+
+@pytest.mark.parametrize(("keys", "shown"), [("x", ">abx"), ("esc", ">"), ("esc,y", ">y")])
+def test_edit_shows_its_line_as_it_is_typed(keys, shown):
+    source = 'LOCAL a$(9) :a$="ab" :PRINT ">"; :EDIT a$'
+    assert rows(source, keys=f"wait:1,{keys}") == [shown]
