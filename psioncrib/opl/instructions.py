@@ -77,8 +77,8 @@ class Decoded(NamedTuple):
     faults: list[Fault]
 
 
-class _UndecodableError(Exception):
-    pass
+class UndecodableError(Exception):
+    """The bytes at some offset are not an instruction that could stand there."""
 
 
 _GOTO, _JUMP_FALSE, _ONERR, _VECTOR = (
@@ -157,8 +157,8 @@ def _follow(code: bytes) -> tuple[dict[int, Instruction], list[Fault]]:
             faults.append(Fault(source, "a jump into the middle of an instruction"))
         else:
             # Reading stops where another path has been, so every byte is read once.
-            run = _follow_run(code, offset, found, taken, faults)
-            pending += reversed(run)
+            # A jump's target is read first, lest junk that the jump skips overrun the real code.
+            pending += _follow_run(code, offset, found, taken, faults)
     return found, sorted(set(faults))
 
 
@@ -170,16 +170,16 @@ def _follow_run(
     onward: list[tuple[int, int]] = []
     try:
         while offset not in found:
-            instruction = _read(code, offset)
+            instruction = read_instruction(code, offset)
             if instruction.end - offset > 1 and taken.find(1, offset, instruction.end) >= 0:
-                raise _UndecodableError("an instruction that overlaps another")
+                raise UndecodableError("an instruction that overlaps another")
             found[offset] = instruction
             offset = instruction.end
             if instruction.opcode in _ENDS_A_RUN:
                 onward = [(to, instruction.offset) for to in _successors(instruction, previous)]
                 break
             previous = instruction
-    except _UndecodableError as error:
+    except UndecodableError as error:
         faults.append(Fault(offset, str(error)))
     taken[start:offset] = b"\1" * (offset - start)
     if onward and onward[0][0] == offset == len(code):
@@ -232,18 +232,27 @@ def _read_gap(code: bytes, gap: Data, calls: dict[int, Callee]) -> list[Instruct
     offset, within = gap.offset, memoryview(code)[: gap.end]
     try:
         while offset < gap.end:
-            instruction = _read(within, offset)
-            pops, push = stack_effect(instruction, calls)
-            if not all(_fits(stack.pop(), kind) for kind in reversed(pops)):
-                return []
-            if push:
-                stack.append(push)
+            instruction = read_instruction(within, offset)
+            apply_to_stack(instruction, calls, stack)
             instruction.reached = False
             instructions.append(instruction)
             offset = instruction.end
-    except (_UndecodableError, LookupError):
+    except UndecodableError:
         return []
     return instructions if offset == gap.end and not stack else []
+
+
+def apply_to_stack(instruction: Instruction, calls: dict[int, Callee], stack: list[str]) -> None:
+    """Update a stack of types. Raises UndecodableError if it lacks what the instruction needs."""
+    try:
+        pops, push = stack_effect(instruction, calls)
+    except KeyError:
+        raise UndecodableError("a call to a procedure that is not listed") from None
+    for kind in reversed(pops):
+        if not stack or not _fits(stack.pop(), kind):
+            raise UndecodableError(f"{instruction.opcode.name} without its arguments")
+    if push:
+        stack.append(push)
 
 
 def _fits(value: str, kind: str) -> bool:
@@ -254,20 +263,20 @@ def _fits(value: str, kind: str) -> bool:
     return value == kind or ("any" in (value, kind) and not value.startswith("ref."))
 
 
-def _read(code: _Bytes, offset: int) -> Instruction:
+def read_instruction(code: _Bytes, offset: int) -> Instruction:
     try:
         number, at = code[offset], offset + 1
         if number in PREFIXES:
             number, at = number << 8 | code[at], at + 1
         if number not in _READERS:
-            raise _UndecodableError(f"unknown opcode {number:02X}")
+            raise UndecodableError(f"unknown opcode {number:02X}")
         opcode, reader = _READERS[number]
         if reader is None:
             return Instruction(offset, at, opcode)
         return reader(opcode, code, offset, at)
     except (IndexError, struct.error):
         cut = offset < len(code)
-        raise _UndecodableError(
+        raise UndecodableError(
             "the code ends " + ("inside an instruction" if cut else "with no RETURN")
         ) from None
 
@@ -288,7 +297,7 @@ def _read_constant(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instru
 def _read_choice(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instruction:
     value, kind = code[at], opcode.operands[0]
     if value not in (opcode.forms if kind == "q" else _CHOICES[kind]):
-        raise _UndecodableError(f"{opcode.name} with the unknown operand {value:02X}")
+        raise UndecodableError(f"{opcode.name} with the unknown operand {value:02X}")
     return Instruction(offset, at + 1, opcode, value)
 
 
@@ -306,7 +315,7 @@ def _read_jump(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instructio
 def _read_table(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instruction:
     count = code[at] | code[at + 1] << 8
     if not 0 < count <= MAX_VECTOR:
-        raise _UndecodableError(f"VECTOR with {count:,} labels")
+        raise UndecodableError(f"VECTOR with {count:,} labels")
     distances = struct.unpack_from(f"<{count}h", code, at + 2)
     targets = tuple(offset + distance for distance in distances)
     return Instruction(offset, at + 2 + 2 * count, opcode, targets=targets)
@@ -314,7 +323,7 @@ def _read_table(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instructi
 
 def _read_call(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instruction:
     if code[at + 1] not in _SUFFIX_TYPES:
-        raise _UndecodableError(f"{opcode.name} with the unknown suffix {code[at + 1]:02X}")
+        raise UndecodableError(f"{opcode.name} with the unknown suffix {code[at + 1]:02X}")
     return Instruction(offset, at + 2, opcode, code[at], returns=_SUFFIX_TYPES[code[at + 1]])
 
 
@@ -324,7 +333,7 @@ def _read_fields(opcode: Opcode, code: _Bytes, offset: int, at: int) -> Instruct
     while code[at] != _FIELDS_END:
         name = _text_at(code, at + 1)
         if code[at] != TYPES.index(type_of(name)) or len(names) == 255:
-            raise _UndecodableError(f"{opcode.name} with a damaged list of fields")
+            raise UndecodableError(f"{opcode.name} with a damaged list of fields")
         names.append(name)
         at += 2 + len(name)
     return Instruction(offset, at + 1, opcode, file, fields=tuple(names))

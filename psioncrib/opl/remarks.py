@@ -13,6 +13,8 @@ _BYTES_IN_LINE = 32
 TARGET_REMARK = re.compile(r"(?i)\s*REM\s.*\bTranslate with --target[ =](\w+)\.?\s*")
 # The @ tells this remark from an APPEND statement that someone has commented out.
 APPEND_REMARK = re.compile(r"(?i)\s*REM\s+@append\b(.*)")
+# These remarks stand inside a procedure that has bytes which no OPL gives.
+PROCEDURE_REMARK = re.compile(r"(?i)\s*REM\s+@(?P<kind>bytes|stack|external|calls)\s(?P<value>.*)")
 
 
 def heading(origin: str, target: str) -> str:
@@ -26,8 +28,12 @@ def is_decompiled(source: bytes) -> bool:
 
 
 def append_remarks(appended: bytes) -> list[str]:
-    rows = (appended[at : at + _BYTES_IN_LINE] for at in range(0, len(appended), _BYTES_IN_LINE))
     return [
         "REM These bytes follow the end of the program, and psioncrib translate puts them back.",
-        *(f"REM @append {row.hex().upper()}" for row in rows),
+        *hex_remarks("append", appended),
     ]
+
+
+def hex_remarks(kind: str, data: bytes) -> list[str]:
+    rows = (data[at : at + _BYTES_IN_LINE] for at in range(0, len(data), _BYTES_IN_LINE))
+    return [f"REM @{kind} {row.hex().upper()}" for row in rows]

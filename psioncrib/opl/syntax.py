@@ -224,6 +224,13 @@ class Remark(Node):
     text: str = ""
 
 
+@dataclass(slots=True)
+class RawCode(Node):
+    """Bytes of a procedure that no OPL gives, such as junk that is meant to defeat decompilers."""
+
+    code: bytes
+
+
 Statement = (
     Assign
     | Command
@@ -236,6 +243,7 @@ Statement = (
     | Vector
     | Return
     | Remark
+    | RawCode
     | Action
 )
 
@@ -254,10 +262,14 @@ class Declaration(Node):
 
 @dataclass(slots=True)
 class Proc(Node):
+    """A procedure. The last two fields keep what its header says of any `RawCode` in its body."""
+
     name: str
     parameters: list[Variable] = field(default_factory=list)
     declarations: list[Declaration] = field(default_factory=list)
     body: list[Statement] = field(default_factory=list)
+    hidden_uses: list[Variable | Call] = field(default_factory=list)
+    least_stack: int = 0
 
 
 @dataclass(slots=True)

@@ -54,6 +54,14 @@ def foreign_keyword(name: str, target: Target) -> str | None:
     return None
 
 
+def nearest_keyword(name: str, target: Target) -> str | None:
+    """Return the keyword of which a name in capitals may be a misspelling, if there is one."""
+    from difflib import get_close_matches
+
+    near = get_close_matches(name, keywords(target), n=1, cutoff=0.75)
+    return keywords(target)[near[0]] if near else None
+
+
 def sized(name: str, elements: int, max_length: int) -> str:
     """Return a name as it is declared, such as `hands$(2,6)`."""
     sizes = ",".join(str(size) for size in (elements, max_length) if size)

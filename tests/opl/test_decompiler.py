@@ -134,17 +134,6 @@ def test_a_full_line_of_short_names_still_fits():
     assert not differences(program)
 
 
-@pytest.mark.parametrize("junk", [b"\xfe\x2b\xff", b"\x00\xff\x7f\x80"])
-def test_junk_that_never_runs_harms_nothing(junk):
-    skip = b"\xbf" + bytes([3 + len(junk), 0])
-    decompiled = decompile_module(module(skip + junk + b"\xa2" + RETURN))
-    assert decompiled.body.split()[2:] == [
-        *["GOTO", "l1::", "REM", str(len(junk)), "bytes", "of", "data,", "left", "out"],
-        *["l1::", "CLS", "ENDP"],
-    ]
-    assert "never runs" in decompiled.warnings[0]
-
-
 @pytest.mark.parametrize(
     ("code", "words"),
     [
@@ -165,7 +154,7 @@ def test_a_bad_procedure_is_listed_and_the_others_are_unaffected(code, words):
     (warning,) = decompiled.warnings
     assert "P1" in warning and words in warning
     assert "REM 0000  " in decompiled.body
-    assert [verdict.part for verdict in differences(program)] == ["P1"]
+    assert differences(program) == []  # Its bytes are kept.
 
 
 def test_a_jump_that_does_not_nest_keeps_its_meaning():

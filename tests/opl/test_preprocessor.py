@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 import psioncrib
 from psioncrib import TranslationError, read_object_file
-from psioncrib.opl.translator.preprocessor.conditions import is_true
-from psioncrib.opl.translator.preprocessor.macros import Macros
+from psioncrib.opl.translator.preprocessor.hhtran.conditions import is_true
+from psioncrib.opl.translator.preprocessor.hhtran.macros import Macros
 from tests.formats.support import SAMPLES, read
 from tests.opl.support import body_of, proc, translated
 

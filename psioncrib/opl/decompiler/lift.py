@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import copysign, inf, isfinite, nextafter
 
-from psioncrib.formats.common import ENCODING, counted
+from psioncrib.formats.common import ENCODING
 from psioncrib.formats.procedure import Procedure
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.decompiler.flat import DecompileError, FlatJump, FlatStatement, Respelling
@@ -50,6 +50,7 @@ class Lifter:
         # A lost name takes its suffix from what the procedure returns.
         self.result = None if procedure.name_lost else type_of(procedure.name)
         self.changes: set[str] = set()  # These say why the source will give other code.
+        self._code = procedure.code
         self._variables = variables
         self._names = names
         self._unsafe = unsafe
@@ -66,8 +67,7 @@ class Lifter:
                         raise DecompileError(f"TRAP before {item.opcode.name}")
                     _HANDLERS[item.opcode](self, item)
                 else:
-                    size = counted(item.end - item.offset, "byte")
-                    self._finish(ast.Remark(f"{size} of data, left out"), item.end)
+                    self._finish(ast.RawCode(self._code[item.offset : item.end]), item.end)
             except DecompileError as error:
                 raise DecompileError(f"{error} at {item.offset:04X}") from None
         if (self._stack or self._trap) and not cut_short:

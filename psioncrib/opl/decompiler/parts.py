@@ -2,20 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from contextlib import suppress
 
 from psioncrib.formats.common import counted
 from psioncrib.formats.objectfile import AppRecord, ObjectFile
 from psioncrib.formats.procedure import Procedure
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.decompiler.flat import DecompileError
+from psioncrib.opl.decompiler.junk import Items, readings
 from psioncrib.opl.decompiler.lift import Lifter
 from psioncrib.opl.decompiler.names import Names
 from psioncrib.opl.decompiler.printer import Printer
 from psioncrib.opl.decompiler.prints import join_prints
 from psioncrib.opl.decompiler.spelling import Speller
 from psioncrib.opl.decompiler.structure import structure
+from psioncrib.opl.frame import call_offsets
 from psioncrib.opl.inspect.listing import Listing, plain
 from psioncrib.opl.instructions import Data, Decoded, Instruction, decode
 from psioncrib.opl.opcodes import SUFFIXES, Target, type_of
@@ -68,34 +69,32 @@ class Decompiler:
 
     def procedure(self, procedure: Procedure) -> list[str]:
         name, decoded = self.names.define(procedure.name), decode(procedure)
-        try:
-            return self._source(name, procedure, decoded)
-        except DecompileError as error:
-            self.warnings.append(f"procedure {procedure.name} is only listed: {error}")
-            listing = map(plain, Listing(procedure, decoded).rows())
-            remarks = [f"This could not be decompiled: {error}", *listing]
-            return Printer().proc(ast.Proc(name, body=[*map(ast.Remark, remarks)]))
+        errors = [str(fault) for fault in decoded.faults if not procedure.missing_bytes]
+        for items in readings(procedure, decoded):
+            try:
+                lines = self._lines(name, procedure, items)
+            except DecompileError as error:
+                errors.append(str(error))
+                continue
+            if junk := sum(item.end - item.offset for item in items if isinstance(item, Data)):
+                self._warn(procedure, f"has {counted(junk, 'byte')} of junk, kept in remarks")
+            return lines
+        self._warn(procedure, f"is only listed: {errors[0]}")
+        return self._listed(name, procedure, decoded, errors[0])
 
-    def _source(self, name: str, procedure: Procedure, decoded: Decoded) -> list[str]:
-        items, faults = decoded
-        if procedure.missing_bytes:
-            items = items[:-1] if items and isinstance(items[-1], Data) else items
-        elif faults:
-            raise DecompileError(str(faults[0]))
-        try:
-            lines = self._lines(name, procedure, items)
-        except DecompileError:
-            # Junk can happen to read as instructions.
-            if items == (reached := list(_reached(items))):
-                raise
-            lines = self._lines(name, procedure, items := reached)
-        if junk := sum(item.end - item.offset for item in items if isinstance(item, Data)):
-            self._warn(procedure, f"has {counted(junk, 'byte')} of data that never runs, left out")
-        return lines
+    def _listed(self, name: str, procedure: Procedure, decoded: Decoded, error: str) -> list[str]:
+        """Write a procedure as a listing in remarks, and then as its bytes if its header allows."""
+        remarks = [f"This could not be decompiled: {error}"]
+        remarks += map(plain, Listing(procedure, decoded).rows())
+        proc = ast.Proc(name)
+        if not procedure.missing_bytes:
+            with suppress(DecompileError):
+                variables = self._variables(procedure, [])
+                proc, _ = self._tree(name, procedure, [Data(0, len(procedure.code))], variables)
+        proc.body[:0] = map(ast.Remark, remarks)
+        return Printer().proc(proc)
 
-    def _lines(
-        self, name: str, procedure: Procedure, items: Sequence[Instruction | Data]
-    ) -> list[str]:
+    def _variables(self, procedure: Procedure, items: Items) -> Variables:
         names = self.names
         variables = Variables(procedure, items, names.variable, names.taken, self._stand_ins_left)
         if variables.fault:
@@ -103,6 +102,10 @@ class Decompiler:
         if variables.stand_ins > self._stand_ins_left:
             raise DecompileError(f"the file has over {MAX_UNUSED_LOCALS:,} unused locals")
         self._stand_ins_left -= variables.stand_ins
+        return variables
+
+    def _lines(self, name: str, procedure: Procedure, items: Items) -> list[str]:
+        variables = self._variables(procedure, items)
         proc, changes = self._tree(name, procedure, items, variables)
         lines = Printer().proc(proc)
         if long := "\n".join(line for line in lines if len(line) > MAX_LINE):
@@ -118,7 +121,7 @@ class Decompiler:
         self,
         name: str,
         procedure: Procedure,
-        items: Sequence[Instruction | Data],
+        items: Items,
         variables: Variables,
     ) -> tuple[ast.Proc, set[str]]:
         lifter = Lifter(procedure, variables, self.names, self._unsafe)
@@ -144,14 +147,27 @@ class Decompiler:
             ],
             body,
         )
+        if any(isinstance(item, Data) for item in items):
+            proc.least_stack = procedure.max_stack
+            proc.hidden_uses = self._hidden_uses(procedure, items, variables)
         return proc, lifter.changes
+
+    def _hidden_uses(
+        self, procedure: Procedure, items: Items, variables: Variables
+    ) -> list[ast.Variable | ast.Call]:
+        """List the header's externals and calls, unless the statements give them in that order."""
+        code = [item for item in items if isinstance(item, Instruction)]
+        uses: list[ast.Variable | ast.Call] = []
+        slots = (variables.find(each) for each in code if each.opcode.operands == ("slot",))
+        used = [each for each in dict.fromkeys(slots) if each and each.role == "external"]
+        if used != variables.externals:
+            uses += (ast.Variable(each.name, each.array) for each in variables.externals)
+        called = dict.fromkeys(each.number for each in code if each.opcode.operands == ("proc",))
+        if list(called) != list(call_offsets(procedure.globals, procedure.calls)):
+            for callee in procedure.calls:
+                arguments: list[ast.Expression] = [ast.Constant("int", 0)] * callee.argument_count
+                uses.append(ast.Call(self.names.procedure(callee.name), arguments))
+        return uses
 
     def _warn(self, procedure: Procedure, words: str) -> None:
         self.warnings.append(f"procedure {procedure.name} {words}")
-
-
-def _reached(items: Sequence[Instruction | Data]) -> Iterator[Instruction | Data]:
-    """Yield the items, with each stretch that never runs turned into data."""
-    for runs, group in groupby(items, key=lambda item: getattr(item, "reached", False)):
-        stretch = list(group)
-        yield from stretch if runs else [Data(stretch[0].offset, stretch[-1].end)]

@@ -9,6 +9,7 @@ from psioncrib.opl import syntax as ast
 from psioncrib.opl.instructions import FILES
 from psioncrib.opl.opcodes import SUFFIXES
 from psioncrib.opl.reals import spell_real
+from psioncrib.opl.remarks import hex_remarks
 from psioncrib.opl.words import MAX_LINE, sized
 
 INDENT = "  "
@@ -29,6 +30,13 @@ class Printer:
     def proc(self, proc: ast.Proc) -> list[str]:
         lines = [f"PROC {proc.name.lower()}:{self._bracketed(proc.parameters)}"]
         lines += (INDENT + line for line in self._declarations(proc.declarations))
+        if proc.least_stack:
+            lines.append(f"{INDENT}REM @stack {proc.least_stack}")
+        for use in proc.hidden_uses:
+            if isinstance(use, ast.Call):
+                lines.append(f"{INDENT}REM @calls {use.name.lower()}: {len(use.arguments)}")
+            else:
+                lines.append(f"{INDENT}REM @external {self._text(use)}")
         self._block(proc.body, lines, INDENT)
         return [*lines, "ENDP"]
 
@@ -85,6 +93,8 @@ class Printer:
                     *(INDENT + ",".join(r) for r in rows),
                     "ENDV",
                 ]
+            case ast.RawCode(code):
+                return hex_remarks("bytes", code)
             case ast.Remark(text):
                 return [f"REM {text}"[:MAX_LINE] if text else ""]
         assert isinstance(node, ast.Action)

@@ -46,16 +46,16 @@ def structure(flats: list[FlatStatement], end: int) -> list[ast.Statement]:
 
 
 def _aim_jumps(flats: list[FlatStatement], end: int) -> None:
-    """Check that each jump lands on a statement. One into data is moved to the data's start."""
-    offsets = [flat.offset for flat in flats]
+    """Check that each jump lands on a statement. One past the end, as in a cut file, ends there."""
+    offsets = {flat.offset for flat in flats}
     for flat in flats:
         if not isinstance(flat.statement, FlatJump):
             continue
         for place, to in enumerate(flat.statement.targets):
-            landing = flats[max(bisect_right(offsets, to) - 1, 0)]
-            if to != landing.offset and to < end and not isinstance(landing.statement, ast.Remark):
+            if to >= end:
+                flat.statement.targets[place] = end
+            elif to not in offsets:
                 raise DecompileError(f"a jump into the middle of a statement at {flat.offset:04X}")
-            flat.statement.targets[place] = end if to >= end else landing.offset
 
 
 def _jump(part: FlatStatement | _Structure | None, keyword: str) -> int | None:

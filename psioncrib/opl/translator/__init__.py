@@ -15,15 +15,16 @@ from psioncrib.opl.fingerprint import Fingerprint
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator.diagnostics import Diagnostic, Origin, Report, SourceError, in_order
 from psioncrib.opl.translator.icons import as_pic
+from psioncrib.opl.translator.likely_errors import warn_of_likely_errors
 from psioncrib.opl.translator.parser import parse
 from psioncrib.opl.translator.procedures import translate_procedure
 from psioncrib.opl.translator.remarks import appended_bytes, stated_target
 from psioncrib.opl.translator.scope import Scope
 from psioncrib.opl.translator.source import check_lines, needs_preprocessing, split_lines
-from psioncrib.opl.words import MAX_EXT, MAX_LINES, MAX_PATH, capitals, foreign_keyword
+from psioncrib.opl.words import MAX_EXT, MAX_LINES, MAX_PATH, capitals
 
 if TYPE_CHECKING:
-    from psioncrib.opl.translator.preprocessor import ReadHeader
+    from psioncrib.opl.translator.preprocessor.reader import ReadHeader
 
 _MAX_ICON = 32767
 ReadIcon = Callable[[str], bytes | None]  # It returns None to build with no icon.
@@ -58,17 +59,23 @@ def translate_text(
     read_header: "ReadHeader" = _no_header,
     defines: Mapping[str, str] | None = None,
     default_icon: str | None = None,
+    opp: bool = False,
 ) -> Translation:
     """Translate a source. With no `target`, the source may state one. Raises TranslationError.
 
     `read_icon` is given the name in the ICON line, or else `default_icon`, and returns the file.
+    `opp` says that the source is for the OPP preprocessor, as a file named .OPP is.
     """
     lines = split_lines(text)
     report = Report(lines)
-    if needs_preprocessing(lines) or any(name in text for name in defines or ()):
-        from psioncrib.opl.translator.preprocessor import preprocess
+    if opp:
+        from psioncrib.opl.translator.preprocessor.opp import Opp
 
-        lines, report = preprocess(lines, read_header, defines or {})
+        lines, report = Opp(read_header, source_name, target).run(lines, defines or {})
+    elif needs_preprocessing(lines) or any(name in text for name in defines or ()):
+        from psioncrib.opl.translator.preprocessor.hhtran import Hhtran
+
+        lines, report = Hhtran(read_header).run(lines, defines or {})
     if len(lines) > MAX_LINES:
         raise PsioncribError(f"longer than the limit of {MAX_LINES:,} lines, with its includes")
     check_lines(text, lines, report)
@@ -87,10 +94,7 @@ def translate_text(
         )
     embedded = _embed(program.app, target, read_icon, report) if program.app else ()
     report.raise_if_errors()
-    shared = {each.name for procedure in procedures for each in procedure.globals}
-    for symbol in (symbol for scope in scopes for symbol in scope.with_role("external")):
-        if symbol.name not in shared and (needs := foreign_keyword(symbol.name, target)):
-            report.warn(symbol.at, f"taken for an external variable, since {needs}")
+    warn_of_likely_errors(program, scopes, target, report)
     version = target.machine.version
     module = ObjectFile(
         source_name=source_name,

@@ -7,7 +7,7 @@ from psioncrib.opl.instructions import Operand
 from psioncrib.opl.opcodes import BY_NAME, SIZES, SWITCHES, TYPES, Opcode, Target, type_of
 from psioncrib.opl.translator.diagnostics import SourceError
 from psioncrib.opl.translator.forms import choose_form, type_of_target
-from psioncrib.opl.translator.scope import Scope, Symbol
+from psioncrib.opl.translator.scope import CallSite, Scope, Symbol
 
 
 @dataclass(eq=False)
@@ -188,13 +188,16 @@ class Coder:
     def _call(self, node: ast.Call | ast.CallByName) -> str:
         if isinstance(node, ast.CallByName):
             self.value_as(node.name, "str", "'@'")
+        argument_types = []
         for argument in node.arguments:
-            self.emit("const.int8", TYPES.index(self.value(argument)))
+            argument_types.append(self.value(argument))
+            self.emit("const.int8", TYPES.index(argument_types[-1]))
         self._set_depth(self.depth + _TAG_SIZE * len(node.arguments))
         if isinstance(node, ast.CallByName):
             self.emit("callname", len(node.arguments), node.type)
             return node.type
         self.emit("callproc", self._scope.call(node))
+        self._scope.call_sites.append(CallSite(node, argument_types))
         return type_of(node.name)
 
     def _apply(self, name: str) -> str:

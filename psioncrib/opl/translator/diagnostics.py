@@ -1,5 +1,6 @@
 """What is wrong with a source, and where."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -56,6 +57,14 @@ class SourceError(Exception):
         self.see = see
 
 
+class KeywordAsNameError(SourceError):
+    """A keyword was used as a variable. Each other use of it would be an error too."""
+
+    def __init__(self, at: SourcePosition, message: str, keyword: str) -> None:
+        super().__init__(at, message)
+        self.keyword = keyword
+
+
 class Report:
     """Gathers the errors and warnings of one source."""
 
@@ -64,6 +73,11 @@ class Report:
         self.origins = origins
         self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
+        self._ignored_words: set[str] = set()
+
+    def ignore_lines_with(self, word: str) -> None:
+        """Report no more errors on lines that have this word, since one has explained them all."""
+        self._ignored_words.add(word.upper())
 
     def error(self, at: SourcePosition, message: str, see: SourcePosition | None = None) -> None:
         if see:
@@ -72,7 +86,10 @@ class Report:
             if file != self.origin(at).file:
                 place += f" of {file or 'the source'}"
             message = message.replace("{}", place)
-        self.errors.append(self._diagnostic(at, message))
+        diagnostic = self._diagnostic(at, message)
+        if self._ignored_words.intersection(re.findall(r"\w+[%&$]?", diagnostic.text.upper())):
+            return
+        self.errors.append(diagnostic)
         if len(self.errors) == MAX_ERRORS:
             self.raise_if_errors()
 

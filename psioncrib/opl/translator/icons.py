@@ -2,18 +2,18 @@
 
 from psioncrib.errors import PsioncribError
 
-_PNG = b"\x89PNG"
+PNG_SIGNATURE = b"\x89PNG"
 
 
 def check_icon(name: str, data: bytes) -> bytes:
-    if name.lower().endswith(".png") and not data.startswith(_PNG):
+    if name.lower().endswith(".png") and not data.startswith(PNG_SIGNATURE):
         raise PsioncribError(f"{name}: not a readable PNG file")
     return data
 
 
 def as_pic(icon: bytes, *, grey: bool) -> bytes:
     """Convert a PNG to a PIC, and return anything else as it is."""
-    if not icon.startswith(_PNG):
+    if not icon.startswith(PNG_SIGNATURE):
         return icon
     from psioncrib.formats.png import pic_from_png  # Pillow is slow to import.
 

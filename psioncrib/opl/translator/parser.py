@@ -6,7 +6,8 @@ from psioncrib.formats.proctable import MAX_CODE_SIZE
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.frame import MAX_FRAME
 from psioncrib.opl.opcodes import Target, type_of
-from psioncrib.opl.translator.diagnostics import Report, SourceError
+from psioncrib.opl.translator.diagnostics import KeywordAsNameError, Report, SourceError
+from psioncrib.opl.translator.remarks import follow_procedure_remark
 from psioncrib.opl.translator.scanner import Scanner, Token, is_foreign_character
 from psioncrib.opl.translator.statements import BodyParser, variable_name
 from psioncrib.opl.words import MEMORY_NAMES, capitals
@@ -46,6 +47,9 @@ class _Parser:
 
     def program(self, lines: list[str]) -> ast.Program:
         for number, line in enumerate(lines, 1):
+            body = self._body
+            if body and follow_procedure_remark(line, self._program.procs[-1], body.open_block):
+                continue
             self._scanner.start(line, number)
             while self._next_statement():
                 pass
@@ -79,6 +83,8 @@ class _Parser:
         except SourceError as error:
             if not is_foreign_character(scanner.token):
                 self._report.error(error.at, str(error))
+            if isinstance(error, KeywordAsNameError):
+                self._report.ignore_lines_with(error.keyword)
             while not scanner.at_statement_end:
                 scanner.take()
         return scanner.accept(":")

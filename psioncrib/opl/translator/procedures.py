@@ -13,6 +13,8 @@ from psioncrib.opl.translator.diagnostics import Report, SourceError
 from psioncrib.opl.translator.scope import Scope, Symbol
 
 _MAX_JUMP = 0x7FFF
+# This stands in the steps for bytes that are copied as they are. Its operand is their hex.
+RAW_CODE = replace(BY_NAME["const.str"], name="bytes")
 
 
 def translate_procedure(proc: ast.Proc, scope: Scope, target: Target, report: Report) -> Procedure:
@@ -22,9 +24,15 @@ def translate_procedure(proc: ast.Proc, scope: Scope, target: Target, report: Re
     for declaration in proc.declarations:
         with report.collecting_errors():
             scope.declare(declaration)
+    for use in proc.hidden_uses:
+        with report.collecting_errors():
+            if isinstance(use, ast.Call):
+                scope.call(use)
+            else:
+                scope.variable(use)
     coder = StatementCoder(scope, target, report, type_of(proc.name))
     coder.block(proc.body)
-    if not (proc.body and isinstance(proc.body[-1], ast.Return)):
+    if not (proc.body and isinstance(proc.body[-1], ast.Return | ast.RawCode)):
         coder.block([ast.Return()])
     coder.check_labels()
     procedure = Procedure(name=proc.name)
@@ -32,7 +40,7 @@ def translate_procedure(proc: ast.Proc, scope: Scope, target: Target, report: Re
         procedure = scope.lay_out(proc)
         if not report.errors:
             code = _assemble(coder.steps, proc)
-            procedure = replace(procedure, code=code, max_stack=coder.peak)
+            procedure = replace(procedure, code=code, max_stack=max(coder.peak, proc.least_stack))
     return procedure
 
 
@@ -84,6 +92,8 @@ class StatementCoder(Coder):
                 self._if(node)
             case ast.Loop():
                 self._loop_statement(node)
+            case ast.RawCode(code):
+                self.steps.append((RAW_CODE, (code.hex(),)))
             case ast.Return(None):
                 self.emit(f"RETURN.empty.{self._result}")
             case ast.Return(value) if value is not None:
@@ -108,6 +118,8 @@ class StatementCoder(Coder):
 
     def _command(self, node: ast.Command) -> None:
         opcode, operands = self.keyword(node)
+        if node.keyword == "LOADM":
+            self._scope.loads_modules = True
         if node.file is not None:
             operands = (node.file, node.fields)[: len(opcode.operands)]
         if node.trap:
@@ -173,7 +185,7 @@ class StatementCoder(Coder):
 def _assemble(steps: list[Step], proc: ast.Proc) -> bytes:
     """Encode the steps. Jumps have a fixed size, so a pass with no distances gives each offset."""
     jumps = [n for n, (opcode, _) in enumerate(steps) if opcode.operands in (("rel",), ("table",))]
-    parts = [encode(opcode, *map(_first_pass, operands)) for opcode, operands in steps]
+    parts = [_encode_without_jumps(step) for step in steps]
     offsets = list(accumulate(map(len, parts), initial=0))
 
     def distance(mark: JumpTarget, origin: int) -> int:
@@ -193,6 +205,13 @@ def _assemble(steps: list[Step], proc: ast.Proc) -> bytes:
         elif isinstance(to, list):
             parts[number] = encode(opcode, tuple(distance(mark, origin) for mark in to))
     return b"".join(parts)
+
+
+def _encode_without_jumps(step: Step) -> bytes:
+    opcode, operands = step
+    if opcode is RAW_CODE:
+        return bytes.fromhex(str(operands[0]))
+    return encode(opcode, *map(_first_pass, operands))
 
 
 def _first_pass(operand: PendingOperand) -> Operand:

@@ -9,7 +9,15 @@ from psioncrib.opl.opcodes import Target
 from psioncrib.opl.reals import RealError, read_real
 from psioncrib.opl.syntax import Constant, SourcePosition
 from psioncrib.opl.translator.diagnostics import SourceError
-from psioncrib.opl.words import CHARACTERS, MAX_NAME, STEM, capitals, foreign_keyword, keywords
+from psioncrib.opl.words import (
+    CHARACTERS,
+    MAX_NAME,
+    STEM,
+    capitals,
+    foreign_keyword,
+    keywords,
+    nearest_keyword,
+)
 
 _TOKEN = re.compile(
     rf"""[ \t\f]*(?:
@@ -98,7 +106,10 @@ class Scanner:
         if len(name) > MAX_NAME:
             if needs := foreign_keyword(name, self.target):
                 raise SourceError(at, needs)
-            raise SourceError(at, f"'{text}' is too long: a name has up to {MAX_NAME} characters")
+            message = f"'{text}' is too long: a name has up to {MAX_NAME} characters"
+            if kind == "name" and (near := nearest_keyword(name, self.target)):
+                message += f"; did you mean {near}?"
+            raise SourceError(at, message)
         if kind == "label" and not name[-1].isalnum():
             raise SourceError(at, f"a label cannot end in {name[-1]}")
         if kind == "field" and text[0].upper() not in FILES:

@@ -1,6 +1,7 @@
 """The names of one procedure, and the frame that they make."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from psioncrib.formats.procedure import (
     ARRAY,
@@ -41,6 +42,13 @@ class Symbol:
         return byte | ARRAY if self.array else byte
 
 
+class CallSite(NamedTuple):
+    """One call of a procedure by its name, with the type of each argument."""
+
+    call: ast.Call
+    argument_types: list[str]
+
+
 class Scope:
     """The variables of one procedure, and the procedures that it calls."""
 
@@ -48,6 +56,8 @@ class Scope:
         self._variables: dict[tuple[str, bool], Symbol] = {}
         self._declarations: list[tuple[ast.Declaration, Symbol]] = []
         self._calls: dict[str, Symbol] = {}
+        self.call_sites: list[CallSite] = []
+        self.loads_modules = False
 
     def add_parameter(self, parameter: ast.Variable) -> None:
         self._add(Symbol(parameter.name, "parameter", parameter.at))

@@ -10,6 +10,7 @@ from psioncrib.formats.common import ENCODING, check_size
 from psioncrib.formats.identify import READERS
 from psioncrib.opl.syntax import SourcePosition
 from psioncrib.opl.translator.diagnostics import Report
+from psioncrib.opl.translator.icons import PNG_SIGNATURE
 from psioncrib.opl.words import CHARACTERS, MAX_LINE, MAX_LINES
 
 _CTRL_Z = "\x1a"
@@ -34,6 +35,10 @@ def decode_source(
     check_size(data)
     if data.startswith(tuple(READERS)):
         raise PsioncribError("not source, but a Series 3 binary: try `dump` or `decompile`")
+    if data.startswith(PNG_SIGNATURE):
+        raise PsioncribError(
+            "not source, but a PNG image: name it in an ICON line, or `convert` it"
+        )
     data = data.rstrip(_CTRL_Z.encode())
     used = encoding or _encoding_of(data[: _end_of_text(data.decode(ENCODING))])
     try:

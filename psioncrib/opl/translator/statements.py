@@ -5,10 +5,10 @@ from typing import NamedTuple
 from psioncrib.opl import syntax as ast
 from psioncrib.opl.instructions import FILES, MAX_VECTOR
 from psioncrib.opl.opcodes import BY_NAME, COMMANDS, FUNCTIONS, PRINTS, Target
-from psioncrib.opl.translator.diagnostics import Report, SourceError
+from psioncrib.opl.translator.diagnostics import KeywordAsNameError, Report, SourceError
 from psioncrib.opl.translator.expressions import ExpressionParser
 from psioncrib.opl.translator.scanner import Scanner, Token
-from psioncrib.opl.words import MAX_NESTING, capitals, foreign_keyword, keywords
+from psioncrib.opl.words import MAX_NESTING, capitals, foreign_keyword, keywords, nearest_keyword
 
 _CLOSERS = {"IF": "ENDIF", "WHILE": "ENDWH", "DO": "UNTIL"}
 _OPENERS = {closer: opener for opener, closer in _CLOSERS.items()} | {"ELSEIF": "IF", "ELSE": "IF"}
@@ -25,7 +25,8 @@ class _OpenStructure(NamedTuple):
 def variable_name(scanner: Scanner) -> str:
     token = scanner.token
     if token.kind == "keyword":
-        raise SourceError(token.at, f"{token.word} is a keyword, so it cannot be a name")
+        message = f"{token.word} is a keyword, so it cannot be a name"
+        raise KeywordAsNameError(token.at, message, token.word)
     if token.kind != "name":
         raise scanner.unexpected("a name")
     return scanner.name()
@@ -48,6 +49,11 @@ class BodyParser:
     def least_code(self) -> int:
         """A lower bound on the bytes of code so far, by which a huge procedure is refused early."""
         return self._least_code + self._expressions.least_code
+
+    @property
+    def open_block(self) -> list[ast.Statement]:
+        """The list to which the next statement will be added."""
+        return self._body
 
     def statement(self) -> bool:
         """Parse one statement, and return whether another may follow with no separator."""
@@ -131,7 +137,7 @@ class BodyParser:
             raise scanner.unexpected("a statement")
         scanner.take()
         if scanner.token.word == "=":
-            raise SourceError(at, f"{word} is a keyword, so it cannot be a variable")
+            raise KeywordAsNameError(at, f"{word} is a keyword, so it cannot be a variable", word)
         match word:
             case "BREAK" | "CONTINUE":
                 if all(each.word == "IF" for each in self._open):
@@ -170,8 +176,10 @@ class BodyParser:
         action = self._expressions.operand()
         assert isinstance(action, ast.Action)
         if self._scanner.token.word == "=":
-            what = "a function" if token.word in FUNCTIONS else "a procedure"
-            raise SourceError(token.at, f"{token} is {what}, so nothing can be assigned to it")
+            if token.word in FUNCTIONS:
+                message = f"{token} is a function, so nothing can be assigned to it"
+                raise KeywordAsNameError(token.at, message, token.word)
+            raise SourceError(token.at, f"{token} is a procedure, so nothing can be assigned to it")
         stem = capitals(token.text[:-1])
         if (
             token.kind == "call"
@@ -234,11 +242,6 @@ class BodyParser:
 
 
 def _unknown(token: Token, target: Target) -> str:
-    from difflib import get_close_matches
-
-    known = keywords(target)
-    near = get_close_matches(capitals(token.text), known, 1, 0.75)
-    advice = (
-        f"did you mean {known[near[0]]}?" if near else "an assignment needs '=', and a call ':'"
-    )
-    return f"{token} is not a keyword: {advice}"
+    if near := nearest_keyword(capitals(token.text), target):
+        return f"{token} is not a keyword: did you mean {near}?"
+    return f"{token} is not a keyword: an assignment needs '=', and a call ':'"

@@ -4,7 +4,8 @@ import operator
 import re
 from collections.abc import Callable
 
-from psioncrib.opl.translator.preprocessor.macros import NAME, DirectiveError, Macros
+from psioncrib.opl.translator.preprocessor.hhtran.macros import NAME, Macros
+from psioncrib.opl.translator.preprocessor.reader import DirectiveError
 
 _DEFINED = re.compile(rf"\bdefined\b\s*(?:\(\s*({NAME.pattern})\s*\)|({NAME.pattern}))")
 _TOKEN = re.compile(r"[$\w]+|&&|\|\||[<>=!]=|<<|>>|\S")
@@ -24,7 +25,7 @@ _UNARY: dict[str, Callable[[int], int]] = {
     "~": operator.invert,
     "!": operator.not_,
 }
-# The loosest first
+# The levels of precedence go from the loosest to the tightest.
 _LEVELS: tuple[dict[str, Callable[[int, int], int]], ...] = (
     {"||": lambda left, right: bool(left or right)},
     {"&&": lambda left, right: bool(left and right)},

@@ -1,9 +1,10 @@
-"""What #define defines. As in C, a name ends before `%`, `&` or `$`, and its case matters."""
+"""HHTRAN's macros. As in C, a name ends before `%`, `&` or `$`, and its case matters."""
 
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from psioncrib.opl.translator.preprocessor.reader import DirectiveError, check_length
 from psioncrib.opl.translator.source import without_remark
 
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -11,23 +12,19 @@ _DEFINITION = re.compile(rf"({NAME.pattern})(?:\(([^)]*)(\)?))?\s*(.*)", re.DOTA
 # A quote, bracket or comma that is a character constant is none of those.
 _PART = re.compile(rf'{NAME.pattern}|(?<![\w)])%["(),]|"[^"]*"|[(),]')
 _INSIDE_LITERAL = re.compile(r"(?:^|\W)(?:[%$&]|[0-9.]+)\Z")
-_MAX_DEPTH, _MAX_LENGTH, _MAX_WORK = 64, 4096, 4_000_000
-
-
-class DirectiveError(Exception):
-    """After one that is `fatal`, more errors would only follow from it."""
-
-    def __init__(self, message: str, *, fatal: bool = False) -> None:
-        super().__init__(message)
-        self.fatal = fatal
+_MAX_DEPTH, _MAX_WORK = 64, 4_000_000
 
 
 class Macro(NamedTuple):
+    """The text that replaces a name. `parameters` is None if the name takes no brackets."""
+
     parameters: tuple[str, ...] | None
     body: str
 
 
 class Macros(dict[str, Macro]):
+    """The macros that are defined, by name."""
+
     _work = 0
 
     def define(self, text: str) -> None:
@@ -69,22 +66,18 @@ class Macros(dict[str, Macro]):
                 values = (self._expand(each, (*active, ""), warn) for each in given)
                 body = _substitute(body, dict(zip(parameters, values, strict=True)))
             done += self._expand(body, (*active, name), warn)
-            _check_length(done)
+            check_length(len(done))
         return done + text[at:]
 
 
-def _check_length(text: str) -> None:
-    if len(text) > _MAX_LENGTH:
-        raise DirectiveError(f"this expands to over {_MAX_LENGTH:,} characters", fatal=True)
-
-
 def _substitute(body: str, values: dict[str, str]) -> str:
-    _check_length(text := _PART.sub(lambda part: values.get(part[0], part[0]), body))
+    text = _PART.sub(lambda part: values.get(part[0], part[0]), body)
+    check_length(len(text))
     return text
 
 
 def _arguments(name: str, wanted: int, text: str, at: int) -> tuple[list[str], int]:
-    """And where they end."""
+    """Return the arguments of a macro whose name ends at `at`, and where they end."""
     if not text[at:].lstrip().startswith("("):
         raise DirectiveError(f"the macro {name} needs brackets after it")
     given, depth, start = [], 0, text.index("(", at) + 1
