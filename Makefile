@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test test-windows lint bench
+.PHONY: play test test-windows lint bench pyodide
 
 play: .venv/.play
 	@$(BIN)/psioncrib play
@@ -20,6 +20,12 @@ lint: .venv/.dev
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks
+
+# The player's tests and benchmarks use npm's package of the version that sites load.
+pyodide: .venv/.dev
+	rm -rf .venv/pyodide && mkdir .venv/pyodide
+	version=$$($(BIN)/python -c 'from psioncrib.catalogue.player import PYODIDE_VERSION as v; print(v)') && \
+	  cd .venv/pyodide && npm pack --silent pyodide@$$version && tar -xzf pyodide-*.tgz --strip-components=1
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

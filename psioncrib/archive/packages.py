@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from psioncrib.archive.member import Member
 from psioncrib.errors import PsioncribError
-from psioncrib.formats.identify import HEAD_SIZE, is_source
+from psioncrib.formats.identify import HEAD_SIZE, SOURCE_SUFFIXES, is_source
 from psioncrib.formats.objectfile import SIGNATURE, ObjectFile, read_object_file
 from psioncrib.opl.instructions import Instruction, decode
 
@@ -128,7 +128,8 @@ def _rank(member: Member) -> _Rank:
         head = member.read(HEAD_SIZE)
         if not head.startswith(SIGNATURE):
             # A read-me may quote a procedure, so the content alone does not show a source.
-            return _Rank.SOURCE if suffix == ".opl" and is_source(head) else _Rank.NO_PROGRAM
+            is_opl = suffix in SOURCE_SUFFIXES and is_source(head)
+            return _Rank.SOURCE if is_opl else _Rank.NO_PROGRAM
         module = read_object_file(member.read())
     except PsioncribError:
         return _Rank.NO_PROGRAM

@@ -8,7 +8,8 @@ from datetime import datetime
 
 import click
 
-from psioncrib.host.handheld import TERMINAL_USE, HandheldHost
+from psioncrib.displays.terminal.session import TerminalUse
+from psioncrib.host.handheld import HandheldHost
 from psioncrib.host.live import open_monitor
 from psioncrib.machines import Machine
 from psioncrib.printable import printable
@@ -17,6 +18,14 @@ from psioncrib.runtime.process import Process
 from psioncrib.ui.program import Screen
 
 _GLIMPSE = 0.3  # A program that ends within this many seconds was never seen.
+
+
+_TERMINAL_USE = TerminalUse(
+    while_too_small="The program is waiting. Ctrl-C leaves it.",
+    releases=True,
+    without_one="try --plain, --keys or --display window",
+    advice="For true pixels: --display window, or a terminal with sixel or kitty graphics",
+)
 
 
 def run_live(
@@ -35,7 +44,7 @@ def run_live(
     """
     with (
         _held_back(wanted=display != "window" and sys.stderr.isatty()) as later,
-        open_monitor(machine, display, printable(label), TERMINAL_USE) as monitor,
+        open_monitor(machine, display, printable(label), _TERMINAL_USE) as monitor,
     ):
         host = HandheldHost(monitor, date=start)
         host.real_speed = real_speed

@@ -170,6 +170,9 @@ def may_hold_files(data: bytes) -> bool:
     )
 
 
+SOURCE_SUFFIXES = (".opl", ".opp")
+
+
 def is_source(head: bytes) -> bool:
     """Return whether the file starts like OPL source, in ASCII or UTF-16."""
     # Dropping zeros and the byte-order mark lets UTF-16 pass for ASCII.

@@ -3,21 +3,15 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Protocol
 
-from psioncrib.displays.monitor import InputEvent, Leave, Redraw
-from psioncrib.displays.terminal.session import TerminalUse
+from psioncrib.displays.monitor import InputEvent, Leave, Monitor, Redraw
 from psioncrib.host.held import HeldKeys
 from psioncrib.host.live import LiveHost
 from psioncrib.keys import Code, Key
 from psioncrib.ui.program import Hints, HostClosed, Screen
 
-TERMINAL_USE = TerminalUse(
-    while_too_small="The program is waiting. Ctrl-C leaves it.",
-    releases=True,
-    without_one="try --plain, --keys or --display window",
-    advice="For true pixels: --display window, or a terminal with sixel or kitty graphics",
-)
 _SECONDS_TO_QUIT = 2.0  # A program that has not read the request to quit by then is stopped.
 
 
@@ -35,14 +29,17 @@ class Quittable(Protocol):
 class HandheldHost(LiveHost):
     """A `LiveHost` for an OPL program, which expects the handheld's keyboard and System screen."""
 
-    _program: Quittable | None = None
-    _asked_to_quit = False
-    _close_at: float | None = None
+    def __init__(self, monitor: Monitor, date: datetime | None = None) -> None:
+        super().__init__(monitor, date=date)
+        self.program: Quittable | None = None  # A `Leave` asks this program to quit.
+        self._held = HeldKeys()
+        self._asked_to_quit = False
+        self._close_at: float | None = None
 
     @contextmanager
     def hosting(self, program: Quittable) -> Iterator[None]:
         """Make Ctrl-C ask the program to quit. A second Ctrl-C stops it at once."""
-        self._program, self._held = program, HeldKeys()
+        self.program = program
 
         def interrupted(*_: object) -> None:
             signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -56,7 +53,7 @@ class HandheldHost(LiveHost):
 
     def _handle(self, event: InputEvent) -> None:
         if isinstance(event, Leave):
-            if self._asked_to_quit or not (self._program and self._program.ask_to_quit()):
+            if self._asked_to_quit or not (self.program and self.program.ask_to_quit()):
                 raise HostClosed
             self._asked_to_quit = self._wake_program = self._needs_frame = True
             self._close_at = self._clock() + _SECONDS_TO_QUIT
@@ -74,7 +71,7 @@ class HandheldHost(LiveHost):
     def _run_timers(self) -> float | None:
         now = self._clock()
         if self._close_at is not None and now >= self._close_at:
-            if not (self._program and self._program.quitting):
+            if not (self.program and self.program.quitting):
                 raise HostClosed
             self._close_at = None
         self._keys += self._held.expired(now)

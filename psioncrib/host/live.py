@@ -1,17 +1,19 @@
-"""Runs a program in real time, in a terminal or a desktop window."""
+"""Runs a program in real time, in a terminal, a desktop window or a web page."""
 
 import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
 
 from psioncrib.displays.monitor import Click, InputEvent, Leave, Monitor
-from psioncrib.displays.terminal.environment import Environment
-from psioncrib.displays.terminal.session import TerminalUse, open_terminal
 from psioncrib.keys import Key
 from psioncrib.machines import Machine
 from psioncrib.ui.program import Hints, HostClosed, Screen
+
+if TYPE_CHECKING:
+    from psioncrib.displays.terminal.session import TerminalUse
 
 _FRAME_SECONDS = 1 / 30
 _SLACK = 0.01  # A program may run this many seconds ahead of the real machine, or behind it.
@@ -20,13 +22,17 @@ _PROGRAMS_SHARE = 3
 
 
 def open_monitor(
-    machine: Machine, display: str, title: str, use: TerminalUse, *, fall_back: bool = False
+    machine: Machine, display: str, title: str, use: "TerminalUse", *, fall_back: bool = False
 ) -> AbstractContextManager[Monitor]:
     """Open the window or the terminal. With `fall_back`, an impossible display becomes "auto"."""
+    # Each display has libraries of its own, and a web page has neither's.
     if display == "window":
         from psioncrib.displays.desktop import open_window
 
         return open_window(machine, title)
+    from psioncrib.displays.terminal.environment import Environment
+    from psioncrib.displays.terminal.session import open_terminal
+
     environment = Environment.of_process(use.without_one)
     return open_terminal(environment, machine, display, use, fall_back=fall_back)
 

@@ -107,9 +107,13 @@ def machine_for(module: ObjectFile, wanted: Machine | None = None) -> Machine:
         raise PsioncribError(next(iter(module.damage), "there are no procedures"))
     machines = [wanted] if wanted else list(MACHINES.values())
     for machine in machines:
-        if not module.series_3a or Feature.SERIES_3A_OPL in machine.features:
+        if can_run(machine, module):
             return machine
     raise PsioncribError(f"translated for the Series 3a, so a {machines[0].title} cannot run it")
+
+
+def can_run(machine: Machine, module: ObjectFile) -> bool:
+    return not module.series_3a or Feature.SERIES_3A_OPL in machine.features
 
 
 def usual_path(module: ObjectFile, stem: str, drive: str = "M") -> FileName:

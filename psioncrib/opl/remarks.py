@@ -22,11 +22,6 @@ def heading(origin: str, target: str) -> str:
     return f"{_ORIGIN}{origin}"[: MAX_LINE - len(advice)] + advice
 
 
-def is_decompiled(source: bytes) -> bool:
-    """Whether a file has the heading, which may follow a line that marks its code page."""
-    return any(line.startswith(_ORIGIN.encode()) for line in source.split(b"\n", 2)[:2])
-
-
 def append_remarks(appended: bytes) -> list[str]:
     return [
         "REM These bytes follow the end of the program, and psioncrib translate puts them back.",

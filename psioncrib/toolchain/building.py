@@ -58,6 +58,7 @@ def build_text(
         read_header=read_header,
         defines=dict(options.defines),
         default_icon=options.icon.name if options.icon else None,
+        opp=any(each.upper().endswith(".OPP") for each in (name, default_name)),
     )
     module, is_original = made.module, None
     if made.fingerprint and options.source_name is None:

@@ -4,8 +4,9 @@ import io
 import json
 from pathlib import PurePath
 
-from psioncrib.archive.member import Member
 from psioncrib.catalogue.converting import CatalogueEntry, convert
+
+from psioncrib.archive.member import Member
 from psioncrib.cli.output import console
 from psioncrib.cli.reports.dump_json import describe, document
 from psioncrib.cli.reports.dump_text import print_report

@@ -256,3 +256,15 @@ def test_plain_opl_gives_the_same_code_as_without_opp(path):
     source = path.read_text("cp850")
     plain = translate_text(source, None, "", lambda _: None).module
     assert translation(source).module.procedures == plain.procedures
+
+
+def test_the_extension_decides_and_opp_counts_as_source_in_a_folder(run, tmp_path):
+    (tmp_path / "OPP/INCLUDE/OS").mkdir(parents=True)
+    (tmp_path / "OPP/INCLUDE/OS/CALL.OPH").write_text("#define N 2")
+    (tmp_path / "OPP/MAIN.OPP").write_text("#include <os\\call>\n" + proc("LOCAL N%\nPRINT N,N%"))
+    assert run("run", tmp_path, "--plain").stdout == "2 0\n"
+    assert run("translate", tmp_path).exit_code == 0 and (tmp_path / "OPP/MAIN.OPO").exists()
+    source = "#define N A\n" + proc("LOCAL N%\nA%=7\nPRINT N%")
+    for name, status in [("B.OPL", 0), ("B.opp", 1)]:
+        (tmp_path / name).write_text(source)
+        assert run("run", tmp_path / name, "--plain").exit_code == status

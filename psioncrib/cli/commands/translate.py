@@ -16,7 +16,7 @@ from psioncrib.cli.output import tell
 from psioncrib.cli.reports.diagnostics import show_errors, show_warnings
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import counted
-from psioncrib.formats.identify import WrongKindError
+from psioncrib.formats.identify import SOURCE_SUFFIXES, WrongKindError
 from psioncrib.formats.objectfile import MAX_SOURCE_NAME, ObjectFile
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator.diagnostics import Diagnostic, TranslationError
@@ -154,8 +154,12 @@ def translate(files: tuple[str, ...], output: str | None, force: bool, **chosen:
 
 def _translate(options: BuildOptions, tree: Tree, member: Member) -> ToolResult[_Attempt]:
     # A header or a read-me can hold procedures too, so the content does not tell.
-    if member.in_folder and member.place.suffix.lower() != ".opl" and not member.refusal:
-        raise WrongKindError("not named .OPL")
+    if (
+        member.in_folder
+        and member.place.suffix.lower() not in SOURCE_SUFFIXES
+        and not member.refusal
+    ):
+        raise WrongKindError("not named .OPL or .OPP")
     if member.names and member.names[-1].startswith("._"):
         raise WrongKindError("a file of macOS metadata")
     notes: list[str] = []

@@ -11,7 +11,7 @@ from psioncrib.opl.inspect.dialogs import FoundDialog, FoundLine
 
 _STRING = re.compile(rb"[ -~\x80-\xfe]{2,}+\0?")
 # The system's fonts have these keys' signs among the control characters.
-_KEYS = {2: "Psion", 4: "◆", **dict(enumerate("↑↓→←", 0x18))}
+KEY_SIGNS = {2: "Psion", 4: "◆", **dict(enumerate("↑↓→←", 0x18))}
 
 
 def help_topics(file: ResourceFile) -> list[FoundDialog]:
@@ -21,9 +21,9 @@ def help_topics(file: ResourceFile) -> list[FoundDialog]:
         page, end = parse_at(HELP_PAGE, resource, 0)
         if not page or end < len(resource) or abs(page.topics) > 1024:
             continue
-        title = page.title.translate(_KEYS)
+        title = page.title.translate(KEY_SIGNS)
         if title.strip() and title.isprintable() and (page.lines or page.topics):
-            lines = tuple(FoundLine("", "", line.translate(_KEYS)) for line in page.lines)
+            lines = tuple(FoundLine("", "", line.translate(KEY_SIGNS)) for line in page.lines)
             topics.append(FoundDialog("", 0, title, lines))
     return topics
 

@@ -3,18 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from math import inf
 
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import ENCODING, check_size
 from psioncrib.formats.identify import READERS
+from psioncrib.formats.text import encoding_of
 from psioncrib.opl.syntax import SourcePosition
 from psioncrib.opl.translator.diagnostics import Report
 from psioncrib.opl.translator.icons import PNG_SIGNATURE
 from psioncrib.opl.words import CHARACTERS, MAX_LINE, MAX_LINES
 
 _CTRL_Z = "\x1a"
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", ENCODING]
 _NOT_IN_CODE_PAGE = re.compile(f"[^{re.escape(CHARACTERS[1:])}]")
 # These patterns know enough OPL to tell code from literals and remarks, before it is parsed.
 LITERAL = r'"[^"\r\n]*"|%[^\r\n]'
@@ -40,7 +39,7 @@ def decode_source(
             "not source, but a PNG image: name it in an ICON line, or `convert` it"
         )
     data = data.rstrip(_CTRL_Z.encode())
-    used = encoding or _encoding_of(data[: _end_of_text(data.decode(ENCODING))])
+    used = encoding or encoding_of(data[: _end_of_text(data.decode(ENCODING))])
     try:
         text = data.decode(used, "replace")
     except UnicodeError as error:
@@ -51,15 +50,6 @@ def decode_source(
     if used == ENCODING and not encoding:
         _show_first_accented_word(body, warn)
     return text
-
-
-def _encoding_of(data: bytes) -> str:
-    """Return the Unicode encoding that the bytes are in, or else code page 850."""
-    from charset_normalizer import from_bytes  # The runtime imports this module, but not for this.
-
-    # Strings can hold pictures and machine code, so no text is too odd to be source.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    return min((reading.encoding for reading in readings), key=_ENCODINGS.index)
 
 
 def _show_first_accented_word(text: str, warn: Callable[[str], object]) -> None:

@@ -1,58 +1,24 @@
 import csv
-import hashlib
 import io
 import re
 import struct
 import sys
 import wave
-from base64 import b64decode
 from datetime import datetime
-from html.parser import HTMLParser
 
 import pytest
-from PIL import Image
 
-from psioncrib.cli import batch
 from psioncrib.formats import dbf
-from tests.archive.support import ARCHIVES, zipped
-from tests.cli.support import written
-from tests.formats.support import CRIBHELP, FLOW, font, native, pic
+from tests.archive.support import zipped
+from tests.catalogue.support import all_words, sample
+from tests.cli.support import written as all_written
+from tests.formats.support import FLOW, font, native, pic
 from tests.runtime.support import translated
 
-HOSTILE = "<script>alert(1)</script><img src=x onerror=y>"
 
-
-def sample(name):
-    return (ARCHIVES / name).read_bytes()
-
-
-def app(body):
-    return translated(f"APP game\nENDA\nPROC game:\n{body}\nENDP")
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.text = [], ""
-        self.feed(path.read_text("utf-8"))
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, data):
-        self.text += data
-
-    def values(self, name):
-        return [attributes[name] for _, attributes in self.tags if name in attributes]
-
-
-@pytest.fixture
-def extract(run, here):
-    def extract(files, *flags):
-        (here / "CD.ZIP").write_bytes(zipped(files))
-        return run("extract", "CD.ZIP", "-o", "out", *flags)
-
-    return extract
+def written(folder):
+    """Return the files in a folder, but for the catalogue's own."""
+    return [name for name in all_written(folder) if "catalogue/" not in name]
 
 
 def test_everything_becomes_an_ordinary_file_and_a_second_run_adds_nothing(extract, run, here):
@@ -70,7 +36,7 @@ def test_everything_becomes_an_ordinary_file_and_a_second_run_adds_nothing(extra
     for _ in range(2):
         result = extract(files, "--no-run")
         assert result.exit_code == 0 and "2 OPL applications" in result.stderr
-        assert written(here / "out") == sorted([*files, *made])
+        assert written(here / "out") == sorted([*files, *made, "CD.ZIP"])
     assert all((here / "out" / name).read_bytes() == data for name, data in files.items())
     assert (here / "out/README").stat().st_mtime == datetime(1994, 6, 1, 10).timestamp()
     assert (here / "out/SCORES.csv").read_bytes() == b"Ann,121\r\nBob,90\r\n"
@@ -119,63 +85,6 @@ def test_the_data_applications_labels_head_the_csv(extract, here):
     )
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_the_page_shows_each_program_running_or_says_why_not(
-    extract, here, home, monkeypatch, workers
-):
-    monkeypatch.setattr(batch, "cores", lambda: workers)
-    drawing = app(r'gLOADBIT("\APP\ART") :gUSE 1 :gCOPY 2,0,0,9,9,0 :LOPEN "X" :DO :UNTIL 0')
-    files = {
-        "A/GAME.OPA": drawing,
-        "A/ART.PIC": pic((8, 8, 255)),
-        "A/HELP.RSC": sample("HELP.RSC"),
-        "B/GAME.OPA": app('PRINT "b" :gLOADBIT("ART")'),
-        "C/LIB.OPO": translated("PROC f:(x)\nENDP"),
-        "C/QUICK.OPO": translated("PAUSE 20"),
-        "D/CUT.OPA": CRIBHELP.read_bytes()[:20],
-        "BALLAST": bytes(30_000),
-    }
-    assert extract(files, "--keys", "wait:2").exit_code == 1
-    page = Page(here / "out/index.html")
-    for words in (
-        "Still running after 2 s.",
-        "error -33 in GAME\\GAME: File does not exist",
-        "its first procedure takes arguments",
-        "Ended by itself after 1.0 s. Its screen was blank.",
-        "truncated at byte 20",
-        "Help, from HELP.RSC (1)\nPlayingArrows move\nSpace fires",
-        "Series 3a",
-        hashlib.sha256(drawing).hexdigest(),
-    ):
-        assert page.text.count(words) >= 1
-    assert page.text.count("Help, from") == 1 and not home.exists()
-    shot = b64decode(page.values("src")[0].removeprefix("data:image/png;base64,"))
-    assert shot == (here / "out/A/GAME-screen.png").read_bytes()
-    with Image.open(io.BytesIO(shot)) as image:
-        assert (image.size, image.histogram()[0], image.getpixel((7, 7))) == ((480, 160), 64, 0)
-    assert all((here / "out" / link).is_file() for link in page.values("href"))
-    assert not [name for name in written(here) if name.endswith("X")]
-
-
-def test_text_from_files_stays_text_and_no_name_chooses_a_place(extract, here):
-    program = app(f'dINIT "{HOSTILE}" :dTEXT "","\x1b[2J" :@("{HOSTILE[:8]}"):')
-    files = {
-        f'../"{HOSTILE}.OPA': program,
-        "index.html": b"theirs",
-        "a": b"1",
-        "A": b"2",
-        "a/b": b"3",
-    }
-    assert extract(files).exit_code == 0
-    page = Page(here / "out/index.html")
-    assert HOSTILE in page.text and "\x1b" not in page.text
-    assert "script" not in dict(page.tags) and not page.values("onerror")
-    assert all(source.startswith("data:") for source in page.values("src"))
-    assert {name.split("/")[1] for name in written(here.parent)} == {"CD.ZIP", "out"}
-    kept = [(here / "out" / name).read_bytes() for name in ("index-2.html", "a-2", "A-3", "a/b")]
-    assert kept == [b"theirs", b"1", b"2", b"3"]
-
-
 def test_nothing_is_replaced_and_no_link_is_followed(extract, here):
     (here / "elsewhere").mkdir()
     (here / "out").mkdir()
@@ -183,7 +92,7 @@ def test_nothing_is_replaced_and_no_link_is_followed(extract, here):
     (here / "out/index.html").write_text("mine")
     result = extract({"LINK/A.OPO": FLOW.read_bytes(), "MINE": b"theirs"})
     assert result.exit_code == 1 and "out of the output folder" in result.stderr
-    assert written(here / "out") == ["MINE", "index-2.html", "index.html"]
+    assert written(here / "out") == ["CD.ZIP", "MINE", "index-2.html", "index.html"]
     assert not written(here / "elsewhere") and (here / "out/index.html").read_text() == "mine"
 
 
@@ -191,9 +100,9 @@ def test_a_folder_that_holds_its_own_output(run, here):
     (here / "TONE.WVE").write_bytes(sample("TONE.WVE"))
     (here / "N.ZIP").write_bytes(sample("NESTED.ZIP"))
     run("extract", ".")
-    first = written(here)
-    assert run("extract", ".").exit_code == 0 and written(here) == first
-    assert "extracted/TONE.wav" in first and "extracted/TONE.WVE" not in first
+    first = all_written(here)
+    assert run("extract", ".").exit_code == 0 and all_written(here) == first
+    assert {"extracted/TONE.wav", "extracted/TONE.WVE", "extracted/N.ZIP"} <= set(first)
 
 
 @pytest.mark.parametrize(
@@ -220,10 +129,10 @@ def test_a_program_sees_no_file_that_was_not_an_input_and_the_page_no_local_path
     (here / "PEEK.OPO").write_bytes(PEEK)
     (here / "SECRET.TXT").write_text("private")
     run("extract", here / "PEEK.OPO", "-o", "a")
-    page = Page(here / "a/index.html").text
+    page = all_words(here / "a")
     assert "Ended by itself" in page and "SECRET" not in page and here.parent.name not in page
     run("extract", "PEEK.OPO", "SECRET.TXT", "-o", "b")
-    assert "Stopped: error" in Page(here / "b/index.html").text
+    assert "error -99" in all_words(here / "b")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need privileges there")
@@ -233,9 +142,9 @@ def test_links_and_hidden_files_in_a_folder_are_neither_seen_nor_published(run, 
         (here / name).write_bytes(sample("SCORES.ODB"))
     (here / "cd/B.TXT").symlink_to("../OUTSIDE")
     (here / "cd/PEEK.OPO").write_bytes(PEEK)
-    assert "skipped: a link or hidden file" in run("extract", "cd", "-o", "out").stderr
-    assert written(here / "out") == ["PEEK.opl", "index.html"]
-    assert "Ended by itself" in Page(here / "out/index.html").text
+    assert "left out 3 files: links and hidden" in run("extract", "cd", "-o", "out").stderr
+    assert written(here / "out") == ["PEEK.OPO", "PEEK.opl", "index.html"]
+    assert "Ended by itself" in all_words(here / "out")
 
 
 def test_folders_whose_safe_names_are_alike_stay_apart(extract, here):
@@ -252,14 +161,15 @@ def test_two_containers_are_never_mixed_in_one_folder(run, here, data_name):
     for name in ["one.zip", "two.zip"] * 2:
         assert run("extract", name, "-o", "out").exit_code == 0
     second = [f"two_zip/{name}" for name in (data_name, "Q.WVE", "Q.wav")]
-    assert written(here / "out") == ["LEVEL.DAT", "P.WVE", "P.wav", "index.html", *second]
+    first = ["LEVEL.DAT", "P.WVE", "P.wav", "index.html", "one.zip", "two.zip"]
+    assert written(here / "out") == first + second
 
 
 def test_a_container_is_not_unpacked_over_the_users_files(extract, here):
     (here / "out").mkdir()
     (here / "out/MINE").write_text("mine")
     extract({"MINE": b"theirs"})
-    assert written(here / "out") == ["CD_ZIP/MINE", "MINE", "index.html"]
+    assert written(here / "out") == ["CD.ZIP", "CD_ZIP/MINE", "MINE", "index.html"]
 
 
 @pytest.mark.parametrize("command", ["dump", "decompile", "translate", "extract"])

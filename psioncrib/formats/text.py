@@ -1,0 +1,30 @@
+"""Text files: sources, read-mes and the like."""
+
+import re
+from math import inf
+
+from psioncrib.formats.common import ENCODING
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", ENCODING]
+_CONTROL_CHARACTERS = re.compile(r"[\0-\x08\x0e-\x1f]")
+
+
+def encoding_of(data: bytes) -> str:
+    """Return the Unicode encoding that the bytes are in, or else code page 850."""
+    from charset_normalizer import from_bytes  # Running a built program does not need this.
+
+    # Strings in source can hold pictures and machine code, so no text is too odd to be accepted.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    return min((reading.encoding for reading in readings), key=_ENCODINGS.index)
+
+
+def as_text(data: bytes, encoding: str | None = None) -> str | None:
+    """Return a file's text with LF line ends, or None if it is not text.
+
+    Text has no zeros before its end, and under one control character in fifty.
+    """
+    data = data.rstrip(b"\x1a")
+    text = data.decode(encoding or encoding_of(data), "replace").strip("\ufeff\0\x1a")
+    if not text or "\0" in text or 50 * len(_CONTROL_CHARACTERS.findall(text)) > len(text):
+        return None
+    return re.sub(r"\r+\n?", "\n", text)

@@ -1,0 +1,25 @@
+"""A package as JSON: the form in which a website tells its player what a program may read."""
+
+from collections.abc import Callable
+from typing import Any
+
+from psioncrib.archive.member import Member
+from psioncrib.archive.packages import Package
+
+
+def manifest_of(package: Package) -> dict[str, Any]:
+    """Pair each file's path in the package with the place of its copy in the site."""
+    files = [
+        (names, member.place.as_posix())
+        for names, member in package.files.items()
+        if not member.refusal
+    ]
+    return {"home": package.home, "files": files}
+
+
+def package_from_manifest(
+    manifest: dict[str, Any], member: Callable[[str, str], Member]
+) -> Package:
+    """`member` is given a file's name and the place of its copy, and says how to read it."""
+    files = {tuple(names): member(names[-1], place) for names, place in manifest["files"]}
+    return Package(files, tuple(manifest["home"]))

@@ -1,0 +1,92 @@
+"""Makes ordinary files of a Series 3 file: PNG, WAV, CSV, text and OPL source."""
+
+from dataclasses import dataclass, field
+
+from psioncrib.formats import wve
+from psioncrib.formats.common import counted
+from psioncrib.formats.datasheet import datasheet
+from psioncrib.formats.dbf import DataFile
+from psioncrib.formats.fon import Fon
+from psioncrib.formats.identify import PsionFile
+from psioncrib.formats.native import NativeProgram
+from psioncrib.formats.objectfile import ObjectFile
+from psioncrib.formats.pairs import LARGE_ICON, best_icon, numbering, pair_up
+from psioncrib.formats.pic import Bitmap
+from psioncrib.formats.rsc import ResourceFile
+from psioncrib.graphics.picture import Picture
+from psioncrib.graphics.png import to_png
+from psioncrib.opl.decompiler import Decompilation, decompile_module
+from psioncrib.toolchain.exports import as_csv, as_wav
+from psioncrib.toolchain.texts import passage_lines, passages, string_lines
+
+
+@dataclass
+class Conversion:
+    """All that can be made of one file."""
+
+    summary: str = ""  # These are a few words on its content, such as "12 records".
+    files: dict[str, bytes] = field(default_factory=dict)  # The key ends the name: "-2.png".
+    thumbnail: str = ""  # This is the key of the picture that best stands for the file.
+    source: Decompilation | None = None
+
+
+def convert(file: PsionFile) -> Conversion:
+    made = Conversion()
+    if isinstance(file, wve.Wve):
+        made.summary = f"{len(file.samples) / wve.RATE:.2f} s"
+        made.files[".wav"] = as_wav(file)
+    elif isinstance(file, DataFile):
+        sheet = datasheet(file)
+        made.summary = counted(len(sheet.rows), "record")
+        made.files[".csv"] = as_csv(sheet)
+    elif isinstance(file, Fon):
+        made.summary = f"{file.name}, {file.height} high"
+        made.thumbnail = _add_pictures(made, [(font.sheet(),) for font in file.fonts])[0]
+    elif isinstance(file, ResourceFile):
+        made.summary = counted(len(file.resources), "resource")
+        _add_text(made, file)
+    else:
+        _add_bitmaps(made, file.bitmaps)
+    if isinstance(file, NativeProgram):
+        made.summary = "8086 code"
+        _add_text(made, file)
+    elif isinstance(file, ObjectFile):
+        made.summary = counted(len(file.procedures), "procedure")
+        made.source = decompile_module(file) if file.procedures else None
+        _add_text(made, file)
+    return made
+
+
+def _add_text(made: Conversion, file: PsionFile) -> None:
+    lines = passage_lines(passages(file))
+    # Help topics are all of some resource files, but only a small part of others.
+    if not isinstance(file, ObjectFile) and (strings := string_lines(file)):
+        if lines:
+            lines += ["", "Every string", "============"]
+        lines += strings
+    if lines:
+        made.files[".txt"] = "".join(f"{line}\n" for line in lines).encode()
+
+
+def _add_bitmaps(made: Conversion, bitmaps: tuple[Bitmap, ...]) -> None:
+    pictures = pair_up(bitmaps)
+    if not pictures:
+        return
+    endings = _add_pictures(made, pictures)
+    made.thumbnail = dict(zip(pictures, endings, strict=True)).get(best_icon(bitmaps), endings[0])
+    if len(pictures) > 1:
+        made.summary = counted(len(pictures), "picture")
+        return
+    made.summary = "{}x{}".format(*bitmaps[0].size)
+    # Two bitmaps of one size may be the frames of an animation, and not black and grey.
+    if len(bitmaps) == 2 and bitmaps[0].size != LARGE_ICON:
+        _add_pictures(made, [(each,) for each in bitmaps])
+
+
+def _add_pictures(made: Conversion, pictures: list[tuple[Bitmap, ...]]) -> list[str]:
+    """Add a PNG of each picture, and return their keys."""
+    tags = numbering(len(pictures)) if len(pictures) > 1 else [""]
+    endings = [f"{tag}.png" for tag in tags]
+    for ending, planes in zip(endings, pictures, strict=False):
+        made.files[ending] = to_png(Picture.from_bitmaps(*planes))
+    return endings
