@@ -4,8 +4,6 @@ import io
 import json
 from pathlib import PurePath
 
-from psioncrib.catalogue.converting import CatalogueEntry, convert
-
 from psioncrib.archive.member import Member
 from psioncrib.cli.output import console
 from psioncrib.cli.reports.dump_json import describe, document
@@ -19,6 +17,7 @@ from psioncrib.opl.decompiler import decompile_module
 from psioncrib.opl.decompiler.verify import verify
 from psioncrib.opl.inspect.listing import Listing, plain
 from psioncrib.opl.instructions import decode
+from psioncrib.toolchain.converting import convert
 from tests.opl.support import differences, translated
 
 
@@ -33,7 +32,7 @@ def exercise_file(data):
     json.dumps(document(given, found), allow_nan=False)
     if not isinstance(file, CommonFile):
         print_report(console(file=(report := io.StringIO())), given, found)
-        made = convert(file, CatalogueEntry("", given.place, 0, ""))
+        made = convert(file)
         assert "\x1b" not in report.getvalue() and b"\x1b" not in made.files.get(".csv", b"")
         return
     if isinstance(file, Fon):
