@@ -268,6 +268,7 @@ class Proc(Node):
     parameters: list[Variable] = field(default_factory=list)
     declarations: list[Declaration] = field(default_factory=list)
     body: list[Statement] = field(default_factory=list)
+    end: SourcePosition = field(default=NOWHERE, compare=False)  # This is where its ENDP is.
     hidden_uses: list[Variable | Call] = field(default_factory=list)
     least_stack: int = 0
 

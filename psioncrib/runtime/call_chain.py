@@ -5,13 +5,9 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
-from psioncrib.errors import PsioncribError
 from psioncrib.opl.decompiler import decompile_module
-from psioncrib.opl.instructions import Instruction, decode
 from psioncrib.opl.opcodes import Target
-from psioncrib.opl.translator.diagnostics import Report, SourceError
-from psioncrib.opl.translator.line_numbers import line_numbers
-from psioncrib.opl.translator.parser import parse
+from psioncrib.opl.translator.debug_info import debug_info, parse_procedures
 from psioncrib.opl.translator.source import split_lines
 from psioncrib.runtime.codegen.units import CompiledProcedure
 from psioncrib.runtime.failure import Failure, ProgramSource, Step
@@ -49,25 +45,15 @@ def _place(step: Step, line: int, source: ProgramSource | None) -> str:
 def _lines(
     unit: CompiledProcedure, source: ProgramSource | None
 ) -> dict[int | None, tuple[int, str]]:
-    """Map each Q-code offset to its line's number and text, until the text and code disagree."""
+    """Map each Q-code offset to its line's number and text, as far as those are known."""
     file, procedure = unit.module.file, unit.procedure
     target = Target.S3A if file.series_3a else Target.S3
-    try:
-        if source and file is source.module:
-            lines = source.lines
-            procs = parse(lines, target, Report(lines)).procs
-            procs = [proc for proc in procs if proc.name == procedure.name]
-        else:
-            alone = replace(file, procedures=(procedure,), embedded=())
-            lines = split_lines(decompile_module(alone).body)
-            procs = parse(lines, target, Report(lines)).procs
-        numbered = line_numbers(procs[0], target) if procs else []
-    except (PsioncribError, SourceError):
-        return {}
-    found: dict[int | None, tuple[int, str]] = {}
-    instructions = (item for item in decode(procedure).items if isinstance(item, Instruction))
-    for instruction, (opcode, line) in zip(instructions, numbered, strict=False):
-        if instruction.opcode is not opcode:
-            break
-        found[instruction.offset] = line, lines[line - 1] if line else ""
-    return found
+    if source and file is source.module:
+        lines = source.lines
+        procs = [proc for proc in parse_procedures(lines, target) if proc.name == procedure.name]
+    else:
+        alone = replace(file, procedures=(procedure,), embedded=())
+        lines = split_lines(decompile_module(alone).body)
+        procs = parse_procedures(lines, target)
+    numbers = debug_info(procs[0], procedure, target).lines if procs else {}
+    return {offset: (line, lines[line - 1]) for offset, line in numbers.items()}

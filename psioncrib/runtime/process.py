@@ -3,11 +3,13 @@
 import sys
 from contextlib import suppress
 
+from psioncrib.runtime.characters import encode
 from psioncrib.runtime.console.interface import Teletype
 from psioncrib.runtime.core import memory
 from psioncrib.runtime.core.keyboard import COMMAND
 from psioncrib.runtime.errors import OplError, PanicError, Stop
 from psioncrib.runtime.failure import Failure
+from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.keywords import find_keyword
 from psioncrib.runtime.setup import Setup
 from psioncrib.runtime.state import ProcessState
@@ -16,6 +18,7 @@ from psioncrib.ui.program import HostClosed
 __all__ = ["Process", "Setup", "Teletype"]
 
 _PYTHON_DEPTH = 5000  # OPL's stack has room for 1,024 calls, and each may be wrapped twice.
+_SWITCHES_FILES, _TAKES_NO_COMMANDS = 3, 0x4100  # These are values in an application's TYPE.
 
 
 class Process(ProcessState):
@@ -26,10 +29,20 @@ class Process(ProcessState):
 
     def ask_to_quit(self) -> bool:
         """Send the System screen's message to quit, if this program is one that would get it."""
+        return self._send_command(b"X")
+
+    def ask_to_switch(self, document: FileName, *, create: bool) -> bool:
+        """Send the System screen's message to open or create a document, if it would be sent."""
         app = self.setup.module.app
-        if not app or app.type & 0x4100 or self.memory.word(memory.LOCKED):
+        if not app or app.type & 0xFF != _SWITCHES_FILES:
             return False
-        self.keyboard.command = b"X"
+        return self._send_command((b"C" if create else b"O") + encode(str(document)))
+
+    def _send_command(self, command: bytes) -> bool:
+        app = self.setup.module.app
+        if not app or app.type & _TAKES_NO_COMMANDS or self.memory.word(memory.LOCKED):
+            return False
+        self.keyboard.command = command
         self.keyboard.post(COMMAND)
         return True
 

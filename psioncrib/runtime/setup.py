@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.machines import Machine
+from psioncrib.runtime.codegen.environment import Tracer
 from psioncrib.runtime.console.interface import Teletype
 from psioncrib.runtime.core.clock import KeySource
 from psioncrib.runtime.files.drives import Drives
@@ -33,6 +34,8 @@ class Setup:
     # Whether to refuse all that a real machine refuses. Set it for source that we translated.
     strict: bool = False
     speaker: Speaker | None = None
+    document: FileName | None = None  # An application starts with this, in place of its usual one.
+    tracer: Tracer | None = None
     # This replaces the host as the source of keys, and is asked only when one is wanted.
     key_source: KeySource | None = None
     assets: "SystemAssets | None" = None  # A ROM's fonts and pictures, in place of ours.

@@ -68,9 +68,14 @@ class ProcessState(Core):
         self.dir_matches: deque[FileName] = deque()  # The names that DIR$ has yet to give.
         first = Module(setup.path, module)
         self.modules = Modules(
-            self, self.files, first, partial(find_keyword, self), lambda: self.data_files
+            self,
+            self.files,
+            first,
+            partial(find_keyword, self),
+            lambda: self.data_files,
+            setup.tracer,
         )
-        self.command_line = command_line(first, machine, self.files)
+        self.command_line = command_line(first, machine, self.files, setup.document)
         lay_out_memory(self, self.command_line, is_app=bool(module.app))
 
     # These three are all that `--plain` changes.

@@ -122,7 +122,7 @@ class _Parser:
         word, at = scanner.token.word, scanner.token.at
         if scanner.accept("ENDP"):
             body.close()
-            self._body = None
+            self._body, self._program.procs[-1].end = None, at
             if scanner.token.kind != "end":
                 raise SourceError(scanner.token.at, "ENDP must end its line")
         elif word in ("LOCAL", "GLOBAL"):

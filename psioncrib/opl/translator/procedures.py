@@ -18,23 +18,8 @@ RAW_CODE = replace(BY_NAME["const.str"], name="bytes")
 
 
 def translate_procedure(proc: ast.Proc, scope: Scope, target: Target, report: Report) -> Procedure:
-    for parameter in proc.parameters:
-        with report.collecting_errors():
-            scope.add_parameter(parameter)
-    for declaration in proc.declarations:
-        with report.collecting_errors():
-            scope.declare(declaration)
-    for use in proc.hidden_uses:
-        with report.collecting_errors():
-            if isinstance(use, ast.Call):
-                scope.call(use)
-            else:
-                scope.variable(use)
     coder = StatementCoder(scope, target, report, type_of(proc.name))
-    coder.block(proc.body)
-    if not (proc.body and isinstance(proc.body[-1], ast.Return | ast.RawCode)):
-        coder.block([ast.Return()])
-    coder.check_labels()
+    coder.procedure(proc)
     procedure = Procedure(name=proc.name)
     with report.collecting_errors():
         procedure = scope.lay_out(proc)
@@ -62,6 +47,25 @@ class StatementCoder(Coder):
         self._references: list[ast.Label] = []
         self._loop: dict[str, JumpTarget] = {}  # The keys are BREAK and CONTINUE.
 
+    def procedure(self, proc: ast.Proc) -> None:
+        """Declare a procedure's names, and code its body."""
+        for parameter in proc.parameters:
+            with self._report.collecting_errors():
+                self._scope.add_parameter(parameter)
+        for declaration in proc.declarations:
+            with self._report.collecting_errors():
+                self._scope.declare(declaration)
+        for use in proc.hidden_uses:
+            with self._report.collecting_errors():
+                if isinstance(use, ast.Call):
+                    self._scope.call(use)
+                else:
+                    self._scope.variable(use)
+        self.block(proc.body)
+        if not (proc.body and isinstance(proc.body[-1], ast.Return | ast.RawCode)):
+            self.block([ast.Return(at=proc.end)])
+        self._check_labels()
+
     def block(self, statements: list[ast.Statement]) -> None:
         for statement in statements:
             self.depth = 0
@@ -70,7 +74,7 @@ class StatementCoder(Coder):
             except SourceError as error:
                 self._report.error(error.at, str(error), error.see)
 
-    def check_labels(self) -> None:
+    def _check_labels(self) -> None:
         for label in self._references:
             if self._labels[label.name].step is None:
                 message = f"this procedure has no label {label.name.lower()}::"
@@ -185,7 +189,7 @@ class StatementCoder(Coder):
 def _assemble(steps: list[Step], proc: ast.Proc) -> bytes:
     """Encode the steps. Jumps have a fixed size, so a pass with no distances gives each offset."""
     jumps = [n for n, (opcode, _) in enumerate(steps) if opcode.operands in (("rel",), ("table",))]
-    parts = [_encode_without_jumps(step) for step in steps]
+    parts = [encode_without_jumps(step) for step in steps]
     offsets = list(accumulate(map(len, parts), initial=0))
 
     def distance(mark: JumpTarget, origin: int) -> int:
@@ -207,7 +211,7 @@ def _assemble(steps: list[Step], proc: ast.Proc) -> bytes:
     return b"".join(parts)
 
 
-def _encode_without_jumps(step: Step) -> bytes:
+def encode_without_jumps(step: Step) -> bytes:
     opcode, operands = step
     if opcode is RAW_CODE:
         return bytes.fromhex(str(operands[0]))

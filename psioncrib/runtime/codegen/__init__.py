@@ -28,7 +28,7 @@ def compile_procedure(
         raise OplError(Err.NO_MEMORY, detail=f"{procedure.name}: does not fit in the heap")
     decoded = decode(procedure)
     # Variables that nothing can reach by address need not be in the segment at all.
-    private = not (procedure.globals and procedure.calls)
+    private = not (procedure.globals and procedure.calls) and environment.tracer is None
     while True:
         names = Namespace(environment)
         frame = FrameCoder(environment, procedure, names, private=private)

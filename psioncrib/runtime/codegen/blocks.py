@@ -72,6 +72,8 @@ class BlockCoder:
             instruction = found[offset]
             stack.begin(offset)
             block.offset, block.onward = offset, self._number(instruction.end)
+            if (tracer := self._environment.tracer) and not len(stack) and not self._trapped:
+                stack.emit(f"{self._names.of(tracer)}.before_statement({offset:d})")
             try:
                 self._instruction(instruction)
             except DamageError as error:

@@ -1,10 +1,11 @@
 """What the code generator is given of the process whose code it makes."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from psioncrib.runtime.codegen.units import Function
+from psioncrib.runtime.codegen.units import CompiledProcedure, Function
 from psioncrib.runtime.core.context import Core
+from psioncrib.runtime.core.memory import Value
 
 # A variable is bound to its address, a view of its values, and a view of an array's length.
 Binding = tuple[int, object, object]
@@ -19,6 +20,22 @@ class Keyword(NamedTuple):
     extras: tuple[str, ...]  # The names of its keyword-only parameters.
 
 
+class Tracer(Protocol):
+    """A debugger. Code that is compiled with one calls it, and keeps every variable in memory."""
+
+    def enter(
+        self, unit: CompiledProcedure, frame: int, arguments: list[Value], externals: list[int]
+    ) -> None:
+        """A procedure has begun. `frame` and `externals` are addresses."""
+
+    def before_statement(self, offset: int) -> None: ...
+
+    def unwinding(self, error: BaseException) -> None:
+        """An exception is about to leave the innermost procedure, whose variables still exist."""
+
+    def leave(self) -> None: ...
+
+
 class Environment(NamedTuple):
     """Everything outside itself that generated code can reach."""
 
@@ -28,3 +45,4 @@ class Environment(NamedTuple):
     globals: dict[str, Binding | None]  # The innermost global of each name and type.
     link: Callable[..., object]  # It takes the caller, a call site's name, and the arguments.
     by_name: Callable[[bytes, tuple[str, ...], str], Function]  # It finds the procedure for `@`.
+    tracer: Tracer | None = None

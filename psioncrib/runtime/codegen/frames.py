@@ -9,6 +9,7 @@ from psioncrib.opl.frame import SLOT_SIZE, first_slot, lead
 from psioncrib.opl.opcodes import SIZES, TYPES
 from psioncrib.runtime.codegen.costs import LOADING, LOADING_A_BYTE
 from psioncrib.runtime.codegen.environment import Binding, Environment
+from psioncrib.runtime.codegen.units import UNIT
 from psioncrib.runtime.codegen.values import DamageError, Line, Namespace, Stack, Term, VariableRef
 from psioncrib.runtime.core.heap import cell_size
 from psioncrib.runtime.core.memory import Memory
@@ -148,10 +149,19 @@ class FrameCoder:
         if self.wants_frame:
             entry.append("frame = Frame()")
             exits.append("frame.leave()")
+        handler = []
+        if tracer := self._environment.tracer:
+            arguments = parameters.removeprefix(", ")
+            externals = ", ".join(f"x{number}_at" for number in range(len(procedure.externals)))
+            entry.append(f"{of(tracer)}.enter({UNIT}, base, [{arguments}], [{externals}])")
+            exits.append(f"{of(tracer)}.leave()")
+            report = f"{of(tracer)}.unwinding(escaping); raise"
+            handler = [Line(f"except {of(BaseException)} as escaping: {report}", None, 1)]
         return [
             Line(f"def procedure(stack{parameters}):"),
             *(Line(text, None, 1) for text in [*entry, "try:"]),
             *(line._replace(indent=line.indent + 2) for line in body),
+            *handler,
             Line("finally:", None, 1),
             *(Line(text, None, 2) for text in exits),
         ]

@@ -5,12 +5,15 @@ from psioncrib.runtime.characters import encode
 from psioncrib.runtime.codegen.units import Module
 from psioncrib.runtime.core import memory
 from psioncrib.runtime.core.context import Core
+from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.files.system import FileSystem
 
 _HELP_HANDLE = 0x1CEC
 
 
-def command_line(module: Module, machine: Machine, files: FileSystem) -> tuple[str, ...]:
+def command_line(
+    module: Module, machine: Machine, files: FileSystem, document: FileName | None
+) -> tuple[str, ...]:
     """Return CMD$(1) to CMD$(5): the program, its document, an action, an alias and a name."""
     path, app = str(module.path), module.file.app
     if not app:
@@ -19,7 +22,8 @@ def command_line(module: Module, machine: Machine, files: FileSystem) -> tuple[s
     alias = f".{app.extension if raw else app.extension.upper():3} "
     if not app.type & 0xFF:  # The application has no documents.
         return path, "", "O", "" if raw else alias, app.name
-    document = files.first_document(app)
+    usual = files.first_document(app)
+    document = document or usual
     return path, str(document), "O" if files.exists(document) else "C", alias, app.name
 
 

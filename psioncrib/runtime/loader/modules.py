@@ -10,7 +10,7 @@ from psioncrib.machines import Feature
 from psioncrib.opl.opcodes import SUFFIXES, TYPES, type_of
 from psioncrib.runtime.characters import UPPER, decode
 from psioncrib.runtime.codegen import compile_procedure
-from psioncrib.runtime.codegen.environment import Environment, Keyword
+from psioncrib.runtime.codegen.environment import Environment, Keyword, Tracer
 from psioncrib.runtime.codegen.frames import binding, external_name, variable_key
 from psioncrib.runtime.codegen.units import CallSite, CompiledProcedure, Function, Module
 from psioncrib.runtime.core.context import Core
@@ -36,10 +36,13 @@ class Modules:
         first: Module,
         find_keyword: Callable[[str], Keyword | None],
         data_files: Callable[[], object],
+        tracer: Tracer | None = None,
     ) -> None:
         self._core = core
         self._files = files
-        self.environment = Environment(core, find_keyword, data_files, {}, self._link, self.by_name)
+        self.environment = Environment(
+            core, find_keyword, data_files, {}, self._link, self.by_name, tracer
+        )
         self.first = first
         self._loaded = [first]
         self._linked: list[tuple[CompiledProcedure, str]] = []
