@@ -46,6 +46,13 @@ rules_option = click.option(
     help="Under psion rules, the box's owner leads and a four-card flush in it scores.",
 )
 LEVEL = click.Choice(Level, case_sensitive=False)
+opponent_option = click.option(
+    "--level",
+    type=LEVEL,
+    default="expert",
+    show_default=True,
+    help="How the opponent is assumed to play.",
+)
 
 
 def _scores(_context: click.Context, _option: click.Parameter, text: str) -> tuple[int, int]:

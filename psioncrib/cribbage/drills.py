@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
+from psioncrib.cribbage.coach.advice import ranked
 from psioncrib.cribbage.events import Play
 from psioncrib.cribbage.game import Game, Phase
 from psioncrib.cribbage.players import make_player, next_move
@@ -10,7 +11,9 @@ from psioncrib.cribbage.review import analyse_move
 from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.cribbage.scoring import total
 from psioncrib.cribbage.seeds import derived_number
+from psioncrib.cribbage.strategy.club import one_card_ahead
 
+LEVEL = Level.CLUB  # The opponent in every drill
 _FURTHEST = 100  # The player's highest starting score
 _WIDEST_LEAD = 10  # The scores are this close, so that a choice matters.
 _WORTH_COUNTING = 5  # Smaller hands are asked too, but less often.
@@ -35,7 +38,7 @@ def _set_up(rules: Rules, seed: int) -> Game:
 
 def _turns(rules: Rules, seed: int, phase: Phase) -> Iterator[Game]:
     """Play one deal between two club players, and yield it at seat 0's turns in `phase`."""
-    game, player = _set_up(rules, seed), make_player(Level.CLUB, seed)
+    game, player = _set_up(rules, seed), make_player(LEVEL, seed)
     while game.deals == 1 and game.phase.value <= phase.value:
         if game.phase is phase and game.turn == 0:
             yield game
@@ -47,6 +50,16 @@ def _worth_asking(game: Game, attempt: int) -> bool:
     if game.phase is Phase.SHOW:
         return attempt > 1 or total(game.next_count()) >= _WORTH_COUNTING
     if game.phase is Phase.PLAY:
-        analyses = (analyse_move(game, Play(card)) for card in game.view(0).playable)
-        return any(decision and decision.costly for decision in analyses)
+        return _has_a_trap(game)
     return True
+
+
+def _has_a_trap(game: Game) -> bool:
+    """Return whether a costly card looks as good as the best, to one who sees only the reply."""
+    view = game.view(0, LEVEL)
+    if view.forced:
+        return False
+    best = one_card_ahead(view, ranked(view)[0].cards[0])
+    tempting = [card for card in view.playable if one_card_ahead(view, card) >= best]
+    decisions = (analyse_move(game, Play(card), LEVEL) for card in tempting)
+    return any(decision and decision.costly for decision in decisions)

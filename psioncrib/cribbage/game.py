@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.cards import DECK, JACK, Card, shuffled
-from psioncrib.cribbage.rules import COUNT_LIMIT, GAME_HOLE, HEELS, Rules
+from psioncrib.cribbage.rules import COUNT_LIMIT, GAME_HOLE, HEELS, Level, Rules
 from psioncrib.cribbage.scoring import Combination, Kind, count, score_hand, score_play, total
 from psioncrib.cribbage.view import PlayedCard, View
 from psioncrib.errors import PsioncribError
@@ -79,7 +79,7 @@ class Game:
         """The number of cards that there are to cut from."""
         return len(self._pack) if self.deals else len(DECK)
 
-    def view(self, seat: int) -> View:
+    def view(self, seat: int, opponent: Level = Level.EXPERT) -> View:
         return View(
             rules=self.rules,
             hand=tuple(self._hands[seat]),
@@ -88,6 +88,7 @@ class Game:
             discarded=self._thrown[seat],
             starter=None if self.phase in (Phase.THROW, Phase.CUT) else self._starter,
             plays=tuple(PlayedCard(play.seat == seat, play.card) for play in self._plays),
+            opponent=opponent,
         )
 
     def to_show(self) -> tuple[tuple[Card, ...], bool]:

@@ -5,25 +5,25 @@ decisions can only lower it for whoever makes them. Whatever else moved it was l
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from psioncrib.cribbage.cards import Card, labels
-from psioncrib.cribbage.coach import Value
+from psioncrib.cribbage.coach.advice import CLOSE, ranked, value_of
 from psioncrib.cribbage.events import Count, Move, Play, Throw
 from psioncrib.cribbage.game import Game, Phase
+from psioncrib.cribbage.players import make_player
+from psioncrib.cribbage.rules import Level
 from psioncrib.cribbage.scoring import total
-from psioncrib.cribbage.strategy.search import rank_plays
 from psioncrib.cribbage.strategy.tables import load
-from psioncrib.cribbage.strategy.throwing import rank_throws
+from psioncrib.cribbage.strategy.values import MoveValue
 from psioncrib.cribbage.view import View
 
 Choice = tuple[Card, ...] | int  # Cards, or the count of a hand
 
-# Thresholds for a loss of chance, of points and of skunks. Reaching any one of them is enough.
-_AN_ERROR = 0.0005, 0.25, 0.02
-_COSTLY = 0.01, 1.0, 0.1
+# Thresholds for a loss of the chance of winning, and of a skunk. Reaching either is enough.
+_AN_ERROR = CLOSE, 0.03
+_COSTLY = 0.01, 0.1
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,9 @@ class Decision:
     def costly(self) -> bool:
         return self._reaches(_COSTLY)
 
-    def _reaches(self, least: tuple[float, float, float]) -> bool:
-        return self.cost >= least[0] or self.points >= least[1] or self.skunks >= least[2]
+    def _reaches(self, least: tuple[float, float]) -> bool:
+        miscounted = self.kind == "count" and self.points > 0
+        return miscounted or self.cost >= least[0] or self.skunks >= least[1]
 
 
 @dataclass(frozen=True)
@@ -106,26 +107,38 @@ def choice_text(choice: Choice) -> str:
     return str(choice) if isinstance(choice, int) else labels(choice)
 
 
-@lru_cache(maxsize=256)  # A hint, feedback and a review may each ask about the same position.
-def ranked(view: View) -> Sequence[Value]:
-    """Return every throw, or every card that can be played, with the best first."""
-    return tuple(rank_throws(view) if view.starter is None else rank_plays(view))
-
-
-def value_of(view: View, cards: Sequence[Card]) -> Value:
-    return next(value for value in ranked(view) if set(value.cards) == set(cards))
-
-
-def decisions_of(game: Game, seat: int) -> Iterator[Decision]:
-    """Yield one player's decisions, analysing each only when it is asked for."""
+def decisions_of(game: Game, seat: int, opponent: Level) -> Iterator[tuple[Decision, View]]:
+    """Yield one player's decisions and positions, analysing each only when it is asked for."""
     replay = game.replayed()
     for move in game.moves:
-        if replay.turn == seat and (decision := analyse_move(replay, move)):
-            yield decision
+        if replay.turn == seat and (decision := analyse_move(replay, move, opponent)):
+            yield decision, replay.view(seat, opponent)
         replay.apply(move)
 
 
-def review(game: Game, seat: int = 0) -> Review:
+def cost_of(level: Level, view: View) -> float:
+    """Return the chance of winning that a level's own choice would give up in this position."""
+    if level is Level.EXPERT:
+        cards = ranked(replace(view, opponent=level))[0].cards  # It always expects an expert.
+    else:
+        player = make_player(level, 0)
+        cards = player.throw(view) if view.starter is None else (player.play(view),)
+    return _compared(view, cards)[2]
+
+
+def _compared(view: View, cards: Sequence[Card]) -> tuple[MoveValue, MoveValue, float]:
+    """Return the value of a move, that of the best move, and the chance of winning between them."""
+    chosen, first = value_of(view, cards), ranked(view)[0]
+    best = chosen if chosen.shown == first.shown else first
+    return chosen, best, max(best.chance - chosen.chance, 0.0)
+
+
+def facing(seat: int, level: Level) -> Level:
+    """Return the opponent assumed for a seat. Seat 1 plays at `level`, and seat 0 is a person."""
+    return level if seat == 0 else Level.EXPERT
+
+
+def review(game: Game, seat: int = 0, level: Level = Level.EXPERT) -> Review:
     """Review the finished deals. The analysis of an unfinished one could give cards away."""
     replay = game.replayed()
     # The chance, the dealer and the scores before each deal, and at the end of the game
@@ -136,7 +149,7 @@ def review(game: Game, seat: int = 0) -> Review:
             chance = chance_between_deals(replay, seat)
             marks.append((chance, replay.dealer, replay.view(seat).scores))
         if move:
-            decisions.extend(filter(None, [analyse_move(replay, move)]))
+            decisions.extend(filter(None, [analyse_move(replay, move, facing(replay.turn, level))]))
             replay.apply(move)
     deals = []
     for number, ((before, dealer, _), (after, _, scores)) in enumerate(pairwise(marks), 1):
@@ -163,9 +176,9 @@ def _chance_at_start(game: Game, seat: int) -> float:
     return sum(board.chance(own, dealer=each == seat) for each in dealers) / len(dealers)
 
 
-def analyse_move(game: Game, move: Move) -> Decision | None:
+def analyse_move(game: Game, move: Move, opponent: Level) -> Decision | None:
     """Analyse a move that is about to be made. Return None if the player has no choice."""
-    view = game.view(game.turn)
+    view = game.view(game.turn, opponent)
     match move:
         case Throw(cards):
             return _analyse_cards(game, view, "throw", cards)
@@ -177,8 +190,7 @@ def analyse_move(game: Game, move: Move) -> Decision | None:
 
 
 def _analyse_cards(game: Game, view: View, kind: str, cards: Sequence[Card]) -> Decision:
-    chosen, first = value_of(view, cards), ranked(view)[0]
-    best = chosen if chosen.worth >= first.worth else first
+    chosen, best, cost = _compared(view, cards)
     return Decision(
         number=len(game.moves),
         deal=game.deals,
@@ -189,7 +201,7 @@ def _analyse_cards(game: Game, view: View, kind: str, cards: Sequence[Card]) -> 
         starter=view.starter,
         chosen=chosen.cards,
         best=best.cards,
-        cost=max(best.chance - chosen.chance, 0.0),
+        cost=cost,
         points=best.points - chosen.points,
         skunks=best.skunks - chosen.skunks,
     )

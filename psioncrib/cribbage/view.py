@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from psioncrib.cribbage.cards import Card
-from psioncrib.cribbage.rules import COUNT_LIMIT, Rules
+from psioncrib.cribbage.rules import COUNT_LIMIT, Level, Rules
 from psioncrib.cribbage.scoring import count
 
 
@@ -22,6 +22,7 @@ class View:
     discarded: tuple[Card, ...] = ()
     starter: Card | None = None
     plays: tuple[PlayedCard, ...] = ()  # Every card of this deal so far
+    opponent: Level = Level.EXPERT  # The analysis expects the other player to play at this level.
 
     @property
     def pile(self) -> tuple[Card, ...]:

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.cards import Card
-from psioncrib.cribbage.coach import Value
+from psioncrib.cribbage.coach.advice import ranked, value_of
 from psioncrib.cribbage.game import Game
-from psioncrib.cribbage.review import Decision, analyse_move, chance_between_deals, ranked, value_of
+from psioncrib.cribbage.review import Decision, analyse_move, chance_between_deals, facing
+from psioncrib.cribbage.rules import Level
 from psioncrib.cribbage.scoring import Combination
+from psioncrib.cribbage.strategy.values import MoveValue
+from psioncrib.cribbage.view import View
 
 
 class WalkStep(NamedTuple):
@@ -21,21 +24,28 @@ class WalkStep(NamedTuple):
     hands: tuple[tuple[Card, ...], ...]
     box: tuple[Card, ...]  # It and the starter are given even before they were known.
     starter: Card
-    pile: tuple[Card, ...]
+    pile: tuple[ev.Played, ...]
     seat: int
     move: ev.Move
     cards: tuple[Card, ...]  # The cards that the move threw, played or showed
     decision: Decision | None
-    options: tuple[Value, ...]  # Every choice, with the best first
+    view: View  # What the mover knew
+    options: tuple[MoveValue, ...]  # Every choice, with the best first
     combinations: tuple[Combination, ...]  # What a hand that is shown scores
     chance: float  # Seat 0's chance of winning after the move, from what it then knew
+
+
+def pile_of(view: View, seat: int) -> tuple[ev.Played, ...]:
+    """Return the pile in the view of `seat`, with the seat that played each card."""
+    plays = view.plays[len(view.plays) - len(view.pile) :]
+    return tuple(ev.Played(seat if mine else 1 - seat, card) for mine, card in plays)
 
 
 def finished_deals(game: Game) -> int:
     return max(game.deals - (game.winner is None), 0)
 
 
-def walk_steps(game: Game) -> Iterator[WalkStep]:
+def walk_steps(game: Game, level: Level) -> Iterator[WalkStep]:
     throws = [event.cards for event in game.events if isinstance(event, ev.Thrown)]
     starters = [event.starter for event in game.events if isinstance(event, ev.Turned)]
     replay, chance = game.replayed(), 0.0
@@ -43,10 +53,10 @@ def walk_steps(game: Game) -> Iterator[WalkStep]:
         deal, seat, dealer = replay.deals, replay.turn, replay.dealer
         if deal > finished_deals(game):
             return
-        views = replay.view(0), replay.view(1)
-        view, decision = views[seat], analyse_move(replay, move)
+        views = replay.view(0, facing(0, level)), replay.view(1, facing(1, level))
+        view, decision = views[seat], analyse_move(replay, move, facing(seat, level))
         hands = tuple(each.hand for each in views)
-        options: tuple[Value, ...] = ()
+        options: tuple[MoveValue, ...] = ()
         found: tuple[Combination, ...] = ()
         match move:
             case ev.CutAt():
@@ -70,7 +80,8 @@ def walk_steps(game: Game) -> Iterator[WalkStep]:
             hands=hands,
             box=tuple(sorted(throws[2 * deal - 2] + throws[2 * deal - 1])),
             starter=starters[deal - 1],
-            pile=view.pile,
+            pile=() if isinstance(move, ev.Count) else pile_of(view, seat),
+            view=view,
             seat=seat,
             move=move,
             cards=cards,

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from psioncrib.cribbage.events import Play, Throw
 from psioncrib.game.forms import ACTIONS, FORMS, HOT_KEYS
-from psioncrib.game.forms.bookmarks import bookmark, go_to_bookmark, renumbered
+from psioncrib.game.forms.bookmarks import bookmark, go_to_bookmark, upgraded
 from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.opening import OpeningScreen
 from psioncrib.game.forms.widgets import MENU_KEYS
@@ -70,7 +70,7 @@ class App:
             first = [("Enter", "go on")]
         if session:
             first.append(("Esc", "stop"))
-        return [*first, ("Tab", "menu"), ("X", "exit")]
+        return [*first, ("Tab", "menu"), ("X", "exit"), ("F1", "help")]
 
     @property
     def pause(self) -> float | None:
@@ -196,10 +196,13 @@ class App:
             self._forms.pop()
             form.cancel()
         elif closer:
-            if not form.stays_open:
+            if not (form.stays_open_for and closer.folded == Key.named(form.stays_open_for).code):
                 self._forms.pop()
             self._opening = None  # What the opening screen offers may have changed.
-            if following := form.accept(closer):
+            following = form.accept(closer)
+            if isinstance(following, Form):
+                self._forms.append(("", following))  # With no name, it is not reopened from a save.
+            elif following:
                 self.open(following)
 
     def _press_opening(self, key: Key, canvas: Canvas) -> None:
@@ -226,7 +229,8 @@ class App:
             if name in FORMS:
                 with suppress(RefusalError):
                     self.open(name)
-                    go_to_bookmark(self._forms[-1][1].popup, renumbered(name, place))
+                    popup = self._forms[-1][1].popup
+                    go_to_bookmark(popup, upgraded(name, place, bookmark(popup)))
 
     def _after_change(self) -> None:
         """After any change: show a result, save the game, and report trouble with the save."""

@@ -1,13 +1,10 @@
 """The coach's figures, as the game and the commands show them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from psioncrib.cribbage.coach import Value
-
-# Chances of winning, and of a skunk, that are closer than these look alike in a list.
-_CHANCES, _SKUNKS = 0.002, 0.01
+    from psioncrib.cribbage.strategy.values import MoveValue
 
 
 def signed(figure: float, form: str = ".1%") -> str:
@@ -16,14 +13,14 @@ def signed(figure: float, form: str = ".1%") -> str:
     return text if text.strip("+-0.%") else text[1:]
 
 
-def game_at_stake(values: Sequence["Value"]) -> bool:
-    return _spread(value.chance for value in values) >= _CHANCES
+def deciding_columns(values: Sequence["MoveValue"]) -> list[str]:
+    """Return which of "Win", "Skunk" and "Points" put these moves in order, the chief one first."""
+    columns = zip(*(value.shown for value in values), strict=True)
+    titles = zip(("Win", "Skunk", "Points"), columns, strict=True)
+    return [title for title, figures in titles if len(set(figures)) > 1]
 
 
-def only_skunk_at_stake(values: Sequence["Value"]) -> bool:
-    return not game_at_stake(values) and _spread(value.skunks for value in values) >= _SKUNKS
-
-
-def _spread(figures: Iterable[float]) -> float:
-    ordered = sorted(figures)
-    return ordered[-1] - ordered[0]
+def figure_text(value: "MoveValue", column: str) -> str:
+    if column == "Win":
+        return f"{value.chance:.1%}"
+    return signed(value.skunks, ".0%") if column == "Skunk" else signed(value.points, ".1f")

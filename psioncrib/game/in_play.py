@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from psioncrib.cribbage.events import Count, CutAt, Move, Play, Throw
 from psioncrib.cribbage.game import BEST_HAND, NINETEEN, IllegalMoveError, Phase
+from psioncrib.cribbage.rules import Level
 from psioncrib.game import prompts
 from psioncrib.game.narration import Narrator
 from psioncrib.game.picking import Picker, moved_cut
@@ -66,6 +67,15 @@ class GameInPlay:
             claim=number_for_file(self._claim.value),
         )
         return replace(self._origin, moves=tuple(map(move_text, self.game.moves)), screen=screen)
+
+    @property
+    def level(self) -> Level:
+        return self._origin.level
+
+    @property
+    def moved(self) -> bool:
+        """Whether any move has been made since the game was started or opened."""
+        return len(self.game.moves) != len(self._origin.moves)
 
     @property
     def over(self) -> bool:
@@ -219,7 +229,7 @@ class GameInPlay:
         # This import is late because NumPy would delay the first frame.
         from psioncrib.cribbage.players import choose_move, make_player
 
-        player = make_player(self._origin.level, self.game.seed)
+        player = make_player(self.level, self.game.seed)
         return choose_move(player, self.game.view(self.game.turn))
 
     def _apply(self, move: Move) -> None:

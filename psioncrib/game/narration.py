@@ -41,6 +41,7 @@ class Narrator:
 
     def animate(self, events: Sequence[ev.Event]) -> list[AnimationStep]:
         steps: list[AnimationStep] = []
+        events = _with_calls_joined(events)
         for event, following in zip_longest(events, events[1:]):
             steps.extend(self._animate(event))
             if _ends_count(event) and not isinstance(following, ev.Won | ev.Pegged):
@@ -135,7 +136,8 @@ class Narrator:
         if event.source is ev.Source.MUGGINS:
             self._call(f"Muggins for {event.points}", f"Muggins {event.points}")
         elif event.source in (ev.Source.PLAY, ev.Source.HEELS):
-            what = " and ".join(found.name for found in event.combinations)
+            *first, last = (found.name for found in event.combinations)
+            what = f"{', '.join(first)} and {last}" if first else last
             self._call(f"{name}: {what} for {event.points}", brief)
         if not event.points:
             return
@@ -169,6 +171,19 @@ def tally(found: Sequence[Combination]) -> tuple[tuple[str, int], ...]:
     return tuple(
         (_HEADINGS[kind], total(one for one in found if one.kind is kind)) for kind in kinds
     )
+
+
+def _with_calls_joined(events: Sequence[ev.Event]) -> list[ev.Event]:
+    """Make one call of a card's points and its go, as in "fifteen and last card for 3"."""
+    joined: list[ev.Event] = []
+    for event in events:
+        last = joined[-1] if joined else None
+        if isinstance(event, ev.Pegged) and isinstance(last, ev.Pegged) and not _ends_count(event):
+            found = last.combinations + event.combinations
+            joined[-1] = replace(last, points=total(found), combinations=found)
+        else:
+            joined.append(event)
+    return joined
 
 
 def _ends_count(event: ev.Event) -> bool:

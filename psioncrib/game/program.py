@@ -7,7 +7,7 @@ from psioncrib.game.app import App
 from psioncrib.game.paint.painter import Painter
 from psioncrib.game.paint.pixels import PixelPainter
 from psioncrib.game.paint.text import TextPainter
-from psioncrib.game.scene import ProgressScene
+from psioncrib.game.scene import RecordScene
 from psioncrib.graphics.cells import Cells
 from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.picture import Picture
@@ -91,7 +91,7 @@ def _work_until_key(screen: GameScreen, host: Host) -> Key | None:
             return key
         until, rest = host.now() + _SLICE, _SLICE
         for progressed in steps:
-            if progressed and isinstance(app.scene().base, ProgressScene):
+            if progressed and isinstance(app.scene().base, RecordScene):
                 host.show(screen)
             if host.now() >= until:
                 break

@@ -51,4 +51,4 @@ def to_count(table: Table, game: Game, claim: TypedNumber, *, muggins: bool) -> 
 def _caption(save: SavedGame) -> str:
     if save.match and not save.practice:
         return "Match {}-{}".format(*save.match.won)
-    return f"{'Practice, seed' if save.practice else 'Seed'} {save.seed}"
+    return "Practice" if save.practice else ""

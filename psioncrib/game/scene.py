@@ -12,6 +12,7 @@ from psioncrib.ui.popup import Popup
 YOU, PSION = 0, 1
 NAMES = ("You", "Psion")
 OWNERS = ("your", "Psion's")
+RECORD_PAGES = ("Statistics", "Averages", "Series", "Progress")
 
 
 class Pegs(NamedTuple):
@@ -90,8 +91,11 @@ class WalkScene:
 
     title: str
     boards: Sequence[str]  # Two texts of the deal and the scores: in full, and in brief
-    note: str  # A remark that follows the pile, if there is room
-    rows: Sequence[tuple[str, Sequence[Card]]]  # Each hand, the box and the pile, by name
+    hands: Sequence[Sequence[Card]]  # By seat
+    pile: Sequence[Played]
+    box_name: str
+    owner: str  # Says whose box it is, in the room that a pile would take
+    box: Sequence[Card]
     starter: Card
     lit: frozenset[Card]
     heading: Sequence[str]  # The list's titles. A narrow screen leaves out the middle column.
@@ -109,19 +113,27 @@ class Trend(NamedTuple):
     name: str
     mean: str
     bars: Sequence[float | None]  # The oldest first
+    levels: Sequence[tuple[str, str]]  # The mean cost of each level's choices in the same positions
 
 
 @dataclass(frozen=True)
-class ProgressScene:
-    """The plots of the player's progress over a `span` of games."""
+class RecordScene:
+    """One page of the player's record: a table of figures or some plots, and then some notes."""
 
-    span: str
-    others: bool  # True if there are other spans to turn to
-    trends: Sequence[Trend]
-    note: str
+    page: int  # An index into RECORD_PAGES
+    rows: Sequence[Sequence[str]] = ()
+    trends: Sequence[Trend] = ()
+    notes: Sequence[str] = ()
 
 
-Backdrop = Table | OpeningScene | WalkScene | ProgressScene
+@dataclass(frozen=True)
+class BoardScene:
+    """The board and the scores alone, above advice about them."""
+
+    table: Table
+
+
+Backdrop = Table | OpeningScene | WalkScene | RecordScene | BoardScene
 
 
 @dataclass(frozen=True)

@@ -229,10 +229,10 @@ class AppState:
         screen = replace(
             save.screen, notice=self.notice, windows=windows, looks=looks, announced=announced
         )
-        self.folder.save(replace(save, screen=screen))
+        self.folder.save(replace(save, screen=screen), create=self.current_game().moved)
 
     def _mention_game_left(self) -> None:
-        if self.in_play and self.in_play.game.winner is None and self.folder.keeps_every_game:
+        if self.in_play and self.folder.keeps(self.in_play.save().id):
             self.notice = "G has the game that you left"
 
     def _open_game(self, save: SavedGame) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from psioncrib.cribbage.cards import labels
 from psioncrib.cribbage.events import Count
 from psioncrib.cribbage.game import Phase
-from psioncrib.cribbage.rules import Level, Rules
+from psioncrib.cribbage.rules import Rules
 from psioncrib.game.in_play import GameInPlay
 from psioncrib.game.scene import YOU, Announcement, Table
 from psioncrib.game.storage.saved_game import SavedGame, derived_id, move_text, new_id
@@ -35,13 +35,13 @@ class DrillOptions(NamedTuple):
 
 
 def fresh_positions(drill: str, rules: Rules, seed: int) -> Iterator[SavedGame]:
-    from psioncrib.cribbage.drills import position  # NumPy would hold up the first frame.
+    from psioncrib.cribbage.drills import LEVEL, position  # NumPy would hold up the first frame.
 
     for number in count():
         game_id = derived_id(seed, f"{drill} {rules} {number}")
         game = position(FRESH[drill], rules, int(game_id, 16))
         moves = tuple(map(move_text, game.moves))
-        yield SavedGame(game_id, rules, game.seed, Level.CLUB, True, moves, start=game.start)
+        yield SavedGame(game_id, rules, game.seed, LEVEL, True, moves, start=game.start)
 
 
 def is_right(decision: "Decision") -> bool:
@@ -104,7 +104,7 @@ class TrainingSession:
         move = self.in_play.decide(key)
         if move == Count():
             raise RefusalError("Type a count first")
-        if move and (decision := analyse_move(self.in_play.game, move)):
+        if move and (decision := analyse_move(self.in_play.game, move, self.in_play.level)):
             self._mark(decision)
 
     def stop(self) -> None:

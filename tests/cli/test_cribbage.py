@@ -5,9 +5,11 @@ import sys
 
 import pytest
 
+from psioncrib.cribbage.cards import DECK, parse_cards
 from psioncrib.cribbage.players import make_player
 from psioncrib.cribbage.protocol import answer, request_for
 from psioncrib.cribbage.rules import Level, Rules
+from psioncrib.cribbage.scoring import score_hand, total
 from tests.cribbage.support import decisions
 
 SIX = ["5H", "5D", "2C", "3S", "KD", "TC"]
@@ -28,11 +30,11 @@ def test_score(run):
 
 
 @pytest.mark.parametrize(
-    ("flags", "total"), [([], 4), (["--box"], 4), (["--crib", "--rules", "standard"], 0)]
+    ("flags", "points"), [([], 4), (["--box"], 4), (["--crib", "--rules", "standard"], 0)]
 )
-def test_score_as_json(run, flags, total):
+def test_score_as_json(run, flags, points):
     found = json.loads(run("score", "2H 4H 8H QH KS", "--json", *flags).stdout)
-    assert found["total"] == total == sum(one["points"] for one in found["combinations"])
+    assert found["total"] == points == sum(one["points"] for one in found["combinations"])
 
 
 @pytest.mark.parametrize(
@@ -43,6 +45,7 @@ def test_score_as_json(run, flags, total):
         ("score 5H \x1b[2J", r"'\x1b[2J' is not a card"),
         ("score 5H 2C", "five cards"),
         ("discard 5H 2C", "six cards"),
+        ("discard 5 5 2 3 K 10 --versus 9,K", "two of the six"),
         ("peg 5", "all four of your cards"),
         ("peg 5 6 7 8 9", "up to four, not 5"),
         ("peg 5 6 7 --played 2,3 --mine 9", "--mine must be"),
@@ -81,12 +84,45 @@ def test_choices_that_differ_only_in_assumed_suits_are_one_row(run):
     assert len(rows(run("peg", "5H", "5D", "4", "K").stdout)) == 4
 
 
-@pytest.mark.parametrize("words", ["discard 3S 3H 5H 5S QS KH", "peg 5 5 4 K"])
-def test_a_lost_game_is_ranked_by_the_skunk_and_no_sentence_is_broken(run, words):
-    output = run(*words.split(), "--scores", "81,117", "--rules", "standard").stdout
-    skunks = [int(row[-2].rstrip("%")) for row in rows(output)]
+@pytest.mark.parametrize(
+    "words", ["discard 5h 5d 10c js ad 2d --scores 90,117", "peg 5 5 4 K --scores 81,117"]
+)
+def test_a_lost_game_is_ranked_by_the_skunk(run, words):
+    output = run(*words.split(), "--rules", "standard").stdout
+    skunks = [int(figure) for figure in re.findall(r"0\.0% +(-\d+)%", output)]
     assert " Skunk " in output and skunks == sorted(skunks, reverse=True) and skunks[-1] < skunks[0]
-    assert all(line.endswith(".") for line in output[output.index("Peg is") :].splitlines())
+    assert f"you are skunked {-skunks[0]}% of the time" in " ".join(output.split())
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        (
+            "peg 5 K Q 9 --played K --rules standard",
+            r"he has the third king \d times? in \d+, for 6",
+        ),
+        (
+            "peg 3H 3S 4S 5H --played 4H --starter 5C --discarded AC,8D --scores 63,58",
+            r"he has the third four .* The price: the four scores 2 now",
+        ),
+        ("peg 4 5 6 --played 9,8 --scores 115,119 --rules standard", "You need 6"),
+        ("peg 5 K Q 9 --played K --level club", "rules, against Club"),
+        ("discard 5 5 2 3 K 10 --pone", "his box, .* against Expert"),
+        ("discard 5 5 2 3 K 10 --dealer --versus K,10", r"2 3, not 10 K Wins .* Starter A 2 3"),
+    ],
+)
+def test_peg_and_discard_say_why(run, words, reason):
+    output = run(*words.split()).stdout
+    assert re.search(reason, " ".join(output.split())) and max(map(len, output.splitlines())) <= 80
+
+
+def test_a_throws_worth_for_each_starter_is_what_brute_force_gives(run):
+    throw = json.loads(run("discard", *SIX, "--json").stdout)["throws"][0]
+    for entry in throw["starters"]:
+        starters = [card for card in DECK if card.pip == entry["rank"] and str(card) not in SIX]
+        scores = [total(score_hand(parse_cards(throw["keep"]), card)) for card in starters]
+        assert entry["hand"] == pytest.approx(sum(scores) / len(scores), abs=1e-4)
+    assert len(throw["starters"]) == 13
 
 
 @pytest.mark.parametrize("words", ["play --seed -1", "train --minutes 61", "match -n x"])

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from psioncrib.cribbage import coach
 from psioncrib.cribbage.cards import DECK, JACK, CardError, parse_card, parse_cards, parse_ranks
+from psioncrib.cribbage.coach.advice import explain, ranked
 from psioncrib.cribbage.events import Pegged, Played, Throw
 from psioncrib.cribbage.game import Game, Phase
 from psioncrib.cribbage.hands import holding, numbers
@@ -51,7 +51,7 @@ def turns(rules, seed):
 
 def test_21_is_not_offered_to_a_dealer_who_needs_two():
     plays = rank_plays(position("4H 5S 6C", "9h 8C", (115, 119)))
-    assert [str(play.card) for play in plays] == ["6C", "5S", "4H"]
+    assert [str(play.cards[0]) for play in plays] == ["6C", "5S", "4H"]
 
 
 def test_a_player_who_did_not_go_out_is_taken_not_to_hold_the_card():
@@ -95,9 +95,15 @@ def test_every_real_position_is_among_the_readings_of_its_cards(rules):
 
 def test_a_lost_game_is_played_to_save_the_skunk():
     view = View(Rules.STANDARD, parse_cards("3S 3H 5H 5S QS KH"), False, (81, 117))
-    cards, reasons = coach.hint(view)
-    assert {card.rank for card in cards} == {3} and "Saves the skunk" in reasons[2]
-    assert "Reach 91" in coach.on_or_off(view)[1]
+    best, *_, worst = ranked(view)
+    assert {card.rank for card in best.cards} == {3}
+    assert "You need 10 to reach 91" in explain(view, best, worst)[0].text
+
+
+def test_the_expert_takes_the_least_chance_of_a_skunk_when_no_throw_can_win():
+    view = View(Rules.STANDARD, parse_cards("5H 5D TC JS AD 2D"), False, (90, 117))
+    safest = max(rank_throws(view), key=lambda throw: throw.skunks)
+    assert make_player(Level.EXPERT, 0).throw(view) == safest.cards
 
 
 def test_the_chance_of_a_skunk_is_what_games_show():
@@ -116,14 +122,6 @@ def test_the_chance_of_a_skunk_is_what_games_show():
         skunked.append(play_game(game, [player, player]).scores[0] < 91)
     assert 0.15 < -best.skunks < 0.9
     assert statistics.fmean(skunked) == pytest.approx(-best.skunks, abs=0.08)
-
-
-@pytest.mark.parametrize(
-    ("scores", "dealer", "words"),
-    [((115, 119), False, "Play off"), ((116, 117), True, "Play on"), ((0, 0), True, "Play ")],
-)
-def test_playing_on_or_off(scores, dealer, words):
-    assert coach.on_or_off(View(Rules.STANDARD, DECK[:6], dealer, scores))[0].startswith(words)
 
 
 def test_ranks_are_given_suits_that_score_nothing():
@@ -145,7 +143,7 @@ def test_peg_and_discard_take_ranks(run):
         False,
         ["6", "5", "4"],
     )
-    assert "4 5 6 on 9 8 (17): their crib" in run(*words.split()).stdout
+    assert "4 5 6 on 9 8 (17): his crib" in run(*words.split()).stdout
     assert np.all(np.diff([play["win"] for play in found["plays"]]) < 0)
     assert " 2 3    5 5 10 K " in run("discard", "5", "5", "2", "3", "K", "10", "--dealer").stdout
 

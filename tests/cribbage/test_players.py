@@ -2,6 +2,7 @@ import hashlib
 import random
 import statistics
 from dataclasses import replace
+from functools import reduce
 from itertools import combinations, islice
 
 import pytest
@@ -9,14 +10,18 @@ import pytest
 from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.cards import DECK, parse_card, parse_cards, shuffled
 from psioncrib.cribbage.game import Game
+from psioncrib.cribbage.hands import numbers, tally
 from psioncrib.cribbage.match import MatchStatistics, Outcome, play_game, play_pair
 from psioncrib.cribbage.players import choose_move, make_player
 from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.cribbage.scoring import score_hand, score_play, total
 from psioncrib.cribbage.strategy.inference import likely_hands
-from psioncrib.cribbage.strategy.ranksets import COPIES
+from psioncrib.cribbage.strategy.positions import Positions
+from psioncrib.cribbage.strategy.ranksets import COPIES, RANK, number
 from psioncrib.cribbage.strategy.search import rank_plays
+from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.strategy.throwing import rank_throws
+from psioncrib.cribbage.strategy.weaker_levels import weaker_odds
 from psioncrib.cribbage.view import PlayedCard, View
 from tests.cribbage.support import decisions
 
@@ -54,8 +59,8 @@ def test_a_seed_gives_the_same_game_on_any_machine():
     game = play_game(Game(Rules.PSION, 7), players)
     cards = [getattr(move, "cards", None) or getattr(move, "card", "") for move in game.moves]
     assert (game.scores, hashlib.sha256(repr(cards).encode()).hexdigest()[:12]) == (
-        [121, 96],
-        "76dfbe41247e",
+        [121, 95],
+        "5c606cf1b0bb",
     )
 
 
@@ -123,7 +128,7 @@ def test_a_fifteen_that_was_not_taken_tells():
 def test_the_end_of_the_play_is_valued_exactly():
     # They are out of cards at 24. The 7 makes 31, and then the 3 is the last card.
     values = rank_plays(position("7D 3C", "4H 6c 2H 8d 3H AH"))
-    assert [(str(value.card), value.points) for value in values] == [("7D", 3), ("3C", 2)]
+    assert [(str(value.cards[0]), value.points) for value in values] == [("7D", 3), ("3C", 2)]
 
 
 def test_chances_are_sure_when_the_end_is():
@@ -158,3 +163,22 @@ def test_points_a_deal_go_to_whoever_dealt_or_was_pone():
     deals = [(0, (1, 2, 3, 4, 5)), (1, (10, 20, 30, 40, 50))]
     means = MatchStatistics([[Outcome((121, 100), 0, deals)]]).per_deal(0)
     assert list(means.values()) == [1, 2, 3, 40, 50]
+
+
+@pytest.mark.parametrize("level", [Level.CLUB, Level.BEGINNER])
+def test_the_model_of_a_weaker_level_predicts_its_cards(level):
+    piles, given = load(Rules.PSION).piles, []
+    for seed in range(8):
+        for game in decisions(Rules.PSION, seed):
+            view = game.view(game.turn)
+            if view.starter and not view.forced:
+                pile = reduce(lambda at, card: piles.following[at, card.rank - 1], view.pile, 0)
+                hands = (game.view(seat).hand for seat in (game.turn, 1 - game.turn))
+                mover, waiter = (number(tally(numbers(hand) // 4))[None] for hand in hands)
+                seen = tally(numbers(view.seen - {*view.discarded}) // 4)[None]
+                turn = Positions.start(mover, waiter, pile)
+                odds = weaker_odds(level, piles, turn, seen, 121 - view.scores[0])[0]
+                rank = make_player(level, seed).play(view).rank
+                given.append(odds[RANK[mover[0]].tolist().index(rank - 1)] / 16)
+    assert sum(odds == 0 for odds in given) < len(given) / 40
+    assert statistics.fmean(given) > {Level.CLUB: 0.85, Level.BEGINNER: 0.5}[level]

@@ -5,7 +5,7 @@ import pytest
 
 from psioncrib.cribbage.cards import DECK, Card
 from psioncrib.cribbage.hands import numbers
-from psioncrib.cribbage.rules import Rules
+from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.cribbage.scoring import count, score_play, total
 from psioncrib.cribbage.strategy.build.board import make_board
 from psioncrib.cribbage.strategy.build.habits import at_random, box_means, respond
@@ -30,7 +30,7 @@ HESSEL = {
 
 
 def test_size():
-    assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 2_000_000
+    assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 3_500_000
 
 
 def test_the_pile_machine_scores_as_the_rules_do():
@@ -53,12 +53,13 @@ def test_the_policy_seldom_leads_a_five_from_tens_and_takes_its_fifteen():
     assert tables.policy.odds(after_a_jack, np.array([hand]), 3)[0, 0] == ODDS
 
 
+@pytest.mark.parametrize("level", Level)
 @pytest.mark.parametrize("rules", Rules)
-def test_a_sample_of_the_pegging_is_recomputed(rules):
-    tables = load(rules)
-    for dealer, kept in zip([0, 1] * 5, range(7, 1820, 182), strict=True):
+def test_a_sample_of_the_pegging_is_recomputed(rules, level):
+    tables = load(rules, level)
+    for dealer, kept in zip([0, 1] * 3, range(7, 1820, 303), strict=True):
         outcomes, races = peg_holding(
-            tables.piles, tables.policy, tables.habits, rules, dealer, kept
+            tables.piles, tables.policy, tables.habits, rules, dealer, kept, level
         )
         assert (outcomes == tables.pegging.outcomes[dealer, kept]).all()
         assert (races == tables.pegging.races[dealer, kept]).all()

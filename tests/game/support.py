@@ -54,6 +54,28 @@ def painter_for(screen):
     return painter
 
 
+def watch_text(painter):
+    """Returns a list that fills with each window's texts and their places. A card has no text."""
+    canvas, layers = painter.canvas, [[]]
+    write, panel, clear, card = canvas.write, canvas.panel, canvas.clear, painter.card
+
+    def note_text(row, text, *, bold=False, lit=False):
+        if text.strip():
+            layers[-1].append((text, row._replace(width=canvas.measure(text, bold=bold))))
+        write(row, text, bold=bold, lit=lit)
+
+    def note_card(place, face, deck):
+        layers[-1].append(("", place))
+        card(place, face, deck)
+
+    def new_window(draw):
+        return lambda *args, **options: (layers.append([]), draw(*args, **options))
+
+    canvas.write, canvas.panel, canvas.clear = note_text, new_window(panel), new_window(clear)
+    painter.card = note_card
+    return layers
+
+
 class Player:
     """Sits at an app with no terminal. With a `seed`, the game starts at the first decision."""
 
@@ -81,7 +103,11 @@ class Player:
     @property
     def dialog(self):
         popup = self.app.scene().popup
-        return popup.dialog if isinstance(popup, PagedDialog) else popup
+        return (
+            popup.dialog(painter_for(self.screen).canvas)
+            if isinstance(popup, PagedDialog)
+            else popup
+        )
 
     def press(self, keys, *, skip=True):
         for key in map(Key.named, keys.split()) if isinstance(keys, str) else keys:
@@ -107,15 +133,33 @@ class Player:
             self.app.tick()
 
     def paint(self, screen=None):
-        """Fails if anything is cut short or falls off the screen."""
-        painter = painter_for(screen or self.screen)
-        painter.paint(self.app.scene())
+        """Fails if anything is cut short, falls off the screen or is printed over other text."""
+        painter, scene = painter_for(screen or self.screen), self.app.scene()
+        layers = watch_text(painter)
+        painter.paint(scene)
         surface = painter.cells if isinstance(painter, TextPainter) else painter.picture.black
-        popup = self.dialog
+        popup = scene.popup
+        if isinstance(popup, PagedDialog):
+            popup = popup.dialog(painter.canvas)
+            window = popup.window(painter.canvas)
+            assert [text for text, place in layers[0] if text and place.overlap(window)] == []
         if isinstance(popup, Dialog):
             assert not popup.too_tall(painter.canvas) and not popup.too_wide(painter.canvas)
-        assert not painter.canvas.cut and not surface.clipped
+        assert not painter.canvas.cut and not surface.clipped, (painter.canvas.cut, surface.clipped)
+        for layer in layers:
+            for (first, here), (second, there) in itertools.combinations(layer, 2):
+                assert not ((first or second) and here.overlap(there)), (first, second)
         return painter
+
+    def pages(self, screen=None):
+        """Turns through a hint or lesson, painting each page, and returns each as text."""
+        self.screen, was, found = screen or self.screen, self.screen, []
+        for _ in self.app.form.popup.pages(painter_for(self.screen).canvas):
+            self.paint()
+            found.append(self.text())
+            self.press("right")
+        self.screen = was
+        return found
 
     def text(self):
         return self.paint("text").cells.text()

@@ -1,14 +1,19 @@
 import random
+import re
 import subprocess
 import sys
 
 import pytest
 
-from psioncrib.cribbage.cards import labels
-from psioncrib.cribbage.game import Phase
+from psioncrib.cribbage import events as ev
+from psioncrib.cribbage.cards import labels, parse_card
+from psioncrib.cribbage.game import Phase, Start
+from psioncrib.cribbage.rules import Rules
+from psioncrib.cribbage.scoring import Combination, Kind
 from psioncrib.game import help_module
 from psioncrib.game.forms import FORMS, HOT_KEYS
 from psioncrib.game.forms.widgets import named_keys
+from psioncrib.game.narration import Narrator
 from psioncrib.game.paint.board import hole
 from psioncrib.game.scene import YOU, Table
 from psioncrib.keys import NAMES, Key
@@ -39,7 +44,7 @@ def test_choosing_a_card():
 def test_the_mouse_throws_cards_and_works_menus():
     player = Player(3).click("J♡").click("6♢")
     assert labels(player.game.view(YOU).discarded) == "J♥ 6♦"
-    player.click("F2").click("Record").click("Statistics").click("Enter")
+    player.press("tab").click("Coach").click("Your record").click("Averages")
     assert "Pegging, on lead" in player.text()
 
 
@@ -159,7 +164,6 @@ ROUTES = {
     **{f"help {number}": "f1" + " down" * number + " enter" for number in range(5)},
     "menu": "tab",
     "forget": "g delete",
-    "averages": "s enter",
     "new series": "e n",
     "keep display": "v down k enter",
     "result": "enter",
@@ -170,9 +174,9 @@ ROUTES = {
 }
 
 
-@pytest.mark.parametrize("name", FORMS)
+@pytest.mark.parametrize("name", [name for name in FORMS if name != "averages"])
 def test_every_form_can_be_reached(name, home):
-    Player(4, home).folder.close()
+    Player(4, home).press("enter enter").folder.close()
     player = Player(3, home, speed="instant", live=name == "keep display")
     if name in ("result", "review", "walk", "progress"):
         player.finish().press("esc")
@@ -206,7 +210,8 @@ def test_random_keys_never_crash_stick_or_draw_outside(seed, home):
         player.state.running = True
         player.paint()
     player.press("esc esc esc esc").until(lambda player: isinstance(player.table, Table))
-    assert player.finish().game.phase is Phase.OVER
+    # The border may have been left on a card that does not fit.
+    assert player.press("home").finish().game.phase is Phase.OVER
     assert not player.folder.problems
 
 
@@ -215,7 +220,7 @@ def test_random_keys_never_crash_stick_or_draw_outside(seed, home):
     "keys",
     [
         "h",
-        "h right right",
+        "h left",
         "enter enter h",
         "enter enter enter h",
         "result",
@@ -238,9 +243,11 @@ def test_a_dialog_leaves_in_sight_the_cards_that_it_is_about(screen, keys):
         assert window.bottom <= place.y <= painter.canvas.screen.bottom - corner
 
 
-@pytest.mark.parametrize("keys", ["psion+s", "tab s", "tab psion+s", "f2 S"])
+@pytest.mark.parametrize(
+    "keys", ["psion+s", "tab s", "tab e s", "tab psion+p s", "tab psion+s", "f2 S"]
+)
 def test_a_hot_key_works_with_or_without_the_psion_key(keys):
-    assert "Statistics" in Player(3).press(keys).text()
+    assert "All games" in Player(3).press(keys).text()
 
 
 def test_the_game_offers_only_the_machines_that_it_has_a_layout_for():
@@ -249,3 +256,31 @@ def test_the_game_offers_only_the_machines_that_it_has_a_layout_for():
         "from psioncrib.game.storage.settings import CHOICES; print(*CHOICES['machine'])"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"s3", b"s3a"]
+
+
+def test_fifteen_and_last_card_are_one_call():
+    card = parse_card("5H")
+    fifteen, last = Combination(Kind.FIFTEEN, (card,), 2), Combination(Kind.LAST_CARD, (card,), 1)
+    narrator = Narrator(Rules.STANDARD, Start())
+    narrator.animate(
+        [ev.Pegged(YOU, ev.Source.PLAY, each.points, (each,)) for each in (fifteen, last)]
+    )
+    assert [call.words for call in narrator.table.calls] == ["You: fifteen and last card for 3"]
+    assert narrator.table.pegs[YOU] == (0, 3)
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_help_on_the_box_first_says_what_standard_rules_change(screen):
+    def words(rules):
+        player = Player(3, screen=screen, rules=rules).press("f1 up enter")
+        pages = player.app.form.popup.pages(player.paint().canvas)
+        return " ".join(line.body for page in pages for line in page)
+
+    assert words("standard").startswith("This game has standard rules: whoever does NOT")
+    assert words("standard").endswith(words("psion")) and "standard" not in words("psion")
+
+
+def test_the_screen_repeats_no_key_of_the_legend_and_no_seed():
+    for player in (Player(), Player(3), Player(3).finish().press("w")):
+        assert not re.search("F1|F2|Seed|E: ", player.text())
+    assert {"Tab", "F1"} <= dict(Player(3).app.hints()).keys()

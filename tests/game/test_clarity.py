@@ -6,6 +6,7 @@ import pytest
 
 from psioncrib.cribbage.game import Start
 from psioncrib.game.scene import PSION
+from psioncrib.graphics.rect import Rect
 from tests.game.support import SCREENS, Player, painter_for
 
 
@@ -32,7 +33,7 @@ def covered(player, screen):
 
 
 @pytest.mark.parametrize("screen", SCREENS)
-@pytest.mark.parametrize("keys", ["n", "m", "f", "d", "s"])
+@pytest.mark.parametrize("keys", ["n", "m", "f", "d", "o"])
 def test_a_dialog_cuts_through_no_words_of_the_opening_screen(screen, keys):
     assert covered(Player(screen=screen).press(keys), screen) == []
 
@@ -62,11 +63,11 @@ def test_a_score_does_not_run_into_its_name(screen):
     [
         ("i", "Enter go on, Esc back"),
         ("n", "↑↓←→ move, Enter go on, Esc back"),
-        ("s", "Enter averages, Esc back"),
+        ("s", "←→ page, Esc back"),
         ("e n", "Y start it, Esc cancel"),
         ("l", "Enter go on, ←→ more, Esc back"),
         ("h", "Enter choose it, ←→ more, Esc back"),
-        ("enter " * 9, "0-9 your count, Enter claim it, Tab menu, X exit"),
+        ("enter " * 9, "0-9 your count, Enter claim it, Tab menu, X exit, F1 help"),
     ],
 )
 def test_the_key_hints_are_those_that_work(keys, hints):
@@ -77,7 +78,7 @@ def test_the_key_hints_are_those_that_work(keys, hints):
 @pytest.mark.parametrize("key", ["delete", "backspace"])
 def test_saved_games_are_mentioned_with_no_notice_and_either_delete_key_forgets(home, key):
     for seed in (3, 4):
-        Player(seed, home).folder.close()
+        Player(seed, home).press("enter enter").folder.close()
     player = Player(home=home)
     assert "G lists your 2 saved games" in player.text() and not player.state.notice
     assert "Delete" in player.press("g").text() and "Forget the game" in player.press(key).text()
@@ -99,3 +100,29 @@ def test_a_save_of_1_0_opens_at_the_same_page_of_keys(run, tmp_path):
     document["screen"]["windows"] = [["keys", [78]]]
     save.write_text(json.dumps(document))
     assert "This game's seed" in run("play", "--load", save, "--keys", "").stdout
+
+
+@pytest.mark.parametrize(
+    ("window", "keys"),
+    [
+        (["options", [1, 0, 2]], "o,left,down,left"),
+        (["table", [1, 1, 1, 0]], "c,right,down,right"),
+        (["progress", [0]], "p"),
+        (["averages", []], "s,right"),
+        (["series", []], "e"),
+    ],
+)
+def test_a_save_made_in_a_form_that_has_been_merged_opens_there(run, tmp_path, window, keys):
+    save = tmp_path / "game.json"
+    run("play", "--seed", 3, "--keys", "", "--save", save)
+    document = json.loads(save.read_text())
+    document["screen"]["windows"] = [window]
+    save.write_text(json.dumps(document))
+    expected = run("play", "--seed", 3, "--keys", keys).stdout
+    assert run("play", "--load", save, "--keys", "").stdout == expected
+
+
+def test_psions_cards_stand_clear_of_its_score_on_the_series_3():
+    plane = Player(3).paint("s3").picture.black
+    assert not any(plane.part(Rect(201, 0, 4, 12)).rows)
+    assert any(plane.part(Rect(205, 0, 9, 12)).rows)

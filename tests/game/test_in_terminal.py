@@ -121,6 +121,8 @@ def test_bad_usage(run, words):
 def test_a_game_of_the_data_folder_is_open_only_once_by_any_name(home, tmp_path):
     with Pty([*PLAY, "--seed", 3]) as pty:
         pty.wait_for("Throw two cards")
+        pty.press("enter", "enter")
+        pty.wait_for("Play a card")
         (save,) = (home / "saves").iterdir()
         (tmp_path / "link.json").symlink_to(save)
         (tmp_path / "copy.json").write_bytes(save.read_bytes())
@@ -128,7 +130,7 @@ def test_a_game_of_the_data_folder_is_open_only_once_by_any_name(home, tmp_path)
             with Pty([*PLAY, "--load", path]) as second:
                 assert second.wait_exit() == 1 and b"in use by another game" in second.raw
     with Pty([*PLAY, "--load", save]) as pty:
-        pty.wait_for("Throw two cards")
+        pty.wait_for("Play a card")
         with Pty(PLAY) as second:
             second.wait_for("Continue")
             second.press("enter")
@@ -177,10 +179,10 @@ def test_a_rom_is_kept_only_when_asked_and_may_go_missing(home, tmp_path, by_fla
         pty.wait_for("Our own fonts are used")
 
 
-def test_an_old_game_is_walked_through_and_priced_while_the_screen_waits(home):
+def test_an_old_game_is_walked_through_and_analysed_while_the_screen_waits(home):
     shutil.copytree(FORMAT_1, home)
     with Pty([*PLAY[:-1], "review", "--table"]) as pty:
-        pty.wait_for("R: retry from here")
+        pty.wait_for("You win")
         pty.wait_until(lambda: DataFolder(home).finished()[0].costs)
         pty.press("r")
         pty.wait_for("Throw two cards")

@@ -4,13 +4,20 @@ import random
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import datetime
 
 import pytest
 
+from psioncrib.cribbage.game import Game
+from psioncrib.cribbage.match import play_game
+from psioncrib.cribbage.players import make_player
+from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.game.paint.bars import bar_rows
 from psioncrib.game.storage.costs import CostTotal, analyse_file, in_stretches
 from psioncrib.game.storage.finished_games import unanalysed
 from psioncrib.game.storage.folder import DataFolder
+from psioncrib.game.storage.record import result_of
+from psioncrib.game.storage.saved_game import SavedGame, move_text
 from psioncrib.storage import documents
 from tests.game.support import SCREENS, Player
 from tests.game.test_storage import FORMAT_1, files, stats
@@ -41,7 +48,7 @@ def test_costs_are_those_of_the_review_less_the_hinted_decisions(home, run):
 def test_old_games_are_analysed_a_few_at_once_and_never_rewritten(home, run):
     old_games(home, 5)
     before = files(home)
-    assert "Still to be priced: 2 games" in run("stats").stdout
+    assert "Still to be analysed: 2 games" in run("stats").stdout
     assert json.loads(run("stats", "--price", "--json").stdout)["progress"]["priced"] == 5
     assert files(home) == before
 
@@ -49,10 +56,10 @@ def test_old_games_are_analysed_a_few_at_once_and_never_rewritten(home, run):
 def test_spare_time_analyses_the_rest_under_an_open_plot(home):
     old_games(home, 5)
     player = Player(home=home).press("p")
-    assert "2 still to be priced" in player.text()
+    assert "2 still to be analysed" in player.text()
     steps = list(player.state.background_work)
     assert sum(steps) == 2 and len(steps) > 40
-    assert "Oldest first" in player.text() and not unanalysed(DataFolder(home).finished())
+    assert "oldest first" in player.text() and not unanalysed(DataFolder(home).finished())
 
 
 def test_a_sample_of_the_whole_record_is_analysed_early(home):
@@ -72,11 +79,11 @@ def test_a_long_record_is_plotted_on_every_screen_without_reading_it(home, monke
     read, real = set(), documents.load
     monkeypatch.setattr(documents, "load", lambda path, *rest: read.add(path) or real(path, *rest))
     player = Player(home=home).press("p")
-    for span in ("320 games", "Last 300", "Last 30"):
+    for span in ("320 games", "last 300", "last 30"):
         for screen in SCREENS:
             player.paint(screen)
-        assert f"◄ {span} ►" in player.text()
-        player.click("►")
+        assert f": {span}, oldest first" in player.text()
+        player.press("down")
     assert {path.parent.name for path in read} == {"home", "saves"}
 
 
@@ -161,3 +168,15 @@ def test_bars():
     bars = in_stretches(games)
     assert len(bars) == 30 and sum(bar.decisions for bar in bars) == 4950
     assert bar_rows([0, None, 0.25, 0.75, 1], 2) == ["   ▄█", "▁ ▄██"]
+
+
+@pytest.mark.parametrize("level", [Level.CLUB, Level.EXPERT])
+def test_a_player_who_copies_a_level_costs_what_is_shown_for_that_level(home, run, level):
+    game = play_game(Game(Rules.STANDARD, 2, scores=(60, 60)), [make_player(level, 0)] * 2)
+    moves = tuple(map(move_text, game.moves))
+    save = SavedGame("0" * 32, game.rules, 2, Level.CLUB, False, moves, start=game.start)
+    DataFolder(home).finish(save, result_of(save, datetime.now(), 1))
+    pegging = stats(run)["progress"]["pegging"]
+    assert pegging["cost"] == pytest.approx(pegging[level]) and pegging["club"] > 0
+    assert f"Club loses {pegging['club']:.2%} and Expert" in run("stats").stdout
+    assert f"Club {pegging['club']:.2%}" in Player(home=home).press("p").text()

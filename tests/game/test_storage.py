@@ -29,7 +29,7 @@ def stats(run):
 
 
 def test_play_resumes_where_it_was_left(home):
-    for presses in range(0, 16, 3):
+    for presses in range(3, 16, 3):
         first = leave(Player(3, home).press("enter " * presses + "right"))
         second = Player(home=home)
         assert "Continue at {} to {}".format(*first.game.scores) in second.text()
@@ -47,6 +47,7 @@ def test_a_new_game_leaves_the_old_one_to_be_continued(home):
     player = Player(3, home).press("enter enter enter")
     table = player.table
     assert "G has the game that you left" in player.press("n enter").text()
+    player.until(lambda player: player.game.moves)
     assert player.press("g enter").table == table
     assert "G lists your 2 saved games" in Player(home=home).text()
     assert len(player.press("g delete enter").folder.saves()) == 2
@@ -74,7 +75,8 @@ class Killed(BaseException):
 def test_a_kill_at_any_point_loses_at_most_a_move(home, monkeypatch, tmp_path, from_the_end):
     whole = Player(3).finish().game
     start = Player(3, home, speed="instant")
-    leave(start.until(lambda p: len(p.game.moves) >= (len(whole.moves) - 3) * from_the_end))
+    least = len(whole.moves) - 3 if from_the_end else 1
+    leave(start.until(lambda player: len(player.game.moves) >= least))
     shutil.copytree(home, tmp_path / "start")
     for allowed in range(8):
         shutil.rmtree(home)
@@ -117,7 +119,7 @@ def test_a_read_only_folder_is_reported_once_and_play_goes_on(home, monkeypatch)
         raise PermissionError(errno.EACCES, "Permission denied", str(path))
 
     monkeypatch.setattr(os, "mkdir", refuse)  # Modes alone would not stop root.
-    player = Player(3, home)
+    player = Player(3, home).press("enter enter")
     assert "not saved" in player.text() and "permission denied" in player.text()
     assert "not saved" not in player.press("esc enter enter enter").text()
     assert player.finish().game.winner is not None
@@ -354,3 +356,16 @@ def test_a_move_waits_for_the_disk_and_the_cursor_does_not(home, tmp_path, monke
     assert not synced
     player.press("enter")
     assert synced
+
+
+@pytest.mark.parametrize("keys", ["", "left enter", "h enter", "n enter enter", "m enter"])
+def test_a_game_in_which_no_move_was_made_is_not_kept(home, keys):
+    player = leave(Player(3, home).press(keys))
+    assert not files(home) and "G has" not in player.text()
+    assert "Continue" not in Player(home=home).text()
+
+
+def test_a_game_that_is_undone_to_its_start_is_kept_as_it_is_then(home):
+    leave(Player(3, home).press("enter enter u"))
+    (save,) = DataFolder(home).unfinished()
+    assert save.practice and not save.moves

@@ -2,9 +2,12 @@ import json
 
 import pytest
 
-from psioncrib.cribbage.coach import hint
-from psioncrib.cribbage.review import ranked, review
-from psioncrib.cribbage.scoring import total
+from psioncrib.cribbage.coach.advice import ranked, value_of
+from psioncrib.cribbage.drills import position
+from psioncrib.cribbage.game import Phase
+from psioncrib.cribbage.review import review
+from psioncrib.cribbage.rules import Level, Rules
+from psioncrib.cribbage.scoring import score_play, total
 from psioncrib.game.scene import YOU
 from psioncrib.game.storage.training_log import position_name
 from psioncrib.game.training import FRESH, DrillOptions
@@ -27,8 +30,8 @@ def answer(player, *, right):
     if not in_play.choosing:
         claim = total(in_play.game.next_count()) if right else 27
         return player.press(" ".join([*str(claim), "enter"]))
-    view = in_play.game.view(YOU)
-    for card in hint(view).cards if right else ranked(view)[-1].cards:
+    view = in_play.game.view(YOU, in_play.level)
+    for card in ranked(view)[0 if right else -1].cards:
         while in_play.table().hand[in_play.picker.cursor] != card:
             player.press("right")
         player.press("enter")
@@ -43,8 +46,7 @@ def test_each_answer_is_marked_and_fits(drill, rules):
         assert player.state.session.in_play.game.phase is FRESH[drill]
         player.paint("s3")
         assert ("Right" in answer(player, right=number % 2).text()) == number % 2
-        for _ in range(player.app.form.popup.count):
-            player.press("right").paint("s3")
+        player.pages("s3")
         player.paint("s3a")
         player.press("enter")
     assert "3 of 6" in player.press("esc").text()
@@ -91,7 +93,10 @@ def test_a_miss_comes_back_in_the_next_session_of_the_same_run():
 
 def test_your_own_errors_are_asked_worst_first_and_then_no_more(home):
     game = leave(Player(3, home).finish()).game
-    errors = sorted((one for one in review(game).decisions if one.costly), key=lambda e: -e.cost)
+    errors = sorted(
+        (one for one in review(game, YOU, Level.CLUB).decisions if one.costly),
+        key=lambda e: -e.cost,
+    )
     player = train("errors", home)
     assert player.table.hand == errors[0].held
     answer(player, right=True).press("enter")
@@ -147,3 +152,14 @@ def test_a_session_file_says_what_it_is(home):
     answer(train("counting", home), right=False)
     (document,) = map(json.loads, files(home).values())
     assert (document["format"], document["version"]) == ("psioncrib training", 1)
+
+
+def test_the_pegging_drill_is_never_answered_by_just_taking_the_points():
+    for seed in range(12):
+        view = position(Phase.PLAY, Rules.STANDARD, seed).view(YOU, Level.CLUB)
+        best = ranked(view)[0]
+        costly = [
+            card for card in view.playable if value_of(view, [card]).chance < best.chance - 0.01
+        ]
+        points = {card: total(score_play((*view.pile, card))) for card in view.playable}
+        assert max(points[card] for card in costly) >= points[best.cards[0]] - 1

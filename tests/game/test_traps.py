@@ -106,7 +106,7 @@ def test_a_script_gets_the_same_muggins_warning():
 
 
 def test_hinted_and_undone_games_are_counted(home, run):
-    Player(3, home).press("h esc x").folder.close()
+    Player(3, home).press("h esc enter enter x").folder.close()
     assert "(-41), hinted" in Player(home=home).press("enter").finish().text()
     Player(3, home).press("enter enter u").finish()
     player = Player(3, home).finish().press("u").finish()
@@ -173,4 +173,4 @@ def test_undo_goes_back_past_cards_that_played_themselves():
 
 @pytest.mark.parametrize("live", [False, True])
 def test_up_from_the_top_of_a_menu_goes_to_its_last_option(live):
-    assert "Feedback" in Player(3, live=live).press("tab left left up enter").text()
+    assert "Background" in Player(3, live=live).press("tab left left up enter").text()

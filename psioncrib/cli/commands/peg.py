@@ -3,19 +3,19 @@
 import click
 from rich.box import SIMPLE_HEAD
 from rich.table import Table
-from rich.text import Text
 
-from psioncrib.cli.cribbage_options import rules_option, scores_option
+from psioncrib.cli.cribbage_options import opponent_option, rules_option, scores_option
 from psioncrib.cli.output import console, json_option, print_json
-from psioncrib.cli.reports.cards import advice, bar, in_suits, merged
+from psioncrib.cli.reports import advice
+from psioncrib.cli.reports.cards import in_suits
 from psioncrib.cribbage.cards import Card, CardError, labels, names, parse_ranks
-from psioncrib.cribbage.coach import effect
-from psioncrib.cribbage.position import possible_views, rank_any_starter
-from psioncrib.cribbage.rules import Rules
-from psioncrib.cribbage.scoring import count
-from psioncrib.cribbage.strategy.search import PlayValue
+from psioncrib.cribbage.coach.advice import ranked, rivals
+from psioncrib.cribbage.position import possible_views
+from psioncrib.cribbage.rules import Level, Rules
+from psioncrib.cribbage.scoring import count, score_play, total
+from psioncrib.cribbage.strategy.values import MoveValue
 from psioncrib.cribbage.view import View
-from psioncrib.game.figures import only_skunk_at_stake, signed
+from psioncrib.game.figures import figure_text, signed
 
 
 @click.command()
@@ -25,6 +25,7 @@ from psioncrib.game.figures import only_skunk_at_stake, signed
 @click.option("--starter", default="", metavar="C", help="The card turned up.  [default: any]")
 @click.option("--discarded", default="", metavar="CARDS", help="The two that you threw.")
 @scores_option()
+@opponent_option
 @rules_option
 @json_option
 def peg(
@@ -34,10 +35,11 @@ def peg(
     starter: str,
     discarded: str,
     scores: tuple[int, int],
+    level: Level,
     rules: Rules,
     as_json: bool,
 ) -> None:
-    """Rank the cards that you still hold in the play, by the chance of winning the game.
+    """Rank the cards that you still hold in the play, by the chance of winning, and say why.
 
     Who played each card, and so whose box it is, follows from the rules. Suits may be left out:
 
@@ -47,19 +49,22 @@ def peg(
     (hand, pile, thrown, turned), assumed = parse_ranks(" ".join(cards), played, discarded, starter)
     if len(thrown) not in (0, 2) or len(turned) > 1:
         raise CardError("give two cards as discarded, and one as the starter")
-    view = _reading(View(rules, hand, False, scores, thrown, next(iter(turned), None)), pile, mine)
-    plays = rank_any_starter(view)
+    known = View(rules, hand, False, scores, thrown, next(iter(turned), None), opponent=level)
+    view = _reading(known, pile, mine)
+    plays = list(ranked(view))
     if not as_json:
         _report(view, plays, assumed)
         return
-    ranked = [
-        {"card": str(play.card), "points": round(play.points, 4)}
+    entries = [
+        {"card": str(play.cards[0]), "points": round(play.points, 4)}
         | {"win": round(play.chance, 5), "skunks": round(play.skunks, 5)}
+        | {"reasons": advice.reasons_document(view, plays[0], play)}
         for play in plays
     ]
     print_json(
         {"hand": names(hand), "pile": names(view.pile), "dealer": view.dealer}
-        | {"scores": scores, "rules": rules, "plays": ranked}
+        | {"scores": scores, "rules": rules, "level": level}
+        | {"board": advice.board_document(view), "plays": entries}
     )
 
 
@@ -84,32 +89,30 @@ def _reading(view: View, played: tuple[Card, ...], mine: str) -> View:
     return found[0]
 
 
-def _report(view: View, plays: list[PlayValue], assumed: frozenset[Card]) -> None:
-    out = console()
-
-    def shown(words: str) -> Text:
-        return in_suits(words, out.encoding, assumed)
-
+def _report(view: View, plays: list[MoveValue], assumed: frozenset[Card]) -> None:
+    out, rows = console(), advice.merged(plays, assumed)
     place = f"on {labels(view.pile)} ({count(view.pile)})" if view.pile else "to lead"
-    box = f"{'your' if view.dealer else 'their'} {view.rules.box_name}"
-    board = "you {}, them {}".format(*view.scores)
-    out.print(shown(f"{labels(view.hand)} {place}: {box}, {board}, {view.rules} rules"))
+    title = f"{labels(view.hand)} {place}: {advice.heading(view)}"
+    out.print(in_suits(title, out.encoding, assumed))
     table = Table("Card", "Effect", box=SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
-    rows, for_skunk = merged(plays, assumed), only_skunk_at_stake(plays)
-    for title in ("Peg", "Skunk" if for_skunk else "Win"):
-        table.add_column(title, justify="right")
-    table.add_column()
-    least, most = (pick(play.worth for play in rows) for pick in (min, max))
-    for play in rows:
+    last = advice.last_columns(rows)
+    for column in ("Peg", *last):
+        table.add_column(column, justify="right")
+    for play, bar in zip(rows, advice.bars(rows, out.encoding), strict=True):
         table.add_row(
-            shown(play.card.label),
-            effect(view, play.card),
+            in_suits(labels(play.cards), out.encoding, assumed),
+            _effect((*view.pile, *play.cards)),
             signed(play.points, ".2f"),
-            signed(play.skunks, ".0%") if for_skunk else f"{play.chance:.1%}",
-            bar((play.worth - least) / (most - least) if most > least else 1, out.encoding),
+            *(figure_text(play, column) for column in last),
+            bar,
             style="bold" if play is rows[0] else None,
         )
     out.print(table)
-    out.print("Peg is your pegging from here, less theirs. Bars run from worst to best.")
-    for line in advice(view, plays):
-        out.print(shown(line))
+    out.print("Peg is your pegging from here, less his.")
+    advice.print_advice(out, view, rows, rivals(view, rows), assumed)
+
+
+def _effect(pile: tuple[Card, ...]) -> str:
+    if found := score_play(pile):
+        return f"Scores {total(found)}: {', '.join(one.name for one in found)}"
+    return f"Makes {count(pile)}"

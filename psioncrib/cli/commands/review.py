@@ -35,7 +35,7 @@ from psioncrib.storage.home import home_folder
 def review(
     file: Path | None, everything: bool, table: bool, as_json: bool, **given: str | None
 ) -> None:
-    """Price each decision of a game against the best, and separate luck from skill.
+    """Compare each decision of a game with the best, and separate luck from skill.
 
     FILE is a saved game. Without it, your last finished game is reviewed.
     """
@@ -49,9 +49,9 @@ def review(
         _walk_through(save, flags)
         return
     game = save.game()
-    found = reviewing.review(game)
+    found = reviewing.review(game, 0, save.level)
     if as_json:
-        print_json(_document(game, found))
+        print_json(_document(game, found) | {"level": save.level})
         return
     out = console()
     result = "Unfinished" if game.winner is None else WINS[game.winner]
@@ -67,7 +67,8 @@ def review(
     out.print(_deals(game, found))
     if listed := [one for one in found.decisions if everything or one.error]:
         out.print(_decisions(out, listed))
-    out.print("Percentages are your chance of winning the game, and changes in it.")
+    opponent = save.level.capitalize()
+    out.print(f"Percentages are your chance of winning against {opponent}, and changes in it.")
     out.print(
         f"{found.sound_decisions} of your {len(found.decisions)} decisions were best, or as good."
     )

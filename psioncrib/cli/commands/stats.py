@@ -111,7 +111,8 @@ def _document(record: Record, series: Record) -> dict[str, object]:
 def _progress(costs: list[GameCosts], games: int) -> dict[str, object]:
     def entry(total: CostTotal) -> dict[str, object]:
         points = total.points / total.decisions if total.decisions else None
-        return {"decisions": total.decisions, "cost": total.mean, "points": points}
+        figures = {"cost": total.mean, "points": points} | total.level_means
+        return {"decisions": total.decisions, **figures}
 
     document: dict[str, object] = {"priced": len(costs), "unpriced": games - len(costs)}
     for kind, totals in by_skill(costs).items():
@@ -133,11 +134,13 @@ def _plot(costs: list[GameCosts], games: int) -> None:
             rows = bar_rows(spaced(shares, bar_width(_PLOT_WIDTH, len(shares))), 3)
             over = counted(whole.decisions, "decision")
             out.print(f"\n {SKILLS[kind]}: {whole.mean_text} on average, over {over}")
+            club, expert = (f"{mean:.2%}" for mean in whole.level_means.values())
+            out.print(f" In the same positions, Club loses {club} and Expert {expert}")
             for scale, row in zip((f"{most:.2%}", "", "0"), rows, strict=True):
                 out.print(f" {scale:>7} {row}".translate(charset).rstrip())
     if waiting := games - len(costs):
         out.print(
-            f"\n Still to be priced: {counted(waiting, 'game')}. "
+            f"\n Still to be analysed: {counted(waiting, 'game')}. "
             "That is done as you play, or by --price."
         )
 

@@ -19,7 +19,7 @@ class Beginner:
 
         def appeal(throw: tuple[Card, Card]) -> tuple[int, int]:
             kept = [card for card in hand if card not in throw]
-            return _points_in_sight(kept), self._pseudorandom(view, throw)
+            return points_in_sight(kept), self._pseudorandom(view, throw)
 
         return max(combinations(hand, 2), key=appeal)
 
@@ -40,7 +40,7 @@ class Beginner:
         return int.from_bytes(hashlib.sha256(position.encode()).digest()[:4])
 
 
-def _points_in_sight(kept: list[Card]) -> int:
+def points_in_sight(kept: list[Card]) -> int:
     """Return what four cards score with no starter, overlooking a fifteen of all four."""
     subsets = [subset for size in (2, 3) for subset in combinations(kept, size)]
     flush = 4 if len({card.suit for card in kept}) == 1 else 0

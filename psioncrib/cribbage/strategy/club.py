@@ -32,7 +32,7 @@ class Club:
 
     def play(self, view: View) -> Card:
         """Play for the most points now, less the likely reply. Save low cards for the go."""
-        return max(view.playable, key=lambda card: (*_worth(view, card), card))
+        return max(view.playable, key=lambda card: (*one_card_ahead(view, card), card))
 
 
 @cache
@@ -46,7 +46,7 @@ def _box_total(first: int, second: int) -> int:
     return int(rank_total) + int((boxes == JACK - 1).sum()) * 48 // 4
 
 
-def _worth(view: View, card: Card) -> tuple[bool, int]:
+def one_card_ahead(view: View, card: Card) -> tuple[bool, int]:
     """Return whether the card wins, and its points less the best reply's, summed over hands."""
     pile = (*view.pile, card)
     points = total(score_play(pile))

@@ -8,9 +8,10 @@ from psioncrib.cribbage.view import View
 
 class Expert:
     def throw(self, view: View) -> tuple[Card, Card]:
-        return rank_throws(view)[0].cards
+        first, second = rank_throws(view)[0].cards
+        return first, second
 
     def play(self, view: View) -> Card:
         if view.forced:
             return max(view.playable)
-        return rank_plays(view)[0].card
+        return rank_plays(view)[0].cards[0]

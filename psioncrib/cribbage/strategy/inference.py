@@ -1,4 +1,4 @@
-"""Infers the opponent's hand from what good players keep, and from its plays and goes."""
+"""Infers the opponent's hand from what its level keeps, and from its plays and goes."""
 
 from typing import NamedTuple
 
@@ -6,16 +6,22 @@ import numpy as np
 
 from psioncrib.cribbage.cards import Card
 from psioncrib.cribbage.hands import Ints, numbers, tally
+from psioncrib.cribbage.rules import Level
 from psioncrib.cribbage.strategy import ranksets
 from psioncrib.cribbage.strategy.fixed_point import apportion, scaled_down
 from psioncrib.cribbage.strategy.opponent import OpponentModel, their_habits
-from psioncrib.cribbage.strategy.positions import Piles
+from psioncrib.cribbage.strategy.positions import Piles, Positions
 from psioncrib.cribbage.strategy.ranksets import COPIES, FIRST, LOWEST, RANK, of_size
 from psioncrib.cribbage.strategy.shows import possible_shows
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.view import View
 
-TRUST = 4  # The policy's odds are multiplied by this and raised by 1, since anyone may stray.
+# The odds of a card are multiplied by this and raised by 1, since anyone may stray from the model.
+_TRUST = {Level.EXPERT: 4, Level.CLUB: 32, Level.BEGINNER: 32}
+# By the copies held: the chance, in 24ths, that a player who chose a rank showed this card of it
+_SHARES = np.array([0, 24, 12, 8, 6])
+# The expert plays from a pair more often than its policy says. These were fitted to its leads.
+_EXPERT_SHARES = np.array([0, 24, 17, 14, 12])
 
 
 class Hands(NamedTuple):
@@ -46,8 +52,10 @@ def _evidence(view: View, size: int, shows: Ints, piles: Piles) -> Ints:
     """Return [set still held]: how well holding that set explains the play so far."""
     held = COPIES[of_size(size)]
     to_come = [card for mine, card in view.plays if not mine]
-    evidence = np.ones(len(held), np.int64)
+    evidence = np.full(len(held), 24, np.int64)  # The factor leaves room for rounding.
     pile, my_cards, their_turn = 0, 4, False
+    turned = [view.starter] if view.starter else []
+    seen = held + tally(numbers([*to_come, *turned]) // 4)  # [set, rank]: what they have seen
     rival = OpponentModel(view)
     for (mine, card), gains in zip(view.plays, rival.gains, strict=False):
         hands = _with(held, to_come)
@@ -58,10 +66,16 @@ def _evidence(view: View, size: int, shows: Ints, piles: Piles) -> Ints:
             pile = 0
         if mine:
             my_cards -= 1
+            seen[:, card.rank - 1] += 1
         else:
-            odds = rival.odds(pile, hands, my_cards, gains, shows)
+            # Only the size of our hand matters to them, so any set of that size stands for it.
+            turn = Positions.start(hands, FIRST[my_cards : my_cards + 1], pile)
+            theirs, ours = (np.full(len(hands), points) for points in gains)
+            odds = rival.odds(turn, (theirs, ours), shows, seen.view)
             chosen = odds * (RANK[hands] == card.rank - 1)
-            evidence *= 1 + TRUST * chosen.sum(axis=1, dtype=np.int64)
+            evidence *= 1 + _TRUST[view.opponent] * chosen.sum(axis=1, dtype=np.int64)
+            shares = _EXPERT_SHARES if view.opponent is Level.EXPERT else _SHARES
+            evidence = evidence * shares[COPIES[hands, card.rank - 1]] // 24
             to_come.pop(0)
         pile, their_turn = int(piles.following[pile, card.rank - 1]), mine
     if view.plays and (their_turn or not view.pile):

@@ -1,15 +1,18 @@
-"""What the expert expects of its opponent: to play for points, until the game hole is near."""
+"""What is expected of the opponent. An expert plays for points until the game hole is near."""
 
-import numpy as np
+from collections.abc import Callable
 
 from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.cribbage.hands import Ints
-from psioncrib.cribbage.rules import COUNT_LIMIT, HEELS
+from psioncrib.cribbage.rules import COUNT_LIMIT, GAME_HOLE, HEELS, Level
 from psioncrib.cribbage.scoring import count, score_play, total
 from psioncrib.cribbage.strategy.endgame.keeping import ThrowHabits, endgame_habits
 from psioncrib.cribbage.strategy.endgame.outlook import is_near, outlook
 from psioncrib.cribbage.strategy.endgame.pegging import card_odds
+from psioncrib.cribbage.strategy.positions import Positions
+from psioncrib.cribbage.strategy.ranksets import SIZE
 from psioncrib.cribbage.strategy.tables import load
+from psioncrib.cribbage.strategy.weaker_levels import weaker_odds
 from psioncrib.cribbage.view import View
 
 
@@ -18,33 +21,40 @@ class OpponentModel:
 
     def __init__(self, view: View) -> None:
         self.gains = _gains(view)
-        self._policy = load(view.rules).policy
+        self._level, self._tables = view.opponent, load(view.rules)
         scores = _less(view.scores[::-1], self.gains[-1])
+        self._need = GAME_HOLE - scores[0]
         self._outlook = outlook(view.rules, not view.dealer, scores) if is_near(scores) else None
 
     def odds(
-        self,
-        pile: Ints | int,
-        hands: Ints,
-        our_cards: Ints | int,
-        gains: tuple[Ints | int, Ints | int],
-        shows: Ints,
+        self, turn: Positions, gains: tuple[Ints, Ints], shows: Ints, seen: Callable[[], Ints]
     ) -> Ints:
-        """Return [hand, slot]: how likely each card is to be played. `gains` has theirs first."""
+        """Return [row, slot]: how likely the opponent, who is the mover, is to play each card.
+
+        `gains` is the pegging of this play so far, theirs first, and `shows` is what their hand
+        counts. `seen` returns [row, rank]: the cards that they have seen.
+        """
+        if self._level is not Level.EXPERT:
+            return weaker_odds(self._level, self._tables.piles, turn, seen(), self._need - gains[0])
         if self._outlook is None:
-            return self._policy.odds(pile, hands, our_cards)
-        pile, our_cards, theirs, ours, _ = np.broadcast_arrays(pile, our_cards, *gains, hands)
-        return card_odds(self._outlook, pile, hands, our_cards, (theirs, ours), shows)
+            return turn.odds(self._tables.policy)
+        return card_odds(self._outlook, turn.pile, turn.mover, SIZE.take(turn.waiter), gains, shows)
+
+
+def scores_at_deal(view: View) -> tuple[int, int]:
+    """Return the scores before his heels and any pegging of this deal, ours first."""
+    scores = _less(view.scores, _gains(view)[-1][::-1])
+    if view.starter and view.starter.rank == JACK:
+        return _less(scores, (HEELS, 0) if view.dealer else (0, HEELS))
+    return scores
 
 
 def their_habits(view: View) -> ThrowHabits:
     """Return what the opponent was likely to keep and throw, at the scores of the throw."""
-    scores = _less(view.scores[::-1], _gains(view)[-1])
-    if view.starter and view.starter.rank == JACK:
-        scores = _less(scores, (0, HEELS) if view.dealer else (HEELS, 0))
-    if is_near(scores):
+    scores = scores_at_deal(view)[::-1]
+    if view.opponent is Level.EXPERT and is_near(scores):
         return endgame_habits(outlook(view.rules, not view.dealer, scores))
-    habits, them = load(view.rules).habits, int(not view.dealer)
+    habits, them = load(view.rules, view.opponent).habits, int(not view.dealer)
     return ThrowHabits(habits.keeps[them], habits.throws[them])
 
 

@@ -56,9 +56,11 @@ class Positions(NamedTuple):
     mine: Flags  # Whether the mover is the player who began
 
     @classmethod
-    def start(cls, leaders: Ints, others: Ints) -> Self:
+    def start(cls, leaders: Ints, others: Ints, pile: int = 0) -> Self:
         leaders, others = np.broadcast_arrays(leaders, others)
-        return cls(np.zeros(len(leaders), np.intp), leaders, others, np.ones(len(leaders), bool))
+        return cls(
+            np.full(len(leaders), pile, np.intp), leaders, others, np.ones(len(leaders), bool)
+        )
 
     def take(self, rows: Ints) -> Self:
         return type(self)._make(column.take(rows) for column in self)

@@ -1,28 +1,29 @@
 """Values each playable card by searching to the end of the play.
 
 All the hands that the other player may hold are played out at once, a card at a time. The other
-player follows the policy, which sees only its own cards. We try every card, but our later choices
+player follows a model that sees only its own cards. We try every card, but our later choices
 are made once for each *history* of cards seen, never for each hidden hand.
 """
 
-from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from psioncrib.cribbage.cards import Card
-from psioncrib.cribbage.hands import SCORES, Ints, numbers, points_by_starter, tally
+from psioncrib.cribbage.hands import SCORES, Flags, Ints, numbers, points_by_starter, tally
 from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.cribbage.scoring import score_play, total
 from psioncrib.cribbage.strategy import ranksets, skunks
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN, POINT, WHOLE, totals
-from psioncrib.cribbage.strategy.inference import Hands, likely_hands
+from psioncrib.cribbage.strategy.inference import likely_hands
 from psioncrib.cribbage.strategy.opponent import OpponentModel
 from psioncrib.cribbage.strategy.positions import Positions, branches, share_out
-from psioncrib.cribbage.strategy.ranksets import NO_RANK, RANK, SIZE
+from psioncrib.cribbage.strategy.ranksets import COPIES, NO_RANK, RANK, SIZE
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.strategy.throwing import box_odds
+from psioncrib.cribbage.strategy.values import MoveValue
 from psioncrib.cribbage.view import View
 
 WORK = 2048  # The most lines of play by the other hand, for each order of our own cards
@@ -30,140 +31,193 @@ _REACH = 64  # No player gains this much from the play and a hand.
 _FORCED = 26  # The branch of a history in which we have no choice left. Others are 2 x 13 ranks.
 
 
-@dataclass(frozen=True)
-class PlayValue:
-    card: Card
-    points: float  # Our mean pegging from here to the end of the play, less theirs
-    chance: float
-    skunks: float = 0.0  # The mean skunk lines that the loser misses. Negative if we lose.
+class _Level(NamedTuple):
+    """One more card in every line of play."""
 
-    @property
-    def cards(self) -> tuple[Card]:
-        return (self.card,)
-
-    @property
-    def worth(self) -> float:
-        return skunks.worth(self.chance, self.skunks, self.points)
+    parent: Ints  # [history]: the history that it extends
+    branch: Ints  # [history]: the card that extends it
+    rows: Ints  # [line]: the line that it extends
+    pile: Ints  # [line]: the pile before the card. The next three are by line too.
+    rank: Ints
+    ours: Flags
+    pegged: Ints
 
 
-class _Histories(NamedTuple):
-    """One level of the search tree: each history's parent, and the card that extends it."""
+class Lines(NamedTuple):
+    """The ways in which the play goes after one of our cards, if we go on as the search would.
 
-    parent: Ints
-    branch: Ints
+    `weights` and `their_show` are [line], and the other arrays are [card of the play, line].
+    """
+
+    weights: Ints
+    their_show: Ints
+    pile: Ints  # The state of the pile before the card
+    rank: Ints
+    ours: Flags
+    pegged: Ints  # What the card pegs, with any go. Nothing is pegged once the game is over.
 
 
-def rank_plays(view: View, work: int = WORK) -> list[PlayValue]:
+class PlaySearch:
+    """The search of one position. `values` has each playable card, with the best first."""
+
+    def __init__(self, view: View, work: int = WORK) -> None:
+        self.view = view
+        self._levels: list[_Level] = []
+        self._play_out(work)
+        chances = self.chances(*self._ends)
+        self._races = skunks.races(view.scores, int(self._weights @ chances // self._weights.sum()))
+        figures = chances, self.skunk_lines(*self._ends), self._ends[0] - self._ends[1]
+        size = len(self._levels[-1].parent)
+        sums = [totals(self._history, self._weights * each, size) for each in figures]
+        self._followed: list[Flags] = []  # For each level but the first, its `_followed` branches
+        for level in reversed(self._levels[1:]):
+            followed, size = _followed(level, *sums), int(level.parent[-1]) + 1
+            sums = [totals(level.parent, np.where(followed, each, 0), size) for each in sums]
+            self._followed.insert(0, followed)
+        ranks = self._levels[0].branch.tolist()
+        values = []
+        for card in sorted(view.playable, reverse=True):
+            wins, lines, net = (int(each[ranks.index(card.rank - 1)]) / work for each in sums)
+            values.append(MoveValue((card,), net, wins / CERTAIN, lines / CERTAIN))
+        self.values = in_order(view, values)
+
+    def lines_after(self, card: Card) -> Lines:
+        """Return the lines of play that make up this card's value."""
+        reached = self._levels[0].branch == card.rank - 1
+        for level, followed in zip(self._levels[1:], self._followed, strict=True):
+            reached = reached[level.parent] & followed
+        last = np.flatnonzero(reached[self._history])
+        rows: Ints = last
+        cards = []
+        for level in reversed(self._levels):
+            cards.append((level.pile[rows], level.rank[rows], level.ours[rows], level.pegged[rows]))
+            rows = level.rows[rows]
+        columns = (np.array(column) for column in zip(*reversed(cards), strict=True))
+        return Lines(self._weights[last], self._ends[2][last], *columns)
+
+    def chances(
+        self, mine: Ints, theirs: Ints, their_show: Ints, after_show: Ints | None = None
+    ) -> Ints:
+        """Return our chance of winning if the play ends with these points pegged."""
+        if after_show is None:
+            after_show = load(self.view.rules).board.after_show
+        return self._chances(self.view.scores, after_show, mine, theirs, their_show)
+
+    def skunk_lines(self, mine: Ints, theirs: Ints, their_show: Ints) -> Ints:
+        """Return the skunk lines that the loser misses if the play ends with these points."""
+        lines, after_show = np.zeros(mine.shape, np.int64), load(self.view.rules).board.after_show
+        for scores, losing in self._races:
+            reached = self._chances(scores, after_show, mine, theirs, their_show)
+            if losing:
+                # Pegging stops at the real game hole, so if we reached the line, we did so first.
+                reached[mine >= GAME_HOLE - scores[0]] = CERTAIN
+                reached -= CERTAIN
+            lines += reached
+        return lines
+
+    @cached_property
+    def our_show(self) -> int:
+        assert self.view.starter is not None
+        by_starter = points_by_starter(numbers(self.view.kept)[None, :])[0]
+        return int(by_starter[numbers([self.view.starter])[0]])
+
+    @cached_property
+    def _box(self) -> Ints:
+        odds: Ints = box_odds(self.view, numbers(self.view.discarded)[None, :])[0, 0]
+        return odds
+
+    def _chances(
+        self, scores: tuple[int, int], after_show: Ints, mine: Ints, theirs: Ints, their_show: Ints
+    ) -> Ints:
+        """Return our chance in a game that stands at `scores`, averaged over every box."""
+        dealer, pone = scores if self.view.dealer else reversed(scores)
+        reach = after_show[dealer:, pone:][: _REACH + SCORES - 1, :_REACH]
+        dealers = sliding_window_view(reach, SCORES, axis=0) @ self._box // WHOLE
+        ours = dealers if self.view.dealer else CERTAIN - dealers.T
+        gains = (
+            np.minimum(each, _REACH - 1) for each in (mine + self.our_show, theirs + their_show)
+        )
+        chances: Ints = ours[tuple(gains)]
+        chances[mine >= GAME_HOLE - scores[0]] = CERTAIN
+        chances[theirs >= GAME_HOLE - scores[1]] = 0
+        return chances
+
+    def _play_out(self, work: int) -> None:
+        """Fill in the levels, and each finished line's history, weight and points."""
+        view, piles = self.view, load(self.view.rules).piles
+        hands, opponent = likely_hands(view, work), OpponentModel(view)
+        pile = 0
+        for card in view.pile:
+            pile = int(piles.following[pile, card.rank - 1])
+        held = ranksets.number(tally(numbers(view.hand) // 4))
+        positions = Positions.start(held[None], hands.held, pile)
+        hand, weights = np.arange(len(hands.held)), hands.weights
+        history: Ints = np.zeros_like(hand)
+        mine, theirs = history, history
+        my_need, their_need = (GAME_HOLE - score for score in view.scores)
+        before, face_up = opponent.gains[-1], tally(numbers(view.seen - {*view.discarded}) // 4)
+
+        def seen_by_them() -> Ints:
+            seen: Ints = face_up + COPIES[hands.held[whose]] - COPIES[turn.waiter]
+            return seen
+
+        for ply in range(len(view.hand) + int(SIZE[hands.held[0]])):
+            ours, others = np.flatnonzero(positions.mine), np.flatnonzero(~positions.mine)
+            shares = np.empty((len(hand), ranksets.SLOTS), np.int64)
+            turn, whose = positions.take(others), hand.take(others)
+            gains = theirs.take(others) + before[0], mine.take(others) + before[1]
+            odds = opponent.odds(turn, gains, hands.points.take(whose), seen_by_them)
+            shares[others] = share_out(weights.take(others), odds, whose, ply)
+            shares[ours] = np.where(positions.take(ours).fits(piles), weights[ours, None], 0)
+            rows, slots, weights = branches(shares)
+            movers = positions.take(rows)
+            hand, mine, theirs = hand.take(rows), mine.take(rows), theirs.take(rows)
+            rank = RANK.take(ranksets.SLOTS * movers.mover + slots)
+            history, parent, branch = _extended(history.take(rows), movers, rank, first=ply == 0)
+            positions, pegged = movers.play(piles, slots)
+            pegged = np.where((mine < my_need) & (theirs < their_need), pegged, 0)
+            ours_pegged = np.where(movers.mine, pegged, 0)
+            mine, theirs = mine + ours_pegged, theirs + pegged - ours_pegged
+            self._levels.append(
+                _Level(parent, branch, rows, movers.pile, rank, movers.mine, pegged)
+            )
+        self._history, self._weights = history, weights
+        self._ends = mine, theirs, hands.points.take(hand)
+
+
+def rank_plays(view: View, work: int = WORK) -> list[MoveValue]:
     """Return the value of each playable card, with the best first."""
-    hands = likely_hands(view, work)
-    levels, history, hand, weights, mine, theirs = _play_out(view, hands)
-    ends = mine, theirs, hands.points.take(hand)
-    chances, lines = _chances(view, view.scores, *ends), np.zeros_like(weights)
-    for scores, ours in skunks.races(view.scores, int(weights @ chances) // int(weights.sum())):
-        lines += _chances(view, scores, *ends, ours_first=ours) - (CERTAIN if ours else 0)
-    size = len(levels[-1].parent)
-    sums = [totals(history, weights * each, size) for each in (chances, lines, mine - theirs)]
-    for level in reversed(levels[1:]):
-        sums = _back_up(level, *sums)
-    places = levels[0].branch.tolist()
-    values = []
-    for card in sorted(view.playable, reverse=True):
-        wins, skunked, net = (int(each[places.index(card.rank - 1)]) / work for each in sums)
-        values.append(PlayValue(card, net, wins / CERTAIN, skunked / CERTAIN))
-    # A sure win is never traded for points.
-    return sorted(values, key=lambda value: (not wins_at_once(view, value.card), -value.worth))
+    return PlaySearch(view, work).values
+
+
+def in_order(view: View, values: list[MoveValue]) -> list[MoveValue]:
+    """Return the values of cards with the best first. A sure win is never traded for points."""
+    return sorted(
+        values, key=lambda each: (wins_at_once(view, each.cards[0]), each.rank_key), reverse=True
+    )
 
 
 def wins_at_once(view: View, card: Card) -> bool:
     return view.scores[0] + total(score_play((*view.pile, card))) >= GAME_HOLE
 
 
-def _play_out(view: View, hands: Hands) -> tuple[list[_Histories], Ints, Ints, Ints, Ints, Ints]:
-    """Return the tree's levels, and each line's history, hand, weight and points pegged."""
-    tables = load(view.rules)
-    piles = tables.piles
-    pile = 0
-    for card in view.pile:
-        pile = int(piles.following[pile, card.rank - 1])
-    held = ranksets.number(tally(numbers(view.hand) // 4))
-    positions = Positions.start(held[None], hands.held)
-    positions = positions._replace(pile=positions.pile + pile)
-    hand, weights = np.arange(len(hands.held)), hands.weights
-    history: Ints = np.zeros_like(hand)
-    mine, theirs = history, history
-    my_need, their_need = (GAME_HOLE - score for score in view.scores)
-    rival = OpponentModel(view)
-    before = rival.gains[-1]
-    levels: list[_Histories] = []
-    for ply in range(len(view.hand) + int(SIZE[hands.held[0]])):
-        ours, others = np.flatnonzero(positions.mine), np.flatnonzero(~positions.mine)
-        shares = np.empty((len(hand), ranksets.SLOTS), np.int64)
-        turn, whose = positions.take(others), hand.take(others)
-        gains = theirs.take(others) + before[0], mine.take(others) + before[1]
-        odds = rival.odds(
-            turn.pile, turn.mover, SIZE.take(turn.waiter), gains, hands.points.take(whose)
-        )
-        shares[others] = share_out(weights.take(others), odds, whose, ply)
-        shares[ours] = positions.take(ours).fits(piles) * weights.take(ours)[:, None]
-        rows, slots, weights = branches(shares)
-        movers = positions.take(rows)
-        hand, mine, theirs = hand.take(rows), mine.take(rows), theirs.take(rows)
-        history = _extend(levels, history.take(rows), movers, slots)
-        positions, pegged = movers.play(piles, slots)
-        pegged = np.where((mine < my_need) & (theirs < their_need), pegged, 0)
-        ours_pegged = np.where(movers.mine, pegged, 0)
-        mine, theirs = mine + ours_pegged, theirs + pegged - ours_pegged
-    return levels, history, hand, weights, mine, theirs
-
-
-def _extend(levels: list[_Histories], history: Ints, movers: Positions, slots: Ints) -> Ints:
-    """Add a level for one more card, and return each row's new history."""
-    branch = RANK.take(ranksets.SLOTS * movers.mover + slots) + np.where(movers.mine, 0, 13)
-    if levels:
+def _extended(history: Ints, movers: Positions, rank: Ints, *, first: bool) -> tuple[Ints, ...]:
+    """Return each line's history after one more card, and each new history's parent and branch."""
+    branch = rank + np.where(movers.mine, 0, 13)
+    if not first:
         held = np.where(movers.mine, movers.mover, movers.waiter)
         branch[RANK[:, 1].take(held) == NO_RANK] = _FORCED
     keys = history * (_FORCED + 1) + branch
     used = np.zeros(int(keys.max()) + 1, bool)
     used[keys] = True
-    levels.append(_Histories(*np.divmod(np.flatnonzero(used), _FORCED + 1)))
-    places: Ints = used.cumsum().take(keys) - 1
-    return places
+    return used.cumsum().take(keys) - 1, *np.divmod(np.flatnonzero(used), _FORCED + 1)
 
 
-def _back_up(level: _Histories, wins: Ints, lines: Ints, net: Ints) -> list[Ints]:
-    """Sum a level into its parents: all of the opponent's branches, and the best of ours."""
-    counted = level.branch >= 13
-    ours = np.flatnonzero(~counted)
-    ours = ours[
-        np.lexsort((-(wins + (lines >> skunks.SHIFT) + POINT * net)[ours], level.parent[ours]))
-    ]
-    counted[ours[np.diff(level.parent[ours], prepend=-1) > 0]] = True
-    size = int(level.parent[-1]) + 1
-    return [totals(level.parent, each * counted, size) for each in (wins, lines, net)]
-
-
-def _chances(
-    view: View,
-    scores: tuple[int, int],
-    mine: Ints,
-    theirs: Ints,
-    their_show: Ints,
-    *,
-    ours_first: bool = False,
-) -> Ints:
-    """Return our chance of winning once these points are pegged, averaged over every box.
-
-    Pegging stops at the real game hole, so one who has also reached a skunk line got there first.
-    """
-    assert view.starter is not None
-    my_show = int(points_by_starter(numbers(view.kept)[None, :])[0, numbers([view.starter])[0]])
-    box = box_odds(view, numbers(view.discarded)[None, :])[0, 0]
-    dealer, pone = scores if view.dealer else reversed(scores)
-    reach = load(view.rules).board.after_show[dealer:, pone:][: _REACH + SCORES - 1, :_REACH]
-    dealers = sliding_window_view(reach, SCORES, axis=0) @ box // WHOLE
-    gains = np.minimum(mine + my_show, _REACH - 1), np.minimum(theirs + their_show, _REACH - 1)
-    chances: Ints = dealers[gains] if view.dealer else CERTAIN - dealers.T[gains]
-    home = mine >= GAME_HOLE - scores[0]
-    chances[home] = CERTAIN
-    chances[(theirs >= GAME_HOLE - scores[1]) & ~(home & ours_first)] = 0
-    return chances
+def _followed(level: _Level, wins: Ints, lines: Ints, net: Ints) -> Flags:
+    """Return which histories count: all of the opponent's branches, and the best of ours."""
+    followed = level.branch >= 13
+    ours = np.flatnonzero(~followed)
+    worth = wins + (lines >> skunks.SHIFT) + POINT * net
+    ours = ours[np.lexsort((-worth[ours], level.parent[ours]))]
+    followed[ours[np.diff(level.parent[ours], prepend=-1) > 0]] = True
+    return followed

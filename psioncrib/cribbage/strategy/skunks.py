@@ -4,9 +4,9 @@ To reach a line before the other player goes out is to win a game that starts so
 """
 
 from psioncrib.cribbage.rules import DOUBLE_SKUNK_HOLE, GAME_HOLE, SKUNK_HOLE
-from psioncrib.cribbage.strategy.fixed_point import CERTAIN, POINT
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN
 
-SHIFT = 8  # A line is worth one part in 2**8 of a game.
+SHIFT = 8  # In looking ahead, a line is worth one part in 2**8 of a game.
 _LOPSIDED = CERTAIN // 10
 _IN_SIGHT = 35  # Skunks are considered once the leader is this many holes from home.
 
@@ -22,8 +22,3 @@ def races(scores: tuple[int, int], best: int) -> list[tuple[tuple[int, int], boo
     starts = (GAME_HOLE - hole for hole in (SKUNK_HOLE, DOUBLE_SKUNK_HOLE))
     moved = [(mine + start, theirs) if losing else (mine, theirs + start) for start in starts]
     return [(each, losing) for each in moved if max(each) < GAME_HOLE]
-
-
-def worth(chance: float, skunks: float, points: float) -> float:
-    """Return the one figure by which moves are ranked."""
-    return chance + skunks / (1 << SHIFT) + points * POINT / CERTAIN

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from psioncrib.cribbage.hands import Ints
-from psioncrib.cribbage.rules import GAME_HOLE, Rules
+from psioncrib.cribbage.rules import GAME_HOLE, Level, Rules
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN
 from psioncrib.cribbage.strategy.positions import Piles, Policy
 from psioncrib.errors import PsioncribError
@@ -20,12 +20,12 @@ PLAYS = 1024  # The outcomes of pegging add up to this.
 PLAIN = 1024  # This factor in `Habits.elsewhere` changes nothing.
 PEGS = 16  # Pegging is tabled from 0 to 15 points a player.
 RACE = 6  # Who pegs out first is tabled up to this many holes from home.
-_OVERRUN = 100  # No deal takes a player this far past the game hole.
+REACH = GAME_HOLE + 100  # No deal takes a player to this score.
 
 
 @dataclass(frozen=True)
 class Habits:
-    """How often a good player keeps or throws given cards when dealt them, out of WHOLE."""
+    """How often a player keeps or throws given cards when dealt them, out of WHOLE."""
 
     keeps: Ints  # [dealer, flush, holding]
     throws: Ints  # [dealer, set of two ranks]
@@ -36,7 +36,7 @@ class Habits:
 
 @dataclass(frozen=True)
 class Pegging:
-    """How the play turns out for each holding, against the hands that good players keep."""
+    """How the play turns out for each holding, against the hands that the opponent keeps."""
 
     outcomes: Ints  # [dealer, holding, dealer's points, pone's points], out of PLAYS
     # [dealer, holding, dealer's need - 1, pone's need - 1], out of ODDS: how often the dealer is
@@ -63,7 +63,7 @@ class Board:
     @cached_property
     def after_show(self) -> Ints:
         """The dealer's chance by the scores that a show would reach if it never stopped."""
-        chances = np.zeros((GAME_HOLE + _OVERRUN,) * 2, np.int64)
+        chances = np.zeros((REACH, REACH), np.int64)
         chances[GAME_HOLE:, :GAME_HOLE] = CERTAIN  # Pone counts first, so wins if both get there.
         chances[:GAME_HOLE, :GAME_HOLE] = CERTAIN - self.chances.T
         return chances
@@ -93,14 +93,20 @@ def load_play() -> tuple[Piles, Policy]:
     return piles, Policy(arrays["blocks"], arrays["rows"])
 
 
+def load(rules: Rules, opponent: Level = Level.EXPERT) -> Tables:
+    """Return the tables. Only `habits` and `pegging` depend on the opponent's level."""
+    return _load(rules, opponent)
+
+
 @cache
-def load(rules: Rules) -> Tables:
-    arrays = _read(rules.value)
+def _load(rules: Rules, opponent: Level) -> Tables:
+    is_expert = opponent is Level.EXPERT
+    arrays = _read(rules.value if is_expert else f"{rules}-{opponent}")
     return Tables(
         *load_play(),
         Habits(arrays["keeps"], arrays["throws"], arrays["elsewhere"]),
         Pegging(arrays["outcomes"], arrays["races"]),
-        Board(arrays["chances"]),
+        Board(arrays["chances"]) if is_expert else load(rules).board,
     )
 
 

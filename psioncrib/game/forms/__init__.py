@@ -8,7 +8,6 @@ from psioncrib.game.forms import (
     games,
     help,
     options,
-    progress,
     record,
     saved,
     starts,
@@ -24,6 +23,7 @@ from psioncrib.ui.menu import MenuCard, Option
 MENU = {
     "Game": (
         ("New game", "n", "new"),
+        ("Match", "m", "match"),
         ("Saved games", "g", "saved"),
         ("This game", "i", "info"),
         ("Undo", "u", "undo"),
@@ -35,17 +35,14 @@ MENU = {
         ("Walk through", "w", "walk"),
         ("Train", "d", "train"),
         ("From scores", "f", "position"),
+        ("Your record", "s", "stats"),
     ),
-    "Record": (
-        ("Statistics", "s", "stats"),
-        ("Series", "e", "series"),
-        ("Match", "m", "match"),
-        ("Progress", "p", "progress"),
-    ),
-    "Options": (("Play", "o", "options"), ("Screen", "v", "screen"), ("Table", "c", "table")),
+    "Options": (("Play", "o", "options"), ("Screen", "v", "screen")),
     "Help": (("Rules", "?", "help"), ("Keys", "l", "keys"), ("About", "b", "about")),
 }
-HOT_KEYS = {key: name for card in MENU.values() for _, key, name in card}
+# These hot-keys go straight to a page or line of one of the menu's forms.
+_SHORT_CUTS = {"e": "series", "p": "progress", "c": "table"}
+HOT_KEYS = {key: name for card in MENU.values() for _, key, name in card} | _SHORT_CUTS
 
 
 def _menu(state: AppState) -> Form:
@@ -55,7 +52,7 @@ def _menu(state: AppState) -> Form:
             for title, card in MENU.items()
         ]
     )
-    return Form(menu, lambda _: HOT_KEYS[menu.chosen.key])
+    return Form(menu, lambda _: HOT_KEYS[menu.chosen.key], hot_keys=_SHORT_CUTS)
 
 
 def _result(state: AppState) -> Form:
@@ -80,11 +77,11 @@ FORMS: dict[str, Callable[[AppState], Form]] = {
     "trained": train.trained,
     "position": starts.position,
     "match": starts.match,
-    "progress": progress.progress,
-    "table": options.table,
-    "stats": record.stats,
-    "averages": record.averages,
-    "series": record.series,
+    "table": partial(options.play, first="feedback"),
+    "stats": partial(record.record, "Statistics"),
+    "averages": partial(record.record, "Averages"),
+    "series": partial(record.record, "Series"),
+    "progress": partial(record.record, "Progress"),
     "new series": record.new_series,
     "options": options.play,
     "screen": options.screen,

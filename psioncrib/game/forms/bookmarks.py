@@ -31,9 +31,20 @@ def bookmark(popup: Popup) -> list[int]:
     return []
 
 
-def renumbered(name: str, numbers: list[int]) -> list[int]:
-    """Return a bookmark, corrected if it marks the second page of keys in a format 1 save."""
-    return [_PAST_THE_END] if name == "keys" and numbers == [_SECOND_PAGE_IN_1_0] else numbers
+def upgraded(name: str, numbers: list[int], fresh: list[int]) -> list[int]:
+    """Return a bookmark from an earlier release's save, as today's form needs it.
+
+    `fresh` is the bookmark of the form as it has just been opened.
+    """
+    if name == "keys" and numbers == [_SECOND_PAGE_IN_1_0]:
+        return [_PAST_THE_END]
+    if name == "progress" and len(numbers) == 1:  # It held only the span.
+        return [0, *numbers]
+    if name == "options" and 0 < len(numbers) < len(fresh):  # It had the first two lines.
+        return [*numbers[:3], *fresh[3:], *numbers[3:]]
+    if name == "table" and 0 < len(numbers) < len(fresh):  # It had the last three.
+        return [numbers[0] + 2, *fresh[1:3], *numbers[1:]]
+    return numbers
 
 
 def go_to_bookmark(popup: Popup, numbers: Sequence[int]) -> None:

@@ -30,10 +30,11 @@ class Form(NamedTuple):
     """A popup, what accepting or cancelling it does, and how the app treats it meanwhile."""
 
     popup: Popup
-    # `accept` is given the key that closed the popup, and may name a form or action to follow.
-    accept: Callable[[Key], str | None] = lambda _: None
+    # `accept` is given the key that closed the popup. It may return a form to follow, or the
+    # name of a form or action.
+    accept: Callable[[Key], "Form | str | None"] = lambda _: None
     cancel: Callable[[], object] = lambda: None
-    stays_open: bool = False  # The form stays open under the one that follows.
+    stays_open_for: str = ""  # The key after which it stays open, under the form that follows
     shows_cards: bool = False  # The cards move down, to stay in sight under the popup.
     backdrop: Callable[[], Backdrop] | None = None  # Returns what to show in place of the table
     hot_keys: Collection[str] = ()  # The menu's hot-keys that close the form and then act

@@ -3,6 +3,7 @@
 from math import ceil
 
 from psioncrib import __version__
+from psioncrib.cribbage.rules import Rules
 from psioncrib.game import help_module
 from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.widgets import GameDialog
@@ -12,6 +13,14 @@ from psioncrib.ui.fields import RefusalError, TextLine
 from psioncrib.ui.reader import Reader, message
 
 TOPICS = 5
+# What standard rules change, by the title of the topic that it comes before
+_STANDARD = {
+    "THE BOX": (
+        "This game has standard rules: whoever does NOT",
+        "have the box (the crib) plays first, and a flush in",
+        "it needs all five cards. The 1994 rules say:",
+    ),
+}
 _KEYS = {
     "Choose a card": "Left, Right",
     "Choose by rank": "A 2-9 T J Q K",
@@ -22,22 +31,31 @@ _KEYS = {
     "Hint, review, walk through": "H, R, W",
     "Train, play from any scores": "D, F",
     "New game, match, saved games": "N, M, G",
-    "Statistics, series, progress": "S, E, P",
-    "Play, screen, table options": "O, V, C",
+    "Record: totals, series, progress": "S, E, P",
+    "Options for play, screen": "O, V",
     "This game's seed": "I",
 }
 
 
 def index(state: AppState) -> Form:
     dialog = GameDialog(*help_module.help_index())
-    return Form(dialog, lambda _: f"help {dialog.focus}", stays_open=True)
+    return Form(dialog, lambda _: f"help {dialog.focus}", stays_open_for="enter")
 
 
 def topic(number: int, state: AppState) -> Form:
+    """Show a topic in the original's words, after how standard rules differ, if they apply."""
     pages = help_module.help_topics()[number]
-    return Form(
-        Reader(pages[0].title, [page.lines for page in pages], help_module.paragraphs(pages))
+    title, lines, paragraphs = (
+        pages[0].title,
+        [p.lines for p in pages],
+        help_module.paragraphs(pages),
     )
+    playing = state.session.in_play if state.session else state.in_play
+    rules = playing.game.rules if playing else state.settings.rules
+    if rules == Rules.STANDARD and title in _STANDARD:
+        lines[0] = [*map(TextLine, _STANDARD[title]), *lines[0]]
+        paragraphs.insert(0, " ".join(_STANDARD[title]))
+    return Form(Reader(title, lines, paragraphs))
 
 
 class _KeyList(Reader):

@@ -9,15 +9,12 @@ from psioncrib.ui.fields import Choice, RefusalError
 
 # Any other display might draw nothing that can be read, so it is stored only once it is confirmed.
 _SAFE_DISPLAYS = ("auto", "half", "text")
+_OF_PLAY = ("speed", "counting", "feedback", "pace", "cutting")
 
 
-def play(state: AppState) -> Form:
-    choices = SettingLines(state, "speed", "counting")
-    return Form(GameDialog("Play", choices.lines), lambda _: state.change(choices.changes()))
-
-
-def table(state: AppState) -> Form:
-    choices = SettingLines(state, "feedback", "pace", "cutting")
+def play(state: AppState, *, first: str = "speed") -> Form:
+    """Show the settings of play, with the focus on the one called `first`."""
+    choices = SettingLines(state, *_OF_PLAY)
 
     def accept(key: Key) -> None:
         changes = choices.changes()
@@ -25,7 +22,7 @@ def table(state: AppState) -> Form:
         if "cutting" in changes and state.in_play:
             state.notice = "The cutting changes with the next game"
 
-    return Form(GameDialog("Table", choices.lines), accept)
+    return Form(GameDialog("Play", choices.lines, focus=_OF_PLAY.index(first)), accept)
 
 
 def screen(state: AppState) -> Form:

@@ -2,21 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from psioncrib.formats.dtext import Align
 from psioncrib.game.forms.widgets import GameDialog, table
 from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
+from psioncrib.ui.dialog import text_room
 from psioncrib.ui.fields import Field, TextLine, ValueArea
 
-ROWS = 4  # The rows under a heading. More would hide the cards on a Series 3.
+_LONGEST_LINE = "He has the third king 1 time in 3, for 6, and so"  # Text wraps at this width.
 _TURNS: dict[int, int] = {
     **dict.fromkeys((Code.RIGHT, Code.DOWN, Code.PAGEDOWN, Code.TAB), 1),
     **dict.fromkeys((Code.LEFT, Code.UP, Code.PAGEUP), -1),
 }
 _MORE = "More ►"
 
-Page = Sequence[Field]  # A heading, and up to ROWS lines
+
+class Section(NamedTuple):
+    """A heading and what goes under it, on as many pages as the screen needs."""
+
+    heading: Field
+    lines: Sequence[str | Field]  # A string is a paragraph.
+    under_board: bool = (
+        False  # True if it goes at the foot of the screen, to leave the board in sight
+    )
 
 
 class PagedPopup:
@@ -42,30 +52,78 @@ class PagedPopup:
 
 
 class PagedDialog(PagedPopup):
-    """Dialogs of one size at the top of the screen, one at a time."""
+    """Some sections, shown a page at a time in dialogs of one width. `at` is the section."""
 
-    def __init__(self, *pages: Page) -> None:
-        super().__init__(len(pages))
-        self._pages = pages
+    def __init__(self, *sections: Section) -> None:
+        super().__init__(len(sections))
+        self._sections = sections
+        self._page = 0  # The page within the section
 
     @property
-    def dialog(self) -> GameDialog:
-        heading, *lines = self._pages[self.at]
-        lines += [TextLine("")] * (max(map(len, self._pages)) - 1 - len(lines))
-        return GameDialog("", [_Heading(heading, self._pages, self.at), *lines], position=(0, -1))
+    def place(self) -> list[int]:
+        return [self.at, self._page]
+
+    @property
+    def under_board(self) -> bool:
+        return self._sections[self.at].under_board
+
+    def go_to(self, first: int, second: int = 0) -> None:
+        self.at, self._page = first % self.count, max(second, 0)
+
+    def press(self, key: Key, canvas: Canvas) -> Key | None:
+        places = [*self.pages(canvas)]
+        here = max(number for number, place in enumerate(places) if place <= (self.at, self._page))
+        self.go_to(*places[(here + _TURNS.get(key.code, 0)) % len(places)])
+        return key if key.code in (Code.ENTER, Code.ESC) else None
+
+    def pages(self, canvas: Canvas) -> dict[tuple[int, int], list[Field]]:
+        """Return each page's heading and lines, by its section and its number within that."""
+        return {
+            (at, number): [section.heading, *lines]
+            for at, section in enumerate(self._sections)
+            for number, lines in enumerate(_paginated(section, canvas))
+        }
+
+    def dialog(self, canvas: Canvas) -> GameDialog:
+        pages = self.pages(canvas)
+        here = max(place for place in pages if place <= (self.at, self._page))
+        heading, *lines = pages[here]
+        if not self.under_board:
+            rows = max(len(page) for page in pages.values()) - 1
+            lines += [TextLine("")] * (rows - len(lines))
+        top = _Heading(heading, [*pages.values()], [*pages].index(here))
+        return GameDialog("", [top, *lines], position=(0, 1 if self.under_board else -1))
 
     def draw(self, canvas: Canvas) -> None:
-        self.dialog.draw(canvas)
+        self.dialog(canvas).draw(canvas)
 
 
-def text_page(title: str, lines: Sequence[str | Field]) -> Page:
-    fields = (TextLine(line) if isinstance(line, str) else line for line in lines)
-    return [TextLine(title, Align.CENTRE), *fields]
+def _paginated(section: Section, canvas: Canvas) -> list[list[Field]]:
+    """Return the lines of each page. A paragraph is split only if no page could hold it."""
+    screen_rows = canvas.screen.height // canvas.metrics.pitch
+    # These leave room for the tops of the cards or, on a screen of few rows, for the board.
+    most = 6 if screen_rows >= 20 else 4
+    if section.under_board and screen_rows <= 8:
+        most = 3
+    width = min(text_room(canvas), canvas.measure(_LONGEST_LINE))
+    pages: list[list[Field]] = [[]]
+    for item in section.lines:
+        lines = [*map(TextLine, canvas.wrap(item, width))] if isinstance(item, str) else [item]
+        for number, line in enumerate(lines):
+            needed = len(lines) if number == 0 and len(lines) <= most else 1
+            if len(pages[-1]) + needed > most:
+                pages.append([])
+            pages[-1].append(line)
+    return pages
 
 
-def table_pages(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> list[Page]:
+def text_section(title: str, lines: Sequence[str | Field], *, under_board: bool = False) -> Section:
+    return Section(TextLine(title, Align.CENTRE), lines, under_board)
+
+
+def table_section(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> Section:
     top, *lines = map(_Indented, table(heading, *rows))
-    return [[top, *lines[start : start + ROWS]] for start in range(0, len(lines), ROWS)]
+    return Section(top, lines)
 
 
 def _margin(canvas: Canvas) -> int:
@@ -90,7 +148,7 @@ class _Heading(Field):
     """A page's first line, with the arrows that turn the page."""
 
     line: Field
-    pages: Sequence[Page]
+    pages: Sequence[Sequence[Field]]
     at: int
     rule = True
 

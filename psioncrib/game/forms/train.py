@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from psioncrib.cribbage.cards import labels
 from psioncrib.cribbage.scoring import total
-from psioncrib.game.forms.coach import lesson
+from psioncrib.game.forms.coach import marked
 from psioncrib.game.forms.form import Form
-from psioncrib.game.forms.pages import ROWS, PagedDialog, text_page
+from psioncrib.game.forms.pages import PagedDialog, text_section
 from psioncrib.game.forms.widgets import GameDialog, buttons, table
 from psioncrib.game.narration import tally
 from psioncrib.game.state import AppState
@@ -39,7 +39,7 @@ def verdict(state: AppState) -> Form:
         form = _counted(session)
     else:
         words = "Right:" if not decision.error else "Close:" if is_right(decision) else "Better:"
-        form = lesson(words, session.in_play, decision)
+        form = marked(words, session.in_play, decision)
     return form._replace(
         accept=lambda _: session.go_on(), cancel=session.stop, hot_keys="x", hints=_HINTS
     )
@@ -49,14 +49,13 @@ def _counted(session: TrainingSession) -> Form:
     decision, found = session.marked[-1], session.in_play.game.next_count()
     worth = total(found) or "nothing"
     title = f"Right: {worth}" if is_right(decision) else f"It holds {worth}, not {decision.chosen}"
-    summary = text_page(title, table(*((name, str(points)) for name, points in tally(found))))
     calls = table(
         *((f"{one.name.capitalize()} {labels(one.cards)}", str(one.points)) for one in found)
     )
-    details = [text_page("In full", calls[n : n + ROWS]) for n in range(0, len(calls), ROWS)]
-    pages = (
-        PagedDialog(summary, *details) if len(details) > 1 else PagedDialog(text_page(title, calls))
-    )
+    pages = PagedDialog(text_section(title, calls))
+    if len(calls) > 4:
+        summary = table(*((name, str(points)) for name, points in tally(found)))
+        pages = PagedDialog(text_section(title, summary), text_section("In full", calls))
     shown = replace(session.table(), claim=None, total=total(found))
     return Form(pages, shows_cards=True, backdrop=lambda: shown, enter_continues=True)
 

@@ -7,13 +7,13 @@ from psioncrib.cribbage.cards import labels
 from psioncrib.cribbage.events import Count, Throw
 from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.scoring import count, total
-from psioncrib.game.figures import game_at_stake, only_skunk_at_stake, signed
+from psioncrib.game.figures import deciding_columns, figure_text
 from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.pages import PagedPopup
 from psioncrib.game.in_play import GO_ON
 from psioncrib.game.narration import tally
 from psioncrib.game.paint.graphs import visible_rows
-from psioncrib.game.scene import NAMES, OWNERS, PSION, YOU, WalkScene
+from psioncrib.game.scene import OWNERS, PSION, YOU, Pegs, Table, WalkScene
 from psioncrib.game.state import AppState
 from psioncrib.game.storage.saved_game import SavedGame
 from psioncrib.keys import Code, Key
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from psioncrib.cribbage.walk import WalkStep
 
 _HINTS = [
-    *(("←→", "move"), ("E", "next error"), ("R", "retry"), ("Esc", "back")),
+    *(("←→", "move"), ("E", "next error"), ("H", "why"), ("R", "retry"), ("Esc", "back")),
     *(("↑↓", "list"), ("PgUp PgDn", "deal")),
 ]
 
@@ -47,21 +47,41 @@ def game_to_study(state: AppState) -> tuple[SavedGame, str]:
 
 
 def walk(state: AppState) -> Form:
-    from psioncrib.cribbage.walk import walk_steps  # NumPy would hold up the first frame.
+    from psioncrib.cribbage.walk import walk_steps  # NumPy would delay the first frame.
 
     save, instead = game_to_study(state)
     state.notice = instead or state.notice
-    found = list(walk_steps(save.game()))
-    popup = WalkPopup(found, save.rules)
+    steps = list(walk_steps(save.game(), save.level))
+    popup = WalkPopup(steps, save.rules)
     if save.game().winner is None:
         popup.go_to(popup.deals[-1])
-    return Form(
-        popup,
-        lambda _: state.retry(save, found[popup.at].number),
-        backdrop=popup.scene,
-        hot_keys="x",
-        hints=_HINTS,
+
+    def accept(key: Key) -> Form | None:
+        if key.folded == ord("h"):
+            return _why(steps[popup.at])
+        state.retry(save, steps[popup.at].number)
+        return None
+
+    return Form(popup, accept, backdrop=popup.scene, hot_keys="x", hints=_HINTS, stays_open_for="h")
+
+
+def _why(step: "WalkStep") -> Form:
+    """Show the lesson on a move, over the table as its player saw it."""
+    from psioncrib.game.forms.lesson import lesson
+
+    if not (step.options and step.decision):
+        raise RefusalError("There was no card to choose")
+    view, verdict = step.view, "Better:" if step.decision.chosen != step.decision.best else "Best:"
+    table = Table(
+        view.rules.box_name,
+        tuple(Pegs(0, score) for score in step.scores),
+        step.dealer,
+        hand=view.hand,
+        starter=view.starter,
+        pile=step.pile,
+        total=count(view.pile) if view.starter else None,
     )
+    return lesson("As Psion:" if step.seat == PSION else verdict, view, table, step.cards)
 
 
 class WalkPopup(PagedPopup):
@@ -108,7 +128,7 @@ class WalkPopup(PagedPopup):
             if not self._errors:
                 raise RefusalError("You made no error")
             self.go_to(next((error for error in self._errors if error > at), self._errors[0]))
-        return key if key.folded in (Code.ESC, ord("r")) else None
+        return key if key.folded in (Code.ESC, ord("r"), ord("h")) else None
 
     def scene(self) -> WalkScene:
         moment = self._steps[self.at]
@@ -120,13 +140,11 @@ class WalkPopup(PagedPopup):
                 "Deal {}, {}: you {}, Psion {}".format(moment.deal, box, *moment.scores),
                 "Deal {}: {}-{}".format(moment.deal, *moment.scores),
             ],
-            note=f"Total {count(moment.pile)}" if moment.pile else box.capitalize(),
-            rows=[
-                (NAMES[PSION], moment.hands[PSION]),
-                (NAMES[YOU], moment.hands[YOU]),
-                (self._box.capitalize(), moment.box),
-                ("Play" if moment.pile else "", moment.pile),
-            ],
+            hands=moment.hands,
+            pile=moment.pile,
+            box_name=self._box.capitalize(),
+            owner=f"{box.capitalize()}:",
+            box=moment.box,
             starter=moment.starter,
             lit=frozenset(moment.cards),
             heading=heading,
@@ -146,9 +164,13 @@ class WalkPopup(PagedPopup):
         verb = "throw" if isinstance(move, Throw) else "play" if moment.pile else "lead"
         who = f"Psion {verb}s" if seat == PSION else f"You {verb}"
         words = f"{who} {labels(sorted(moment.cards))}"
-        if decision and decision.error:
+        if moment.pile:
+            words += f" ({count([*moment.view.pile, *moment.cards])})"
+        if decision is None:
+            return words
+        if decision.error:
             return f"{words}: {'costly' if decision.costly else 'a slip'}"
-        return f"{words}: best" if decision else words
+        return f"{words}: {'best' if decision.chosen == decision.best else 'sound'}"
 
 
 def _chosen(moment: "WalkStep") -> int | None:
@@ -159,23 +181,19 @@ def _chosen(moment: "WalkStep") -> int | None:
 _List = tuple[Sequence[str], list[Sequence[str]]]
 
 
-def _choices(moment: "WalkStep") -> _List:
-    """Return the list of what each choice would have cost. The last column is what is at stake."""
-    best, *others = values = moment.options
-    names = ["Throw" if isinstance(moment.move, Throw) else "Play"]
-    names += [labels(value.cards) for value in values]
-    points = ["Points", "", *(signed(value.points - best.points, ".1f") for value in others)]
-    wins = ["Win", f"{best.chance:.1%}", *(signed(value.chance - best.chance) for value in others)]
-    erred = moment.decision and moment.decision.error
-    compared = [best, values[_chosen(moment) or 0]] if erred else values
-    if game_at_stake(values):
-        columns = points, wins
-    elif only_skunk_at_stake(compared):
-        columns = points, ["Skunk", *(signed(value.skunks, ".0%") for value in values)]
-    else:
-        columns = wins, points
-    heading, *rows = zip(names, *columns, strict=True)
-    return heading, [*rows]
+def _choices(step: "WalkStep") -> _List:
+    """Return the list of choices, with the chooser's figures. The last column sets their order."""
+    last, *others = deciding_columns(step.options) or ["Win"]
+    middle = next(each for each in [*others, "Points", "Win"] if each != last)
+    titles = {"Win": "You win" if step.seat == YOU else "He wins"}
+    heading = (
+        "Throw" if isinstance(step.move, Throw) else "Play",
+        *(titles.get(column, column) for column in (middle, last)),
+    )
+    return heading, [
+        (labels(value.cards), figure_text(value, middle), figure_text(value, last))
+        for value in step.options
+    ]
 
 
 def _no_choices(moment: "WalkStep") -> _List:
@@ -183,5 +201,5 @@ def _no_choices(moment: "WalkStep") -> _List:
         return ("No choice", "", ""), []
     rows: list[Sequence[str]] = [(name, "", str(n)) for name, n in tally(moment.combinations)]
     if (decision := moment.decision) and decision.chosen != decision.best:
-        rows.append((f"You said {decision.chosen}", "", signed(-decision.cost)))
+        rows += [("You said", "", str(decision.chosen)), ("It cost", "", f"{decision.cost:.1%}")]
     return ("The count", "", str(total(moment.combinations))), rows

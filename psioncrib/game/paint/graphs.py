@@ -1,22 +1,20 @@
-"""The two screens that have graphs: the walk through a game, and the player's progress."""
+"""The two screens that have graphs: the walk through a game, and the player's record."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from psioncrib.cribbage.cards import Card
 from psioncrib.formats.dtext import Align
 from psioncrib.game.paint.bars import bar_width, scaled
 from psioncrib.game.paint.layout import GraphLayout
-from psioncrib.game.scene import ProgressScene, WalkScene
+from psioncrib.game.scene import NAMES, PSION, RECORD_PAGES, YOU, RecordScene, Trend, WalkScene
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code
 from psioncrib.ui.canvas import Canvas, steps
 
 _LONGEST_TITLE = "Psion throws 10♣ 10♠: costly"
-_WALK_KEYS = (
-    *(("◄", Code.LEFT), ("►", Code.RIGHT), ("E: next error", ord("e"))),
-    *(("R: retry from here", ord("r")), ("Esc", Code.ESC)),
-)
+_FITTING = 6  # A longer pile overlaps from one player's row to the other's.
 
 
 class GraphPainter(ABC):
@@ -44,68 +42,91 @@ class GraphPainter(ABC):
         self._hands(table)
         self._options(table)
         self._chances(table)
-        x = plan.foot.x
-        for words, key in _WALK_KEYS:
-            place = canvas.label(plan.foot.reaching(plan.foot.x - x, 0), words)
-            canvas.spot(place.widened(canvas.metrics.space), key)
-            x = place.right + canvas.measure("   ")
 
-    def progress(self, scene: ProgressScene) -> None:
+    def record(self, scene: RecordScene) -> None:
         canvas, plan = self.canvas, self.study
-        canvas.spot(canvas.screen, Code.ESC)
-        canvas.label(plan.title, "Cost per decision")
-        span = canvas.label(
-            plan.title, f"◄ {scene.span} ►" if scene.others else scene.span, Align.RIGHT
-        )
-        canvas.spot(span, Code.RIGHT)
-        canvas.spot(span._replace(width=span.width // 3), Code.LEFT)
+        tab = plan.title._replace(width=plan.title.width // len(RECORD_PAGES))
+        for page, name in enumerate(RECORD_PAGES):
+            if page == scene.page:
+                canvas.highlight(tab, rounded=True)
+            canvas.label(tab, name, Align.CENTRE, lit=page == scene.page)
+            canvas.spot(tab, *steps(scene.page, page, Code.LEFT, Code.RIGHT))
+            tab = tab.moved(tab.width, 0)
         canvas.rule(0, plan.rule, canvas.screen.width)
         for number, trend in enumerate(scene.trends):
-            strip = plan.strip.moved(0, number * plan.between)
-            row = plan.title._replace(y=strip.y, height=plan.line)
-            canvas.label(row, trend.name)
-            shares, most = scaled(trend.bars)
-            if any(share is not None for share in shares):
-                canvas.label(row.moved(0, plan.line), trend.mean, bold=True)
-                width = bar_width(strip.width, len(shares))
-                self.bars(strip, shares, width)
-                scale = row.reaching(
-                    row.x - strip.x - width * len(shares) - canvas.metrics.space, 0
-                )
-                canvas.label(scale, f"{most:.2%}")
-                canvas.label(scale._replace(y=strip.bottom - plan.line + (plan.line > 1)), "0")
-            else:
-                canvas.label(strip._replace(height=plan.line), "None of your own yet")
-        canvas.label(plan.foot, scene.note)
-        canvas.label(plan.foot, "Esc", Align.RIGHT)
+            self._trend(trend, plan.strip.moved(0, number * plan.between))
+        pitch, column = plan.figures.height, canvas.measure("  Psion ")
+        row = plan.foot if scene.trends else plan.figures._replace(height=plan.title.height)
+        for title, *figures in scene.rows:
+            canvas.label(row.reaching(0, -column * len(figures)), title)
+            for back, figure in enumerate(reversed(figures)):
+                canvas.label(row.reaching(0, -column * back), figure, Align.RIGHT)
+            row = row.moved(0, pitch)
+        for note in scene.notes:
+            canvas.label(row, note)
+            row = row.moved(0, pitch)
+
+    def _trend(self, trend: Trend, strip: Rect) -> None:
+        """Draw a skill's name and mean, its bars and their scale, and the levels' means."""
+        canvas, plan = self.canvas, self.study
+        row = plan.title._replace(y=strip.y, height=plan.line)
+        canvas.label(row, trend.name)
+        shares, most = scaled(trend.bars)
+        if all(share is None for share in shares):
+            canvas.label(row.reaching(row.x - strip.x, 0), "None of your own yet")
+            return
+        canvas.label(row.moved(0, plan.line), trend.mean, bold=True)
+        width = bar_width(strip.width, len(shares))
+        self.bars(strip, shares, width)
+        scale = row.reaching(row.x - strip.x - width * len(shares) - canvas.metrics.space, 0)
+        canvas.label(scale, f"{most:.1%}")
+        for name, mean in trend.levels:
+            canvas.label(row, f"{name} {mean}", Align.RIGHT)
+            row = row.moved(0, plan.line)
 
     def _hands(self, table: WalkScene) -> None:
-        canvas, row = self.canvas, self.study.hands
-        indent = max(canvas.measure(f"{name} ") for name, _ in table.rows)
-        for number, (name, cards) in enumerate(table.rows):
-            words = row._replace(
-                y=row.y + (row.height - self.study.line) // 2, height=self.study.line
-            )
-            canvas.label(words, name)
+        """Draw each player's cards, with those that they have played underneath, and the box."""
+        canvas, plan = self.canvas, self.study
+        indent, row, laid = canvas.measure(f"{NAMES[PSION]} "), plan.hands, {}
+
+        def words(row: Rect, text: str) -> Rect:
+            middle = row.y + (row.height - plan.line) // 2
+            return canvas.label(row._replace(y=middle, height=plan.line), text)
+
+        def cards(row: Rect, name: str, held: Sequence[Card]) -> Rect:
+            words(row, name)
             rest = row.reaching(-indent, 0)
-            for card in cards:
+            for card in held:
                 rest = rest.reaching(-self.tile(rest, card, lit=card in table.lit), 0)
-            if number == 2:
-                rest = rest.reaching(-canvas.label(words._replace(x=rest.x), " + ").width, 0)
-                self.tile(rest, table.starter, lit=False)
-            row = row.moved(0, row.height)
-        rest = rest.reaching(-canvas.metrics.space, 0)
-        if canvas.measure(table.note) <= rest.width:
-            canvas.label(words._replace(x=rest.x, width=rest.width), table.note)
+            return rest
+
+        for seat in (PSION, YOU):
+            cards(row, NAMES[seat], table.hands[seat])
+            laid[seat] = row._replace(y=row.bottom, height=plan.laid)
+            row = row._replace(y=laid[seat].bottom)
+        rest = cards(row, table.box_name, table.box)
+        self.tile(rest.reaching(-words(rest, " + ").width, 0), table.starter, lit=False)
+        if not table.pile:
+            words(laid[YOU], table.owner)
+        for seat in {play.seat for play in table.pile}:
+            words(laid[seat], " laid")
+        # The pile runs from left to right, with each card in its player's row.
+        x = indent
+        for play, following in zip_longest(table.pile, table.pile[1:]):
+            width = self.tile(laid[play.seat].reaching(-x, 0), play.card, lit=False)
+            overlaps = len(table.pile) > _FITTING and following and following.seat != play.seat
+            x += 2 * width // 3 if overlaps else width
 
     def _options(self, table: WalkScene) -> None:
         """Draw the list. The best and the chosen move stay in sight while the rest scroll."""
         canvas, row = self.canvas, self.study.options
         shown, further = visible_rows(canvas, len(table.options), table.chosen, table.scrolled)
         name, *figures = table.heading
-        if table.scrolled:
-            name += " ↑"
-        self._option(row, (f"{name} ↓" if further else name, *figures))
+        arrows = ("↑" if table.scrolled else "") + ("↓" if further else "")
+        name = f"{name} {arrows}"
+        if canvas.measure(f"{name} {figures[-1]}") > row.width - 2 * canvas.metrics.space:
+            name = arrows
+        self._option(row, (name, *figures))
         canvas.spot(row, Code.DOWN if further else Code.UP)
         for place, index in enumerate(shown):
             row = row.moved(0, row.height)
@@ -119,15 +140,15 @@ class GraphPainter(ABC):
         row = row.widened(-canvas.metrics.space)
         canvas.label(row, name, lit=lit)
         canvas.label(row, last, Align.RIGHT, lit=lit)
-        if row.width >= canvas.measure("10♠ 10♣ Points -10.0%"):
-            rest = row.reaching(0, -canvas.measure("0-10.0%"))
+        if row.width >= canvas.measure("10♠ 10♣ You win You win"):
+            rest = row.reaching(0, -canvas.measure("0You win"))
             canvas.label(rest, middle, Align.RIGHT, lit=lit)
 
     def _chances(self, table: WalkScene) -> None:
         canvas, area, count = self.canvas, self.study.graph, len(table.chances)
         row = self.study.hands._replace(height=self.study.line)
         row = row._replace(y=area.y + (area.height - 2 * row.height) // 2)
-        canvas.label(row, "Win")
+        canvas.label(row, "You win")
         canvas.label(row.moved(0, row.height), f"{table.chances[table.at]:.0%}")
         self.graph(area, table.chances, table.at, table.errors)
         for x in range(area.width):

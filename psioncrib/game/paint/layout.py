@@ -47,10 +47,12 @@ class GraphLayout(NamedTuple):
 
     title: Rect
     rule: int
-    hands: Rect  # The first of four rows, from its name to the end of its cards
+    hands: Rect  # The first row of cards, from its name to the end of its cards
+    laid: int  # The height of a row of cards that have been played
     graph: Rect
     options: Rect  # The heading of the list
     line: int  # The height of a row of text
     foot: Rect
     strip: Rect  # The first of the three plots
+    figures: Rect  # The first row of a table of the record
     between: int  # From one plot's top to the next

@@ -13,9 +13,10 @@ from psioncrib.game.scene import (
     PSION,
     YOU,
     Announcement,
+    BoardScene,
     OpeningScene,
     Pegs,
-    ProgressScene,
+    RecordScene,
     Scene,
     SpreadPack,
     Table,
@@ -25,8 +26,6 @@ from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code
 from psioncrib.ui.canvas import Canvas, steps
 from psioncrib.ui.messages import draw_message
-
-_KEY_HINTS = (("F1 Help", Code.HELP), ("F2 Menu", Code.MENU))
 
 
 class Painter(GraphPainter):
@@ -51,8 +50,11 @@ class Painter(GraphPainter):
             self._opening(scene.base, covered=scene.popup is not None)
         elif isinstance(scene.base, WalkScene):
             self.walk(scene.base)
-        elif isinstance(scene.base, ProgressScene):
-            self.progress(scene.base)
+        elif isinstance(scene.base, RecordScene):
+            self.record(scene.base)
+        elif isinstance(scene.base, BoardScene):
+            self.board(scene.base.table.pegs)
+            self._scores(scene.base.table, self.plan.scoreboard)
         elif scene.lowered:
             self._lowered(scene.base, scene.deck)
         else:
@@ -72,8 +74,6 @@ class Painter(GraphPainter):
         for line in canvas.wrap(opening.note, row.width):
             canvas.label(row, line)
             row = row.moved(0, row.height)
-        last = row.y > plan.status[1].y
-        self._key_hints(canvas.measure(line) if last else 0)
 
     def _table(self, table: Table, deck: str) -> None:
         canvas, plan = self.canvas, self.plan
@@ -217,8 +217,6 @@ class Painter(GraphPainter):
         if table.waiting:
             width = canvas.measure("Enter") + 2 * canvas.metrics.space
             self._tag(lower._replace(x=canvas.screen.right - width, width=width), "Enter")
-        else:
-            self._key_hints(canvas.measure(prompt))
 
     def _call_lines(self, calls: Sequence[Announcement], upper: int, lower: int) -> tuple[str, str]:
         """Return two lines of calls: in full if they fit, or with the older ones in brief."""
@@ -231,14 +229,3 @@ class Painter(GraphPainter):
                 if measure(first) <= upper and measure(second) <= lower:
                     return first, second
         return ". ".join(call.brief for call in calls), ""
-
-    def _key_hints(self, taken: int) -> None:
-        """Draw as many key hints as fit to the right of the first `taken` columns."""
-        canvas, row = self.canvas, self.plan.status[1]
-        right = row.right
-        for words, key in _KEY_HINTS:
-            place = row._replace(x=right - canvas.measure(words), width=canvas.measure(words))
-            right = place.x - canvas.measure("   ")
-            if right >= row.x + taken:
-                canvas.label(place, words)
-                canvas.spot(place, key)

@@ -15,13 +15,10 @@ from psioncrib.game.scene import Pegs
 from psioncrib.graphics.assets import SystemAssets
 from psioncrib.graphics.fonts import Font, FontSet
 from psioncrib.graphics.picture import Ink, Picture
-from psioncrib.graphics.plane import Mode, Plane
+from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
 from psioncrib.machines import Machine
 from psioncrib.ui.pixel_canvas import PixelCanvas
-
-# What stands in for grey is one pixel in four, which leaves black lines clear.
-_BETWEEN_DOTS = Plane.from_art([".#", "##"])
 
 
 class PixelPainter(Painter):
@@ -52,22 +49,15 @@ class PixelPainter(Painter):
             picture.outline(place.inset(1 - unit), rounded=True)
 
     def held(self, count: int) -> None:
-        first, unit = self._style.held, self._style.unit
-        for index in range(count):
-            place = first.moved(2 * unit * index, 0)
-            if self.picture.grey is None:  # A card is solid, or it would pass for a zero.
-                self.picture.fill(place, Ink.PAPER)
-                self.picture.fill(place.reaching(-1, 0))
-            else:
-                self.picture.fill(place, Ink.GREY)
-                self.picture.outline(place)
+        place = self._style.held
+        for _ in range(count):
+            self.picture.fill(place, Ink.GREY)
+            self.picture.outline(place)
+            place = place.moved(*self._style.held_step)
 
     def icon(self) -> None:
+        """With no grey the cards are left white, since dots would drown their pips."""
         icon = art.icon().doubled() if self._style.unit > 1 else art.icon()
-        if self.picture.grey is None and icon.grey:
-            dots = icon.grey.part(icon.bounds)
-            dots.pattern(_BETWEEN_DOTS, icon.bounds, Mode.CLEAR)
-            self.picture.stamp(dots, *self._style.icon)
         self.picture.draw(icon, *self._style.icon)
 
     def tile(self, row: Rect, card: Card, *, lit: bool) -> int:
@@ -79,7 +69,7 @@ class PixelPainter(Painter):
         elif unit > 1:
             self.picture.outline(place, rounded=True)
         canvas.write(place.moved(edge + 1, 0), card.label, lit=lit)
-        return place.width + 2 * (unit - 1)
+        return place.width + (2 if unit > 1 else -1)
 
     def graph(self, area: Rect, shares: Sequence[float], at: int, marked: frozenset[int]) -> None:
         picture, unit, count = self.picture, self._style.unit, len(shares)

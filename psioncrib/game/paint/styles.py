@@ -19,6 +19,7 @@ class TableStyle(NamedTuple):
     rows: tuple[int, ...]  # The top of each row of holes
     pegs: tuple[Picture, Picture]  # Back, front
     held: Rect  # The place of the first of Psion's small cards
+    held_step: tuple[int, int]  # From there to the next
     icon: tuple[int, int]
     face: Callable[[Picture, Rect, CardFace, str, Font], None]  # Draws a card of a deck
 
@@ -52,19 +53,22 @@ STYLES = {
         GraphLayout(
             title=Rect(1, 0, 238, 9),
             rule=9,
-            hands=Rect(1, 11, 152, 11),
-            graph=Rect(27, 56, 124, 15),
-            options=Rect(154, 11, 86, 10),
+            hands=Rect(1, 11, 150, 10),
+            laid=10,
+            graph=Rect(40, 62, 110, 18),
+            options=Rect(152, 11, 88, 10),
             line=10,
             foot=Rect(1, 71, 238, 9),
-            strip=Rect(52, 11, 150, 18),
+            strip=Rect(50, 11, 90, 18),
+            figures=Rect(1, 11, 238, 10),
             between=20,
         ),
         board=Rect(0, 0, 151, 23),
         unit=1,
         rows=(2, 7, 11, 15, 20),
         pegs=(Picture.from_art(["###", "#.#", "###"]), Picture.from_art(["###"] * 3)),
-        held=Rect(201, 2, 5, 9),
+        held=Rect(205, 10, 9, 1),
+        held_step=(0, -2),  # They lie flat, since an upright card would pass for a figure 1.
         icon=(6, 5),
         face=faces.small,
     ),
@@ -95,12 +99,14 @@ STYLES = {
         GraphLayout(
             title=Rect(4, 1, 472, 14),
             rule=17,
-            hands=Rect(4, 20, 290, 21),
-            graph=Rect(46, 106, 246, 36),
-            options=Rect(300, 20, 178, 15),
+            hands=Rect(4, 20, 276, 20),
+            laid=19,
+            graph=Rect(58, 121, 220, 38),
+            options=Rect(284, 20, 194, 15),
             line=14,
             foot=Rect(4, 145, 472, 14),
-            strip=Rect(76, 21, 360, 37),
+            strip=Rect(76, 21, 240, 37),
+            figures=Rect(90, 26, 300, 18),
             between=42,
         ),
         board=Rect(0, 0, 302, 46),
@@ -111,6 +117,7 @@ STYLES = {
             Picture.from_art([".####.", *["######"] * 4, ".####."]),
         ),
         held=Rect(394, 5, 11, 14),
+        held_step=(4, 0),
         icon=(56, 14),
         face=faces.large,
     ),

@@ -46,7 +46,7 @@ class TextPainter(Painter):
         starter=70,
         rule=17,
         status=(Rect(1, 18, 78, 1), Rect(1, 19, 78, 1)),
-        lowered=(11, 1),
+        lowered=(12, 1),
         aside=_SCORES,
         choices=Rect(49, 1, 31, 10),
         note=Rect(51, 13, 28, 1),
@@ -54,12 +54,14 @@ class TextPainter(Painter):
     study = GraphLayout(
         title=Rect(1, 0, 78, 1),
         rule=1,
-        hands=Rect(1, 2, 50, 3),
-        graph=Rect(7, 14, 44, 5),
-        options=Rect(53, 2, 26, 1),
+        hands=Rect(1, 2, 48, 3),
+        laid=1,
+        graph=Rect(9, 14, 40, 6),
+        options=Rect(50, 2, 29, 1),
         line=1,
         foot=Rect(1, 19, 78, 1),
-        strip=Rect(11, 2, 60, 5),
+        strip=Rect(11, 2, 30, 5),
+        figures=Rect(16, 3, 48, 2),
         between=6,
     )
 
@@ -109,6 +111,9 @@ class TextPainter(Painter):
 
     def tile(self, row: Rect, card: Card, *, lit: bool) -> int:
         place = row._replace(width=5)
+        if row.height == 1:
+            self.canvas.write(row.moved(1, 0), card.label, bold=True)
+            return place.width
         self._canvas.box(place, HEAVY if lit else ROUNDED)
         self._canvas.put(row.x + 1, row.y + 1, card.label.ljust(3), bold=True, lit=lit)
         return place.width

@@ -5,6 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from psioncrib.cribbage.rules import Level
 from psioncrib.game.scene import YOU
 from psioncrib.game.storage.file_access import FileAccess
 from psioncrib.game.storage.saved_game import SavedGame, load_game
@@ -19,6 +20,8 @@ class CostTotal(NamedTuple):
     decisions: int = 0
     chance: float = 0.0
     points: float = 0.0
+    club: float = 0.0  # The chance that each level would have given up in the same positions
+    expert: float = 0.0
 
     @property
     def mean(self) -> float | None:
@@ -28,6 +31,14 @@ class CostTotal(NamedTuple):
     @property
     def mean_text(self) -> str:
         return "-" if self.mean is None else f"{self.mean:.2%}"
+
+    @property
+    def level_means(self) -> dict[str, float | None]:
+        """The chance that Club and Expert would have given up per decision, by their names."""
+        sums = {"club": self.club, "expert": self.expert}
+        return {
+            name: each / self.decisions if self.decisions else None for name, each in sums.items()
+        }
 
 
 class GameCosts(NamedTuple):
@@ -54,18 +65,20 @@ def in_stretches(games: Sequence[CostTotal]) -> list[CostTotal]:
 
 def analyse_in_steps(save: SavedGame | None) -> Iterator[GameCosts | None]:
     """Yield None after each decision, so that a key need not wait, and then the game's costs."""
-    from psioncrib.cribbage.review import decisions_of  # NumPy would delay the first frame.
+    from psioncrib.cribbage import review  # NumPy would delay the first frame.
 
     costs = GameCosts(dict.fromkeys(SKILLS, CostTotal()), {})
-    for decision in decisions_of(save.game(), YOU) if save else ():
+    for decision, view in review.decisions_of(save.game(), YOU, save.level) if save else ():
+        yield None
         if save and decision.number not in save.hinted:
-            one = CostTotal(1, decision.cost, decision.points)
+            club = expert = 0.0  # Neither level ever miscounts.
+            if decision.kind != "count":
+                club, expert = (review.cost_of(each, view) for each in (Level.CLUB, Level.EXPERT))
+            one = CostTotal(1, decision.cost, decision.points, club, expert)
             costs.totals[decision.kind] = add_up([costs.totals[decision.kind], one])
             if decision.costly:
                 costs.errors[decision.number] = round(decision.cost * 1000)
-        yield None
-    for kind, (count, chance, points) in costs.totals.items():
-        costs.totals[kind] = CostTotal(count, round(chance, 5), round(points, 2))
+            yield None
     yield costs
 
 

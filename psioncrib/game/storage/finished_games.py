@@ -43,7 +43,7 @@ class FinishedGame:
 
     @property
     def costs_key(self) -> str:
-        return f"costs/{self.id}/{self.result.finished}"
+        return f"analysis/{self.id}/{self.result.finished}"
 
 
 class FinishedGames:

@@ -54,9 +54,10 @@ class DataFolder:
         self._locked_id = ""
         self._next_in_match: SavedGame | None = None  # It is held here until it is on disk.
 
-    @property
-    def keeps_every_game(self) -> bool:
-        return bool(self.home and not self.named and not self.files.write_failed)
+    def keeps(self, game_id: str) -> bool:
+        """Return whether a game can be continued from `saves/` after another one is started."""
+        working = self.home and not self.named and not self.files.write_failed
+        return bool(working and exists(self.save_path(game_id)))
 
     def settings(self) -> Settings:
         path = self.home and self.home / "settings.json"
@@ -136,8 +137,8 @@ class DataFolder:
                 retry_if_locked(partial(path.rename, own))
         return self.read_unfinished(own)
 
-    def save(self, save: SavedGame) -> None:
-        """Write the game in play, if it has changed."""
+    def save(self, save: SavedGame, *, create: bool) -> None:
+        """Write the game in play, if it has changed. Only `create` adds a file to `saves/`."""
         self._write_results()
         save, last = replace(save, unrecorded=save.id in self.games.unwritten), self.last_saved
         if save == last:
@@ -153,7 +154,8 @@ class DataFolder:
                     self.files.report(f"{self.named.path} held an unfinished game, now {copy.name}")
             elif self.home and not self.games.has(save.id):
                 self._lock(save.id)
-                documents.save(self.save_path(save.id), "game", save.document(), durable=moved)
+                if create or exists(self.save_path(save.id)):
+                    documents.save(self.save_path(save.id), "game", save.document(), durable=moved)
 
     def finish(self, save: SavedGame, result: GameResult) -> None:
         """Add a game to the record."""

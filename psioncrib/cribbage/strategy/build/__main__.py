@@ -7,7 +7,7 @@ from dataclasses import asdict
 import numpy as np
 
 from psioncrib.cribbage.hands import HOLDINGS
-from psioncrib.cribbage.rules import Rules
+from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.cribbage.strategy.build import habits as throwing
 from psioncrib.cribbage.strategy.build.board import make_board
 from psioncrib.cribbage.strategy.build.piles import make_piles
@@ -57,12 +57,21 @@ def save(name: str, *parts: Piles | Policy | Habits | Pegging | Board) -> None:
     write_atomically(FOLDER / f"{name}.npz", data.getvalue())
 
 
+def save_weaker(piles: Piles, policy: Policy, level: Level) -> None:
+    habits = throwing.weaker_habits(level)
+    for rules in Rules:
+        print(f"The tables for {rules} rules against {level}", file=sys.stderr)
+        save(f"{rules}-{level}", habits, peg_all(piles, policy, habits, rules, level))
+
+
 def main() -> None:
     piles = make_piles()
     policy, habits = make_policy(piles, Rules.STANDARD)
     save("play", piles, policy)
     for rules in Rules:
         save(rules, *make_rest(piles, policy, habits, rules))
+    for level in (Level.BEGINNER, Level.CLUB):
+        save_weaker(piles, policy, level)
 
 
 if __name__ == "__main__":

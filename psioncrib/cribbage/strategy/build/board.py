@@ -56,7 +56,7 @@ def _running_scores(
     yield heels, np.zeros_like(heels)
     leads = int(rules.dealer_leads)
     start = Positions.start(*(FIRST[4] + holding(kept[role] // 4) for role in (leads, 1 - leads)))
-    for ply in play_out(piles, policy, start, np.ones(_BATCH, np.int64)):
+    for ply in play_out(piles, lambda turn, _: turn.odds(policy), start, np.ones(_BATCH, np.int64)):
         pegged = heels + ply.after[1 - leads], ply.after[leads]
         yield pegged
     yield pegged[0] + show(kept[1]) + show(np.hstack(thrown), box=True), pegged[1] + show(kept[0])

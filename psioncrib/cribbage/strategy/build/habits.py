@@ -8,9 +8,11 @@ from math import comb
 
 import numpy as np
 
-from psioncrib.cribbage.cards import JACK
+from psioncrib.cribbage.cards import JACK, Card
 from psioncrib.cribbage.hands import HOLDINGS, RANK_POINTS, RANKS, Ints, holding, rank_sets, tally
+from psioncrib.cribbage.rules import Level
 from psioncrib.cribbage.strategy import ranksets
+from psioncrib.cribbage.strategy.beginner import points_in_sight
 from psioncrib.cribbage.strategy.build.policy import Floats
 from psioncrib.cribbage.strategy.fixed_point import WHOLE
 from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, KEPT, THROWN, of_size, ways
@@ -89,13 +91,32 @@ def at_random() -> Habits:
 
 def respond(habits: Habits, pegging: Floats) -> Habits:
     """Return the habits that do best against `habits`. `pegging` is [dealer, holding]."""
+    deals, _ = every_deal()
+    worths = [deals.worth(signed_box(habits, dealer), pegging[dealer]) for dealer in (0, 1)]
+    return _habits_of(worths, HALVING)
+
+
+def weaker_habits(level: Level) -> Habits:
+    """Return the habits of the club player or the beginner, who always throw as they think best."""
+    deals, _ = every_deal()
+    if level is Level.CLUB:
+        no_pegging = np.zeros(len(HOLDINGS))
+        worths = [deals.worth(signed_box(at_random(), dealer), no_pegging) for dealer in (0, 1)]
+    else:
+        hands = ([Card(rank + 1, suit) for suit, rank in enumerate(h)] for h in HOLDINGS.tolist())
+        in_sight = np.array([points_in_sight(hand) for hand in hands], float)
+        worths = [in_sight[deals.kept] + 4 * deals.flush] * 2
+    return _habits_of(worths, HALVING / 10)
+
+
+def _habits_of(worths: Sequence[Floats], halving: float) -> Habits:
+    """Return the habits of a player who values throws by `worths`: [dealer][deal, throw]."""
     deals, counts = every_deal()
     flushes = 4 * ways(4, np.ones(13, int))
     dealt = np.array([ways(4, _FULL_DECK) - flushes, flushes]) * comb(48, 2)
     keeps, throws, elsewhere = [], [], []
-    for dealer in (0, 1):
-        worth = deals.worth(signed_box(habits, dealer), pegging[dealer])
-        liking = np.exp2((worth - worth.max(axis=1, keepdims=True)) / HALVING)
+    for worth in worths:
+        liking = np.exp2((worth - worth.max(axis=1, keepdims=True)) / halving)
         made = (liking * (counts / liking.sum(axis=1))[:, None]).ravel()
         kept = np.bincount((deals.flush * len(HOLDINGS) + deals.kept).ravel(), made, dealt.size)
         keeps.append(kept.reshape(dealt.shape) / np.maximum(dealt, 1))

@@ -1,12 +1,12 @@
-"""Plays the policy against itself: every holding against every other."""
+"""Plays the policy against itself or a weaker level: every holding against every other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from psioncrib.cribbage.hands import HOLDINGS, Ints
-from psioncrib.cribbage.rules import Rules
+from psioncrib.cribbage.rules import GAME_HOLE, Level, Rules
 from psioncrib.cribbage.strategy.build.habits import keep_weights
 from psioncrib.cribbage.strategy.build.policy import Beliefs, Floats, Stage
 from psioncrib.cribbage.strategy.fixed_point import WHOLE, apportion, totals
@@ -20,6 +20,7 @@ from psioncrib.cribbage.strategy.positions import (
 )
 from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, FIRST, PLACE, SIZE
 from psioncrib.cribbage.strategy.tables import PEGS, PLAYS, RACE, Habits, Pegging
+from psioncrib.cribbage.strategy.weaker_levels import weaker_odds
 
 
 class Ply(NamedTuple):
@@ -32,11 +33,14 @@ class Ply(NamedTuple):
     after: Ints
 
 
-def play_out(piles: Piles, policy: Policy, positions: Positions, weights: Ints) -> Iterator[Ply]:
+def play_out(
+    piles: Piles, odds: Callable[[Positions, Ints], Ints], positions: Positions, weights: Ints
+) -> Iterator[Ply]:
+    """Yield each ply. `odds` is given the positions, and the deal that each one comes from."""
     deal = np.arange(len(weights))
     points: Ints = np.zeros((2, len(weights)), np.int8)
     for ply in range(8):
-        rows, slots, weights = branches(share_out(weights, positions.odds(policy), deal, ply))
+        rows, slots, weights = branches(share_out(weights, odds(positions, deal), deal, ply))
         deal, before, movers = deal[rows], points.take(rows, axis=1), positions.take(rows)
         positions, pegged = movers.play(piles, slots)
         seats: Ints = np.array([movers.mine, ~movers.mine], np.int8)
@@ -84,14 +88,20 @@ def meet(
 
 
 def peg_holding(
-    piles: Piles, policy: Policy, habits: Habits, rules: Rules, dealer: int, kept: int
+    piles: Piles,
+    policy: Policy,
+    habits: Habits,
+    rules: Rules,
+    dealer: int,
+    kept: int,
+    opponent: Level = Level.EXPERT,
 ) -> tuple[Ints, Ints]:
     """Return one holding's entries in `Pegging.outcomes` and `Pegging.races`."""
     seat = int(not rules.dealer_leads)  # The dealer's seat
     race = Race(1, RACE)
     leads = bool(dealer) == rules.dealer_leads
     for ply in _against_all(
-        piles, policy, habits, kept, dealer=dealer, leads=leads, work=4 * WHOLE
+        piles, policy, habits, kept, dealer=dealer, leads=leads, work=4 * WHOLE, opponent=opponent
     ):
         race.add(0, ply.weights, ply.before[seat], ply.after[seat], ply.before[1 - seat])
     points = np.minimum(ply.after, PEGS - 1).astype(np.intp)
@@ -103,11 +113,14 @@ def peg_holding(
     return apportion(counts, PLAYS).reshape(PEGS, PEGS), races
 
 
-def peg_all(piles: Piles, policy: Policy, habits: Habits, rules: Rules) -> Pegging:
+def peg_all(
+    piles: Piles, policy: Policy, habits: Habits, rules: Rules, opponent: Level = Level.EXPERT
+) -> Pegging:
     outcomes = np.zeros((2, len(HOLDINGS), PEGS, PEGS), np.uint16)
     races = np.zeros((2, len(HOLDINGS), RACE, RACE), np.uint8)
-    for index in np.ndindex(2, len(HOLDINGS)):
-        outcomes[index], races[index] = peg_holding(piles, policy, habits, rules, *index)
+    for dealer, kept in np.ndindex(2, len(HOLDINGS)):
+        entries = peg_holding(piles, policy, habits, rules, dealer, kept, opponent)
+        outcomes[dealer, kept], races[dealer, kept] = entries
     return Pegging(outcomes, races)
 
 
@@ -118,10 +131,27 @@ def net_points(pegging: Pegging) -> Floats:
 
 
 def _against_all(
-    piles: Piles, policy: Policy, habits: Habits, kept: int, *, dealer: int, leads: bool, work: int
+    piles: Piles,
+    policy: Policy,
+    habits: Habits,
+    kept: int,
+    *,
+    dealer: int,
+    leads: bool,
+    work: int,
+    opponent: Level = Level.EXPERT,
 ) -> Iterator[Ply]:
     mine = FIRST[4] + np.array([kept])
     weights = apportion(keep_weights(habits, 1 - dealer, 4 - COPIES[mine[0]]), work)
     theirs = FIRST[4] + np.flatnonzero(weights)
     positions = Positions.start(mine, theirs) if leads else Positions.start(theirs, mine)
-    return play_out(piles, policy, positions, weights[weights > 0])
+
+    def odds(turn: Positions, deal: Ints) -> Ints:
+        found = turn.odds(policy)
+        if opponent is not Level.EXPERT:
+            rows = np.flatnonzero(turn.mine != leads)
+            seen = COPIES[theirs[deal[rows]]] + COPIES[mine] - COPIES[turn.waiter[rows]]
+            found[rows] = weaker_odds(opponent, piles, turn.take(rows), seen, GAME_HOLE)
+        return found
+
+    return play_out(piles, odds, positions, weights[weights > 0])

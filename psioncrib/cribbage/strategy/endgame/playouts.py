@@ -8,38 +8,46 @@ from collections.abc import Sequence
 import numpy as np
 
 from psioncrib.cribbage.cards import JACK, Card
-from psioncrib.cribbage.hands import SCORES, Ints, holding, numbers, points_by_starter
-from psioncrib.cribbage.rules import GAME_HOLE, HEELS
+from psioncrib.cribbage.hands import SCORES, Ints, holding, numbers, points_by_starter, tally
+from psioncrib.cribbage.rules import GAME_HOLE, HEELS, Level
 from psioncrib.cribbage.strategy.endgame.outlook import outlook
 from psioncrib.cribbage.strategy.endgame.pegging import card_odds
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE, apportion, scaled_down
 from psioncrib.cribbage.strategy.positions import Positions, share_out
-from psioncrib.cribbage.strategy.ranksets import FIRST, SIZE, SLOTS
+from psioncrib.cribbage.strategy.ranksets import COPIES, FIRST, SIZE, SLOTS
 from psioncrib.cribbage.strategy.shows import Shows, unseen_cards
 from psioncrib.cribbage.strategy.tables import load
+from psioncrib.cribbage.strategy.weaker_levels import weaker_odds
 from psioncrib.cribbage.view import View
 
 DEALS = 2048
 
 
-def play_out_keeps(view: View, keeps: Sequence[Sequence[Card]], boxes: Ints, theirs: Shows) -> Ints:
-    """Return [keep]: our chance, over the same deals for each. `boxes` is from `box_odds`."""
-    starter, held, their_show = (np.tile(each, len(keeps)) for each in _deals(view, theirs))
-    keep = np.arange(len(keeps)).repeat(DEALS)
-    cards = np.array([numbers(each) for each in keeps])
-    our_show = points_by_starter(cards)[keep, starter].astype(np.intp)
-    hands = FIRST[4] + holding(cards // 4)[keep].astype(np.intp), held
-    heels = np.where(starter // 4 == JACK - 1, HEELS, 0)
-    pegged = _pegged(view, hands, (our_show, their_show), heels)
-    ours, others = (score + points for score, points in zip(view.scores, pegged, strict=True))
-    after_hands = ours + our_show, others + their_show
-    dealer, pone = after_hands if view.dealer else after_hands[::-1]
-    shown = load(view.rules).board.after_show[dealer[:, None] + np.arange(SCORES), pone[:, None]]
-    dealers = (shown * boxes[keep, starter // 4]).sum(axis=1) // WHOLE
-    chances = dealers if view.dealer else CERTAIN - dealers
-    chances[ours >= GAME_HOLE], chances[others >= GAME_HOLE] = CERTAIN, 0
-    means: Ints = chances.reshape(len(keeps), DEALS).sum(axis=1) // DEALS
-    return means
+class Playouts:
+    """The same sample of deals, played out with each keep. `boxes` is from `box_odds`."""
+
+    def __init__(
+        self, view: View, keeps: Sequence[Sequence[Card]], boxes: Ints, theirs: Shows
+    ) -> None:
+        starter, held, their_show = (np.tile(each, len(keeps)) for each in _deals(view, theirs))
+        keep = np.arange(len(keeps)).repeat(DEALS)
+        cards = np.array([numbers(each) for each in keeps])
+        our_show = points_by_starter(cards)[keep, starter].astype(np.intp)
+        hands = FIRST[4] + holding(cards // 4)[keep].astype(np.intp), held
+        pegged = _pegged(view, hands, (our_show, their_show), starter // 4)
+        self._ours, self._theirs = view.scores[0] + pegged[0], view.scores[1] + pegged[1]
+        self._after_hands = self._ours + our_show, self._theirs + their_show
+        self._boxes, self._dealer = boxes[keep, starter // 4], view.dealer
+
+    def chances(self, after_show: Ints) -> Ints:
+        """Return [keep]: our chance of winning. `after_show` is as `Board.after_show` is."""
+        dealer, pone = self._after_hands if self._dealer else self._after_hands[::-1]
+        shown = after_show[dealer[:, None] + np.arange(SCORES), pone[:, None]]
+        dealers = (shown * self._boxes).sum(axis=1) // WHOLE
+        chances = dealers if self._dealer else CERTAIN - dealers
+        chances[self._ours >= GAME_HOLE], chances[self._theirs >= GAME_HOLE] = CERTAIN, 0
+        means: Ints = chances.reshape(-1, DEALS).sum(axis=1) // DEALS
+        return means
 
 
 def _deals(view: View, theirs: Shows) -> tuple[Ints, Ints, Ints]:
@@ -52,8 +60,8 @@ def _deals(view: View, theirs: Shows) -> tuple[Ints, Ints, Ints]:
     return 4 * ranks + suits, FIRST[4] + held, points.ravel()[rows].astype(np.intp)
 
 
-def _pegged(view: View, hands: tuple[Ints, Ints], shows: tuple[Ints, Ints], heels: Ints) -> Ints:
-    """Return [us or them, deal]: the points pegged. `hands` and `shows` have ours first."""
+def _pegged(view: View, hands: tuple[Ints, Ints], shows: tuple[Ints, Ints], starter: Ints) -> Ints:
+    """Return [us or them, deal]: the points pegged. Pairs have ours first; `starter` is a rank."""
     piles = load(view.rules).piles
     players = (
         outlook(view.rules, view.dealer, view.scores),
@@ -62,17 +70,21 @@ def _pegged(view: View, hands: tuple[Ints, Ints], shows: tuple[Ints, Ints], heel
     leader = int(view.dealer != view.rules.dealer_leads)
     positions = Positions.start(hands[leader], hands[1 - leader])
     needs = GAME_HOLE - np.array(view.scores)[:, None]
-    pegged = np.zeros((2, len(heels)), np.int64)
-    pegged[0 if view.dealer else 1] = heels
+    pegged = np.zeros((2, len(starter)), np.int64)
+    pegged[0 if view.dealer else 1, starter == JACK - 1] = HEELS
     for ply in range(2 * SLOTS):
-        slots = np.zeros(len(heels), np.intp)
+        slots = np.zeros(len(starter), np.intp)
         going, movers = (pegged < needs).all(axis=0), positions.mine ^ (not leader)
         for who, player in enumerate(players):
             rows = np.flatnonzero(going & (movers == who))
             turn, gains = positions.take(rows), (pegged[who, rows], pegged[1 - who, rows])
-            odds = card_odds(
-                player, turn.pile, turn.mover, SIZE.take(turn.waiter), gains, shows[who][rows]
-            )
+            if who == 1 and view.opponent is not Level.EXPERT:
+                seen = COPIES[hands[0][rows]] + COPIES[hands[1][rows]] - COPIES[turn.waiter]
+                seen += tally(starter[rows, None])
+                odds = weaker_odds(view.opponent, piles, turn, seen, needs[1] - gains[0])
+            else:
+                others = SIZE.take(turn.waiter)
+                odds = card_odds(player, turn.pile, turn.mover, others, gains, shows[who][rows])
             slots[rows] = share_out(np.ones_like(rows), odds, rows % DEALS, ply).argmax(axis=1)
         positions, points = positions.play(piles, slots)
         pegged += np.where(going & np.array([~movers, movers]), points, 0)

@@ -1,0 +1,174 @@
+"""The coach's answers: the moves in order, and why the best beats another."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from psioncrib.cribbage.cards import Card, labels
+from psioncrib.cribbage.coach.board import LIKELY_ENDING, Analysis, is_double, needs, skunk_line
+from psioncrib.cribbage.coach.pegging import PlayAnalysis
+from psioncrib.cribbage.coach.reasons import Fact, Reason, Stake, Topic, both, percents, stake
+from psioncrib.cribbage.coach.throwing import ThrowAnalysis
+from psioncrib.cribbage.rules import GAME_HOLE
+from psioncrib.cribbage.scoring import score_play, total
+from psioncrib.cribbage.strategy.search import wins_at_once
+from psioncrib.cribbage.strategy.throwing import ThrowValue
+from psioncrib.cribbage.strategy.values import MoveValue
+from psioncrib.cribbage.view import View
+
+CLOSE = 0.003  # A move that gives up less of the game than this is no error.
+_MEANS = (Topic.HAND, Topic.BOX, Topic.OUR_PEGGING, Topic.THEIR_PEGGING, None)
+
+
+@lru_cache(maxsize=2)
+def analysis_of(view: View) -> Analysis:
+    return ThrowAnalysis(view) if len(view.hand) == 6 else PlayAnalysis(view)
+
+
+@lru_cache(maxsize=256)  # A hint, feedback and a review may each ask about the same position.
+def ranked(view: View) -> Sequence[MoveValue]:
+    """Return every throw, or every card that can be played, with the best first."""
+    return tuple(analysis_of(view).values)
+
+
+def value_of(view: View, cards: Sequence[Card]) -> MoveValue:
+    return next(value for value in ranked(view) if set(value.cards) == set(cards))
+
+
+def rivals(view: View, values: Sequence[MoveValue]) -> list[MoveValue]:
+    """Return the moves worth comparing with the first of `values`, the most tempting first.
+
+    In the play that is every worse rank. Of throws, it is the next best and the greediest.
+    """
+    best, *others = values
+    by_ranks = {tuple(card.rank for card in each.cards): each for each in reversed(others)}
+    worse = [each for each in others if each in by_ranks.values() and stake(best, each) is not None]
+
+    def points_in_sight(move: MoveValue) -> float:
+        if isinstance(move, ThrowValue):
+            return round(move.hand)
+        return total(score_play((*view.pile, *move.cards)))
+
+    greediest = max([best, *worse], key=points_in_sight)
+    if isinstance(best, ThrowValue):
+        worse = worse[:1]
+    if greediest is not best:
+        worse = [greediest, *(each for each in worse if each is not greediest)]
+    return worse
+
+
+def explain(view: View, best: MoveValue, other: MoveValue | None) -> list[Reason]:
+    """Return the verdict on two moves, the reasons for it, and last any price of the better one."""
+    if len(best.cards) == 1 and wins_at_once(view, best.cards[0]):
+        return [Reason(None, "It wins the game.")]
+    analysis, at_stake = analysis_of(view), stake(best, other) if other else None
+    ends = analysis.endings(best)
+    last_deal = ends.we_go_out + ends.they_go_out >= 0.5
+    context = [needs(view, best, ends)] if last_deal and at_stake is not Stake.SKUNK else []
+    if at_stake is Stake.POINTS and ends.we_go_out >= 0.5:
+        at_stake = None  # Points past the game hole are worth nothing.
+    verdict = _verdict(view, best, other, at_stake)
+    if other is None or at_stake is None:
+        return [verdict, *context]
+    reasons = analysis.reasons(best, other, at_stake)
+    if ending := _ending(analysis, best, other, at_stake):
+        if ending.topic in (Topic.WE_PEG_OUT, Topic.THEY_PEG_OUT):
+            # In a race to peg out, mean points are at most a price.
+            reasons = [each for each in reasons if each.price or each.topic not in _MEANS]
+        context, reasons = [], [ending, *reasons]
+    given = [each for each in reasons if not each.price]
+    if not given:
+        return [verdict, *context, Reason(None, "No one thing accounts for the difference.")]
+    prices = [each for each in reasons if each.price]
+    return [verdict, *context, *given[:2], *prices]
+
+
+def _verdict(
+    view: View, best: MoveValue, other: MoveValue | None, at_stake: Stake | None
+) -> Reason:
+    """Return the figures that rank two moves, and the opponent that they assume."""
+    against = f"against {view.opponent.capitalize()}"
+    if other is None or at_stake is None:
+        equal = f"{labels(other.cards)} is as good." if other else "No choice is worse."
+        fact = Fact(best.cards, Topic.WIN, best.chance)
+        return Reason(None, f"Wins {best.chance:.1%} {against}. {equal}", [fact])
+    if at_stake is Stake.SKUNK:
+        return _skunk_verdict(view, best, other, against)
+    name = labels(other.cards)
+    if at_stake is Stake.POINTS:
+        text = f"The game is all but {'won' if best.chance > 0.5 else 'lost'} {against}, so points"
+        return Reason(
+            None, f"{text} decide: {best.points:+z.1f}, or {other.points:+z.1f} with {name}."
+        )
+    text = f"Wins {best.chance:.1%} {against}; {name} wins {other.chance:.1%}."
+    if best.chance - other.chance < CLOSE:
+        text += " It is close."
+    return Reason(Topic.WIN, text, both(Topic.WIN, (best, other), [best.chance, other.chance]))
+
+
+def _skunk_verdict(view: View, best: MoveValue, other: MoveValue, against: str) -> Reason:
+    losing, lines = best.chance < 0.5, [abs(best.skunks), abs(other.skunks)]
+    name = "skunk"
+    line = skunk_line(view, losing=losing, lines=min(lines))
+    if is_double(view, losing=losing, lines=min(lines)):
+        name, lines = "double skunk", [each - 1 for each in lines]
+    first, second = (format(min(max(each, 0), 1), ".0%") for each in lines)
+    outcome = f"you are {name}ed" if losing else f"you {name} him"
+    text = f"Either wins {best.chance:.1%} {against}, but {outcome} {first} of the time"
+    facts = both(Topic.SKUNK, (best, other), [best.skunks, other.skunks])
+    return Reason(Topic.SKUNK, f"{text}, or {second} with {labels(other.cards)}. {line}", facts)
+
+
+def _ending(
+    analysis: Analysis, best: MoveValue, other: MoveValue, at_stake: Stake
+) -> Reason | None:
+    """Return the way of ending the game in this deal that accounts for the difference, if any."""
+    if at_stake is Stake.POINTS:
+        return None
+    view, ends = analysis.view, [analysis.endings(move) for move in (best, other)]
+    mine, theirs = (GAME_HOLE - score for score in view.scores)
+    we_count, he_counts = ("second", "first") if view.dealer else ("first", "second")
+    we_go, they_go = [each.we_go_out for each in ends], [each.they_go_out for each in ends]
+    we_gain, they_lose = we_go[0] - we_go[1], they_go[1] - they_go[0]
+    gap = best.chance - other.chance
+    if at_stake is Stake.SKUNK:
+        # The loser's hope is to delay the end, and the winner's is to hasten it.
+        gap = best.skunks - other.skunks
+        we_gain, they_lose = (0, 1) if best.chance < 0.5 else (1, 0)
+    # Pegging out more often is no gain to a player who would have counted out anyway. So each
+    # ending weighs no more than the change in that player's going out at all.
+    candidates = (
+        (
+            Topic.WE_PEG_OUT,
+            f"You need {mine}: you peg out",
+            [e.we_peg_out for e in ends],
+            1,
+            we_gain,
+        ),
+        (
+            Topic.THEY_PEG_OUT,
+            f"He needs {theirs}: he pegs out",
+            [e.they_peg_out for e in ends],
+            -1,
+            they_lose,
+        ),
+        (
+            Topic.WE_GO_OUT,
+            f"You need {mine} and count {we_count}: you go out this deal",
+            we_go,
+            1,
+            we_gain,
+        ),
+        (
+            Topic.THEY_GO_OUT,
+            f"He needs {theirs} and counts {he_counts}: he goes out this deal",
+            they_go,
+            -1,
+            they_lose,
+        ),
+    )
+    for topic, words, chances, sign, most in candidates:
+        weight = min(sign * (chances[0] - chances[1]), most)
+        if weight >= max(gap / 2, 0.001) and max(chances) >= LIKELY_ENDING:
+            text = "{} {} of the time, not {}.".format(words, *percents(*chances))
+            return Reason(topic, text, both(topic, (best, other), chances), weight)
+    return None

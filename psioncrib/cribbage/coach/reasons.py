@@ -1,0 +1,124 @@
+"""A reason, the figures that it states, and the words for chances and cards."""
+
+from collections.abc import Collection, Sequence
+from enum import Enum, IntEnum, auto
+from fractions import Fraction
+from typing import NamedTuple
+
+from psioncrib.cribbage.cards import Card
+from psioncrib.cribbage.strategy.values import MoveValue
+
+_RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king"
+_SECOND = 0.35  # A second reason, or a price, must weigh this share of the first reason.
+
+
+class Stake(IntEnum):
+    """The figure that puts one move above another. It is an index into `MoveValue.shown`."""
+
+    GAME = 0
+    SKUNK = 1
+    POINTS = 2
+
+
+class Topic(Enum):
+    """Something that can be measured by playing a deal out: a chance, or mean points."""
+
+    WIN = auto()
+    SKUNK = auto()  # The mean skunk lines that the loser misses, negative if we lose
+    WE_PEG_OUT = auto()
+    THEY_PEG_OUT = auto()
+    WE_GO_OUT = auto()  # In this deal
+    THEY_GO_OUT = auto()
+    HAND = auto()
+    BOX = auto()
+    OUR_PEGGING = auto()
+    THEIR_PEGGING = auto()
+    NOW = auto()  # The points of the card itself
+    REPLY = auto()  # The next card is the opponent's, and it scores.
+    ANSWER = auto()  # We then score with the card after that.
+    KEPT_CARD = auto()  # A later card of ours makes a fifteen, pair or run.
+    THEIR_LATER_CARD = auto()  # So does a card of the opponent's, after the reply.
+    GO = auto()  # We peg for ending this count.
+    LAST_CARD = auto()  # We peg for ending the play.
+
+
+class Fact(NamedTuple):
+    """A figure that a reason states about one move. Tests check each against played deals."""
+
+    move: tuple[Card, ...]
+    topic: Topic
+    figure: float
+    ranks: Collection[int] = ()  # If given, only a reply or kept card of these ranks counts.
+
+
+class Reason(NamedTuple):
+    topic: Topic | None
+    text: str
+    facts: Sequence[Fact] = ()
+    weight: float = 0.0  # How much of the difference between two moves it accounts for
+    price: bool = False  # True if it is in the worse move's favour
+
+
+def stake(best: MoveValue, other: MoveValue) -> Stake | None:
+    """Return what the two moves differ in, or None if they are as good as each other."""
+    return next((each for each in Stake if best.shown[each] != other.shown[each]), None)
+
+
+def both(topic: Topic, moves: Sequence[MoveValue], figures: Sequence[float]) -> list[Fact]:
+    return [Fact(move.cards, topic, figure) for move, figure in zip(moves, figures, strict=True)]
+
+
+def weightiest(reasons: Sequence[Reason], prices: Sequence[Reason]) -> list[Reason]:
+    """Return the one or two reasons that weigh most, and then a price if it is of their order."""
+    chosen = sorted(reasons, key=lambda reason: -reason.weight)[:2]
+    least = _SECOND * chosen[0].weight if chosen else 0
+    chosen = [reason for reason in chosen if reason.weight >= least]
+    price = max(prices, key=lambda reason: reason.weight, default=None)
+    # Points that are there for the taking are never passed up in silence.
+    if price and (price.weight >= least or price.topic is Topic.NOW):
+        text = f"The price: {price.text[0].lower()}{price.text[1:]}"
+        chosen.append(price._replace(text=text, price=True))
+    return chosen
+
+
+def outweighed(reasons: Sequence[Reason]) -> bool:
+    """Return whether these would leave a reader preferring the worse move, or neither."""
+    return sum(-reason.weight if reason.price else reason.weight for reason in reasons) <= 0
+
+
+def with_reason(reasons: Sequence[Reason], extra: Sequence[Reason]) -> list[Reason]:
+    """Return the reasons with `extra`, if there is one, in place of the second."""
+    given = [each for each in reasons if not each.price]
+    return [*given[:1], *(extra or given[1:]), *(each for each in reasons if each.price)]
+
+
+def times(chance: float) -> str:
+    """Return a chance as a player says it: "1 time in 3". It is right to within 0.03."""
+    if chance > 0.92:
+        return "every time" if chance == 1 else f"{min(int(100 * chance), 99)} times in 100"
+    if chance < 0.1:
+        return f"1 time in {round(1 / chance)}"
+    odds = Fraction(chance).limit_denominator(5)
+    if abs(odds - chance) > 0.025:
+        odds = Fraction(chance).limit_denominator(10)
+    return f"{odds.numerator} time{'s' if odds.numerator > 1 else ''} in {odds.denominator}"
+
+
+def percents(first: float, second: float) -> tuple[str, str]:
+    """Return two chances as whole percentages, or with a decimal if they would look alike."""
+    form = ".1%" if abs(first - second) < 0.02 else ".0%"
+    return format(first, form), format(second, form)
+
+
+def rank_name(rank: int) -> str:
+    return _RANK_NAMES.split()[rank - 1]
+
+
+def any_of(ranks: Collection[int]) -> str:
+    """Return "a five", "an ace or four" or "a ten-card"."""
+    names = [rank_name(rank) for rank in sorted(ranks)]
+    tens = sum(rank >= 10 for rank in ranks)
+    if tens > 2:
+        names[-tens:] = ["ten-card"]
+    listed = " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return f"an {listed}" if listed[0] in "ae" else f"a {listed}"

@@ -1,0 +1,72 @@
+"""What the searches find: the value of a move, and the ways in which a deal can end the game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from psioncrib.cribbage.cards import Card
+from psioncrib.cribbage.hands import Ints
+from psioncrib.cribbage.rules import GAME_HOLE
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, POINT
+from psioncrib.cribbage.strategy.skunks import SHIFT
+from psioncrib.cribbage.strategy.tables import REACH
+
+
+@dataclass(frozen=True)
+class MoveValue:
+    """Moves rank by their figures as shown: the chance to 0.1%, and then the skunk to 1%.
+
+    In a game that is shown as won or lost, points come next. Unrounded figures settle what is left.
+    """
+
+    cards: tuple[Card, ...]  # Two to throw, or one to play
+    points: float  # Our mean points from here to the end of the play or deal, less theirs
+    chance: float  # Our chance of winning the game
+    skunks: float  # The mean number of skunk lines that the loser misses. Negative if we lose.
+
+    @property
+    def decided(self) -> bool:
+        """Whether the chance is shown as 0.0% or 100.0%."""
+        return round(self.chance, 3) in (0, 1)
+
+    @property
+    def shown(self) -> tuple[float, float, float]:
+        """The rounded figures. Two moves are as good as each other if these are equal."""
+        points = round(self.points, 1) if self.decided else 0
+        return round(self.chance, 3), round(self.skunks, 2), points
+
+    @property
+    def rank_key(self) -> tuple[float, ...]:
+        unrounded = self.chance + self.skunks / (1 << SHIFT) + self.points * POINT / CERTAIN
+        return *self.shown, self.points if self.decided else unrounded
+
+
+class Endings(NamedTuple):
+    """The chances that the game ends in this deal. Pegging out includes his heels."""
+
+    we_peg_out: float
+    they_peg_out: float
+    we_go_out: float  # By pegging or in the show
+    they_go_out: float
+
+
+def endings(chances: Sequence[float], *, dealer: bool) -> Endings:
+    """Return a move's endings, from our chance of winning under each of `ending_tables`."""
+    never, always, dealer_out, pone_not_out = chances
+    if dealer:
+        return Endings(never, 1 - always, dealer_out, 1 - pone_not_out)
+    return Endings(always, 1 - never, pone_not_out, 1 - dealer_out)
+
+
+@cache
+def ending_tables() -> Ints:
+    """Return four stand-ins for `Board.after_show`, each for a game that ends with this deal.
+
+    If nobody pegs out, the dealer wins: never, always, by counting out, or unless pone counts out.
+    """
+    tables = np.zeros((4, REACH, REACH), np.int64)
+    tables[1] = tables[2, GAME_HOLE:, :GAME_HOLE] = tables[3, :, :GAME_HOLE] = CERTAIN
+    return tables
