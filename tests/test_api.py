@@ -38,6 +38,7 @@ GOOD = {
         "machine": "s3",
         "files": {},
         "plain": True,
+        "document": None,
         "clock": None,
         "warn": print,
     },
@@ -50,7 +51,7 @@ GOOD = {
 def test_every_bad_argument_raises_our_error(name, argument):
     function = getattr(psioncrib, name)
     function(**GOOD[name])
-    for bad in (7, [7], (5, 1), CRIBHELP, "好好\n" * 200):
+    for bad in (7, [7], (5, 1), CRIBHELP.with_name("MISSING"), "好好\n" * 200):
         with pytest.raises(PsioncribError):
             function(**GOOD[name] | {argument: bad})
 

@@ -5,9 +5,12 @@ Arguments are checked here, so that the modules behind it can trust their types.
 
 from collections.abc import Iterable, Mapping
 from datetime import datetime
+from pathlib import Path
 from typing import TypeVar
 
+from psioncrib.api.paths import read_path
 from psioncrib.api.results import RunError, RunResult
+from psioncrib.archive.member import Member
 from psioncrib.cribbage import cards, scoring
 from psioncrib.cribbage.cards import DECK, Card, CardError
 from psioncrib.cribbage.rules import Rules
@@ -20,7 +23,8 @@ from psioncrib.opl.inspect import dialogs
 from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator.diagnostics import TranslationError
 from psioncrib.opl.translator.source import decode_source
-from psioncrib.toolchain.building import BuildOptions, build_text
+from psioncrib.toolchain.building import BuildOptions, build_member, build_text
+from psioncrib.toolchain.neighbours import Tree
 
 __all__ = [
     "PsioncribError",
@@ -42,10 +46,8 @@ T = TypeVar("T")
 class _ArgumentError(PsioncribError, ValueError):
     """An argument has the wrong type or value."""
 
-    pass
 
-
-def read_object_file(data: bytes) -> ObjectFile:
+def read_object_file(data: bytes | Path) -> ObjectFile:
     """Read all that can be read of an OPO or OPA: see the result's `warnings` and `damage`."""
     return objectfile.read_object_file(_bytes(data, "data"))
 
@@ -70,15 +72,18 @@ def decompile(module: ObjectFile, *, icon_name: str = "ICON.PIC", warn: Warn | N
 
 
 def translate(
-    source: str | bytes,
+    source: str | bytes | Path,
     *,
     target: str | None = None,
     source_name: str = "",
-    icon: bytes | None = None,
-    includes: Mapping[str, str | bytes] | None = None,
+    icon: bytes | Path | None = None,
+    includes: Mapping[str, str | bytes | Path] | None = None,
     warn: Warn | None = None,
 ) -> bytes:
-    """Return an OPO or OPA. `icon` is the PIC or PNG file that any ICON line stands for."""
+    """Return an OPO or OPA. `icon` is the PIC or PNG file that any ICON line stands for.
+
+    A `Path` finds its own icon and includes, as `psioncrib translate` does, unless either is given.
+    """
 
     def read_icon(name: str) -> bytes:
         if icon is None:
@@ -95,21 +100,28 @@ def translate(
     chosen = (
         None if target is None else _choice(target, {each.value: each for each in Target}, "target")
     )
-    if isinstance(source, bytes):
-        source = decode_source(source, None, warn)
     options = BuildOptions(chosen, _text(source_name, "source_name") or None)
-    build = build_text(_text(source, "source"), options, "", read_icon, read_header)
+    if isinstance(source, Path) and icon is None and includes is None:
+        member = Member(str(source), Path(source.name), source)
+        read_path(source)  # This names the file if it cannot be read.
+        build = build_member(member, options, Tree([]), warn)
+    else:
+        name = source.name.upper() if isinstance(source, Path) else ""
+        if isinstance(source, bytes | Path):
+            source = decode_source(_bytes(source, "source"), None, warn)
+        build = build_text(_text(source, "source"), options, name, read_icon, read_header)
     for warning in build.warnings:
         warn(str(warning))
     return build.data
 
 
 def run(
-    program: str | bytes,
+    program: str | bytes | Path,
     keys: str = "wait:60",
     *,
     machine: str | None = None,
-    files: Mapping[str, str | bytes] | None = None,
+    files: Mapping[str, str | bytes | Path] | None = None,
+    document: str | Path | None = None,
     plain: bool = False,
     clock: datetime | None = None,
     warn: Warn | None = None,
@@ -122,13 +134,16 @@ def run(
 
     warn = _warner(warn)
     chosen = None if machine is None else _choice(machine, MACHINES, "machine")
-    if not isinstance(program, str):
+    if not isinstance(document, str | Path | None):
+        raise _ArgumentError("document must be a name on the handheld, or a Path")
+    if not isinstance(program, str | Path):
         program = _bytes(program, "program, if it is no str,")
     return run_program(
         program,
         _text(keys, "keys"),
         chosen,
         _files(files, "files"),
+        document=document,
         plain=_typed(plain, bool, "plain must be True or False"),
         clock=None if clock is None else _typed(clock, datetime, "clock must be a datetime"),
         warn=warn,
@@ -181,8 +196,10 @@ def _warner(warn: Warn | None) -> Warn:
 
 
 def _bytes(value: object, name: str) -> bytes:
+    if isinstance(value, Path):
+        return read_path(value)
     given = bytes(value) if isinstance(value, bytearray | memoryview) else value
-    return _typed(given, bytes, f"{name} must be the bytes of a file")
+    return _typed(given, bytes, f"{name} must be the bytes of a file, or its Path")
 
 
 def _files(value: object, name: str) -> dict[str, str | bytes]:

@@ -17,6 +17,7 @@ class RunResult:
     text: str
     files: dict[str, bytes] = field(repr=False)
     ended: bool  # This is False if the keys ran out before the program ended.
+    shots: list["Image"] = field(default_factory=list, repr=False)  # There is one for each `shot`.
 
 
 class RunError(PsioncribError):

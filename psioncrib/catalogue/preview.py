@@ -32,8 +32,8 @@ def preview(located: Located, script: Script) -> tuple[Outcome, bytes]:
         program = load_program(located, lambda _: None)  # The site shows any damage by itself.
         volumes = memory_drives("ABM")
         run = ScriptedRun(program, volumes, script, note=notes.append, error_screen=False)
-        failure = run.process.run()
-        picture = run.picture()
+        failure = run.run()
+        picture = run.process.picture()
         calls = tuple(call_chain(failure)) if failure else ()
     except PsioncribError as error:
         return Outcome(Result.STOPS, "It could not be started.", str(error)), b""

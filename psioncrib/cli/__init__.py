@@ -40,6 +40,7 @@ SECTIONS = {
         "translate": "Turn OPL source into an OPO or OPA.",
         "extract": "Turn a whole archive into ordinary files, with a catalogue.",
         "run": "Run an OPO, an OPA or OPL source.",
+        "debug": "Step through an OPL program, and look at its variables.",
     },
 }
 

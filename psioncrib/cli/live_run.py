@@ -2,24 +2,21 @@
 
 import sys
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from typing import Any
 
-import click
-
+from psioncrib.cli.running import Run, print_message
+from psioncrib.displays.monitor import Monitor
 from psioncrib.displays.terminal.session import TerminalUse
-from psioncrib.host.handheld import HandheldHost
+from psioncrib.errors import PsioncribError
+from psioncrib.host.handheld import HandheldHost, HostKey
 from psioncrib.host.live import open_monitor
-from psioncrib.machines import Machine
+from psioncrib.keys import Code
 from psioncrib.printable import printable
 from psioncrib.runtime.failure import Failure
-from psioncrib.runtime.process import Process
-from psioncrib.ui.program import Screen
 
 _GLIMPSE = 0.3  # A program that ends within this many seconds was never seen.
-
-
 _TERMINAL_USE = TerminalUse(
     while_too_small="The program is waiting. Ctrl-C leaves it.",
     releases=True,
@@ -28,54 +25,60 @@ _TERMINAL_USE = TerminalUse(
 )
 
 
-def run_live(
-    make_process: Callable[..., Process],
-    machine: Machine,
-    label: str,
-    display: str,
-    start: datetime | None,
-    *,
-    real_speed: bool,
-    trace: bool,
-) -> tuple[Process, Failure | None, Screen | None]:
-    """Open the display, run the program, and return its process, failure and last screen.
-
-    `make_process` takes the host, and any further fields of `Setup`.
-    """
-    with (
-        _held_back(wanted=display != "window" and sys.stderr.isatty()) as later,
-        open_monitor(machine, display, printable(label), _TERMINAL_USE) as monitor,
-    ):
-        host = HandheldHost(monitor, date=start)
-        host.real_speed = real_speed
-        options: dict[str, object] = {}
-        if later:
-            options["note"] = lambda note: later(f"psioncrib: {label}: {note}")
-            options["trace"] = later if trace else None
-        if display == "window":
-            from psioncrib.displays.desktop.speaker import DesktopSpeaker
-
-            options["speaker"] = DesktopSpeaker()
-        process = make_process(host, **options)
-        with host.hosting(process):
-            failure = process.run()
+def run_live(run: Run) -> Failure | None:
+    with open_screen(run) as monitor:
+        host = live_host(run, monitor)
+        with host.hosting(run.start(host, **speaker_option(run))):
+            failure = run.run()
         if host.screen and not failure and host.now() < _GLIMPSE:
-            process.note(
-                "it ended at once, and its screen with it: end it with GET, or try --plain"
-            )
-    return process, failure, host.screen
+            run.note("it ended at once, and its screen with it: end it with GET, or try --plain")
+    return failure
 
 
 @contextmanager
-def _held_back(*, wanted: bool) -> Iterator[Callable[[str], None] | None]:
-    """Yield a function that keeps lines for standard error until the screen has closed."""
+def open_screen(run: Run) -> Iterator[Monitor]:
+    """Open the terminal or window. While the terminal is in use, the run's messages wait."""
+    display = run.flags.display
+    with (
+        _messages_held_back(run, wanted=display != "window" and sys.stderr.isatty()),
+        open_monitor(run.program.machine, display, printable(run.label), _TERMINAL_USE) as monitor,
+    ):
+        yield monitor
+
+
+def live_host(run: Run, monitor: Monitor) -> HandheldHost:
+    def take_shot() -> str:
+        try:
+            return run.take_shot().name
+        except PsioncribError as error:
+            run.note(str(error))
+            return "not saved"
+
+    host = HandheldHost(monitor, date=run.flags.clock)
+    host.real_speed = run.flags.speed == "real"
+    host.own_keys[Code.F6] = HostKey("shot", take_shot)
+    return host
+
+
+def speaker_option(run: Run) -> dict[str, Any]:
+    if run.flags.display != "window":
+        return {}
+    from psioncrib.displays.desktop.speaker import DesktopSpeaker
+
+    return {"speaker": DesktopSpeaker()}
+
+
+@contextmanager
+def _messages_held_back(run: Run, *, wanted: bool) -> Iterator[None]:
     if not wanted:
-        yield None
+        yield
         return
     with tempfile.SpooledTemporaryFile(1 << 20, "w+", encoding="utf-8", errors="replace") as kept:
+        run.say = lambda line: print(printable(line), file=kept)
         try:
-            yield lambda line: print(printable(line), file=kept)
+            yield
         finally:
+            run.say = print_message
             kept.seek(0)
             for line in kept:
-                click.echo(line, nl=False, err=True)
+                run.say(line.removesuffix("\n"))

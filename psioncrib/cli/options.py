@@ -51,6 +51,14 @@ encoding_option = click.option(
 )
 
 
+record_option = click.option(
+    "--record",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE.gif",
+    help="Film the screen, as an animated GIF.",
+)
+
+
 def parse_keys(
     _context: click.Context, _option: click.Parameter, text: str | None
 ) -> "Script | None":

@@ -1,10 +1,10 @@
 """The live host for OPL programs, which adds held keys, a speed switch and Ctrl-C to quit."""
 
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
-from typing import Protocol
+from datetime import datetime, timedelta
+from typing import NamedTuple, Protocol
 
 from psioncrib.displays.monitor import InputEvent, Leave, Monitor, Redraw
 from psioncrib.host.held import HeldKeys
@@ -26,12 +26,22 @@ class Quittable(Protocol):
         """Whether the program has read the request, and may be saving or asking the user."""
 
 
+class HostKey(NamedTuple):
+    """What a function key does. `action` may return a few words, to show in place of the hints."""
+
+    hint: str
+    action: Callable[[], str | None]
+
+
 class HandheldHost(LiveHost):
     """A `LiveHost` for an OPL program, which expects the handheld's keyboard and System screen."""
 
     def __init__(self, monitor: Monitor, date: datetime | None = None) -> None:
         super().__init__(monitor, date=date)
         self.program: Quittable | None = None  # A `Leave` asks this program to quit.
+        self.own_keys: dict[int, HostKey] = {}  # The program does not get these keys.
+        self._notice: tuple[str, str] | None = None  # This is shown until the next key.
+        self._down: set[Key] = set()  # The program has been told that these keys are down.
         self._held = HeldKeys()
         self._asked_to_quit = False
         self._close_at: float | None = None
@@ -51,12 +61,41 @@ class HandheldHost(LiveHost):
         finally:
             signal.signal(signal.SIGINT, old_handler)
 
+    def wait(self, timeout: float | None) -> Key | None:
+        key = super().wait(timeout)
+        if key and key.down:
+            self._down.add(key)
+        elif key:
+            self._down.discard(key._replace(down=True))
+        return key
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Stop the program's clock for a while, as a debugger needs."""
+        began = self._clock()
+        handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, handler)
+            self._keys += (key.released() for key in self._down)  # No release will come now.
+            lost = self._clock() - began
+            self._start += lost
+            self._date_offset -= timedelta(seconds=lost)
+            self._needs_frame = True
+
     def _handle(self, event: InputEvent) -> None:
+        if isinstance(event, Key) and event.down and self._notice:
+            self._notice, self._needs_frame = None, True
         if isinstance(event, Leave):
             if self._asked_to_quit or not (self.program and self.program.ask_to_quit()):
                 raise HostClosed
             self._asked_to_quit = self._wake_program = self._needs_frame = True
             self._close_at = self._clock() + _SECONDS_TO_QUIT
+        elif isinstance(event, Key) and event.code in self.own_keys:
+            if event.down and (words := self.own_keys[event.code].action()):
+                self._notice = Code(event.code).name, words
+            super()._handle(Redraw())
         elif isinstance(event, Key) and event.code == Code.F5:
             if event.down:
                 self.real_speed = not self.real_speed
@@ -78,6 +117,15 @@ class HandheldHost(LiveHost):
         return min(filter(None, (self._close_at, self._held.due)), default=None)
 
     def _hints(self, screen: Screen) -> Hints:
-        speed = ("F5", "faster" if self.real_speed else "slower")
-        leave = ("Ctrl-C", "now" if self._asked_to_quit else "quit")
-        return [("F1", "Help"), ("F2", "Menu"), ("F3", "Diamond"), ("Alt", "Psion"), speed, leave]
+        if self._notice:
+            return [self._notice]
+        return [
+            ("F1", "Help"),
+            ("F2", "Menu"),
+            ("F3", "Diamond"),
+            ("Alt", "Psion"),
+            *((Code(code).name, key.hint) for code, key in self.own_keys.items() if code < Code.F5),
+            ("Ctrl-C", "now" if self._asked_to_quit else "quit"),
+            ("F5", "faster" if self.real_speed else "slower"),
+            *((Code(code).name, key.hint) for code, key in self.own_keys.items() if code > Code.F5),
+        ]

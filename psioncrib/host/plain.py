@@ -1,6 +1,7 @@
 """Runs a program with no screen, at full speed, on standard input and output."""
 
 import codecs
+import io
 import os
 import select
 import sys
@@ -109,6 +110,24 @@ class Streams:
             if not (char == "\n" and self._after_return):
                 self._characters.append(char)
             self._after_return = char == "\r"
+
+
+class LineReader(io.StringIO):
+    """Lines of text from a stream, read so as to leave all later lines for `Streams`."""
+
+    def __init__(self, source: IO[bytes]) -> None:
+        super().__init__()
+        self._source = source
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        line = b""
+        while (
+            not line.endswith(b"\n")
+            and len(line) < _LONGEST_READ
+            and (more := _read_line(self._source))
+        ):
+            line += more
+        return line.decode("utf-8-sig", "replace")
 
 
 def _key_for(char: str) -> Key:

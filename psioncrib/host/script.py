@@ -1,8 +1,9 @@
 """Runs a program from a list of keys, on a clock that takes no real time."""
 
 import re
+import unicodedata
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from psioncrib.ui.program import HostClosed, Screen
 _BETWEEN_KEYS = 0.5
 _PRESS_TO_RELEASE = 0.1
 _AFTER_HOLD = 0.05
+_BETWEEN_LETTERS = 0.2
 _FIRST_REPEAT, _BETWEEN_REPEATS = 24 / 32, 2 / 32
 # What Shift makes of each key on the handheld's own keyboard.
 _SHIFTED = dict(zip("1234567890,./*-+", '!"£$%^&?()<>;:_=', strict=True))
@@ -23,22 +25,39 @@ class ScriptError(PsioncribError):
     """A word of a script is not a key."""
 
 
-class Script(NamedTuple):
-    """Presses and releases, each with its time in seconds, and the time at which the run ends."""
+class Action(NamedTuple):
+    """A word of a script that is not a key: shot, quit, open:FILE or new:FILE."""
 
-    keys: tuple[tuple[float, Key], ...] = ()
+    verb: str
+    argument: str = ""
+
+
+class Script(NamedTuple):
+    """Presses, releases and actions, each with its time in seconds, and the time of the end."""
+
+    keys: tuple[tuple[float, Key | Action], ...] = ()
     end: float = 0.0
 
 
 def parse_script(text: str) -> Script:
-    """Parse words such as `a,psion+x,down*3,wait:1.5,hold:left,release:left`."""
-    keys: list[tuple[float, Key]] = []
+    """Parse words such as `a,psion+x,down*3,type:Hello,wait:1.5,hold:left,release:left,shot`."""
+    keys: list[tuple[float, Key | Action]] = []
     now = 0.0
     held = Modifier.NONE
     for word in _words(text):
         verb, _, rest = word.lower().partition(":")
         if verb == "wait" and re.fullmatch(r"[0-9]{1,9}(\.[0-9]*)?|\.[0-9]+", rest):
             now += float(rest)
+        elif word.lower() == "shot":
+            keys.append((now, Action("shot")))
+        elif word.lower() == "quit" or (verb in ("open", "new") and rest):
+            keys.append((now, Action(verb, rest)))
+            now += _BETWEEN_KEYS
+        elif verb == "type" and rest:
+            for key in _typed_keys(word.partition(":")[2]):
+                keys += [(now, key), (now + _PRESS_TO_RELEASE, key.released())]
+                now += _BETWEEN_LETTERS
+            now += _BETWEEN_KEYS - _BETWEEN_LETTERS
         elif verb in ("hold", "release") and rest:
             # A modifier can be held by itself, and is then a key with no code.
             if modifier := MODIFIER_NAMES.get(rest):
@@ -55,11 +74,23 @@ def parse_script(text: str) -> Script:
 
 
 def _words(text: str) -> Iterator[str]:
-    for word in re.findall(r"[^\s,]+", text):
-        if repeated := re.fullmatch(r"(.+)\*([0-9]{1,4})", word):
+    """Split a script. The text after type: runs to the next comma, or is in quotes."""
+    for word in re.findall(r'(?i)type:"(?:[^"]|"")*"|type:[^,\r\n]+|[^\s,]+', text):
+        repeated = re.fullmatch(r"(.+)\*([0-9]{1,4})", word)
+        if repeated and not word.lower().startswith("type:"):
             yield from [repeated[1]] * int(repeated[2])
         else:
             yield word
+
+
+def _typed_keys(text: str) -> Iterator[Key]:
+    if len(text) > 1 and text[0] == text[-1] == '"':
+        text = text[1:-1].replace('""', '"')
+    for char in unicodedata.normalize("NFC", text):
+        key = Key.typed(char)
+        if not key.char:
+            raise ScriptError(f"the Series 3 has no key for {char!r}, in type:{text:.40}")
+        yield key
 
 
 def _key(word: str) -> Key:
@@ -67,7 +98,7 @@ def _key(word: str) -> Key:
         key = Key.named(word)
     except KeyError:
         raise ScriptError(
-            f"{word!r} is not a key: give a character, or left, right, enter, esc, f1 and so on"
+            f"{word!r} is not a key: give a character, type:TEXT, or left, enter, esc, f1 and so on"
         ) from None
     if Modifier.SHIFT in key.modifiers and key.char in _SHIFTED:
         return Key.typed(_SHIFTED[key.char], key.modifiers)
@@ -77,12 +108,20 @@ def _key(word: str) -> Key:
 class ScriptHost:
     """A `Host` that plays a script. The run ends with it, and `screen` is the last one shown.
 
-    A `patient` host ignores the script's times, and gives a key only to a wait with no timeout.
+    A `patient` host gives a key only to a wait with no timeout, however long that takes to come.
     """
 
     display = None
 
-    def __init__(self, script: Script, start: datetime, *, patient: bool = False) -> None:
+    def __init__(
+        self,
+        script: Script,
+        start: datetime,
+        *,
+        patient: bool = False,
+        on_action: Callable[[Action], None] = lambda _: None,
+    ) -> None:
+        self._on_action = on_action
         self.screen: Screen | None = None
         self.closed = False
         self._keys = deque(script.keys)
@@ -90,6 +129,7 @@ class ScriptHost:
         self._start = start
         self._patient = patient
         self._now = 0.0
+        self._delay = 0.0  # A patient host is this many seconds behind its script.
         # The key that is being held, with the time of its next repeat.
         self._repeat: tuple[float, Key] | None = None
 
@@ -103,22 +143,33 @@ class ScriptHost:
         self.screen = screen
 
     def wait(self, timeout: float | None) -> Key | None:
-        due = self._keys[0][0] if self._keys else self._end
+        due = self._delay + (self._keys[0][0] if self._keys else self._end)
         repeat = self._repeat if self._repeat and self._repeat[0] < due else None
         due = repeat[0] if repeat else due
         if timeout is not None and (self._patient or self._now + timeout < due):
             self._now += timeout
+            if self._patient:
+                self._delay += timeout
             return None
         self._now = max(self._now, due)
         if not (repeat or self._keys):
             self.closed = True
             raise HostClosed
         key = (repeat or self._keys.popleft())[1]
+        if isinstance(key, Action):
+            self._on_action(key)
+            return self.wait(None) if self._patient else None
         if key.down and key.code and not self._patient:
             self._repeat = due + (_BETWEEN_REPEATS if repeat else _FIRST_REPEAT), key
         elif self._repeat and self._repeat[1].code == key.code:
             self._repeat = None
         return key
+
+    def take_remaining_shots(self) -> None:
+        """Take the shots that were still to come when the program ended."""
+        for _, step in self._keys:
+            if step == Action("shot"):
+                self._on_action(Action("shot"))
 
     def spend(self, seconds: float) -> None:
         self._now += seconds

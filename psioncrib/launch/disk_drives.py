@@ -1,46 +1,147 @@
-"""Gives a program drives that are folders on the user's disk."""
+"""Gives a program drives from the user's disk: folders, pack images, and its own drive M."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import NoReturn
 
 from psioncrib.archive.member import Member
-from psioncrib.errors import Warn
+from psioncrib.archive.walking import find_members, one_member
+from psioncrib.errors import PsioncribError, Warn
+from psioncrib.launch.documents import DocumentVolume, document_name, is_handheld_path
 from psioncrib.launch.own_drive import own_drive
 from psioncrib.launch.program import Program
-from psioncrib.runtime.files.drives import Drives, Volume
+from psioncrib.runtime.errors import OplError
+from psioncrib.runtime.files.drives import CAPACITY, Drives, MemoryVolume, Volume
 from psioncrib.runtime.files.folder import FolderVolume, name_on_drive
-from psioncrib.runtime.files.names import LOCAL, FileName
+from psioncrib.runtime.files.names import LOCAL, DrivePath, FileName, short_name
 from psioncrib.storage.home import home_folder
+from psioncrib.storage.locks import Locks
+
+_WRITE_PROTECTED = -65
+
+
+class _PackVolume:
+    """The files of an image, as a pack whose write-protect switch is on."""
+
+    def __init__(self, image: Path, warn: Warn) -> None:
+        files = MemoryVolume(_files_in_image(image, warn))
+        self.entry, self.entries, self.read = files.entry, files.entries, files.read
+        self.lock, self.unlock = files.lock, files.unlock
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise OplError(_WRITE_PROTECTED, detail="a pack's image is only read")
+
+    write = make_folder = remove = rename = set_read_only = set_date = _refuse
+
+
+def _files_in_image(image: Path, warn: Warn) -> dict[DrivePath, bytes]:
+    container, *members = find_members([str(image)], warn).named
+    if not container.container_kind:
+        raise PsioncribError(f"{image}: {container.refusal or 'not a folder, or a pack image'}")
+    if container.damage:
+        warn(f"{image}: warning: {container.damage}")
+    files, room = {}, CAPACITY
+    for member in members:
+        place = tuple(name_on_drive(name) or "" for name in member.names)
+        if member.root == container.label and all(place) and not member.refusal:
+            files[place] = member.read(room + 1)
+            room -= len(files[place])
+            if room < 0:
+                raise PsioncribError(f"{image}: it holds over {CAPACITY >> 20} MB, as no pack does")
+    return files
 
 
 @contextmanager
 def mount(
-    program: Program, member: Member, folders: dict[str, Path], warn: Warn
+    program: Program, member: Member, slots: dict[str, Path], document: str | None, warn: Warn
 ) -> Iterator[tuple[Program, Drives]]:
-    """Yield the program and its drives: `folders`, by letter, and its own M if they have none.
+    """Yield the program and its drives: `slots`, by letter, and its own M if they have none.
 
-    A program that lies in one of `folders` gets its path there, and needs no package.
+    A program that lies on one of those drives gets its path there, and needs no package.
     """
-    if member.path and (inside := _folder_on_a_drive(member.path, folders)):
-        program = program._replace(path=inside.with_leaf(program.path.leaf), package=None)
+    if folder := _folder_on_a_drive(member, slots):
+        program = program._replace(path=folder.with_leaf(program.path.leaf), package=None)
     with ExitStack() as stack:
-        roots = dict(folders)
+        roots = dict(slots)
         if "M" not in roots:
-            file = member.path or Path(member.label)
-            roots["M"] = stack.enter_context(own_drive(file, program.module, warn))
-        locks = home_folder() / "drive-locks"
+            roots["M"] = stack.enter_context(own_drive(member, program.module, warn))
         volumes: dict[str, Volume] = {
-            letter: FolderVolume(root, locks) for letter, root in roots.items()
+            letter: _PackVolume(root, warn)
+            if root.is_file()
+            else FolderVolume(root, _lock_folder())
+            for letter, root in roots.items()
         }
-        yield program, program.drives(volumes, frozenset(folders))
+        drives = program.drives(volumes, frozenset(slots))
+        if document is not None:
+            name = _open_document(program, document, drives, roots, stack, warn)
+            program = program._replace(document=name)
+        yield program, drives
 
 
-def _folder_on_a_drive(file: Path, folders: dict[str, Path]) -> FileName | None:
-    parent = file.parent.resolve()
-    for letter, folder in folders.items():
-        if parent.is_relative_to(folder.resolve()):
-            names = [name_on_drive(part) for part in parent.relative_to(folder.resolve()).parts]
+def _open_document(
+    program: Program,
+    text: str,
+    drives: Drives,
+    roots: dict[str, Path],
+    stack: ExitStack,
+    warn: Warn,
+) -> FileName:
+    """Put a document on a drive, and return its name there."""
+    file = Path(text)
+    if file.is_dir():
+        raise PsioncribError(f"{text}: a folder, not a document")
+    if not os.path.lexists(file) and is_handheld_path(text):
+        return document_name(program, text)
+    name = document_name(program, short_name(file.name))
+    if not file.parent.is_dir():  # It may be in a container, which is never written.
+        data = _read_member(text, warn)
+        if not drives.volumes[name.drive[:1]].entry(name.place):
+            drives.placed[name] = data
+        warn(f"{text} is in a container, so this is its copy on drive M, in {roots['M']}")
+        return name
+    if (
+        not file.exists()
+        and text == file.name
+        and program.package
+        and program.package.find(name.place)
+    ):
+        warn(f"{text} came with the program, so this is its copy on drive M, in {roots['M']}")
+        return name
+    folder = _folder_on_a_drive(Member(text, PurePath(), file), roots)
+    if folder and (leaf := name_on_drive(file.name)):
+        return folder.with_leaf(leaf)
+    name = name._replace(drive="M:")
+    volume = DocumentVolume(drives.volumes["M"], name.place, file, Locks(_lock_folder()))
+    drives.volumes["M"] = volume
+    stack.callback(lambda: volume.was_saved and warn(f"changes were saved in {text}"))
+    return name
+
+
+def _read_member(text: str, warn: Warn) -> bytes:
+    member = one_member(text, warn)
+    try:
+        return member.read()
+    except PsioncribError as error:
+        raise PsioncribError(f"{text}: {error}") from error
+
+
+def _lock_folder() -> Path:
+    return home_folder() / "drive-locks"
+
+
+def _folder_on_a_drive(member: Member, roots: dict[str, Path]) -> FileName | None:
+    """Return the folder that a file is in, if that is on one of the drives."""
+    if member.path:
+        parent = member.path.parent.resolve()
+    elif member.parent and member.parent.path:
+        parent = member.parent.path.resolve().joinpath(*member.names[:-1])
+    else:
+        return None
+    for letter, root in roots.items():
+        if parent.is_relative_to(root.resolve()) and root.is_file() == (member.path is None):
+            names = [name_on_drive(part) for part in parent.relative_to(root.resolve()).parts]
             if all(names):
                 return FileName(LOCAL, f"{letter}:", "".join(f"\\{each}" for each in names) + "\\")
     return None

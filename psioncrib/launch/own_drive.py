@@ -15,6 +15,7 @@ from pathlib import Path
 
 import msgspec
 
+from psioncrib.archive.member import Member
 from psioncrib.archive.walking import find_members
 from psioncrib.errors import PsioncribError, Warn
 from psioncrib.formats.objectfile import ObjectFile
@@ -50,8 +51,9 @@ class _Owner(msgspec.Struct):
 
 
 @contextmanager
-def own_drive(file: Path, module: ObjectFile, warn: Warn) -> Iterator[Path]:
-    """Yield the drive's folder, which is kept only if it is used. `file` may lead through a zip."""
+def own_drive(program: Member, module: ObjectFile, warn: Warn) -> Iterator[Path]:
+    """Yield the drive's folder, which is kept only if it is used."""
+    file = program.path or Path(program.label)  # A label may lead through a zip.
     owner = _Owner.of(file, module)
     first = home_folder() / "drives" / name_on_disk(_family_of(file.name) or "_")
     records = _read_records(first)

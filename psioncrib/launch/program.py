@@ -34,6 +34,7 @@ class Program(NamedTuple):
     source: ProgramSource | None = None  # This is set only if we translated it.
     warnings: Sequence["Diagnostic"] = ()  # These are the translator's.
     inputs: Sequence[Path] = ()  # The icon and included files that were read from disk.
+    document: FileName | None = None  # An application opens this in place of its usual one.
 
     def drives(self, volumes: dict[str, Volume], uncounted: frozenset[str] = frozenset()) -> Drives:
         """Return the volumes, with the program's own file and its package laid over them."""
@@ -50,6 +51,7 @@ class Program(NamedTuple):
                 machine=self.machine,
                 host=host,
                 drives=drives,
+                document=self.document,
                 **options,
             )
         )

@@ -5,8 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from psioncrib.graphics.picture import Picture
-from psioncrib.host.script import Script, ScriptHost
+from psioncrib.host.script import Action, Script, ScriptHost
+from psioncrib.launch.messages import send_message
 from psioncrib.launch.program import Program
+from psioncrib.runtime.failure import Failure
 from psioncrib.runtime.files.drives import MemoryVolume, Volume
 
 START = datetime(1994, 6, 1, 10)
@@ -37,7 +39,7 @@ def memory_drives(letters: str) -> dict[str, MemoryVolume]:
 
 
 class ScriptedRun:
-    """A program with a script for its host. Call `process.run()`, and then read the results."""
+    """A program with a script for its host. Call `run`, and then read the results."""
 
     def __init__(
         self,
@@ -48,10 +50,18 @@ class ScriptedRun:
         **options: Any,
     ) -> None:
         """`options` are further fields of `Setup`."""
-        self.host = ScriptHost(script, start)
+        self.shots: list[Picture] = []
+        self._program = program
+        self.host = ScriptHost(script, start, on_action=self._act)
         self.process = program.process(program.drives(dict(volumes)), self.host, **options)
 
-    def picture(self) -> Picture:
-        """Return the last screen, which is blank if the program drew none."""
-        screen = self.host.screen
-        return screen.picture() if screen else Picture.blank(*self.process.machine.size)
+    def run(self) -> Failure | None:
+        failure = self.process.run()
+        self.host.take_remaining_shots()
+        return failure
+
+    def _act(self, action: Action) -> None:
+        if action.verb == "shot":
+            self.shots.append(self.process.picture())
+        else:
+            send_message(action, self._program, self.process)

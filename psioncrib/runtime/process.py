@@ -3,6 +3,7 @@
 import sys
 from contextlib import suppress
 
+from psioncrib.graphics.picture import Picture
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.console.interface import Teletype
 from psioncrib.runtime.core import memory
@@ -26,6 +27,12 @@ class Process(ProcessState):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup, find_keyword)
+
+    def picture(self) -> Picture:
+        """Return the screen as it is now, which is blank if the program has drawn nothing."""
+        return (
+            self.screen.picture() if "screen" in vars(self) else Picture.blank(*self.machine.size)
+        )
 
     def ask_to_quit(self) -> bool:
         """Send the System screen's message to quit, if this program is one that would get it."""

@@ -1,6 +1,7 @@
 """The program's time: what its work costs, what is due later, and waiting."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from heapq import heapify, heappop, heappush
 from itertools import count
@@ -59,6 +60,16 @@ class Clock:
     def charge(self, microseconds: int) -> None:
         """Add a cost that depends on a keyword's arguments."""
         self.fuel -= microseconds
+
+    @contextmanager
+    def uncounted(self) -> Iterator[None]:
+        """Let a debugger's work take none of the program's time, and run none of its alarms."""
+        fuel, reported = self.fuel, self._reported
+        self.fuel, self._reported = 1 << 40, 0
+        try:
+            yield
+        finally:
+            self.fuel, self._reported = fuel, reported
 
     def now(self) -> float:
         self._report_work()

@@ -111,8 +111,7 @@ class FolderVolume:
         self._locks.drop(self._lock_name(place))
 
     def _lock_name(self, place: DrivePath) -> str:
-        path = str(Path(os.path.realpath(self.root), *place)).casefold()
-        return hashlib.sha256(os.fsencode(path)).hexdigest()[:32]
+        return lock_name(self.root.joinpath(*place))
 
     def _find(self, place: DrivePath) -> tuple[Path, Entry] | None:
         """Return a file's path and entry. Each step is checked, so none can lead elsewhere."""
@@ -179,6 +178,11 @@ class FolderVolume:
         ):  # Something that the program cannot see, such as a link, is there.
             raise OplError(Err.ACCESS_DENIED)
         return path
+
+
+def lock_name(file: Path) -> str:
+    """Return the name of a file's lock, which is the same however the file is reached."""
+    return hashlib.sha256(os.fsencode(os.path.realpath(file).casefold())).hexdigest()[:32]
 
 
 def _time_of(folder: Path) -> int:

@@ -66,6 +66,7 @@ class FileSystem:
         """
         self._strict = strict
         self._assumed: FileName | None = None  # The document whose folder we take to be there.
+        self._documents: FileName | None = None  # This has the application's PATH and EXT.
         self._reservations: Counter[Key] = Counter()
         self.unsaved: set[Key] = set()  # The last attempt to save each of these failed.
         self._drives = drives
@@ -99,6 +100,7 @@ class FileSystem:
             document = self.parse(encode(app.path)).with_leaf(short_name(app.file_name))
         except OplError:
             document = HOME.with_leaf(short_name(app.file_name))
+        self._documents = document
         if not self._strict:
             self._virtual.expect(document)
             self._assumed = document
@@ -297,7 +299,19 @@ class FileSystem:
     def _entries(self, path: FileName) -> dict[str, Entry]:
         """Return what is in the folder of `path`, real or virtual."""
         real = self._volume(path).entries(path.parent) or {}
-        return self._virtual.entries((path.drive, path.parent)) | dict(real)
+        virtual = self._virtual.entries((path.drive, path.parent))
+        return self._package_documents(path) | virtual | dict(real)
+
+    def _package_documents(self, path: FileName) -> dict[str, Entry]:
+        """Return the documents that came with an application, if `path` is in their folder."""
+        usual, package = self._documents, self._drives.package
+        if not (usual and package) or (usual.drive, usual.parent) != (path.drive, path.parent):
+            return {}
+        found = {}
+        for name in filter(usual._replace(name="*").selects, package.names(usual.parent)):
+            if file := self._virtual.package_file(usual.with_leaf(name)):
+                found[name] = file.entry
+        return found
 
     def _names_in(self, folder: Key) -> list[str]:
         drive, place = folder

@@ -1,0 +1,307 @@
+"""What `run` and `debug` share: their options, and starting a program as those say."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from psioncrib.archive.member import Member
+from psioncrib.cli.interrupts import exit_on_signals
+from psioncrib.cli.options import (
+    encoding_option,
+    parse_keys,
+    record_option,
+    rom_assets,
+    rom_option,
+    stored_rom,
+)
+from psioncrib.cli.output import tell
+from psioncrib.cli.reports.choice import choose_program
+from psioncrib.errors import PsioncribError
+from psioncrib.host.plain import PlainHost, Streams
+from psioncrib.host.script import Action, Script, ScriptHost
+from psioncrib.launch.disk_drives import mount
+from psioncrib.launch.program import Located, Program, load_program, locate_program
+from psioncrib.machines import MACHINES
+from psioncrib.printable import printable
+from psioncrib.runtime.calendar import EPOCH, from_seconds
+from psioncrib.runtime.failure import Failure
+from psioncrib.runtime.files.drives import Drives
+from psioncrib.runtime.process import Process
+from psioncrib.ui.program import DISPLAYS, Host
+
+if TYPE_CHECKING:
+    from psioncrib.host.recording import RecordingHost
+
+_CLOCK_FORMATS = ["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d"]
+
+
+def _slots(
+    _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
+) -> dict[str, Path]:
+    slots: dict[str, Path] = {}
+    for each in given:
+        letter, _, name = each.partition("=")
+        letter = letter.upper().removesuffix(":")
+        if letter not in ("A", "B", "M") or not name:
+            raise click.BadParameter(f"{each!r} is not A, B or M, then =, then a folder or image")
+        if letter in slots:
+            raise click.BadParameter(f"drive {letter} is given twice")
+        slots[letter] = path = Path(name).expanduser()
+        if letter == "M" and not path.is_dir():
+            raise click.BadParameter(f"{name!r} is not a folder")
+        if not (path.is_dir() or path.is_file()):
+            raise click.BadParameter(f"{name!r} is not a folder or a pack's image")
+    return slots
+
+
+def _clock(
+    _context: click.Context, _option: click.Parameter, when: datetime | None
+) -> datetime | None:
+    if when and not EPOCH <= when <= from_seconds(-1):
+        raise click.BadParameter("the machine's clock runs from 1970 to 2106")
+    return when
+
+
+_OPTIONS = [
+    click.argument("program"),
+    click.argument("document", required=False),
+    click.option(
+        "--machine",
+        type=click.Choice(list(MACHINES), case_sensitive=False),
+        help="The handheld.  [default: the Series 3 or 3a, as the program was translated]",
+    ),
+    click.option(
+        "--drive",
+        "slots",
+        multiple=True,
+        callback=_slots,
+        metavar="A=FOLDER|IMAGE",
+        help="Let the program read and write FOLDER as drive A, B or M, or read a pack's IMAGE.",
+    ),
+    rom_option,
+    click.option(
+        "--display",
+        type=click.Choice(DISPLAYS, case_sensitive=False),
+        default="auto",
+        help="How the LCD is drawn.",
+    ),
+    click.option(
+        "--speed",
+        type=click.Choice(["real", "max"], case_sensitive=False),
+        default="real",
+        help="That of the handheld, which is the default, or as fast as possible.",
+    ),
+    click.option("--plain", is_flag=True, help="No screen: use standard input and output."),
+    click.option(
+        "--keys",
+        callback=parse_keys,
+        metavar="KEY,...",
+        help="Press these keys, such as a,enter*2,type:Hello,wait:3,shot, with no terminal. "
+        "The run ends with them.",
+    ),
+    click.option(
+        "--screenshot",
+        type=click.Path(path_type=Path, readable=False),
+        metavar="PNG",
+        help="Write the screen at the end.",
+    ),
+    record_option,
+    click.option(
+        "--clock",
+        type=click.DateTime(_CLOCK_FORMATS),
+        callback=_clock,
+        metavar="1994-06-01T10:00",
+        help="Start the machine's clock at this time.",
+    ),
+    click.option("--trace", is_flag=True, help="Log calls, files and services on standard error."),
+    encoding_option,
+]
+
+
+def run_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the arguments and options that make a `RunFlags`."""
+    for option in reversed(_OPTIONS):
+        command = option(command)
+    return command
+
+
+@dataclass
+class RunFlags:
+    program: str
+    document: str | None
+    machine: str | None
+    slots: dict[str, Path]
+    rom: str | None
+    display: str
+    speed: str
+    plain: bool
+    keys: Script | None
+    screenshot: Path | None
+    record: Path | None
+    clock: datetime | None
+    trace: bool
+    encoding: str | None
+
+    @property
+    def is_live(self) -> bool:
+        return self.keys is None and not self.plain
+
+
+class Run:
+    """One run of a program whose drives are mounted. `open_run` makes it."""
+
+    process: Process  # This is set by `start`.
+
+    def __init__(self, flags: RunFlags, member: Member, program: Program, drives: Drives) -> None:
+        self.flags, self.label, self.program = flags, member.label, program
+        self.say: Callable[[str], None] = print_message  # A live run holds these lines back.
+        self._stem = member.place.stem
+        self._drives = drives
+        self._recorder: RecordingHost | None = None
+        self._script_host: ScriptHost | None = None
+        self._shots = 0
+        rom = stored_rom() if flags.rom is None and flags.is_live else flags.rom
+        self._assets = rom_assets(rom or "", stored=flags.rom is None, report=tell)
+
+    def start(self, host: Host, **options: Any) -> Process:
+        """Make the process. `options` are further fields of `Setup`."""
+        if self.flags.record:
+            from psioncrib.host.recording import RecordingHost
+
+            host = self._recorder = RecordingHost(host)
+        self.process = self.program.process(
+            self._drives,
+            host,
+            note=self.note,
+            trace=(lambda line: self.say(line)) if self.flags.trace else None,
+            assets=self._assets.on(self.program.machine) if self._assets else None,
+            **options,
+        )
+        return self.process
+
+    def start_without_screen(self, **options: Any) -> Process:
+        """Make the process, with the script for its keys, or else standard input."""
+        flags = self.flags
+        if flags.plain:
+            source = sys.stdin.buffer if flags.keys is None and sys.stdin else None
+            options["teletype"] = streams = Streams(source, sys.stdout)
+            options["key_source"] = streams.read if flags.keys is None else None
+        if flags.keys is None:
+            return self.start(PlainHost(flags.clock or datetime.now()), **options)
+        start = flags.clock or self.program.machine.reset_time
+        self._script_host = ScriptHost(flags.keys, start, on_action=self._act)
+        return self.start(self._script_host, **options)
+
+    def run(self) -> Failure | None:
+        failure = self.process.run()
+        if self._script_host:
+            self._script_host.take_remaining_shots()
+        return failure
+
+    def note(self, message: str) -> None:
+        self.say(f"psioncrib: {self.label}: {message}")
+
+    def take_shot(self) -> Path:
+        from psioncrib.host.screenshots import shot_path, write_picture
+
+        self._shots += 1
+        path = shot_path(self.flags.screenshot, self._stem, self._shots)
+        write_picture(path, self.process.picture())
+        self.say(f"psioncrib: wrote {path}")
+        return path
+
+    def write_pictures(self) -> None:
+        if self.flags.screenshot:
+            from psioncrib.host.screenshots import write_picture
+
+            write_picture(self.flags.screenshot, self.process.picture())
+        if self.flags.record and self._recorder:
+            self._recorder.save(self.flags.record, self.program.machine)
+
+    def exit_if_failed(self, failure: Failure | None) -> None:
+        if failure:
+            from psioncrib.runtime.call_chain import call_chain
+
+            sys.stdout.flush()
+            for line in call_chain(failure, self.program.source):
+                self.say(line)
+            self.note(failure.summary)
+        if failure or self.process.files.unsaved:
+            raise click.exceptions.Exit(1)
+
+    def _act(self, action: Action) -> None:
+        if action.verb == "shot":
+            self.take_shot()
+        else:
+            from psioncrib.launch.messages import send_message
+
+            send_message(action, self.program, self.process)
+
+
+@contextmanager
+def open_run(flags: RunFlags) -> Iterator[Run]:
+    """Yield a run that is ready to start. However it ends, its pictures are then written."""
+    member, program = find_program(flags)
+    if flags.screenshot or flags.record:
+        from psioncrib.host.screenshots import check_gif_name
+        from psioncrib.toolchain.outputs import check_screenshot
+
+        inputs = [Path(name) for name in (flags.rom, flags.document) if name]
+        inputs += filter(None, (member.disk_file, *program.inputs, *flags.slots.values()))
+        if flags.screenshot:
+            check_screenshot(flags.screenshot, *inputs)
+        if flags.record:
+            check_gif_name(flags.record)
+    if flags.document is not None and not (program.module.app and program.module.app.type & 0xFF):
+        raise PsioncribError(
+            f"{member.label}: it takes no document: only an application with a TYPE of 1 to 4 does"
+        )
+    with (
+        mount(program, member, flags.slots, flags.document, tell) as (program, drives),
+        exit_on_signals(),
+    ):
+        run = Run(flags, member, program, drives)
+        try:
+            yield run
+        finally:
+            if hasattr(run, "process"):
+                run.write_pictures()
+
+
+def find_program(flags: RunFlags) -> tuple[Member, Program]:
+    """Find and load the program, and show its warnings and errors under its name."""
+    choose = partial(choose_program, flags.program, may_ask=flags.keys is None)
+    located = locate_program(flags.program, choose, tell)
+    return located.member, _load(located, flags)
+
+
+def _load(located: Located, flags: RunFlags) -> Program:
+    label, machine = located.member.label, MACHINES.get(flags.machine or "")
+    try:
+        program = load_program(
+            located, lambda note: tell(f"{label}: warning: {note}"), machine, flags.encoding
+        )
+    except PsioncribError as error:
+        from psioncrib.cli.reports.diagnostics import show_errors
+        from psioncrib.opl.translator.diagnostics import TranslationError
+
+        if isinstance(error, TranslationError):
+            count = show_errors(label, error.errors)
+            raise PsioncribError(f"{label}: {count}; it was not run") from error
+        raise PsioncribError(f"{label}: {error}") from error
+    if program.warnings:
+        from psioncrib.cli.reports.diagnostics import show_warnings
+
+        show_warnings(label, list(program.warnings))
+    return program
+
+
+def print_message(line: str) -> None:
+    click.echo(printable(line), err=True)

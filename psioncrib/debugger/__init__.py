@@ -1,0 +1,1 @@
+"""A source-level debugger for OPL. `prompt` takes commands, and `tracer` stops the program."""

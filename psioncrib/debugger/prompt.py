@@ -1,0 +1,316 @@
+"""The debugger's commands, which are pdb's where pdb has one."""
+
+import cmd
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from math import inf
+from pathlib import Path
+from typing import TextIO
+
+from psioncrib.debugger.calls import Call, show
+from psioncrib.debugger.expressions import compile_expression
+from psioncrib.debugger.tracer import Breakpoint, DebugTracer, Watch
+from psioncrib.errors import PsioncribError
+from psioncrib.host.screenshots import write_picture
+from psioncrib.opl.instructions import FILES
+from psioncrib.opl.words import capitals, is_stored_name
+from psioncrib.printable import printable
+from psioncrib.runtime.errors import OplError, PanicError
+from psioncrib.runtime.failure import Failure, ProgramSource
+from psioncrib.runtime.process import Process
+from psioncrib.runtime.windows.drawable import Window
+from psioncrib.toolchain.outputs import check_screenshot
+from psioncrib.ui.program import HostClosed
+
+_SHORT_FORMS = {
+    **{"b": "break", "c": "continue", "cont": "continue", "s": "step", "n": "next", "r": "return"},
+    **{"p": "print", "w": "where", "bt": "where", "u": "up", "d": "down", "l": "list"},
+    **{"cl": "clear", "h": "help", "q": "quit", "exit": "quit", "EOF": "quit"},
+}
+_LISTED_LINES = 11
+
+
+class Debugger(cmd.Cmd):
+    """Give `tracer` to a process, and set `process`, before running it.
+
+    With no `commands`, they are typed at a prompt.
+    """
+
+    process: Process
+
+    def __init__(self, source: ProgramSource | None, commands: TextIO | None, out: TextIO) -> None:
+        super().__init__(stdin=commands, stdout=out)
+        self.use_rawinput = commands is None
+        self.prompt = "(opl) " if commands is None else ""
+        self.tracer = DebugTracer(source, self._stop, self._stop_for_good)
+        # A live run replaces this, to put away the program's screen and stop its clock.
+        self.pausing: Callable[[], AbstractContextManager[object]] = nullcontext
+        self.has_quit = False
+        self._selected = 0  # This is the index of the call that commands look at.
+        self._next_listed = 0
+
+    def break_in(self) -> None:
+        """Stop now, inside whatever statement is running or waiting."""
+        if self.tracer.calls and not self.tracer.is_stopped:
+            self.tracer.stop()
+
+    def say(self, line: str) -> None:
+        print(printable(line.expandtabs(4)), file=self.stdout, flush=True)
+
+    def parseline(self, line: str) -> tuple[str | None, str | None, str]:
+        command, argument, line = super().parseline(line)
+        return _SHORT_FORMS.get(command or "", command), argument, line
+
+    def onecmd(self, line: str) -> bool:
+        try:
+            return super().onecmd(line)
+        except PsioncribError as error:
+            self.say(f"*** {error}")
+            return False
+
+    def emptyline(self) -> bool:
+        """At a prompt, Enter repeats the last command. In a file, a blank line does nothing."""
+        return super().emptyline() if self.use_rawinput else False
+
+    def default(self, line: str) -> None:
+        if not line.startswith("#"):
+            raise PsioncribError(f"there is no command {line.split()[0]}: try help")
+
+    def do_help(self, argument: str) -> None:
+        """help             Show this list. The first letter is enough for most commands."""
+        names = sorted(name for name in self.get_names() if name.startswith("do_"))
+        wanted = f"do_{_SHORT_FORMS.get(argument, argument)}"
+        for name in [wanted] if wanted in names else names:
+            self.say(getattr(self, name).__doc__)
+
+    def do_step(self, _: str) -> bool:
+        """step             Run to the next line, in this procedure or one that it calls."""
+        return self._resume(inf)
+
+    def do_next(self, _: str) -> bool:
+        """next             Run to the next line of this procedure."""
+        return self._resume(self._selected + 1)
+
+    def do_return(self, _: str) -> bool:
+        """return           Run until this procedure has returned."""
+        return self._resume(self._selected)
+
+    def do_continue(self, _: str) -> bool:
+        """continue         Run until a breakpoint, a watch or an error, or you press F4."""
+        return self._resume(0)
+
+    def do_quit(self, _: str) -> bool:
+        """quit             End the program, saving its open files."""
+        self.has_quit = True
+        return True
+
+    def do_break(self, argument: str) -> None:
+        """break PROC|LINE  Stop there. By itself, list the breakpoints and watches."""
+        tracer = self.tracer
+        if not argument:
+            stops: dict[int, Breakpoint | Watch] = {**tracer.breakpoints, **tracer.watches}
+            for number, each in sorted(stops.items()):
+                kind = "watch" if isinstance(each, Watch) else "break"
+                self.say(f"{number}: {kind} {each.description}")
+            if not stops:
+                self.say("There are no breakpoints or watches.")
+            return
+        is_line = argument.isascii() and argument.isdigit() and len(argument) < 10
+        new = (
+            self._line_breakpoint(int(argument))
+            if is_line
+            else self._procedure_breakpoint(argument)
+        )
+        number = next(tracer.numbers)
+        tracer.breakpoints[number] = new
+        self.say(f"Breakpoint {number} at {new.description}")
+
+    def do_watch(self, argument: str) -> None:
+        """watch NAME       Stop when a variable, array, field or other expression changes."""
+        calls = self._visible_calls()
+        expression = compile_expression(argument, calls, self.process)
+        owners = [call for call in calls if any(map(call.owns, expression.variables))]
+        watch = Watch(argument, expression, owners[-1] if owners else None)
+        watch.value = watch.look()
+        number = next(self.tracer.numbers)
+        self.tracer.watches[number] = watch
+        now = "has no value yet" if watch.value is None else f"is {show(watch.value)}"
+        self.say(f"Watch {number}: {argument} {now}")
+
+    def do_clear(self, argument: str) -> None:
+        """clear [NUMBER]   Remove a breakpoint or watch, or all of them."""
+        tracer = self.tracer
+        numbers = [
+            each for each in (*tracer.breakpoints, *tracer.watches) if argument in ("", str(each))
+        ]
+        if argument and not numbers:
+            raise PsioncribError(f"there is no breakpoint or watch {argument}")
+        for number in numbers:
+            tracer.breakpoints.pop(number, None)
+            tracer.watches.pop(number, None)
+
+    def do_print(self, argument: str) -> None:
+        """print [EXPR]     Show an OPL expression or an array. By itself, show every variable."""
+        if argument:
+            self.say(show(compile_expression(argument, self._visible_calls(), self.process).read()))
+            return
+        for line in self._everything():
+            self.say(line)
+
+    def do_where(self, _: str) -> None:
+        """where            Show the chain of calls, with the innermost last."""
+        for index, call in enumerate(self.tracer.calls):
+            self._show_place(call, ">" if index == self._selected else " ")
+
+    def do_up(self, _: str) -> None:
+        """up               Look at the procedure that called this one."""
+        if self._selected == 0:
+            raise PsioncribError("this is the first procedure")
+        self._select(self._selected - 1)
+
+    def do_down(self, _: str) -> None:
+        """down             Look at the procedure that this one called."""
+        if self._selected == len(self.tracer.calls) - 1:
+            raise PsioncribError("this is the innermost procedure")
+        self._select(self._selected + 1)
+
+    def do_list(self, argument: str) -> None:
+        """list [PROC|LINE] Show the source round this line, or from there. Again, show more."""
+        call = self._call
+        listing = call.listing
+        if argument.isascii() and argument.isdigit():
+            first = (listing.row_of(int(argument[:9])) or len(listing.lines)) - _LISTED_LINES // 2
+        elif argument:
+            first = listing.heading_row(_procedure_name(argument)) or 0
+            if not first:
+                raise PsioncribError(f"there is no procedure {argument} in {listing.label}")
+        else:
+            first = self._next_listed or call.row - _LISTED_LINES // 2
+        first = max(first, 1)
+        self._next_listed, self.lastcmd = first + _LISTED_LINES, "list"
+        marked = {each.row for each in self.tracer.breakpoints.values() if each.listing is listing}
+        for row, line in enumerate(listing.lines[first - 1 : self._next_listed - 1], first):
+            mark = "B" if row in marked else " "
+            arrow = "->" if row == call.row else "  "
+            self.say(f"{line.number:4} {mark}{arrow} {line.text}".rstrip())
+        if self._next_listed > len(listing.lines):
+            self.say("[end]")
+
+    def do_windows(self, _: str) -> None:
+        """windows          List the windows from front to back, and then the bitmaps."""
+        server = self.process.server
+        ids = {drawable: number for number, drawable in server.drawables.items()}
+        bitmaps = [each for each in ids if not isinstance(each, Window)]
+        for drawable in (*server.order, *bitmaps):
+            facts = ["{}x{}".format(*drawable.picture.size)]
+            if isinstance(drawable, Window):
+                facts[0] += f" at {drawable.place.x},{drawable.place.y}"
+                facts.append("visible" if drawable.visible else "hidden")
+            if drawable.picture.grey:
+                facts.append("grey")
+            facts.append(f"pen at {drawable.x},{drawable.y}")
+            if drawable is server.current:
+                facts.append("current")
+            kind = "window" if isinstance(drawable, Window) else "bitmap"
+            self.say(f"{ids.get(drawable, '-')}: {kind} {', '.join(facts)}")
+
+    def do_screen(self, argument: str) -> None:
+        """screen [PNG]     Show the screen in characters, or write it as a picture."""
+        if argument:
+            path = Path(argument.strip('"')).expanduser()
+            check_screenshot(path)
+            write_picture(path, self.process.picture())
+            self.say(f"Wrote {path}")
+            return
+        for row in self.process.screen.cells().text().rstrip().splitlines() or ["(blank)"]:
+            self.say(row.rstrip())
+
+    @property
+    def _call(self) -> Call:
+        return self.tracer.calls[self._selected]
+
+    def _visible_calls(self) -> list[Call]:
+        return self.tracer.calls[: self._selected + 1]
+
+    def _resume(self, stop_depth: float) -> bool:
+        self.tracer.stop_depth = stop_depth
+        return True
+
+    def _stop(self, reasons: list[str]) -> None:
+        self._take_commands(reasons)
+        if self.has_quit:
+            raise HostClosed
+
+    def _stop_for_good(self, error: BaseException) -> None:
+        """Let the user look at a program that is about to end."""
+        if isinstance(error, OplError | PanicError):
+            failure = Failure.of(error, self.process.machine)._replace(steps=())
+            missing = f": {failure.name}" if failure.name else ""
+            summary = failure.summary[0].upper() + failure.summary[1:]
+            self._take_commands([f"{summary}{missing}. The program cannot go on."])
+        elif isinstance(error, HostClosed) and not self.process.setup.host.display:
+            self._take_commands(
+                ["There are no more keys or time, so the run ends here. See --keys."]
+            )
+
+    def _take_commands(self, reasons: list[str]) -> None:
+        with self.pausing():
+            if self.process.setup.teletype:
+                self.process.console.clear()  # This ends any line that the program has begun.
+            for reason in reasons:
+                self.say(reason)
+            self._select(len(self.tracer.calls) - 1)
+            while True:
+                try:
+                    self.cmdloop()
+                    return
+                except KeyboardInterrupt:
+                    self.say("")
+
+    def _select(self, index: int) -> None:
+        self._selected, self._next_listed = index, 0
+        self._show_place(self._call, ">")
+
+    def _show_place(self, call: Call, mark: str) -> None:
+        self.say(f"{mark} {call.describe()}")
+        if call.row:
+            self.say(f"-> {call.listing.line(call.row).text.strip()}")
+
+    def _line_breakpoint(self, number: int) -> Breakpoint:
+        listing = self._call.listing
+        row = listing.row_of(number) if number else None
+        statement = listing.statement_from(row) if row else None
+        if statement is None:
+            raise PsioncribError(f"line {number} of {listing.label} is not in a procedure")
+        line = listing.line(statement)
+        return Breakpoint(f"{line.file}:{line.number}", listing=listing, row=statement)
+
+    def _procedure_breakpoint(self, argument: str) -> Breakpoint:
+        name = _procedure_name(argument)
+        first = self.process.modules.first
+        if name in first.procedures or any(
+            name in each.unit.module.procedures for each in self.tracer.calls
+        ):
+            return Breakpoint(f"{name.lower()}:", procedure=name)
+        listing = self.tracer.listing(first)
+        if is_stored_name(name) and any(
+            listing.info(each).scope.loads_modules for each in first.procedures
+        ):
+            return Breakpoint(f"{name.lower()}:, in any module that has it", procedure=name)
+        raise PsioncribError(f"there is no procedure {argument}")
+
+    def _everything(self) -> Iterator[str]:
+        call = self._call
+        for name, value in call.parameters.items():
+            yield f"{name.lower()} = {show(value)}"
+        for variable in (*call.own_variables(), *call.external_variables()):
+            brackets = "()" if variable.array else ""
+            yield f"{variable.name.lower()}{brackets} = {show(variable.read(self.process.memory))}"
+        for letter, table in sorted(self.process.data_files.tables.items()):
+            yield f"{FILES[letter]} is {table.path}, at record {table.index + 1} of {table.count}"
+            for number, name in enumerate(table.names):
+                yield f"{FILES[letter]}.{name.lower()} = {show(table.get(number))}"
+
+
+def _procedure_name(argument: str) -> str:
+    return capitals(argument.removesuffix(":"))

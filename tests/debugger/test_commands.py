@@ -1,0 +1,190 @@
+"""The debugger with no terminal: commands on standard input, and answers on standard output."""
+
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import psioncrib
+
+SUMS = """\
+PROC main:
+  GLOBAL total%,a%(3)
+  LOCAL i%,n$(10),w$(2,5)
+  n$="Psion" :w$(2)="a""x"
+  CREATE "T",A,name$,age%
+  A.name$="Ann" :A.age%=7 :APPEND
+  i%=1
+  WHILE i%<=4
+    add:(i%,n$)
+    i%=i%+1
+  ENDWH
+ENDP
+
+PROC add:(k%,who$)
+  LOCAL x
+  REM There is no code on this line.
+  x=k%*1.5
+  total%=total%+k%
+  a%(k%)=total%
+ENDP
+"""
+
+
+@pytest.fixture
+def debug(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def debug(commands, source=SUMS, *flags):
+        if isinstance(source, str):
+            Path("SUMS.OPL").write_text(source)
+        program = "SUMS.OPL" if isinstance(source, str) else source
+        result = run("debug", program, *flags, input=commands.replace(";", "\n") + "\n")
+        result.lines = result.stdout.splitlines()
+        result.stops = [line[2:] for line in result.lines if line.startswith("> ")]
+        return result
+
+    return debug
+
+
+def line_numbers(result):
+    return [int(stop.split(",")[0].split(":")[1]) for stop in result.stops]
+
+
+def test_it_stops_before_the_first_statement_and_the_end_of_input_quits(debug):
+    result = debug("p n$")
+    assert result.lines == ["> SUMS.OPL:4, in main:", '-> n$="Psion" :w$(2)="a""x"', '""']
+    assert result.exit_code == 0
+
+
+def test_step_enters_a_call_next_passes_it_and_return_leaves_it(debug):
+    assert line_numbers(debug("b 9;c;cl;s;s;r;n;n;n")) == [4, 9, 17, 18, 10, 8, 9, 10]
+
+
+def test_a_breakpoint_on_a_remark_moves_to_the_next_statement(debug):
+    assert "Breakpoint 1 at SUMS.OPL:17" in debug("b 16").lines
+
+
+def test_a_breakpoint_stops_each_call_and_can_be_cleared(debug):
+    result = debug("break ADD:;c;c;clear 1;b;c")
+    assert [stop.partition("in ")[2] for stop in result.stops[1:]] == [
+        'add:(1,"Psion")',
+        'add:(2,"Psion")',
+        'add:(4,"Psion")',  # The error stops it here.
+    ]
+    assert "There are no breakpoints or watches." in result.lines
+
+
+def test_print_knows_every_kind_of_name_in_each_call(debug):
+    result = debug("b 19;c;c;p k%*x+total%;p a%;p LEN(who$);p A.age%+1;p n$;up;p n$;p w$;p x")
+    answers = [line for line in result.lines if not line.startswith((">", "->", "Break"))]
+    assert answers == [
+        *["9", "[1, 0, 0]", "5", "8", "*** there is no n$ here"],
+        *['"Psion"', '["", "a""x"]', "*** there is no x here"],
+    ]
+
+
+def test_print_by_itself_lists_variables_and_fields(debug):
+    assert debug("b 19;c;p").lines[-8:] == [
+        *["k% = 1", 'who$ = "Psion"', "x = 1.5", "total% = 1", "a%() = [0, 0, 0]"],
+        *[r"A is LOC::M:\OPD\T.ODB, at record 1 of 1", 'A.name$ = "Ann"', "A.age% = 7"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("command", "answer"),
+    [
+        ("p 1/0", "error -8: Divide by zero"),
+        ("p a%(9)", "error -111"),
+        ("p 1+", ""),
+        ("p B.age%", "error -102"),
+        ("b 99", "line 99 of SUMS.OPL is not in a procedure"),
+        ("b 13", "line 13 of SUMS.OPL is not in a procedure"),
+        ("b nowhere", "there is no procedure nowhere"),
+        ("watch", ""),
+        ("clear 4", "there is no breakpoint or watch 4"),
+        ("up", "this is the first procedure"),
+        ("down", "this is the innermost procedure"),
+        ("screen SUMS.OPL", "SUMS.OPL"),
+        ("jump 3", "there is no command jump"),
+    ],
+)
+def test_a_bad_command_gets_one_line_and_the_session_goes_on(debug, command, answer):
+    result = debug(f"{command};p 1+1")
+    assert len(result.lines) == 4 and result.lines[2].startswith(f"*** {answer}")
+    assert result.lines[3] == "2" and Path("SUMS.OPL").read_text() == SUMS
+
+
+def test_a_watch_names_the_change_and_the_line_that_made_it(debug):
+    lines = debug("watch a%;c;c").lines
+    assert 'Watch 1: a%(1) changed from 0 to 1, after SUMS.OPL:19, in add:(1,"Psion")' in lines
+    assert 'Watch 1: a%(2) changed from 0 to 3, after SUMS.OPL:19, in add:(2,"Psion")' in lines
+
+
+def test_a_watch_on_a_local_ends_with_its_procedure(debug):
+    lines = debug("b add;c;watch x;cl 1;c;c").lines
+    assert any(line.startswith("Watch 2: x changed from 0 to 1.5") for line in lines)
+    assert "Watch 2 has ended, as its procedure has." in lines
+
+
+def test_an_unhandled_error_stops_with_its_variables_alive(debug):
+    result = debug("c;p k%;p a%;where;up;p i%")
+    assert "Error -111: Subscript or dimension error. The program cannot go on." in result.lines
+    assert result.lines[5:7] == ["4", "[1, 3, 6]"] and result.lines[-1] == "4"
+    assert "  SUMS.OPL:9, in main:" in result.lines and result.exit_code == 1
+
+
+def test_an_error_that_is_handled_does_not_stop_it(debug):
+    source = (
+        "PROC a:\n ONERR no::\n b:\nno::\n ONERR OFF\n TRAP CLOSE\nENDP\nPROC b:\n RAISE -2\nENDP"
+    )
+    result = debug("c", source)
+    assert result.lines[-1] == "The program has ended." and len(result.stops) == 1
+
+
+def test_a_built_program_is_shown_as_decompile_numbers_it(debug, run):
+    Path("SUMS.OPO").write_bytes(psioncrib.translate(SUMS))
+    decompiled = run("decompile", "SUMS.OPO").stdout.splitlines()
+    result = debug("c;p p1%;list", Path("SUMS.OPO"))
+    number = line_numbers(result)[-1]
+    assert decompiled[number - 1].strip() == "a%(p1%)=total%" and "4" in result.lines
+    assert f"{number:4}  -> {decompiled[number - 1]}" in result.lines
+
+
+def test_a_breakpoint_waits_for_a_module_that_is_loaded_later(debug):
+    Path("LIB.OPO").write_bytes(psioncrib.translate("PROC twice%:(n%)\n RETURN 2*n%\nENDP"))
+    result = debug("b twice%;c;p p1%", 'PROC a:\n LOADM "LIB"\n PRINT twice%:(21)\nENDP')
+    assert result.stops[-1].startswith("LIB.OPO:") and result.lines[-1] == "21"
+
+
+def test_windows_and_the_screen(debug):
+    source = 'PROC a:\n PRINT "Hello"\n gCREATE(100,40,50,20,1)\n gFILL 5,5,0\n GET\nENDP'
+    lines = debug("b 5;c;windows;screen;screen now.png", source).lines
+    assert "2: window 50x20 at 100,40, visible, pen at 0,0, current" in lines
+    assert "1: window 480x160 at 0,0, visible, pen at 0,0" in lines
+    assert any(line.strip() == "Hello" for line in lines)
+    with Image.open("now.png") as picture:
+        assert (picture.getpixel((104, 44)), picture.getpixel((105, 44))) == (0, 255)
+
+
+def test_keys_reach_the_program_and_their_end_is_a_last_stop(debug):
+    source = "PROC a:\n LOCAL k%\n k%=GET\n GET\nENDP"
+    assert debug("c;p k%", source, "--keys", "z").lines[-1] == "122"
+
+
+def test_under_plain_the_program_and_the_debugger_share_standard_input(debug):
+    source = "PROC a:\n LOCAL n%\n INPUT n%\n PRINT n%\nENDP"
+    assert debug("n;41;p n%+1;c", source, "--plain").lines[-3:] == [
+        *["42", "41", "The program has ended."]
+    ]
+
+
+def test_looking_at_the_clock_takes_none_of_the_programs_time(debug):
+    source = "PROC a:\n PAUSE 20\n PRINT MINUTE,SECOND\nENDP"
+    flags = "--plain", "--keys", "wait:9", "--clock", "1994-06-01T10:00"
+    assert "0 1" in debug("p SECOND;n;p SECOND;c", source, *flags).lines
+
+
+def test_a_programs_text_reaches_the_terminal_only_as_text(debug):
+    result = debug('p CHR$(27)+"[2J"')
+    assert "\x1b" not in result.stdout and "[2J" in result.stdout
