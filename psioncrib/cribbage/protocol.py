@@ -86,7 +86,7 @@ def _play_view(request: Message, rules: Rules) -> View:
     hand, discarded = read_cards(request, "hand", 1, 4), read_cards(request, "discarded", 2)
     starter, plays = read_card(request, "starter"), _plays(request)
     require_different([*hand, *discarded, starter, *(card for _, card in plays)])
-    mine = sum(laid.mine for laid in plays)
+    mine = sum(played.mine for played in plays)
     if len(hand) + mine != 4 or len(plays) - mine > 4:
         raise ProtocolError("each player has four cards, held and played together")
     view = View(rules, hand, _flag(request, "dealer"), _scores(request), discarded, starter, plays)

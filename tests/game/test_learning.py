@@ -146,6 +146,8 @@ def test_the_fullest_hands_and_the_longest_pile_fit_the_walk():
     tens, low = parse_cards("TC TD TH TS QD KH"), parse_cards("TC AD AH 2C 2D 3S 3H")
     pile = [ev.Played(number % 2, card) for number, card in enumerate(low)]
     scene = replace(player.table, hands=[tens, tens], box=tens[:4], starter=tens[0], pile=pile)
+    boards = ["Deal 10, Psion's crib: you 100, Psion 100", "Deal 10: 100-100"]
+    scene = replace(scene, title="Psion throws 10♣ 10♠: a slip", boards=boards)
     player.app.scene = lambda: Scene(scene, None, "", "classic")
     for screen in SCREENS:
         player.paint(screen)

@@ -102,17 +102,20 @@ def match(
         for pair in played:
             pairs.append(pair)
             bar.advance()
-    tally = MatchStatistics(pairs)
+    statistics = MatchStatistics(pairs)
     if as_json:
         print_json(
-            {"players": players, "rules": rules, "seed": seed, "games": len(tally.games)}
-            | {"wins": [tally.wins(0), tally.wins(1)], "skunks": [tally.skunks(0), tally.skunks(1)]}
-            | {"win_rate": tally.win_rate._asdict(), "points": tally.margin._asdict()}
-            | {"first_dealer_wins": tally.first_dealer_wins}
-            | {"per_deal": [tally.per_deal(0), tally.per_deal(1)]}
+            {"players": players, "rules": rules, "seed": seed, "games": len(statistics.games)}
+            | {
+                "wins": [statistics.wins(0), statistics.wins(1)],
+                "skunks": [statistics.skunks(0), statistics.skunks(1)],
+            }
+            | {"win_rate": statistics.win_rate._asdict(), "points": statistics.margin._asdict()}
+            | {"first_dealer_wins": statistics.first_dealer_wins}
+            | {"per_deal": [statistics.per_deal(0), statistics.per_deal(1)]}
         )
     else:
-        _report([printable(name) for name in players], rules, tally)
+        _report([printable(name) for name in players], rules, statistics)
 
 
 def _play_pair(
@@ -134,22 +137,24 @@ def _engine(_place: int, command: str, timeout: float) -> OutsideEngine:
     return for_worker(lambda: OutsideEngine(command, timeout), OutsideEngine.close)
 
 
-def _report(names: list[str], rules: Rules, tally: MatchStatistics) -> None:
+def _report(names: list[str], rules: Rules, statistics: MatchStatistics) -> None:
     out = console()
-    out.print(f"{names[0]} against {names[1]}: {len(tally.games):,} games, {rules} rules")
+    out.print(f"{names[0]} against {names[1]}: {len(statistics.games):,} games, {rules} rules")
     table = Table("", box=SIMPLE_HEAD, pad_edge=False)
     for name in names:
         table.add_column(name, justify="right", max_width=24, overflow="fold")
-    table.add_row("Games won", *(f"{tally.wins(player):,}" for player in (0, 1)))
-    table.add_row("  by a skunk", *(f"{tally.skunks(player):,}" for player in (0, 1)))
+    table.add_row("Games won", *(f"{statistics.wins(player):,}" for player in (0, 1)))
+    table.add_row("  by a skunk", *(f"{statistics.skunks(player):,}" for player in (0, 1)))
     table.add_row("Points a deal")
-    means = tally.per_deal(0), tally.per_deal(1)
+    means = statistics.per_deal(0), statistics.per_deal(1)
     for part in PARTS:
         title = part.replace("_", "'s ").replace("box", rules.box_name)
         table.add_row(
             f"  {title}", *("-" if mean[part] is None else f"{mean[part]:.2f}" for mean in means)
         )
     out.print(table)
-    out.print("Win rate  {:.1%}  (95% interval {:.1%} to {:.1%})".format(*tally.win_rate))
-    out.print("Points    {:+.2f} a game  (95% interval {:+.2f} to {:+.2f})".format(*tally.margin))
-    out.print(f"The first dealer won {tally.first_dealer_wins:.1%}.")
+    out.print("Win rate  {:.1%}  (95% interval {:.1%} to {:.1%})".format(*statistics.win_rate))
+    out.print(
+        "Points    {:+.2f} a game  (95% interval {:+.2f} to {:+.2f})".format(*statistics.margin)
+    )
+    out.print(f"The first dealer won {statistics.first_dealer_wins:.1%}.")

@@ -55,7 +55,7 @@ def one_card_ahead(view: View, card: Card) -> tuple[bool, int]:
     for rank, copies in unseen.items():
         if count(pile) + min(rank, 10) <= COUNT_LIMIT:
             replies[total(score_play((*pile, Card(rank, 0))))] += copies
-    held = 4 - sum(not laid.mine for laid in view.plays)
+    held = 4 - sum(not played.mine for played in view.plays)
     left = unseen.total()
     worth = points * comb(left, held)
     for reply in sorted(replies, reverse=True):

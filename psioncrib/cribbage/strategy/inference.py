@@ -56,8 +56,8 @@ def _evidence(view: View, size: int, shows: Ints, piles: Piles) -> Ints:
     pile, my_cards, their_turn = 0, 4, False
     turned = [view.starter] if view.starter else []
     seen = held + tally(numbers([*to_come, *turned]) // 4)  # [set, rank]: what they have seen
-    rival = OpponentModel(view)
-    for (mine, card), gains in zip(view.plays, rival.gains, strict=False):
+    opponent = OpponentModel(view)
+    for (mine, card), gains in zip(view.plays, opponent.gains, strict=False):
         hands = _with(held, to_come)
         fits = card.value <= piles.room[pile]
         if (mine and their_turn) or not fits:
@@ -71,7 +71,7 @@ def _evidence(view: View, size: int, shows: Ints, piles: Piles) -> Ints:
             # Only the size of our hand matters to them, so any set of that size stands for it.
             turn = Positions.start(hands, FIRST[my_cards : my_cards + 1], pile)
             theirs, ours = (np.full(len(hands), points) for points in gains)
-            odds = rival.odds(turn, (theirs, ours), shows, seen.view)
+            odds = opponent.odds(turn, (theirs, ours), shows, seen.view)
             chosen = odds * (RANK[hands] == card.rank - 1)
             evidence *= 1 + _TRUST[view.opponent] * chosen.sum(axis=1, dtype=np.int64)
             shares = _EXPERT_SHARES if view.opponent is Level.EXPERT else _SHARES

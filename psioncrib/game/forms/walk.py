@@ -121,8 +121,8 @@ class WalkPopup(PagedPopup):
         elif key.code == Code.UP:
             self.go_to(at, self._scrolled - 1)
         elif key.code == Code.DOWN:
-            moment = self._steps[at]
-            _, further = visible_rows(canvas, len(moment.options), _chosen(moment), self._scrolled)
+            step = self._steps[at]
+            _, further = visible_rows(canvas, len(step.options), _chosen(step), self._scrolled)
             self.go_to(at, self._scrolled + further)
         elif key.folded == ord("e"):
             if not self._errors:
@@ -131,41 +131,41 @@ class WalkPopup(PagedPopup):
         return key if key.folded in (Code.ESC, ord("r"), ord("h")) else None
 
     def scene(self) -> WalkScene:
-        moment = self._steps[self.at]
-        box = f"{OWNERS[moment.dealer]} {self._box}"
-        heading, options = _choices(moment) if moment.options else _no_choices(moment)
+        step = self._steps[self.at]
+        box = f"{OWNERS[step.dealer]} {self._box}"
+        heading, options = _choices(step) if step.options else _no_choices(step)
         return WalkScene(
-            title=self._title(moment),
+            title=self._title(step),
             boards=[
-                "Deal {}, {}: you {}, Psion {}".format(moment.deal, box, *moment.scores),
-                "Deal {}: {}-{}".format(moment.deal, *moment.scores),
+                "Deal {}, {}: you {}, Psion {}".format(step.deal, box, *step.scores),
+                "Deal {}: {}-{}".format(step.deal, *step.scores),
             ],
-            hands=moment.hands,
-            pile=moment.pile,
+            hands=step.hands,
+            pile=step.pile,
             box_name=self._box.capitalize(),
             owner=f"{box.capitalize()}:",
-            box=moment.box,
-            starter=moment.starter,
-            lit=frozenset(moment.cards),
+            box=step.box,
+            starter=step.starter,
+            lit=frozenset(step.cards),
             heading=heading,
             options=options,
-            chosen=_chosen(moment),
+            chosen=_chosen(step),
             scrolled=self._scrolled,
             chances=[each.chance for each in self._steps],
             errors=frozenset(self._errors),
             at=self.at,
         )
 
-    def _title(self, moment: "WalkStep") -> str:
-        seat, move, decision = moment.seat, moment.move, moment.decision
+    def _title(self, step: "WalkStep") -> str:
+        seat, move, decision = step.seat, step.move, step.decision
         if isinstance(move, Count):
-            shown = self._box if moment.cards == moment.box else "hand"
-            return f"{OWNERS[seat].capitalize()} {shown} holds {total(moment.combinations)}"
-        verb = "throw" if isinstance(move, Throw) else "play" if moment.pile else "lead"
+            shown = self._box if step.cards == step.box else "hand"
+            return f"{OWNERS[seat].capitalize()} {shown} holds {total(step.combinations)}"
+        verb = "throw" if isinstance(move, Throw) else "play" if step.pile else "lead"
         who = f"Psion {verb}s" if seat == PSION else f"You {verb}"
-        words = f"{who} {labels(sorted(moment.cards))}"
-        if moment.pile:
-            words += f" ({count([*moment.view.pile, *moment.cards])})"
+        words = f"{who} {labels(sorted(step.cards))}"
+        if step.pile:
+            words += f" ({count([*step.view.pile, *step.cards])})"
         if decision is None:
             return words
         if decision.error:
@@ -173,8 +173,8 @@ class WalkPopup(PagedPopup):
         return f"{words}: {'best' if decision.chosen == decision.best else 'sound'}"
 
 
-def _chosen(moment: "WalkStep") -> int | None:
-    taken = (n for n, value in enumerate(moment.options) if set(value.cards) == set(moment.cards))
+def _chosen(step: "WalkStep") -> int | None:
+    taken = (n for n, value in enumerate(step.options) if set(value.cards) == set(step.cards))
     return next(taken, None)
 
 
@@ -196,10 +196,10 @@ def _choices(step: "WalkStep") -> _List:
     ]
 
 
-def _no_choices(moment: "WalkStep") -> _List:
-    if not isinstance(moment.move, Count):
+def _no_choices(step: "WalkStep") -> _List:
+    if not isinstance(step.move, Count):
         return ("No choice", "", ""), []
-    rows: list[Sequence[str]] = [(name, "", str(n)) for name, n in tally(moment.combinations)]
-    if (decision := moment.decision) and decision.chosen != decision.best:
+    rows: list[Sequence[str]] = [(name, "", str(n)) for name, n in tally(step.combinations)]
+    if (decision := step.decision) and decision.chosen != decision.best:
         rows += [("You said", "", str(decision.chosen)), ("It cost", "", f"{decision.cost:.1%}")]
-    return ("The count", "", str(total(moment.combinations))), rows
+    return ("The count", "", str(total(step.combinations))), rows

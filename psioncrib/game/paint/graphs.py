@@ -19,7 +19,7 @@ _FITTING = 6  # A longer pile overlaps from one player's row to the other's.
 
 class GraphPainter(ABC):
     canvas: Canvas
-    study: GraphLayout
+    graph_layout: GraphLayout
 
     @abstractmethod
     def tile(self, row: Rect, card: Card, *, lit: bool) -> int:
@@ -34,29 +34,29 @@ class GraphPainter(ABC):
         """Draw bars from the left of the area, each `width` wide."""
 
     def walk(self, table: WalkScene) -> None:
-        canvas, plan = self.canvas, self.study
-        roomy = canvas.measure(f"{_LONGEST_TITLE}  {table.boards[0]}") <= plan.title.width
-        board = canvas.label(plan.title, table.boards[0 if roomy else 1], Align.RIGHT)
-        canvas.label(plan.title._replace(width=board.x - plan.title.x), table.title)
-        canvas.rule(0, plan.rule, canvas.screen.width)
+        canvas, layout = self.canvas, self.graph_layout
+        roomy = canvas.measure(f"{_LONGEST_TITLE}  {table.boards[0]}") <= layout.title.width
+        board = canvas.label(layout.title, table.boards[0 if roomy else 1], Align.RIGHT)
+        canvas.label(layout.title._replace(width=board.x - layout.title.x), table.title)
+        canvas.rule(0, layout.rule, canvas.screen.width)
         self._hands(table)
         self._options(table)
         self._chances(table)
 
     def record(self, scene: RecordScene) -> None:
-        canvas, plan = self.canvas, self.study
-        tab = plan.title._replace(width=plan.title.width // len(RECORD_PAGES))
+        canvas, layout = self.canvas, self.graph_layout
+        tab = layout.title._replace(width=layout.title.width // len(RECORD_PAGES))
         for page, name in enumerate(RECORD_PAGES):
             if page == scene.page:
                 canvas.highlight(tab, rounded=True)
             canvas.label(tab, name, Align.CENTRE, lit=page == scene.page)
             canvas.spot(tab, *steps(scene.page, page, Code.LEFT, Code.RIGHT))
             tab = tab.moved(tab.width, 0)
-        canvas.rule(0, plan.rule, canvas.screen.width)
+        canvas.rule(0, layout.rule, canvas.screen.width)
         for number, trend in enumerate(scene.trends):
-            self._trend(trend, plan.strip.moved(0, number * plan.between))
-        pitch, column = plan.figures.height, canvas.measure("  Psion ")
-        row = plan.foot if scene.trends else plan.figures._replace(height=plan.title.height)
+            self._trend(trend, layout.strip.moved(0, number * layout.between))
+        pitch, column = layout.figures.height, canvas.measure("  Psion ")
+        row = layout.foot if scene.trends else layout.figures._replace(height=layout.title.height)
         for title, *figures in scene.rows:
             canvas.label(row.reaching(0, -column * len(figures)), title)
             for back, figure in enumerate(reversed(figures)):
@@ -68,30 +68,30 @@ class GraphPainter(ABC):
 
     def _trend(self, trend: Trend, strip: Rect) -> None:
         """Draw a skill's name and mean, its bars and their scale, and the levels' means."""
-        canvas, plan = self.canvas, self.study
-        row = plan.title._replace(y=strip.y, height=plan.line)
+        canvas, layout = self.canvas, self.graph_layout
+        row = layout.title._replace(y=strip.y, height=layout.line)
         canvas.label(row, trend.name)
         shares, most = scaled(trend.bars)
         if all(share is None for share in shares):
             canvas.label(row.reaching(row.x - strip.x, 0), "None of your own yet")
             return
-        canvas.label(row.moved(0, plan.line), trend.mean, bold=True)
+        canvas.label(row.moved(0, layout.line), trend.mean, bold=True)
         width = bar_width(strip.width, len(shares))
         self.bars(strip, shares, width)
         scale = row.reaching(row.x - strip.x - width * len(shares) - canvas.metrics.space, 0)
         canvas.label(scale, f"{most:.1%}")
         for name, mean in trend.levels:
             canvas.label(row, f"{name} {mean}", Align.RIGHT)
-            row = row.moved(0, plan.line)
+            row = row.moved(0, layout.line)
 
     def _hands(self, table: WalkScene) -> None:
         """Draw each player's cards, with those that they have played underneath, and the box."""
-        canvas, plan = self.canvas, self.study
-        indent, row, laid = canvas.measure(f"{NAMES[PSION]} "), plan.hands, {}
+        canvas, layout = self.canvas, self.graph_layout
+        indent, row, laid = canvas.measure(f"{NAMES[PSION]} "), layout.hands, {}
 
         def words(row: Rect, text: str) -> Rect:
-            middle = row.y + (row.height - plan.line) // 2
-            return canvas.label(row._replace(y=middle, height=plan.line), text)
+            middle = row.y + (row.height - layout.line) // 2
+            return canvas.label(row._replace(y=middle, height=layout.line), text)
 
         def cards(row: Rect, name: str, held: Sequence[Card]) -> Rect:
             words(row, name)
@@ -102,7 +102,7 @@ class GraphPainter(ABC):
 
         for seat in (PSION, YOU):
             cards(row, NAMES[seat], table.hands[seat])
-            laid[seat] = row._replace(y=row.bottom, height=plan.laid)
+            laid[seat] = row._replace(y=row.bottom, height=layout.laid)
             row = row._replace(y=laid[seat].bottom)
         rest = cards(row, table.box_name, table.box)
         self.tile(rest.reaching(-words(rest, " + ").width, 0), table.starter, lit=False)
@@ -119,7 +119,7 @@ class GraphPainter(ABC):
 
     def _options(self, table: WalkScene) -> None:
         """Draw the list. The best and the chosen move stay in sight while the rest scroll."""
-        canvas, row = self.canvas, self.study.options
+        canvas, row = self.canvas, self.graph_layout.options
         shown, further = visible_rows(canvas, len(table.options), table.chosen, table.scrolled)
         name, *figures = table.heading
         arrows = ("↑" if table.scrolled else "") + ("↓" if further else "")
@@ -145,8 +145,8 @@ class GraphPainter(ABC):
             canvas.label(rest, middle, Align.RIGHT, lit=lit)
 
     def _chances(self, table: WalkScene) -> None:
-        canvas, area, count = self.canvas, self.study.graph, len(table.chances)
-        row = self.study.hands._replace(height=self.study.line)
+        canvas, area, count = self.canvas, self.graph_layout.graph, len(table.chances)
+        row = self.graph_layout.hands._replace(height=self.graph_layout.line)
         row = row._replace(y=area.y + (area.height - 2 * row.height) // 2)
         canvas.label(row, "You win")
         canvas.label(row.moved(0, row.height), f"{table.chances[table.at]:.0%}")

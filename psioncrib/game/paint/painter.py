@@ -30,7 +30,7 @@ from psioncrib.ui.messages import draw_message
 
 class Painter(GraphPainter):
     canvas: Canvas
-    plan: TableLayout
+    layout: TableLayout
 
     @abstractmethod
     def board(self, pegs: Sequence[Pegs]) -> None: ...
@@ -54,7 +54,7 @@ class Painter(GraphPainter):
             self.record(scene.base)
         elif isinstance(scene.base, BoardScene):
             self.board(scene.base.table.pegs)
-            self._scores(scene.base.table, self.plan.scoreboard)
+            self._scores(scene.base.table, self.layout.scoreboard)
         elif scene.lowered:
             self._lowered(scene.base, scene.deck)
         else:
@@ -65,22 +65,22 @@ class Painter(GraphPainter):
             draw_message(self.canvas, scene.notice)
 
     def _opening(self, opening: OpeningScene, *, covered: bool) -> None:
-        canvas, plan = self.canvas, self.plan
+        canvas, layout = self.canvas, self.layout
         self.icon()
         if covered:
             return
-        opening.choices.draw(canvas, plan.choices)
-        row = plan.note
+        opening.choices.draw(canvas, layout.choices)
+        row = layout.note
         for line in canvas.wrap(opening.note, row.width):
             canvas.label(row, line)
             row = row.moved(0, row.height)
 
     def _table(self, table: Table, deck: str) -> None:
-        canvas, plan = self.canvas, self.plan
+        canvas, layout = self.canvas, self.layout
         if table.waiting:
             canvas.spot(canvas.screen, Code.ENTER)
         self.board(table.pegs)
-        self._scores(table, plan.scoreboard)
+        self._scores(table, layout.scoreboard)
         self.held(table.psion_holds)
         if table.cut:
             self._cut(table.cut, deck)
@@ -89,30 +89,30 @@ class Painter(GraphPainter):
             self._spread(table.spread, len(table.hand), deck)
         else:
             self._cards(table, deck)
-        canvas.rule(0, plan.rule, canvas.screen.width)
+        canvas.rule(0, layout.rule, canvas.screen.width)
         self._status(table)
 
     def _lowered(self, table: Table, deck: str) -> None:
         """Draw the cards at the foot of the screen, where only their tops may show."""
-        plan, (top, lift) = self.plan, self.plan.lowered
-        total = plan.total._replace(y=top)
-        self.plan = plan._replace(card=plan.card._replace(y=top), lift=lift, total=total)
+        layout, (top, lift) = self.layout, self.layout.lowered
+        total = layout.total._replace(y=top)
+        self.layout = layout._replace(card=layout.card._replace(y=top), lift=lift, total=total)
         self._cards(replace(table, tally=()), deck)
-        self.plan = plan
+        self.layout = layout
         if table.waiting and table.calls and not table.pile:  # The last call says whose hand it is.
-            row = plan.tally._replace(y=top)
+            row = layout.tally._replace(y=top)
             for line in self.canvas.wrap(table.calls[-1].words, row.width):
                 self.canvas.label(row, line, Align.CENTRE)
                 row = row.moved(0, row.height)
-        if plan.aside:
-            self._scores(table, plan.aside)
+        if layout.aside:
+            self._scores(table, layout.aside)
 
     def _cards(self, table: Table, deck: str) -> None:
         self._hand(table, deck)
         self._pile(table, deck)
         self._figures(table)
         starter = CardFace(table.starter, lit=table.starter in table.lit)
-        self._card(self.plan.card._replace(x=self.plan.starter), starter, deck)
+        self._card(self.layout.card._replace(x=self.layout.starter), starter, deck)
 
     def _card(self, place: Rect, face: CardFace, deck: str) -> None:
         cut_off = place.bottom > self.canvas.screen.bottom
@@ -131,40 +131,42 @@ class Painter(GraphPainter):
             self._tag(board.badges[table.dealer], table.box_name.upper())
 
     def _cut(self, cut: Sequence[Card | None], deck: str) -> None:
-        canvas, plan = self.canvas, self.plan
+        canvas, layout = self.canvas, self.layout
         middle, gap = canvas.screen.width // 2, 3 * canvas.metrics.space
-        yours = plan.card._replace(x=middle - gap - plan.card.width)
-        psions = plan.card._replace(x=middle + gap)
+        yours = layout.card._replace(x=middle - gap - layout.card.width)
+        psions = layout.card._replace(x=middle + gap)
         self.card(yours, CardFace(cut[YOU]), deck)
         self.card(psions, CardFace(cut[PSION]), deck)
-        row = plan.total._replace(x=0, width=yours.x - gap).moved(0, plan.total.height // 2)
+        row = layout.total._replace(x=0, width=yours.x - gap).moved(0, layout.total.height // 2)
         canvas.label(row, NAMES[YOU], Align.RIGHT)
         canvas.label(row._replace(x=psions.right + gap), NAMES[PSION])
 
     def _spread(self, spread: SpreadPack, held: int, deck: str) -> None:
         """Draw the pack to the right of the hand, with the card to be cut standing out."""
-        plan, (size, chosen) = self.plan, spread
-        left = plan.card.x + (held * plan.hand_step + plan.card.width // 2 if held else 0)
-        room = plan.starter - left
+        layout, (size, chosen) = self.layout, spread
+        left = layout.card.x + (held * layout.hand_step + layout.card.width // 2 if held else 0)
+        room = layout.starter - left
         reach = (room - room % (size - 1) or room) + 1  # Cards are evenly spaced if there is room.
         left += (room + 1 - reach) // 2
         for place in range(size):
             self.card(
-                plan.card._replace(x=left + column_of(place, reach, size)), CardFace(None), deck
+                layout.card._replace(x=left + column_of(place, reach, size)), CardFace(None), deck
             )
-        raised = plan.card._replace(x=left + column_of(chosen, reach, size)).moved(0, -plan.lift)
+        raised = layout.card._replace(x=left + column_of(chosen, reach, size)).moved(
+            0, -layout.lift
+        )
         self.card(raised, CardFace(None, current=True), deck)
-        for x in range(reach + plan.card.width - 1):
+        for x in range(reach + layout.card.width - 1):
             way = steps(chosen, move_at(min(x, reach - 1), reach, size), Code.LEFT, Code.RIGHT)
-            self.canvas.spot(plan.card._replace(x=left + x, width=1), *way, Code.ENTER)
+            self.canvas.spot(layout.card._replace(x=left + x, width=1), *way, Code.ENTER)
         self.canvas.spot(raised, Code.ENTER)
 
     def _hand(self, table: Table, deck: str) -> None:
-        plan = self.plan
+        layout = self.layout
         free = [card for card in table.hand if card != table.thrown]
         for index, card in enumerate(table.hand):
             current = index == table.cursor
-            place = plan.card.moved(index * plan.hand_step, -plan.lift if current else 0)
+            place = layout.card.moved(index * layout.hand_step, -layout.lift if current else 0)
             if card == table.thrown:
                 self._card(place, CardFace(None), deck)
                 self.canvas.spot(place, Code.ESC)
@@ -177,26 +179,28 @@ class Painter(GraphPainter):
                 self.canvas.spot(place, *way, Code.ENTER)
 
     def _pile(self, table: Table, deck: str) -> None:
-        plan, last = self.plan, len(table.pile) - 1
+        layout, last = self.layout, len(table.pile) - 1
         # A long pile spreads into the room that the hand has given up.
-        left = min(plan.pile, plan.tally.right - plan.card.width - last * plan.pile_step)
+        left = min(layout.pile, layout.tally.right - layout.card.width - last * layout.pile_step)
         for index, play in enumerate(table.pile):
-            place = plan.card._replace(x=left + index * plan.pile_step)
-            lift = plan.lift if play.seat == PSION else 0
+            place = layout.card._replace(x=left + index * layout.pile_step)
+            lift = layout.lift if play.seat == PSION else 0
             self._card(place.moved(0, -lift), CardFace(play.card, covered=index < last), deck)
 
     def _figures(self, table: Table) -> None:
-        canvas, plan = self.canvas, self.plan
+        canvas, layout = self.canvas, self.layout
         for index, (heading, points) in enumerate(table.tally):
-            row = plan.tally.widened(-2 * canvas.metrics.space).moved(0, index * plan.tally.height)
+            row = layout.tally.widened(-2 * canvas.metrics.space).moved(
+                0, index * layout.tally.height
+            )
             canvas.label(row, heading)
             canvas.label(row, str(points), Align.RIGHT)
-        figure = plan.total.moved(0, plan.total.height)
+        figure = layout.total.moved(0, layout.total.height)
         if table.claim is not None:
-            canvas.label(plan.total, "Count", Align.CENTRE)
+            canvas.label(layout.total, "Count", Align.CENTRE)
             self._tag(figure.widened(-canvas.metrics.space), table.claim)
         elif table.total is not None:
-            canvas.label(plan.total, "Total", Align.CENTRE)
+            canvas.label(layout.total, "Total", Align.CENTRE)
             canvas.label(figure, str(table.total), Align.CENTRE, bold=True)
 
     def _tag(self, place: Rect, text: str) -> None:
@@ -206,7 +210,7 @@ class Painter(GraphPainter):
 
     def _status(self, table: Table) -> None:
         canvas = self.canvas
-        upper, lower = self.plan.status
+        upper, lower = self.layout.status
         enter = canvas.measure("  Enter") if table.waiting else 0
         calls, spilt = self._call_lines(table.calls, upper.width, lower.width - enter)
         canvas.label(upper, calls)

@@ -22,13 +22,13 @@ from psioncrib.ui.pixel_canvas import PixelCanvas
 
 
 class PixelPainter(Painter):
-    def __init__(self, look: SystemAssets, font: Font | None = None) -> None:
-        machine, canvas = look.machine, PixelCanvas(look, font)
+    def __init__(self, assets: SystemAssets, font: Font | None = None) -> None:
+        machine, canvas = assets.machine, PixelCanvas(assets, font)
         self.canvas = canvas
         self.picture = canvas.picture
         self._machine = machine
         self._style = STYLES[machine.name]
-        self.plan, self.study = self._style.plan, self._style.study
+        self.layout, self.graph_layout = self._style.layout, self._style.graph_layout
 
     def board(self, pegs: Sequence[Pegs]) -> None:
         style = self._style
@@ -102,7 +102,7 @@ class PixelPainter(Painter):
 @lru_cache(maxsize=64)
 def _card(machine: Machine, face: CardFace, deck: str) -> Picture:
     style = STYLES[machine.name]
-    picture = Picture.blank(*style.plan.card[2:], grey=machine.grey)
+    picture = Picture.blank(*style.layout.card[2:], grey=machine.grey)
     place = picture.bounds
     picture.outline(place, rounded=True)
     style.face(picture, place, face, deck, FontSet(machine).font())

@@ -12,8 +12,8 @@ from psioncrib.graphics.rect import Rect
 
 
 class TableStyle(NamedTuple):
-    plan: TableLayout
-    study: GraphLayout
+    layout: TableLayout
+    graph_layout: GraphLayout
     board: Rect
     unit: int  # The side of a hole, in pixels
     rows: tuple[int, ...]  # The top of each row of holes

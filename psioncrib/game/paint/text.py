@@ -34,7 +34,7 @@ _BACKS = {"classic": ("▒▒▒▒▒▒▒",) * 5, "bold": ("╱╲╱╲╱�
 
 
 class TextPainter(Painter):
-    plan = TableLayout(
+    layout = TableLayout(
         scoreboard=_SCORES,
         card=Rect(1, 9, 9, 7),
         hand_step=10,
@@ -51,7 +51,7 @@ class TextPainter(Painter):
         choices=Rect(49, 1, 31, 10),
         note=Rect(51, 13, 28, 1),
     )
-    study = GraphLayout(
+    graph_layout = GraphLayout(
         title=Rect(1, 0, 78, 1),
         rule=1,
         hands=Rect(1, 2, 48, 3),
