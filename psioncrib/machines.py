@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import Flag, auto
 from typing import NamedTuple
 
-from psioncrib.metrics import IMITATED_STYLE, SERIES_3_STYLE, SERIES_3A_STYLE, PixelStyle
+from psioncrib import metrics
 
 
 class Feature(Flag):
@@ -22,6 +22,19 @@ class Feature(Flag):
     CUT_CORNERS = auto()  # gBORDER has the flag $400.
     GREY_CLOCKS = auto()  # gCLOCK has modes 6 to 10, and its large clock can show the date.
     NUMBERED_FONTS = auto()  # Each font in the ROM also has an id from $2001 up.
+    LATER_SIGNS = auto()  # Fonts 10 and 11 have some more signs below code 32.
+    ROUND_STATUS_CLOCK = auto()  # The large status window's clock is round, with black hands.
+    NARROW_STATUS = auto()  # STATUSWIN's types 1 and 2 are the same window, which has no icon.
+    MIXED_CASE_ERRORS = auto()  # The error screen gives names with only a first capital.
+
+
+# The Series 3a has these, and so has each later machine.
+_SERIES_3A_FEATURES = ~(
+    Feature.LATER_SIGNS
+    | Feature.ROUND_STATUS_CLOCK
+    | Feature.NARROW_STATUS
+    | Feature.MIXED_CASE_ERRORS
+)
 
 
 class Quirk(Flag):
@@ -74,7 +87,7 @@ class Machine(NamedTuple):
     console_font: int
     console_style: int  # The console's gSTYLE.
     picture_set: str  # The name of its icons and clock faces in `graphics.system_pictures`.
-    style: PixelStyle
+    style: metrics.PixelStyle
     status_widths: tuple[int, ...]  # The width of the status window, for each STATUSWIN type.
     default_status: int  # The type that STATUSWIN ON shows.
 
@@ -87,6 +100,11 @@ class Machine(NamedTuple):
     frame_overhead: int  # The bytes that each frame takes besides its variables and code.
     event_queue_length: int
     graphics_memory: int  # The bytes that are free for windows, bitmaps and fonts.
+    # The keys that service $288E scans: a line for each word, from bit 0. "." is a key that we
+    # lack, and after a sign comes what Shift makes of it.
+    key_matrix: str = ""
+    help_prefix: str = "Help: "  # This comes before the title of each page of help.
+    help_topic: str = "About Help"  # The title of the page that explains help.
     factory_folders: tuple[str, ...] = ()  # The folders besides OPD on a new machine's drive M.
     has_rom_media_files: bool = False  # Whether ROM:: holds font files and alarm sounds.
     # The error texts that differ from the Series 3a's. None stands for an unknown error.
@@ -132,7 +150,7 @@ S3 = Machine(
     console_font=1,
     console_style=16,
     picture_set="s3",
-    style=SERIES_3_STYLE,
+    style=metrics.SERIES_3_STYLE,
     status_widths=(0, 16, 32, 51),
     default_status=3,
     slowness=2.08,
@@ -155,7 +173,7 @@ S3A = Machine(
     grey=True,
     version=0x111F,
     opl_target="s3a",
-    features=~Feature.NONE,  # It has every feature.
+    features=_SERIES_3A_FEATURES,
     quirks=Quirk.NONE,
     system=SystemInfo(
         os_version=0x320F,
@@ -178,7 +196,7 @@ S3A = Machine(
     console_font=4,
     console_style=0,
     picture_set="s3a",
-    style=SERIES_3A_STYLE,
+    style=metrics.SERIES_3A_STYLE,
     status_widths=(0, 32, 64, 102),
     default_status=2,
     slowness=1.0,
@@ -190,9 +208,64 @@ S3A = Machine(
     frame_overhead=0,
     event_queue_length=17,
     graphics_memory=420 * 1024,
+    key_matrix="""
+        enter right tab y left down n psion
+        . /; -_ += 0) p *: shift
+        backspace k i 8? 9( o l ctrl
+        . ,< help m j u 7& .
+        space r 4$ 5% t g b diamond
+        . f v c d e 3£ menu
+        . q a z s w x .
+        . 1! 2" 6^ .> up h . esc
+    """,
     has_rom_media_files=True,
-    emulates=S3._replace(style=IMITATED_STYLE),
+    emulates=S3._replace(style=metrics.IMITATED_STYLE),
 )
-MACHINES = {machine.name: machine for machine in (S3, S3A)}
+S3C = S3A._replace(
+    name="s3c",
+    title="Series 3c",
+    features=S3A.features | Feature.LATER_SIGNS | Feature.ROUND_STATUS_CLOCK,
+    system=S3A.system._replace(os_version=0x391F, rom_version=0x520F),
+    style=metrics.SERIES_3C_STYLE,
+    first_frame=0x207E,
+    help_topic="Using Help",
+    error_texts=((-68, "Erase disk failure"),),
+    reset_time=datetime(1996, 1, 1, 9, 0),
+    emulates=S3._replace(style=metrics.LATER_IMITATED_STYLE),
+)
+SIENA = S3A._replace(
+    name="siena",
+    title="Siena",
+    width=240,
+    features=S3A.features | Feature.LATER_SIGNS | Feature.NARROW_STATUS | Feature.MIXED_CASE_ERRORS,
+    system=S3A.system._replace(
+        os_version=0x370F,
+        rom_version=0x420F,
+        window_server_version=0x72,
+        screen_type=14,
+        contrast=8,
+    ),
+    font=10,
+    console_font=1,
+    console_style=16,
+    style=metrics.SIENA_STYLE,
+    status_widths=(0, 36, 36, 51),
+    first_frame=0x2090,
+    key_matrix="""
+        7 6 5 4 3 2 1 0
+        w d c space ;: o 8
+        e f v help ,< p 9 psion
+        r g b left .> -_ = shift
+        t h n down up enter +
+        y j m right /? backspace *
+        q s x diamond l i . . esc
+        tab a z menu k u . ctrl
+    """,
+    error_texts=S3C.error_texts,
+    help_prefix="",
+    reset_time=S3C.reset_time,
+    emulates=S3._replace(style=metrics.SIENA_IMITATED_STYLE),
+)
+MACHINES = {machine.name: machine for machine in (S3, S3A, S3C, SIENA)}
 # The first machine to have each version of OPL.
 BY_VERSION = {machine.version: machine for machine in (S3, S3A)}

@@ -84,6 +84,7 @@ class EditSizes(NamedTuple):
 class PageSizes(NamedTuple):
     """The layout of a window that has a heading over a list, as help has."""
 
+    top: int  # The margin above the heading.
     bottom: int  # The margin under the last row.
     rule_inset: tuple[int, int]
     heading: tuple[int, int]  # The room on each side of the heading.
@@ -91,6 +92,7 @@ class PageSizes(NamedTuple):
     marker: int  # How far a bullet or pointer is left of the text.
     margins: int  # The window's width beyond that of its widest text.
     arrow: int  # The scroll arrows' distance from the right edge.
+    disk_spaces: int = 5  # The spaces between the name of a file list's disk and each arrow.
 
 
 class Metrics(NamedTuple):
@@ -106,12 +108,21 @@ class Metrics(NamedTuple):
     edits: EditSizes
     page: PageSizes
     # The file list's width; then the x of a name's start, and of the ends of size, time and date.
-    file_list: tuple[int, int, int, int, int]
+    # A narrow list has no time or date.
+    file_list: tuple[int, ...]
 
     @property
     def hairline(self) -> int:
         """The width of a thin line or margin: 1 in pixels, and 0 in cells."""
         return int(self.pitch > 1)
+
+
+class Border(NamedTuple):
+    """The frame of a window: an outline with either a bevel or a shadow."""
+
+    corner: int  # The corner's size, as in `graphics.borders`.
+    shadow: int = 0
+    bevel: int = 0
 
 
 class AlertLayout(NamedTuple):
@@ -122,7 +133,9 @@ class AlertLayout(NamedTuple):
     line: Box
     labels: Box  # The strip that the buttons' labels share equally.
     button: Box  # One button, which is centred under its label.
-    panel: Box | None = None  # A bevel round the lines. Without one, the alert has a clock.
+    border: Border  # The frame round the whole screen.
+    panel: Box | None = None  # The box round the lines. Without one, the alert has a clock.
+    panel_border: Border | None = None  # Without this, the box is square and has a grey shadow.
     icon: tuple[int, int] = (0, 0)  # The program's icon, if there is a panel.
 
 
@@ -131,13 +144,20 @@ class PixelStyle(NamedTuple):
 
     metrics: Metrics
     alert: AlertLayout
-    bevelled: bool  # Whether panels, tabs and buttons have grey bevels, or else plain shadows.
+    dialog_border: Border
+    page_border: Border  # The frame of help, and of the list of files.
+    bevelled: bool  # Whether menus and buttons have grey bevels, or else plain shadows.
     bullet: Box  # The dot before a prompt, relative to the prompt's row.
     bold_bullet: Box
     hot_key_width: int  # The room that a menu leaves for any hot-key's letter.
     widest_letter: int
+    doubled_icon: tuple[int, int] = (
+        405,
+        4,
+    )  # The icon's place in a doubled Series 3 status window.
 
 
+_CUT, _PLAIN, _ROUND = 1, 2, 5  # These are the sizes of corners.
 _PIXEL_LIST = ListSizes(rows=(3, 4), sides=(3, 4))
 
 _SERIES_3 = Metrics(
@@ -184,7 +204,17 @@ _SERIES_3 = Metrics(
     ),
     choices=_PIXEL_LIST,
     edits=EditSizes(2, 3, secret=(0, 0, 6, 9), real=48, file_editor=72, file_selector=92),
-    page=PageSizes(4, rule_inset=(1, 2), heading=(8, 7), text=10, marker=5, margins=15, arrow=10),
+    page=PageSizes(
+        3,
+        4,
+        rule_inset=(1, 2),
+        heading=(8, 7),
+        text=10,
+        marker=5,
+        margins=15,
+        arrow=10,
+        disk_spaces=4,
+    ),
     file_list=(239, 5, 128, 173, 227),
 )
 _SERIES_3A = Metrics(
@@ -219,7 +249,7 @@ _SERIES_3A = Metrics(
         least_padding=6,
         overlap=4,
         title_top=7,
-        tab=(5, 20),
+        tab=(4, 21),
         widest_card=488,
         card_top=23,
         card_margin=15,
@@ -231,15 +261,24 @@ _SERIES_3A = Metrics(
     ),
     choices=_PIXEL_LIST,
     edits=EditSizes(2, 3, secret=(0, 1, 10, 14), real=88, file_editor=132, file_selector=167),
-    page=PageSizes(9, rule_inset=(9, 9), heading=(14, 12), text=17, marker=6, margins=27, arrow=15),
+    page=PageSizes(
+        9, 9, rule_inset=(9, 9), heading=(14, 12), text=17, marker=6, margins=27, arrow=15
+    ),
     file_list=(430, 11, 234, 314, 413),
 )
 
 SERIES_3_STYLE = PixelStyle(
     _SERIES_3,
     AlertLayout(
-        (2, 1, 128, 10), ((15,), (15, 26)), (1, 0, 236, 10), (2, 48, 234, 10), (-1, 60, 40, 14)
+        name=(2, 1, 128, 10),
+        line_tops=((15,), (15, 26)),
+        line=(1, 0, 236, 10),
+        labels=(2, 48, 234, 10),
+        button=(-1, 60, 40, 14),
+        border=Border(_ROUND, shadow=2),
     ),
+    dialog_border=Border(_ROUND, shadow=2),
+    page_border=Border(_PLAIN, shadow=1),
     bevelled=False,
     bullet=(-4, 4, 2, 2),
     bold_bullet=(-5, 4, 3, 2),
@@ -254,17 +293,95 @@ IMITATED_STYLE = SERIES_3_STYLE._replace(
 SERIES_3A_STYLE = PixelStyle(
     _SERIES_3A,
     AlertLayout(
-        (10, 3, 352, 15),
-        ((61,), (51, 71)),
-        (17, 0, 338, 15),
-        (10, 117, 348, 15),
-        (0, 132, 80, 22),
+        name=(10, 3, 352, 15),
+        line_tops=((61,), (51, 71)),
+        line=(17, 0, 338, 15),
+        labels=(10, 117, 348, 15),
+        button=(0, 132, 80, 22),
+        border=Border(_ROUND, shadow=2),
         panel=(10, 22, 352, 94),
+        panel_border=Border(_ROUND, bevel=1),
         icon=(391, 21),
     ),
+    dialog_border=Border(_ROUND, bevel=2),
+    page_border=Border(_PLAIN, bevel=2),
     bevelled=True,
     bullet=(-4, 5, 2, 3),
     bold_bullet=(-6, 5, 5, 4),
     hot_key_width=9,
     widest_letter=11,
+)
+
+# The Series 3c has the 3a's style with thinner frames, and so has its imitation of the Series 3.
+_SERIES_3C = _SERIES_3A._replace(
+    dialog=_SERIES_3A.dialog._replace(top=7, bottom=7, left=11, right=11, rule_inset=(7, 7)),
+    file_list=(361, 11, 213, 274, 344),
+)
+SERIES_3C_STYLE = SERIES_3A_STYLE._replace(
+    metrics=_SERIES_3C,
+    alert=SERIES_3A_STYLE.alert._replace(
+        name=(10, 3, 348, 15),
+        line=(15, 0, 338, 15),
+        labels=(10, 117, 344, 15),
+        border=Border(_PLAIN),
+        panel=(10, 22, 348, 94),
+        panel_border=Border(_PLAIN, bevel=1),
+    ),
+    dialog_border=Border(_PLAIN, bevel=1),
+    doubled_icon=(405, 2),
+)
+_LATER_IMITATED = IMITATED_STYLE.metrics._replace(
+    dialog=IMITATED_STYLE.metrics.dialog._replace(bottom=3, left=8, right=8, rule_inset=(2, 2)),
+)
+LATER_IMITATED_STYLE = IMITATED_STYLE._replace(
+    metrics=_LATER_IMITATED, dialog_border=Border(_PLAIN)
+)
+
+# The Siena has the 3c's frames, a smaller font, and half the width.
+_SIENA = _SERIES_3C._replace(
+    pitch=13,
+    message=15,
+    dialog=_SERIES_3C.dialog._replace(most_rows=11),
+    buttons=ButtonSizes(rows=3, cell=56, gap=7, label=5, top=21, width=58, height=17),
+    menu=_SERIES_3C.menu._replace(
+        bar_height=27, tab=(4, 19), card_top=21, bar_ends=12, widest_card=248, titles_room=9999
+    ),
+    edits=EditSizes(2, 3, secret=(0, 1, 10, 12), real=72, file_editor=108, file_selector=137),
+    page=PageSizes(
+        7,
+        7,
+        rule_inset=(7, 7),
+        heading=(12, 10),
+        text=15,
+        marker=6,
+        margins=23,
+        arrow=13,
+        disk_spaces=3,
+    ),
+    file_list=(224, 9, 209),
+)
+SIENA_STYLE = SERIES_3C_STYLE._replace(
+    metrics=_SIENA,
+    alert=AlertLayout(
+        name=(77, 5, 161, 13),
+        line_tops=((79,), (72, 87)),
+        line=(11, 0, 215, 13),
+        labels=(10, 124, 216, 13),
+        button=(0, 137, 50, 16),
+        border=Border(_ROUND),
+        panel=(4, 55, 229, 62),
+        icon=(20, 5),
+    ),
+    page_border=Border(_CUT, bevel=1),
+    bullet=(-4, 4, 2, 2),
+    bold_bullet=(-6, 4, 5, 4),
+    hot_key_width=8,
+    widest_letter=9,
+)
+SIENA_IMITATED_STYLE = LATER_IMITATED_STYLE._replace(
+    metrics=_LATER_IMITATED._replace(
+        menu=_SERIES_3.menu._replace(bar_ends=12),
+        page=_SERIES_3.page._replace(disk_spaces=2),
+        file_list=(164, 5, 152),
+    ),
 )

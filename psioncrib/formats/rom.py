@@ -21,6 +21,7 @@ _FIRST_NAME = re.compile(re.escape(signatures.ROM_DIRECTORY))
 _NAME_AT = 6
 _PARAGRAPH = 16
 _SIZES = (512 << 10, 1 << 20, 2 << 20)
+_LATER_MACHINES = {"4": "siena", "5": "s3c"}  # The key is the first digit of the ROM's version.
 
 
 class RomFile(NamedTuple):
@@ -35,7 +36,7 @@ class RomFile(NamedTuple):
 class Rom(Checked):
     """A ROM image's machine, version and files."""
 
-    machine: str  # "s3", or "s3a" for the 3a and all that came after it.
+    machine: str  # The machine's name. A later model that we do not have counts as "s3a".
     version: str
     files: tuple[RomFile, ...]
 
@@ -73,7 +74,7 @@ def read_rom(data: bytes) -> Rom:
         files.append(RomFile(name, offset, data[offset : offset + entry.size]))
     digits = f"{version:04X}"
     return Rom(
-        machine="s3a" if banked else "s3",
+        machine=_LATER_MACHINES.get(digits[0], "s3a") if banked else "s3",
         version=f"{digits[0]}.{digits[1:]}",
         files=tuple(files),
         **problems.fields(),

@@ -23,7 +23,8 @@ class SystemAssets:
         self.machine = machine
         self.fonts = FontSet(machine, rom and rom.fonts, default_font)
         self._rom = rom
-        own_rom = rom if rom and rom.machine == machine.name else None
+        # The machines that share a version of OPL can use one another's ROM files.
+        own_rom = rom if rom and MACHINES[rom.machine].version == machine.version else None
         self.files = own_rom.files if own_rom else {}  # The contents of ROM::, by name.
         # The id that gLOADFONT gives for each of the 3a's font files.
         self.font_files = own_rom.font_files if own_rom else {}

@@ -27,6 +27,7 @@ class ClockKind(IntEnum):
     GREY_ANALOGUE = 7
     GREY_DIGITAL = 8
     GREY_LARGE = 9
+    ROUND = -1  # The 3c's status window has this, but gCLOCK does not.
 
 
 class ClockExtra(IntFlag):
@@ -53,6 +54,8 @@ class _Dial(NamedTuple):
 _SHADOW = (1, 1, Ink.BLACK), (2, 1, Ink.BLACK)
 _BLADE = (0, 0, Ink.PAPER), (0, -1, Ink.PAPER), (1, 0, Ink.PAPER)
 _WIDER = (-1, 0, Ink.PAPER), (1, -1, Ink.PAPER)
+_GREY_SHADOW = (2, 1, Ink.GREY), (1, 2, Ink.GREY)
+_BAR = (0, 0, Ink.BLACK), (1, 0, Ink.BLACK), (0, 1, Ink.BLACK)
 _LINES = (0, 0, Ink.BLACK), (0, 1, Ink.BLACK), (-1, 1, Ink.BLACK)
 _MEDIUM = _Dial("s3-clock", (17, 15), (6, 11), 1.24, _LINES[:1], has_seconds=False)
 _GREY_MEDIUM = _Dial("clock", (28, 25), (11, 19), 1.03, _SHADOW + _BLADE)
@@ -63,11 +66,13 @@ _DIALS = {
     ClockKind.GREY_MEDIUM: _GREY_MEDIUM,
     ClockKind.GREY_ANALOGUE: _GREY_MEDIUM,
     ClockKind.GREY_LARGE: _Dial("large-clock", (49, 49), (25, 38), 0.97, _SHADOW + _BLADE + _WIDER),
+    ClockKind.ROUND: _Dial("round-clock", (27, 25), (12, 20), 1.0, _GREY_SHADOW + _BAR),
 }
 _DATE_BOXES = {
     **dict.fromkeys(range(ClockKind.MEDIUM, ClockKind.LARGE), Rect(0, 33, 36, 8)),
     ClockKind.LARGE: Rect(0, 65, 66, 8),
     **dict.fromkeys(range(ClockKind.GREY_MEDIUM, ClockKind.GREY_LARGE), Rect(0, 52, 58, 11)),
+    ClockKind.ROUND: Rect(0, 52, 58, 11),
 }
 _SMALL_FONT, _DATE_FONT = 1, 10
 
@@ -105,7 +110,9 @@ def draw_clock(
         painter.write(Rect(*corner, small.width(am_pm), small.height), am_pm, small)
     lacks_date = kind == ClockKind.LARGE and Feature.GREY_CLOCKS not in assets.machine.features
     if ClockExtra.DATE in extras and kind in _DATE_BOXES and not lacks_date:
-        font = small if kind <= ClockKind.LARGE else assets.fonts.font(_DATE_FONT)
+        font = (
+            small if ClockKind.SMALL <= kind <= ClockKind.LARGE else assets.fonts.font(_DATE_FONT)
+        )
         painter.write(_DATE_BOXES[kind], clock_text(f"%*E {when.day:2}", when), font)
     return painter.captions
 

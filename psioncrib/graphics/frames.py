@@ -69,6 +69,7 @@ BEVELLED_CARD = _frame(
 )
 BEVELLED_TAB = _frame(
     """
+    ........
     ...#....
     ..#.#...
     .#...#..
@@ -77,5 +78,5 @@ BEVELLED_TAB = _frame(
     #.....##
     .......#
     """,
-    (3, 4),
+    (3, 5),
 )

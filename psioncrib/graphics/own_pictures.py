@@ -23,7 +23,9 @@ def own_picture(machine: str, name: str) -> Picture:
     found = {(each.machine, each.name): each for each in SYSTEM_PICTURES}[machine, name]
     picture = Picture.blank(*found.size, grey=found.planes > 1)
     if name.endswith("clock"):
-        _clock(picture)
+        _clock(picture, grey_dial=found.planes > 1 and name != "round-clock")
+    elif name == "mode-diamond":
+        _diamond(picture)
     elif name.endswith("icon"):
         _icon(picture, "OPL" if name == "opl-icon" else "")
     else:
@@ -31,13 +33,19 @@ def own_picture(machine: str, name: str) -> Picture:
     return picture
 
 
-def _clock(picture: Picture) -> None:
-    """Draw a clock's face. The 3a draws white hands, so its dials are grey."""
+def _diamond(picture: Picture) -> None:
+    middle = picture.width // 2
+    for step in range(middle + 1):
+        picture.fill(Rect(step, middle - step, picture.width - 2 * step, 2 * step + 1))
+
+
+def _clock(picture: Picture, *, grey_dial: bool) -> None:
+    """Draw a clock's face. A dial is grey if its hands will be white."""
     dial = _DIALS[picture.size]
     large = dial.height > 55
     shadow = 2 if large else 1
     picture.stamp(_oval(dial), dial.x + shadow, dial.y + min(shadow, picture.height - dial.bottom))
-    rings = [Ink.BLACK, *([Ink.PAPER, Ink.PAPER, Ink.GREY] if picture.grey else [Ink.PAPER])]
+    rings = [Ink.BLACK, *([Ink.PAPER, Ink.PAPER, Ink.GREY] if grey_dial else [Ink.PAPER])]
     for inset, ink in enumerate(rings):
         ring = dial.inset(inset)
         picture.stamp(_oval(ring), ring.x, ring.y, ink)

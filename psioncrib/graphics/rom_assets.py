@@ -15,6 +15,7 @@ from psioncrib.graphics.fonts.font import Font, Style
 from psioncrib.graphics.fonts.fontset import FIRST_NUMBERED
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.system_pictures import SYSTEM_PICTURES
+from psioncrib.machines import MACHINES
 from psioncrib.printable import printable
 
 _S3_FONTS = ("SYS$NORM.FON", "SYS$BOLD.FON", "SYS$DIGT.FON")
@@ -86,7 +87,7 @@ def _pictures(rom: Rom) -> dict[tuple[str, str], Picture]:
     for each in SYSTEM_PICTURES:
         planes = bitmaps[each.file][each.number : each.number + each.planes]
         # The first two bitmaps, the Series 3's clocks, are the same in both ROMs.
-        applies = each.machine == rom.machine or each.number < 2
+        applies = each.machine == MACHINES[rom.machine].picture_set or each.number < 2
         if applies and [plane.size for plane in planes] == [each.size] * each.planes:
             pictures[each.machine, each.name] = Picture.from_bitmaps(*planes)
     return pictures

@@ -4,10 +4,8 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from psioncrib.formats.dtext import Align
-from psioncrib.graphics import borders
 from psioncrib.graphics.clock_text import clock_text
-from psioncrib.graphics.picture import Picture
-from psioncrib.graphics.plane import Mode
+from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key
 from psioncrib.ui.canvas import Canvas
@@ -62,9 +60,15 @@ class Alert:
         picture, layout = canvas.picture, canvas.style.alert
         title, lines = Rect(*layout.name), self.lines
         canvas.clear(canvas.screen)
-        borders.draw_border(picture.black, canvas.screen, borders.ROUND, 2, True, Mode.SET)
+        canvas.border(canvas.screen, layout.border)
         if layout.panel:
-            borders.draw_bevel(picture, Rect(*layout.panel), borders.ROUND, 1, True, Mode.SET)
+            panel = Rect(*layout.panel)
+            if layout.panel_border:
+                canvas.border(panel, layout.panel_border)
+            else:
+                picture.fill(panel.moved(2, 2), Ink.GREY)
+                picture.fill(panel, Ink.PAPER)
+                picture.outline(panel)
             picture.cover(self._icon, *layout.icon)
             lines = [line for line in lines if line]
         else:
@@ -81,6 +85,8 @@ class Alert:
         face_width = key_box.width if canvas.style.bevelled else key_box.width - 2
         for button in self.buttons:
             key = key_box.moved(label.x + (label.width - face_width) // 2, 0)
+            if button is self.buttons[-1]:  # The last label also has what the division left over.
+                label = label._replace(width=strip.right - label.x)
             canvas.centre(label, button.label)
             canvas.button(key, button.name)
             canvas.spot(label._replace(height=key.bottom - label.y), button.code)

@@ -8,7 +8,7 @@ from psioncrib.formats.dtext import Align
 from psioncrib.graphics.clock_text import DAY_NAMES, MONTH_NAMES
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key, Modifier
-from psioncrib.ui.canvas import Canvas, Panel
+from psioncrib.ui.canvas import LARGE_FONT, SMALL_FONT, Canvas, Panel
 
 _FIRST, _LAST = date(1900, 1, 1), date(2155, 12, 31)
 _DIRECTIONS: dict[int, tuple[int, int]] = {
@@ -41,7 +41,10 @@ _CELLS = _Sizes(12, 3, month=22, left=2, column=3, figures=2, year=1, top=2, pit
 class Calendar:
     """A popup that shows one month or three, in which the arrow keys choose `day`."""
 
-    def __init__(self, day: date, today: date, modifiers: Modifier) -> None:
+    def __init__(self, day: date, today: date, modifiers: Modifier, canvas: Canvas) -> None:
+        """`canvas` is only measured. A screen that is too narrow for three months shows one."""
+        sizes = _sizes(canvas)
+        self._most_months = 3 if sizes.sides + 3 * sizes.month <= canvas.screen.width else 1
         self.day = day
         self._today = today
         self._months = self._first = 0  # These say how many months are shown, and which is first.
@@ -76,7 +79,7 @@ class Calendar:
         return None
 
     def draw(self, canvas: Canvas) -> None:
-        sizes = _PIXELS if canvas.metrics.pitch > 1 else _CELLS
+        sizes = _sizes(canvas)
         width, screen = sizes.sides + sizes.month * self._months, canvas.screen
         x, y = (screen.width - width) // 2, (screen.height - sizes.height) // 2
         window = Rect(x, y, width, sizes.height)
@@ -84,11 +87,12 @@ class Calendar:
         canvas.spot(window)
         canvas.panel(window, Panel.CALENDAR)
         years = dict.fromkeys(str((self._first + n) // 12) for n in range(self._months))
-        heading = window._replace(y=y + sizes.year, height=canvas.metrics.pitch)
-        canvas.centre(heading, "-".join(years))
+        heading = window._replace(y=y + sizes.year, height=sizes.top - sizes.year)
+        with canvas.in_font(LARGE_FONT):
+            canvas.centre(heading, "-".join(years))
         for half, code in enumerate((Code.PAGEUP, Code.PAGEDOWN)):
             canvas.spot(heading._replace(x=x + half * width // 2, width=width // 2), code)
-        with canvas.small_print():
+        with canvas.in_font(SMALL_FONT):
             for n in range(self._months):
                 corner = Rect(x + sizes.left + n * sizes.month, y + sizes.top, 0, sizes.pitch)
                 self._draw_month(canvas, sizes, corner, *divmod(self._first + n, 12))
@@ -116,8 +120,8 @@ class Calendar:
                 canvas.cursor(figures.reaching(canvas.metrics.hairline, 0), rounded=True)
 
     def _show(self, months: int) -> None:
-        self._months = months
-        self._first = _month(self.day) - months // 2
+        self._months = min(months, self._most_months)
+        self._first = _month(self.day) - self._months // 2
 
     def _move(self, across: int, down: int, modifiers: Modifier) -> None:
         several, next_day = self._months > 1, self.day + timedelta(across + 7 * down)
@@ -143,6 +147,10 @@ class Calendar:
     def _add_months(self, months: int) -> None:
         year, month = divmod(_month(self.day) + months, 12)
         self.day = date(year, month + 1, min(self.day.day, monthrange(year, month + 1)[1]))
+
+
+def _sizes(canvas: Canvas) -> _Sizes:
+    return _PIXELS if canvas.metrics.hairline else _CELLS
 
 
 def _month(day: date) -> int:

@@ -10,6 +10,8 @@ from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Key, Modifier
 from psioncrib.metrics import Metrics
 
+SMALL_FONT, LARGE_FONT = 10, 11  # These are the ids of the fonts that the 3a's popups use.
+
 
 class Panel(Enum):
     """The kinds of framed window."""
@@ -83,8 +85,8 @@ class Canvas(ABC):
     def hot_key(self, row: Rect, letter: str, *, shifted: bool, lit: bool) -> None:
         """Draw a hot-key at the right of a menu's row."""
 
-    def small_print(self) -> AbstractContextManager[None]:
-        """Return a context in which text is in a smaller font, if the canvas has fonts."""
+    def in_font(self, font_id: int) -> AbstractContextManager[None]:
+        """Return a context in which text is in a built-in font, if the canvas has fonts."""
         return nullcontext()
 
     def frame_buttons(self, window: Rect, keys: Mapping[str, int]) -> None:

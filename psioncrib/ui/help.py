@@ -7,6 +7,7 @@ from psioncrib.formats.dtext import Align
 from psioncrib.graphics.fonts import Sign
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key, Modifier
+from psioncrib.machines import Machine
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import Button, Buttons, TextLine
@@ -24,24 +25,21 @@ class Topic(NamedTuple):
     topics: Callable[[], Sequence["Topic"]] = tuple
 
 
-ABOUT = Topic(
-    "About Help",
-    (
-        f"Pick a topic with {Sign.UP} {Sign.DOWN} and Enter.",
-        "",
-        "Esc goes back one page.",
-        "Control-Esc leaves Help.",
-    ),
+_ABOUT_LINES = (
+    f"Pick a topic with {Sign.UP} {Sign.DOWN} and Enter.",
+    "",
+    "Esc goes back one page.",
+    "Control-Esc leaves Help.",
 )
 
 
 class _Page:
     """An open page of help, with its cursor."""
 
-    def __init__(self, topic: Topic, extras: Sequence[Topic]) -> None:
+    def __init__(self, topic: Topic, prefix: str, extras: Sequence[Topic]) -> None:
         """`extras` follow the page's own topics. The Index has none, and typing searches it."""
         self._matcher = None if extras else PrefixSearch()
-        self.heading = f"Help: {topic.title}"
+        self.heading = prefix + topic.title
         self.lines = topic.lines
         self.topics = [*topic.topics()]
         self.topics += extras if self.topics else ()
@@ -98,8 +96,12 @@ def _draw_topic(canvas: Canvas, row: Rect, title: str, *, lit: bool) -> None:
 class Help:
     """The popup that shows a stack of help pages."""
 
-    def __init__(self, topic: Topic, index: Callable[[], Sequence[Topic]]) -> None:
+    def __init__(
+        self, topic: Topic, index: Callable[[], Sequence[Topic]], machine: Machine
+    ) -> None:
         """`index` gives the topics that the Index lists."""
+        self._prefix = machine.help_prefix
+        self._about = Topic(machine.help_topic, _ABOUT_LINES)
         self._index = Topic("Index", (), lambda: sorted(index(), key=lambda t: t.title.upper()))
         self._pages = [self._page(topic)]
         self._error_dialog: Dialog | None = None
@@ -110,15 +112,14 @@ class Help:
     def press(self, key: Key, canvas: Canvas) -> Key | None:
         page = self._pages[-1]
         if self._error_dialog:
-            self._error_dialog = (
-                None if self._error_dialog.press(key, canvas) else self._error_dialog
-            )
+            if self._error_dialog.press(key, canvas):
+                self._error_dialog = None
         elif key.code == Code.ESC:
             if len(self._pages) == 1 or Modifier.CONTROL in key.modifiers:
                 return key
             self._pages.pop()
-        elif key.code == Code.HELP and page.lines is not ABOUT.lines:
-            self._open(ABOUT, canvas)
+        elif key.code == Code.HELP and page.lines is not _ABOUT_LINES:
+            self._open(self._about, canvas)
         elif key.code == Code.ENTER and page.chosen:
             self._open(page.chosen, canvas)
         else:
@@ -132,7 +133,8 @@ class Help:
             self._error_dialog.draw(canvas)
 
     def _page(self, topic: Topic) -> _Page:
-        return _Page(topic, () if topic is self._index else (ABOUT, self._index))
+        extras = () if topic is self._index else (self._about, self._index)
+        return _Page(topic, self._prefix, extras)
 
     def _open(self, topic: Topic, canvas: Canvas) -> None:
         self._pages.append(self._page(topic))

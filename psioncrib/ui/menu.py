@@ -78,7 +78,12 @@ class Menu:
 
     def card_too_wide(self, canvas: Canvas) -> bool:
         """Return whether the open card is wider than the machine allows."""
-        return self._card_width(canvas, self.cards[self.card]) > canvas.metrics.menu.widest_card
+        sizes, card = canvas.metrics.menu, self.cards[self.card]
+        width = self._card_width(canvas, card)
+        if self._padding(canvas) < sizes.least_padding:  # The machine gives up shrinking the tabs.
+            tab = canvas.measure(card.title) + sizes.padding + sizes.overlap
+            width = max(width, tab + sizes.card_margin)
+        return width > sizes.widest_card
 
     def draw(self, canvas: Canvas) -> None:
         sizes = canvas.metrics.menu
@@ -86,6 +91,10 @@ class Menu:
         widths = [canvas.measure(card.title) + padding for card in self.cards]
         width = sum(widths) + sizes.bar_ends
         bar = Rect((canvas.screen.width - width) // 2, 0, width, sizes.bar_height)
+        if width > canvas.screen.width:  # The bar slides, so that the open title is in sight.
+            middle = sizes.bar_ends // 2 + sum(widths[: self.card]) + widths[self.card] // 2
+            centred = canvas.screen.width // 2 - middle
+            bar = bar._replace(x=max(min(centred, 0), canvas.screen.width - width))
         canvas.spot(canvas.screen, Code.ESC)
         canvas.panel(bar, Panel.BAR)
         x, tabs = bar.x + (sizes.bar_ends - sizes.overlap) // 2, []

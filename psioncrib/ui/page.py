@@ -35,7 +35,7 @@ def draw_page(
     canvas.spot(canvas.screen, Code.ESC)
     canvas.spot(window)
     canvas.panel(window, Panel.PAGE, dim=dim)
-    row = Rect(window.x, window.y + dialog.top, window.width, pitch)
+    row = Rect(window.x, window.y + sizes.top, window.width, pitch)
     if gutter:
         row = row.reaching(0, -canvas.measure(Sign.MORE_BELOW))
     for number, heading in enumerate(headings, 1):
@@ -50,4 +50,4 @@ def draw_page(
 
 
 def _frame_height(canvas: Canvas) -> int:
-    return canvas.metrics.dialog.top + canvas.metrics.dialog.rule + canvas.metrics.page.bottom
+    return canvas.metrics.page.top + canvas.metrics.dialog.rule + canvas.metrics.page.bottom

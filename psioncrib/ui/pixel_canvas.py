@@ -12,20 +12,12 @@ from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
 from psioncrib.machines import Machine
-from psioncrib.ui.canvas import Canvas, Panel
+from psioncrib.metrics import Border
+from psioncrib.ui.canvas import SMALL_FONT, Canvas, Panel
 
 _PLAIN_FRAMES = {Panel.TAB: frames.TAB}
 _BEVELLED_FRAMES = {Panel.CARD: frames.BEVELLED_CARD, Panel.TAB: frames.BEVELLED_TAB}
-# Each other panel has a corner, the depth of its shadow, and the depth of its bevel.
-_BORDERS = {
-    Panel.DIALOG: (borders.ROUND, 2, 2),
-    Panel.BAR: (borders.PLAIN, 1, 1),
-    Panel.CARD: (borders.PLAIN, 1, 0),
-    Panel.PAGE: (borders.PLAIN, 1, 2),
-    Panel.LIST: (borders.PLAIN, 1, 0),
-    Panel.CALENDAR: (borders.ROUND, 2, 0),
-}
-_SHIFT, _SMALL_FONT = "Shift", 10
+_SHIFT = "Shift"
 
 
 def tallest_font(machine: Machine) -> int:
@@ -80,8 +72,9 @@ class PixelCanvas(Canvas):
         return count * self.style.widest_letter
 
     @contextmanager
-    def small_print(self) -> Iterator[None]:
-        usual, self.font = (self.font, self._faces), self.assets.fonts.font(_SMALL_FONT)
+    def in_font(self, font_id: int) -> Iterator[None]:
+        usual = self.font, self._faces
+        self.font = self.assets.fonts.font(font_id)
         self._faces = (self.font, 0), (self.font, Style.BOLD)
         yield
         self.font, self._faces = usual
@@ -109,12 +102,28 @@ class PixelCanvas(Canvas):
         if frame := (_BEVELLED_FRAMES if self.style.bevelled else _PLAIN_FRAMES).get(kind):
             self.picture.cover(frames.at_size(frame, rect.width, rect.height), rect.x, rect.y)
             return
-        corner, depth, bevel = _BORDERS[kind]
         self.clear(rect.inset(1) if kind is Panel.CALENDAR else rect)
-        if bevel and self.style.bevelled:
-            borders.draw_bevel(self.picture, rect.inset(1), corner, bevel, not dim, Mode.SET)
+        self.border(rect.inset(1), self._border_of(kind), lit=not dim)
+
+    def border(self, rect: Rect, border: Border, *, lit: bool = True) -> None:
+        """Draw a frame along the edge of `rect`. Unless it is `lit`, it is only an outline."""
+        corner, shadow, bevel = border
+        if bevel:
+            borders.draw_bevel(self.picture, rect, corner, bevel, lit, Mode.SET)
         else:
-            borders.draw_border(self.picture.black, rect.inset(1), corner, depth, not dim, Mode.SET)
+            borders.draw_border(self.picture.black, rect, corner, shadow, lit, Mode.SET)
+
+    def _border_of(self, kind: Panel) -> Border:
+        match kind:
+            case Panel.DIALOG:
+                return self.style.dialog_border
+            case Panel.PAGE:
+                return self.style.page_border
+            case Panel.CALENDAR:
+                return Border(borders.ROUND, shadow=2)
+            case Panel.BAR if self.style.bevelled:
+                return Border(borders.PLAIN, bevel=1)
+        return Border(borders.PLAIN, shadow=1)
 
     def rule(self, x: int, y: int, width: int, *, faint: bool = False) -> None:
         self.picture.fill(Rect(x, y, width, 1), Ink.GREY if faint else Ink.BLACK)
@@ -143,15 +152,16 @@ class PixelCanvas(Canvas):
         self.write(self.placed(face, name, Align.CENTRE), name)
 
     def hot_key_width(self, letter: str, *, shifted: bool) -> int:
-        shift = self.assets.fonts.font(_SMALL_FONT).width(_SHIFT) if shifted else 0
+        shift = self.assets.fonts.font(SMALL_FONT).width(_SHIFT) if shifted else 0
         return shift + self.measure(Sign.PSION_KEY) + self.style.hot_key_width
 
     def hot_key(self, row: Rect, letter: str, *, shifted: bool, lit: bool) -> None:
         x = row.right - self.hot_key_width(letter, shifted=False)
         self.write(row._replace(x=x), Sign.PSION_KEY + letter, lit=lit)
         if shifted:
-            small = self.assets.fonts.font(_SMALL_FONT)
-            self.stamp_text(small, 0, _SHIFT, x - small.width(_SHIFT), row.y + 3, lit=lit)
+            small = self.assets.fonts.font(SMALL_FONT)
+            top = row.y + 1 + self.font.ascent - small.ascent
+            self.stamp_text(small, 0, _SHIFT, x - small.width(_SHIFT), top, lit=lit)
 
 
 def _ink(lit: bool) -> Ink:

@@ -81,6 +81,7 @@ class FontSet:
         self.ids = range(1, machine.font_count + 1)
         self.default = default or machine.font
         self._from_rom = from_rom or {}
+        self._later_signs = Feature.LATER_SIGNS in machine.features
 
     def __contains__(self, font_id: int) -> bool:
         if font_id >= FIRST_NUMBERED and Feature.NUMBERED_FONTS in self.machine.features:
@@ -98,12 +99,12 @@ class FontSet:
         return self._load("large-clock" if large else "clock")
 
     def _load(self, key: int | str) -> Font:
-        return self._from_rom.get(key) or own_font(key)
+        return self._from_rom.get(key) or own_font(key, later=self._later_signs)
 
 
 @cache
-def own_font(key: int | str) -> Font:
-    plain, *others = (own.typeface(name) for name in _TYPEFACES[key])
+def own_font(key: int | str, *, later: bool = False) -> Font:
+    plain, *others = (own.typeface(name, later=later) for name in _TYPEFACES[key])
     variants: dict[int, Variant] = {}
     if others[1:]:
         variants[Style.MONO] = Variant(others[1], Style.MONO)

@@ -10,7 +10,7 @@ from psioncrib.runtime.popups.status import StatusWindow
 from psioncrib.runtime.state import ProcessState
 from psioncrib.ui.alert import ALERT_KEYS
 from psioncrib.ui.messages import Corner
-from psioncrib.ui.status import StatusKind
+from psioncrib.ui.status import StatusKind, status_place
 
 _DELAYS = range(64)  # BUSY's delay is in half seconds.
 _Numbered = TypeVar("_Numbered", Corner, StatusKind)
@@ -50,9 +50,8 @@ def statuswin(process: ProcessState, on: bool, kind: int | None = None) -> None:
 @keyword("STATWININFO", cost=1000)
 def statwininfo(process: ProcessState, kind: int, place_at: int) -> int:
     current = process.status_window.kind
-    machine = process.machine
-    width = machine.status_widths[current if kind < 0 else _member(StatusKind, kind)]
-    process.memory.set_words(place_at, machine.width - width, 0, width, machine.height)
+    place = status_place(process.machine, current if kind < 0 else _member(StatusKind, kind))
+    process.memory.set_words(place_at, *place)
     return current
 
 

@@ -20,6 +20,15 @@ def entries_beside(file_system: FileSystem, path: FileName) -> dict[str, Entry] 
         return {} if error.code == Err.NO_FOLDER else None
 
 
+def is_missing(file_system: FileSystem, folder: FileName) -> bool:
+    """Return whether the disk is there but has no such folder."""
+    try:
+        file_system.listing(folder)
+    except OplError as error:
+        return error.code == Err.NO_FOLDER
+    return False
+
+
 def folder_of(path: FileName) -> FileName:
     return path._replace(name="", extension="")
 

@@ -12,7 +12,14 @@ from psioncrib.machines import Quirk
 from psioncrib.runtime.files.drives import Entry
 from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.files.system import FileSystem
-from psioncrib.runtime.popups.disks import DISKS, entries_beside, folder_of, in_folders, typed_name
+from psioncrib.runtime.popups.disks import (
+    DISKS,
+    entries_beside,
+    folder_of,
+    in_folders,
+    is_missing,
+    typed_name,
+)
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import RefusalError
@@ -47,7 +54,7 @@ class FileList:
         self._page_rows = page_rows(canvas, _HEADINGS)
         self._pattern = "*"
         self._asking: tuple[Dialog, Edit, Edit] | None = None
-        self._list(path)
+        self._open_at(path)
 
     @property
     def chosen(self) -> FileName:
@@ -78,14 +85,15 @@ class FileList:
     def draw(self, canvas: Canvas) -> None:
         width, left, *ends = canvas.metrics.file_list
         window = page_window(canvas, width, page_rows(canvas, 0))
-        disk = f"{Sign.CHOICE_LEFT}    {self._disk}    {Sign.CHOICE_RIGHT}"
+        gap = " " * canvas.metrics.page.disk_spaces
+        disk = gap.join([Sign.CHOICE_LEFT, self._disk, Sign.CHOICE_RIGHT])
         headings = disk, self._here.folder + self._pattern
         for at, row in draw_page(
             canvas, window, headings, self._cursor, gutter=True, dim=bool(self._asking)
         ):
             row = row._replace(x=window.x + left, width=ends[-1] - left)
             self._draw_line(canvas, row, at, [end - left for end in ends])
-        top = Rect(window.x, window.y, width // 2, canvas.metrics.dialog.top + canvas.metrics.pitch)
+        top = Rect(window.x, window.y, width // 2, canvas.metrics.page.top + canvas.metrics.pitch)
         canvas.spot(top, Code.LEFT)
         canvas.spot(top.moved(top.width, 0), Code.RIGHT)
         if self._asking:
@@ -105,10 +113,23 @@ class FileList:
                 clock_text("%*I:%T%A", when),
                 clock_text("%D/%M/%*Y", when),
             )
-            for fact, end in zip(facts, ends, strict=True):
+            for fact, end in zip(facts, ends, strict=False):
                 canvas.label(row._replace(width=end), fact, Align.RIGHT, lit=lit)
             if lit:
                 self._matcher.draw(canvas, row, line.text)
+
+    def _open_at(self, path: FileName) -> None:
+        """List the folder of `path`, or else the nearest above it that exists.
+
+        With no file to start on, the machine puts the cursor on the last line but one.
+        """
+        folder = folder_of(path)
+        while folder.parent and is_missing(self._files, folder):
+            folder = in_folders(folder, *folder.parent[:-1])
+        found = folder == folder_of(path)
+        self._list(path if found else folder)
+        if not (found and self.chosen.leaf):
+            self._cursor = Scroller(len(self._lines), max(len(self._lines) - 2, 0))
 
     def _list(self, path: FileName, start: FileName | None = None) -> None:
         """List the folder of `path`, with the cursor on `start`, `path` or the first file."""

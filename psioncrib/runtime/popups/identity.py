@@ -13,6 +13,7 @@ class ProgramIdentity:
     def __init__(self, memory: Memory, module: ObjectFile, assets: SystemAssets) -> None:
         self._memory = memory
         self.icon = _icon(module, assets)
+        self.small_icon = _small_icon(module, assets) if assets.machine.emulates else self.icon
 
     @property
     def name(self) -> str:
@@ -25,12 +26,23 @@ def _icon(module: ObjectFile, assets: SystemAssets) -> Picture:
     if not module.app:
         return assets.picture("opl-icon")
     machine = assets.machine
-    old_side = (machine.emulates or machine).icon_side
     own = [each for each in module.bitmaps if each.width == each.height == machine.icon_side]
-    old = [each for each in module.bitmaps if each.width == each.height == old_side]
     if machine.grey and len(own) > 1:
         return Picture.from_bitmaps(*own[:2])
-    if not old:
+    icon = _series_3_icon(module, assets)
+    if not icon:
         return Picture(assets.picture("blank-icon").black)
-    icon = Picture.from_bitmaps(old[0])
-    return icon.doubled() if machine.icon_side > old_side else icon
+    return icon.doubled() if machine.icon_side > icon.width else icon
+
+
+def _small_icon(module: ObjectFile, assets: SystemAssets) -> Picture:
+    """Return the icon for a Series 3 status window that a later machine does not double."""
+    return _series_3_icon(module, assets) or assets.picture("small-blank-icon")
+
+
+def _series_3_icon(module: ObjectFile, assets: SystemAssets) -> Picture | None:
+    side = (assets.machine.emulates or assets.machine).icon_side
+    for bitmap in module.bitmaps:
+        if bitmap.size == (side, side):
+            return Picture.from_bitmaps(bitmap)
+    return None

@@ -70,13 +70,15 @@ class ScreenPresenter:
         return run_popup(self._server, alert, native=True)
 
     def help(self, topic: Topic, index: Topic | None) -> bool:
-        popup = Help(topic, index.topics if index else tuple)
+        popup = Help(topic, index.topics if index else tuple, self._server.core.machine)
         if popup.too_wide(pixel_canvas(self._server)):
             return False
         run_popup(self._server, popup)
         return True
 
     def error_screen(self, place: str, message: str) -> None:
+        if Feature.MIXED_CASE_ERRORS in self._server.core.machine.features:
+            place = "\\".join(name.capitalize() for name in place.split("\\"))
         with suppress(Stop, HostClosed):
             self.alert([f"Error in {place}", message], ())
 

@@ -13,7 +13,7 @@ from psioncrib.runtime.popups.identity import ProgramIdentity
 from psioncrib.runtime.windows.screen import Layer
 from psioncrib.runtime.windows.server import WindowServer
 from psioncrib.ui.cell_canvas import CellCanvas
-from psioncrib.ui.status import DOUBLED_ICON, Status, StatusKind
+from psioncrib.ui.status import Status, StatusKind
 
 
 class StatusWindow(Layer):
@@ -32,8 +32,9 @@ class StatusWindow(Layer):
         self.kind = StatusKind.NONE
         self.modes: Sequence[str] | None = None
         self.mode = 0
+        self._icon_layer = _FullIcon(program.icon, *core.machine.style.doubled_icon)
         if self._doubled:
-            self._server.screen.in_front.insert(0, _FullIcon(program.icon))
+            self._server.screen.in_front.insert(0, self._icon_layer)
 
     def show(self, kind: StatusKind) -> None:
         self.kind = kind
@@ -54,17 +55,23 @@ class StatusWindow(Layer):
     def paint(self, picture: Picture) -> Sequence[Caption]:
         captions = self.status().paint(picture, self._server.assets)
         if self._doubled:
-            x, y, width, height = (each // 2 for each in DOUBLED_ICON)
-            picture.fill(Rect(x, y, width + 1, height), Ink.GREY)
+            picture.fill(Rect(*(each // 2 for each in self._icon_layer.area)), Ink.GREY)
         return captions
 
     def write(self, cells: Cells) -> None:
         self.status().write(CellCanvas(cells=cells))
 
     def status(self) -> Status:
-        name, icon, machine = self._program.name, self._program.icon, self._core.machine
         return Status(
-            machine, self.kind, name, icon, self._disks, self._when, self.modes, self.mode
+            self._core.machine,
+            self.kind,
+            self._program.name,
+            self._program.icon,
+            self._program.small_icon,
+            self._disks,
+            self._when,
+            self.modes,
+            self.mode,
         )
 
 
@@ -111,19 +118,21 @@ class _FullIcon(Layer):
 
     native = True
 
-    def __init__(self, icon: Picture) -> None:
-        self._icon = icon
+    def __init__(self, icon: Picture, x: int, y: int) -> None:
+        # The area is made of whole doubled pixels, and the icon is padded to fill it.
+        indent = x % 2
+        self.area = Rect(x, y, *icon.size).widened(indent)
+        self._icon = icon.part(Rect(-indent, 0, self.area.width, self.area.height))
 
     def paint(self, picture: Picture) -> Sequence[Caption]:
         assert picture.grey
-        around = DOUBLED_ICON.widened(1)
-        in_sight = picture.grey.part(around)
-        picture.grey.fill(around, Mode.CLEAR)
-        icon = self._icon.part(Rect(-1, 0, around.width, around.height))
+        in_sight = picture.grey.part(self.area)
+        picture.grey.fill(self.area, Mode.CLEAR)
+        icon = self._icon.copy()
         for plane, ink in ((picture.black, icon.black), (picture.grey, icon.grey)):
             if ink:
                 ink.rows = [row & mask for row, mask in zip(ink.rows, in_sight.rows, strict=True)]
-                plane.copy(ink, around.x, around.y)
+                plane.copy(ink, self.area.x, self.area.y)
         return ()
 
     def write(self, cells: Cells) -> None:

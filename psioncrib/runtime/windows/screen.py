@@ -58,6 +58,8 @@ class ProgramScreen:
         self.live = live
         self.machine, self.emulated_machine = core.machine, core.emulated_machine
         self.scale = self.machine.width // self.emulated_machine.width
+        # This is the real screen's row at which the emulated machine's screen starts.
+        self.top = (self.machine.height - self.emulated_machine.height * self.scale) // 2
         # The front window is first. Layers are listed from the back.
         self.windows: list[Window] = []
         self._click_scale = 1
@@ -89,13 +91,9 @@ class ProgramScreen:
         return picture
 
     def enlarged(self, picture: Picture) -> Picture:
-        """Return the emulated machine's picture at the top left of the real machine's screen."""
+        """Return the emulated machine's picture in the middle of the real machine's screen."""
         picture = picture.doubled() if self.scale > 1 else picture
-        return (
-            picture
-            if picture.size == self.machine.size
-            else picture.part(Rect(0, 0, *self.machine.size))
-        )
+        return picture.part(Rect(0, -self.top, *self.machine.size)) if self.top else picture
 
     def emulated_picture(self) -> Picture:
         picture = Picture.blank(*self.emulated_machine.size, grey=self.machine.grey)

@@ -46,7 +46,7 @@ class Date(NumberField):
                 self._calendar = None
         elif key.code == Code.TAB and self._today:
             self.leave()
-            self._calendar = Calendar(_date(self.value), self._today(), key.modifiers)
+            self._calendar = Calendar(_date(self.value), self._today(), key.modifiers, canvas)
         else:
             return super().press(key, canvas)
         return True

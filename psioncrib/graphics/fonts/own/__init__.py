@@ -8,8 +8,8 @@ from psioncrib.graphics.plane import Plane
 _SIGNS = {"…": "\x01", "✓": "\x0c", "↑": "\x18", "↓": "\x19", "→": "\x1a", "←": "\x1b", "►": "\x1c"}
 
 
-def typeface(name: str) -> Typeface:
-    found = design(name)
+def typeface(name: str, *, later: bool = False) -> Typeface:
+    found = design(name, later=later)
     return Typeface(found.info, found.glyph)
 
 

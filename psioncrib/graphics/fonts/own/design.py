@@ -48,6 +48,14 @@ _DERIVATIONS = {
         for plain in ("swiss-11", "swiss-13", "roman-11", "roman-13")
     },
 }
+# The 3c and Siena have more signs in these typefaces. This gives the new widths by code.
+_SWISS_11_SIGNS = {3: 5, 6: 10, 18: 10, 19: 10, 20: 10, 22: 10, 24: 6, 25: 6, 26: 8, 27: 8}
+_LATER_WIDTHS = {
+    "swiss-11": _SWISS_11_SIGNS | {21: 10, 23: 10},
+    "swiss-11-bold": _SWISS_11_SIGNS,
+    "swiss-13": {21: 11, 23: 11},
+    "swiss-13-mono": {21: 11, 23: 11},
+}
 # This has the top row of a small x, for each height of font.
 _X_TOP = {5: 1, 6: 1, 7: 2, 8: 2, 11: 3, 13: 3, 16: 4}
 _BLANK = " \x0f\x1f\N{NO-BREAK SPACE}"
@@ -55,7 +63,7 @@ _NEVER_THICKENED = "®©¹²³ªº°½¼¾"  # These are never thickened.
 # In a wider cell these are stretched, as are the plain letters and figures. The rest are centred.
 _STRETCHED = "-=+_~‗¬¯±÷()[]{}/\\$@£ßµþÞðÐæÆøØ\x07\x12\x13\x14\x15\x16\x17"
 _MIRRORED = dict(zip(")]}>\\»\x11\x1b◄", "([{</«\x10\x1a\x1c", strict=True))
-_UPSIDE_DOWN = {"\x19": "\x18", "\x1e": "\x0d"}
+_UPSIDE_DOWN = {"\x19": "\x18", "\x1e": "\x0d", "\x17": "\x15"}
 _TURNED = {"¡": "!", "¿": "?"}
 _ACCENTS = {
     "\u0300": "acute",  # The grave is the acute's mirror image.
@@ -71,12 +79,18 @@ _ACCENTS = {
 class Design:
     """One of our typefaces: Psion's measurements, and the means to draw each glyph to them."""
 
-    def __init__(self, name: str, table: str) -> None:
+    def __init__(self, name: str, table: str, *, later: bool) -> None:
         heading, *lines = table.splitlines()
         *numbers, title = heading.split(" ", 8)
         self.name = name
         self.info = FontInfo._make([*map(int, numbers), title])
-        self._widths = dict(enumerate("".join(lines), self.info.first))
+        self._widths = {
+            code: int(digit, 36)
+            for code, digit in enumerate("".join(lines), self.info.first)
+            if digit != "-"
+        }
+        if later:
+            self._widths |= _LATER_WIDTHS.get(name, {})
         self._derivation = _DERIVATIONS.get(name, Derivation())
 
     def glyph(self, code: int) -> Plane:
@@ -97,8 +111,7 @@ class Design:
         return glyph if width is None else reshape.to_width(glyph, width, stretch=stretch)
 
     def _width(self, code: int) -> int | None:
-        digit = self._widths.get(code, "-")
-        return None if digit == "-" else int(digit, 36)
+        return self._widths.get(code)
 
     def _shape(self, char: str, width: int | None) -> Plane:
         if rows := self._art.get(char):
@@ -173,8 +186,9 @@ class Design:
 
 
 @cache
-def design(name: str) -> Design:
-    return Design(name, _entries("metrics", "\n\n")[name])
+def design(name: str, *, later: bool = False) -> Design:
+    """Return a typeface, with the 3c's and Siena's signs if `later`."""
+    return Design(name, _entries("metrics", "\n\n")[name], later=later)
 
 
 def _outlines(family: str) -> dict[str, str]:
