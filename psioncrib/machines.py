@@ -228,6 +228,7 @@ S3C = S3A._replace(
     system=S3A.system._replace(os_version=0x391F, rom_version=0x520F),
     style=metrics.SERIES_3C_STYLE,
     first_frame=0x207E,
+    graphics_memory=360 * 1024,
     help_topic="Using Help",
     error_texts=((-68, "Erase disk failure"),),
     reset_time=datetime(1996, 1, 1, 9, 0),

@@ -92,7 +92,7 @@ class PageSizes(NamedTuple):
     marker: int  # How far a bullet or pointer is left of the text.
     margins: int  # The window's width beyond that of its widest text.
     arrow: int  # The scroll arrows' distance from the right edge.
-    disk_spaces: int = 5  # The spaces between the name of a file list's disk and each arrow.
+    disk_gap: int = 2  # The gap between a file list's disk and each arrow, in digits' widths.
 
 
 class Metrics(NamedTuple):
@@ -213,7 +213,7 @@ _SERIES_3 = Metrics(
         marker=5,
         margins=15,
         arrow=10,
-        disk_spaces=4,
+        disk_gap=" " * 4,
     ),
     file_list=(239, 5, 128, 173, 227),
 )
@@ -356,7 +356,7 @@ _SIENA = _SERIES_3C._replace(
         marker=6,
         margins=23,
         arrow=13,
-        disk_spaces=3,
+        disk_gap=1,
     ),
     file_list=(224, 9, 209),
 )
@@ -381,7 +381,7 @@ SIENA_STYLE = SERIES_3C_STYLE._replace(
 SIENA_IMITATED_STYLE = LATER_IMITATED_STYLE._replace(
     metrics=_LATER_IMITATED._replace(
         menu=_SERIES_3.menu._replace(bar_ends=12),
-        page=_SERIES_3.page._replace(disk_spaces=2),
+        page=_SERIES_3.page._replace(disk_gap=1),
         file_list=(164, 5, 152),
     ),
 )

@@ -55,7 +55,7 @@ CELLS = Metrics(
     choices=ListSizes(rows=(1, 2), sides=(1, 2)),
     edits=EditSizes(1, 1, secret=(0, 0, 1, 1), real=21, file_editor=20, file_selector=18),
     page=PageSizes(
-        1, 2, rule_inset=(0, 1), heading=(2, 3), text=3, marker=1, margins=7, arrow=3, disk_spaces=4
+        1, 2, rule_inset=(0, 1), heading=(2, 3), text=3, marker=1, margins=7, arrow=3, disk_gap=4
     ),
     file_list=(56, 2, 30, 40, 51),
 )

@@ -85,7 +85,7 @@ class FileList:
     def draw(self, canvas: Canvas) -> None:
         width, left, *ends = canvas.metrics.file_list
         window = page_window(canvas, width, page_rows(canvas, 0))
-        gap = " " * canvas.metrics.page.disk_spaces
+        gap = Sign.DIGIT_SPACE * canvas.metrics.page.disk_gap
         disk = gap.join([Sign.CHOICE_LEFT, self._disk, Sign.CHOICE_RIGHT])
         headings = disk, self._here.folder + self._pattern
         for at, row in draw_page(
