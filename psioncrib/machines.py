@@ -270,3 +270,12 @@ SIENA = S3A._replace(
 MACHINES = {machine.name: machine for machine in (S3, S3A, S3C, SIENA)}
 # The first machine to have each version of OPL.
 BY_VERSION = {machine.version: machine for machine in (S3, S3A)}
+# The console holds this many characters on the largest screen, in the smallest built-in font.
+_MOST_COLUMNS, _MOST_ROWS = 80, 23
+
+
+def unknown_screen(columns: int, rows: int) -> str:
+    """Return what to say of a SCREEN that is too large for every machine, or else ""."""
+    if columns <= _MOST_COLUMNS and rows <= _MOST_ROWS:
+        return ""
+    return f"it asks for a screen of {columns} by {rows}, which none of these machines has"

@@ -213,7 +213,6 @@ _SERIES_3 = Metrics(
         marker=5,
         margins=15,
         arrow=10,
-        disk_gap=" " * 4,
     ),
     file_list=(239, 5, 128, 173, 227),
 )

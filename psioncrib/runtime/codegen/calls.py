@@ -88,6 +88,8 @@ class CallCoder:
             stack.emit("except OplError as error: core.err = error.code")
         else:
             stack.emit(call)
+        if keyword.does_io:
+            stack.emit("clock.io_count += 1")
         return keyword.cost
 
     def _keyword_argument(self, stack: Stack, kind: str, opcode: Opcode) -> str:

@@ -18,6 +18,7 @@ class Keyword(NamedTuple):
     subject: object  # The function's first argument, or None for a pure function.
     cost: int  # The microseconds that it takes on a Series 3a.
     extras: tuple[str, ...]  # The names of its keyword-only parameters.
+    does_io: bool = False  # Whether it adds to the clock's `io_count`.
 
 
 class Tracer(Protocol):

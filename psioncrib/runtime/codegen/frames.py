@@ -122,6 +122,7 @@ class FrameCoder:
         parameters = "".join(f", p{number}" for number in range(len(procedure.parameters)))
         entry = [
             f"clock.fuel -= {loading_cost(procedure):d}",
+            "clock.io_count += 1",
             "if clock.fuel < 0: clock.turn()",
             f"if stack > {STACK_SIZE - procedure.max_stack:d}: fail({Err.NO_MEMORY:d})",
         ]

@@ -8,6 +8,7 @@ from psioncrib.graphics.picture import Ink
 from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code
+from psioncrib.machines import unknown_screen
 from psioncrib.runtime.characters import decode
 from psioncrib.runtime.console.editing import apply_key
 from psioncrib.runtime.core.keyboard import PSION_BIT
@@ -47,6 +48,11 @@ class DrawnConsole:
     @property
     def window(self) -> Window:
         return self.server.default_window
+
+    @property
+    def _planes(self) -> int:
+        """The number of planes that the console clears and scrolls."""
+        return 2 if self.window.picture.grey else 1
 
     def set_font(self, number: int, style: int) -> None:
         """Change the font as FONT does, which also gives window 1 all the room that there is."""
@@ -88,6 +94,7 @@ class DrawnConsole:
                 self._control(part)
             else:
                 self._put(decode(part))
+        self.core.clock.io_count += 1
         self.server.spend(_WRITE_COST, self.window)
 
     def newline(self) -> None:
@@ -117,7 +124,8 @@ class DrawnConsole:
         x, y = corner or centred
         area = Rect(x - 1, y - 1, width, height)
         if not self.grid._replace(width=max(columns, self.grid.width)).encloses(area):
-            raise OplError(Err.ARGUMENTS)
+            room = f"this screen has room for {columns} by {self.grid.height}"
+            raise OplError(Err.ARGUMENTS, detail=unknown_screen(width, height) or room)
         self.confine(area)
 
     def confine(self, area: Rect) -> None:
@@ -171,14 +179,17 @@ class DrawnConsole:
     def erase(self, cells: Rect) -> None:
         if inside := cells.overlap(self.area._replace(x=0, y=0)):
             self.window.fill(self.pixels(inside), Mode.CLEAR, BOTH)
-            self.server.spend(_CLEAR_COST * inside.width * inside.height, self.window)
+            self.server.spend(
+                _CLEAR_COST * inside.width * inside.height * self._planes, self.window
+            )
 
     def scroll(self, dx: int, dy: int, cells: Rect) -> None:
         """Scroll a rectangle of cells, but not the gap under its last row."""
         area = self.pixels(cells)
         area = area._replace(height=area.height - 1)
         self.window.scroll(dx * self.cell[0], dy * self.cell[1], area, BOTH)
-        self.server.spend(_SCROLL_COST * max(cells.width * cells.height, 0), self.window)
+        count = max(cells.width * cells.height, 0)
+        self.server.spend(_SCROLL_COST * count * self._planes, self.window)
 
     def draw(self, text: str, column: int, row: int) -> None:
         """Draw text at a cell in the black plane, whatever the program's pen is set to."""

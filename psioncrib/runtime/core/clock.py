@@ -44,6 +44,7 @@ class Clock:
         "_reported",
         "_slowness",
         "fuel",
+        "io_count",
         "offset",
     )
 
@@ -55,6 +56,8 @@ class Clock:
         self._order = count()
         self._last_turn = 0.0
         self.fuel = self._reported = self._quantum = _MIN_QUANTUM
+        # This counts I/O, such as loading a procedure, during which the machine notices keys.
+        self.io_count = 0
         self.offset = timedelta()  # A program may set the clock, but only for itself.
 
     def charge(self, microseconds: int) -> None:

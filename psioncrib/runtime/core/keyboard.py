@@ -50,6 +50,8 @@ class Keyboard:
         self._caps_lock = False
         self._repeating = False  # Whether the last event was a repeat, to which more can be added.
         self._digits = ""
+        # This is the clock's `io_count` when the first queued event came, until that is noticed.
+        self._unnoticed_since: int | None = None
 
     def press(self, key: Key) -> None:
         """Take a key from the host."""
@@ -82,7 +84,20 @@ class Keyboard:
             # Only a key will do, so the end of the input must end this, whatever alarms are set.
             self.before_blocking()
             return clock.wait(until, None, lambda _: source(None))
-        return clock.wait(until, timeout, source)
+        found = clock.wait(until, timeout, source)
+        if timeout != 0:
+            clock.io_count += 1
+        return found
+
+    def poll(self, found: Callable[[], object]) -> bool:
+        """Look without waiting, as KEY and TESTEVENT do, and return whether `found()` is true.
+
+        The machine misses an event that has come since its last I/O, until the next look.
+        """
+        result = self.wait(found, 0)
+        missed = self._unnoticed_since == self._clock.io_count and not self.reads_stream
+        self._unnoticed_since = None
+        return result and not missed
 
     def has_key(self) -> bool:
         """Return whether a key is queued. Earlier messages are dropped, as GET drops them."""
@@ -106,6 +121,7 @@ class Keyboard:
         self.post(SWITCHED_ON)
 
     def take(self) -> Event:
+        self._unnoticed_since = None
         return self.events.popleft()
 
     def take_code(self) -> int:
@@ -119,6 +135,8 @@ class Keyboard:
 
     def _queue(self, event: Event, repeat: bool) -> None:
         events = self.events
+        if not events:
+            self._unnoticed_since = self._clock.io_count
         if repeat and self._repeating and events and events[-1][:2] == event[:2]:
             events[-1] = event._replace(repeats=min(events[-1].repeats + 1, 0xFF))
         elif len(events) < self._queue_length:

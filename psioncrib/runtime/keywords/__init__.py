@@ -37,6 +37,7 @@ SUBJECTS = (
     *("drawing", "lettering", "windows", "sprites"),
     *("dialogs", "menus", "notices"),
 )
+_IO_SUBJECTS = ("files", "data", "io")
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _WHOLE_STATE = ""
@@ -53,9 +54,10 @@ def keyword(
     def register(function: _Function) -> _Function:
         code = function.__code__
         wants = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
+        does_io = function.__module__.rpartition(".")[2] in _IO_SUBJECTS
         for name in names:
             assert name in BY_NAME and name not in KEYWORDS, name
-            KEYWORDS[name] = Keyword(function, on, cost, wants)
+            KEYWORDS[name] = Keyword(function, on, cost, wants, does_io)
         return function
 
     return register

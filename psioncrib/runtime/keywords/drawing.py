@@ -8,14 +8,14 @@ from psioncrib.runtime.characters import decode
 from psioncrib.runtime.core.memory import signed
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
+from psioncrib.runtime.windows import rates
 from psioncrib.runtime.windows.drawable import BLACK, BOTH, GREY, Drawable
-from psioncrib.runtime.windows.server import COPYING, FILLING, WindowServer
+from psioncrib.runtime.windows.server import WindowServer
 from psioncrib.runtime.windows.text import label
 
 _MODES = dict(enumerate(Mode))
 _GAP, _ROUND, _CUT = 0x100, 0x200, 0x400  # These are gBORDER's flags.
 _STEP = 50  # A slanting line takes this many microseconds a pixel, and an upright one half.
-_LONGEST = 480  # No more steps than this can be on the screen.
 
 
 def mode_of(number: int, highest: Mode = Mode.REPLACE) -> Mode:
@@ -66,7 +66,7 @@ def g_cls(server: WindowServer) -> None:
     drawable = server.current
     drawable.clear()
     drawable.x = drawable.y = 0
-    server.spend_on_area(FILLING, *drawable.picture.size)
+    server.spend_on_area(rates.CLEARING, *drawable.picture.size)
 
 
 @keyword("gLINETO", on="server", cost=500)
@@ -76,8 +76,8 @@ def g_lineto(server: WindowServer, x: int, y: int) -> None:
         plane.line(drawable.x, drawable.y, x, y, drawable.mode)
     across, down = abs(x - drawable.x), abs(y - drawable.y)
     drawable.x, drawable.y = x, y
-    steps = (across if across > down else down) if across and down else down >> 1
-    server.spend(_STEP * (steps if steps < _LONGEST else _LONGEST), drawable)
+    steps = max(across, down) if across and down else down >> 1
+    server.spend(_STEP * min(steps, server.core.machine.width), drawable)  # The rest is cut off.
 
 
 @keyword("gLINEBY", on="server", cost=500)
@@ -99,20 +99,20 @@ def g_poly(server: WindowServer, address: int) -> None:
     server.flush()
 
 
-@keyword("gBOX", on="server", cost=2200)
+@keyword("gBOX", on="server", cost=1950)
 def g_box(server: WindowServer, width: int, height: int) -> None:
     drawable = server.current
     for plane in drawable.planes:
         plane.box(drawable.at_pen(width, height), drawable.mode)
-    server.spend_on_area(FILLING, 0, height)
+    server.spend_on_area(rates.OUTLINING, width, height)
 
 
-@keyword("gFILL", on="server", cost=500)
+@keyword("gFILL", on="server", cost=250)
 def g_fill(server: WindowServer, width: int, height: int, mode: int) -> None:
     drawable, chosen = server.current, mode_of(mode & 0xFF, Mode.INVERT)
     for plane in drawable.planes:
         plane.fill((drawable.x, drawable.y, width, height), chosen)
-    server.spend_on_area(FILLING, width, height)
+    server.spend_on_area(rates.INVERTING if chosen is Mode.INVERT else rates.FILLING, width, height)
 
 
 @keyword("gINVERT", on="server", cost=1500)
@@ -120,33 +120,35 @@ def g_invert(server: WindowServer, width: int, height: int) -> None:
     drawable = server.current
     for plane in drawable.planes:
         plane.invert_rounded(drawable.at_pen(width, height))
-    server.spend_on_area(COPYING, width, height)
+    server.spend_on_area(rates.INVERTING, width, height)
 
 
-@keyword("gPATT", on="server", cost=600)
+@keyword("gPATT", on="server", cost=300)
 def g_patt(server: WindowServer, source: int, width: int, height: int, mode: int) -> None:
     drawable, tile = server.current, None if source == -1 else server.drawable(source)
     drawable.pattern(tile, drawable.at_pen(width, height), _text_mode(mode))
-    server.spend_on_area(COPYING, width, height)
+    server.spend_on_area(rates.PATTERNING, width, height)
 
 
-@keyword("gCOPY", on="server", cost=800)
+@keyword("gCOPY", on="server", cost=100)
 def g_copy(
     server: WindowServer, source: int, x: int, y: int, width: int, height: int, mode: int
 ) -> None:
     if source not in server.drawables:
         raise OplError(Err.ARGUMENTS)
     server.current.copy(server.drawables[source], Rect(x, y, width, height), mode_of(mode))
-    server.spend_on_area(COPYING, width, height)
+    shifted = (server.current.x - x) % 8
+    server.spend_on_area(rates.SHIFTED_COPYING if shifted else rates.COPYING, width, height)
 
 
-@keyword("gSCROLL", on="server", cost=9000)
+@keyword("gSCROLL", on="server", cost=7000)
 def g_scroll(server: WindowServer, dx: int, dy: int, *part: int) -> None:
     drawable = server.current
     area = Rect(*part) if part else drawable.picture.bounds
     strays = Quirk.SCROLL_READS_MEMORY in server.core.machine.quirks
     drawable.scroll(dx, dy, area, drawable.grey_setting, strays=strays)
-    server.spend_on_area(COPYING, area.width, area.height)
+    rate = rates.SCROLLING_SIDEWAYS if dx else rates.SCROLLING_UPRIGHT
+    server.spend_on_area(rate, area.width, area.height)
 
 
 @keyword("gBORDER", on="server", cost=6000)
@@ -154,10 +156,12 @@ def g_border(server: WindowServer, flags: int, *size: int) -> None:
     drawable = server.current
     if Feature.CUT_CORNERS not in server.core.machine.features:
         flags &= ~_CUT
-    shape = _border(drawable, flags, size)
+    area, corner, depth, lit = _border(drawable, flags, size)
     for plane in drawable.planes:
-        borders.draw_border(plane, *shape, drawable.mode)
-    server.spend(10_000 if flags & _ROUND else 0, drawable)
+        borders.draw_border(plane, area, corner, depth, lit, drawable.mode)
+    if flags & _ROUND:
+        server.core.clock.charge(5000)
+    server.spend_on_area(rates.BORDERING, area.width, area.height)
 
 
 @keyword("gXBORDER", on="server", cost=6000)
@@ -166,7 +170,8 @@ def g_xborder(server: WindowServer, type_: int, flags: int, *size: int) -> None:
     if _bevelled(drawable, type_):
         area, corner, depth, lit = _border(drawable, flags, size)
         borders.draw_bevel(drawable.picture, area, corner, depth or 1, lit, drawable.mode)
-        server.spend(20_000, drawable)
+        server.core.clock.charge(10_000)
+        server.spend_on_area(rates.BEVELLING, area.width, area.height)
     else:
         g_border(server, flags, *size)
 
@@ -178,16 +183,17 @@ def g_drawobject(server: WindowServer, type_: int, flags: int, width: int, heigh
         raise OplError(Err.ARGUMENTS)
     _bevelled(drawable, 1)
     borders.draw_lozenge(drawable.picture, drawable.at_pen(width, height), rounded=bool(flags & 2))
-    server.spend_on_area(COPYING, width, height)
+    server.spend_on_area(rates.COPYING, width, height)
 
 
-@keyword("gBUTTON", on="server", cost=8000)
+@keyword("gBUTTON", on="server", cost=3000)
 def g_button(
     server: WindowServer, text: bytes, type_: int, width: int, height: int, state: int
 ) -> None:
     drawable = server.current
     area = drawable.at_pen(width, height)
     if _bevelled(drawable, type_):
+        server.core.clock.charge(5000)
         pressed = state if state in (0, 1) else 2
         borders.draw_key(drawable.picture, area, pressed)
         face = Rect(area.x + pressed, area.y + pressed, width - 1, height + 1)
@@ -199,7 +205,7 @@ def g_button(
             borders.draw_plain_key(plane, area, pressed, drawable.mode)
         face = Rect(area.x + pressed, area.y + pressed, width - 1, height - 1)
         drawable.write(label(drawable, decode(text), face), drawable.mode)
-    server.spend_on_area(COPYING, width, height)
+    server.spend_on_area(rates.BUTTON_DRAWING, width, height)
 
 
 @keyword("gTMODE", on="server", cost=300)

@@ -23,7 +23,7 @@ def get_string(process: ProcessState) -> bytes:
 def key(process: ProcessState) -> int:
     keyboard = process.keyboard
     keyboard.modifiers = 0
-    return keyboard.take_code() if keyboard.wait(keyboard.has_key, 0) else 0
+    return keyboard.take_code() if keyboard.poll(keyboard.has_key) else 0
 
 
 @keyword("KEY$", cost=570)
@@ -49,7 +49,7 @@ def getevent(process: ProcessState, address: int) -> None:
 def testevent(process: ProcessState) -> int:
     keyboard = process.keyboard
     keyboard.modifiers = 0
-    return -keyboard.wait(lambda: keyboard.events, 0)
+    return -1 if keyboard.poll(lambda: keyboard.events) else 0
 
 
 @keyword("PAUSE", cost=200)

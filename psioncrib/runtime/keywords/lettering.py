@@ -10,13 +10,15 @@ from psioncrib.runtime.core.memory import Value, signed
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.numeric.numerals import printed
-from psioncrib.runtime.windows import text
+from psioncrib.runtime.windows import rates, text
 from psioncrib.runtime.windows.loader import GraphicsLoader
-from psioncrib.runtime.windows.server import COPYING, WindowServer
+from psioncrib.runtime.windows.server import WindowServer
 
 _ALIGNMENTS = dict(enumerate((Align.CENTRE, Align.RIGHT, Align.LEFT, Align.CENTRE)))
 _MOST_CLIPPED = 244  # A message to the window server holds this many characters.
 _FAST_ROW, _ROW = 95, 135  # A row of a letter takes this many microseconds, by the kind of font.
+_BOXED_ROW = 72  # A row of a letter takes this many microseconds in gPRINTB.
+_MEASURING = 35  # gTWIDTH takes this many microseconds for a letter.
 
 
 @keyword(*(f"gPRINT.{type_}" for type_ in TYPES), on="server", cost=1200)
@@ -40,7 +42,7 @@ def g_printclip(server: WindowServer, words: bytes, width: int) -> int:
     return len(shown)
 
 
-@keyword("gPRINTB", on="server", cost=4500)
+@keyword("gPRINTB", on="server", cost=500)
 def g_printb(
     server: WindowServer,
     words: bytes,
@@ -58,7 +60,8 @@ def g_printb(
     if Quirk.BOXED_TEXT_LOST in server.core.machine.quirks and drawable.x < 0 and from_right:
         words = b""
     box = text.print_boxed(drawable, decode(words), width, side, above, below, margin)
-    server.spend_on_area(COPYING, box.width, box.height)
+    server.core.clock.charge(len(words) * drawable.font.height * _BOXED_ROW)
+    server.spend_on_area(rates.FILLING, box.width, box.height)
 
 
 @keyword("gXPRINT", on="server", cost=9000)
@@ -67,11 +70,12 @@ def g_xprint(server: WindowServer, words: bytes, effect: int) -> None:
         raise OplError(Err.ARGUMENTS)
     low = Quirk.SHORT_HIGHLIGHT in server.core.machine.quirks
     box = text.print_highlighted(server.current, decode(words), effect, low=low)
-    server.spend_on_area(COPYING, box.width, box.height)
+    server.spend_on_area(rates.COPYING, box.width, box.height)
 
 
-@keyword("gTWIDTH", on="server", cost=700)
+@keyword("gTWIDTH", on="server", cost=200)
 def g_twidth(server: WindowServer, words: bytes) -> int:
+    server.core.clock.charge(len(words) * _MEASURING)
     return server.current.font.width(decode(words), server.current.style)
 
 

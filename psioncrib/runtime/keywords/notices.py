@@ -13,6 +13,7 @@ from psioncrib.ui.messages import Corner
 from psioncrib.ui.status import StatusKind, status_place
 
 _DELAYS = range(64)  # BUSY's delay is in half seconds.
+_MESSAGE_LETTER_COST = 1150
 _Numbered = TypeVar("_Numbered", Corner, StatusKind)
 
 
@@ -24,9 +25,10 @@ def alert(process: ProcessState, *texts: bytes) -> int:
     return ALERT_KEYS.index(key.code) + 1
 
 
-@keyword("gIPRINT", on="messages", cost=40_000)
-def g_iprint(messages: Messages, text: bytes, corner: int = Corner.BOTTOM_RIGHT) -> None:
-    messages.inform(c_text(text), _member(Corner, corner))
+@keyword("gIPRINT", cost=20_000)
+def g_iprint(process: ProcessState, text: bytes, corner: int = Corner.BOTTOM_RIGHT) -> None:
+    process.clock.charge(len(text) * _MESSAGE_LETTER_COST)
+    process.messages.inform(c_text(text), _member(Corner, corner))
 
 
 @keyword("BUSY", on="messages", cost=5000)

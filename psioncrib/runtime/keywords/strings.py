@@ -1,11 +1,17 @@
 """The keywords that work on strings, or convert between strings and numbers."""
 
+import re
+
 from psioncrib.runtime.characters import FOLD, LOWER, UPPER
+from psioncrib.runtime.core.clock import Clock
 from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.numeric import numerals
 from psioncrib.runtime.state import ProcessState
 
+# These are costs in microseconds.
+_READING_A_NUMBER, _READING_A_CHARACTER, _WRITING_A_DIGIT = 2400, 180, 250
+_NUMBER = re.compile(rb"[0-9.]+")
 _MAX_WIDTH = 127
 _CHARACTERS = [bytes([code]) for code in range(256)]
 
@@ -73,11 +79,16 @@ def hex_(number: int) -> bytes:
     return b"%X" % (number & 0xFFFF_FFFF)
 
 
-keyword("VAL", on=None, cost=2300)(numerals.parse_real)
+@keyword("VAL", on="clock", cost=1550)
+def val(clock: Clock, text: bytes) -> float:
+    clock.charge(_READING_A_CHARACTER * len(text))
+    return numerals.parse_real(text)
 
 
-@keyword("EVAL", cost=8000)
+@keyword("EVAL", cost=3300)
 def eval_(process: ProcessState, text: bytes) -> float:
+    numbers = len(_NUMBER.findall(text))
+    process.clock.charge(_READING_A_NUMBER * numbers + _READING_A_CHARACTER * len(text))
     return process.evaluator.evaluate(text)
 
 
@@ -93,8 +104,15 @@ def _fitted(text: str, width: int) -> bytes:
     return ("*" * size if len(text) > size else text.rjust(-width)).encode()
 
 
-@keyword("GEN$", on=None, cost=3200)
-def gen(x: float, width: int) -> bytes:
+def _charge_for_digits(clock: Clock, x: float) -> None:
+    """Charge for each significant digit, since the machine finds all of them before it rounds."""
+    digits = f"{abs(x):.14e}".partition("e")[0].replace(".", "").rstrip("0")
+    clock.charge(_WRITING_A_DIGIT * len(digits))
+
+
+@keyword("GEN$", on="clock", cost=650)
+def gen(clock: Clock, x: float, width: int) -> bytes:
+    _charge_for_digits(clock, x)
     return _fitted(numerals.general(x, _checked(width)), width)
 
 
@@ -104,13 +122,15 @@ def num(x: float, width: int) -> bytes:
     return _fitted(str(int(x)) if exact else numerals.fixed(x, 0), width)
 
 
-@keyword("FIX$", on=None, cost=3200)
-def fix(x: float, places: int, width: int) -> bytes:
+@keyword("FIX$", on="clock", cost=650)
+def fix(clock: Clock, x: float, places: int, width: int) -> bytes:
+    _charge_for_digits(clock, x)
     if places < 0:
         raise PanicError("FIX$ with a negative number of places")
     return _fitted(numerals.fixed(x, places & 0xFF), width)
 
 
-@keyword("SCI$", on=None, cost=3200)
-def sci(x: float, places: int, width: int) -> bytes:
+@keyword("SCI$", on="clock", cost=650)
+def sci(clock: Clock, x: float, places: int, width: int) -> bytes:
+    _charge_for_digits(clock, x)
     return _fitted(numerals.scientific(x, places & 0xFF, _checked(width)), width)

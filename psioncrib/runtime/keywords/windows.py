@@ -8,6 +8,7 @@ from psioncrib.runtime.characters import encode
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.state import ProcessState
+from psioncrib.runtime.windows import rates
 from psioncrib.runtime.windows.cursor import TEXT
 from psioncrib.runtime.windows.drawable import Window
 from psioncrib.runtime.windows.loader import GraphicsLoader
@@ -17,11 +18,15 @@ _GREY_PLANE = 0x8000  # gPEEKLINE reads the grey plane if this is added to the i
 _NAME_SIZE = 16
 
 
-@keyword("gCREATE", "gCREATE.grey", on="server", cost=25_000)
+@keyword("gCREATE", "gCREATE.grey", on="server", cost=15_500)
 def g_create(
     server: WindowServer, x: int, y: int, width: int, height: int, visible: int, grey: int = 0
 ) -> int:
-    return server.create_window(Rect(x, y, width, height), visible=bool(visible), grey=grey == 1)
+    number = server.create_window(Rect(x, y, width, height), visible=bool(visible), grey=grey == 1)
+    if visible:
+        server.core.clock.charge(10_000)
+        server.spend_on_area(rates.OPENING_WINDOW, width, height)
+    return number
 
 
 @keyword("gCREATEBIT", on="server", cost=7000)
@@ -43,9 +48,12 @@ def defaultwin(server: WindowServer, grey: int) -> None:
     server.remake_default_window(grey=grey == 1)
 
 
-@keyword("gSETWIN", on="server", cost=18_000)
+@keyword("gSETWIN", on="server", cost=5000)
 def g_setwin(server: WindowServer, x: int, y: int, *size: int) -> None:
-    server.place(server.current_id, Rect(x, y, *(size or server.current.picture.size)))
+    place = Rect(x, y, *(size or server.current.picture.size))
+    if place != server.window().place:
+        server.core.clock.charge(16_000)
+    server.place(server.current_id, place)
 
 
 @keyword("gVISIBLE", on="server", cost=8000)
@@ -168,7 +176,7 @@ def g_peekline(server: WindowServer, number: int, x: int, y: int, address: int, 
     server.core.memory.write(address, bits.to_bytes(row_size(count), "little"))
 
 
-@keyword("gLOADBIT", on="loader", cost=35_000)
+@keyword("gLOADBIT", on="loader", cost=39_000)
 def g_loadbit(loader: GraphicsLoader, name: bytes, writable: int = 1, index: int = 0) -> int:
     plane, server = loader.bitmap(name, index), loader.server
     number = server.create_bitmap(plane.width, plane.height, writable=bool(writable))

@@ -80,8 +80,9 @@ class Cache:
             self._units[unit] = (running or 0) + 1
             if running is None:
                 self._make_room()
-            else:
+            else:  # The procedure will charge for being read from its file, which it is not.
                 self._core.clock.fuel += saving
+                self._core.clock.io_count -= 1
             try:
                 return function(*arguments)
             finally:

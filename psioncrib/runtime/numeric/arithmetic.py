@@ -11,7 +11,8 @@ from typing import NoReturn
 from psioncrib.runtime.errors import Err, OplError
 
 _LARGEST, _SMALLEST = sys.float_info.max, sys.float_info.min
-_SPLIT = 2.0**27 + 1
+# With y = x * _KEEP_26, y - (y - x) is x rounded to 26 bits. This is Veltkamp's splitting.
+_KEEP_26, _KEEP_27 = 2.0**27 + 1, 2.0**26 + 1
 _GUARD_BITS = 11
 
 
@@ -37,8 +38,9 @@ def add(a: float, b: float) -> float:
     # Only a tie, or very nearly one, can round differently on the machine.
     if total + lost * 1.004 == total:
         return total
-    if total + (lost + lost) - total == lost + lost and (a < 0) is (b < 0):
-        return total + (lost + lost) if (lost < 0) is (total < 0) else total
+    gap = lost + lost
+    if total + gap - total == gap and (a < 0.0) is (b < 0.0):
+        return total + gap if (gap < 0.0) is (total < 0.0) else total
     return _add_exactly(a, b)
 
 
@@ -63,14 +65,20 @@ def _rounded(mantissa: int, exponent: int) -> float:
 def multiply(a: float, b: float) -> float:
     product = a * b
     if 1e-250 < product < 1e250 or -1e250 < product < -1e-250:
-        # Dekker's exact product shows whether this is a tie.
-        high_a, high_b = a * _SPLIT, b * _SPLIT
-        high_a -= high_a - a
-        high_b -= high_b - b
-        low_a, low_b = a - high_a, b - high_b
-        gap = (high_a * high_b - product + high_a * low_b + low_a * high_b + low_a * low_b) * 2
-        tie = gap and product + gap - product == gap and (gap < 0) is (product < 0)
-        return product + gap if tie else product
+        # A tie has 54 bits, so one of its factors has at most 27. Let that one be `a`.
+        scaled = a * _KEEP_27
+        if scaled - (scaled - a) != a:
+            scaled = b * _KEEP_27
+            if scaled - (scaled - b) != b:
+                return product
+            a, b = b, a
+        # Each half of `b` times `a` is exact, so `gap` is twice what rounding lost.
+        scaled = b * _KEEP_26
+        high = scaled - (scaled - b)
+        gap = (a * high - product + a * (b - high)) * 2.0
+        if gap and product + gap - product == gap and (gap < 0.0) is (product < 0.0):
+            return product + gap
+        return product
     if not (a and b):
         return 0.0
     normal(product)

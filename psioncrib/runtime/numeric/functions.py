@@ -72,9 +72,14 @@ def square_root(x: float) -> float:
             return 0.0
     fraction, exponent = frexp(x)
     root = add(multiply(fraction, 0.59016), 0.41731)
-    root = add(root, fraction / root) * 0.5
-    root = add(root, fraction / root) * 0.5
-    root = add(root, fraction / root) * 0.5
+    for _ in (1, 2, 3):
+        # Newton's step, with `add` written out for two positive numbers that are nearly equal.
+        quotient = fraction / root
+        total = root + quotient
+        gap = (quotient - (total - root)) * 2.0
+        if gap > 0.0 and total + gap - total == gap:
+            total += gap
+        root = total * 0.5
     return ldexp(multiply(root, _ROOT_HALF) if exponent & 1 else root, exponent + 1 >> 1)
 
 

@@ -1,30 +1,22 @@
 """The services for the keyboard, the screen and the batteries."""
 
+from functools import cache
+
 from psioncrib.keys import MODIFIER_NAMES, Key
 from psioncrib.machines import Feature
 from psioncrib.runtime.errors import Err
 from psioncrib.runtime.services import Registers, fixed_answer, service
 from psioncrib.runtime.state import ProcessState
 
-# The 3a's keyboard: a row for each word, from bit 0. After a key's name comes what Shift makes it.
-_MATRIX = """
-enter right tab y left down n psion
-. /; -_ += 0) p *: shift
-backspace k i 8? 9( o l ctrl
-. ,< help m j u 7& .
-space r 4$ 5% t g b diamond
-. f v c d e 3£ menu
-. q a z s w x .
-. 1! 2" 6^ .> up h . esc
-"""
 _CHORDS = {"up": "pageup", "down": "pagedown", "left": "home", "right": "end"}
 _CHORDS |= {"backspace": "delete"}
 
 
-def _places() -> dict[int, int]:
-    """Map each key's code, and each modifier's negative, to its bit in the matrix."""
+@cache
+def _places(matrix: str) -> dict[int, int]:
+    """Map each key's code, and each modifier's negative, to its bit in a `Machine.key_matrix`."""
     places: dict[int, int] = {}
-    for row, line in enumerate(_MATRIX.strip().splitlines()):
+    for row, line in enumerate(matrix.strip().splitlines()):
         for bit, word in enumerate(line.split(), 16 * row):
             if word in MODIFIER_NAMES:
                 places[-MODIFIER_NAMES[word]] = bit
@@ -34,15 +26,13 @@ def _places() -> dict[int, int]:
     return places
 
 
-_PLACES = _places()
-
-
 @service(0x288E, needs=Feature.LATER_SERVICES)
 def held_keys(process: ProcessState, r: Registers) -> None:
     process.keyboard.wait(lambda: False, 0)
     held = process.keyboard.held.values()
     names = {key.folded for key in held} | {-each for key in held for each in key.modifiers}
-    bits = sum({1 << _PLACES[name] for name in names if name in _PLACES})
+    places = _places(process.machine.key_matrix)
+    bits = sum({1 << places[name] for name in names if name in places})
     process.memory.write(r.bx, bits.to_bytes(20, "little"))
 
 

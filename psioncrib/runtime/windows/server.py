@@ -9,13 +9,14 @@ from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.windows.cursor import Cursor
 from psioncrib.runtime.windows.drawable import Drawable, Window
+from psioncrib.runtime.windows.rates import Rate
 from psioncrib.runtime.windows.screen import ProgramScreen
 from psioncrib.runtime.windows.update_buffer import UpdateBuffer
 
 IDS = range(1, 9)
 _LARGEST_REDRAW = 480, 160  # A larger window takes no longer to redraw.
-# These are microseconds: for a change unless gUPDATE is off, for a row, and two for a pixel.
-FLUSH, _ROW, FILLING, COPYING = 1500, 55, 0.15, 1.0
+FLUSH = 1500  # Each change takes this many more microseconds, unless gUPDATE is off.
+_REDRAW, _REDRAW_ROW = 2000, 55  # These are the microseconds for uncovering an area.
 
 
 class WindowServer:
@@ -131,15 +132,15 @@ class WindowServer:
         for other in self.order:
             other.expose(window.place)
         width, height = map(min, window.picture.size, _LARGEST_REDRAW)
-        self.spend(2000 + height * (_ROW + width))
+        self.spend(_REDRAW + height * (_REDRAW_ROW + width))
 
-    def spend_on_area(self, rate: float, width: int, height: int) -> None:
+    def spend_on_area(self, rate: Rate, width: int, height: int) -> None:
         """Charge for drawing an area of the current drawable. What is cut off costs nothing."""
         drawable = self.current
         black = drawable.picture.black
         width = black.width if width > black.width else width if width > 0 else 0
         height = black.height if height > black.height else height if height > 0 else 0
-        self.spend(int(height * (_ROW + rate * width)) * len(drawable.planes), drawable)
+        self.spend(int(height * (rate.row + rate.pixel * width)) * len(drawable.planes), drawable)
 
     def flush(self) -> None:
         """Charge for a change that does not show, such as one of mode or font."""
