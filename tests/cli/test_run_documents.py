@@ -138,3 +138,14 @@ def test_an_image_is_a_write_protected_pack(run):
     assert Path("flash.bin").read_bytes() == image
     refused = run("run", "LS.OPL", "--drive", "A=LS.OPL", "--plain")
     assert refused.exit_code == 1 and "LS.OPL: not a folder, or a pack image" in refused.stderr
+
+
+@pytest.mark.parametrize("drive", ["A:", "B:", "M:", "Z:", "ROM::"])
+def test_a_packages_data_file_may_be_left_open_under_any_drives_name(run, notes, drive):
+    notes("A.NOT")
+    source = rf"""PROC a:
+        TRAP OPEN "{drive}\GAME\A.NOT",A,n% :PRINT ERR<>-1
+        TRAP APPEND :TRAP DELETE "{drive}\GAME\NOTES.OPL" :TRAP MKDIR "{drive}\GAME\X"
+        ENDP"""
+    Path("LEAVE.OPL").write_text(source)
+    assert run("run", "LEAVE.OPL", "--plain").stdout == "-1\n"

@@ -406,7 +406,8 @@ class FileSystem:
         """Save and release the files that the program left open."""
         self.save_all()
         for drive, place in self._reservations:
-            self._drives.volumes[drive[:1]].unlock(place)
+            if volume := self._drives.volumes.get(drive[:1]):
+                volume.unlock(place)
         self._reservations.clear()
 
     def save_all(self) -> None:
