@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from psioncrib.runtime.loader.cache import Cache
     from psioncrib.runtime.loader.evaluator import Evaluator
     from psioncrib.runtime.numeric.random import Random
-    from psioncrib.runtime.popups.drafts import PopupBuilder
+    from psioncrib.runtime.popups.builder import PopupBuilder
     from psioncrib.runtime.popups.help import HelpFile
     from psioncrib.runtime.popups.identity import ProgramIdentity
     from psioncrib.runtime.popups.messages import Messages
@@ -176,7 +176,7 @@ class ProcessState(Core):
 
     @cached_property
     def drafts(self) -> PopupBuilder:
-        from psioncrib.runtime.popups.drafts import PopupBuilder
+        from psioncrib.runtime.popups.builder import PopupBuilder
 
         return PopupBuilder()
 

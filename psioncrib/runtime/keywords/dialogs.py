@@ -9,15 +9,15 @@ from psioncrib.runtime.core.memory import Slot
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.numeric.numerals import general, parse_real
+from psioncrib.runtime.popups.builder import PendingDialog, PopupBuilder
 from psioncrib.runtime.popups.dialog_block import DialogBlock
-from psioncrib.runtime.popups.drafts import PendingDialog, PopupBuilder
-from psioncrib.runtime.popups.stage import pixel_canvas
+from psioncrib.runtime.popups.layers import pixel_canvas
 from psioncrib.runtime.state import ProcessState
 from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.fields import Button, Buttons, Choice, TextLine
+from psioncrib.ui.fields.date_time import Date, Time
 from psioncrib.ui.fields.edit import Edit
-from psioncrib.ui.fields.figures import Integer
-from psioncrib.ui.fields.moments import Date, Time
+from psioncrib.ui.fields.numbers import Integer
 from psioncrib.ui.fields.real import Notation, Real
 from psioncrib.ui.fields.secret import SECRET_LENGTH, Secret
 

@@ -6,8 +6,8 @@ from psioncrib.runtime.characters import LOWER, c_text, decode, encode
 from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.keywords.dialogs import labelled_keys
-from psioncrib.runtime.popups.drafts import PopupBuilder
-from psioncrib.runtime.popups.stage import pixel_canvas
+from psioncrib.runtime.popups.builder import PopupBuilder
+from psioncrib.runtime.popups.layers import pixel_canvas
 from psioncrib.runtime.state import ProcessState
 from psioncrib.ui.menu import Menu, MenuCard, Option
 

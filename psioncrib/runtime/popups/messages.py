@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from psioncrib.runtime.core.clock import Alarm
-from psioncrib.runtime.popups.stage import CanvasLayer
+from psioncrib.runtime.popups.layers import CanvasLayer
 from psioncrib.runtime.windows.server import WindowServer
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.messages import Corner, draw_message

@@ -7,8 +7,8 @@ from psioncrib.keys import Code, Key
 from psioncrib.machines import Feature
 from psioncrib.runtime.errors import Stop
 from psioncrib.runtime.popups.identity import ProgramIdentity
+from psioncrib.runtime.popups.layers import pixel_canvas, run_popup
 from psioncrib.runtime.popups.messages import Messages
-from psioncrib.runtime.popups.stage import pixel_canvas, run_popup
 from psioncrib.runtime.windows.server import WindowServer
 from psioncrib.ui.alert import Alert
 from psioncrib.ui.canvas import Canvas

@@ -3,6 +3,6 @@
 from psioncrib.ui.fields.buttons import Button, Buttons
 from psioncrib.ui.fields.choice import Choice
 from psioncrib.ui.fields.field import Field, RefusalError, ValueArea
-from psioncrib.ui.fields.label import TextLine
+from psioncrib.ui.fields.text_line import TextLine
 
 __all__ = ["Button", "Buttons", "Choice", "Field", "RefusalError", "TextLine", "ValueArea"]

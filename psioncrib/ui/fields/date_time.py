@@ -8,7 +8,7 @@ from psioncrib.keys import Code, Key
 from psioncrib.ui.calendar import Calendar
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields.field import ValueArea
-from psioncrib.ui.fields.figures import NumberField, NumberPart
+from psioncrib.ui.fields.numbers import NumberField, NumberPart
 
 _DAY_ZERO = date(1900, 1, 1).toordinal()
 
