@@ -141,9 +141,8 @@ class Menu:
     def _padding(self, canvas: Canvas) -> int:
         sizes = canvas.metrics.menu
         titles = sum(canvas.measure(card.title) for card in self.cards)
-        room = (canvas.screen.width - sizes.bar_ends - sizes.bar_clearance - titles) // len(
-            self.cards
-        )
+        spare = canvas.screen.width - sizes.bar_ends - sizes.bar_clearance - titles
+        room = spare // len(self.cards)
         # Each side loses the same amount.
         return min(sizes.padding, room - (room - sizes.padding) % 2)
 

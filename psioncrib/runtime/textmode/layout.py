@@ -21,7 +21,8 @@ _FRAME = 5  # A border may be drawn this many pixels inside the console's edge.
 
 
 def as_cells(screen: ProgramScreen, console: DrawnConsole | None, blocks: str) -> Cells:
-    windows, behind, machine = screen.visible_windows(), screen.behind, screen.emulated_machine
+    """Return the screen in cells. `blocks` names the characters that stand for drawings."""
+    windows, machine = screen.visible_windows(), screen.emulated_machine
     picture = Picture.blank(*machine.size, grey=True)
     texts = []
     for number, window in enumerate(windows):
@@ -39,8 +40,8 @@ def as_cells(screen: ProgramScreen, console: DrawnConsole | None, blocks: str) -
     across, down = BLOCKS[blocks]
     inks = shrink(picture, _COLUMNS * across, _ROWS * down)
     cells.rows = [list(row) for row in block_rows(inks, blocks)]
-    if behind:
-        _show_behind(cells, behind, windows, machine)
+    if screen.behind:
+        _show_behind(cells, screen.behind, windows, machine)
     if console and on_grid:
         typeset.write_grid(cells, on_grid, console, machine)
     typeset.write_runs(cells, runs, machine)
@@ -68,7 +69,8 @@ def _lift_text(window: Window, screen: Picture, console: DrawnConsole | None) ->
     overlays: tuple[str, ...] = ("cursor", "sprite")
     if console and window is console.window and console.has_cursor:
         overlays = ("sprite",)
-        if area := console.server.cursor.area():
+        area = console.server.cursor.area()
+        if area:
             blank = Word(area.x, area.y, " ", console.font, console.style, console=True)
             letters = _with_cursor(letters, Letter(" ", area, blank, 0, light=True))
     screen.cover(view(window, overlays, bare).shown, window.left, window.top)
@@ -76,6 +78,7 @@ def _lift_text(window: Window, screen: Picture, console: DrawnConsole | None) ->
 
 
 def _with_cursor(letters: list[Letter], cursor: Letter) -> list[Letter]:
+    """Return the letters with the one under the cursor inverted, or else with the cursor added."""
     for number, letter in enumerate(letters):
         if cursor.area.contains(*letter.middle):
             lit = letter._replace(light=not letter.light)
@@ -92,9 +95,12 @@ def visible_letters(
     return [
         letter
         for letter in letters
-        if screen.contains(*letter.middle)
-        and not any(cover.contains(*letter.middle) for cover in covers)
+        if screen.contains(*letter.middle) and not is_covered(letter, covers)
     ]
+
+
+def is_covered(letter: Letter, covers: list[Rect]) -> bool:
+    return any(cover.contains(*letter.middle) for cover in covers)
 
 
 def _clear_if_bare(screen: Picture, window: Window, letters: list[Letter]) -> bool:
@@ -106,7 +112,7 @@ def _clear_if_bare(screen: Picture, window: Window, letters: list[Letter]) -> bo
     for area in highlights:
         rest.fill(area, Ink.PAPER)
     inside = window.place.inset(_FRAME).overlap(screen.bounds)
-    if inside and any(map(any, rest.part(inside).pairs())):
+    if inside and any(black or grey for black, grey in rest.part(inside).pairs()):
         return False
     screen.cover(rest, 0, 0)
     return True
@@ -115,6 +121,7 @@ def _clear_if_bare(screen: Picture, window: Window, letters: list[Letter]) -> bo
 def _show_behind(
     cells: Cells, behind: Sequence[Layer], windows: Sequence[Window], machine: Machine
 ) -> None:
+    """Draw the layers that are behind the windows, in the cells that no window covers."""
     under = Cells(*TEXT_SIZE)
     for layer in behind:
         layer.write(under)

@@ -3,7 +3,7 @@
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.rect import Rect
 from psioncrib.runtime.textmode import typeset
-from psioncrib.runtime.textmode.layout import visible_letters
+from psioncrib.runtime.textmode.layout import is_covered, visible_letters
 from psioncrib.runtime.windows.screen import Layer, ProgramScreen, view
 from psioncrib.runtime.windows.words import Letter, Word, Words
 
@@ -24,26 +24,18 @@ def transcribe(screen: ProgramScreen) -> str:
             source.words.letters(source.shown), window, picture.bounds, covers
         )
     places = [window.place for window in windows]
-    groups = [
-        [each for each in group if not any(p.contains(*each.middle) for p in places)]
-        for group in groups
-    ]
-    groups.insert(0, program)
+    groups = [program, *(_uncovered(group, places) for group in groups)]
 
-    emulating = screen.emulated_machine is not screen.machine
-    for layer in sorted(screen.in_front, key=lambda layer: layer.native and emulating):
+    layers = screen.in_front
+    if screen.emulated_machine is not screen.machine:  # Native layers are then drawn last.
+        layers = sorted(layers, key=lambda layer: layer.native)
+    for layer in layers:
         if layer.native and picture.size != screen.machine.size:
             picture = screen.enlarged(picture)
-            groups = [
-                [each._replace(area=_scaled(each.area, screen.scale)) for each in group]
-                for group in groups
-            ]
+            groups = [_enlarged(group, screen) for group in groups]
         before = picture.copy()
         letters = _paint(layer, picture)
-        groups = [
-            [each for each in group if picture.part(each.area) == before.part(each.area)]
-            for group in groups
-        ]
+        groups = [_unchanged(group, before, picture) for group in groups]
         groups.append(letters)
     return "\n".join(line for group in groups for line in typeset.lines(group))
 
@@ -58,5 +50,18 @@ def _paint(layer: Layer, picture: Picture) -> list[Letter]:
     return words.letters(picture)
 
 
-def _scaled(area: Rect, scale: int) -> Rect:
-    return Rect(*(side * scale for side in area))
+def _uncovered(letters: list[Letter], covers: list[Rect]) -> list[Letter]:
+    return [letter for letter in letters if not is_covered(letter, covers)]
+
+
+def _unchanged(letters: list[Letter], before: Picture, after: Picture) -> list[Letter]:
+    return [letter for letter in letters if before.part(letter.area) == after.part(letter.area)]
+
+
+def _enlarged(letters: list[Letter], screen: ProgramScreen) -> list[Letter]:
+    """Return letters of the emulated machine's screen, moved to their places on the real one."""
+    moved = []
+    for letter in letters:
+        area = Rect(*(side * screen.scale for side in letter.area))
+        moved.append(letter._replace(area=area.moved(0, screen.top)))
+    return moved

@@ -35,21 +35,24 @@ def write_grid(
     cells: Cells, letters: list[Letter], console: DrawnConsole, machine: Machine
 ) -> None:
     """Write the console's letters on a terminal's grid, centred where its window is."""
-    (across, down), (left, top), window = console.cell, console.margins, console.window.place
+    across, down = console.cell
+    left, top = console.margins
+    window = console.window.place
     places = [
         ((x - window.x - left) // across, (y - window.y - top) // down)
         for x, y in (letter.middle for letter in letters)
     ]
     columns = (window.width - left) // across
     rows = (window.height - top + 1) // down
-    x0 = ((2 * window.x + window.width) * _COLUMNS // machine.width - columns) // 2
-    y0 = ((2 * window.y + window.height) * _ROWS // machine.height - rows) // 2
+    first_column = max(((window.x + window.right) * _COLUMNS // machine.width - columns) // 2, 0)
+    first_row = max(((window.y + window.bottom) * _ROWS // machine.height - rows) // 2, 0)
     # In the smallest fonts there are too many rows, and the last matter most.
-    y0 = min(max(y0, 0), _ROWS - 1 - max(y for _, y in places))
-    for letter, (x, y) in zip(letters, places, strict=True):
-        x += max(x0, 0)
-        if 0 <= x < _COLUMNS and y + y0 >= 0:
-            cells.rows[y + y0][x] = _cell(letter, Ink.PAPER)
+    last_used_row = max(row for _, row in places)
+    first_row = min(first_row, _ROWS - 1 - last_used_row)
+    for letter, (column, row) in zip(letters, places, strict=True):
+        x, y = first_column + column, first_row + row
+        if 0 <= x < _COLUMNS and y >= 0:
+            cells.rows[y][x] = _cell(letter, Ink.PAPER)
 
 
 def _rows(letters: list[Letter]) -> dict[int, list[Letter]]:
@@ -68,7 +71,7 @@ def lines(letters: list[Letter]) -> Iterator[str]:
     for _, row in sorted(_rows(letters).items()):
         text = _SPELLING.get(row[0].char, row[0].char)
         for last, letter in pairwise(row):
-            if letter.area.x - last.area.right > 0.5 * last.word.font.width(" ", last.word.style):
+            if letter.area.x - last.area.right > 0.5 * _space_width(last):
                 text += " "
             text += _SPELLING.get(letter.char, letter.char)
         if text.strip():
@@ -82,13 +85,15 @@ def runs(letters: list[Letter], window: Rect, screen: Picture) -> Iterator[Run]:
         cells: list[Cell] = []
         for letter in line:
             gap = letter.area.x - last.area.right
-            space = last.word.font.width(" ", last.word.style)
+            space = _space_width(last)
             cell = _cell(letter, _ground(letter, screen))
             if gap > 1.5 * space:
                 yield _run(first, last, cells, window)
                 first, cells = letter, []
             elif gap > 0.5 * space:
-                cells.append((cell if last.light else cells[-1])._replace(char=" "))
+                # A space is highlighted only if the letters on both sides of it are.
+                neighbour = cell if last.light else cells[-1]
+                cells.append(neighbour._replace(char=" "))
             cells.append(cell)
             last = letter
         yield _run(first, last, cells, window)
@@ -99,20 +104,31 @@ def write_runs(cells: Cells, runs: list[Run], machine: Machine) -> None:
     across, down = machine.width // _COLUMNS, machine.height // _ROWS
     rows: list[list[Run]] = [[] for _ in range(_ROWS)]
     for run in sorted(runs, key=lambda run: run.area.y):
-        y = min((2 * run.area.y + run.area.height - 1) // (2 * down), _ROWS - 1)
-        span = run.area._replace(y=0)
-        if y < _ROWS - 1 and any(span.overlap(other.area._replace(y=0)) for other in rows[y]):
+        middle = run.area.y + (run.area.height - 1) // 2
+        y = min(middle // down, _ROWS - 1)
+        if y < _ROWS - 1 and any(_share_columns(run, other) for other in rows[y]):
             y += 1
         rows[y].append(run)
     for row, line in zip(cells.rows, rows, strict=True):
         line.sort(key=lambda run: run.area.x)
-        free, needed = 0, sum(len(run.cells) + 1 for run in line) - 1
+        free = 0  # This is the first column that no run has taken.
+        needed = sum(len(run.cells) + 1 for run in line) - 1  # The runs still to come need this.
         for area, text, align in line:
             slack = area.width / across - len(text)
-            wanted = round(area.x / across + (0, slack, slack / 2)[align])
+            indent = {Align.LEFT: 0, Align.RIGHT: slack, Align.CENTRE: slack / 2}[align]
+            wanted = round(area.x / across + indent)
             x = max(min(wanted, _COLUMNS - needed), free)
             row[x : x + len(text)] = text[: max(_COLUMNS - x, 0)]
-            free, needed = x + len(text) + 1, needed - len(text) - 1
+            free = x + len(text) + 1
+            needed -= len(text) + 1
+
+
+def _share_columns(run: Run, other: Run) -> bool:
+    return bool(run.area._replace(y=0).overlap(other.area._replace(y=0)))
+
+
+def _space_width(letter: Letter) -> int:
+    return letter.word.font.width(" ", letter.word.style)
 
 
 def _run(first: Letter, last: Letter, cells: list[Cell], window: Rect) -> Run:
@@ -123,8 +139,11 @@ def _run(first: Letter, last: Letter, cells: list[Cell], window: Rect) -> Run:
 
 
 def _ground(letter: Letter, screen: Picture) -> Ink:
+    """Return the colour behind a letter: grey if it is black on a grey area, or else paper."""
     x, y = letter.middle
-    return Ink(bool(screen.grey and not letter.plane and screen.grey.rows[y] >> x & 1))
+    if screen.grey and not letter.plane and screen.grey.rows[y] >> x & 1:
+        return Ink.GREY
+    return Ink.PAPER
 
 
 def _cell(letter: Letter, ground: Ink) -> Cell:

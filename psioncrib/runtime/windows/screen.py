@@ -62,7 +62,7 @@ class ProgramScreen:
         self.top = (self.machine.height - self.emulated_machine.height * self.scale) // 2
         # The front window is first. Layers are listed from the back.
         self.windows: list[Window] = []
-        self._click_scale = 1
+        self._drawn_in_pixels = False  # Otherwise the host last asked for cells.
         self.behind: list[Layer] = []
         self.in_front: list[Layer] = []
         self.key_hints: Hints = ()
@@ -82,7 +82,7 @@ class ProgramScreen:
     def picture(self) -> Picture:
         self.stale = False
         picture = self.emulated_picture()
-        self._click_scale = self.scale
+        self._drawn_in_pixels = True
         if self.emulated_machine is not self.machine:
             picture = self.enlarged(picture)
             for layer in self.in_front:
@@ -107,7 +107,7 @@ class ProgramScreen:
         return picture
 
     def cells(self, blocks: str = "half") -> Cells:
-        self.stale, self._click_scale = False, 1
+        self.stale = self._drawn_in_pixels = False
         return self._as_cells(self, blocks)
 
     def text(self) -> str:
@@ -116,8 +116,11 @@ class ProgramScreen:
 
     def keys_at(self, x: int, y: int) -> Sequence[Key]:
         for layer in reversed(self.behind + self.in_front):
-            scale = 1 if layer.native else self._click_scale
-            if keys := layer.keys_at(x // scale, y // scale):
+            if self._drawn_in_pixels and not layer.native:
+                keys = layer.keys_at(x // self.scale, (y - self.top) // self.scale)
+            else:
+                keys = layer.keys_at(x, y)
+            if keys:
                 return keys
         return ()
 
