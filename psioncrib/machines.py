@@ -103,6 +103,7 @@ class Machine(NamedTuple):
     # The keys that service $288E scans: a line for each word, from bit 0. "." is a key that we
     # lack, and after a sign comes what Shift makes of it.
     key_matrix: str = ""
+    disks: str = "AMBC"  # The letters of the disks that dFILE offers, in its order.
     help_prefix: str = "Help: "  # This comes before the title of each page of help.
     help_topic: str = "About Help"  # The title of the page that explains help.
     factory_folders: tuple[str, ...] = ()  # The folders besides OPD on a new machine's drive M.
@@ -263,6 +264,7 @@ SIENA = S3A._replace(
         tab a z menu k u . ctrl
     """,
     error_texts=S3C.error_texts,
+    disks="AM",
     help_prefix="",
     reset_time=S3C.reset_time,
     emulates=S3._replace(style=metrics.SIENA_IMITATED_STYLE),

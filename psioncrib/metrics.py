@@ -314,7 +314,7 @@ SERIES_3A_STYLE = PixelStyle(
 # The Series 3c has the 3a's style with thinner frames, and so has its imitation of the Series 3.
 _SERIES_3C = _SERIES_3A._replace(
     dialog=_SERIES_3A.dialog._replace(top=7, bottom=7, left=11, right=11, rule_inset=(7, 7)),
-    file_list=(361, 11, 213, 274, 344),
+    file_list=(361, 11, 213, 272, 344),
 )
 SERIES_3C_STYLE = SERIES_3A_STYLE._replace(
     metrics=_SERIES_3C,
@@ -380,7 +380,7 @@ SIENA_STYLE = SERIES_3C_STYLE._replace(
 SIENA_IMITATED_STYLE = LATER_IMITATED_STYLE._replace(
     metrics=_LATER_IMITATED._replace(
         menu=_SERIES_3.menu._replace(bar_ends=12),
-        page=_SERIES_3.page._replace(disk_gap=1),
+        page=_SERIES_3.page._replace(heading=(4, 3), disk_gap=1),
         file_list=(164, 5, 152),
     ),
 )

@@ -48,9 +48,7 @@ SECTIONS = {
 def _tune_process() -> None:
     # Our matrices are small: NumPy's threads would only slow its start and fight our workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # We make many small objects and few cycles, and none is worth collecting at exit.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # Nothing is worth collecting at exit.
     prepare_streams()
 
 

@@ -6,14 +6,12 @@ The path is taken without the extension, so that a source and its build share a 
 
 import os
 import re
-import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
 from itertools import count
 from pathlib import Path
-
-import msgspec
 
 from psioncrib.archive.member import Member
 from psioncrib.archive.walking import find_members
@@ -29,7 +27,8 @@ _KIND = "drive owner"
 _PROGRAM_SUFFIXES = (".opl", ".opp", ".opo", ".opa", ".app")
 
 
-class _Owner(msgspec.Struct):
+@dataclass
+class _Owner:
     """The record of whose drive this is."""
 
     folder: str
@@ -149,13 +148,15 @@ def _claim_new(first: Path, owner: _Owner) -> Path:
             or documents.load_or_none(drive / _RECORD, _KIND, _Owner) == owner
         ):
             break
-    shutil.rmtree(draft, ignore_errors=True)
+    with suppress(OSError):
+        (draft / _RECORD).unlink(missing_ok=True)
+        draft.rmdir()
     return drive
 
 
 def _write_record(drive: Path, owner: _Owner) -> None:
     with suppress(OSError, PsioncribError):  # The program's own writes will report the cause.
-        documents.save(drive / _RECORD, _KIND, owner, durable=False)
+        documents.save(drive / _RECORD, _KIND, asdict(owner), durable=False)
 
 
 def _has_files(drive: Path) -> bool:

@@ -20,6 +20,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 
 from psioncrib.machines import MACHINES, S3A, Machine
 
@@ -437,6 +438,7 @@ class Opcode:
 _ROW = re.compile(
     r"(\w+) (\S+)(?: <(.+?)>)?(.*?)(?: -> (\S+))?( !)?(?: @(\w+))?(?: s3<=(\d))?",
 )
+_TYPE_LETTER = re.compile(r"\b[TN]\b")
 
 
 def _arguments(text: str) -> tuple[str, ...]:
@@ -447,10 +449,11 @@ def _arguments(text: str) -> tuple[str, ...]:
     return tuple(kinds)
 
 
-def _forms(text: str) -> Iterator[tuple[int | None, tuple[str, ...]]]:
+@cache  # Most opcodes have the same arguments as some other.
+def _forms(text: str) -> Mapping[int | None, tuple[str, ...]]:
     if ":" not in text:
-        yield None, _arguments(text)
-        return
+        return {None: _arguments(text)}
+    forms: dict[int | None, tuple[str, ...]] = {}
     for form in text.split("|"):
         qualifiers, _, listed = form.partition(":")
         first, _, last = qualifiers.partition("..")
@@ -462,15 +465,17 @@ def _forms(text: str) -> Iterator[tuple[int | None, tuple[str, ...]]]:
         kinds: tuple[str, ...] = ()
         for qualifier, step in enumerate(steps, int(first)):
             kinds += step
-            yield qualifier, kinds
+            forms[qualifier] = kinds
+    return forms
 
 
 def _typed_rows(row: str) -> list[str]:
     code, name = row.split()[:2]
     if not name.endswith((".T", ".N")):
         return [row]
+    parts = _TYPE_LETTER.split(row[len(code) :])
     return [
-        f"{int(code, 16) + step:X}" + re.sub(r"\b[TN]\b", type_, row[len(code) :])
+        f"{int(code, 16) + step:X}" + type_.join(parts)
         for step, type_ in enumerate(TYPES if name.endswith("T") else TYPES[:3])
     ]
 
@@ -485,7 +490,7 @@ def _read(table: str, targets: frozenset[Target]) -> Iterator[Opcode]:
             name=name,
             family=name.partition(".")[0],
             operands=tuple((operands or "").split()),
-            forms=dict(_forms(arguments)),
+            forms=_forms(arguments),
             result=result,
             trappable=bool(trappable),
             targets=frozenset([Target(only)]) if only else targets,

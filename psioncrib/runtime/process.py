@@ -2,8 +2,8 @@
 
 import sys
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
-from psioncrib.graphics.picture import Picture
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.console.interface import Teletype
 from psioncrib.runtime.core import memory
@@ -15,6 +15,9 @@ from psioncrib.runtime.keywords import find_keyword
 from psioncrib.runtime.setup import Setup
 from psioncrib.runtime.state import ProcessState
 from psioncrib.ui.program import HostClosed
+
+if TYPE_CHECKING:
+    from psioncrib.graphics.picture import Picture
 
 __all__ = ["Process", "Setup", "Teletype"]
 
@@ -28,11 +31,13 @@ class Process(ProcessState):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup, find_keyword)
 
-    def picture(self) -> Picture:
+    def picture(self) -> "Picture":
         """Return the screen as it is now, which is blank if the program has drawn nothing."""
-        return (
-            self.screen.picture() if "screen" in vars(self) else Picture.blank(*self.machine.size)
-        )
+        from psioncrib.graphics.picture import Picture  # A plain run does not need it.
+
+        if "screen" in vars(self):
+            return self.screen.picture()
+        return Picture.blank(*self.machine.size)
 
     def ask_to_quit(self) -> bool:
         """Send the System screen's message to quit, if this program is one that would get it."""

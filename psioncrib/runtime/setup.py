@@ -1,8 +1,7 @@
 """Everything that a run is given from outside."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.machines import Machine
@@ -18,8 +17,7 @@ if TYPE_CHECKING:
     from psioncrib.graphics.assets import SystemAssets
 
 
-@dataclass(frozen=True, kw_only=True)
-class Setup:
+class Setup(NamedTuple):
     """All that a program is given from outside."""
 
     module: ObjectFile

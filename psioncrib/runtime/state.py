@@ -10,7 +10,6 @@ from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from psioncrib.graphics.cells import Cells
 from psioncrib.runtime.codegen.environment import Keyword
 from psioncrib.runtime.codegen.units import Module
 from psioncrib.runtime.console.interface import Console
@@ -24,6 +23,7 @@ from psioncrib.runtime.loader.modules import Modules
 from psioncrib.runtime.setup import Setup
 
 if TYPE_CHECKING:
+    from psioncrib.graphics.cells import Cells
     from psioncrib.runtime.console.drawn import DrawnConsole
     from psioncrib.runtime.devices.channels import Channels
     from psioncrib.runtime.devices.sound import Loudspeaker

@@ -2,15 +2,14 @@
 
 A caller describes the content as a `msgspec.Struct`, and msgspec checks it. The text itself goes
 through the standard library, because a stored path may hold lone surrogates, which msgspec refuses.
+msgspec is slow to import, so it is left out until it is needed, which for most runs is never.
 """
 
 import json
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
-
-import msgspec
+from typing import Any, TypedDict, TypeVar
 
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.storage.atomic import write_atomically
@@ -31,7 +30,7 @@ class NewerFileError(StoredFileError):
     """A stored file is not damaged, but a later release wrote it."""
 
 
-class _Header(msgspec.Struct):
+class _Header(TypedDict):
     version: int
 
 
@@ -41,6 +40,8 @@ def load(path: Path, kind: str, model: type[T], check: Callable[[T], T] | None =
     Unknown keys are ignored. `check` finds what types cannot: it returns the content, tidied if
     need be, or raises ValueError. A model's `__post_init__` may also raise that.
     """
+    import msgspec
+
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST + 1)
@@ -68,8 +69,9 @@ def save(path: Path, kind: str, content: object, *, durable: bool = True) -> byt
 
     The file is of version 1, unless the content has a `version` of its own.
     """
-    document = {"format": f"psioncrib {kind}", "version": 1, **msgspec.to_builtins(content)}
-    data = json.dumps(document, indent=1).encode() + b"\n"
+    fields = content if isinstance(content, dict) else _to_builtins(content)
+    document = {"format": f"psioncrib {kind}", "version": 1, **fields}
+    data = json.dumps(document, indent=1, default=_to_builtins).encode() + b"\n"
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, data, durable=durable)
     return data
@@ -86,8 +88,16 @@ def require_ordinary(path: Path) -> None:
         raise StoredFileError(f"{path}: not an ordinary file")
 
 
+def _to_builtins(content: object) -> Any:
+    import msgspec
+
+    return msgspec.to_builtins(content)
+
+
 def _parse(data: bytes, kind: str) -> Document:
     """Return the JSON object in `data`, after checking its kind and version."""
+    import msgspec
+
     foreign = StoredFileError(f"not a psioncrib {kind} file")
     if not data.strip():
         raise StoredFileError("the file is empty")
@@ -101,7 +111,7 @@ def _parse(data: bytes, kind: str) -> Document:
         raise foreign from None
     if not isinstance(document, dict) or document.get("format") != f"psioncrib {kind}":
         raise foreign
-    version = msgspec.convert(document, _Header).version
+    version = msgspec.convert(document, _Header)["version"]
     if version > NEWEST.get(kind, 1):
         raise NewerFileError(f"written by a newer psioncrib (format {version}); upgrade to open it")
     if version < 1:

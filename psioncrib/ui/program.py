@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from psioncrib.graphics.cells import Cells
-from psioncrib.graphics.picture import Picture
 from psioncrib.keys import Key
 from psioncrib.machines import Machine
+
+if TYPE_CHECKING:
+    from psioncrib.graphics.cells import Cells
+    from psioncrib.graphics.picture import Picture
 
 DISPLAYS = ("auto", "kitty", "sixel", "octants", "sextants", "half", "text", "window")
 Hints = Sequence[tuple[str, str]]  # These are keys and what they do, the most useful first.
@@ -25,9 +27,9 @@ class Screen(Protocol):
 
     def hints(self) -> Hints: ...
 
-    def picture(self) -> Picture: ...
+    def picture(self) -> "Picture": ...
 
-    def cells(self, blocks: str = "half") -> Cells:
+    def cells(self, blocks: str = "half") -> "Cells":
         """Return the screen as characters. `blocks` names the finest blocks the display has."""
 
     def keys_at(self, x: int, y: int) -> Sequence[Key]:

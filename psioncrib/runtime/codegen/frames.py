@@ -1,6 +1,5 @@
 """A procedure's variables, and the code that makes its frame and takes it down."""
 
-from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple, NoReturn
 
@@ -114,7 +113,7 @@ class FrameCoder:
         if self.private:
             count = f"{self._counts.get(offset - lead(type_, array=True), 0):d}"
         target = self._target(stack, variable.name, type_, index, count)
-        return replace(target, hidden=self.private)
+        return target._replace(hidden=self.private)
 
     def function(self, body: list[Line]) -> list[Line]:
         procedure, of = self._procedure, self._names.of

@@ -1,7 +1,6 @@
 """Operators and casts. Bounds are tracked so that a check for overflow is made only if needed."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from psioncrib.opl.opcodes import Opcode
 from psioncrib.runtime.codegen.values import RANGES, Namespace, Stack, Term, integer_term
@@ -36,7 +35,7 @@ def _pure(type_: str, text: str, bounds: tuple[int, int] | None, *terms: Term) -
 
 
 def _truth(test: str, *terms: Term) -> Term:
-    return replace(_pure("int", f"(-1 if {test} else 0)", (-1, 0), *terms), test=test)
+    return _pure("int", f"(-1 if {test} else 0)", (-1, 0), *terms)._replace(test=test)
 
 
 def _call(stack: Stack, type_: str, function: str, *terms: Term) -> Term:
@@ -47,7 +46,7 @@ def _checked(stack: Stack, type_: str, term: Term) -> Term:
     """Return `term` as a `type_`, with a check for overflow if its bounds need one."""
     lowest, highest = RANGES[type_]
     if lowest <= term.low and term.high <= highest:
-        return replace(term, type=type_, bounds=(term.low, term.high))
+        return term._replace(type=type_, bounds=(term.low, term.high))
     name = stack.simple(term)
     tests = []
     if term.low < lowest:
@@ -56,7 +55,7 @@ def _checked(stack: Stack, type_: str, term: Term) -> Term:
         tests.append(f"{name.text} > {highest}")
     stack.emit(f"if {' or '.join(tests)}: overflow()")
     low, high = (min(max(bound, lowest), highest) for bound in (term.low, term.high))
-    return replace(name, type=type_, bounds=(low, high))
+    return name._replace(type=type_, bounds=(low, high))
 
 
 def _cast(stack: Stack, term: Term, wanted: str) -> Term:
@@ -70,7 +69,7 @@ def _cast(stack: Stack, term: Term, wanted: str) -> Term:
         stack.require(f"0 <= {text} < 65536", Err.OVERFLOW)
         return _pure("int", f"((trunc({text}) ^ 32768) - 32768)", None, term)
     if term.type != "real":
-        return _checked(stack, wanted, replace(term, bounds=(term.low, term.high)))
+        return _checked(stack, wanted, term._replace(bounds=(term.low, term.high)))
     term, (lowest, highest) = stack.simple(term), RANGES[wanted]
     stack.require(f"{lowest - 1}.0 < {term.text} < {highest + 1}.0", Err.OVERFLOW)
     return _pure(wanted, f"trunc({term.text})", None, term)
@@ -81,7 +80,7 @@ def _logic(family: str, *terms: Term) -> Term:
     if first.type == "real" or (first.test and last.test):
         joined = f"{first.truth} {family.lower()} {last.truth}"
         result = _truth(f"(not {first.truth})" if family == "NOT" else f"({joined})", *terms)
-        return result if first.type == "real" else replace(result, type=first.type)
+        return result if first.type == "real" else result._replace(type=first.type)
     if family == "NOT":
         return _pure(first.type, f"(~{first.text})", (~first.high, ~first.low), first)
     masks = [term.high for term in terms if term.low >= 0 and family == "AND"]
@@ -91,9 +90,9 @@ def _logic(family: str, *terms: Term) -> Term:
 
 def _real(stack: Stack, family: str, *terms: Term) -> Term:
     if family == "neg":
-        return replace(terms[0], text=f"(0.0 - {terms[0].text})")
+        return terms[0]._replace(text=f"(0.0 - {terms[0].text})")
     if family == "sub":
-        return _call(stack, "real", "add", terms[0], replace(terms[1], text=f"-{terms[1].text}"))
+        return _call(stack, "real", "add", terms[0], terms[1]._replace(text=f"-{terms[1].text}"))
     function = {"add": "add", "mul": "multiply", "div": "divide", "pow": "power"}[family]
     return _call(stack, "real", function, *terms)
 

@@ -1,7 +1,6 @@
 """The code generator's model of OPL's stack, on which values are Python expressions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from math import trunc
 from typing import NamedTuple, NoReturn
 
@@ -45,8 +44,7 @@ class Line(NamedTuple):
     indent: int = 0
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(NamedTuple):
     """A Python expression that can neither fail nor change anything, and needs no brackets."""
 
     type: str  # The OPL type, or "any" for a call's result until something uses it.
@@ -71,8 +69,7 @@ class Term:
         return self.test or self.text
 
 
-@dataclass(frozen=True)
-class VariableRef:
+class VariableRef(NamedTuple):
     """A variable, element or field that code refers to, as Python expressions that reach it."""
 
     type: str
@@ -164,7 +161,7 @@ class Stack:
 
     def fixed(self, term: Term) -> Term:
         """Return `term` in a temporary, so that later assignments cannot change it."""
-        return replace(term, text=self.temporary(term.text), test=None, changeable=False)
+        return term._replace(text=self.temporary(term.text), test=None, changeable=False)
 
     def simple(self, term: Term) -> Term:
         """Return `term` as a name or number, which is cheap to mention twice."""
@@ -195,7 +192,7 @@ class Stack:
             raise DamageError("a value of the wrong type")
         if term.type == "any":
             self.called[term.site] = otherwise if type_ == "any" else type_
-            return replace(term, type=self.called[term.site])
+            return term._replace(type=self.called[term.site])
         return term
 
     def pop_target(self, type_: str) -> VariableRef:

@@ -7,7 +7,13 @@ from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.files.system import FileSystem
 from psioncrib.ui.fields import RefusalError
 
-DISKS = {"A:": "A", "M:": "Internal", "B:": "B", "C:": "C"}
+INTERNAL = "Internal"  # This is drive M's name.
+
+
+def disk_names(file_system: FileSystem) -> dict[str, str]:
+    """Return the name of each disk that the machine offers, by its drive, such as "A:"."""
+    letters = file_system.machine.disks
+    return {f"{letter}:": INTERNAL if letter == "M" else letter for letter in letters}
 
 
 def entries_beside(file_system: FileSystem, path: FileName) -> dict[str, Entry] | None:

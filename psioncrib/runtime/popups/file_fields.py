@@ -7,7 +7,13 @@ from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Code, Key
 from psioncrib.runtime.files.names import LOCAL, FileName
 from psioncrib.runtime.files.system import FileSystem
-from psioncrib.runtime.popups.disks import DISKS, entries_beside, folder_of, in_folders, typed_name
+from psioncrib.runtime.popups.disks import (
+    disk_names,
+    entries_beside,
+    folder_of,
+    in_folders,
+    typed_name,
+)
 from psioncrib.runtime.popups.file_list import FileList
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields import Choice, Field, RefusalError, ValueArea
@@ -214,8 +220,10 @@ class DiskChoice(Choice):
     """The line under a dFILE name, which chooses its disk."""
 
     def __init__(self, file_system: FileSystem, prompt: str, file: FileLine) -> None:
-        drive = file.path.drive if file.path.drive in DISKS else "M:"
-        super().__init__("Disk", [*DISKS.values()], [*DISKS].index(drive))
+        names = disk_names(file_system)
+        self._drives = list(names)
+        drive = file.path.drive if file.path.drive in names else "M:"
+        super().__init__("Disk", list(names.values()), self._drives.index(drive))
         self.indent = f"{prompt}  "
         self._files = file_system
         self._file = file
@@ -223,7 +231,7 @@ class DiskChoice(Choice):
     def press(self, key: Key, canvas: Canvas) -> bool:
         before, used = self.value, super().press(key, canvas)
         if self.value != before:
-            self._file.change_disk([*DISKS][self.value])
+            self._file.change_disk(self._drives[self.value])
         return used
 
     def leave(self) -> None:
@@ -233,8 +241,8 @@ class DiskChoice(Choice):
     def follow(self, canvas: Canvas, box: Rect) -> None:
         """Scroll, and show the name's disk, which the list of files may have changed."""
         super().follow(canvas, box)
-        if self._file.path.drive in DISKS:
-            self.value = [*DISKS].index(self._file.path.drive)
+        if self._file.path.drive in self._drives:
+            self.value = self._drives.index(self._file.path.drive)
 
     def check(self) -> None:
         self.leave()

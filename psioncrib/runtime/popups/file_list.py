@@ -13,7 +13,8 @@ from psioncrib.runtime.files.drives import Entry
 from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.files.system import FileSystem
 from psioncrib.runtime.popups.disks import (
-    DISKS,
+    INTERNAL,
+    disk_names,
     entries_beside,
     folder_of,
     in_folders,
@@ -154,7 +155,7 @@ class FileList:
         if Quirk.FILE_LIST_LOOKS_AHEAD in self._files.machine.quirks:
             self._cursor.top(self._page_rows, self._cursor.at - self._page_rows + 2)
         self._matcher = PrefixSearch()
-        disk = DISKS["M:"] if here.drive == "M:" else f"[{here.drive[:1]}]"
+        disk = INTERNAL if here.drive == "M:" else f"[{here.drive[:1]}]"
         if entries is None:
             self._disk = f"Disk {disk} Absent!"
         else:
@@ -162,12 +163,13 @@ class FileList:
             self._disk = f"Disk {disk}{kind}, {self._files.room(here) >> 10}K free"
 
     def _drive_for(self, key: Key) -> str | None:
-        drives = [*DISKS]
+        names = disk_names(self._files)
+        drives = list(names)
         if key.code in (Code.LEFT, Code.RIGHT):
             at = drives.index(self._here.drive) if self._here.drive in drives else 0
             return drives[(at + (-1 if key.code == Code.LEFT else 1)) % len(drives)]
         # With Control, a letter's code is its place in the alphabet.
-        initials = {ord(name[0]) & 0x1F: drive for drive, name in DISKS.items()}
+        initials = {ord(name[0]) & 0x1F: drive for drive, name in names.items()}
         return initials.get(key.code) if Modifier.CONTROL in key.modifiers else None
 
     def _move(self, key: Key, canvas: Canvas) -> None:
