@@ -2,9 +2,10 @@
 
 from datetime import datetime
 from enum import Flag, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from psioncrib import metrics
+if TYPE_CHECKING:
+    from psioncrib.metrics import PixelStyle
 
 
 class Feature(Flag):
@@ -87,7 +88,7 @@ class Machine(NamedTuple):
     console_font: int
     console_style: int  # The console's gSTYLE.
     picture_set: str  # The name of its icons and clock faces in `graphics.system_pictures`.
-    style: metrics.PixelStyle
+    style_name: str  # The name of its dialogs' and menus' style in `metrics.STYLES`.
     status_widths: tuple[int, ...]  # The width of the status window, for each STATUSWIN type.
     default_status: int  # The type that STATUSWIN ON shows.
 
@@ -118,6 +119,12 @@ class Machine(NamedTuple):
     @property
     def size(self) -> tuple[int, int]:
         return self.width, self.height
+
+    @property
+    def style(self) -> "PixelStyle":
+        from psioncrib.metrics import STYLES  # Most commands draw nothing, and need not import it.
+
+        return STYLES[self.style_name]
 
 
 S3 = Machine(
@@ -151,7 +158,7 @@ S3 = Machine(
     console_font=1,
     console_style=16,
     picture_set="s3",
-    style=metrics.SERIES_3_STYLE,
+    style_name="s3",
     status_widths=(0, 16, 32, 51),
     default_status=3,
     slowness=2.08,
@@ -197,7 +204,7 @@ S3A = Machine(
     console_font=4,
     console_style=0,
     picture_set="s3a",
-    style=metrics.SERIES_3A_STYLE,
+    style_name="s3a",
     status_widths=(0, 32, 64, 102),
     default_status=2,
     slowness=1.0,
@@ -220,20 +227,20 @@ S3A = Machine(
         . 1! 2" 6^ .> up h . esc
     """,
     has_rom_media_files=True,
-    emulates=S3._replace(style=metrics.IMITATED_STYLE),
+    emulates=S3._replace(style_name="s3 on s3a"),
 )
 S3C = S3A._replace(
     name="s3c",
     title="Series 3c",
     features=S3A.features | Feature.LATER_SIGNS | Feature.ROUND_STATUS_CLOCK,
     system=S3A.system._replace(os_version=0x391F, rom_version=0x520F),
-    style=metrics.SERIES_3C_STYLE,
+    style_name="s3c",
     first_frame=0x207E,
     graphics_memory=360 * 1024,
     help_topic="Using Help",
     error_texts=((-68, "Erase disk failure"),),
     reset_time=datetime(1996, 1, 1, 9, 0),
-    emulates=S3._replace(style=metrics.LATER_IMITATED_STYLE),
+    emulates=S3._replace(style_name="s3 on s3c"),
 )
 SIENA = S3A._replace(
     name="siena",
@@ -250,7 +257,7 @@ SIENA = S3A._replace(
     font=10,
     console_font=1,
     console_style=16,
-    style=metrics.SIENA_STYLE,
+    style_name="siena",
     status_widths=(0, 36, 36, 51),
     first_frame=0x2090,
     key_matrix="""
@@ -267,7 +274,7 @@ SIENA = S3A._replace(
     disks="AM",
     help_prefix="",
     reset_time=S3C.reset_time,
-    emulates=S3._replace(style=metrics.SIENA_IMITATED_STYLE),
+    emulates=S3._replace(style_name="s3 on siena"),
 )
 MACHINES = {machine.name: machine for machine in (S3, S3A, S3C, SIENA)}
 # The first machine to have each version of OPL.

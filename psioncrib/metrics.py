@@ -384,3 +384,13 @@ SIENA_IMITATED_STYLE = LATER_IMITATED_STYLE._replace(
         file_list=(164, 5, 152),
     ),
 )
+
+STYLES = {
+    "s3": SERIES_3_STYLE,
+    "s3a": SERIES_3A_STYLE,
+    "s3c": SERIES_3C_STYLE,
+    "siena": SIENA_STYLE,
+    "s3 on s3a": IMITATED_STYLE,
+    "s3 on s3c": LATER_IMITATED_STYLE,
+    "s3 on siena": SIENA_IMITATED_STYLE,
+}

@@ -22,10 +22,11 @@ class Run(NamedTuple):
 
 
 def translated(source, target="s3a"):
-    """Source with no PROC is the body of one."""
+    """Source with no PROC is the body of one. `target` may name any machine."""
     if "PROC " not in source:
         source = f"PROC main:\n{source}\nENDP"
-    return psioncrib.translate(source, target=target)
+    dialect = MACHINES[target].opl_target if target in MACHINES else target
+    return psioncrib.translate(source, target=dialect)
 
 
 def run_opl(

@@ -1,8 +1,8 @@
 """Programs in `cases/`, against what the real ROMs did with them under an emulator.
 
 A case is NAME.OPL, with its machines and keys in REM lines. NAME/ holds more of drive A.
-s3/NAME/ and s3a/NAME/ hold what was in A:\\OPD at the end, and a picture for each `shot`
-that has none of Psion's lettering.
+MACHINE/NAME/ holds what was in A:\\OPD at the end, and a picture for each `shot` that has none
+of Psion's lettering.
 """
 
 import re

@@ -40,6 +40,7 @@ class _Loop(NamedTuple):
 
 
 def lay_out(blocks: list[Block]) -> list[Line]:
+    _move_while_costs(blocks)
     entries = {0} | {to for block in blocks for to in (*block.table, *block.handlers)}
     # Each new entry cuts a stretch in two, which can make more jumps wild.
     for attempt in range(_ATTEMPTS + 1):
@@ -48,6 +49,18 @@ def lay_out(blocks: list[Block]) -> list[Line]:
             break
         entries |= layout.wild if attempt < _ATTEMPTS - 1 else set(range(len(blocks)))
     return layout.lines
+
+
+def _move_while_costs(blocks: list[Block]) -> None:
+    """Charge for each WHILE's test in the blocks after it, which saves a line in every turn."""
+    for end, last in enumerate(blocks):
+        if last.onward is None or last.onward >= end:
+            continue
+        head = blocks[last.onward]
+        if head.test and head.otherwise == end + 1 and head.onward == last.onward + 1:
+            blocks[head.onward].cost += head.cost
+            blocks[head.otherwise].cost += head.cost
+            head.cost = 0
 
 
 class _Layout:

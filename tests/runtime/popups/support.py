@@ -41,7 +41,7 @@ def _bar_codes(font, style):
 
 @cache
 def coded_look(machine):
-    ours = FontSet(S3A)
+    ours = FontSet(S3A if machine == "s3" else MACHINES[machine])
     fonts = {
         key: Font(_bar_codes(font, 0), {Style.BOLD: Variant(_bar_codes(font, Style.BOLD))})
         for key, font in [*((n, ours.font(n)) for n in ours.ids), ("clock", ours.clock())]

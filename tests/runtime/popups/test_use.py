@@ -186,3 +186,21 @@ def test_any_keys_leave_both_forms_whole(path):
     keys = ",".join(["wait:2,shot", *random.choices(pool, k=250), "shot"])
     assert watched(source, keys, header(source, "machines"), look).failure is None
     assert shots and all(min(cells.text().replace("\n", "")) >= " " for cells in shots)
+
+
+@pytest.mark.parametrize(
+    ("start", "heading", "chosen"),
+    [
+        ("A:\\ZZZ\\", "\\*", "\\OPD\\"),
+        ("A:\\", "\\*", "\\OPD\\"),
+        ("A:\\DOC\\NO\\MORE\\", "\\DOC\\*", "Gamma.dat"),
+        ("A:\\DOC\\SUB\\NO\\", "\\DOC\\SUB\\*", "\\DOC\\SUB\\"),
+    ],
+)
+def test_a_missing_folder_is_listed_from_above_with_the_last_line_but_one_lit(
+    start, heading, chosen
+):
+    source = f'LOCAL f$(128) :f$="{start}" :dINIT :dFILE f$,"File",0 :DIALOG'
+    cells = watched(source, "wait:2,tab", "s3a", id).host.screen.cells()
+    lit = "".join(cell.char for row in cells.rows for cell in row if cell.paper == Ink.BLACK)
+    assert f" {heading} " in cells.text() and lit.split()[0] == chosen
