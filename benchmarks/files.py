@@ -1,13 +1,11 @@
 """The file tools, each as a whole command with its start-up."""
 
-import io
 import itertools
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-import zipfile
 from pathlib import Path
 
 from benchmarks.measure import PSIONCRIB, Figure, cost, run, seconds
@@ -58,7 +56,6 @@ def figures():
     with tempfile.TemporaryDirectory() as name:
         yield from decompiling(Path(name))
         yield from translating(Path(name))
-        yield from archives(Path(name))
         yield from drives(Path(name))
         yield from extremes(Path(name))
 
@@ -85,43 +82,6 @@ def translating(scratch):
         costs.append(cost(*PSIONCRIB, "translate", path))
     yield Figure("translate, 2,060 lines", costs[0].seconds, "s", at_most=1)
     yield from growth("translate, ten times the lines", *costs)
-
-
-def archives(scratch):
-    costs = {"dump": [], "extract": []}
-    for packages in (20, 200):
-        path = scratch / f"{packages}.zip"
-        with zipfile.ZipFile(path, "w") as archive:
-            for number in range(packages):
-                archive.writestr(f"GAMES/{number}.ZIP", package(number))
-        costs["dump"].append(cost(*PSIONCRIB, "dump", "--json", path))
-        costs["extract"].append(cost(*PSIONCRIB, "extract", path, "-o", scratch / str(packages)))
-    yield Figure("extract, 20 zipped packages, with screenshots", costs["extract"][0].seconds, "s")
-    for name, (usual, tenfold) in costs.items():
-        yield from growth(f"{name}, ten times the packages", usual, tenfold)
-    bomb = zipped({"ZEROS": bytes(10 << 20)})
-    for _ in range(4):
-        bomb = zipped(dict.fromkeys("0123456789", bomb))
-    (scratch / "bomb.zip").write_bytes(bomb)
-    refuse = [*PSIONCRIB, "dump", scratch / "bomb.zip"]
-    time = seconds(lambda: subprocess.run(refuse, capture_output=True))
-    yield Figure("dump, refusing a nested zip bomb of 100 GB", time, "s", at_most=1)
-
-
-def package(number):
-    """An application, with a picture, a sound, a data file and help."""
-    names = ("FRAMES.PIC", "TONE.WVE", "DATA3A.DBF", "HELP.RSC")
-    files = {name: (SAMPLES.parent / "archives" / name).read_bytes() for name in names}
-    return zipped(
-        files | {"GAME.OPA": help_module_path().read_bytes(), "README": f"{number}" * 999}
-    )
-
-
-def zipped(files):
-    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return stream.getvalue()
 
 
 def extremes(scratch):

@@ -59,12 +59,17 @@ start = time.perf_counter()
 child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 _, status, usage = os.wait4(child.pid, 0)
 print(time.perf_counter() - start, usage.ru_maxrss / 1024)
-sys.exit(status != 0)
+print(os.waitstatus_to_exitcode(status))
 """
 
 
-def cost(*command: object) -> Cost:
-    """The middle of three runs. For Linux, which gives memory in kilobytes."""
+def cost(*command: object, runs: int = 3, status: int = 0) -> Cost:
+    """Return the middle of some runs. This is for Linux, which gives memory in kilobytes."""
     words = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, command)]
-    runs = (subprocess.check_output(words).split() for _ in range(3))
-    return sorted(Cost(*map(float, figures)) for figures in runs)[1]
+    costs = []
+    for _ in range(runs):
+        *figures, ended_with = subprocess.check_output(words).split()
+        if int(ended_with) != status:
+            raise RuntimeError(f"{command} ended with status {int(ended_with)}")
+        costs.append(Cost(*map(float, figures)))
+    return sorted(costs)[runs // 2]

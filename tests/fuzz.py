@@ -1,6 +1,8 @@
 """A coverage-guided fuzzer. It needs `pip install atheris`.
 
-python -m tests.fuzz files|containers|sources|programs|keywords CORPUS_FOLDER -max_total_time=600
+python -m tests.fuzz TARGET CORPUS_FOLDER -max_total_time=600
+
+TARGET is one of the keys of `TARGETS`, below.
 """
 
 import sys
@@ -9,15 +11,17 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["psioncrib"]):
-    from tests.archive.exercise import CONTAINERS, exercise_container
+    from tests.archive.exercise import CD_IMAGES, CONTAINERS, exercise_container
     from tests.opl.exercise import exercise_file, exercise_source
-    from tests.opl.test_mutations import FILES, SOURCES
+    from tests.opl.test_mutations import DOCUMENTS, FILES, SOURCES
     from tests.runtime.exercise import exercise_keywords, exercise_program
     from tests.runtime.test_bad_programs import PROGRAMS
 
 TARGETS = {
     "files": (FILES, exercise_file),
     "containers": (CONTAINERS, exercise_container),
+    "discs": (CD_IMAGES, exercise_container),
+    "documents": (DOCUMENTS, exercise_file),
     "sources": (
         [source.encode("cp850") for source in SOURCES],
         lambda data: exercise_source(data.decode("cp850")),

@@ -1,20 +1,25 @@
 """Lists the members of a container, and gives each a name that is safe to write."""
 
+import os
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 from pathlib import PurePath
 
 from psioncrib.archive.member import Member
-from psioncrib.errors import PsioncribError, Warn
-from psioncrib.formats.common import FormatError
-from psioncrib.formats.containers import read_container
+from psioncrib.errors import PsioncribError, Warn, os_reason
+from psioncrib.formats.common import DamagedError, FormatError
+from psioncrib.formats.container_kinds import MAX_IMAGE_SIZE, Kind, container_kind, why_unopened
+from psioncrib.formats.containers import list_container
 from psioncrib.formats.containers.listing import (
     MAX_FOLDERS,
     MAX_UNPACKED,
     Container,
+    InnerFile,
     OverLimitError,
     UnpackBudget,
+    one_extent,
 )
 from psioncrib.storage.atomic import DEVICES
 
@@ -37,21 +42,27 @@ class Unpacker:
         A container that is `alone` adds no folder to its members' places. With `only`, a label,
         members that are not on the way to it or below it are listed but never read.
         """
+        opened = replace(file)
         try:
-            data = file.read_container()
-            budget = UnpackBudget(len(data), self._room)
-            if (container := read_container(data, budget)) is None:
+            with file.open() as stream:
+                budget = UnpackBudget(stream.seek(0, os.SEEK_END), self._room)
+            search = _Search(budget, only)
+            listing = search.open(opened)
+            if not opened.container_kind:
                 return [file]
-            opened = replace(file, in_folder=True, container_kind=container.kind)
-            opened.damage = _summary(container.damage)
-            folder = PurePath() if alone else folder_for(file.place)
-            members = _list(opened, container, folder, budget, only)
+            if listing is None:
+                opened.refusal = opened.damage
+                return [opened]
+            opened.in_folder = True
+            search.add_members(*listing, PurePath() if alone else folder_for(file.place))
         except PsioncribError as error:
             return [replace(file, refusal=str(error))]
+        except OSError as error:
+            return [replace(file, refusal=os_reason(error))]
         self._room -= budget.used
-        for warning in container.warnings:
-            self._warn(f"{file.label}: warning: {warning}")
-        return [opened, *members]
+        for warning in search.warnings:
+            self._warn(warning)
+        return [opened, *search.found]
 
 
 def folder_for(place: PurePath) -> PurePath:
@@ -59,50 +70,109 @@ def folder_for(place: PurePath) -> PurePath:
     return place.with_name(f"{place.stem}_{place.suffix[1:]}")
 
 
-def _list(
-    parent: Member, container: Container, folder: PurePath, budget: UnpackBudget, only: str
-) -> list[Member]:
-    if len(parent.chain) > MAX_NESTING:
-        raise OverLimitError(f"containers nest more deeply than the limit of {MAX_NESTING}")
-    folders, found = _FolderNames(folder), []
-    for entry in container.members:
-        names = tuple(name for name in entry.names if name.strip("."))[-MAX_FOLDERS:]
-        names = names or ("UNNAMED",)
-        member = Member(
-            "/".join((parent.label, *names)),
-            folders.place_of(names[:-1]) / _safe_name(names[-1]),
-            parent=parent,
-            entry=entry,
-            root=parent.label,
-            names=names,
-            in_folder=True,
-            private=parent.private or any(name.startswith(".") for name in names),
-        )
-        found.append(member)
-        if only and not _on_one_path(member.label, only):
-            continue
-        data, member.damage = entry.read(parent.read_container())
-        if not data:
-            member.refusal = member.damage
-        elif inner := _open_inner(member, data, budget):
-            # The empty name keeps this apart from a real folder that is called ONE_ZIP.
-            inside = folders.claim(folder_for(member.place), (*names, ""))
-            found += _list(member, inner, inside, budget, only)
-    return found
+class _Search:
+    """Lists one container and all those inside it, reading one member at a time."""
 
+    def __init__(self, budget: UnpackBudget, only: str) -> None:
+        self._budget = budget
+        self._only = only
+        self.found: list[Member] = []
+        self.warnings: list[str] = []
 
-def _open_inner(member: Member, data: bytes, budget: UnpackBudget) -> Container | None:
-    """Return the listing of a member that is itself a container, and record its kind."""
-    try:
-        inner = read_container(data, budget)
-    except OverLimitError:
-        raise
-    except FormatError as error:
-        inner = Container("zip archive", (), damage=(str(error),))
-    if inner:
-        member.container_kind = inner.kind
-        member.damage = member.damage or _summary(inner.damage)
-    return inner
+    def open(self, member: Member) -> tuple[Member, Container] | None:
+        """Return a container's listing, after the member whose bytes it describes, or else None.
+
+        The member's kind of container and its damage are recorded, even if it cannot be listed.
+        """
+        if member.entry:
+            self._check(member, member.entry)
+        with member.open() as stream:
+            kind = container_kind(stream)
+        if kind is None:
+            return None
+        container: Container | None
+        try:
+            if not isinstance(kind, Kind):
+                raise FormatError(why_unopened(kind))
+            if len(member.chain) > MAX_NESTING:
+                raise OverLimitError(f"containers nest more deeply than the limit of {MAX_NESTING}")
+            if kind is Kind.COMPRESSED:
+                source, container = self._open_compressed(member)
+            else:
+                with member.open() as stream:
+                    source, container = member, list_container(kind, stream, self._budget)
+        except OverLimitError:
+            raise
+        except FormatError as error:
+            member.container_kind, member.damage = str(kind), member.damage or str(error)
+            return None
+        if container is None:
+            return None
+        member.container_kind = str(container.kind)
+        member.damage = member.damage or _summary(container.damage)
+        self.warnings += (f"{member.label}: warning: {each}" for each in container.warnings)
+        return source, container
+
+    def add_members(self, parent: Member, container: Container, folder: PurePath) -> None:
+        """Add a container's members to `found`, each followed by whatever it holds."""
+        folders = _FolderNames(folder)
+        for entry in container.members:
+            names = tuple(name for name in entry.names if name.strip("."))[-MAX_FOLDERS:]
+            names = names or ("UNNAMED",)
+            member = Member(
+                "/".join((parent.label, *names)),
+                folders.place_of(names[:-1]) / _safe_name(names[-1]),
+                parent=parent,
+                entry=entry,
+                root=parent.label,
+                names=names,
+                in_folder=True,
+                private=parent.private or any(name.startswith(".") for name in names),
+            )
+            self.found.append(member)
+            if self._only and not _on_one_path(member.label, self._only):
+                continue
+            if listing := self.open(member):
+                # The empty name keeps this apart from a real folder that is called ONE_ZIP.
+                self.add_members(*listing, folders.claim(folder_for(member.place), (*names, "")))
+            elif member.damage and not member.read(1):
+                member.refusal = member.damage
+            else:
+                member.temporary_copy = None
+
+    def _check(self, member: Member, entry: InnerFile) -> None:
+        """Read as much of a member as it takes to know its damage, and make it fit to `open`."""
+        if not entry.is_plain and entry.size > MAX_IMAGE_SIZE:
+            member.keep_on_disk(member.chunks())
+        elif entry.is_plain and not entry.is_known_whole:
+            for _ in member.chunks():
+                pass
+
+    def _open_compressed(self, member: Member) -> tuple[Member, Container]:
+        """Decompress a file. A tar in it takes its place, and any other file is its one member."""
+        from psioncrib.formats.containers.compressed import decompress
+
+        content = Member(member.label, member.place, parent=member, private=member.private)
+        try:
+            with member.open() as stream:
+                content.keep_on_disk(self._counted(decompress(stream)))
+        except DamagedError as error:
+            content.damage = str(error)
+        with content.open() as stream:
+            kind, size = container_kind(stream), stream.seek(0, os.SEEK_END)
+            container = list_container(Kind.TAR, stream, self._budget) if kind is Kind.TAR else None
+        member.damage = member.damage or content.damage
+        if container:
+            return content, container
+        self._budget.take(files=1)
+        name = PurePath(member.names[-1]).stem if member.names else member.place.stem
+        file = InnerFile((name,), one_extent(0, size, size), size, damage=content.damage)
+        return content, Container(Kind.COMPRESSED, (file,))
+
+    def _counted(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
+        for chunk in chunks:
+            self._budget.take(len(chunk))
+            yield chunk
 
 
 def _on_one_path(label: str, other: str) -> bool:
@@ -114,14 +184,14 @@ class _FolderNames:
     """Names one container's folders for writing, and numbers any that would otherwise merge."""
 
     def __init__(self, top: PurePath) -> None:
-        self._top = top
         self._owners: dict[str, str] = {}  # The stored path that each place stands for.
+        self._places: dict[tuple[str, ...], PurePath] = {(): top}
 
     def place_of(self, names: tuple[str, ...]) -> PurePath:
-        place = self._top
-        for depth, name in enumerate(names, 1):
-            place = self.claim(place / _safe_name(name), names[:depth])
-        return place
+        if names not in self._places:
+            wanted = self.place_of(names[:-1]) / _safe_name(names[-1])
+            self._places[names] = self.claim(wanted, names)
+        return self._places[names]
 
     def claim(self, wanted: PurePath, names: tuple[str, ...]) -> PurePath:
         owner, place, numbers = "/".join(names).casefold(), wanted, count(2)

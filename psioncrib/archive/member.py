@@ -1,15 +1,17 @@
 """The record of one input file, which is read only when it is needed."""
 
 import os
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from io import BytesIO
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from psioncrib.errors import PsioncribError, os_reason
-from psioncrib.formats.common import MAX_FILE_SIZE
+from psioncrib.formats.common import CHUNK_SIZE, MAX_FILE_SIZE, DamagedError, with_article
 from psioncrib.formats.identify import (
     HEAD_SIZE,
-    MAX_ZIP_SIZE,
     PsionFile,
     WrongKindError,
     check_family,
@@ -20,14 +22,15 @@ from psioncrib.formats.identify import (
 from psioncrib.formats.objectfile import ObjectFile
 
 if TYPE_CHECKING:
+    from psioncrib.archive.streams import TemporaryFile
     from psioncrib.formats.containers.listing import InnerFile
 
-# The key and bytes of the container that was read last at each depth of nesting. Members are
-# read in order, so each container is unpacked once, and only one chain of them is in memory.
-_open_containers: dict[int, tuple[bytes, bytes]] = {}
+# The key and bytes of the member that was last unpacked into memory at each depth of nesting.
+# Members are read in order, so each container is unpacked once, and only one chain is held.
+_unpacked: dict[int, tuple[bytes, bytes]] = {}
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Member:
     """A file on disk (`path`), in a container (`parent` and `entry`) or in memory (`data`).
 
@@ -48,6 +51,9 @@ class Member:
     refusal: str = ""  # Why it cannot be read at all.
     damage: str = ""  # What has been lost from it.
     container_kind: str = ""  # What kind of container it is, such as "zip archive".
+    temporary_copy: "TemporaryFile | None" = (
+        None  # This has its bytes, if they are too many for memory.
+    )
     key: bytes = field(default_factory=lambda: os.urandom(8))  # The same in every process.
 
     @property
@@ -65,42 +71,83 @@ class Member:
         """Where it starts, if it is in an image."""
         return self.entry.offset if self.entry else None
 
+    @property
+    def installed_path(self) -> str:
+        r"""Where its installer puts it, such as M:\APP\GAME.OPA, or else an empty string."""
+        if not (self.entry and self.entry.drive):
+            return ""
+        return "\\".join((f"{self.entry.drive}:", *self.names))
+
     def read(self, limit: int = MAX_FILE_SIZE + 1) -> bytes:
-        """Return its bytes, but at most `limit` of a file on disk. Errors do not name it."""
+        """Return its first `limit` bytes. Errors do not name it."""
+        content = BytesIO()
+        for chunk in self.chunks():
+            content.write(chunk[: limit - content.tell()])
+            if content.tell() == limit:
+                break
+        return content.getvalue()
+
+    def chunks(self) -> Iterator[bytes]:
+        """Yield all its bytes, a part at a time. At the end, any `damage` has been recorded."""
         if self.refusal:
             raise PsioncribError(self.refusal)
-        if self.parent and self.entry:
-            return self.entry.read(self.parent.read_container()).data
-        if self.path is None:
-            return self.data
         try:
-            with self.path.open("rb") as stream:
-                return stream.read(min(limit, os.fstat(stream.fileno()).st_size))
+            if self.parent and self.entry:
+                with self.parent.open() as container:
+                    yield from self.entry.chunks(container)
+            else:
+                with self.open() as stream:
+                    yield from iter(partial(stream.read, CHUNK_SIZE), b"")
+        except DamagedError as error:
+            self.damage = self.damage or str(error)
         except OSError as error:
             raise PsioncribError(os_reason(error)) from error
 
-    def read_container(self) -> bytes:
-        """Return all its bytes, and keep them for reading its members."""
-        depth = len(self.chain)
-        if depth not in _open_containers or _open_containers[depth][0] != self.key:
-            _open_containers[depth] = self.key, self.read(MAX_ZIP_SIZE + 1)
-        return _open_containers[depth][1]
+    def open(self) -> BinaryIO:
+        """Return a seekable stream of its bytes. A compressed member is unpacked into memory."""
+        if self.temporary_copy:
+            return self.temporary_copy.path.open("rb")
+        if self.path:
+            return self.path.open("rb")
+        if not (self.parent and self.entry):
+            return BytesIO(self.data)
+        if self.entry.is_plain:
+            from psioncrib.archive.streams import open_slice
 
-    def parse(self, *, any_kind: bool = True) -> tuple[PsionFile, bytes]:
-        """Return it as a Series 3 file, and its bytes.
+            return open_slice(self.parent.open(), self.entry.extents[0])
+        depth = len(self.chain)
+        if depth not in _unpacked or _unpacked[depth][0] != self.key:
+            _unpacked.pop(depth, None)
+            _unpacked[depth] = self.key, self.read(self.entry.size + 1)
+        return BytesIO(_unpacked[depth][1])
+
+    def keep_on_disk(self, chunks: Iterable[bytes]) -> None:
+        """Write its bytes to a temporary file, from which `open` will read them."""
+        from psioncrib.archive.streams import TemporaryFile
+
+        self.temporary_copy = TemporaryFile()
+        with self.temporary_copy.path.open("wb") as file:
+            file.writelines(chunks)
+
+    def parse(
+        self, *, any_kind: bool = True, encoding: str | None = None
+    ) -> tuple[PsionFile, bytes]:
+        """Return it as a Series 3 file whose text is in `encoding`, and its bytes.
 
         Without `any_kind`, only a program, picture or font is accepted.
         """
-        if self.path:
-            check_family(self.read(HEAD_SIZE))  # This saves reading the rest of a foreign file.
+        check_family(self.read(HEAD_SIZE))  # This saves reading the rest of a foreign file.
         data = self.read()
         if not any_kind and (other := rare_kind(data)):
-            raise WrongKindError(f"a {other}, not a program or picture", "try `dump` or `extract`")
-        return read_file(data), data
+            cause = f"{with_article(other)}, not a program or picture"
+            raise WrongKindError(cause, "try `dump` or `extract`")
+        return read_file(data, encoding), data
 
 
 def as_module(file: PsionFile) -> ObjectFile:
     """Return the file if it is an OPL program, and otherwise raise `WrongKindError`."""
     if not isinstance(file, ObjectFile):
-        raise WrongKindError(f"a {kind(file)}, which has no Q-code", "try `dump` or `icon`")
+        raise WrongKindError(
+            f"{with_article(kind(file))}, which has no Q-code", "try `dump` or `icon`"
+        )
     return file

@@ -1,8 +1,8 @@
 """Finds the program to start among some members, and the files that came with it."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from enum import IntEnum
 from functools import cache
@@ -12,12 +12,15 @@ from typing import NamedTuple
 
 from psioncrib.archive.member import Member
 from psioncrib.errors import PsioncribError
+from psioncrib.formats.container_kinds import Kind
 from psioncrib.formats.identify import HEAD_SIZE, SOURCE_SUFFIXES, is_source
 from psioncrib.formats.objectfile import SIGNATURE, ObjectFile, read_object_file
 from psioncrib.opl.instructions import Instruction, decode
 
 # The machine keeps programs in these folders, and their data in others of the same drive.
 _PROGRAM_FOLDERS = ("APP", "OPO", "OPL", "IMG")
+
+Names = tuple[str, ...]  # This is a path, as its folders and then its own name.
 
 
 class Package(NamedTuple):
@@ -28,20 +31,41 @@ class Package(NamedTuple):
 
 
 class ProgramFolders:
-    """Divides a tree of folders among the programs in it."""
+    """Divides a tree of folders among the programs in it.
 
-    def __init__(self, programs: Iterable[PurePath]) -> None:
-        self._programs_below = Counter(folder for path in programs for folder in path.parents)
+    `is_program` says which of the files count. It is asked about as few as will decide.
+    """
+
+    def __init__(
+        self, files: Iterable[PurePath], is_program: Callable[[Names], bool] = lambda _: True
+    ) -> None:
+        self._is_program = is_program
+        self._below = _index_by_folder(file.parts for file in files)
+        self._is_rivalled = cache(self._has_a_program_beside)
 
     def folder_of(self, program: PurePath) -> PurePath:
         """Return the outermost folder that holds this program and no other folder's."""
-        folder, below = program.parent, self._programs_below
+        folder = program.parent
         for inner in program.parents[:2]:
             if inner.name.upper() in _PROGRAM_FOLDERS:
                 folder = inner.parent
-        while folder.name and below[folder] in (0, below[folder.parent]):
+        while folder.name and not self._is_rivalled(folder.parts):
             folder = folder.parent
         return folder
+
+    def _has_a_program_beside(self, folder: Names) -> bool:
+        """Return whether the folder's parent holds a program that the folder does not."""
+        others = (each for each in self._below[folder[:-1]] if each[: len(folder)] != folder)
+        return any(map(self._is_program, others))
+
+
+def _index_by_folder(files: Iterable[Names]) -> dict[Names, list[Names]]:
+    """Return the paths of all the files below each folder."""
+    below = defaultdict(list)
+    for names in files:
+        for depth in range(len(names)):
+            below[names[:depth]].append(names)
+    return below
 
 
 class _Rank(IntEnum):
@@ -65,14 +89,19 @@ class Packages:
         self._rank = cache(_rank)
         self._folders = cache(self._divide)
         self._files = cache(self._files_below)
+        self._paths = cache(self._by_path)
+        self._below = cache(lambda root: _index_by_folder(self._paths(root)))
 
     def package_of(self, program: Member) -> Package:
         """Return the program's part of its container, or of the folder that the user named.
 
+        An installer's program gets all that is installed with it.
         A program that was named by itself gets the other named files in and below its folder.
         """
         if not program.root:
             return Package(self._named_with(program))
+        if program.installed_path:
+            return Package(self._installed_with(program), program.names[:-1])
         path = PurePath(*program.names)
         folder = self._folders(program.root, self._rank(program)).folder_of(path)
         return Package(
@@ -104,13 +133,22 @@ class Packages:
             each for each in programs if (each.root, each.place.stem.upper()) not in loaded
         ] or programs
 
-    def _divide(self, root: str, rank: _Rank) -> ProgramFolders:
-        programs = (each for each in self._by_root[root] if self._rank(each) <= rank)
-        return ProgramFolders(PurePath(*each.names) for each in programs)
+    def _by_path(self, root: str) -> dict[Names, Member]:
+        return {each.names: each for each in self._by_root[root]}
 
-    def _files_below(self, root: str, top: tuple[str, ...]) -> dict[tuple[str, ...], Member]:
-        inside = (each for each in self._by_root[root] if each.names[: len(top)] == top)
-        return {each.names[len(top) :]: each for each in inside if each.names != top}
+    def _divide(self, root: str, rank: _Rank) -> ProgramFolders:
+        members = {PurePath(*names): member for names, member in self._paths(root).items()}
+        return ProgramFolders(members, lambda names: self._rank(members[PurePath(*names)]) <= rank)
+
+    def _files_below(self, root: str, top: Names) -> dict[Names, Member]:
+        return {names[len(top) :]: self._paths(root)[names] for names in self._below(root)[top]}
+
+    def _installed_with(self, program: Member) -> dict[Names, Member]:
+        """Return the files of the program's installer, and of the installers in and around it."""
+        top = next(each.label for each in program.chain if each.container_kind == Kind.INSTALLER)
+        roots = (root for root in self._by_root if f"{root}/".startswith(f"{top}/"))
+        members = (member for root in roots for member in self._by_root[root])
+        return {member.names: member for member in members if member.installed_path}
 
     def _named_with(self, program: Member) -> dict[tuple[str, ...], Member]:
         files = {}

@@ -5,21 +5,17 @@ import stat
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from io import BytesIO
+from itertools import chain, islice
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from psioncrib.archive.member import Member
 from psioncrib.errors import PsioncribError, Warn, os_reason
 from psioncrib.fixture import HELP_MODULE, help_module_path
-from psioncrib.formats.identify import (
-    HEAD_SIZE,
-    MAX_IMAGE_SIZE,
-    MAX_ZIP_SIZE,
-    is_zip,
-    may_hold_files,
-    worth_opening,
-)
+from psioncrib.formats.common import CHUNK_SIZE
+from psioncrib.formats.container_kinds import MAX_IMAGE_SIZE, container_kind
 from psioncrib.formats.objectfile import SIGNATURE
 from psioncrib.storage.attributes import is_hidden, is_link
 
@@ -28,6 +24,7 @@ if TYPE_CHECKING:
 
 STDIN = "-"
 MAX_FOLDER_DEPTH = 100
+MAX_PIPED_SIZE = 16 << 30
 
 
 class Found(NamedTuple):
@@ -73,8 +70,7 @@ def one_member(argument: str, warn: Warn) -> Member:
 def named_member(argument: str, warn: Warn) -> Member:
     """Return the member for a file's name, or for standard input."""
     if argument == STDIN:
-        data = _read_stream(sys.stdin.buffer)
-        return Member("standard input", PurePath("stdin"), data=data, from_stream=True)
+        return _read_stream("standard input", PurePath("stdin"), sys.stdin.buffer)
     path = Path(argument)
     if argument.upper() == HELP_MODULE and not os.path.lexists(path):
         warn(f"there is no {argument} here, so this is the packaged copy")
@@ -83,7 +79,7 @@ def named_member(argument: str, warn: Warn) -> Member:
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # A pipe can be read only once.
             with path.open("rb") as stream:
-                return replace(member, path=None, data=_read_stream(stream), from_stream=True)
+                return _read_stream(argument, member.place, stream)
     except OSError as error:
         member.refusal = os_reason(error)
     return member
@@ -134,13 +130,14 @@ class _Walker:
         return Found(named or [missing], found)
 
     def _expand(self, file: Member, *, alone: bool, only: str = "") -> list[Member]:
+        if file.refusal:
+            return [file]
         try:
-            if file.path and not worth_opening(file.read(HEAD_SIZE), file.path.stat().st_size):
-                return [file]
-            if not may_hold_files(file.read_container()):
-                return [file]
-        except PsioncribError as error:
-            return [replace(file, refusal=str(error))]
+            with file.open() as stream:
+                if container_kind(stream) is None:
+                    return [file]
+        except OSError as error:
+            return [replace(file, refusal=os_reason(error))]
         return self._unpacker.expand(file, alone=alone, only=only)
 
 
@@ -196,6 +193,14 @@ def _file_above(argument: str) -> Path | None:
     return next((each for each in Path(argument).parents if os.path.isfile(each)), None)  # noqa: PTH113
 
 
-def _read_stream(stream: BinaryIO) -> bytes:
-    data = stream.read(MAX_IMAGE_SIZE + 1)
-    return data + stream.read(MAX_ZIP_SIZE) if data[MAX_IMAGE_SIZE:] and is_zip(data) else data
+def _read_stream(label: str, place: PurePath, stream: BinaryIO) -> Member:
+    """Read a pipe. Only a container may be too large for memory, and then it goes to disk."""
+    start = stream.read(MAX_IMAGE_SIZE + 1)
+    if len(start) <= MAX_IMAGE_SIZE or container_kind(BytesIO(start)) is None:
+        return Member(label, place, data=start, from_stream=True)
+    member = Member(label, place, from_stream=True)
+    rest = iter(partial(stream.read, CHUNK_SIZE), b"")
+    member.keep_on_disk(chain([start], islice(rest, (MAX_PIPED_SIZE - len(start)) // CHUNK_SIZE)))
+    if stream.read(1):
+        member.refusal = f"larger than the limit of {MAX_PIPED_SIZE >> 30} GB for a pipe"
+    return member

@@ -26,9 +26,10 @@ from psioncrib.host.script import Script
 from psioncrib.launch.manifest import package_from_manifest
 from psioncrib.launch.program import Located, can_run
 from psioncrib.machines import MACHINES
-from psioncrib.opl.inspect.dialogs import FoundDialog, find_all
+from psioncrib.opl.inspect.dialogs import FoundDialog
 from psioncrib.toolchain.converting import Conversion, convert
-from psioncrib.toolchain.texts import topics_of
+from psioncrib.toolchain.decompiling import shown_source
+from psioncrib.toolchain.texts import dialogs_of, topics_of
 
 SCREENSHOT = "-screen.png"
 _PLACEHOLDER = re.compile(r"\{[^{}]+\}")
@@ -62,7 +63,8 @@ def describe(copy: Member, entry: Entry, settings: Settings) -> Description:
         entry.kind = copy.container_kind
         return described
     try:
-        file, _ = copy.parse()
+        file, _ = copy.parse(encoding=settings.encoding)
+        conversion = convert(file)
     except PsioncribError as error:
         described.error = error
         if isinstance(error, ForeignFileError):
@@ -70,7 +72,7 @@ def describe(copy: Member, entry: Entry, settings: Settings) -> Description:
         return described
     entry.kind = kind(file)
     entry.problems += file.damage
-    described.conversion = conversion = convert(file)
+    described.conversion = conversion
     entry.summary = conversion.summary
     described.warnings += file.warnings
     if conversion.source:
@@ -99,9 +101,10 @@ def _content(file: PsionFile, conversion: Conversion) -> Content:
     content = Content(help=topics_of(file))
     files = conversion.files
     if isinstance(file, ObjectFile):
-        for dialog in find_all(file):
+        for dialog in dialogs_of(file):
             (content.help if _is_help(dialog) else content.dialogs).append(dialog)
-        content.source = conversion.source.source() if conversion.source else ""
+        if conversion.source:
+            content.source = shown_source(conversion.source.source(), file.encoding)
     elif isinstance(file, DataFile):
         sheet = datasheet(file)
         rows = [[str(value) for value in row] for row in sheet.rows]

@@ -1,18 +1,18 @@
 """Copies the inputs into the site, keeping containers apart and making web pages harmless."""
 
-import filecmp
 import os
 import re
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from itertools import count, groupby
 from pathlib import Path, PurePath
 
 from psioncrib.archive.containers import folder_for
 from psioncrib.archive.member import Member
-from psioncrib.errors import PsioncribError, os_reason
-from psioncrib.toolchain.outputs import Destination, earlier_versions, holds
+from psioncrib.errors import PsioncribError
+from psioncrib.toolchain.outputs import Destination, earlier_versions, write_output
 
 # A browser or a web server would run a file with any of these extensions, even before another.
 _ACTIVE_EXTENSION = re.compile(
@@ -55,46 +55,34 @@ def publish(member: Member, destination: Destination) -> bool:
 
     The member's place becomes that of the copy, or else its refusal says what went wrong.
     """
-    if member.refusal and not (member.path and member.path.is_file()):
-        return False
+    # A file on disk is copied even if it was refused as a container.
+    source = replace(member, refusal="") if member.path and member.path.is_file() else member
     try:
-        if member.path:
-            path = _copy_from_disk(member.path, member.place, destination)
-        else:
-            data = member.read()
-            path = destination.write_like(_harmless(member.place, data), data)
+        place = _harmless(member.place, source.read(512))
+        path = destination.reserve(place, partial(_is_copy, source))
+        is_new = not path.exists()
+        if is_new:
+            write_output(path, source.chunks())
     except PsioncribError as error:
         member.refusal = member.refusal or str(error)
         return False
-    except OSError as error:
-        member.refusal = member.refusal or os_reason(error)
-        return False
     member.place = path.relative_to(destination.folder)
-    if member.entry and member.entry.modified:
-        with suppress(OSError, OverflowError):
+    with suppress(OSError, OverflowError, ValueError):
+        if is_new and member.path:
+            os.utime(path, (member.path.stat().st_mtime,) * 2)
+        elif is_new and member.entry and member.entry.modified:
             os.utime(path, (member.entry.modified.timestamp(),) * 2)
     return True
 
 
-def _copy_from_disk(source: Path, place: PurePath, destination: Destination) -> Path:
-    """Copy a file of any size. One that is in the site already, as it is, stays."""
-
-    def is_the_same(other: Path) -> bool:
-        return other.is_file() and filecmp.cmp(source, other, shallow=False)
-
-    with source.open("rb") as stream:
-        head = stream.read(512)
-    path = destination.reserve(_harmless(place, head), is_the_same)
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = path.with_name(f".{os.urandom(6).hex()}.tmp")
-        try:
-            shutil.copyfile(source, unfinished)
-            os.utime(unfinished, (source.stat().st_mtime,) * 2)
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
-    return path
+def _is_copy(member: Member, path: Path) -> bool:
+    """Return whether the file has exactly the member's content, which may be of any size."""
+    with suppress(OSError, PsioncribError):
+        if path.is_file():
+            with path.open("rb") as file:
+                is_start = all(file.read(len(chunk)) == chunk for chunk in member.chunks())
+                return is_start and not file.read(1)
+    return False
 
 
 def _harmless(place: PurePath, content: bytes) -> PurePath:
@@ -118,6 +106,6 @@ def _fits(members: list[Member], places: list[PurePath], output: Path, only_if_t
         if member.refusal:
             continue
         earlier = earlier_versions(output / _harmless(place, b""))
-        if (earlier or only_if_there) and not any(holds(path, member.read()) for path in earlier):
+        if (earlier or only_if_there) and not any(_is_copy(member, path) for path in earlier):
             return False
     return True

@@ -12,22 +12,26 @@ from psioncrib.archive.member import Member
 from psioncrib.archive.walking import is_batch
 from psioncrib.cli.output import console
 from psioncrib.cli.progress import progress
+from psioncrib.cli.reports.summary import (
+    CLEAN,
+    DAMAGED,
+    FAILED,
+    SKIPPED,
+    STYLES,
+    WARNED,
+    first_few,
+    summarise,
+)
 from psioncrib.cli.workers import cores, in_workers
 from psioncrib.errors import PsioncribError
-from psioncrib.formats.common import counted
 from psioncrib.formats.identify import ForeignFileError, PsionFile, WrongKindError
-from psioncrib.printable import printable
 
 T = TypeVar("T")
 
 MAX_WARNINGS = 20
 # With fewer bytes of input than this, starting processes costs more than it saves.
 PARALLEL_FROM = 100_000
-# In a folder a foreign file is skipped, unless its name promised an OPL program.
-PROGRAM_SUFFIXES = (".opo", ".opa")
-CLEAN, WARNED, DAMAGED, FAILED = "done", "done, with warnings", "partly done", "failed"
-UNPACKED = "unpacked"
-STYLES = {CLEAN: "green", UNPACKED: "green", WARNED: "yellow", DAMAGED: "red", FAILED: "bold red"}
+_PROGRAM_SUFFIXES = (".opo", ".opa")
 
 
 class ToolResult(NamedTuple, Generic[T]):
@@ -60,12 +64,16 @@ def run_batch(
     *,
     to_stdout: bool,
     any_kind: bool = False,
+    encoding: str | None = None,
+    needs_result: bool = True,
 ) -> None:
     """Parse each input, do the work, and deliver the results in order.
 
-    The exit status is 1 if a file failed or was damaged, or if none was of any use.
+    The exit status is 1 if a file failed or was damaged. With `needs_result`, it is 1 too if
+    every file was skipped.
     """
-    run_jobs(inputs, partial(_read_and_work, work, any_kind), deliver, to_stdout=to_stdout)
+    job = partial(_read_and_work, work, any_kind, encoding)
+    run_jobs(inputs, job, deliver, to_stdout=to_stdout, needs_result=needs_result)
 
 
 def run_jobs(
@@ -76,6 +84,7 @@ def run_jobs(
     to_stdout: bool = False,
     parallel_from: float | None = None,
     extras: Sequence[object] = (),
+    needs_result: bool = True,
 ) -> None:
     """As `run_batch`, but `job` is given each member to read, and its item of any `extras`."""
     tasks: list[tuple[Any, ...]] = (
@@ -100,15 +109,25 @@ def run_jobs(
             tally[verdict].append(member.label)
             advance()
     if many and tally:
-        _summarise(tally)
-    if not tally.keys() & STYLES.keys():
+        summarise(tally, inputs)
+    if not tally or (needs_result and not tally.keys() & STYLES.keys()):
         raise PsioncribError("found no file that this command can use")
     if tally.keys() & {DAMAGED, FAILED}:
         raise click.exceptions.Exit(1)
 
 
-def _read_and_work(work: Work[T], any_kind: bool, member: Member) -> ToolResult[T]:
-    file, data = member.parse(any_kind=any_kind)
+def is_failure(member: Member, error: PsioncribError) -> bool:
+    """Return whether an error shows a bad file, and not just a sound one of another kind."""
+    if member.damage or not isinstance(error, WrongKindError):
+        return True
+    promises_a_program = member.place.suffix.lower() in _PROGRAM_SUFFIXES and not member.private
+    return promises_a_program and isinstance(error, ForeignFileError)
+
+
+def _read_and_work(
+    work: Work[T], any_kind: bool, encoding: str | None, member: Member
+) -> ToolResult[T]:
+    file, data = member.parse(any_kind=any_kind, encoding=encoding)
     value, warnings, damage, _ = work(file, data)
     return ToolResult(value, [*file.warnings, *warnings], [*file.damage, *damage])
 
@@ -120,15 +139,10 @@ def _attempt(job: Job[T], many: bool, task: tuple[Any, ...]) -> ToolResult[T] | 
         result = job(*task)
         lost = [member.damage] if member.damage and member.damage not in result.damage else []
         return result._replace(damage=[*lost, *result.damage])
-    except ForeignFileError as error:
-        if member.damage:
-            return _Refusal(member.damage)
-        promised = member.place.suffix.lower() in PROGRAM_SUFFIXES and not member.private
-        return _Refusal(str(error), error.cause if member.in_folder and not promised else "")
-    except WrongKindError as error:
-        return _Refusal(str(error), error.cause if member.in_folder else "")
     except PsioncribError as error:
-        return _Refusal(str(error))
+        if member.in_folder and isinstance(error, WrongKindError) and not is_failure(member, error):
+            return _Refusal(str(error), error.cause)
+        return _Refusal(member.damage or str(error))
     except Exception as error:
         if not many:
             raise
@@ -141,25 +155,18 @@ def _deliver_outcome(
     """Deliver a result, and return its row of the summary and the messages to show."""
     if isinstance(outcome, _Refusal):
         if outcome.skipped_as:
-            return f"skipped: {outcome.skipped_as}", []
+            return f"{SKIPPED}: {outcome.skipped_as}", []
         return FAILED, [f"{member.label}: {outcome.reason}"]
     try:
         note = deliver(member, outcome.value)
     except PsioncribError as error:
         return FAILED, [f"{member.label}: {error}"]
     messages = [note] if note and not many else []
-    messages += (f"{member.label}: warning: {w}" for w in _some(outcome.warnings, MAX_WARNINGS))
+    messages += (f"{member.label}: warning: {w}" for w in first_few(outcome.warnings, MAX_WARNINGS))
     if outcome.damage:
-        messages.append(f"{member.label}: {'; '.join(_some(outcome.damage, 3))}")
+        messages.append(f"{member.label}: {'; '.join(first_few(outcome.damage, 3))}")
         return FAILED if outcome.verdict == FAILED else DAMAGED, messages
     return outcome.verdict or (WARNED if outcome.warnings else CLEAN), messages
-
-
-def _some(items: Sequence[str], most: int) -> list[str]:
-    """Return the first items, and then a count of the rest."""
-    if len(items) <= most + 1:
-        return list(items)
-    return [*items[:most], f"and {len(items) - most:,} more"]
 
 
 def _size(inputs: Sequence[Member]) -> int:
@@ -172,26 +179,3 @@ def _size(inputs: Sequence[Member]) -> int:
         elif member.entry and member.disk_file:
             total += member.entry.stored_size
     return total
-
-
-def _summarise(tally: dict[str, list[str]]) -> None:
-    from rich import box
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    table = Table(
-        Column("Files", justify="right"),
-        "Result",
-        Column("Which", overflow="fold"),
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        pad_edge=False,
-    )
-    skipped = sorted(tally.keys() - STYLES.keys())
-    for verdict in [verdict for verdict in STYLES if verdict in tally] + skipped:
-        labels = tally[verdict]
-        which = "" if verdict in (CLEAN, UNPACKED) else "\n".join(map(printable, _some(labels, 3)))
-        table.add_row(f"{len(labels):,}", Text(verdict, STYLES.get(verdict, "dim")), Text(which))
-    table.caption = counted(sum(map(len, tally.values())), "file") + " in all"
-    table.caption_justify = "left"
-    console(stderr=True).print(table)

@@ -1,6 +1,7 @@
 """What the layouts share: the error, the size limit, and a few construct building blocks."""
 
 import hashlib
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from io import BytesIO
@@ -19,10 +20,15 @@ from psioncrib.errors import PsioncribError
 
 ENCODING = "cp850"
 MAX_FILE_SIZE = 4 * 1024 * 1024
+CHUNK_SIZE = 1 << 18  # A file of any size is read this many bytes at a time.
 
 
 class FormatError(PsioncribError):
     """Nothing can be read from these bytes, or these records fit no file."""
+
+
+class DamagedError(FormatError):
+    """The bytes that were just read from a container are not the whole file."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +40,11 @@ class Checked:
 
     warnings: tuple[str, ...] = field(default=(), compare=False)
     damage: tuple[str, ...] = field(default=(), compare=False)
+    encoding: str = field(default=ENCODING, compare=False)  # Its text is to be shown in this.
+
+    def recoded(self, text: str) -> str:
+        """Return text that was read as code page 850, in the file's own encoding."""
+        return recode(text, self.encoding)
 
 
 class Problems:
@@ -55,7 +66,26 @@ class Problems:
 
 def counted(number: int, noun: str) -> str:
     """Return a number with its noun, such as "1 byte" or "2,048 bytes"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    plural = re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def with_article(noun: str) -> str:
+    """Return "a sound" or "an Agenda file". LZH and the like are said letter by letter."""
+    return f"an {noun}" if noun.startswith((*"AEIOaeio", "LZH")) else f"a {noun}"
+
+
+def recode(text: str, encoding: str) -> str:
+    """Return text that was read as code page 850, as it reads in another encoding.
+
+    Characters that code page 850 lacks did not come from a file, and stay as they are.
+    """
+    if encoding == ENCODING or text.isascii():
+        return text
+    stored = re.escape(bytes(range(256)).decode(ENCODING))
+    return re.sub(
+        f"[{stored}]+", lambda run: run[0].encode(ENCODING).decode(encoding, "replace"), text
+    )
 
 
 def sha256(data: bytes) -> str:
@@ -79,14 +109,16 @@ def check_tail(tail: bytes, problems: Problems) -> None:
         problems.warnings.append(f"ignored {describe_tail(tail)} at the end")
 
 
-def parse_at(layout: Construct, data: bytes, start: int, end: int | None = None) -> tuple[Any, int]:
+def parse_at(
+    layout: Construct, data: bytes, start: int, end: int | None = None, **context: object
+) -> tuple[Any, int]:
     """Return the value at `start` and the next offset, or None and `start` if it does not fit."""
     base = 0 if end is None else start
     # Closing frees the slice, which construct's cycles would keep until the next collection.
     with BytesIO(data if end is None else data[start:end]) as stream:
         stream.seek(start - base)
         try:
-            return layout.parse_stream(stream), base + stream.tell()
+            return layout.parse_stream(stream, **context), base + stream.tell()
         except ConstructError:
             return None, start
 

@@ -4,12 +4,11 @@ import math
 from typing import NamedTuple
 
 from psioncrib.formats import dbf
-from psioncrib.formats.common import ENCODING, parse_at
 
 Field = int | float | str
 
 TYPE_NAMES = ("int", "long", "real", "string")
-_LABELS = 4  # This part of the descriptive record holds the labels.
+LABELS = 4  # This part of the descriptive record holds the labels.
 # The Data application's marks: a number to dial, a line break, and more of the field before.
 _MARKS = {5: None, 21: "\n"}
 _CONTINUED = "\x14"
@@ -31,15 +30,15 @@ class Datasheet(NamedTuple):
 
 def datasheet(file: dbf.DataFile) -> Datasheet:
     """Return the file's data records as a table."""
-    bodies = (record.body for record in file.records if record.kind == dbf.DATA)
-    rows = [_row(file.types, body) for body in bodies]
+    bodies = (record.body for record in file.records if record.kind in dbf.DATA_KINDS)
+    rows = [_row(file.types, body, file.encoding) for body in bodies]
     labels = _labels(file)
     types = file.types
     # The Data application declares every field that there can be.
     if labels or types == bytes([dbf.STRING]) * dbf.MAX_FIELDS:
         rows = [*map(_as_the_application_shows, rows)]
         types = types[: max([len(labels), *map(len, rows)])]
-    blanks = _row(types, b"".join(map(dbf.empty_field, types[: dbf.MAX_FIELDS])))
+    blanks = _row(types, b"".join(map(dbf.empty_field, types[: dbf.MAX_FIELDS])), file.encoding)
     names = [TYPE_NAMES[type_] for type_ in types]
     names += [TYPE_NAMES[dbf.STRING]] * (max([len(labels), *map(len, rows)]) - len(names))
     return Datasheet(
@@ -49,12 +48,12 @@ def datasheet(file: dbf.DataFile) -> Datasheet:
     )
 
 
-def _row(types: bytes, body: bytes) -> list[Field]:
+def _row(types: bytes, body: bytes, encoding: str) -> list[Field]:
     row: list[Field] = []
     for number, stored in enumerate(dbf.split_fields(types, body)):
         value = dbf.field_value(types[number] if number < len(types) else dbf.STRING, stored)
         if isinstance(value, bytes):
-            row.append(value.decode(ENCODING))
+            row.append(value.decode(encoding, "replace"))
         else:  # Neither JSON nor CSV has a number for infinity.
             row.append(value if math.isfinite(value) else str(value))
     return row
@@ -74,12 +73,5 @@ def _as_the_application_shows(row: list[Field]) -> list[Field]:
 
 def _labels(file: dbf.DataFile) -> list[str]:
     """Return the Data application's field labels, or an empty list."""
-    description = next((each.body for each in file.records if each.kind == dbf.DESCRIPTION), b"")
-    at = 0
-    while True:  # Its parts have the form of records.
-        part, at = parse_at(dbf.RECORD, description, at)
-        if part is None:
-            return []
-        if part.word >> 12 == _LABELS:
-            labels = (str(label).translate(_MARKS) for label in _row(b"", part.body))
-            return [label.strip().removesuffix(":") for label in labels]
+    stored = _row(b"", dbf.settings(file).get(LABELS, b""), file.encoding)
+    return [str(label).translate(_MARKS).strip().removesuffix(":") for label in stored]

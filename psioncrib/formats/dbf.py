@@ -13,6 +13,7 @@ from psioncrib.formats.common import Checked, FormatError, Problems, build, chec
 SIGNATURE = signatures.DATA_FILE
 OLDEST_VERSION = 0x110F
 DELETED, DATA, FIELD_TYPES, DESCRIPTION = range(4)  # Kinds of record. Others are only kept.
+DATA_KINDS = {DATA, *range(8, 14)}  # OPL sees only the first, but all have the same fields.
 STRING = 3  # The last type of field, after int, long and real
 NUMBERS = tuple(map(struct.Struct, ("<h", "<i", "<d")))
 MAX_FIELDS, MAX_RECORD = 32, 1022
@@ -59,18 +60,7 @@ def read_data_file(data: bytes, *, padded: bool = False) -> DataFile:
             "a data file with no whole header" if data.startswith(SIGNATURE) else "not a data file"
         )
     problems = Problems()
-    records: list[StoredRecord] = []
-    while at < len(data):
-        if len(records) == _MAX_RECORDS:
-            raise FormatError(f"more records than the limit of {_MAX_RECORDS:,}")
-        record, at = parse_at(RECORD, data, at)
-        if record is None and padded and not data[at:].strip(b"\x1a"):
-            check_tail(data[at:], problems)
-            break
-        if record is None:
-            problems.damage.append(f"truncated in the record at byte {at:,}")
-            break
-        records.append(StoredRecord(record.word >> 12, record.body))
+    records = [*read_records(data, at, problems, padded=padded).values()]
     if not records or records[0].kind != FIELD_TYPES or max(records[0].body, default=0) > STRING:
         raise FormatError("a data file with no list of fields")
     return DataFile(
@@ -81,6 +71,32 @@ def read_data_file(data: bytes, *, padded: bool = False) -> DataFile:
         records=tuple(records[1:]),
         **problems.fields(),
     )
+
+
+def read_records(
+    data: bytes, start: int, problems: Problems, *, padded: bool = True
+) -> dict[int, StoredRecord]:
+    """Return the records from `start` to the end, by their offsets."""
+    records: dict[int, StoredRecord] = {}
+    while start < len(data):
+        if len(records) == _MAX_RECORDS:
+            raise FormatError(f"more records than the limit of {_MAX_RECORDS:,}")
+        record, end = parse_at(RECORD, data, start)
+        if record is None and padded and not data[start:].strip(b"\x1a"):
+            check_tail(data[start:], problems)
+            break
+        if record is None:
+            problems.damage.append(f"truncated in the record at byte {start:,}")
+            break
+        records[start] = StoredRecord(record.word >> 12, record.body)
+        start = end
+    return records
+
+
+def settings(file: DataFile) -> dict[int, bytes]:
+    """Return the parts of the descriptive record, in which an application keeps its settings."""
+    description = next((each.body for each in file.records if each.kind == DESCRIPTION), b"")
+    return dict(read_records(description, 0, Problems()).values())
 
 
 def build_record(record: StoredRecord) -> bytes:

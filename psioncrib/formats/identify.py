@@ -3,21 +3,34 @@
 import re
 import struct
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeAlias
 
 from psioncrib.formats import fon, native, objectfile, pic, signatures
-from psioncrib.formats.common import FormatError, check_size
+from psioncrib.formats.common import ENCODING, FormatError, check_size
 
 if TYPE_CHECKING:
+    from psioncrib.formats.agenda import Agenda
     from psioncrib.formats.dbf import DataFile
     from psioncrib.formats.rsc import ResourceFile
+    from psioncrib.formats.sheet import Spreadsheet
+    from psioncrib.formats.word import WordDocument
     from psioncrib.formats.wve import Wve
 
 CommonFile = objectfile.ObjectFile | pic.Pic | native.NativeProgram | fon.Fon
 # The layouts of the others are imported when one is met.
-PsionFile: TypeAlias = "CommonFile | DataFile | ResourceFile | Wve"
+PsionFile: TypeAlias = (
+    "CommonFile | DataFile | ResourceFile | Wve | WordDocument | Spreadsheet | Agenda"
+)
 DATA_FILE, RESOURCE_FILE, SOUND = "data file", "resource file", "sound"
-_RARE = {signatures.DATA_FILE: DATA_FILE, signatures.SOUND: SOUND}
+WORD, SHEET, AGENDA = "Word document", "spreadsheet", "Agenda file"
+_RARE = {
+    signatures.DATA_FILE: DATA_FILE,
+    signatures.SOUND: SOUND,
+    signatures.WORD: WORD,
+    **dict.fromkeys(signatures.SHEET, SHEET),
+    signatures.AGENDA: AGENDA,
+}
 
 READERS: dict[bytes, Callable[[bytes], PsionFile]] = {
     objectfile.SIGNATURE: objectfile.read_object_file,
@@ -31,18 +44,10 @@ _TEXT_HEAD = 8192
 _MOST_PADDING = 512
 PROGRAMS = (objectfile.SIGNATURE, native.SIGNATURE)
 
-MAX_ZIP_SIZE = 512 << 20
-MAX_IMAGE_SIZE = 16 << 20  # The largest pack has half of this.
-_CHIP = 32 << 10  # The size of every ROM and pack is a multiple of this.
-_LARGEST_NATIVE = 192 << 10  # A header, code and data, of 64 KB each
-_CLUES = (*READERS, signatures.SOUND, signatures.ROM_DIRECTORY)
-
-_UNPACK = "unpack it, then give the folder"
 _PSICONV = "psiconv reads some of these"
 # Patterns for the start of a file, what to call such a file, and any advice.
 _FOREIGN: tuple[tuple[bytes, *tuple[str, ...]], ...] = (
     (rb"PK\x03\x04|PK\x05\x06", "a zip archive"),
-    (rb"\x1f\x8b|..-l[hz].-|\x60\xea|Rar!|7z\xbc\xaf", "a compressed archive", _UNPACK),
     (
         rb"\x37\0\0\x10[\x73\x74]\0\0\x10",
         "a Series 5 (EPOC32) OPL program, not a Series 3 one",
@@ -52,9 +57,7 @@ _FOREIGN: tuple[tuple[bytes, *tuple[str, ...]], ...] = (
     (rb"[\x37\x50]\0\0\x10", "a Series 5 (EPOC32) file, not a Series 3 one", _PSICONV),
     (rb"[\x79\x7a]\0\0\x10", "native code for the Series 5 (EPOC32), not a Series 3 file"),
     (rb"ORG..[\x81-\x8f]", "a Psion Organiser II file, whose Q-code is not the Series 3's"),
-    (rb"PSIONWPDATAFILE", "a Series 3 Word document, not a program"),
-    (rb"AgendaFileType\*", "a Series 3 Agenda file, not a program"),
-    (rb"\x89PNG", "a PNG image, not a Series 3 file", "name it in an ICON line to make it an icon"),
+    (rb"\x89PNG", "a PNG image, not a Series 3 file", "`psioncrib convert` makes a PIC of it"),
     (rb"\0\x05\x16\x07", "a file of macOS metadata"),
     (rb"MZ", "a DOS or Windows program"),
 )
@@ -82,19 +85,35 @@ def check_family(head: bytes) -> None:
     raise _foreign_file_error(head)
 
 
-def read_file(data: bytes) -> PsionFile:
-    """Read any Series 3 file. The error for a foreign file says what it is, if we know."""
+def read_file(data: bytes, encoding: str | None = None) -> PsionFile:
+    """Read any Series 3 file. The error for a foreign file says what it is, if we know.
+
+    `encoding` is that of the machine that wrote it, if that is not code page 850.
+    """
     check_family(data)
-    for signature, read in READERS.items():
-        if data.startswith(signature):
-            return read(data)
+    # No machine wrote UTF-16, so such an encoding is meant for the text files beside this one.
+    if encoding is None or b"OPL ".decode(encoding, "replace") != "OPL ":
+        encoding = ENCODING
+    read = next((READERS[each] for each in READERS if data.startswith(each)), None)
+    file = read(data) if read else _read_rare_file(data, encoding)
+    return file if encoding == ENCODING else replace(file, encoding=encoding)
+
+
+def _read_rare_file(data: bytes, encoding: str) -> PsionFile:
     check_size(data)
-    from psioncrib.formats import dbf, rsc, wve
+    from psioncrib.formats import agenda, dbf, rsc, sheet, word, wve
 
     if data.startswith(signatures.SOUND):
         return wve.read_sound(data)
+    if data.startswith(signatures.WORD):
+        return word.read_word(data, encoding)
+    if data.startswith(signatures.SHEET):
+        return sheet.read_sheet(data, encoding)
+    if data.startswith(signatures.AGENDA):
+        return agenda.read_agenda(data, encoding)
     if data.startswith(signatures.DATA_FILE):
-        return dbf.read_data_file(data, padded=True)
+        file = dbf.read_data_file(data, padded=True)
+        return agenda.as_series_3_agenda(file, encoding) or file
     resources = rsc.read_resources(data)
     if resources.compressed and len(resources.damage) > 1 and _resource_end(data) == len(data):
         raise ForeignFileError("a resource file that is compressed for another machine")
@@ -107,13 +126,20 @@ def kind(file: PsionFile) -> str:
         return "OPL application" if file.app else "OPL module"
     if isinstance(file, CommonFile):
         return {native.NativeProgram: "native program", fon.Fon: "font"}.get(type(file), "picture")
-    from psioncrib.formats import dbf, wve
+    from psioncrib.formats import agenda, dbf, rsc, sheet, word, wve
 
-    return {dbf.DataFile: DATA_FILE, wve.Wve: SOUND}.get(type(file), RESOURCE_FILE)
+    return {
+        dbf.DataFile: DATA_FILE,
+        wve.Wve: SOUND,
+        rsc.ResourceFile: RESOURCE_FILE,
+        word.WordDocument: WORD,
+        sheet.Spreadsheet: SHEET,
+        agenda.Agenda: AGENDA,
+    }[type(file)]
 
 
 def rare_kind(head: bytes) -> str | None:
-    """Return the kind of a data file, sound or resource file, and None for any other."""
+    """Return the kind of a document, data file, sound or resource file, and None for any other."""
     known = next((name for signature, name in _RARE.items() if head.startswith(signature)), None)
     return known or (RESOURCE_FILE if is_resource_file(head) else None)
 
@@ -139,37 +165,6 @@ def _resource_end(head: bytes) -> int | None:
     return start + size if offsets[-1] == start else None
 
 
-def is_zip(data: bytes) -> bool:
-    """Return whether this is a zip, or a self-extracting DOS program that ends with one."""
-    if data.startswith(signatures.DOS_PROGRAM):
-        return b"PK\1\2" in data and b"PK\5\6" in data[-(1 << 16) :]
-    return data.startswith(signatures.ZIP)
-
-
-def worth_opening(head: bytes, size: int) -> bool:
-    """Return whether a file with this start and size could be a container."""
-    if head.startswith(signatures.ZIP):
-        return True
-    if head.startswith(signatures.DOS_PROGRAM):
-        return size <= MAX_ZIP_SIZE
-    # Other files may follow a program and be part of it, so only its size gives an image away.
-    if head.startswith(PROGRAMS) and size % _CHIP:
-        return head.startswith(native.SIGNATURE) and _LARGEST_NATIVE < size <= MAX_IMAGE_SIZE
-    return size <= MAX_IMAGE_SIZE and (size % _CHIP == 0 or not _foreign(head))
-
-
-def may_hold_files(data: bytes) -> bool:
-    """Return False if a quick search shows that this is no container."""
-    if not worth_opening(data, len(data)):
-        return False
-    if is_zip(data):
-        return True
-    packs = (*signatures.RAM_PACK, signatures.FLASH_PACK)
-    return len(data) <= MAX_IMAGE_SIZE and (
-        data.startswith(packs) or any(data.find(clue, 1) > 0 for clue in _CLUES)
-    )
-
-
 SOURCE_SUFFIXES = (".opl", ".opp")
 
 
@@ -182,7 +177,7 @@ def is_source(head: bytes) -> bool:
     return bool(re.search(_SOURCE, text.decode("latin-1")))
 
 
-def _foreign(head: bytes) -> ForeignFileError | None:
+def named_foreign_file(head: bytes) -> ForeignFileError | None:
     """Return the error that names a foreign file, if its start is one that we know."""
     for pattern, *words in _FOREIGN:
         if re.match(pattern, head, re.DOTALL):
@@ -193,7 +188,7 @@ def _foreign(head: bytes) -> ForeignFileError | None:
 def _foreign_file_error(head: bytes) -> ForeignFileError:
     if not head:
         return ForeignFileError("the file is empty")
-    if known := _foreign(head):
+    if known := named_foreign_file(head):
         return known
     if is_source(head):
         advice = "`psioncrib translate` makes one of it"

@@ -4,7 +4,7 @@ import contextlib
 import os
 import stat
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,17 +19,19 @@ _IN_USE = (5, 32, 33)
 _PAUSES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 
 
-def write_atomically(path: Path, data: bytes, *, durable: bool = False) -> None:
+def write_atomically(path: Path, data: bytes | Iterable[bytes], *, durable: bool = False) -> None:
     """Replace `path`, so that a failure or a kill leaves the old content.
 
     `durable` also waits for the disk, so that a power cut cannot leave the file empty.
     """
+    chunks = [data] if isinstance(data, bytes | bytearray) else data
     try:
         if path.exists() and not path.is_file():
             # A device or pipe, such as /dev/stdout, must be written to and never replaced.
-            path.write_bytes(data)
+            with path.open("wb") as device:
+                device.writelines(chunks)
         else:
-            _replace(Path(os.path.realpath(path)), data, durable)
+            _replace(Path(os.path.realpath(path)), chunks, durable)
     except OSError as error:
         raise PsioncribError(f"{path}: cannot write: {os_reason(error)}") from error
 
@@ -46,11 +48,11 @@ def retry_if_locked(action: Callable[[], T]) -> T:
     return action()
 
 
-def _replace(path: Path, data: bytes, durable: bool) -> None:
+def _replace(path: Path, chunks: Iterable[bytes], durable: bool) -> None:
     draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:
-            file.write(data)
+            file.writelines(chunks)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

@@ -1,8 +1,9 @@
-"""Makes ordinary files of a Series 3 file: PNG, WAV, CSV, text and OPL source."""
+"""Makes ordinary files of a Series 3 file, such as PNG, WAV, CSV, Markdown and OPL source."""
 
 from dataclasses import dataclass, field
 
 from psioncrib.formats import wve
+from psioncrib.formats.agenda import Agenda
 from psioncrib.formats.common import counted
 from psioncrib.formats.datasheet import datasheet
 from psioncrib.formats.dbf import DataFile
@@ -13,10 +14,12 @@ from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.pairs import LARGE_ICON, best_icon, numbering, pair_up
 from psioncrib.formats.pic import Bitmap
 from psioncrib.formats.rsc import ResourceFile
+from psioncrib.formats.word import WordDocument
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.png import to_png
 from psioncrib.opl.decompiler import Decompilation, decompile_module
-from psioncrib.toolchain.exports import as_csv, as_wav
+from psioncrib.toolchain.documents import Document, document_lines
+from psioncrib.toolchain.exports import as_csv, as_wav, text_file
 from psioncrib.toolchain.texts import passage_lines, passages, string_lines
 
 
@@ -38,7 +41,9 @@ def convert(file: PsionFile) -> Conversion:
     elif isinstance(file, DataFile):
         sheet = datasheet(file)
         made.summary = counted(len(sheet.rows), "record")
-        made.files[".csv"] = as_csv(sheet)
+        made.files[".csv"] = as_csv([sheet.headings, *sheet.rows] if sheet.labels else sheet.rows)
+    elif isinstance(file, Document):
+        _add_document(made, file)
     elif isinstance(file, Fon):
         made.summary = f"{file.name}, {file.height} high"
         made.thumbnail = _add_pictures(made, [(font.sheet(),) for font in file.fonts])[0]
@@ -65,7 +70,23 @@ def _add_text(made: Conversion, file: PsionFile) -> None:
             lines += ["", "Every string", "============"]
         lines += strings
     if lines:
-        made.files[".txt"] = "".join(f"{line}\n" for line in lines).encode()
+        made.files[".txt"] = text_file(lines)
+
+
+def _add_document(made: Conversion, file: Document) -> None:
+    if isinstance(file, Agenda):
+        from psioncrib.toolchain.calendars import as_icalendar  # Its library is slow to import.
+
+        made.summary = counted(len(file.entries), "entry")
+        made.files = {".ics": as_icalendar(file), ".txt": text_file(document_lines(file))}
+    elif file.is_locked:
+        made.summary = "locked with a password"
+    elif isinstance(file, WordDocument):
+        made.summary = counted(file.word_count, "word")
+        made.files[".md"] = text_file(document_lines(file, markdown=True))
+    else:
+        made.summary = counted(len(file.cells), "cell")
+        made.files[".csv"] = as_csv(file.grid())
 
 
 def _add_bitmaps(made: Conversion, bitmaps: tuple[Bitmap, ...]) -> None:

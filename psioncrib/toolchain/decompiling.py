@@ -3,7 +3,9 @@
 import re
 from pathlib import Path, PurePath
 
+from psioncrib.formats.common import ENCODING, recode
 from psioncrib.opl.decompiler import Decompilation
+from psioncrib.printable import printable
 from psioncrib.toolchain.outputs import Destination, check_replaceable
 
 _PSION_STEM = 8
@@ -36,3 +38,10 @@ def write_source(
     if destination.name:
         return [destination.write_named(data), *icons]
     return [destination.write_like(place, data), *icons]
+
+
+def shown_source(source: str, encoding: str) -> str:
+    """Return decompiled source as it reads in an encoding, with any new controls spelled out."""
+    if encoding == ENCODING:
+        return source
+    return re.sub(r"[^\0-\x7f]+", lambda run: printable(run[0]), recode(source, encoding))

@@ -1,4 +1,4 @@
-"""Converts sounds and data files to WAV and CSV."""
+"""Converts sounds, tables and lines to WAV, CSV and text files."""
 
 import csv
 import io
@@ -7,7 +7,7 @@ import wave
 from collections.abc import Sequence
 
 from psioncrib.formats import wve
-from psioncrib.formats.datasheet import Datasheet, Field
+from psioncrib.formats.datasheet import Field
 from psioncrib.printable import printable
 
 # Where a spreadsheet could see a formula begin. One that splits at semicolons, as many in Europe
@@ -25,10 +25,12 @@ def as_wav(sound: wve.Wve) -> bytes:
     return stream.getvalue()
 
 
-def as_csv(sheet: Datasheet) -> bytes:
-    """Return a CSV file, with a first row of labels if the data file has any."""
+def text_file(lines: Sequence[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def as_csv(rows: Sequence[Sequence[Field]]) -> bytes:
     text = io.StringIO()
-    rows: Sequence[Sequence[Field]] = [sheet.headings, *sheet.rows] if sheet.labels else sheet.rows
     csv.writer(text).writerows([*map(_inert, row)] for row in rows)
     # Without a byte-order mark, Excel takes UTF-8 for a code page.
     return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")

@@ -3,7 +3,7 @@
 import os
 import stat
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count, takewhile
 from pathlib import Path, PurePath
 
@@ -62,7 +62,7 @@ class Destination:
         *,
         max_stem: int = _MAX_STEM,
     ) -> Path:
-        """Write under a name of our choosing: `wish` if it is free, else with -2, -3 and so on.
+        """Write under a name of our choosing: `wanted` if it is free, else with -2, -3 and so on.
 
         --force replaces a file only if `is_ours` knows it for the output of an earlier run.
         """
@@ -81,13 +81,15 @@ class Destination:
                 return write_output(path, data)
 
     def reserve(self, wanted: PurePath, is_ours: Callable[[Path], bool]) -> Path:
-        """Return a path for a file that is written last, and that replaces an earlier run's."""
-        for name in (_numbered(wanted, number) for number in count(1)):
+        """Return a path that is free, or whose file `is_ours` accepts, and write nothing."""
+        self.path_for(wanted)
+        while True:
+            self._tried[_key(wanted)] += 1
+            name = _numbered(wanted, self._tried[_key(wanted)])
             path = self.folder / name
             if _key(name) not in self._taken and (not os.path.lexists(path) or is_ours(path)):
-                break
-        self._taken.add(_key(name))
-        return path
+                self._taken.add(_key(name))
+                return path
 
     def path_for(self, place: PurePath) -> Path:
         """Return the path for a place. Raises if a link would lead out of the output folder."""
@@ -140,7 +142,7 @@ def check_screenshot(path: Path, *inputs: Path | None) -> None:
         raise PsioncribError(f"{path}: it is already there and is no PNG, so it is not replaced")
 
 
-def write_output(path: Path, data: bytes) -> Path:
+def write_output(path: Path, data: bytes | Iterable[bytes]) -> Path:
     """Write a file atomically, making its folder if need be."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

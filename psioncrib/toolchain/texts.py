@@ -1,15 +1,16 @@
 """Extracts a file's dialogs, help and strings, as lines that are safe to show."""
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from psioncrib.formats.common import ENCODING
 from psioncrib.formats.identify import PsionFile, is_resource_file
 from psioncrib.formats.native import NativeProgram
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.opl.inspect.dialogs import FoundDialog, FoundLine, find_all
 from psioncrib.opl.instructions import Instruction, decode
 from psioncrib.printable import printable
+from psioncrib.toolchain.markdown import escaped
 
 if TYPE_CHECKING:
     from psioncrib.formats.datasheet import Datasheet
@@ -35,13 +36,32 @@ def topics_of(file: PsionFile) -> list[FoundDialog]:
         return []
     from psioncrib.opl.inspect.help import help_topics
 
-    return help_topics(resources)
+    return recoded(help_topics(resources), file)
+
+
+def dialogs_of(module: ObjectFile) -> list[FoundDialog]:
+    """Return a program's dialogs, alerts and menus."""
+    return recoded(find_all(module), module)
+
+
+def recoded(dialogs: list[FoundDialog], file: PsionFile) -> list[FoundDialog]:
+    """Return dialogs from a file, with their text in the file's own encoding."""
+    if file.encoding == ENCODING:
+        return dialogs
+
+    def line(old: FoundLine) -> FoundLine:
+        return old._replace(prompt=file.recoded(old.prompt), body=file.recoded(old.body))
+
+    return [
+        dialog._replace(title=file.recoded(dialog.title), lines=tuple(map(line, dialog.lines)))
+        for dialog in dialogs
+    ]
 
 
 def passages(file: PsionFile) -> list[FoundDialog]:
     """Return a program's dialogs, menus and help, a resource file's help, or data records."""
     if isinstance(file, ObjectFile):
-        return [*find_all(file), *topics_of(file)]
+        return [*dialogs_of(file), *topics_of(file)]
     from psioncrib.formats.datasheet import datasheet
     from psioncrib.formats.dbf import DataFile
 
@@ -66,12 +86,12 @@ def strings(file: PsionFile) -> Iterator[tuple[str, str, str]]:
     for procedure in file.procedures if isinstance(file, ObjectFile) else ():
         for item in decode(procedure).items:
             if isinstance(item, Instruction) and item.opcode.operands == ("text",):
-                yield procedure.name, f"{item.offset:04X}", str(item.constant)
+                yield procedure.name, f"{item.offset:04X}", file.recoded(str(item.constant))
     if resources := resources_of(file):
         from psioncrib.opl.inspect.help import resource_strings
 
         for number, offset, string in resource_strings(resources):
-            yield f"#{number}", f"{offset:04X}", string
+            yield f"#{number}", f"{offset:04X}", file.recoded(string)
 
 
 def passage_lines(found: list[FoundDialog], *, markdown: bool = False) -> list[str]:
@@ -82,7 +102,7 @@ def passage_lines(found: list[FoundDialog], *, markdown: bool = False) -> list[s
 def string_lines(file: PsionFile, *, markdown: bool = False) -> list[str]:
     rows = [tuple(map(printable, row)) for row in strings(file)]
     if markdown and rows:
-        table = [f"| {' | '.join(map(_escaped, row))} |" for row in rows]
+        table = [f"| {' | '.join(map(escaped, row))} |" for row in rows]
         first = "Procedure" if isinstance(file, ObjectFile) else "Resource"
         return [f"| {first} | Offset | String |", "|---|---|---|", *table]
     return [f"{name:<8}  {offset}  {string}" for name, offset, string in rows]
@@ -96,10 +116,10 @@ def _dialog_as_text(dialog: FoundDialog) -> Iterator[str]:
 
 
 def _dialog_as_markdown(dialog: FoundDialog) -> Iterator[str]:
-    yield f"## {_escaped(printable(dialog.heading))}"
+    yield f"## {escaped(printable(dialog.heading))}"
     yield ""
     for line, following in zip(dialog.lines, [*dialog.lines[1:], None], strict=False):
-        words = _escaped(printable(line.text).strip())
+        words = escaped(printable(line.text).strip())
         words = f"**{words}**" if line.bold and words else words
         runs_on = following is not None and following.selectable == line.selectable
         # Two spaces keep a line break.
@@ -109,9 +129,3 @@ def _dialog_as_markdown(dialog: FoundDialog) -> Iterator[str]:
             yield f"{words}  " if runs_on else words
         if following and not runs_on:
             yield ""
-
-
-def _escaped(words: str) -> str:
-    """Return the text with Markdown's special characters escaped."""
-    words = re.sub(r"[\\`*_\[\]<>|~&#]", r"\\\g<0>", words)
-    return re.sub(r"^([-+=])|^(\d+)([.)])", r"\2\\\1\3", words)

@@ -1,6 +1,15 @@
 """Opens any bytes as a container. The property tests and the fuzzer share it."""
 
-from tests.archive.support import ARCHIVES, flash_pack, from_pack_zip, unpacked, zipped
+import gzip
+
+from tests.archive.support import (
+    ARCHIVES,
+    flash_pack,
+    from_discs_zip,
+    from_pack_zip,
+    unpacked,
+    zipped,
+)
 from tests.formats.support import TINYAPP, font, native, pic
 
 _OLD = (ARCHIVES / "OLD.ZIP").read_bytes()
@@ -12,8 +21,17 @@ CONTAINERS = [
     _OLD[_OLD.rindex(b"PK\3\4") :][:2000],
     from_pack_zip("PACK.BIN")[:10_000],
     flash_pack()[:400],
+    from_discs_zip("FEFS32.BIN")[:400],
+    from_discs_zip("PAX.TAR")[:9000],
+    gzip.compress(from_discs_zip("GNU.TAR"), mtime=0),
+    (ARCHIVES / "GAME.SIS").read_bytes(),
+    *(
+        (ARCHIVES / f"{name}.zip").read_bytes()
+        for name in ("stored_cut", "zip64_cut", "unicode_path")
+    ),
     b"\xff".join([font(), TINYAPP.read_bytes(), native(), pic((8, 8, 1))]),
 ]
+CD_IMAGES = [from_discs_zip(name) for name in ("JOLIET.ISO", "ROCK.ISO")]
 
 
 def exercise_container(data):
@@ -21,3 +39,4 @@ def exercise_container(data):
     for file in unpacked(data)[1:]:
         assert file.place.name and not file.place.anchor and str(file.place).isprintable()
         assert not any(part.startswith(".") for part in file.place.parts)
+        assert file.refusal or len(file.read()) <= file.entry.size

@@ -27,6 +27,12 @@ def from_pack_zip(name):
         return archive.read(name)
 
 
+def from_discs_zip(name):
+    """One tree of files as genisoimage, xorriso and GNU tar wrote it, or a 32-bit Flash pack."""
+    with zipfile.ZipFile(ARCHIVES / "DISCS.ZIP") as archive:
+        return archive.read(name)
+
+
 def flash_pack():
     """A Series 3a reads OPD\\A.TXT as "one two" and OPD\\B.TXT as "new", and finds no GONE.TXT."""
     pack = bytearray(b"\xff" * 64)
@@ -56,6 +62,11 @@ def flash_pack():
     header = b"\xa5\xf1\1\2\3\4\1\0\1\0\0" + root + b"TEST       " + struct.pack("<IH", 1, 512)
     pack[:48] = header + b"\xff\xffPSION 1.0 06/80"
     return bytes(pack).ljust(128 << 10, b"\xff")
+
+
+def files(data):
+    """Return all that is inside some bytes, by path."""
+    return {file.label.removeprefix("X/"): file for file in unpacked(data)[1:]}
 
 
 def unpacked(data, unpacker=None, warn=print):

@@ -1,3 +1,4 @@
+import gzip
 import pickle
 import random
 import struct
@@ -12,14 +13,10 @@ from psioncrib.archive.containers import Unpacker
 from psioncrib.archive.walking import find_members
 from psioncrib.formats.containers import listing
 from tests.archive.exercise import CONTAINERS, exercise_container
-from tests.archive.support import ARCHIVES, flash_pack, from_pack_zip, unpacked, zipped
+from tests.archive.support import ARCHIVES, files, flash_pack, from_pack_zip, unpacked, zipped
 from tests.formats.support import CRIBHELP, FLOW, TINYAPP, font, native, patched, pic
 
 TONE = (ARCHIVES / "TONE.WVE").read_bytes()
-
-
-def files(data):
-    return {file.label.removeprefix("X/"): file for file in unpacked(data)[1:]}
 
 
 def test_shrink_and_implode():
@@ -83,18 +80,25 @@ def test_a_member_that_cannot_be_read_says_why(at, value, damage):
     assert found["b"].read() == b"two"
 
 
-def test_bombs_are_refused():
-    honest = zipped({"a": bytes(9)})
-    huge = patched(honest, honest.index(b"PK\1\2") + 24, "I", 1 << 30)
+def test_bombs_are_refused(monkeypatch):
+    monkeypatch.setattr(listing, "_FREE_SIZE", 4 << 20)
     layer = zipped({"a": bytes(1 << 20)})
     for _ in range(2):
         layer = zipped(dict.fromkeys("abcdefgh", layer))
-    deep = honest
-    for _ in range(8):
-        deep = zipped({"a": deep})
-    for bomb, words in [(huge, "more than 32 MB"), (layer, "more than 32 MB"), (deep, "nest")]:
+    for bomb in (zipped({"a": bytes(5 << 20)}), layer, gzip.compress(bytes(5 << 20))):
         (refused,) = unpacked(bomb)
-        assert words in refused.refusal
+        assert "unpacks to more than 4 MB" in refused.refusal
+    deep = b"a"
+    for _ in range(9):
+        deep = zipped({"a": deep})
+    assert "nest" in unpacked(deep)[0].refusal
+
+
+def test_blank_packs_are_no_bomb_and_nor_is_a_size_that_the_data_cannot_reach():
+    assert len(files(zipped(dict.fromkeys("abcde", bytes(8 << 20))))) == 5
+    data = zipped({"a": bytes(9)})
+    (file,) = files(patched(data, data.index(b"PK\1\2") + 24, "I", 1 << 30)).values()
+    assert file.read() == bytes(9) and "only its first 9 bytes" in file.damage
 
 
 def test_a_member_never_unpacks_to_more_than_it_says():
@@ -108,7 +112,7 @@ def test_the_limits_on_members_and_on_one_command(monkeypatch):
     unpacker._room = 500
     assert not unpacked(data, unpacker)[0].refusal
     assert "one command unpacks at most" in unpacked(data, unpacker)[0].refusal
-    monkeypatch.setattr(listing, "MAX_MEMBERS", 2)
+    monkeypatch.setattr(listing, "_FREE_FILES", 2)
     assert "more files inside than" in unpacked(data)[0].refusal
 
 

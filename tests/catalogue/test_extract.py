@@ -110,9 +110,9 @@ def test_a_folder_that_holds_its_own_output(run, here):
     [
         (b"Hello", "not a Series 3 file"),
         (b"PK\3\4", "damaged"),
-        (zipped({"A": bytes(40 << 20)}), "unpacks to more"),
+        (b"7z\xbc\xaf\x27\x1c", "a 7z archive"),
     ],
-    ids=["foreign", "stub", "bomb"],
+    ids=["foreign", "stub", "7z"],
 )
 def test_what_cannot_be_used_gets_one_line_and_no_folder(run, here, data, cause):
     (here / "BAD").write_bytes(data)

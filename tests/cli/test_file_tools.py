@@ -205,7 +205,7 @@ def test_what_is_appended_to_a_program_survives(run, here, tail):
     (here / "A.OPA").write_bytes(data + tail)
     assert json.loads(run("dump", "--json", "A.OPA").stdout)["appended"] == len(tail)
     result = run("decompile", "A.OPA", "--verify")
-    assert result.exit_code == 0 and "appended data: identical" in result.stderr
+    assert result.exit_code == 0 and "verify: the whole file" in result.stderr
     again = run("translate", "-", "-o", "-", input=result.stdout).stdout_bytes
     # The stated length leaves them out, which is how a program finds them.
     assert again[int.from_bytes(again[second_header(again) :][:4], "little") :] == tail

@@ -157,8 +157,8 @@ def test_a_flat_folder_that_was_meant_for_two_folders_of_any_drive(run, archive,
 
 
 def test_one_package_of_a_zip_is_run_without_unpacking_the_others(run, here, monkeypatch):
-    sizes, decompress = [], pkzip._decompress
-    monkeypatch.setattr(pkzip, "_decompress", lambda *a: sizes.append(a[2]) or decompress(*a))
+    sizes, inflate = [], pkzip._inflate
+    monkeypatch.setattr(pkzip, "_inflate", lambda *a: sizes.append(a[0]) or inflate(*a))
     files = {"A.ZIP": zipped({"ONE.OPA": app("one")}), "BIG": bytes(77_777)}
     (here / "cd").write_bytes(zipped(files))
     assert run("run", "cd/a.zip", "--plain").stdout == "one\n"

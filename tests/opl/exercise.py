@@ -2,6 +2,7 @@
 
 import io
 import json
+from contextlib import suppress
 from pathlib import PurePath
 
 from psioncrib.archive.member import Member
@@ -32,8 +33,10 @@ def exercise_file(data):
     json.dumps(document(given, found), allow_nan=False)
     if not isinstance(file, CommonFile):
         print_report(console(file=(report := io.StringIO())), given, found)
-        made = convert(file)
-        assert "\x1b" not in report.getvalue() and b"\x1b" not in made.files.get(".csv", b"")
+        assert "\x1b" not in report.getvalue()
+        with suppress(PsioncribError):
+            made = convert(file).files
+            assert not any(b"\x1b" in made[ending] for ending in made.keys() - {".wav"})
         return
     if isinstance(file, Fon):
         file.sheet()

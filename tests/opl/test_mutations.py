@@ -11,6 +11,7 @@ FILES = [*(path.read_bytes() for path in SMALL_FILES), ICON, font(), font(fast=T
 SOURCES = sorted({(SAMPLES / "opl" / f"{p.stem}.OPL").read_text("cp850") for p in SMALL_FILES})
 FILES += [(SAMPLES / "archives" / name).read_bytes() for name in RARE]
 SOURCES += [(SAMPLES / "preprocessed/MACROS.OPL").read_text(), f"#if 1<2\n{SOURCES[0]}\n#endif"]
+DOCUMENTS = [path.read_bytes() for path in sorted((SAMPLES / "documents").iterdir())]
 PLACES = st.integers(0, 2000)
 WORDS = [*':(),;%$&"#@-=.\n 1a', "::", "IF ", "ELSE", "ENDP", "REM", "()", "**", "OFF"]
 
@@ -22,7 +23,11 @@ def test_the_samples_are_there_and_start_out_sound():
 
 
 @settings(max_examples=500)
-@given(st.sampled_from(FILES), st.dictionaries(PLACES, st.integers(0, 255), max_size=4), PLACES)
+@given(
+    st.sampled_from(FILES + DOCUMENTS),
+    st.dictionaries(PLACES, st.integers(0, 255), max_size=4),
+    PLACES,
+)
 def test_changed_and_truncated_files(sample, changes, length):
     data = bytearray(sample)
     for place, byte in changes.items():

@@ -9,13 +9,14 @@ import click
 from psioncrib.archive.member import Member, as_module
 from psioncrib.archive.walking import find_members, is_batch
 from psioncrib.cli.batch import ToolResult, run_batch
-from psioncrib.cli.options import force_option
+from psioncrib.cli.options import encoding_option, force_option
 from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError
+from psioncrib.formats.common import counted
 from psioncrib.formats.identify import PsionFile
 from psioncrib.opl.decompiler import Decompilation, decompile_module
 from psioncrib.printable import printable
-from psioncrib.toolchain.decompiling import icon_name, write_source
+from psioncrib.toolchain.decompiling import icon_name, shown_source, write_source
 from psioncrib.toolchain.outputs import (
     STDOUT,
     Destination,
@@ -30,6 +31,7 @@ class _Decompiled(NamedTuple):
 
     decompiled: Decompilation
     comparisons: "list[Comparison]"
+    encoding: str
 
 
 @click.command()
@@ -42,7 +44,10 @@ class _Decompiled(NamedTuple):
 )
 @click.option("--verify", is_flag=True, help="Translate the source again, and compare.")
 @force_option
-def decompile(files: tuple[str, ...], output: str | None, verify: bool, force: bool) -> None:
+@encoding_option
+def decompile(
+    files: tuple[str, ...], output: str | None, verify: bool, force: bool, encoding: str | None
+) -> None:
     """Turn each OPO or OPA back into OPL source.
 
     A FILE is a program, a folder, zip or image that holds them, or - for standard input.
@@ -59,15 +64,28 @@ def decompile(files: tuple[str, ...], output: str | None, verify: bool, force: b
         else:
             if is_batch(inputs):
                 click.echo(f"REM ==== {printable(member.label)} ====")
-            click.echo(made.decompiled.source(icon_name(member.place).name), nl=False)
+            source = made.decompiled.source(icon_name(member.place).name)
+            click.echo(shown_source(source, made.encoding), nl=False)
             note = "-o also writes the icon" if made.decompiled.icon_file else None
-        if not is_batch(inputs):
-            for part, difference in made.comparisons:
-                tell(f"verify: {part}: {difference or 'identical'}")
+        if made.comparisons and not is_batch(inputs):
+            _tell_comparisons(made.comparisons)
         return note
 
     work = partial(_decompile, verify, destination is None)
-    run_batch(inputs, work, deliver, to_stdout=destination is None)
+    run_batch(inputs, work, deliver, to_stdout=destination is None, encoding=encoding)
+
+
+def _tell_comparisons(comparisons: "list[Comparison]") -> None:
+    """Print one line if every part is identical, and otherwise the verdict on each."""
+    from psioncrib.opl.decompiler.verify import WHOLE_FILE
+
+    if any(difference for _, difference in comparisons):
+        for part, difference in comparisons:
+            tell(f"verify: {part}: {difference or 'identical'}")
+    elif (last := comparisons[-1].part).startswith(WHOLE_FILE):
+        tell(f"verify: {last}: identical")
+    else:
+        tell(f"verify: {counted(len(comparisons), 'part')}: identical")
 
 
 def _decompile(
@@ -90,4 +108,4 @@ def _decompile(
     warnings = list(decompiled.warnings)
     if verify and not failures and not comparisons[-1].part.startswith(verifying.WHOLE_FILE):
         warnings.append("each part is identical, but not the lengths or padding around them")
-    return ToolResult(_Decompiled(decompiled, comparisons), warnings, failures)
+    return ToolResult(_Decompiled(decompiled, comparisons, module.encoding), warnings, failures)

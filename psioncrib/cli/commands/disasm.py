@@ -1,6 +1,7 @@
 """`disasm`: a program's Q-code."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import click
@@ -10,6 +11,7 @@ from rich.style import Style
 from psioncrib.archive.member import as_module
 from psioncrib.archive.walking import one_member
 from psioncrib.cli.batch import ToolResult, run_batch
+from psioncrib.cli.options import encoding_option
 from psioncrib.cli.output import console, tell
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import counted
@@ -17,7 +19,7 @@ from psioncrib.formats.identify import PsionFile
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.procedure import Procedure
 from psioncrib.opl.inspect.listing import Listing, Role, Row, plain
-from psioncrib.opl.instructions import decode
+from psioncrib.opl.instructions import Data, Instruction, decode
 from psioncrib.opl.words import capitals
 
 _STYLES: dict[Role, Style] = {
@@ -36,13 +38,18 @@ _STYLES: dict[Role, Style] = {
 @click.command()
 @click.argument("file")
 @click.argument("proc", required=False)
-def disasm(file: str, proc: str | None) -> None:
+@encoding_option
+def disasm(file: str, proc: str | None, encoding: str | None) -> None:
     """List the Q-code of FILE, or of just its procedure PROC.
 
     Offsets count from the start of each procedure's code. FILE may be - for standard input.
     """
     run_batch(
-        [one_member(file, tell)], partial(_list, proc), lambda _, rows: _print(rows), to_stdout=True
+        [one_member(file, tell)],
+        partial(_list, proc),
+        lambda _, rows: _print(rows),
+        to_stdout=True,
+        encoding=encoding,
     )
 
 
@@ -53,11 +60,19 @@ def _list(name: str | None, file: PsionFile, data: bytes) -> ToolResult[list[Row
     warnings = []
     for procedure in module.procedures if name is None else _named(module, name):
         decoded = decode(procedure)
-        listing = Listing(procedure, decoded, taken)
+        items = [_recoded(item, module) for item in decoded.items]
+        listing = Listing(procedure, decoded._replace(items=items), taken)
         rows += [*([[]] if rows else []), *listing.heading(), _facts(procedure), *listing.rows()]
         if decoded.faults and not procedure.missing_bytes:
             warnings.append(f"procedure {procedure.name}: {decoded.faults[0]}")
     return ToolResult(rows, warnings)
+
+
+def _recoded(item: Instruction | Data, module: ObjectFile) -> Instruction | Data:
+    """Return an instruction with any string in the file's own encoding."""
+    if isinstance(item, Instruction) and item.opcode.operands == ("text",):
+        return replace(item, constant=module.recoded(str(item.constant)))
+    return item
 
 
 def _named(module: ObjectFile, name: str) -> list[Procedure]:

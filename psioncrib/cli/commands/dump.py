@@ -8,7 +8,7 @@ import click
 from psioncrib.archive.member import Member
 from psioncrib.archive.walking import find_members, is_batch
 from psioncrib.cli.batch import ToolResult, run_batch
-from psioncrib.cli.options import force_option
+from psioncrib.cli.options import encoding_option, force_option
 from psioncrib.cli.output import console, json_option, print_json, tell
 from psioncrib.cli.reports.dump_json import Description, describe, document
 from psioncrib.cli.reports.dump_text import print_report
@@ -24,11 +24,14 @@ from psioncrib.toolchain.outputs import (
 @json_option
 @click.option("-o", "--output", metavar="PATH", help="Write to a file, or into a folder.")
 @force_option
-def dump(files: tuple[str, ...], as_json: bool, output: str | None, force: bool) -> None:
+@encoding_option
+def dump(
+    files: tuple[str, ...], as_json: bool, output: str | None, force: bool, encoding: str | None
+) -> None:
     """Describe each FILE: its header, icon, procedures and dialogs.
 
-    A FILE is a program, picture, font, sound, data file or resource file; a folder, zip or image
-    that holds them; or - for standard input.
+    A FILE is a program, picture, font, sound, document, data file or resource file; a folder,
+    archive or image that holds them; or - for standard input.
     """
     inputs = find_members(files, tell).inputs
     destination = None if output in (None, STDOUT) else Destination(output, inputs, force=force)
@@ -51,7 +54,15 @@ def dump(files: tuple[str, ...], as_json: bool, output: str | None, force: bool)
         name = member.place.name + (".json" if as_json else ".txt")
         return f"wrote {destination.write_like(member.place.with_name(name), data)}"
 
-    run_batch(inputs, _describe, deliver, to_stdout=destination is None, any_kind=True)
+    run_batch(
+        inputs,
+        _describe,
+        deliver,
+        to_stdout=destination is None,
+        any_kind=True,
+        encoding=encoding,
+        needs_result=False,
+    )
 
 
 def _describe(file: PsionFile, data: bytes) -> ToolResult[Description]:

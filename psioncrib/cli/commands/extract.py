@@ -12,13 +12,13 @@ from psioncrib.catalogue.describing import Description, Settings, describe
 from psioncrib.catalogue.entries import Entry
 from psioncrib.catalogue.player import check_pyodide
 from psioncrib.catalogue.site import Site, title_for, without_earlier_output
-from psioncrib.cli.batch import FAILED, PROGRAM_SUFFIXES, UNPACKED, ToolResult, run_jobs
+from psioncrib.cli.batch import ToolResult, is_failure, run_jobs
 from psioncrib.cli.options import encoding_option, parse_keys
 from psioncrib.cli.output import tell
 from psioncrib.cli.progress import progress
+from psioncrib.cli.reports.summary import FAILED, UNPACKED
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import counted
-from psioncrib.formats.identify import ForeignFileError
 from psioncrib.host.script import Script
 
 _PARALLEL_FROM = 20_000  # Running a program is far more work than reading it.
@@ -60,10 +60,12 @@ def extract(
 ) -> None:
     """Unpack each FILE, turn all that it holds into ordinary files, and make a website of them.
 
-    Programs become source and text, pictures and fonts PNG, sounds WAV, and data files CSV.
-    FOLDER/index.html is the catalogue. On any web server, its OPL programs can be played.
+    Programs become source and text, pictures and fonts PNG, sounds WAV, data files and
+    spreadsheets CSV, Word files Markdown, and agendas iCalendar. FOLDER/index.html is the
+    catalogue. On any web server, its OPL programs can be played.
 
-    A FILE is a zip, a CD, ROM or pack image, a folder, any one file, or - for standard input.
+    A FILE is a zip, tar or SIS file, a CD, ROM or pack image, a folder, any one file, or - for
+    standard input.
     """
     if pyodide:
         check_pyodide(pyodide)
@@ -108,8 +110,7 @@ def _describe(settings: Settings, copy: Member, entry: Entry) -> ToolResult[Desc
     entry.problems = [copy.damage] if copy.damage else []
     described = describe(copy, entry, settings)
     error, described.error = described.error, None
-    promises_a_program = copy.place.suffix.lower() in PROGRAM_SUFFIXES and not copy.private
-    if copy.container_kind or (isinstance(error, ForeignFileError) and not promises_a_program):
+    if copy.container_kind or (error and not is_failure(copy, error)):
         return ToolResult(described, verdict=UNPACKED)
     if error:
         entry.problems = [copy.damage or str(error)]

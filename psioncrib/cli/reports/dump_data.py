@@ -1,10 +1,11 @@
-"""The parts of `dump` for sounds, data files and resource files, imported when one is met."""
+"""The parts of `dump` for any file but a program, picture or font, imported when one is met."""
 
 from collections.abc import Iterator
 
 from rich.table import Column, Table
 from rich.text import Text
 
+from psioncrib.cli.reports import dump_documents
 from psioncrib.formats import wve
 from psioncrib.formats.common import counted
 from psioncrib.formats.datasheet import Datasheet, datasheet
@@ -13,6 +14,7 @@ from psioncrib.formats.identify import PsionFile
 from psioncrib.formats.rsc import ResourceFile
 from psioncrib.opl.inspect.dialogs import FoundDialog
 from psioncrib.printable import printable
+from psioncrib.toolchain.documents import Document
 from psioncrib.toolchain.texts import records
 
 _MOST_ROWS, _MOST_COLUMNS = 100, 8
@@ -26,6 +28,8 @@ def keys(file: PsionFile) -> dict[str, object]:
     if isinstance(file, DataFile):
         types, labels, rows = datasheet(file)
         return {"data": {"fields": types, "labels": labels, "records": rows}}
+    if isinstance(file, Document):
+        return dump_documents.keys(file)
     assert isinstance(file, ResourceFile)
     return {"resources": {"count": len(file.resources), "compressed": file.compressed}}
 
@@ -43,10 +47,15 @@ def facts(file: PsionFile) -> Iterator[tuple[str, str]]:
         yield "Records", f"{len(sheet.rows):,}"
     elif isinstance(file, ResourceFile):
         yield "Resources", f"{len(file.resources):,}" + (", compressed" if file.compressed else "")
+    elif isinstance(file, Document):
+        yield from dump_documents.facts(file)
 
 
-def contents(file: PsionFile) -> tuple[str, Table | list[FoundDialog]] | None:
-    """Return a heading and a data file's records, as a table or as a list if that is too wide."""
+def contents(file: PsionFile) -> tuple[str, Table | Text | list[FoundDialog]] | None:
+    """Return a heading and a file's content. Records that are too wide for a table are listed."""
+    if isinstance(file, Document):
+        heading, lines = dump_documents.contents(file)
+        return (heading, Text("\n".join(f"  {line}".rstrip() for line in lines))) if lines else None
     if not isinstance(file, DataFile) or not (sheet := datasheet(file)).rows:
         return None
     heading = counted(len(sheet.rows), "record")

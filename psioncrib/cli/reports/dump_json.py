@@ -14,7 +14,7 @@ from psioncrib.machines import BY_VERSION
 from psioncrib.opl.inspect.dialogs import FoundDialog, dialogs_in
 from psioncrib.opl.instructions import decode
 from psioncrib.opl.opcodes import TYPES
-from psioncrib.toolchain.texts import topics_of
+from psioncrib.toolchain.texts import recoded, topics_of
 
 Document = dict[str, object]
 
@@ -33,7 +33,7 @@ def describe(file: PsionFile, data: bytes) -> Description:
     found = Description(file, data, [], [], topics_of(file))
     for procedure in file.procedures if isinstance(file, ObjectFile) else ():
         items, faults = decode(procedure)
-        found.dialogs.extend(dialogs_in(procedure, items))
+        found.dialogs.extend(recoded([*dialogs_in(procedure, items)], file))
         if faults and not procedure.missing_bytes:
             found.faults.append(f"procedure {procedure.name}: {faults[0]}")
     return found
@@ -51,6 +51,7 @@ def document(member: Member, found: Description) -> Document:
         "offset": member.offset,
         **dict.fromkeys(("source_name", "translator_version", "runtime_version", "machine")),
         **dict.fromkeys(("app", "font", "native", "sound", "data", "resources")),
+        **dict.fromkeys(("word", "sheet", "agenda")),
         "bitmaps": [
             {"width": bitmap.width, "height": bitmap.height, "crc_ok": bitmap.crc_ok}
             for bitmap in (
@@ -94,7 +95,12 @@ def _module(module: ObjectFile) -> Document:
         "runtime_version": module.runtime_version,
         "machine": machine and machine.title,
         "app": app
-        and {"name": app.name, "extension": app.extension, "path": app.path, "type": app.type},
+        and {
+            "name": module.recoded(app.name),
+            "extension": app.extension,
+            "path": app.path,
+            "type": app.type,
+        },
         "procedures": [_procedure(procedure) for procedure in module.procedures],
     }
 

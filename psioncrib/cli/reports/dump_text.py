@@ -133,7 +133,7 @@ def _module_facts(module: ObjectFile) -> Iterator[Fact]:
             title = BY_VERSION[version].title if version in BY_VERSION else "unknown"
             yield name, f"{title} (0x{version:04X})"
     if app := module.app:
-        yield "Application", app.name
+        yield "Application", module.recoded(app.name)
         yield "Documents", f"{app.path}*.{app.extension}"
         yield "Type", f"${app.type:04X}"
 

@@ -27,17 +27,22 @@ def carve(data: bytes, budget: UnpackBudget, known: Sequence[InnerFile] = ()) ->
     at = 0
     while match := _SIGNATURES.search(data, at):
         start, at = match.span()
-        budget.take(0)
+        budget.take(files=1)
         extent = None if known and taken[start] else _MEASURES[match[0]](data, start)
         if extent and extent[0] <= MAX_FILE_SIZE:
-            at = max(start + extent[0], at)
-            found.append(
-                InnerFile((f"{start:06X}.{extent[1]}",), one_extent(start, at - start, data), start)
-            )
-            budget.take(found[-1].stored_size, 0)
+            size, extension = extent
+            at = max(start + size, at)
+            (part,) = one_extent(start, at - start, len(data))
+            budget.take(len(part))
+            found.append(InnerFile((f"{start:06X}.{extension}",), (part,), len(part), start))
     # A small chip shows more than once in a dump, and then so do its files.
-    listed = {member.read(data).data[:_IDENTIFYING_SIZE] for member in known}
-    return [member for member in found if member.read(data).data[:_IDENTIFYING_SIZE] not in listed]
+    listed = {_start_of(member, data) for member in known}
+    return [member for member in found if _start_of(member, data) not in listed]
+
+
+def _start_of(member: InnerFile, data: bytes) -> bytes:
+    part = member.extents[0][:_IDENTIFYING_SIZE]
+    return data[part.start : part.stop]
 
 
 def _is_version(word: int) -> bool:

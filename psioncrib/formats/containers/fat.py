@@ -7,7 +7,7 @@ from typing import Any
 from construct import Byte, Bytes, Int16ul, Int32ul, OneOf, Padding, Struct
 
 from psioncrib.formats import signatures
-from psioncrib.formats.common import counted, parse_at
+from psioncrib.formats.common import parse_at
 from psioncrib.formats.containers.listing import (
     MAX_FOLDERS,
     Container,
@@ -81,7 +81,7 @@ class _Disk:
         for slot in takewhile(lambda slot: slot[0], slots):
             if slot.startswith((_DELETED, b".")):
                 continue
-            self._budget.take(0)
+            self._budget.take(files=1)
             entry = ENTRY.parse(slot)
             # A name that really starts with the mark of deletion is stored with a 5.
             names = (*folder, dos_name(_DELETED + entry.name[1:] if slot[0] == 5 else entry.name))
@@ -90,7 +90,8 @@ class _Disk:
             if not entry.attributes & _FOLDER:
                 yield self._file(names, entry)
             elif len(folder) < MAX_FOLDERS and (inside := self._chain(entry.cluster)):
-                yield from self.walk(names, InnerFile(names, inside).read(self._data).data)
+                parts = (self._data[part.start : part.stop] for part in inside)
+                yield from self.walk(names, b"".join(parts))
             else:
                 self.damage.append(f"the folder {'/'.join(names)} cannot be read")
 
@@ -99,13 +100,13 @@ class _Disk:
         for cluster in self._chain(entry.cluster):
             extents.append(cluster[: entry.size - size])
             size += len(extents[-1])
-        self._budget.take(size, 0)
+        self._budget.take(size)
         return InnerFile(
             names,
             tuple(extents),
+            entry.size,
             self._offset(entry.cluster) if size else None,
             dos_time(entry.date, entry.time),
-            f"the pack has only its first {counted(size, 'byte')}" if size < entry.size else "",
         )
 
     def _chain(self, cluster: int) -> tuple[range, ...]:
@@ -114,7 +115,7 @@ class _Disk:
         while cluster in self._unread:
             self._unread.remove(cluster)
             start = self._offset(cluster)
-            parts += one_extent(start, self._cluster_size, self._data)
+            parts += one_extent(start, self._cluster_size, len(self._data))
             if len(parts[-1]) < self._cluster_size:
                 break
             at, shift = divmod(self._table * 8 + cluster * self._bits, 8)

@@ -1,26 +1,28 @@
 """The listing that every kind of container gives, and the limits on its size."""
 
-from collections.abc import Callable
+import re
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
-from psioncrib.formats.common import ENCODING, Checked, FormatError
+from psioncrib.formats.common import (
+    CHUNK_SIZE,
+    ENCODING,
+    Checked,
+    DamagedError,
+    FormatError,
+    counted,
+)
 
-MAX_MEMBERS = 50_000
-MAX_FOLDERS = 32  # One within another, in a container
-_MB = 1 << 20
-# An empty pack shrinks a thousandfold, so a small zip has room for a few of the largest.
-_FREE_SIZE, _MAX_RATIO = 32 * _MB, 50
-MAX_UNPACKED = 1024 * _MB
-
-
-class Content(NamedTuple):
-    """The bytes of a file that was read from a container."""
-
-    data: bytes
-    damage: str = ""  # Why `data` is not the whole file, or empty if it is.
+MAX_FOLDERS = 32  # A container may have this many folders, one within another.
+_MB, _GB = 1 << 20, 1 << 30
+# A blank pack shrinks a thousandfold, so even a small zip has room for 32 of the largest.
+_FREE_SIZE, _MAX_RATIO = 256 * _MB, 50
+_FREE_FILES, _BYTES_PER_FILE = 50_000, 4096
+MAX_UNPACKED = 64 * _GB
 
 
 class InnerFile(NamedTuple):
@@ -28,24 +30,43 @@ class InnerFile(NamedTuple):
 
     names: tuple[str, ...]  # Its folders and its own name as stored, which are unsafe in a path.
     extents: tuple[range, ...]  # The parts of the container that hold the file, in order.
+    size: int  # How many bytes the file should have.
     offset: int | None = None  # Where the file starts, if the container is an image.
     modified: datetime | None = None
     damage: str = ""  # What the listing already shows to be wrong with the file.
-    decompress: Callable[[bytes], Content] | None = None  # It must pickle.
+    crc: int | None = None
+    decompress: Callable[[Iterator[bytes]], Iterator[bytes]] | None = None  # It must pickle.
+    drive: str = ""  # The letter of the drive where an installer puts it, at the path `names`.
 
     @property
     def stored_size(self) -> int:
         return sum(map(len, self.extents))
 
-    def read(self, container: bytes) -> Content:
-        """Return the file's content, given the bytes of its container."""
-        stored = b"".join(container[extent.start : extent.stop] for extent in self.extents)
-        return self.decompress(stored) if self.decompress else Content(stored, self.damage)
+    @property
+    def is_plain(self) -> bool:
+        """Whether the file lies in its container as it is, in one piece."""
+        return self.decompress is None and len(self.extents) == 1
 
+    @property
+    def is_known_whole(self) -> bool:
+        """Whether the listing is enough to show that the file has no damage."""
+        return self.crc is None and not self.damage and self.stored_size == self.size
 
-def one_extent(start: int, size: int, container: bytes) -> tuple[range]:
-    """Return the extents of a file that is stored in one piece, cut off at the container's end."""
-    return (range(start, min(start + size, len(container))),)
+    def chunks(self, container: BinaryIO) -> Iterator[bytes]:
+        """Yield all that is left of the file. Then raise `DamagedError`, if it was not whole."""
+        stored = _read_extents(container, self.extents)
+        size = crc = 0
+        for chunk in self.decompress(stored) if self.decompress else stored:
+            size += len(chunk)
+            if self.crc is not None:
+                crc = zlib.crc32(chunk, crc)
+            yield chunk
+        if self.damage:
+            raise DamagedError(self.damage)
+        if size < self.size:
+            raise DamagedError(only_the_start(size))
+        if self.crc not in (None, crc):
+            raise DamagedError("fails the zip's CRC check")
 
 
 @dataclass(frozen=True)
@@ -65,27 +86,62 @@ class UnpackBudget:
 
     def __init__(self, size: int, room: int = MAX_UNPACKED) -> None:
         """`size` is the container's. `room` is what the command may still unpack in all."""
-        self._own_limit = _FREE_SIZE + _MAX_RATIO * size
-        self._limit = min(self._own_limit, room)
-        self._members = 0
+        self._max_size = _FREE_SIZE + _MAX_RATIO * size
+        self._max_files = _FREE_FILES + size // _BYTES_PER_FILE
+        self._room = room
+        self._files = 0
         self.used = 0
 
     @property
-    def left(self) -> int:
-        return self._limit - self.used
+    def bytes_left(self) -> int:
+        return min(self._max_size, self._room) - self.used
 
-    def take(self, size: int, members: int = 1) -> None:
+    @property
+    def files_left(self) -> int:
+        return self._max_files - self._files
+
+    def take(self, size: int = 0, files: int = 0) -> None:
         """Count more bytes and files, and raise if that passes a limit."""
         self.used += size
-        self._members += members
-        if self._members > MAX_MEMBERS:
-            raise OverLimitError(f"more files inside than the limit of {MAX_MEMBERS:,}")
-        if self.used > self._own_limit:
-            limit = f"{self._own_limit // _MB:,} MB"
+        self._files += files
+        if self.files_left < 0:
+            limit = f"{self._max_files:,}"
+            raise OverLimitError(
+                f"more files inside than {limit}, the limit for a file of its size"
+            )
+        if self.used > self._max_size:
+            limit = f"{self._max_size // _MB:,} MB"
             raise OverLimitError(f"unpacks to more than {limit}, the limit for a file of its size")
-        if self.left < 0:
-            limit = f"{MAX_UNPACKED // _MB:,} MB"
+        if self.used > self._room:
+            limit = f"{MAX_UNPACKED // _GB:,} GB"
             raise OverLimitError(f"one command unpacks at most {limit}: give it less at a time")
+
+
+def one_extent(start: int, size: int, container_size: int) -> tuple[range]:
+    """Return the extents of a file that is stored in one piece, cut off at the container's end."""
+    return (range(min(start, container_size), min(start + size, container_size)),)
+
+
+def only_the_start(size: int) -> str:
+    """Return the message for a file of which this many bytes are left."""
+    return f"its container has only its first {counted(size, 'byte')}"
+
+
+def links_skipped(count: int) -> tuple[str, ...]:
+    """Return the warning, if any, for a container that holds this many links or devices."""
+    return (f"left out {counted(count, 'link')}",) if count else ()
+
+
+def stored_name(name: bytes) -> str:
+    """Decode a name as UTF-8, or else as code page 850. Few containers say which they use."""
+    try:
+        return name.decode()
+    except UnicodeDecodeError:
+        return name.decode(ENCODING)
+
+
+def split_path(path: str) -> tuple[str, ...]:
+    return tuple(re.split(r"[/\\]", path))
 
 
 def dos_name(stored: bytes) -> str:
@@ -100,3 +156,10 @@ def dos_time(date: int, time: int) -> datetime | None:
         day = 1980 + (date >> 9), date >> 5 & 15, date & 31
         return datetime(*day, time >> 11, time >> 5 & 63, (time & 31) * 2)
     return None
+
+
+def _read_extents(container: BinaryIO, extents: tuple[range, ...]) -> Iterator[bytes]:
+    for extent in extents:
+        for start in extent[::CHUNK_SIZE]:
+            container.seek(start)
+            yield container.read(min(CHUNK_SIZE, extent.stop - start))

@@ -1,30 +1,41 @@
 """Zip archives, from PKZIP 1.0 on."""
 
-import re
+import os
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from io import BytesIO
-from typing import Any
+from typing import Any, BinaryIO
 
-from construct import Bytes, Const, Int16ul, Int32ul, Struct, this
+from construct import (
+    Bytes,
+    Const,
+    ConstructError,
+    GreedyBytes,
+    GreedyRange,
+    Int16ul,
+    Int32ul,
+    Int64ul,
+    Prefixed,
+    Struct,
+    this,
+)
 
-from psioncrib.formats.common import ENCODING, FormatError, counted, parse_at
+from psioncrib.formats.common import CHUNK_SIZE, FormatError, counted, parse_at
+from psioncrib.formats.container_kinds import MAX_IMAGE_SIZE, Kind
 from psioncrib.formats.containers.listing import (
-    MAX_MEMBERS,
     Container,
-    Content,
     InnerFile,
     UnpackBudget,
     dos_time,
     one_extent,
+    split_path,
+    stored_name,
 )
 from psioncrib.formats.containers.old_methods import explode, unshrink
-from psioncrib.formats.identify import MAX_ZIP_SIZE
 
-_LOCAL, _LISTED = b"PK\3\4", b"PK\1\2"
+_LOCAL, _LISTED, _DESCRIPTOR = b"PK\3\4", b"PK\1\2", b"PK\7\x08"
 # This comes before each member's data. The directory at the end of the file is `zipfile`'s to read.
 LOCAL_HEADER = Struct(
     signature=Const(_LOCAL),
@@ -39,114 +50,210 @@ LOCAL_HEADER = Struct(
     name_size=Int16ul,
     extra_size=Int16ul,
     name=Bytes(this.name_size),
+    extra=Bytes(this.extra_size),
 )
+EXTRA_FIELDS = GreedyRange(Struct(id=Int16ul, body=Prefixed(Int16ul, GreedyBytes)))
+ZIP64_SIZES = Struct(size=Int64ul, packed_size=Int64ul)
+UNICODE_PATH = Struct(version=Const(b"\1"), name_crc=Int32ul, name=GreedyBytes)
+_ZIP64_ID, _UNICODE_PATH_ID = 1, 0x7075
+_SEE_ZIP64 = 0xFFFFFFFF
 _ENCRYPTED, _LARGE_WINDOW, _CODED_LITERALS, _SIZES_FOLLOW = 1, 2, 4, 8
 _STORED, _SHRUNK, _IMPLODED, _DEFLATED = 0, 1, 6, 8
-_STEP = 1 << 16
+_BEST_DEFLATE_RATIO = 1032
 
 
-def read_zip(data: bytes, budget: UnpackBudget) -> Container:
+def read_zip(stream: BinaryIO, budget: UnpackBudget) -> Container:
     """List a zip's files, by its directory or else by its local headers."""
-    if len(data) > MAX_ZIP_SIZE:
-        raise FormatError(f"a zip archive larger than the limit of {MAX_ZIP_SIZE >> 20} MB")
-    if (listed := data.count(_LISTED)) > MAX_MEMBERS:
-        budget.take(0, listed)
+    archive = _Zip(stream, budget)
+    archive.check_directory_size()
     try:
-        entries = zipfile.ZipFile(BytesIO(data)).infolist()
+        entries = zipfile.ZipFile(stream).infolist()
     except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError):
-        members = tuple(_recover(data, budget))
+        members = tuple(archive.recover())
         if not members:
             raise FormatError("a zip archive that is damaged before its first file") from None
         lost = f"the zip's directory is lost, but {counted(len(members), 'file')} could be found"
-        return Container("zip archive", members, damage=(lost,))
-    # Nothing unpacks to more than it says, so a bomb is refused before any work is done.
-    budget.take(sum(max(each.file_size, each.compress_size) for each in entries), len(entries))
+        return Container(Kind.ZIP, members, damage=(lost,))
+    budget.take(files=len(entries))
     files = (each for each in entries if not each.orig_filename.endswith(("/", "\\")))
-    return Container("zip archive", tuple(_listed(data, entry, budget) for entry in files))
+    return Container(Kind.ZIP, tuple(map(archive.listed, files)))
 
 
-def _listed(data: bytes, entry: zipfile.ZipInfo, budget: UnpackBudget) -> InnerFile:
-    """Return the entry for a file in the zip's directory."""
-    header, start = None, 0
-    if 0 <= entry.header_offset < len(data):
-        header, start = parse_at(LOCAL_HEADER, data, entry.header_offset)
-    if header is None:
-        return InnerFile(
-            _names(entry.orig_filename), (), damage="not where the zip says that it is"
-        )
-    budget.take(header.name_size, 0)
-    header.crc, header.packed_size, header.size = entry.CRC, entry.compress_size, entry.file_size
-    return _member(header, data, start + header.extra_size)
+class _Zip:
+    """Makes the entries of one zip from its local headers."""
 
+    def __init__(self, stream: BinaryIO, budget: UnpackBudget) -> None:
+        self._stream = stream
+        self._size = stream.seek(0, os.SEEK_END)
+        self._budget = budget
 
-def _recover(data: bytes, budget: UnpackBudget) -> Iterator[InnerFile]:
-    """Yield the files by their local headers, for a zip whose directory is lost."""
-    at = 0
-    while (at := data.find(_LOCAL, at)) >= 0:
-        header, start = parse_at(LOCAL_HEADER, data, at)
+    def check_directory_size(self) -> None:
+        """Raise if the directory has too many entries, before `zipfile` fills memory with them."""
+        count = 0
+        for end in range(self._size, 0, -CHUNK_SIZE):
+            chunk = self._read(max(end - CHUNK_SIZE, 0), end)
+            # The directory begins after the last local header.
+            entries = chunk.rpartition(_LOCAL)[2].count(_LISTED)
+            count += entries
+            if count > self._budget.files_left:
+                self._budget.take(files=count)
+            if not entries or _LOCAL in chunk:
+                break
+
+    def listed(self, entry: zipfile.ZipInfo) -> InnerFile:
+        """Return the entry for a file in the zip's directory."""
+        header = self._header_at(entry.header_offset)
         if header is None:
-            break
-        start += header.extra_size
-        if header.flags & _SIZES_FOLLOW and header.method == _DEFLATED:
-            content, taken = _inflate(memoryview(data)[start:], budget.left + 1)
-            header.crc, header.packed_size, header.size = zlib.crc32(content), taken, len(content)
-            if header.crc.to_bytes(4, "little") not in data[start + taken : start + taken + 8]:
-                header.size += 1
-        budget.take(header.size)
-        if not header.name.endswith((b"/", b"\\")):
-            yield _member(header, data, start)
-        at = start + header.packed_size
+            names = split_path(entry.orig_filename)
+            return InnerFile(names, (), 0, damage="not where the zip says that it is")
+        header.crc = entry.CRC
+        header.packed_size, header.size = entry.compress_size, entry.file_size
+        header.extra = entry.extra + header.extra
+        return self._member(header)
+
+    def recover(self) -> Iterator[InnerFile]:
+        """Yield the files by their local headers, for a zip whose directory is lost."""
+        header = self._header_at(self._find(_LOCAL, 0))
+        while header:
+            self._budget.take(files=1)
+            sizes = _extra_field(header, _ZIP64_ID, ZIP64_SIZES)
+            if sizes and header.size == _SEE_ZIP64:
+                header.size, header.packed_size = sizes.size, sizes.packed_size
+            if header.flags & _SIZES_FOLLOW and header.method == _DEFLATED:
+                self._measure_deflated(header)
+            elif header.flags & _SIZES_FOLLOW and not header.packed_size:
+                self._measure_stored(header)
+            if not header.name.endswith((b"/", b"\\")):
+                yield self._member(header)
+            header = self._header_at(self._find(_LOCAL, header.start + header.packed_size))
+
+    def _measure_deflated(self, header: Any) -> None:
+        """Fill in the sizes and CRC that follow a deflated file, by inflating it."""
+        inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+        self._stream.seek(header.start)
+        packed = iter(partial(self._stream.read, CHUNK_SIZE), b"")
+        header.size = header.crc = 0
+        for chunk in _inflate(self._budget.bytes_left + 1, packed, inflater):
+            header.size += len(chunk)
+            header.crc = zlib.crc32(chunk, header.crc)
+        end = self._stream.tell() - len(inflater.unused_data)
+        header.packed_size = end - header.start
+        stated = self._read(end, end + 8)
+        if not inflater.eof:
+            header.size += 1  # This makes the file too short when it is read.
+        elif len(stated) == 8:
+            header.crc = Int32ul.parse(stated.removeprefix(_DESCRIPTOR))
+
+    def _measure_stored(self, header: Any) -> None:
+        """Fill in the sizes and CRC of a stored file, from the descriptor that states its size."""
+        end = self._find(_DESCRIPTOR, header.start)
+        while end < self._size:
+            stated = self._read(end + 4, end + 12)
+            if stated[4:] == (end - header.start).to_bytes(8, "little")[:4]:
+                header.size = header.packed_size = end - header.start
+                header.crc = Int32ul.parse(stated)
+                return
+            self._budget.take(CHUNK_SIZE)  # Each search reads this much, and they must end.
+            end = self._find(_DESCRIPTOR, end + 1)
+        header.size = header.packed_size = end - header.start + 1
+
+    def _member(self, header: Any) -> InnerFile:
+        name = header.name
+        unicode = _extra_field(header, _UNICODE_PATH_ID, UNICODE_PATH)
+        if unicode and unicode.name and unicode.name_crc == zlib.crc32(name):
+            name = unicode.name
+        # A stored file is never longer than it says, just as no other file is.
+        stored = min(header.packed_size, header.size if header.method == _STORED else self._size)
+        file = InnerFile(
+            split_path(stored_name(name)),
+            one_extent(header.start, stored, self._size),
+            header.size,
+            modified=dos_time(header.date, header.time),
+            crc=header.crc,
+        )
+        self._budget.take(header.name_size)
+        if reason := _why_unreadable(header):
+            return file._replace(extents=(), damage=reason)
+        # Nothing unpacks to more than this, so a bomb is refused before any work is done.
+        most = header.size
+        if header.method in (_STORED, _DEFLATED):
+            most = min(most, file.stored_size * _BEST_DEFLATE_RATIO)
+        self._budget.take(max(most, file.stored_size))
+        return file._replace(decompress=_decompressor(header))
+
+    def _header_at(self, offset: int) -> Any:
+        """Return the local header there, with the `start` of its file's data, or else None."""
+        if not 0 <= offset < self._size:
+            return None
+        self._stream.seek(offset)
+        try:
+            header = LOCAL_HEADER.parse_stream(self._stream)
+        except ConstructError:
+            return None
+        header.start = self._stream.tell()
+        return header
+
+    def _find(self, signature: bytes, offset: int) -> int:
+        """Return the offset of the next such signature, or else the zip's size."""
+        for start in range(offset, self._size, 4096):
+            found = self._read(start, start + 4096 + len(signature)).find(signature)
+            if found >= 0:
+                return start + found
+        return self._size
+
+    def _read(self, start: int, end: int) -> bytes:
+        self._stream.seek(start)
+        return self._stream.read(end - start)
 
 
-def _member(header: Any, data: bytes, start: int) -> InnerFile:
-    return InnerFile(
-        _names(_decoded(header.name)),
-        one_extent(start, header.packed_size, data),
-        modified=dos_time(header.date, header.time),
-        decompress=partial(_decompress, header.method, header.flags, header.size, header.crc),
-    )
+def _extra_field(header: Any, wanted: int, layout: Struct) -> Any:
+    """Return the header's extra field with this id, or None."""
+    for field in EXTRA_FIELDS.parse(header.extra) if header.extra else ():
+        if field.id == wanted:
+            return parse_at(layout, field.body, 0)[0]
+    return None
 
 
-def _decompress(method: int, flags: int, size: int, crc: int, packed: bytes) -> Content:
-    """Return as much of a member as is sound, and never more than its stated `size`."""
-    if flags & _ENCRYPTED:
-        return Content(b"", "locked with a password")
-    if method == _STORED:
-        data = packed[:size]
-    elif method == _DEFLATED:
-        data, _ = _inflate(memoryview(packed), size)
-    elif method == _SHRUNK:
-        data = unshrink(packed, size)
-    elif method == _IMPLODED:
-        large, coded = bool(flags & _LARGE_WINDOW), bool(flags & _CODED_LITERALS)
-        data = explode(packed, size, large_window=large, coded_literals=coded)
+def _why_unreadable(header: Any) -> str:
+    if header.flags & _ENCRYPTED:
+        return "locked with a password"
+    if header.method in (_SHRUNK, _IMPLODED):
+        if max(header.size, header.packed_size) > MAX_IMAGE_SIZE:
+            return f"packed by PKZIP 1, and over that method's limit of {MAX_IMAGE_SIZE >> 20} MB"
+    elif header.method not in (_STORED, _DEFLATED):
+        name = zipfile.compressor_names.get(header.method, header.method)  # type: ignore[attr-defined]
+        return f"packed by a method that we do not read ({name}): unpack the zip first"
+    return ""
+
+
+def _decompressor(header: Any) -> Callable[[Iterator[bytes]], Iterator[bytes]] | None:
+    if header.method == _STORED:
+        return None
+    if header.method == _DEFLATED:
+        return partial(_inflate, header.size)
+    return partial(_unpack_old_method, header.method, header.flags, header.size)
+
+
+def _unpack_old_method(
+    method: int, flags: int, size: int, packed: Iterator[bytes]
+) -> Iterator[bytes]:
+    if method == _SHRUNK:
+        yield unshrink(b"".join(packed), size)
     else:
-        name = zipfile.compressor_names.get(method, method)  # type: ignore[attr-defined]
-        advice = "unpack the zip first"
-        return Content(b"", f"packed by a method that we do not read ({name}): {advice}")
-    if len(data) < size:
-        return Content(data, f"the zip has only its first {counted(len(data), 'byte')}")
-    return Content(data, "" if zlib.crc32(data) == crc else "fails the zip's CRC check")
+        large, coded = bool(flags & _LARGE_WINDOW), bool(flags & _CODED_LITERALS)
+        yield explode(b"".join(packed), size, large_window=large, coded_literals=coded)
 
 
-def _inflate(packed: memoryview, most: int) -> tuple[bytes, int]:
-    """Return up to `most` inflated bytes, and how many packed bytes they took."""
-    inflater, parts, at = zlib.decompressobj(-zlib.MAX_WBITS), [], 0
+def _inflate(most: int, packed: Iterator[bytes], inflater: Any = None) -> Iterator[bytes]:
+    """Yield up to `most` inflated bytes, stopping at the first damage."""
+    inflater = inflater or zlib.decompressobj(-zlib.MAX_WBITS)
     with suppress(zlib.error):
-        while most > 0 and not inflater.eof and (step := packed[at : at + _STEP]):
-            parts.append(inflater.decompress(step, most))
-            most -= len(parts[-1])
-            at += len(step)
-    return b"".join(parts), at - len(inflater.unused_data)
-
-
-def _decoded(name: bytes) -> str:
-    """Decode a name as UTF-8, or else as code page 850. Many zips do not say which they use."""
-    try:
-        return name.decode()
-    except UnicodeDecodeError:
-        return name.decode(ENCODING)
-
-
-def _names(path: str) -> tuple[str, ...]:
-    return tuple(re.split(r"[/\\]", path))
+        for pending in packed:
+            while most and (chunk := inflater.decompress(pending, min(most, CHUNK_SIZE))):
+                most -= len(chunk)
+                pending = inflater.unconsumed_tail
+                yield chunk
+                if inflater.eof:
+                    break
+            if inflater.eof or not most:
+                return
