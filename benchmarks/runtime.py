@@ -43,4 +43,4 @@ def figures() -> Iterator[Figure]:
         yield Figure("DRAW, resident memory", cost(*command).megabytes, "MB", at_most=100)
     if peer:
         yield Figure("OpoLua on the first four", theirs, "s")
-        yield Figure("The same, against ours", theirs / ours, "times", at_least=10)
+        yield Figure("The same, against ours", theirs / ours, "times", at_least=20)

@@ -21,10 +21,13 @@ FAMILY = collection(
         (False, 512 << 10, "s3", "1.91F"),
         (True, 1 << 20, "s3a", "3.22F"),
         (True, 2 << 20, "s3a", "3.22F"),
+        (True, 1 << 20, "siena", "4.20F"),
+        (True, 2 << 20, "s3c", "5.20F"),
+        (True, 2 << 20, "s3a", "6.16F"),
     ],
 )
 def test_a_rom_gives_its_machine_and_its_files(banked, size, machine, version):
-    data = rom(FILES, banked=banked, size=size)
+    data = rom(FILES, banked=banked, size=size, version=int(version.replace(".", ""), 16))
     found = read_rom(data)
     assert is_rom(data) and (found.machine, found.version) == (machine, version)
     assert [(file.name, file.data) for file in found.files[1:]] == FILES

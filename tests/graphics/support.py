@@ -59,7 +59,7 @@ def collection(*members):
     return b"FNM\xe1\x10\x10" + struct.pack("<4H", len(members), 4, 1, 1) + table + body
 
 
-def rom(files, *, banked, size=None):
+def rom(files, *, banked, size=None, version=None):
     """The files go at the bottom of the image, so that a Series 3's addresses wrap round."""
     image = bytearray(b"\xff" * (size or (1 << 20 if banked else 512 << 10)))
     start, at, entries = len(image) - 0x2C6F0, 0x10000 * banked, b""
@@ -70,7 +70,8 @@ def rom(files, *, banked, size=None):
             bank, place = 0, ((1 << 20) - len(image) + at - start) // 16 % (1 << 16)
         entries += struct.pack("<HI14s", place, len(data) | bank << 24, name.encode())
         at += -(-len(data) // 16) * 16
-    directory = struct.pack("<H6xH", 10 + len(entries), 0x322F if banked else 0x191F) + entries
+    version = version or (0x322F if banked else 0x191F)
+    directory = struct.pack("<H6xH", 10 + len(entries), version) + entries
     image[start : start + len(directory)] = directory
     return bytes(image)
 

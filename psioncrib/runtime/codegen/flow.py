@@ -52,14 +52,13 @@ def lay_out(blocks: list[Block]) -> list[Line]:
 
 
 def _move_while_costs(blocks: list[Block]) -> None:
-    """Charge for each WHILE's test in the blocks after it, which saves a line in every turn."""
+    """Charge for each WHILE's test with its body, to save a line. The test that fails is free."""
     for end, last in enumerate(blocks):
         if last.onward is None or last.onward >= end:
             continue
         head = blocks[last.onward]
         if head.test and head.otherwise == end + 1 and head.onward == last.onward + 1:
             blocks[head.onward].cost += head.cost
-            blocks[head.otherwise].cost += head.cost
             head.cost = 0
 
 

@@ -193,7 +193,7 @@ def test_any_keys_leave_both_forms_whole(path):
     [
         ("A:\\ZZZ\\", "\\*", "\\OPD\\"),
         ("A:\\", "\\*", "\\OPD\\"),
-        ("A:\\DOC\\NO\\MORE\\", "\\DOC\\*", "Gamma.dat"),
+        ("A:\\DOC\\NO\\MORE\\", "\\DOC\\*", "amma.dat"),  # The cursor inverts the G again.
         ("A:\\DOC\\SUB\\NO\\", "\\DOC\\SUB\\*", "\\DOC\\SUB\\"),
     ],
 )
