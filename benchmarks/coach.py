@@ -1,4 +1,4 @@
-"""The coach's reasons against deals that are played out. It takes about ten minutes.
+"""The coach's reasons against deals that are played out. It takes several minutes.
 
 Many positions are each played out once, with the cards that were really dealt, and their stated
 chances are checked in bands. A few are played out many times, with the hidden cards dealt afresh,

@@ -1,6 +1,7 @@
 """The expert's time over a move, in 30 games against itself. Forced moves are left out."""
 
 import statistics
+import time
 
 from benchmarks.measure import Figure, seconds
 from psioncrib.cribbage.game import Game
@@ -22,9 +23,10 @@ class Timed(Expert):
         return self._timed(super().play, view, self.plays if free else [])
 
     def _timed(self, choose, view, times):
-        chosen = []
-        times.append(1000 * seconds(lambda: chosen.append(choose(view))))
-        return chosen[0]
+        start = time.process_time()
+        chosen = choose(view)
+        times.append(1000 * (time.process_time() - start))
+        return chosen
 
 
 def figures():

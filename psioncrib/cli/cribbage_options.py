@@ -1,4 +1,7 @@
-"""The options and arguments that the cribbage commands share."""
+"""The options that the cribbage commands share.
+
+Those that only the game needs import it late, so that `score` starts without it.
+"""
 
 import re
 from collections.abc import Callable, Mapping
@@ -7,7 +10,6 @@ from pathlib import Path
 
 import click
 
-from psioncrib.cli.options import parse_keys, whole_number
 from psioncrib.cribbage.rules import GAME_HOLE, Level, Rules
 from psioncrib.cribbage.seeds import LARGEST_SEED
 
@@ -28,13 +30,6 @@ _SETTINGS_HELP = {
     "background": "The colour of the LCD.",
 }
 
-seed_option = partial(click.option, "--seed", type=whole_number(0, LARGEST_SEED), metavar="N")
-keys_option = click.option(
-    "--keys",
-    callback=parse_keys,
-    metavar="KEY,...",
-    help="Play these keys with no terminal, such as left,enter*2. Your own games are left alone.",
-)
 screenshot_option = click.option(
     "--screenshot", type=FILE, metavar="PNG", help="Write the frame after the keys."
 )
@@ -72,9 +67,22 @@ scores_option = partial(
 )
 
 
+def seed_option(*, help: str) -> Callable[[_Command], _Command]:
+    from psioncrib.cli.options import whole_number
+
+    return click.option("--seed", type=whole_number(0, LARGEST_SEED), metavar="N", help=help)
+
+
+def keys_option(command: _Command) -> _Command:
+    from psioncrib.cli.options import parse_keys
+
+    text = "Play these keys with no terminal, such as left,enter*2. Your own games are left alone."
+    return click.option("--keys", callback=parse_keys, metavar="KEY,...", help=text)(command)
+
+
 def setting_options(*names: str) -> Callable[[_Command], _Command]:
     """Return a decorator that adds an option for each of these settings, or else for all."""
-    from psioncrib.game.storage.settings import CHOICES  # `score` starts faster without it.
+    from psioncrib.game.storage.settings import CHOICES
 
     def decorate(command: _Command) -> _Command:
         for name in reversed(names or tuple(_SETTINGS_HELP)):

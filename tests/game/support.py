@@ -76,6 +76,16 @@ def watch_text(painter):
     return layers
 
 
+def overprinted(layer):
+    """Returns the pairs of texts, or of a text and a card, whose places overlap."""
+    boxes = [(text, x, y, x + width, y + height) for text, (x, y, width, height) in layer]
+    return [
+        (a[0], b[0])
+        for a, b in itertools.combinations(boxes, 2)
+        if a[2] < b[4] and b[2] < a[4] and a[1] < b[3] and b[1] < a[3] and (a[0] or b[0])
+    ]
+
+
 class Player:
     """Sits at an app with no terminal. With a `seed`, the game starts at the first decision."""
 
@@ -147,8 +157,7 @@ class Player:
             assert not popup.too_tall(painter.canvas) and not popup.too_wide(painter.canvas)
         assert not painter.canvas.cut and not surface.clipped, (painter.canvas.cut, surface.clipped)
         for layer in layers:
-            for (first, here), (second, there) in itertools.combinations(layer, 2):
-                assert not ((first or second) and here.overlap(there)), (first, second)
+            assert overprinted(layer) == []
         return painter
 
     def pages(self, screen=None):

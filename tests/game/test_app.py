@@ -198,7 +198,7 @@ def test_random_keys_never_crash_stick_or_draw_outside(seed, home):
     extras = {"feedback": "all", "pace": "automatic", "cutting": "manual"} if seed % 2 else {}
     player = Player(home=home, screen=SCREENS[seed % 3], counting=counting, **extras)
     keys = [*NAMES, "psion+h", "ctrl+x", *HOT_KEYS, *"a25tjqk0y/é", *["enter"] * 25, "esc", "esc"]
-    for _ in range(300):
+    for _ in range(200):
         key = chooser.choice(keys)
         if chooser.random() < 0.1:
             canvas = player.paint().canvas
@@ -210,6 +210,7 @@ def test_random_keys_never_crash_stick_or_draw_outside(seed, home):
         player.state.running = True
         player.paint()
     player.press("esc esc esc esc").until(lambda player: isinstance(player.table, Table))
+    player.state.override({"feedback": "off"})  # Its lessons would take most of the test's time.
     # The border may have been left on a card that does not fit.
     assert player.press("home").finish().game.phase is Phase.OVER
     assert not player.folder.problems

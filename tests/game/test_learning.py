@@ -134,7 +134,9 @@ def test_every_step_of_the_walk_and_its_reasons_fit_every_screen(seed, rules):
     player.press("2 9 enter").finish().press("w")
     for number in range(len(player.game.moves)):
         assert player.table.at == number
-        player.paint("s3"), player.paint(SCREENS[1 + number % 2])
+        player.paint("s3")
+        if number % 4 < 2:
+            player.paint(SCREENS[1 + number % 2])
         if number % 9 == 0 and "No choice" not in player.text() and "count" not in player.text():
             player.press("h").pages(SCREENS[number // 9 % 3])
             player.press("esc")

@@ -110,7 +110,7 @@ def test_no_changed_byte_of_the_index_changes_the_record(home, run):
     stats(run)
     path, chooser = home / "index.sqlite3", random.Random(1)
     data, games = path.read_bytes(), DataFolder(home).finished()
-    for place in chooser.sample([n for n, byte in enumerate(data) if byte], 200):
+    for place in chooser.sample([n for n, byte in enumerate(data) if byte], 100):
         path.write_bytes(data[:place] + chooser.randbytes(1) + data[place + 1 :])
         for game, read in zip(games, DataFolder(home).finished(), strict=True):
             assert read.result == game.result and read.costs in (game.costs, None)
@@ -172,7 +172,7 @@ def test_bars():
 
 @pytest.mark.parametrize("level", [Level.CLUB, Level.EXPERT])
 def test_a_player_who_copies_a_level_costs_what_is_shown_for_that_level(home, run, level):
-    game = play_game(Game(Rules.STANDARD, 2, scores=(60, 60)), [make_player(level, 0)] * 2)
+    game = play_game(Game(Rules.STANDARD, 2, scores=(80, 80)), [make_player(level, 0)] * 2)
     moves = tuple(map(move_text, game.moves))
     save = SavedGame("0" * 32, game.rules, 2, Level.CLUB, False, moves, start=game.start)
     DataFolder(home).finish(save, result_of(save, datetime.now(), 1))

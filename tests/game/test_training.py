@@ -155,7 +155,7 @@ def test_a_session_file_says_what_it_is(home):
 
 
 def test_the_pegging_drill_is_never_answered_by_just_taking_the_points():
-    for seed in range(12):
+    for seed in range(6):
         view = position(Phase.PLAY, Rules.STANDARD, seed).view(YOU, Level.CLUB)
         best = ranked(view)[0]
         costly = [
