@@ -5,7 +5,7 @@ import re
 from enum import StrEnum
 from typing import BinaryIO
 
-from psioncrib.formats import native, signatures
+from psioncrib.formats import signatures
 from psioncrib.formats.common import with_article
 from psioncrib.formats.identify import HEAD_SIZE, PROGRAMS, READERS, named_foreign_file, rare_kind
 
@@ -65,7 +65,9 @@ def container_kind(stream: BinaryIO) -> str | None:
     head = _read_at(stream, 0, HEAD_SIZE)
     # Other files may follow a program and be part of it, so only its size gives an image away.
     if head.startswith(PROGRAMS) and size % _CHIP:
-        is_image = head.startswith(native.SIGNATURE) and _LARGEST_NATIVE < size <= MAX_IMAGE_SIZE
+        is_image = (
+            head.startswith(signatures.NATIVE_PROGRAM) and _LARGEST_NATIVE < size <= MAX_IMAGE_SIZE
+        )
         return Kind.IMAGE if is_image else None
     if head.startswith(signatures.ZIP):
         return Kind.ZIP

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from construct import Array, Byte, Bytes, Int16ul, Int32ul, Optional, Padding, Prefixed, Struct
 
+from psioncrib.formats import signatures
 from psioncrib.formats.common import (
     ENCODING,
     Checked,
@@ -20,8 +21,8 @@ from psioncrib.formats.common import (
 )
 from psioncrib.formats.pic import Bitmap
 
-NORMAL_SIGNATURE, FAST_SIGNATURE, COLLECTION_SIGNATURE = b"FON\xe3", b"FN1\xc5", b"FNM\xe1"
-SIGNATURES = (NORMAL_SIGNATURE, FAST_SIGNATURE, COLLECTION_SIGNATURE)
+SIGNATURES = signatures.FONT
+NORMAL_SIGNATURE, FAST_SIGNATURE, COLLECTION_SIGNATURE = SIGNATURES
 FLAGS = ("ascii", "cp850", "bold", "italic", "serif", "monospaced")
 STYLES = ("bold", "underlined", "inverse", "double height", "mono", "italic")
 CODES = 256

@@ -6,19 +6,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypeAlias
 
-from psioncrib.formats import fon, native, objectfile, pic, signatures
+from psioncrib.formats import objectfile, pic, signatures
 from psioncrib.formats.common import ENCODING, FormatError, check_size
 
 if TYPE_CHECKING:
     from psioncrib.formats.agenda import Agenda
+    from psioncrib.formats.common_file import CommonFile
     from psioncrib.formats.dbf import DataFile
     from psioncrib.formats.rsc import ResourceFile
     from psioncrib.formats.sheet import Spreadsheet
     from psioncrib.formats.word import WordDocument
     from psioncrib.formats.wve import Wve
 
-CommonFile = objectfile.ObjectFile | pic.Pic | native.NativeProgram | fon.Fon
-# The layouts of the others are imported when one is met.
+# The layouts of all but object files and pictures are imported when one is met.
 PsionFile: TypeAlias = (
     "CommonFile | DataFile | ResourceFile | Wve | WordDocument | Spreadsheet | Agenda"
 )
@@ -32,17 +32,30 @@ _RARE = {
     signatures.AGENDA: AGENDA,
 }
 
+
+def _read_native_program(data: bytes) -> PsionFile:
+    from psioncrib.formats.native import read_native_program
+
+    return read_native_program(data)
+
+
+def _read_font(data: bytes) -> PsionFile:
+    from psioncrib.formats.fon import read_font
+
+    return read_font(data)
+
+
 READERS: dict[bytes, Callable[[bytes], PsionFile]] = {
     objectfile.SIGNATURE: objectfile.read_object_file,
     pic.SIGNATURE: pic.read_pic,
-    native.SIGNATURE: native.read_native_program,
-    **dict.fromkeys(fon.SIGNATURES, fon.read_font),
+    signatures.NATIVE_PROGRAM: _read_native_program,
+    **dict.fromkeys(signatures.FONT, _read_font),
 }
 # This much of a file decides what it is. That is enough to hold all of a resource file.
 HEAD_SIZE = 1 << 17
 _TEXT_HEAD = 8192
 _MOST_PADDING = 512
-PROGRAMS = (objectfile.SIGNATURE, native.SIGNATURE)
+PROGRAMS = (objectfile.SIGNATURE, signatures.NATIVE_PROGRAM)
 
 _PSICONV = "psiconv reads some of these"
 # Patterns for the start of a file, what to call such a file, and any advice.
@@ -124,6 +137,9 @@ def kind(file: PsionFile) -> str:
     """Return what a person calls such a file, such as "OPL module"."""
     if isinstance(file, objectfile.ObjectFile):
         return "OPL application" if file.app else "OPL module"
+    from psioncrib.formats import fon, native
+    from psioncrib.formats.common_file import CommonFile
+
     if isinstance(file, CommonFile):
         return {native.NativeProgram: "native program", fon.Fon: "font"}.get(type(file), "picture")
     from psioncrib.formats import agenda, dbf, rsc, sheet, word, wve

@@ -5,7 +5,7 @@ from typing import Any
 
 from construct import Array, Const, Int16ul, Padding, Struct
 
-from psioncrib.formats import pic
+from psioncrib.formats import pic, signatures
 from psioncrib.formats.common import (
     Checked,
     FormatError,
@@ -15,7 +15,7 @@ from psioncrib.formats.common import (
     parse_at,
 )
 
-SIGNATURE = b"ImageFileType**\0"
+SIGNATURE = signatures.NATIVE_PROGRAM
 PARAGRAPH = 16
 
 HEADER = Struct(

@@ -1,5 +1,7 @@
 """The signatures of the rarer files, which identify them before their layouts are imported."""
 
+NATIVE_PROGRAM = b"ImageFileType**\0"
+FONT = (b"FON\xe3", b"FN1\xc5", b"FNM\xe1")  # These are normal, fast, and a collection.
 DATA_FILE = b"OPLDatabaseFile\0"
 SOUND = b"ALawSoundFile**\0"
 WORD = b"PSIONWPDATAFILE\0"

@@ -10,8 +10,9 @@ from psioncrib.cli.output import console
 from psioncrib.cli.reports.dump_json import describe, document
 from psioncrib.cli.reports.dump_text import print_report
 from psioncrib.errors import PsioncribError
+from psioncrib.formats.common_file import CommonFile
 from psioncrib.formats.fon import Fon
-from psioncrib.formats.identify import CommonFile, read_file
+from psioncrib.formats.identify import read_file
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.pairs import pair_up
 from psioncrib.opl.decompiler import decompile_module

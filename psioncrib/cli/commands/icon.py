@@ -14,8 +14,9 @@ from psioncrib.cli.options import force_option
 from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import FormatError
+from psioncrib.formats.common_file import CommonFile
 from psioncrib.formats.fon import Fon
-from psioncrib.formats.identify import CommonFile, PsionFile, WrongKindError, kind
+from psioncrib.formats.identify import PsionFile, WrongKindError, kind
 from psioncrib.formats.pairs import best_icon, numbering, pair_up
 from psioncrib.formats.pic import Bitmap
 from psioncrib.formats.png import open_png

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from psioncrib.archive.member import Member
 from psioncrib.formats.common import sha256
+from psioncrib.formats.common_file import CommonFile
 from psioncrib.formats.fon import Fon
-from psioncrib.formats.identify import CommonFile, PsionFile, kind
+from psioncrib.formats.identify import PsionFile, kind
 from psioncrib.formats.native import NativeProgram
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.pic import Pic

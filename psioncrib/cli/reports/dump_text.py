@@ -13,8 +13,9 @@ from psioncrib.archive.member import Member
 from psioncrib.cli.reports.dump_json import Description
 from psioncrib.cli.reports.picture import Preview
 from psioncrib.formats.common import counted
+from psioncrib.formats.common_file import CommonFile
 from psioncrib.formats.fon import Fon
-from psioncrib.formats.identify import CommonFile, PsionFile, kind
+from psioncrib.formats.identify import PsionFile, kind
 from psioncrib.formats.native import NativeProgram
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.pairs import best_icon, pair_up
