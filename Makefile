@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test test-windows lint bench pyodide
+.PHONY: play test test-windows lint bench pyodide animations
 
 play: .venv/.play
 	@$(BIN)/psioncrib play
@@ -20,6 +20,14 @@ lint: .venv/.dev
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks
+
+animations: .venv/.play
+	$(BIN)/psioncrib play --seed 29 --record docs/game.gif --keys \
+	  "wait:1 $$(printf '%s wait:0.6 ' enter enter h wait:1.5 enter enter enter enter enter enter enter \
+	  enter enter enter enter enter w right e)"
+	drive=$$(mktemp -d) && $(BIN)/psioncrib run examples/SKUNK.OPL --drive M=$$drive --record docs/skunk.gif --keys \
+	  wait:4,enter,wait:1.4,hold:left,wait:1.1,release:left,wait:1.3,hold:right,wait:1.6,release:right,wait:1 && \
+	  rm -r $$drive
 
 # The player's tests and benchmarks use npm's package of the version that sites load.
 pyodide: .venv/.dev

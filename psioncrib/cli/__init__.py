@@ -25,7 +25,7 @@ SECTIONS = {
         "score": "Count a hand, with every scoring combination.",
         "discard": "Rank the 15 throws from six cards.",
         "peg": "Rank the cards of a position in the play.",
-        "review": "Price each decision of a game against the best.",
+        "review": "Compare each decision of a game with the best.",
         "train": "Five minutes of throws, counting, pegging or your own errors.",
         "stats": "Show your record and your progress.",
         "match": "Play two levels or engines against each other.",

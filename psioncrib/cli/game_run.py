@@ -24,13 +24,13 @@ from psioncrib.game.storage.named_file import NamedFile
 from psioncrib.game.storage.settings import CHOICES, Settings
 from psioncrib.graphics.fonts import Font
 from psioncrib.host.live import LiveHost, open_monitor
-from psioncrib.host.screenshots import write_screenshot
-from psioncrib.host.script import Script, ScriptHost
+from psioncrib.host.screenshots import check_gif_name, shot_path, write_screenshot
+from psioncrib.host.script import Action, Script, ScriptHost
 from psioncrib.keys import Key
 from psioncrib.machines import MACHINES
 from psioncrib.storage.home import home_folder
 from psioncrib.ui.pixel_canvas import tallest_font
-from psioncrib.ui.program import HostClosed
+from psioncrib.ui.program import Host, HostClosed
 
 _TERMINAL_USE = TerminalUse("Nothing is lost. Q quits.", Key.typed("q"))
 
@@ -41,16 +41,20 @@ def run_game(
     screenshot: Path | None = None,
     save: Path | None = None,
     *,
+    record: Path | None = None,
     keep: bool = False,
 ) -> None:
+    if record:
+        check_gif_name(record)
+        _refuse_sharing(record, start.load, save)
     with closing(DataFolder(home_folder())) as folder:
         try:
             if keys is not None or screenshot:
                 rom = Path(start.flags["rom"]) if start.flags.get("rom") else None
                 _refuse_overwriting(screenshot, start.load, save, start.font_file, rom)
-                _play_script(start, keys or Script(), screenshot, save, folder)
+                _play_script(start, keys or Script(), screenshot, record, save, folder)
             else:
-                _play_live(start, save, folder, keep=keep)
+                _play_live(start, save, record, folder, keep=keep)
         except KeyboardInterrupt:
             raise click.exceptions.Exit(130) from None  # Nothing was "aborted": the game is saved.
         finally:
@@ -58,7 +62,9 @@ def run_game(
                 tell(problem)
 
 
-def _play_live(start: Startup, save: Path | None, folder: DataFolder, *, keep: bool) -> None:
+def _play_live(
+    start: Startup, save: Path | None, record: Path | None, folder: DataFolder, *, keep: bool
+) -> None:
     stored = folder.settings()
     in_window = start.flags.get("display", stored.display) == "window"
     identity = "" if in_window else Environment.of_process().identity
@@ -79,11 +85,29 @@ def _play_live(start: Startup, save: Path | None, folder: DataFolder, *, keep: b
         state = AppState(folder, settings, new_seed, host.date, host.display, rom, host.now)
         if keep:
             state.change(start.flags | ({} if fall_back else {"terminal": identity}))
-        program.play(program.GameScreen(start.app(state), font), host)
+        _play(program.GameScreen(start.app(state), font), host, record)
+
+
+def _play(screen: program.GameScreen, host: Host, record: Path | None) -> None:
+    if record is None:
+        program.play(screen, host)
+        return
+    from psioncrib.host.recording import RecordingHost
+
+    recorder = RecordingHost(host)
+    try:
+        program.play(screen, recorder)
+    finally:
+        recorder.save(record, MACHINES[screen.app.state.settings.machine])
 
 
 def _play_script(
-    start: Startup, script: Script, screenshot: Path | None, save: Path | None, home: DataFolder
+    start: Startup,
+    script: Script,
+    screenshot: Path | None,
+    record: Path | None,
+    save: Path | None,
+    home: DataFolder,
 ) -> None:
     """Play the keys. The player's `home` is used only to check that `save` is not in use."""
     named = NamedFile(save) if save else None
@@ -92,7 +116,18 @@ def _play_script(
     elif named:
         named.check()
     settings, font = _settings_and_font(start, Settings())
-    host = ScriptHost(script, datetime.now(), patient=True)
+    shot_numbers = itertools.count(1)
+
+    def act(action: Action) -> None:
+        if action.verb != "shot":
+            raise PsioncribError(
+                f"--keys: {action.verb} is a message for OPL programs, not the game"
+            )
+        path = shot_path(screenshot, "cribbage", next(shot_numbers))
+        write_screenshot(path, screen, coloured=True)
+        tell(f"wrote {path}")
+
+    host = ScriptHost(script, datetime.now(), patient=True, on_action=act)
     state = AppState(
         DataFolder(None),
         settings,
@@ -101,9 +136,11 @@ def _play_script(
         rom=_rom(start, settings, home),
         clock=host.now,
     )
-    screen = program.GameScreen(start.app(state), font, text=screenshot is None)
+    makes_pictures = bool(screenshot or record or script.has_shots)
+    screen = program.GameScreen(start.app(state), font, text=not makes_pictures)
     with suppress(HostClosed):
-        program.play(screen, host)
+        _play(screen, host, record)
+    host.take_remaining_shots()
     if named:
         if state.folder.last_saved is None:
             raise PsioncribError(f"{named.path}: not written, as no game was started")
@@ -111,7 +148,7 @@ def _play_script(
             tell(f"{named.path} held an unfinished game, now {spare.name}")
     if screenshot:
         write_screenshot(screenshot, screen, coloured=True)
-    else:
+    elif not makes_pictures:
         charset = Charset(unicode=console().encoding.startswith("utf"))
         for line in screen.cells().text().splitlines():
             click.echo(line.translate(charset).rstrip())
@@ -150,5 +187,9 @@ def _refuse_overwriting(screenshot: Path | None, *others: Path | None) -> None:
     from psioncrib.toolchain.outputs import check_screenshot  # It is slow to import.
 
     check_screenshot(screenshot, *others)
-    if any(path and path.resolve() == screenshot.resolve() for path in others):
-        raise PsioncribError(f"{screenshot}: also named by another option, so not written")
+    _refuse_sharing(screenshot, *others)
+
+
+def _refuse_sharing(output: Path, *others: Path | None) -> None:
+    if any(path and path.resolve() == output.resolve() for path in others):
+        raise PsioncribError(f"{output}: also named by another option, so not written")

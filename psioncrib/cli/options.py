@@ -47,7 +47,7 @@ encoding_option = click.option(
     "--encoding",
     metavar="NAME",
     callback=_encoding,
-    help="The source's encoding.  [default: Unicode, or else cp850]",
+    help="The encoding of the files' text, such as cp1251.  [default: Unicode, or else cp850]",
 )
 
 

@@ -38,6 +38,10 @@ class Script(NamedTuple):
     keys: tuple[tuple[float, Key | Action], ...] = ()
     end: float = 0.0
 
+    @property
+    def has_shots(self) -> bool:
+        return any(key == Action("shot") for _, key in self.keys)
+
 
 def parse_script(text: str) -> Script:
     """Parse words such as `a,psion+x,down*3,type:Hello,wait:1.5,hold:left,release:left,shot`."""

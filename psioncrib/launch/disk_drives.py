@@ -67,6 +67,8 @@ def mount(
         roots = dict(slots)
         if "M" not in roots:
             roots["M"] = stack.enter_context(own_drive(member, program.module, warn))
+        for path, _ in program.installed:
+            roots.setdefault(path.drive[:1], roots["M"] / f".drive-{path.drive[:1]}")
         volumes: dict[str, Volume] = {
             letter: _PackVolume(root, warn)
             if root.is_file()

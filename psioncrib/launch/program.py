@@ -10,13 +10,15 @@ from psioncrib.archive.member import Member
 from psioncrib.archive.packages import Package, Packages
 from psioncrib.archive.walking import STDIN, find_members, is_batch
 from psioncrib.errors import PsioncribError, Warn
+from psioncrib.formats.common import ENCODING, with_article
 from psioncrib.formats.identify import READERS, kind, rare_kind, read_file
 from psioncrib.formats.objectfile import SIGNATURE, ObjectFile, read_object_file
 from psioncrib.launch.package import ListedFiles, NearbyFiles, paths_in_code
 from psioncrib.machines import MACHINES, Feature, Machine
+from psioncrib.runtime.errors import OplError
 from psioncrib.runtime.failure import ProgramSource
 from psioncrib.runtime.files.drives import Drives, PackageFiles, Volume
-from psioncrib.runtime.files.names import LOCAL, FileName, short_name
+from psioncrib.runtime.files.names import LOCAL, FileName, parse_name, short_name
 from psioncrib.runtime.process import Process, Setup
 from psioncrib.ui.program import Host
 
@@ -35,10 +37,16 @@ class Program(NamedTuple):
     warnings: Sequence["Diagnostic"] = ()  # These are the translator's.
     inputs: Sequence[Path] = ()  # The icon and included files that were read from disk.
     document: FileName | None = None  # An application opens this in place of its usual one.
+    installed: Sequence[tuple[FileName, Member]] = ()  # Its installer puts these files there.
 
     def drives(self, volumes: dict[str, Volume], uncounted: frozenset[str] = frozenset()) -> Drives:
         """Return the volumes, with the program's own file and its package laid over them."""
-        placed = {self.path: self.module.original}
+        placed = {
+            path: member.read()
+            for path, member in self.installed
+            if not volumes[path.drive[:1]].entry(path.place)  # The program's changes are kept.
+        }
+        placed[self.path] = self.module.original
         return Drives(volumes, self.package, uncounted, placed, partial(paths_in_code, self.module))
 
     def process(self, drives: Drives, host: Host, **options: Any) -> Process:
@@ -75,6 +83,9 @@ def locate_program(argument: str, choose: Callable[[list[Member]], Member], warn
         member = inputs[0]
     elif programs := packages.startable(inputs):
         member = programs[0] if len(programs) == 1 else choose(programs)
+        for each in inputs:
+            if each.refusal:
+                warn(f"{each.label}: {each.refusal}")
     else:
         cause = next((f": {each.label}: {each.refusal}" for each in inputs if each.refusal), "")
         raise PsioncribError(f"{argument}: no Series 3 OPL program is in it{cause}")
@@ -93,12 +104,17 @@ def load_program(
             module, machine_for(module, machine), usual_path(module, "").with_leaf(name)
         )
     elif data.startswith(tuple(READERS)) or rare_kind(data):
-        raise PsioncribError(f"a {kind(read_file(data))}, but only OPL programs can be run")
+        what = with_article(kind(read_file(data)))
+        raise PsioncribError(f"{what}, but only OPL programs can be run")
     else:
         program = _translate(located, name, warn, machine, encoding)
     for damage in filter(None, (member.damage, *program.module.damage)):
         warn(damage)
     if located.package is not None:
+        if path := _installed_path(member):
+            paths = ((_installed_path(each), each) for each in located.package.files.values())
+            installed = [(place, each) for place, each in paths if place]
+            program = program._replace(path=path, installed=installed)
         return program._replace(package=ListedFiles(located.package))
     return program._replace(package=NearbyFiles(member.path.parent) if member.path else None)
 
@@ -122,6 +138,17 @@ def usual_path(module: ObjectFile, stem: str, drive: str = "M") -> FileName:
     """Return where the machine would keep the program."""
     folder, extension = ("APP", ".OPA") if module.app else ("OPO", ".OPO")
     return FileName(LOCAL, f"{drive}:", f"\\{folder}\\", stem, extension)
+
+
+def _installed_path(member: Member) -> FileName | None:
+    """Return where an installer puts a file, if the machine could hold it there."""
+    if member.refusal or not member.installed_path:
+        return None
+    try:
+        path = parse_name(member.installed_path.encode(ENCODING), FileName(LOCAL))
+    except (OplError, UnicodeError):
+        return None
+    return None if path.wildcards else path
 
 
 def _translate(

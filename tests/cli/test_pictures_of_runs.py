@@ -72,3 +72,13 @@ def test_a_film_that_could_not_be_saved_is_refused_before_the_run(run, name):
     result = run("run", "SQ.OPL", "--keys", "a", "--record", name)
     assert result.exit_code == 1 and name in result.stderr
     assert Path("SQ.OPL").read_text() == SQUARES
+
+
+def test_the_games_film_starts_and_ends_with_its_shots(run):
+    keys = "wait:1,shot,enter,enter,shot"
+    result = run("play", "--seed", 29, "--keys", keys, "--record", "film.gif")
+    assert result.exit_code == 0 and result.stdout == ""
+    with Image.open("film.gif") as film:
+        frames = [f.convert("RGB").reduce(4).tobytes() for f in ImageSequence.Iterator(film)]
+    first, last = (Image.open(f"cribbage-{n}.png").tobytes() for n in (1, 2))
+    assert first in frames[:-1] and last == frames[-1] != first

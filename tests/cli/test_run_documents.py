@@ -5,7 +5,11 @@ from pathlib import Path
 import pytest
 
 import psioncrib
-from tests.archive.support import flash_pack, zipped
+from psioncrib.host.plain import PlainHost
+from psioncrib.launch.disk_drives import mount
+from psioncrib.launch.program import load_program, locate_program
+from psioncrib.launch.scripted import START, CapturedOutput
+from tests.archive.support import ARCHIVES, flash_pack, zipped
 from tests.cli.support import written
 
 # This appends a record to each document that it is given, and prints the count.
@@ -149,3 +153,25 @@ def test_a_packages_data_file_may_be_left_open_under_any_drives_name(run, notes,
         ENDP"""
     Path("LEAVE.OPL").write_text(source)
     assert run("run", "LEAVE.OPL", "--plain").stdout == "-1\n"
+
+
+def test_an_installers_files_are_where_it_puts_them_and_keep_their_changes(run):
+    installer = ARCHIVES / "GAME.SIS"
+    assert run("run", installer, "--plain").stdout == "LOC::M:\\APP\\GAME.OPA\nhello\nextra\n"
+    located = locate_program(str(installer), pytest.fail, pytest.fail)
+    source = r"""PROC a:
+        OPEN DIR$("A:\GAME\*.*"),A,word$ :APPEND :PRINT COUNT
+        ENDP"""
+    counter = psioncrib.read_object_file(psioncrib.translate(source))
+    program = load_program(located, pytest.fail)._replace(module=counter)
+    output = CapturedOutput()
+    for _ in range(2):
+        with mount(program, located.member, {}, None, pytest.fail) as (program, drives):
+            program.process(drives, PlainHost(START), note=pytest.fail, teletype=output).run()
+    assert output.text == "2\n3\n"
+
+
+def test_the_siena_has_no_slots_b_and_c(run):
+    source = 'PROC a:\n LOCAL h%\n PRINT IOOPEN(h%,"B:\\X",0),IOOPEN(h%,"C:\\X",0)\nENDP'
+    Path("SLOTS.OPL").write_text(source)
+    assert run("run", "SLOTS.OPL", "--plain", "--machine", "siena").stdout == "-4 -4\n"

@@ -15,7 +15,7 @@ from psioncrib.cli.cribbage_options import (
     setting_options,
 )
 from psioncrib.cli.game_run import run_game
-from psioncrib.cli.options import rom_option
+from psioncrib.cli.options import record_option, rom_option
 from psioncrib.cribbage.best_of import LENGTHS
 from psioncrib.cribbage.game import Start
 from psioncrib.game.scene import PSION, YOU
@@ -46,6 +46,7 @@ def _odd(_context: click.Context, _option: click.Parameter, games: int | None) -
 @click.option("--keep", is_flag=True, help="Keep --rom and the other settings given here.")
 @keys_option
 @screenshot_option
+@record_option
 def play(
     seed: int | None,
     scores: tuple[int, int],
@@ -57,6 +58,7 @@ def play(
     keep: bool,
     keys: Script | None,
     screenshot: Path | None,
+    record: Path | None,
     **given: str | None,
 ) -> None:
     """Play the 1994 Psion game. It is saved after every move.
@@ -86,4 +88,4 @@ def play(
             state.start(seed, cut=seed is None, position=position, best_of=best_of)
 
     start = Startup(given_flags(given), begin, load, load_game(load) if load else None, font_file)
-    run_game(start, keys, screenshot, save, keep=keep)
+    run_game(start, keys, screenshot, save, record=record, keep=keep)

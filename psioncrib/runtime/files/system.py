@@ -294,6 +294,8 @@ class FileSystem:
             return self._rom()
         if volume := self._drives.volumes.get(path.drive[:1]):
             return volume
+        if path.drive[:1] in _SLOTS and path.drive[:1] not in self.machine.disks:
+            raise OplError(Err.NOT_SUPPORTED)
         raise OplError(Err.NOT_READY if path.drive[:1] in _SLOTS else Err.NO_DEVICE)
 
     def _entries(self, path: FileName) -> dict[str, Entry]:
