@@ -26,7 +26,7 @@ class Feature(Flag):
     LATER_SIGNS = auto()  # Fonts 10 and 11 have some more signs below code 32.
     ROUND_STATUS_CLOCK = auto()  # The large status window's clock is round, with black hands.
     NARROW_STATUS = auto()  # STATUSWIN's types 1 and 2 are the same window, which has no icon.
-    MIXED_CASE_ERRORS = auto()  # The error screen gives names with only a first capital.
+    MIXED_CASE_ERRORS = auto()  # The error screen has a procedure as Module\Name.
 
 
 # The Series 3a has these, and so has each later machine.
@@ -46,6 +46,9 @@ class Quirk(Flag):
     BOXED_TEXT_LOST = auto()  # gPRINTB loses right-aligned text if the pen is left of the window.
     SHORT_HIGHLIGHT = auto()  # gXPRINT's highlight does not allow for double height.
     FILE_LIST_LOOKS_AHEAD = auto()  # The file list opens with the line after the cursor visible.
+    # FINDFIELD skips the first record when it searches from the start, and gives 1 for a
+    # backward search that fails.
+    FAULTY_FINDFIELD = auto()
     RAW_ALIAS = auto()  # CMD$(4) is not put in capitals, and is empty if there are no documents.
 
 
@@ -104,6 +107,7 @@ class Machine(NamedTuple):
     # The keys that service $288E scans: a line for each word, from bit 0. "." is a key that we
     # lack, and after a sign comes what Shift makes of it.
     key_matrix: str = ""
+    longest_error_place: int = 31  # The error screen has this many characters for names.
     disks: str = "AMBC"  # The letters of the disks that dFILE offers, in its order.
     help_prefix: str = "Help: "  # This comes before the title of each page of help.
     help_topic: str = "About Help"  # The title of the page that explains help.
@@ -182,7 +186,7 @@ S3A = Machine(
     version=0x111F,
     opl_target="s3a",
     features=_SERIES_3A_FEATURES,
-    quirks=Quirk.NONE,
+    quirks=Quirk.FAULTY_FINDFIELD,
     system=SystemInfo(
         os_version=0x320F,
         rom_version=0x322F,
@@ -233,6 +237,7 @@ S3C = S3A._replace(
     name="s3c",
     title="Series 3c",
     features=S3A.features | Feature.LATER_SIGNS | Feature.ROUND_STATUS_CLOCK,
+    quirks=Quirk.NONE,
     system=S3A.system._replace(os_version=0x391F, rom_version=0x520F),
     style_name="s3c",
     first_frame=0x207E,
@@ -247,6 +252,7 @@ SIENA = S3A._replace(
     title="Siena",
     width=240,
     features=S3A.features | Feature.LATER_SIGNS | Feature.NARROW_STATUS | Feature.MIXED_CASE_ERRORS,
+    quirks=Quirk.NONE,
     system=S3A.system._replace(
         os_version=0x370F,
         rom_version=0x420F,
@@ -271,6 +277,7 @@ SIENA = S3A._replace(
         tab a z menu k u . ctrl
     """,
     error_texts=S3C.error_texts,
+    longest_error_place=21,
     disks="AM",
     help_prefix="",
     reset_time=S3C.reset_time,

@@ -5,7 +5,7 @@ from traceback import walk_tb
 from typing import NamedTuple
 
 from psioncrib.formats.objectfile import ObjectFile
-from psioncrib.machines import Machine
+from psioncrib.machines import Feature, Machine
 from psioncrib.runtime.codegen.units import UNIT, CompiledProcedure
 from psioncrib.runtime.errors import OplError, PanicError, error_text
 
@@ -51,10 +51,23 @@ class Failure(NamedTuple):
 
     @property
     def place(self) -> str:
-        """The place as the error screen has it: MODULE\\PROC, then any names not found."""
-        place = self.steps[-1].unit.title if self.steps else ""
+        """The place for a message: MODULE\\PROC, then any names not found."""
+        return self._with_names(self._procedure, _LONGEST_PLACE)
+
+    def place_on_screen(self, machine: Machine) -> str:
+        """Return the place as a machine's error screen has it."""
+        procedure = self._procedure
+        if Feature.MIXED_CASE_ERRORS in machine.features:
+            procedure = "\\".join(part.capitalize() for part in procedure.split("\\"))
+        return self._with_names(procedure, machine.longest_error_place)
+
+    @property
+    def _procedure(self) -> str:
+        return self.steps[-1].unit.title if self.steps else ""
+
+    def _with_names(self, place: str, longest: int) -> str:
         for name in filter(None, self.name.split(",")):
-            if len(place) + len(name) >= _LONGEST_PLACE:
+            if len(place) + len(name) >= longest:
                 return f"{place}..."
             place += f",{name}"
         return place

@@ -76,7 +76,7 @@ class Process(ProcessState):
         except (OplError, PanicError, IndexError) as error:
             failure = Failure.of(error, self.machine)
             if failure.code is not None and self.setup.error_screen:
-                self.presenter.error_screen(failure.place, failure.message)
+                self.presenter.error_screen(failure.place_on_screen(self.machine), failure.message)
             return failure
         finally:
             sys.setrecursionlimit(limit)

@@ -94,3 +94,16 @@ def test_no_module_imports_a_particular_machine(package):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.module == "psioncrib.machines":
                 assert not {each.name for each in node.names} & {"S3", "S3A", "S3C", "SIENA"}, path
+
+
+def test_the_sienas_error_screen_has_small_letters_and_room_for_fewer_names():
+    run = run_opl(
+        "PROC m:\nPRINT a,b,c,d,e,f,g,h,i\nENDP",
+        machine="siena",
+        name="E2",
+        plain=False,
+        strict=True,
+    )
+    assert "Error in E2\\M,A,B,C,D,E,F,G,H..." in run.host.screen.text()
+    run = run_opl("nowhere:", machine="siena", name="NOPROC", plain=False)
+    assert "Error in Noproc\\Main,NOWHERE" in run.host.screen.text()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from psioncrib.formats import dbf
+from psioncrib.machines import Quirk
 from psioncrib.opl.instructions import FILES
 from psioncrib.runtime.characters import FOLD, matches
 from psioncrib.runtime.core.memory import DATA_FILE_BLOCKS
@@ -111,7 +112,9 @@ def _search(data: DataFiles, pattern: bytes, indexes: range, fields: slice, fold
             table.move(index)
             return index + 1
     table.move(table.count if indexes.step > 0 else 0)
-    return 0 if indexes.step > 0 else min(table.count, 1)
+    if indexes.step < 0 and Quirk.FAULTY_FINDFIELD in data.files.machine.quirks:
+        return min(table.count, 1)
+    return 0
 
 
 @keyword("FIND", on="data_files", cost=_MOVE)
@@ -122,11 +125,12 @@ def find(data: DataFiles, pattern: bytes) -> int:
 @keyword("FINDFIELD", on="data_files", cost=_MOVE)
 def findfield(data: DataFiles, pattern: bytes, start: int, fields: int, flags: int) -> int:
     here, end = data.table.index, data.table.count
+    skips_first = Quirk.FAULTY_FINDFIELD in data.files.machine.quirks
     ways = (
         range(min(here, end - 1), -1, -1),
         range(here, end),
         range(end - 1, -1, -1),
-        range(1, end),  # The machine misses the first record.
+        range(1 if skips_first else 0, end),
     )
     if not 0 <= (way := flags & ~_MATCH_CASE) < len(ways):
         raise OplError(Err.ARGUMENTS)

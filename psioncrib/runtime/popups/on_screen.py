@@ -77,8 +77,6 @@ class ScreenPresenter:
         return True
 
     def error_screen(self, place: str, message: str) -> None:
-        if Feature.MIXED_CASE_ERRORS in self._server.core.machine.features:
-            place = "\\".join(name.capitalize() for name in place.split("\\"))
         with suppress(Stop, HostClosed):
             self.alert([f"Error in {place}", message], ())
 
