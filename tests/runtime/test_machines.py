@@ -107,3 +107,9 @@ def test_the_sienas_error_screen_has_small_letters_and_room_for_fewer_names():
     assert "Error in E2\\M,A,B,C,D,E,F,G,H..." in run.host.screen.text()
     run = run_opl("nowhere:", machine="siena", name="NOPROC", plain=False)
     assert "Error in Noproc\\Main,NOWHERE" in run.host.screen.text()
+
+
+@pytest.mark.parametrize("machine", LATER)
+def test_a_title_and_a_prompt_keep_sixty_characters(machine):
+    shown = screen_of('dINIT REPT$("i",100) :dTEXT REPT$("l",100),"a" :DIALOG', machine).text()
+    assert shown.split() == ["i" * 60, "l" * 60, "a"]

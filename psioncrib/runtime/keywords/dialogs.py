@@ -23,14 +23,14 @@ from psioncrib.ui.fields.secret import SECRET_LENGTH, Secret
 
 _COST = 30_000
 _LAST_DAY, _DAY = 93501, 86400
-_LONGEST_BODY = 235
+_LONGEST_PROMPT, _LONGEST_BODY = 60, 235
 _SECONDS, _DURATION = 1, 2
 
 
 @keyword("dINIT", "dINITS", cost=_COST)
 def d_init(process: ProcessState, title: bytes = b"", *, frame: Frame) -> None:
     draft = PendingDialog(
-        frame, c_text(title), pixel_canvas(process.server), DialogBlock(process.memory)
+        frame, _prompt(title), pixel_canvas(process.server), DialogBlock(process.memory)
     )
     if draft.title:
         draft.block.add(rule=True)
@@ -49,7 +49,7 @@ def d_text(
     draft = drafts.dialog(frame)
     _require(body and flags & 3 <= Align.CENTRE)
     _require(len(body) <= _LONGEST_BODY, Err.OVERFLOW)
-    draft.add(TextLine.from_flags(c_text(prompt), c_text(body), flags))
+    draft.add(TextLine.from_flags(_prompt(prompt), c_text(body), flags))
 
 
 @keyword("dCHOICE", on="drafts", cost=_COST)
@@ -59,7 +59,7 @@ def d_choice(
     draft, options = drafts.dialog(frame), c_text(choices).split(",")
     _require(all(options))
     start = min(max(int(slot.get()) & 0xFFFF, 1), len(options))
-    choice = Choice(c_text(prompt), options, start - 1)
+    choice = Choice(_prompt(prompt), options, start - 1)
     draft.add(choice, lambda: slot.set(choice.value + 1))
 
 
@@ -68,13 +68,13 @@ def d_edit(
     drafts: PopupBuilder, slot: Slot, prompt: bytes, width: int | None = None, *, frame: Frame
 ) -> None:
     text = _text(slot)[: slot.max_length]
-    edit = Edit(c_text(prompt), c_text(text), slot.max_length, width)
+    edit = Edit(_prompt(prompt), c_text(text), slot.max_length, width)
     drafts.dialog(frame).add(edit, lambda: slot.set(encode(edit.text)))
 
 
 @keyword("dXINPUT", on="drafts", cost=_COST)
 def d_xinput(drafts: PopupBuilder, slot: Slot, prompt: bytes, *, frame: Frame) -> None:
-    draft, secret = drafts.dialog(frame), Secret(c_text(prompt))
+    draft, secret = drafts.dialog(frame), Secret(_prompt(prompt))
     _require(slot.max_length >= SECRET_LENGTH)
     draft.add(secret, lambda: slot.set(encode(secret.text)))
 
@@ -85,7 +85,7 @@ def d_long(
 ) -> None:
     draft = drafts.dialog(frame)
     _require(low <= high)
-    whole = Integer(c_text(prompt), int(slot.get()), low, high)
+    whole = Integer(_prompt(prompt), int(slot.get()), low, high)
     draft.add(whole, lambda: slot.set(whole.value))
 
 
@@ -95,7 +95,7 @@ def d_float(
 ) -> None:
     draft = drafts.dialog(frame)
     _require(low <= high)
-    real = Real(c_text(prompt), float(slot.get()), low, high, Notation(_read_real, general))
+    real = Real(_prompt(prompt), float(slot.get()), low, high, Notation(_read_real, general))
     draft.add(real, lambda: slot.set(real.value))
 
 
@@ -108,7 +108,7 @@ def d_date(
     _require(all(0 <= each <= _LAST_DAY for each in (value, low, high)), Err.OVERFLOW)
     has_calendar = Feature.CALENDAR in process.emulated_machine.features
     today = (lambda: process.clock.date().date()) if has_calendar else None
-    day = Date(c_text(prompt), value, low, high, today)
+    day = Date(_prompt(prompt), value, low, high, today)
     draft.add(day, lambda: slot.set(day.value))
 
 
@@ -118,7 +118,7 @@ def d_time(
 ) -> None:
     draft, seconds, duration = drafts.dialog(frame), bool(kind & _SECONDS), bool(kind & _DURATION)
     _require(low <= high and not (duration and high >= _DAY))
-    time = Time(c_text(prompt), int(slot.get()), low, high, seconds=seconds, duration=duration)
+    time = Time(_prompt(prompt), int(slot.get()), low, high, seconds=seconds, duration=duration)
     draft.add(time, lambda: slot.set(time.value))
 
 
@@ -131,9 +131,9 @@ def d_file(process: ProcessState, slot: Slot, prompt: bytes, flags: int, *, fram
     make = files.FileEditor if files.FileFlag.EDITOR in kind else files.FileSelector
     start = _text(slot)
     remote = start[:5].upper() == b"REM::"  # With no link, the machine offers its own files.
-    name = make(process.files, c_text(prompt), process.files.parse(b"" if remote else start), kind)
+    name = make(process.files, _prompt(prompt), process.files.parse(b"" if remote else start), kind)
     draft.add(name, lambda: slot.set(encode(str(name.chosen()))))
-    draft.append(files.DiskChoice(process.files, c_text(prompt), name))
+    draft.append(files.DiskChoice(process.files, _prompt(prompt), name))
 
 
 @keyword("dBUTTONS", on="drafts", cost=_COST)
@@ -169,6 +169,11 @@ def labelled_keys(pairs: tuple[bytes | int, ...]) -> list[tuple[str, int]]:
 def _require(condition: object, error: Err = Err.ARGUMENTS) -> None:
     if not condition:
         raise OplError(error)
+
+
+def _prompt(text: bytes) -> str:
+    """Return a prompt or a title, cut to the length that the machine keeps."""
+    return c_text(text)[:_LONGEST_PROMPT]
 
 
 def _text(slot: Slot) -> bytes:
