@@ -38,6 +38,8 @@ SECTIONS = {
         "disasm": "List a program's Q-code.",
         "decompile": "Turn an OPO or OPA back into OPL source.",
         "translate": "Turn OPL source into an OPO or OPA.",
+        "convert": "Turn a PNG, WAV, CSV or Markdown file into a Psion's, or back.",
+        "pack": "Make the image of a RAM or Flash pack from a folder.",
         "extract": "Turn a whole archive into ordinary files, with a catalogue.",
         "run": "Run an OPO, an OPA or OPL source.",
         "debug": "Step through an OPL program, and look at its variables.",

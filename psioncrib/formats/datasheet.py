@@ -4,13 +4,16 @@ import math
 from typing import NamedTuple
 
 from psioncrib.formats import dbf
+from psioncrib.formats.common import FormatError
 
 Field = int | float | str
 
 TYPE_NAMES = ("int", "long", "real", "string")
-LABELS = 4  # This part of the descriptive record holds the labels.
+_TAB_SIZE, _LABELS, _VIEW = 1, 4, 5  # These are parts of the descriptive record.
+_LONGEST_FIELD, _LONGEST_RECORD = 254, 4094
 # The Data application's marks: a number to dial, a line break, and more of the field before.
-_MARKS = {5: None, 21: "\n"}
+_DIAL, _LINE_BREAK = 5, 21
+_MARKS = {_DIAL: None, _LINE_BREAK: "\n"}
 _CONTINUED = "\x14"
 
 
@@ -48,6 +51,35 @@ def datasheet(file: dbf.DataFile) -> Datasheet:
     )
 
 
+def application_file(labels: list[bytes], rows: list[list[bytes]]) -> dbf.DataFile:
+    """Return a file of the Data application, with these labels and a record for each row."""
+    stored_labels = (
+        dbf.stored_field(dbf.STRING, each and each[: _LONGEST_FIELD - 1] + b":") for each in labels
+    )
+    # Tabs are four wide, long lines wrap, and the labels and the status window are shown.
+    settings = {_TAB_SIZE: b"\4\0", _VIEW: b"\7\0", _LABELS: b"".join(stored_labels)}
+    description = b"".join(dbf.build_record(dbf.StoredRecord(*part)) for part in settings.items())
+    records = [dbf.StoredRecord(dbf.DESCRIPTION, description)]
+    records += (dbf.StoredRecord(dbf.DATA, b"".join(map(_application_field, row))) for row in rows)
+    for number, record in enumerate(records):
+        if len(record.body) > _LONGEST_RECORD:
+            what = f"record {number} takes" if number else "the labels take"
+            raise FormatError(f"{what} more than Data's limit of {_LONGEST_RECORD:,} bytes")
+    types = bytes([dbf.STRING]) * dbf.MAX_FIELDS
+    return dbf.DataFile(
+        version=dbf.VERSION, needs_version=dbf.VERSION, types=types, records=tuple(records)
+    )
+
+
+def _application_field(text: bytes) -> bytes:
+    """Return a text as the Data application stores it, in as many fields as it needs."""
+    text = text.replace(b"\n", bytes([_LINE_BREAK]))
+    parts = [text[:_LONGEST_FIELD]]
+    for start in range(_LONGEST_FIELD, len(text), _LONGEST_FIELD - 1):
+        parts.append(_CONTINUED.encode() + text[start : start + _LONGEST_FIELD - 1])
+    return b"".join(dbf.stored_field(dbf.STRING, part) for part in parts)
+
+
 def _row(types: bytes, body: bytes, encoding: str) -> list[Field]:
     row: list[Field] = []
     for number, stored in enumerate(dbf.split_fields(types, body)):
@@ -73,5 +105,5 @@ def _as_the_application_shows(row: list[Field]) -> list[Field]:
 
 def _labels(file: dbf.DataFile) -> list[str]:
     """Return the Data application's field labels, or an empty list."""
-    stored = _row(b"", dbf.settings(file).get(LABELS, b""), file.encoding)
+    stored = _row(b"", dbf.settings(file).get(_LABELS, b""), file.encoding)
     return [str(label).translate(_MARKS).strip().removesuffix(":") for label in stored]

@@ -11,7 +11,7 @@ from psioncrib.formats import signatures
 from psioncrib.formats.common import Checked, FormatError, Problems, build, check_tail, parse_at
 
 SIGNATURE = signatures.DATA_FILE
-OLDEST_VERSION = 0x110F
+VERSION, OLDEST_VERSION = 0x100F, 0x110F  # OPL writes these two in a new file.
 DELETED, DATA, FIELD_TYPES, DESCRIPTION = range(4)  # Kinds of record. Others are only kept.
 DATA_KINDS = {DATA, *range(8, 14)}  # OPL sees only the first, but all have the same fields.
 STRING = 3  # The last type of field, after int, long and real

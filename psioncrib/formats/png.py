@@ -1,11 +1,11 @@
-"""Converts a PNG to a PIC, for use as an icon."""
+"""Converts a PNG to the bitmaps of a PIC."""
 
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 
-from PIL import Image
+from PIL import Image, ImageSequence
 
 from psioncrib.formats.common import FormatError
 from psioncrib.formats.pairs import LARGE_ICON
@@ -16,22 +16,33 @@ _DARKEST_PAPER = 150
 
 
 def pic_from_png(png: bytes, *, grey: bool = True) -> bytes:
-    """Return a PIC file in the nearest shades. Transparent pixels are white.
+    """Return a PIC file of a PNG's first frame."""
+    return build_pic(next(pictures_in_png(png, grey=grey)))
 
-    With `grey`, there is a second plane if the image has any grey or is a 48x48 icon.
+
+def pictures_in_png(png: bytes, *, grey: bool = True) -> Iterator[list[Bitmap]]:
+    """Yield the planes of each frame, in the nearest shades. Transparent pixels are white.
+
+    With `grey`, there is a second plane if the frame has any grey or is a 48x48 icon.
     """
-    levels = _read_levels(png)
+    with open_png(png) as image:
+        if row_size(image.width) * image.height > MAX_BITMAP_SIZE:
+            size = f"{image.width}x{image.height}"
+            raise FormatError(f"{size} is too large for a PIC, whose limit is about 720x720")
+        for frame in ImageSequence.Iterator(image):
+            yield _planes(_levels(frame), grey)
 
+
+def _planes(levels: Image.Image, grey: bool) -> list[Bitmap]:
     def plane(low: int, high: int) -> Bitmap:
         return Bitmap.from_mask(
             levels.point([255 if low <= v < high else 0 for v in range(256)], "1")
         )
 
     if not grey:
-        return build_pic([plane(0, 128)])
+        return [plane(0, 128)]
     black, middle = plane(0, 85), plane(85, 192)
-    paired = any(middle.pixels) or levels.size == LARGE_ICON
-    return build_pic([black, middle] if paired else [black])
+    return [black, middle] if any(middle.pixels) or levels.size == LARGE_ICON else [black]
 
 
 def _untinted(image: Image.Image) -> Image.Image:
@@ -44,14 +55,11 @@ def _untinted(image: Image.Image) -> Image.Image:
     return levels.point([min(level * 255 // lightest, 255) for level in range(256)])
 
 
-def _read_levels(png: bytes) -> Image.Image:
-    with open_png(png) as image:
-        if row_size(image.width) * image.height > MAX_BITMAP_SIZE:
-            raise FormatError(f"{image.width}x{image.height} is too large for a PIC")
-        if image.mode == "I;16":
-            image = image.point(lambda level: level / 257)
-        paper = Image.new("RGBA", image.size, "white")
-        return _untinted(Image.alpha_composite(paper, image.convert("RGBA")))
+def _levels(image: Image.Image) -> Image.Image:
+    if image.mode == "I;16":
+        image = image.point(lambda level: level / 257)
+    paper = Image.new("RGBA", image.size, "white")
+    return _untinted(Image.alpha_composite(paper, image.convert("RGBA")))
 
 
 @contextmanager
@@ -61,5 +69,5 @@ def open_png(png: bytes) -> Iterator[Image.Image]:
         with warnings.catch_warnings(action="ignore"):  # Our limits are below Pillow's.
             image = Image.open(BytesIO(png), formats=["PNG"])
         yield image
-    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+    except (OSError, EOFError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise FormatError("not a readable PNG file") from error

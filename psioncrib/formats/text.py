@@ -5,17 +5,17 @@ from math import inf
 
 from psioncrib.formats.common import ENCODING
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", ENCODING]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32"]
 _CONTROL_CHARACTERS = re.compile(r"[\0-\x08\x0e-\x1f]")
 
 
-def encoding_of(data: bytes) -> str:
-    """Return the Unicode encoding that the bytes are in, or else code page 850."""
+def encoding_of(data: bytes, otherwise: str = ENCODING) -> str:
+    """Return the Unicode encoding that the bytes are in, or else `otherwise`."""
     from charset_normalizer import from_bytes  # Running a built program does not need this.
 
     # Strings in source can hold pictures and machine code, so no text is too odd to be accepted.
     readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    return min((reading.encoding for reading in readings), key=_ENCODINGS.index)
+    return min((reading.encoding for reading in readings), key=_ENCODINGS.index, default=otherwise)
 
 
 def as_text(data: bytes, encoding: str | None = None) -> str | None:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from construct import Const, Int16ul, Int32ul, Padding, Struct
 
 from psioncrib.formats import signatures
-from psioncrib.formats.common import Checked, FormatError, Problems, check_tail, parse_at
+from psioncrib.formats.common import Checked, FormatError, Problems, build, check_tail, parse_at
 
 SIGNATURE = signatures.SOUND
+VERSION = 0x100F
 RATE = 8000
 SILENCE = b"\xd5"  # One sample
 
@@ -53,6 +54,12 @@ def read_sound(data: bytes) -> Wve:
         repeats=header.repeats,
         **problems.fields(),
     )
+
+
+def build_sound(samples: bytes) -> bytes:
+    """Return a file that plays these A-law samples once."""
+    header = {"version": VERSION, "count": len(samples), "silent_ticks": 0, "repeats": 0}
+    return build(HEADER, header, "the sound") + samples
 
 
 def linear(alaw: bytes) -> bytes:

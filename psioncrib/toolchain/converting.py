@@ -18,8 +18,10 @@ from psioncrib.formats.word import WordDocument
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.png import to_png
 from psioncrib.opl.decompiler import Decompilation, decompile_module
+from psioncrib.toolchain.csv_files import as_csv
+from psioncrib.toolchain.data_files import data_file_as_csv
 from psioncrib.toolchain.documents import Document, document_lines
-from psioncrib.toolchain.exports import as_csv, as_wav, text_file
+from psioncrib.toolchain.exports import as_wav, text_file
 from psioncrib.toolchain.texts import passage_lines, passages, string_lines
 
 
@@ -39,9 +41,8 @@ def convert(file: PsionFile) -> Conversion:
         made.summary = f"{len(file.samples) / wve.RATE:.2f} s"
         made.files[".wav"] = as_wav(file)
     elif isinstance(file, DataFile):
-        sheet = datasheet(file)
-        made.summary = counted(len(sheet.rows), "record")
-        made.files[".csv"] = as_csv([sheet.headings, *sheet.rows] if sheet.labels else sheet.rows)
+        made.summary = counted(len(datasheet(file).rows), "record")
+        made.files[".csv"] = data_file_as_csv(file)
     elif isinstance(file, Document):
         _add_document(made, file)
     elif isinstance(file, Fon):

@@ -122,9 +122,14 @@ def check_replaceable(path: Path, data: bytes, *, force: bool) -> None:
     """
     old = content_of(path)
     same_kind = any(old.startswith(start) and data.startswith(start) for start in (SIGNATURE, _PNG))
+    check_unused(path, data, force=force or same_kind)
+
+
+def check_unused(path: Path, data: bytes, *, force: bool) -> None:
+    """Raise if a different file is at `path`, unless `force` is given."""
     # A name such as /dev/stdout may lead to a file that the shell has opened for us.
     is_stream = _identity(path) in (None, _identity(1), _identity(2))
-    if not (force or same_kind or old == data or is_stream) and path.stat().st_size:
+    if not (force or is_stream or holds(path, data)) and path.stat().st_size:
         raise PsioncribError(f"{path}: it is already there; add --force to replace it")
 
 

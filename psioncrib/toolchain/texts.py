@@ -1,6 +1,7 @@
 """Extracts a file's dialogs, help and strings, as lines that are safe to show."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from psioncrib.formats.common import ENCODING
@@ -27,7 +28,8 @@ def resources_of(file: PsionFile) -> "ResourceFile | None":
     from psioncrib.formats.rsc import ResourceFile
     from psioncrib.opl.inspect.help import resources_among
 
-    return file if isinstance(file, ResourceFile) else resources_among(*blocks)
+    resources = file if isinstance(file, ResourceFile) else resources_among(*blocks)
+    return replace(resources, encoding=file.encoding) if resources else None
 
 
 def topics_of(file: PsionFile) -> list[FoundDialog]:

@@ -20,7 +20,7 @@ from psioncrib.formats.containers.listing import (
 
 BOOT_SECTOR = Struct(
     "jump" / OneOf(Bytes(1), signatures.RAM_PACK),
-    Padding(10),
+    "maker" / Bytes(10),  # This starts with the rest of the jump.
     "sector_size" / OneOf(Int16ul, {128 << n for n in range(6)}),
     "cluster_sectors" / OneOf(Byte, {1 << n for n in range(8)}),
     "reserved_sectors" / Int16ul,

@@ -158,6 +158,17 @@ def dos_time(date: int, time: int) -> datetime | None:
     return None
 
 
+def dos_fields(name: str, modified: datetime) -> dict[str, object]:
+    """Return the `name`, `date` and `time` of a directory entry. DOS's years start in 1980."""
+    stem, _, extension = name.partition(".")
+    when = min(max(modified, datetime(1980, 1, 1)), datetime(2107, 12, 31))
+    return {
+        "name": f"{stem:8}{extension:3}".encode(ENCODING),
+        "date": when.year - 1980 << 9 | when.month << 5 | when.day,
+        "time": when.hour << 11 | when.minute << 5 | when.second // 2,
+    }
+
+
 def _read_extents(container: BinaryIO, extents: tuple[range, ...]) -> Iterator[bytes]:
     for extent in extents:
         for start in extent[::CHUNK_SIZE]:

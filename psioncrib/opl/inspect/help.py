@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from psioncrib.formats.common import ENCODING, FormatError, parse_at
 from psioncrib.formats.identify import is_resource_file
-from psioncrib.formats.rsc import HELP_PAGE, ResourceFile, read_resources
+from psioncrib.formats.rsc import HELP_PAGE, HelpPage, ResourceFile, read_resources
 from psioncrib.opl.inspect.dialogs import FoundDialog, FoundLine
 
 _STRING = re.compile(rb"[ -~\x80-\xfe]{2,}+\0?")
@@ -14,17 +14,25 @@ _STRING = re.compile(rb"[ -~\x80-\xfe]{2,}+\0?")
 KEY_SIGNS = {2: "Psion", 4: "◆", **dict(enumerate("↑↓→←", 0x18))}
 
 
-def help_topics(file: ResourceFile) -> list[FoundDialog]:
+def help_pages(file: ResourceFile) -> dict[int, HelpPage]:
     """Return the resources that fit a help page's layout exactly, as nothing else marks them."""
-    topics = []
-    for resource in file.resources:
+    pages = {}
+    for number, resource in enumerate(file.resources, 1):
         page, end = parse_at(HELP_PAGE, resource, 0)
         if not page or end < len(resource) or abs(page.topics) > 1024:
             continue
-        title = page.title.translate(KEY_SIGNS)
+        title = file.recoded(page.title).translate(KEY_SIGNS)
         if title.strip() and title.isprintable() and (page.lines or page.topics):
-            lines = tuple(FoundLine("", "", line.translate(KEY_SIGNS)) for line in page.lines)
-            topics.append(FoundDialog("", 0, title, lines))
+            pages[number] = page
+    return pages
+
+
+def help_topics(file: ResourceFile) -> list[FoundDialog]:
+    """Return the pages of help as dialogs."""
+    topics = []
+    for page in help_pages(file).values():
+        lines = tuple(FoundLine("", "", line.translate(KEY_SIGNS)) for line in page.lines)
+        topics.append(FoundDialog("", 0, page.title.translate(KEY_SIGNS), lines))
     return topics
 
 
