@@ -1,6 +1,6 @@
 """Tools for Psion Series 3 OPL files, and the 1994 Psion cribbage game."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 # Nothing is imported here, not even `typing`: until `__main__` runs, Ctrl-C gives a traceback.
 TYPE_CHECKING = False

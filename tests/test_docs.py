@@ -87,7 +87,7 @@ def test_every_hot_key_is_in_the_docs():
 def test_links_lead_somewhere():
     links = [
         (path.parent / link if link else path, anchor)
-        for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+        for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
         for link, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", path.read_text("utf-8"))
     ]
     assert len(links) > 10
