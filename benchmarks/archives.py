@@ -66,7 +66,7 @@ def bombs(scratch):
     ]:
         (scratch / "bomb.zip").write_bytes(bomb)
         refusal = cost(*PSIONCRIB, "dump", scratch / "bomb.zip", status=1)
-        yield Figure(f"dump, refusing {name}", refusal.seconds, "s")
+        yield Figure(f"dump, refusing {name}", refusal.seconds, "s", at_most=1)
         yield Figure(f"dump, refusing {name}: memory", refusal.megabytes, "MB", at_most=100)
 
 

@@ -12,7 +12,7 @@ import atheris
 
 with atheris.instrument_imports(include=["psioncrib"]):
     from tests.archive.exercise import CD_IMAGES, CONTAINERS, exercise_container
-    from tests.opl.exercise import exercise_file, exercise_source
+    from tests.opl.exercise import TYPED_FILES, exercise_conversion, exercise_file, exercise_source
     from tests.opl.test_mutations import DOCUMENTS, FILES, SOURCES
     from tests.runtime.exercise import exercise_keywords, exercise_program
     from tests.runtime.test_bad_programs import PROGRAMS
@@ -22,6 +22,7 @@ TARGETS = {
     "containers": (CONTAINERS, exercise_container),
     "discs": (CD_IMAGES, exercise_container),
     "documents": (DOCUMENTS, exercise_file),
+    "conversions": (TYPED_FILES, exercise_conversion),
     "sources": (
         [source.encode("cp850") for source in SOURCES],
         lambda data: exercise_source(data.decode("cp850")),

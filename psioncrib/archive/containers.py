@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 from itertools import count
 from pathlib import PurePath
@@ -100,6 +101,10 @@ class _Search:
                 source, container = self._open_compressed(member)
             else:
                 with member.open() as stream:
+                    if kind is Kind.ZIP and not self._only:
+                        from psioncrib.formats.containers.pkzip import refuse_bomb
+
+                        refuse_bomb(stream, copy(self._budget), MAX_NESTING - len(member.chain))
                     source, container = member, list_container(kind, stream, self._budget)
         except OverLimitError:
             raise

@@ -8,6 +8,7 @@ from psioncrib.archive.member import Member
 from psioncrib.errors import PsioncribError, Warn
 from psioncrib.formats import wve
 from psioncrib.formats.common import ENCODING, MAX_FILE_SIZE, counted
+from psioncrib.formats.container_kinds import container_kind
 from psioncrib.formats.datasheet import TYPE_NAMES
 from psioncrib.formats.dbf import DATA, build_data_file
 from psioncrib.formats.identify import HEAD_SIZE, READERS, PsionFile, kind, rare_kind
@@ -62,8 +63,15 @@ def convert_to(extension: str, inputs: Sequence[Member], options: Options, warn:
             warn(f"{first.label}: warning: {warning}")
         return converted._replace(damage=file.damage)
     with _naming(first):
+        if extension not in _IMPORTERS and _is_container(first):
+            raise PsioncribError(
+                "it holds files: name one in it, as in A.ZIP/FILE, or use `extract`"
+            )
         if extension not in _IMPORTERS:
-            first.parse()  # This raises the error that says what the file is.
+            own = ", ".join(name.upper() for name in (".pic", *_IMPORTERS))
+            raise PsioncribError(
+                f"not a Series 3 file, so it cannot become {extension}: try one of {own}"
+            )
         return _IMPORTERS[extension](first, options)
 
 
@@ -79,6 +87,11 @@ def _is_psion_file(member: Member) -> bool:
     with _naming(member):
         head = member.read(HEAD_SIZE)
     return head.startswith(tuple(READERS)) or rare_kind(head) is not None
+
+
+def _is_container(member: Member) -> bool:
+    with member.open() as stream:
+        return container_kind(stream) is not None
 
 
 def _export(file: PsionFile, extension: str) -> Converted:

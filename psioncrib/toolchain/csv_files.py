@@ -63,8 +63,13 @@ def read_csv(text: str, delimiter: str | None = None) -> tuple[list[Row], str]:
         text, delimiter = "\n" + text[stated.end() :], stated[1]
     delimiter = delimiter or max(_DELIMITERS, key=lambda each: _fit(text, each))
     rows: list[Row] = []
+    # A person may type a space after every delimiter, and the first line shows it.
+    first_line = text.partition("\n")[0]
+    is_spaced = 0 < first_line.count(delimiter) == first_line.count(f"{delimiter} ")
     try:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
+        reader = csv.reader(
+            io.StringIO(text), delimiter=delimiter, skipinitialspace=is_spaced, strict=True
+        )
         for cells in reader:
             if any(map(str.strip, cells)):
                 rows.append(Row(reader.line_num, cells))

@@ -69,6 +69,9 @@ def opl_file_from_csv(data: bytes, encoding: str, has_header: bool | None = None
             columns[at] = [""] * len(rows)  # Text has no say in which the decimal mark is.
         else:
             _check_numeric(rows, at)
+    for at, cells in enumerate(() if stated else columns):
+        if _is_mostly_numbers(cells):
+            _check_numeric(rows, at)
     numbers = read_numbers(columns, delimiter)
     types = bytes(stated or map(_narrowest_type, columns, numbers))
     records = []
@@ -150,11 +153,19 @@ def _field_names(types: Sequence[int]) -> list[str]:
     return [f"f{number}{_SUFFIXES[type_]}" for number, type_ in enumerate(types, 1)]
 
 
+def _is_mostly_numbers(cells: Sequence[str]) -> bool:
+    """Return whether most cells are numbers, and none is a code such as 007 or +44."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    has_codes = any(re.fullmatch(r"'?[+0][\d ]+", cell) for cell in filled)
+    return not has_codes and 2 * sum(map(is_number, filled)) > len(filled)
+
+
 def _check_numeric(rows: Sequence[Row], column: int) -> None:
     for line, cells in rows:
         if cells[column].strip() and not is_number(cells[column]):
             raise PsioncribError(
-                f'line {line}: "{cells[column]}" is not a number, but its heading has no $'
+                f'line {line}: "{cells[column]}" is not a number, in a column of numbers:'
+                " change it, or give the columns OPL's names, and this one a name such as code$"
             )
 
 

@@ -180,6 +180,7 @@ def test_a_container_that_we_cannot_open_is_named_by_every_command(run, tmp_path
     ("content", "status"),
     [
         ({"README": b"Hello"}, 0),
+        ({}, 1),
         ({"A.OPO": b"Hello"}, 1),
         ({"A.OPO": FLOW.read_bytes()[:-40]}, 1),
         ({"A.ZIP": b"PK\3\4"}, 1),

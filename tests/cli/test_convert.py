@@ -113,8 +113,17 @@ def table(run, data):
         'Name\tScore\tMean\r\nRené\t1200\t1.5\r\n"B ""b"""\t-3\t2'.encode("utf-16"),
         'sep=|\rn$|s%|m\rRene\u0301|1200|1.5\r"B ""b"""|-3|2\r',
         'René,"1,200", 1.5\n\n"B ""b""",-3,2\n',
+        'Score of, a, b\nRené, "1,200", 1.5\n"B ""b""", -3, 2\n',
     ],
-    ids=["plain", "Excel UTF-8", "Excel in Europe", "Unicode text", "old Mac", "thousands"],
+    ids=[
+        "plain",
+        "Excel UTF-8",
+        "Excel in Europe",
+        "Unicode text",
+        "old Mac",
+        "thousands",
+        "spaced",
+    ],
 )
 def test_csv_as_spreadsheets_save_it(run, made, csv):
     records = [["René", 1200, 1.5], ['B "b"', -3, 2]]
@@ -221,6 +230,7 @@ def test_whatever_extract_makes_of_a_file(run, made, here):
         (b'a,"b\nc,d', "A.ODB", "line 1: not CSV"),
         (b"a;1.234\nb;5", "A.ODB", '"1.234" may have a decimal mark'),
         (b"a%\n1\nx", "A.ODB", 'line 3: "x" is not a number'),
+        (b"Name,Mass\n,kg\nA,1\nB,2\nC,3", "A.ODB", 'line 1: "Mass" is not a number'),
         (b"a%\n40000", "A.ODB", "line 2: 40000 does not fit"),
         (b"Scores,\nName,Score\nAnn,1", "A.ODB", "looks like a title"),
         (b"x" * 256, "A.ODB", "256 characters"),

@@ -19,6 +19,7 @@ from psioncrib.opl.decompiler import decompile_module
 from psioncrib.opl.decompiler.verify import verify
 from psioncrib.opl.inspect.listing import Listing, plain
 from psioncrib.opl.instructions import decode
+from psioncrib.toolchain.conversions import Options, convert_to
 from psioncrib.toolchain.converting import convert
 from tests.opl.support import differences, translated
 
@@ -53,6 +54,23 @@ def exercise_file(data):
     assert all(len(line) <= 255 and "\x1b" not in line for line in lines)
     verdict = verify(file, decompiled)[0]
     assert verdict.part != "source", verdict.difference
+
+
+TYPED_FILES = [
+    b'Name;Score;Mean\r\nAnn;12;1,5\r\n"B ""b""";-3;2e3\r\n',
+    b"a$,b%,c\n'=1,2,3.5\n",
+    b"# A\n\nOne *two*  \nthree <b>\n\n1. x\n   - y\n\n## B\n\n    code\n\n|a|b|\n|-|-|\n|1|2|\n",
+]
+
+
+def exercise_conversion(data):
+    """Whatever `convert` makes of any bytes can be read again, with no damage."""
+    for extension in (".odb", ".dbf", ".rsc"):
+        try:
+            made = convert_to(extension, [Member("", PurePath("A"), data=data)], Options(), print)
+        except PsioncribError:
+            continue
+        assert not read_file(made.files[""]).damage
 
 
 def exercise_source(text):

@@ -26,8 +26,7 @@ _WITH_HELP = [name for name, machine in MACHINES.items() if Feature.HELP in mach
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, metavar="INPUT")
-@click.argument("output", type=click.Path(path_type=Path))
+@click.argument("files", nargs=-1, required=True, metavar="INPUT OUTPUT")
 @click.option(
     "--header/--no-header",
     "has_header",
@@ -45,7 +44,6 @@ _WITH_HELP = [name for name, machine in MACHINES.items() if Feature.HELP in mach
 @click.option("--force", is_flag=True, help="Replace OUTPUT if it is there.")
 def convert(
     files: tuple[str, ...],
-    output: Path,
     has_header: bool | None,
     machine: str,
     encoding: str | None,
@@ -62,11 +60,14 @@ def convert(
     Any other Series 3 file becomes whatever `extract` makes of it: .opl, .txt, .png, .md, .csv or
     .ics.
     """
+    if len(files) < 2:
+        raise click.UsageError("Missing argument 'OUTPUT'.")
+    output = Path(files[-1])
     if output.is_dir() or output.suffix.lower() not in EXTENSIONS:
         raise PsioncribError(
             f"{output}: give a file name that ends in one of {' '.join(EXTENSIONS)}"
         )
-    inputs = [_input(argument) for argument in files]
+    inputs = [_input(argument) for argument in files[:-1]]
     options = Options(encoding or ENCODING, MACHINES[machine], has_header)
     converted = convert_to(output.suffix, inputs, options, tell)
     paths = _write(converted, output, inputs, force)

@@ -96,7 +96,7 @@ def _inputs(files: tuple[str, ...], folder: Path) -> list[Member]:
     members = [member for member in found if not member.chain[0].private]
     if left_out := sum(member.private and not member.parent for member in found):
         tell(f"left out {counted(left_out, 'file')}: links and hidden files are never published")
-    if not members:
+    if all(member.container_kind and not member.damage for member in members):
         raise PsioncribError("found no file that this command can use")
     if not is_batch(members):
         try:

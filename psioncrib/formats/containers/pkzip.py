@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from io import BytesIO
 from typing import Any, BinaryIO
 
 from construct import (
@@ -77,6 +78,27 @@ def read_zip(stream: BinaryIO, budget: UnpackBudget) -> Container:
     budget.take(files=len(entries))
     files = (each for each in entries if not each.orig_filename.endswith(("/", "\\")))
     return Container(Kind.ZIP, tuple(map(archive.listed, files)))
+
+
+def refuse_bomb(stream: BinaryIO, budget: UnpackBudget, depth: int) -> None:
+    """Count what a zip and the zips in it would unpack to, `depth` deep, from their directories.
+
+    This reads no other file, and so meets a limit long before listing and reading them all would.
+    """
+    _Zip(stream, budget).check_directory_size()
+    # Any damage is left for `read_zip` to report.
+    with suppress(
+        zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError, OSError
+    ):
+        archive = zipfile.ZipFile(stream)
+        for entry in archive.infolist():
+            budget.take(min(entry.file_size, entry.compress_size * _BEST_DEFLATE_RATIO), files=1)
+            # A real zip hardly shrinks when it is zipped again.
+            shrinks = 2 * entry.compress_size < entry.file_size <= MAX_IMAGE_SIZE
+            if depth > 0 and shrinks and entry.compress_type == _DEFLATED:
+                with archive.open(entry) as inner:
+                    if inner.read(len(_LOCAL)) == _LOCAL:
+                        refuse_bomb(BytesIO(_LOCAL + inner.read(MAX_IMAGE_SIZE)), budget, depth - 1)
 
 
 class _Zip:
