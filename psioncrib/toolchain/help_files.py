@@ -16,7 +16,9 @@ from psioncrib.toolchain.help_markdown import SIGNS, Line, Topic, read_topics
 from psioncrib.toolchain.typed_text import encode_typed
 from psioncrib.ui.pixel_canvas import PixelCanvas
 
-_MOST_ITEMS = 255  # One byte counts a page's lines, and another a list's topics.
+# The format allows 255 of each. But a page of 250 full lines and one topic does not open on a 3a,
+# and the index, which lists every heading, opens on top of another page.
+_MOST_ROWS = _MOST_HEADINGS = 120
 _LARGEST_FILE = 0xFFFF
 _CODES_OF_SIGNS = {ord(sign): code for code, sign in SIGNS.items()}
 
@@ -28,8 +30,8 @@ def build_help(
     first, *others = read_topics(markdown, default_title).walk()
     if not (others or first.lines):
         raise PsioncribError("it has no text for a page of help")
-    if len(others) >= _MOST_ITEMS:
-        raise PsioncribError(f"it has more headings than the limit of {_MOST_ITEMS}")
+    if len(others) >= _MOST_HEADINGS:
+        raise PsioncribError(f"it has more headings than the limit of {_MOST_HEADINGS}")
     topics = [first, Topic("Index", topics=others or [first]), *others]
     numbers = {id(topic): number for number, topic in enumerate(topics, 1)}
     typesetter = _Typesetter(machine, encoding)
@@ -67,8 +69,8 @@ class _Typesetter:
         for line in topic.lines:
             for part in self._wrap(line):
                 lines.append(part)
-                if len(lines) > _MOST_ITEMS:
-                    raise PsioncribError(f"over {_MOST_ITEMS} lines: divide it with headings")
+                if len(lines) + len(topic.topics) > _MOST_ROWS:
+                    raise PsioncribError(f"over {_MOST_ROWS} lines and topics: divide it with headings")
         # A page with nothing on it would not be known for one.
         return HelpPage(topics_resource, title, lines if lines or topic.topics else [""])
 

@@ -237,7 +237,7 @@ def test_whatever_extract_makes_of_a_file(run, made, here):
         (b"1," * 33, "A.ODB", "33 columns"),
         ("a\n€".encode(), "A.ODB", 'line 2: .* has no "€"'),
         (b"# " + b"W" * 60 + b"\nText", "A.RSC", "too wide"),
-        (b"# A\n" + b"x\\\n" * 256, "A.RSC", "over 255 lines"),
+        (b"# A\n" + b"x\\\n" * 121, "A.RSC", "over 120 lines"),
         ((ARCHIVES / "TONE.WVE").read_bytes(), "A.csv", "this sound can become .wav, but not .csv"),
         ((SAMPLES / "documents/LOCKED.WRD").read_bytes(), "A.md", "password"),
     ],

@@ -82,6 +82,8 @@ class _RamPack:
         self._clusters = bytearray()
 
     def image(self) -> bytes:
+        if self._root_entries > 0xFFFF:
+            raise PackFullError
         listing = b"".join(self._entries(self._root, own_cluster=0))
         boot = fat.BOOT_SECTOR.build(
             {
