@@ -70,7 +70,9 @@ class _Typesetter:
             for part in self._wrap(line):
                 lines.append(part)
                 if len(lines) + len(topic.topics) > _MOST_ROWS:
-                    raise PsioncribError(f"over {_MOST_ROWS} lines and topics: divide it with headings")
+                    raise PsioncribError(
+                        f"over {_MOST_ROWS} lines and topics: divide it with headings"
+                    )
         # A page with nothing on it would not be known for one.
         return HelpPage(topics_resource, title, lines if lines or topic.topics else [""])
 
