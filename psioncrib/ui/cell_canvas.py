@@ -8,7 +8,7 @@ from psioncrib.graphics.fonts import Sign
 from psioncrib.graphics.picture import Ink
 from psioncrib.graphics.rect import Rect
 from psioncrib.ui.canvas import Canvas, Panel
-from psioncrib.ui.metrics import CELLS
+from psioncrib.ui.cell_metrics import CELLS
 
 # A border is its top, middle and bottom rows, three characters each.
 Border = tuple[str, str, str]

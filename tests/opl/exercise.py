@@ -19,7 +19,7 @@ from psioncrib.opl.decompiler import decompile_module
 from psioncrib.opl.decompiler.verify import verify
 from psioncrib.opl.inspect.listing import Listing, plain
 from psioncrib.opl.instructions import decode
-from psioncrib.toolchain.conversions import Options, convert_to
+from psioncrib.toolchain.by_extension import Options, convert_to
 from psioncrib.toolchain.converting import convert
 from tests.opl.support import differences, translated
 

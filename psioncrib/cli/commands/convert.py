@@ -12,7 +12,7 @@ from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import ENCODING
 from psioncrib.machines import MACHINES, Feature
-from psioncrib.toolchain.conversions import EXTENSIONS, Converted, Options, convert_to
+from psioncrib.toolchain.by_extension import EXTENSIONS, Converted, Options, convert_to
 from psioncrib.toolchain.decompiling import write_source
 from psioncrib.toolchain.outputs import (
     STDIN_FD,

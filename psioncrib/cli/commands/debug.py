@@ -12,7 +12,8 @@ from typing import Any, TextIO
 import click
 
 from psioncrib.cli.interrupts import on_interrupt
-from psioncrib.cli.running import Run, RunFlags, open_run, run_options
+from psioncrib.cli.run_flags import RunFlags, run_options
+from psioncrib.cli.running import Run, open_run
 from psioncrib.debugger.prompt import Debugger
 from psioncrib.host.plain import LineReader
 from psioncrib.host.script import parse_script

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from psioncrib.cli.output import tell
-from psioncrib.cli.running import RunFlags, find_program, open_run, run_options
+from psioncrib.cli.run_flags import RunFlags, run_options
+from psioncrib.cli.running import find_program, open_run
 from psioncrib.launch.own_drive import own_drive
 
 
