@@ -113,7 +113,7 @@ class _Search:
             return None
         if container is None:
             return None
-        member.container_kind = str(container.kind)
+        member.container_kind, member.folders = str(container.kind), container.folders
         member.damage = member.damage or _summary(container.damage)
         self.warnings += (f"{member.label}: warning: {each}" for each in container.warnings)
         return source, container

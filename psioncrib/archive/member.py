@@ -51,9 +51,8 @@ class Member:
     refusal: str = ""  # Why it cannot be read at all.
     damage: str = ""  # What has been lost from it.
     container_kind: str = ""  # What kind of container it is, such as "zip archive".
-    temporary_copy: "TemporaryFile | None" = (
-        None  # This has its bytes, if they are too many for memory.
-    )
+    folders: tuple[tuple[str, ...], ...] = ()  # If it is a pack, the path of each folder on it.
+    temporary_copy: "TemporaryFile | None" = None  # This has bytes that are too many for memory.
     key: bytes = field(default_factory=lambda: os.urandom(8))  # The same in every process.
 
     @property

@@ -15,7 +15,7 @@ NATIVE_PROGRAM, TEXT, SOURCE, OTHER = "native program", "text file", "OPL source
 
 
 class Result(StrEnum):
-    """How a program's trial run went, or that a file could not be read, as the site's filter."""
+    """The choices in the site's Result filter: how a trial run went, or that a file is damaged."""
 
     RUNS = "Runs"
     ENDS = "Ends by itself"
@@ -58,7 +58,7 @@ class Entry:
     """One file of the archive. Every path in it is relative to the site's folder."""
 
     label: str  # This is its path in the archive, with no folder of this computer's.
-    place: PurePath
+    place: PurePath  # This is the path of the site's copy of it.
     is_published: bool  # Whether the site has a copy of it at `place`.
     size: int = 0
     sha256: str = ""
@@ -72,9 +72,9 @@ class Entry:
     machines: list[str] = field(default_factory=list)  # These can run it, the earliest first.
     can_start: bool = False  # Whether it is an OPL program that needs no arguments.
     outcome: Outcome | None = None
-    manifest: PurePath | None = None  # This file lists the files that it may read when it runs.
+    manifest: PurePath | None = None  # The path of the list of files that the player lets it read.
     command: str = ""  # This command line runs it from the site's folder.
-    opens_as: str = ""  # For a container, this is the page of its first package.
+    opens_as: str = ""  # For a zip or image, the address of the page of the first package in it.
     has_help: bool = False
     has_table: bool = False
 

@@ -4,6 +4,7 @@ import codecs
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,10 +44,8 @@ def _encoding(_context: click.Context, _option: click.Parameter, name: str | Non
 force_option = click.option(
     "--force", is_flag=True, help="Replace the file that -o names, and PNGs from an earlier run."
 )
-encoding_option = click.option(
-    "--encoding",
-    metavar="NAME",
-    callback=_encoding,
+encoding_option_with = partial(click.option, "--encoding", metavar="NAME", callback=_encoding)
+encoding_option = encoding_option_with(
     help="The encoding of the files' text, such as cp1251.  [default: Unicode, or else cp850]",
 )
 

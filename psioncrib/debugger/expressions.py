@@ -15,6 +15,7 @@ from psioncrib.opl.translator.expressions import ExpressionParser
 from psioncrib.opl.translator.procedures import translate_procedure
 from psioncrib.opl.translator.scanner import Scanner
 from psioncrib.opl.translator.scope import Scope
+from psioncrib.opl.translator.source import check_lines
 from psioncrib.runtime.codegen import compile_procedure
 from psioncrib.runtime.codegen.frames import binding, variable_key
 from psioncrib.runtime.core.memory import Value
@@ -32,6 +33,7 @@ class Expression(NamedTuple):
 def compile_expression(text: str, calls: list[Call], process: Process) -> Expression:
     """Compile text as the last of `calls` would see it. Raises PsioncribError, as `read` may."""
     target = Target(process.machine.opl_target)
+    text = calls[-1].listing.as_opl(text, calls[-1].unit.procedure.name)
     node = _parse(text, target)
     visible, parameters = visible_variables(calls), calls[-1].parameters
     if isinstance(node, ast.Variable) and node.index is None:
@@ -68,7 +70,7 @@ def compile_expression(text: str, calls: list[Call], process: Process) -> Expres
     def read() -> Value:
         last_error = process.err
         try:
-            with process.clock.uncounted():
+            with process.clock.stopped():
                 return compiled()(0, *parameters.values())
         except OplError as error:
             raise PsioncribError(
@@ -83,6 +85,10 @@ def compile_expression(text: str, calls: list[Call], process: Process) -> Expres
 
 
 def _parse(text: str, target: Target) -> ast.Expression:
+    report = Report([text])
+    check_lines(text, [text], report)
+    if report.errors:
+        raise PsioncribError(report.errors[0].message)
     scanner = Scanner(target)
     scanner.start(text, 1)
     try:

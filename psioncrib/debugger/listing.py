@@ -1,6 +1,7 @@
 """The source that the debugger shows: the user's own, or else a module's decompilation."""
 
 from functools import cache
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from psioncrib.formats.objectfile import ObjectFile
@@ -14,7 +15,7 @@ from psioncrib.runtime.failure import ProgramSource
 
 
 class SourceLine(NamedTuple):
-    """A line as the user knows it. `text` is after any preprocessing."""
+    """A line as the user typed it, or as `decompile` writes it."""
 
     file: str
     number: int
@@ -22,21 +23,26 @@ class SourceLine(NamedTuple):
 
 
 class Listing:
-    """One module's lines. A "row" is an index into them from 1, whichever file each came from."""
+    """One module's source. A "row" numbers a line that was translated, whichever file it is in."""
 
     def __init__(self, label: str, module: ObjectFile, source: ProgramSource | None) -> None:
+        self._preprocessor = None
         if source and source.module is module:
             self.label, texts = source.label, source.lines
-            origins = source.origins
+            origins, self._preprocessor = source.origins, source.preprocessor
         else:
             # The numbers are those of `psioncrib decompile`.
             self.label, texts = label, split_lines(decompile_module(module).source())
             origins = ()
         origins = origins or [("", number) for number in range(1, len(texts) + 1)]
-        self.lines = [
-            SourceLine(file or self.label, number, text)
-            for (file, number), text in zip(origins, texts, strict=True)
-        ]
+        typed: dict[tuple[str, int], str] = dict(zip(origins, texts, strict=True))
+        if self._preprocessor:
+            typed.update(self._preprocessor.typed_lines.items())
+        self._typed = {
+            (file, number): SourceLine(file or self.label, number, text)
+            for (file, number), text in sorted(typed.items())
+        }
+        self._rows = [self._typed[origin] for origin in origins]
         self._module = module
         self._target = Target.S3A if module.series_3a else Target.S3
         self._procs: dict[str, ast.Proc] = {}
@@ -47,17 +53,34 @@ class Listing:
         self.info = cache(self._info)
 
     def line(self, row: int) -> SourceLine:
-        return self.lines[row - 1]
+        return self._rows[row - 1]
+
+    def lines_of(self, file: str) -> list[SourceLine]:
+        return [line for line in self._typed.values() if line.file == file]
+
+    def file_named(self, name: str) -> str | None:
+        """Return the label of the source or included file that has this name, in any case."""
+        wanted = PureWindowsPath(name).name.casefold()
+        files = (line.file for line in self._typed.values())
+        return next(
+            (each for each in files if PureWindowsPath(each).name.casefold() == wanted), None
+        )
+
+    def as_opl(self, expression: str, procedure: str) -> str:
+        """Expand any of the source's macros, arrays and STRUCTs in an expression."""
+        if self._preprocessor is None:
+            return expression
+        return self._preprocessor.expand_expression(expression, procedure)
 
     def heading_row(self, name: str) -> int | None:
         """Return the row of a procedure's PROC line."""
         return self._procs[name].at.line if name in self._procs else None
 
-    def row_of(self, number: int) -> int | None:
-        """Return the first row that is at or after a line of the main file."""
-        rows = enumerate(self.lines, 1)
+    def row_of(self, file: str, number: int) -> int | None:
+        """Return the first row that is at or after a line of a file."""
+        rows = enumerate(self._rows, 1)
         return next(
-            (row for row, line in rows if line.file == self.label and line.number >= number), None
+            (row for row, line in rows if line.file == file and line.number >= number), None
         )
 
     def statement_from(self, row: int) -> int | None:

@@ -1,6 +1,7 @@
 """The debugger's commands, which are pdb's where pdb has one."""
 
 import cmd
+import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from math import inf
@@ -47,7 +48,7 @@ class Debugger(cmd.Cmd):
         self.pausing: Callable[[], AbstractContextManager[object]] = nullcontext
         self.has_quit = False
         self._selected = 0  # This is the index of the call that commands look at.
-        self._next_listed = 0
+        self._next_listed: tuple[str, int] | None = None  # The file and line where `list` goes on.
 
     def break_in(self) -> None:
         """Stop now, inside whatever statement is running or waiting."""
@@ -115,12 +116,8 @@ class Debugger(cmd.Cmd):
             if not stops:
                 self.say("There are no breakpoints or watches.")
             return
-        is_line = argument.isascii() and argument.isdigit() and len(argument) < 10
-        new = (
-            self._line_breakpoint(int(argument))
-            if is_line
-            else self._procedure_breakpoint(argument)
-        )
+        place = self._file_and_line(argument)
+        new = self._line_breakpoint(*place) if place else self._procedure_breakpoint(argument)
         number = next(tracer.numbers)
         tracer.breakpoints[number] = new
         self.say(f"Breakpoint {number} at {new.description}")
@@ -175,26 +172,34 @@ class Debugger(cmd.Cmd):
         self._select(self._selected + 1)
 
     def do_list(self, argument: str) -> None:
-        """list [PROC|LINE] Show the source round this line, or from there. Again, show more."""
+        """list [PROC|LINE] Show the source round this line, or there. Again, show more."""
         call = self._call
         listing = call.listing
-        if argument.isascii() and argument.isdigit():
-            first = (listing.row_of(int(argument[:9])) or len(listing.lines)) - _LISTED_LINES // 2
+        current = listing.line(call.row) if call.row else None
+        if place := self._file_and_line(argument):
+            file, first = place[0], place[1] - _LISTED_LINES // 2
         elif argument:
-            first = listing.heading_row(_procedure_name(argument)) or 0
-            if not first:
+            row = listing.heading_row(_procedure_name(argument))
+            if row is None:
                 raise PsioncribError(f"there is no procedure {argument} in {listing.label}")
+            file, first, _ = listing.line(row)
+        elif self._next_listed:
+            file, first = self._next_listed
+        elif current:
+            file, first = current.file, current.number - _LISTED_LINES // 2
         else:
-            first = self._next_listed or call.row - _LISTED_LINES // 2
-        first = max(first, 1)
-        self._next_listed, self.lastcmd = first + _LISTED_LINES, "list"
-        marked = {each.row for each in self.tracer.breakpoints.values() if each.listing is listing}
-        for row, line in enumerate(listing.lines[first - 1 : self._next_listed - 1], first):
-            mark = "B" if row in marked else " "
-            arrow = "->" if row == call.row else "  "
+            file, first = listing.label, 1
+        lines = [line for line in listing.lines_of(file) if line.number >= first]
+        stops = (each for each in self.tracer.breakpoints.values() if each.listing is listing)
+        marked = {listing.line(each.row) for each in stops}
+        for line in lines[:_LISTED_LINES]:
+            mark = "B" if line in marked else " "
+            arrow = "->" if line == current else "  "
             self.say(f"{line.number:4} {mark}{arrow} {line.text}".rstrip())
-        if self._next_listed > len(listing.lines):
-            self.say("[end]")
+            first = line.number + 1
+        if len(lines) <= _LISTED_LINES:
+            self.say(f"[end of {file}]")
+        self._next_listed, self.lastcmd = (file, first), "list"
 
     def do_windows(self, _: str) -> None:
         """windows          List the windows from front to back, and then the bitmaps."""
@@ -268,7 +273,7 @@ class Debugger(cmd.Cmd):
                     self.say("")
 
     def _select(self, index: int) -> None:
-        self._selected, self._next_listed = index, 0
+        self._selected, self._next_listed = index, None
         self._show_place(self._call, ">")
 
     def _show_place(self, call: Call, mark: str) -> None:
@@ -276,12 +281,26 @@ class Debugger(cmd.Cmd):
         if call.row:
             self.say(f"-> {call.listing.line(call.row).text.strip()}")
 
-    def _line_breakpoint(self, number: int) -> Breakpoint:
+    def _file_and_line(self, argument: str) -> tuple[str, int] | None:
+        """Read LINE or FILE:LINE, or return None if the argument is neither."""
+        found = re.fullmatch(r"(?:(.+):)?([0-9]{1,9})", argument)
+        if not found:
+            return None
+        call = self._call
+        if found[1] is None:
+            return call.listing.line(call.row).file if call.row else call.listing.label, int(
+                found[2]
+            )
+        if file := call.listing.file_named(found[1]):
+            return file, int(found[2])
+        raise PsioncribError(f"{found[1]} is not part of this module: name a procedure in it")
+
+    def _line_breakpoint(self, file: str, number: int) -> Breakpoint:
         listing = self._call.listing
-        row = listing.row_of(number) if number else None
+        row = listing.row_of(file, number) if number else None
         statement = listing.statement_from(row) if row else None
         if statement is None:
-            raise PsioncribError(f"line {number} of {listing.label} is not in a procedure")
+            raise PsioncribError(f"line {number} of {file} is not in a procedure")
         line = listing.line(statement)
         return Breakpoint(f"{line.file}:{line.number}", listing=listing, row=statement)
 

@@ -1,6 +1,7 @@
 """Writes a program's screen as a PNG file, and names such files."""
 
 import os
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -29,6 +30,11 @@ def check_gif_name(path: Path) -> None:
         raise PsioncribError(f"{path}: the film is a GIF, so give a name that ends in .gif")
     if not path.parent.is_dir():
         raise PsioncribError(f"{path}: cannot write: there is no such folder")
+    with suppress(OSError), path.open("rb") as old:
+        if not b"GIF8".startswith(old.read(4)):
+            raise PsioncribError(
+                f"{path}: it is already there and is no GIF, so it is not replaced"
+            )
 
 
 def shot_path(screenshot: Path | None, stem: str, number: int) -> Path:

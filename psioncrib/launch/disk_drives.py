@@ -12,45 +12,53 @@ from psioncrib.errors import PsioncribError, Warn
 from psioncrib.launch.documents import DocumentVolume, document_name, is_handheld_path
 from psioncrib.launch.own_drive import own_drive
 from psioncrib.launch.program import Program
-from psioncrib.runtime.errors import OplError
+from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.drives import CAPACITY, Drives, MemoryVolume, Volume
 from psioncrib.runtime.files.folder import FolderVolume, name_on_drive
 from psioncrib.runtime.files.names import LOCAL, DrivePath, FileName, short_name
 from psioncrib.storage.home import home_folder
 from psioncrib.storage.locks import Locks
 
-_WRITE_PROTECTED = -65
-
 
 class _PackVolume:
     """The files of an image, as a pack whose write-protect switch is on."""
 
     def __init__(self, image: Path, warn: Warn) -> None:
-        files = MemoryVolume(_files_in_image(image, warn))
+        files = _read_image(image, warn)
         self.entry, self.entries, self.read = files.entry, files.entries, files.read
         self.lock, self.unlock = files.lock, files.unlock
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise OplError(_WRITE_PROTECTED, detail="a pack's image is only read")
+        raise OplError(Err.WRITE_PROTECTED, detail="a pack's image is only read")
 
     write = make_folder = remove = rename = set_read_only = set_date = _refuse
 
 
-def _files_in_image(image: Path, warn: Warn) -> dict[DrivePath, bytes]:
+def _read_image(image: Path, warn: Warn) -> MemoryVolume:
     container, *members = find_members([str(image)], warn).named
     if not container.container_kind:
-        raise PsioncribError(f"{image}: {container.refusal or 'not a folder, or a pack image'}")
+        cause = container.refusal or "not a folder, or a pack image that is whole enough to read"
+        raise PsioncribError(f"{image}: {cause}")
     if container.damage:
         warn(f"{image}: warning: {container.damage}")
-    files, room = {}, CAPACITY
-    for member in members:
-        place = tuple(name_on_drive(name) or "" for name in member.names)
-        if member.root == container.label and all(place) and not member.refusal:
-            files[place] = member.read(room + 1)
-            room -= len(files[place])
+    volume, room = MemoryVolume(), CAPACITY
+    for place in filter(None, map(_path_on_drive, container.folders)):
+        volume.make_folder(place)
+    for member in (each for each in members if each.root == container.label):
+        if (place := _path_on_drive(member.names)) and not member.refusal:
+            volume.write(place, member.read(room + 1))
+            room -= len(volume.read(place))
             if room < 0:
                 raise PsioncribError(f"{image}: it holds over {CAPACITY >> 20} MB, as no pack does")
-    return files
+        if loss := member.refusal or member.damage:
+            warn(f"{member.label}: warning: {loss}")
+    return volume
+
+
+def _path_on_drive(names: tuple[str, ...]) -> DrivePath:
+    """Return the path as a program sees it, or an empty one if any of its names is not 8.3."""
+    place = tuple(name_on_drive(name) or "" for name in names)
+    return place if all(place) else ()
 
 
 @contextmanager
@@ -76,6 +84,7 @@ def mount(
             for letter, root in roots.items()
         }
         drives = program.drives(volumes, frozenset(slots))
+        drives.write_protected = frozenset(each for each in slots if slots[each].is_file())
         if document is not None:
             name = _open_document(program, document, drives, roots, stack, warn)
             program = program._replace(document=name)
@@ -115,9 +124,21 @@ def _open_document(
     if folder and (leaf := name_on_drive(file.name)):
         return folder.with_leaf(leaf)
     name = name._replace(drive="M:")
+    if drives.volumes["M"].entry(name.place):
+        warn(f"drive M has another {name.leaf}, which this run leaves alone; M is {roots['M']}")
     volume = DocumentVolume(drives.volumes["M"], name.place, file, Locks(_lock_folder()))
     drives.volumes["M"] = volume
-    stack.callback(lambda: volume.was_saved and warn(f"changes were saved in {text}"))
+
+    def say_what_became_of_it() -> None:
+        if volume.was_saved:
+            warn(f"changes were saved in {text}")
+        if volume.is_hidden:
+            warn(
+                f"the program deleted or renamed {text}, but your file is still there;"
+                f" under any new name it is on drive M, in {roots['M']}"
+            )
+
+    stack.callback(say_what_became_of_it)
     return name
 
 

@@ -50,7 +50,7 @@ class DocumentVolume:
     def __init__(self, drive: Volume, place: DrivePath, file: Path, locks: Locks) -> None:
         self.was_saved = False
         self._drive, self._place, self._file, self._locks = drive, place, file, locks
-        self._is_hidden = False
+        self.is_hidden = False
 
     def entry(self, place: DrivePath) -> Entry | None:
         if place == self._place:
@@ -87,7 +87,7 @@ class DocumentVolume:
             write_atomically(self._file, data)
         except PsioncribError as error:
             raise OplError(Err.WRITE_FAILED, detail=str(error)) from error
-        self._is_hidden, self.was_saved = False, True
+        self.is_hidden, self.was_saved = False, True
 
     def make_folder(self, place: DrivePath) -> None:
         self._make_folders_above(place)
@@ -95,7 +95,7 @@ class DocumentVolume:
 
     def remove(self, place: DrivePath) -> None:
         if place == self._place:
-            self._is_hidden = True
+            self.is_hidden = True
         else:
             self._drive.remove(place)
 
@@ -127,7 +127,7 @@ class DocumentVolume:
             self._drive.unlock(place)
 
     def _document_entry(self) -> Entry | None:
-        if self._is_hidden or not self._file.is_file():
+        if self.is_hidden or not self._file.is_file():
             return None
         status = self._file.stat()
         return Entry(False, status.st_size, status.st_mtime, read_only=not status.st_mode & 0o222)

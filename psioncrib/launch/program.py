@@ -167,7 +167,7 @@ def _translate(
         module,
         machine_for(module, machine),
         usual_path(module, name.partition(".")[0]),
-        source=ProgramSource(located.member.label, *build.listing, module),
+        source=ProgramSource(located.member.label, *build.listing, module, build.preprocessor),
         warnings=build.warnings,
         inputs=build.inputs,
     )

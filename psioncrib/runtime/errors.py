@@ -42,6 +42,7 @@ class Err(IntEnum):
     PENDING = -46
     CANCELLED = -48
     NOT_READY = -62
+    WRITE_PROTECTED = -65
     CORRUPT = -66
     WRONG_FILE_TYPE = -69
     NO_QUOTE = -70

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from traceback import walk_tb
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.machines import Feature, Machine
 from psioncrib.runtime.codegen.units import UNIT, CompiledProcedure
 from psioncrib.runtime.errors import OplError, PanicError, error_text
+
+if TYPE_CHECKING:
+    from psioncrib.opl.translator.preprocessor.reader import Preprocessor
 
 _LONGEST_PLACE = 31
 
@@ -19,6 +22,7 @@ class ProgramSource(NamedTuple):
     lines: list[str]  # The lines after any preprocessing.
     origins: Sequence[tuple[str, int]]  # If preprocessed, each line's included file and number.
     module: ObjectFile  # The object file that it was translated to.
+    preprocessor: "Preprocessor | None" = None  # This has the lines as typed, and their macros.
 
 
 class Step(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from psioncrib.archive.member import Member
 from psioncrib.errors import PsioncribError, Warn
@@ -15,6 +15,9 @@ from psioncrib.opl.translator.icons import check_icon
 from psioncrib.opl.translator.source import decode_source
 from psioncrib.opl.words import capitals
 from psioncrib.toolchain.neighbours import Neighbours, Tree, read_named
+
+if TYPE_CHECKING:
+    from psioncrib.opl.translator.preprocessor.reader import Preprocessor
 
 
 class BuildOptions(NamedTuple):
@@ -39,6 +42,7 @@ class Build(NamedTuple):
     own_name: str  # The source name that it has, unless it is a rebuilt original.
     is_original: bool | None  # Whether it equals the file that its source was decompiled from.
     inputs: tuple[Path, ...] = ()  # The icon and included files that were read from disk.
+    preprocessor: "Preprocessor | None" = None  # It cannot be pickled.
 
 
 def build_text(
@@ -64,7 +68,10 @@ def build_text(
     if made.fingerprint and options.source_name is None:
         original = made.fingerprint.restore(module)
         module, is_original = original or module, original is not None
-    return Build(module, build_object_file(module), made.listing, made.warnings, name, is_original)
+    data = build_object_file(module)
+    return Build(
+        module, data, made.listing, made.warnings, name, is_original, (), made.preprocessor
+    )
 
 
 def build_member(source: Member, options: BuildOptions, tree: Tree, warn: Warn) -> Build:

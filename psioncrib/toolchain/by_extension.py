@@ -7,7 +7,7 @@ from typing import NamedTuple
 from psioncrib.archive.member import Member
 from psioncrib.errors import PsioncribError, Warn
 from psioncrib.formats import wve
-from psioncrib.formats.common import ENCODING, MAX_FILE_SIZE, counted
+from psioncrib.formats.common import MAX_FILE_SIZE, counted
 from psioncrib.formats.container_kinds import container_kind
 from psioncrib.formats.datasheet import TYPE_NAMES
 from psioncrib.formats.dbf import DATA, build_data_file
@@ -24,7 +24,7 @@ from psioncrib.toolchain.data_files import application_file_from_csv, opl_file_f
 from psioncrib.toolchain.documents import document_lines
 from psioncrib.toolchain.exports import text_file
 from psioncrib.toolchain.texts import resources_of
-from psioncrib.toolchain.typed_text import read_typed
+from psioncrib.toolchain.typed_text import handheld_encoding, read_typed
 
 _MOST_SIZES = 4
 
@@ -32,7 +32,7 @@ _MOST_SIZES = 4
 class Options(NamedTuple):
     """The flags of `convert`."""
 
-    encoding: str = ENCODING
+    encoding: str | None = None  # This is the input's.
     machine: Machine = S3A
     has_header: bool | None = None
 
@@ -72,7 +72,7 @@ def convert_to(extension: str, inputs: Sequence[Member], options: Options, warn:
             raise PsioncribError(
                 f"not a Series 3 file, so it cannot become {extension}: try one of {own}"
             )
-        return _IMPORTERS[extension](first, options)
+        return _IMPORTERS[extension](first, options, lambda note: warn(f"{first.label}: {note}"))
 
 
 @contextmanager
@@ -151,7 +151,7 @@ def _pic(inputs: Sequence[Member]) -> Converted:
     return Converted({"": build_pic(bitmaps)}, f"{counted(len(bitmaps), 'bitmap')}: {shown}")
 
 
-def _sound(member: Member, options: Options) -> Converted:
+def _sound(member: Member, _options: Options, _warn: Warn) -> Converted:
     from psioncrib.toolchain.sounds import wve_from_audio  # Its libraries are slow to import.
 
     with member.open() as stream:
@@ -159,28 +159,29 @@ def _sound(member: Member, options: Options) -> Converted:
     return Converted({"": data}, f"{(len(data) - wve.HEADER.sizeof()) / wve.RATE:.2f} s")
 
 
-def _text_bytes(member: Member, wanted: str) -> bytes:
-    """Return the bytes of a file that should be text. A workbook or .docx is a zip."""
+def _text(member: Member, wanted: str, options: Options, warn: Warn) -> str:
+    """Return the content of a file that should be text. A workbook or .docx is a zip."""
     data = member.read()
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise PsioncribError(f"not text: save it as {wanted}")
-    return data
+    return read_typed(data, options.encoding, warn)
 
 
-def _opl_data_file(member: Member, options: Options) -> Converted:
-    file, has_header = opl_file_from_csv(
-        _text_bytes(member, "CSV"), options.encoding, options.has_header
-    )
+def _opl_data_file(member: Member, options: Options, warn: Warn) -> Converted:
+    text, encoding = _text(member, "CSV", options, warn), handheld_encoding(options.encoding)
+    file, has_header, cells = opl_file_from_csv(text, encoding, options.has_header)
     fields = ", ".join(TYPE_NAMES[type_] for type_ in file.types)
     first_row = "the first row was headings" if has_header else "the first row is a record"
+    if options.has_header is None:
+        other_way = "--no-header keeps" if has_header else "--header drops"
+        first_row += f' ({other_way} "{", ".join(cells):.40}")'
     summary = f"{counted(len(file.records), 'record')} of {fields}; {first_row}"
     return Converted({"": build_data_file(file)}, summary)
 
 
-def _application_data_file(member: Member, options: Options) -> Converted:
-    file, has_header = application_file_from_csv(
-        _text_bytes(member, "CSV"), options.encoding, options.has_header
-    )
+def _application_data_file(member: Member, options: Options, warn: Warn) -> Converted:
+    text, encoding = _text(member, "CSV", options, warn), handheld_encoding(options.encoding)
+    file, has_header, _ = application_file_from_csv(text, encoding, options.has_header)
     summary = counted(sum(record.kind == DATA for record in file.records), "record")
     return Converted(
         {"": build_data_file(file)},
@@ -188,15 +189,18 @@ def _application_data_file(member: Member, options: Options) -> Converted:
     )
 
 
-def _help(member: Member, options: Options) -> Converted:
+def _help(member: Member, options: Options, warn: Warn) -> Converted:
     from psioncrib.toolchain.help_files import build_help  # This loads the fonts.
 
-    markdown = read_typed(_text_bytes(member, "Markdown"), options.encoding)
-    data, pages = build_help(markdown, "Contents", options.machine, options.encoding)
+    markdown, encoding = (
+        _text(member, "Markdown", options, warn),
+        handheld_encoding(options.encoding),
+    )
+    data, pages = build_help(markdown, "Contents", options.machine, encoding)
     return Converted({"": data}, f"{counted(pages, 'page')} of help")
 
 
-_IMPORTERS: dict[str, Callable[[Member, Options], Converted]] = {
+_IMPORTERS: dict[str, Callable[[Member, Options, Warn], Converted]] = {
     ".wve": _sound,
     ".odb": _opl_data_file,
     ".dbf": _application_data_file,

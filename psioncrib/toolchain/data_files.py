@@ -25,6 +25,7 @@ class ImportedTable(NamedTuple):
 
     file: dbf.DataFile
     has_header: bool
+    first_row: list[str]
 
 
 def data_file_as_csv(file: dbf.DataFile) -> bytes:
@@ -46,21 +47,21 @@ def data_file_as_csv(file: dbf.DataFile) -> bytes:
 
 def _comes_back(csv: bytes, sheet: Datasheet, encoding: str) -> bool:
     with suppress(PsioncribError):
-        file = opl_file_from_csv(csv, encoding).file
+        file = opl_file_from_csv(read_typed(csv, "utf-8"), encoding).file
         return datasheet(file) == sheet
     return False
 
 
-def opl_file_from_csv(data: bytes, encoding: str, has_header: bool | None = None) -> ImportedTable:
+def opl_file_from_csv(text: str, encoding: str, has_header: bool | None = None) -> ImportedTable:
     """Return a data file for OPL. Each field has the first type that holds its whole column."""
-    rows, delimiter = _read_table(data, encoding)
+    rows, delimiter = _read_table(text)
     if len(rows[0].cells) > dbf.MAX_FIELDS:
         raise PsioncribError(
             f"{len(rows[0].cells)} columns, but OPL has at most {dbf.MAX_FIELDS} fields"
         )
     if has_header is None:
         has_header = _starts_with_headings(rows)
-    width = len(rows[0].cells)
+    first_row, width = rows[0].cells, len(rows[0].cells)
     stated = _stated_types(rows[0].cells) if has_header else None
     rows = rows[1:] if has_header else rows
     columns = [[row.cells[at] for row in rows] for at in range(width)]
@@ -82,14 +83,14 @@ def opl_file_from_csv(data: bytes, encoding: str, has_header: bool | None = None
         except PsioncribError as error:
             raise PsioncribError(f"line {row.line}: {error}") from error
     file = dbf.DataFile(version=dbf.VERSION, types=types, records=tuple(records), encoding=encoding)
-    return ImportedTable(file, has_header)
+    return ImportedTable(file, has_header, first_row)
 
 
 def application_file_from_csv(
-    data: bytes, encoding: str, has_header: bool | None = None
+    text: str, encoding: str, has_header: bool | None = None
 ) -> ImportedTable:
     """Return a file for the Data application. Every field is text, and the first row is labels."""
-    rows, _ = _read_table(data, encoding)
+    rows, _ = _read_table(text)
     encoded = []
     for row in rows:
         try:
@@ -97,14 +98,15 @@ def application_file_from_csv(
         except PsioncribError as error:
             raise PsioncribError(f"line {row.line}: {error}") from error
     if has_header is False:
-        return ImportedTable(application_file([b""] * len(encoded[0]), encoded), False)
+        return ImportedTable(
+            application_file([b""] * len(encoded[0]), encoded), False, rows[0].cells
+        )
     labels = [b"" if re.fullmatch(rb"Field \d+", each) else each.strip() for each in encoded[0]]
-    return ImportedTable(application_file(labels, encoded[1:]), True)
+    return ImportedTable(application_file(labels, encoded[1:]), True, rows[0].cells)
 
 
-def _read_table(data: bytes, encoding: str) -> tuple[list[Row], str]:
+def _read_table(text: str) -> tuple[list[Row], str]:
     """Return rows of one width, without the blank columns that a spreadsheet leaves at the end."""
-    text = read_typed(data, encoding)
     has_field_names = _stated_types(text.partition("\n")[0].split(","))
     rows, delimiter = read_csv(text, "," if has_field_names else None)
     if not rows:
@@ -141,11 +143,15 @@ def _stated_types(headings: Sequence[str]) -> list[int] | None:
     """Return the types of a row of OPL's field names, or None if it is not one.
 
     Names with no suffix look like any other words, so alone they count only if they are ours.
+    A row such as `Name,Win%`, where half are words with capitals, is ordinary headings.
     """
     names = [each.strip() for each in headings]
     if not all(map(_FIELD_NAME.fullmatch, names)):
         return None
     types = [_SUFFIXES.index(name[-1]) if name[-1] in _SUFFIXES else _REAL for name in names]
+    ordinary = [name for name in names if name[-1] not in _SUFFIXES and not name.islower()]
+    if 2 * len(ordinary) >= len(names):
+        return None
     return types if set(types) != {_REAL} or names == _field_names(types) else None
 
 

@@ -143,7 +143,7 @@ def check_screenshot(path: Path, *inputs: Path | None) -> None:
     """Raise unless a screenshot can be written there with nothing lost."""
     refuse_replacing(path, *inputs)
     check_png_name(path)
-    if not path.suffix and not _PNG.startswith(content_of(path)[: len(_PNG)]):
+    if not _PNG.startswith(content_of(path)[: len(_PNG)]):
         raise PsioncribError(f"{path}: it is already there and is no PNG, so it is not replaced")
 
 

@@ -21,6 +21,7 @@ from psioncrib.formats.pic import read_pic
 from psioncrib.formats.rsc import read_resources
 from psioncrib.formats.wve import linear, read_sound
 from psioncrib.toolchain.data_files import data_file_as_csv, opl_file_from_csv
+from psioncrib.toolchain.typed_text import read_typed
 from tests.archive.support import ARCHIVES, from_pack_zip, zipped
 from tests.cli.support import written
 from tests.formats.support import CRIBHELP, SAMPLES
@@ -159,7 +160,7 @@ def test_our_own_csv_comes_back_as_the_same_records(types, data):
     rows = data.draw(st.lists(st.tuples(*(VALUES[each] for each in types)), max_size=3))
     records = (dbf.StoredRecord(1, b"".join(map(dbf.stored_field, types, row))) for row in rows)
     file = dbf.DataFile(version=dbf.VERSION, types=bytes(types), records=tuple(records))
-    assert opl_file_from_csv(data_file_as_csv(file), "cp850").file == file
+    assert opl_file_from_csv(read_typed(data_file_as_csv(file)), "cp850").file == file
 
 
 def test_files_that_the_machines_wrote_come_back(run, made):
@@ -262,3 +263,29 @@ def test_nothing_is_replaced_without_force_and_never_the_input(run, here):
     assert (here / "a.png").read_bytes() == drawn
     (here / "b.odb").write_text("a,b")
     assert "this is an input" in run("convert", "b.odb", "b.odb", "--force").stderr
+
+
+@pytest.mark.parametrize(
+    "saved_as", ["cp850", "cp437", "cp1252", "mac-roman", "utf-8", "utf-16-le"]
+)
+def test_a_named_encoding_is_the_inputs_and_the_handheld_gets_its_own(made, saved_as):
+    data = made("André Händel\n".encode(saved_as), "A.ODB", "--encoding", saved_as)
+    assert data.endswith(b"Andr\x82 H\x84ndel")
+
+
+def test_text_that_is_not_unicode_shows_its_first_accented_word(run, here):
+    (here / "dos.csv").write_bytes(b"Bob\nH\x84ndel\n")
+    assert "if that should be 'Händel', give" in run("convert", "dos.csv", "A.ODB").stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("Name,Win%\nAnn,45\n", "string, int"),
+        ("Item,Cost$\n7,45\n", "int, int"),
+        ("Name$,Score&,Average\nAnn,1,2\n", "string, long, real"),
+    ],
+)
+def test_a_spreadsheets_heading_with_a_sign_is_not_an_opl_name(run, here, text, fields):
+    (here / "a.csv").write_text(text)
+    assert f"1 record of {fields}; the first row was" in run("convert", "a.csv", "A.ODB").stderr

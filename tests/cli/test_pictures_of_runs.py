@@ -82,3 +82,12 @@ def test_the_games_film_starts_and_ends_with_its_shots(run):
         frames = [f.convert("RGB").reduce(4).tobytes() for f in ImageSequence.Iterator(film)]
     first, last = (Image.open(f"cribbage-{n}.png").tobytes() for n in (1, 2))
     assert first in frames[:-1] and last == frames[-1] != first
+
+
+@pytest.mark.parametrize(("flag", "name"), [("--record", "a.gif"), ("--screenshot", "a.png")])
+def test_a_picture_replaces_only_one_of_its_own_kind(run, flag, name):
+    Path("SQ.OPL").write_text(SQUARES)
+    assert [run("run", "SQ.OPL", "--keys", "a", flag, name).exit_code for _ in "12"] == [0, 0]
+    Path(name).write_text("notes")
+    assert run("run", "SQ.OPL", "--keys", "a", flag, name).exit_code == 1
+    assert Path(name).read_text() == "notes"

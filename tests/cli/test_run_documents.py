@@ -175,3 +175,38 @@ def test_the_siena_has_no_slots_b_and_c(run):
     source = 'PROC a:\n LOCAL h%\n PRINT IOOPEN(h%,"B:\\X",0),IOOPEN(h%,"C:\\X",0)\nENDP'
     Path("SLOTS.OPL").write_text(source)
     assert run("run", "SLOTS.OPL", "--plain", "--machine", "siena").stdout == "-4 -4\n"
+
+
+@pytest.mark.parametrize("kind", ["ram", "flash"])
+def test_a_pack_keeps_its_empty_folders_and_refuses_an_append_at_once(run, notes, kind):
+    """A 3a gave these answers for a Flash pack that it could not write."""
+    Path("disk/EMPTY").mkdir(parents=True)
+    notes("disk/A.NOT")
+    run("pack", "disk", "-o", "P.BIN", "--kind", kind)
+    source = r"""PROC a:
+        PRINT LEN(DIR$("A:\EMPTY\*")) :OPEN "A:\A.NOT",A,n% :TRAP APPEND :PRINT ERR,COUNT
+        ENDP"""
+    Path("ADD.OPL").write_text(source)
+    result = run("run", "ADD.OPL", "--plain", "--drive", "A=P.BIN")
+    assert (result.stdout, result.exit_code) == ("0\n-65 1\n", 0)
+
+
+def test_a_pack_that_was_cut_short_names_what_it_has_lost(run, notes):
+    Path("disk/LATER").mkdir(parents=True)
+    Path("disk/BIG.DAT").write_bytes(bytes(50_000))
+    run("pack", "disk", "-o", "P.BIN")
+    Path("CUT.BIN").write_bytes(Path("P.BIN").read_bytes()[:30_000])
+    warnings = notes("--drive", "A=CUT.BIN").stderr
+    assert "CUT.BIN/BIG.DAT: warning" in warnings and "the folder LATER" in warnings
+
+
+def test_a_document_never_gets_a_second_copy_in_silence(notes):
+    notes("CLUB.NOT")
+    assert "CLUB.NOT came with the program" in notes(keys="open:club,quit").stderr
+    assert "drive M has another CLUB.NOT" in notes("CLUB.NOT").stderr
+
+
+def test_a_renamed_document_is_said_to_be_on_drive_m(run):
+    Path("MOVE.OPL").write_text('APP Move\n TYPE 1\nENDA\nPROC a:\n RENAME CMD$(2),"NEW.ODB"\nENDP')
+    Path("MINE.ODB").write_text("precious")
+    assert "deleted or renamed MINE.ODB" in run("run", "MOVE.OPL", "MINE.ODB", "--plain").stderr

@@ -97,6 +97,8 @@ def test_print_by_itself_lists_variables_and_fields(debug):
         ("p 1/0", "error -8: Divide by zero"),
         ("p a%(9)", "error -111"),
         ("p 1+", ""),
+        ('p "Ж"', "the Series 3 has no character 'Ж'"),
+        ("b OTHER.OPL:3", "OTHER.OPL is not part of this module"),
         ("p B.age%", "error -102"),
         ("b 99", "line 99 of SUMS.OPL is not in a procedure"),
         ("b 13", "line 13 of SUMS.OPL is not in a procedure"),
@@ -188,3 +190,37 @@ def test_looking_at_the_clock_takes_none_of_the_programs_time(debug):
 def test_a_programs_text_reaches_the_terminal_only_as_text(debug):
     result = debug('p CHR$(27)+"[2J"')
     assert "\x1b" not in result.stdout and "[2J" in result.stdout
+
+
+def test_an_expression_cannot_wait_or_run_for_ever(debug):
+    lines = debug(
+        "p GET;p spin:;p 1;n", "PROC a:\n CLS\n CLS\nENDP\nPROC spin:\n DO :UNTIL 0\nENDP"
+    ).lines
+    assert lines[2:6] == [
+        "*** that would wait, which an expression cannot do here",
+        "*** that would take the handheld over a minute",
+        *["1", "> SUMS.OPL:3, in a:"],
+    ]
+
+
+def test_included_source_is_listed_as_typed_and_takes_breakpoints(debug):
+    Path("lib.opl").write_text("PROC twice%:(n%)\n\n RETURN TWO*n% /* double */\nENDP\n")
+    source = '#define TWO 2\nPROC a:\n twice%:(TWO)\nENDP\n#include "lib.opl"\n'
+    lines = debug("list;b LIB.OPL:2;c;p n%*TWO;list", source).lines
+    assert lines[2:8] == [
+        *["   1     #define TWO 2", "   2     PROC a:", "   3  ->  twice%:(TWO)", "   4     ENDP"],
+        *['   5     #include "lib.opl"', "[end of SUMS.OPL]"],
+    ]
+    assert "   3 B->  RETURN TWO*n% /* double */" in lines and "4" in lines
+
+
+def test_opps_arrays_and_structs_are_known_by_their_names(debug):
+    Path("A.OPP").write_text(
+        "#define N 3\nSTRUCT pt\n x%\n y%\nENDS\n"
+        "PROC main:\n LOCAL m%(N,2),<pt*>p%\n"
+        " p%=ALLOC(SIZEOF(pt)) :p%->y%=7 :m%(2,1)=5\n b:\nENDP\n"
+        "PROC b:\n LOCAL m%(2,4)\n m%(2,1)=6\n RAISE -2\nENDP\n"
+    )
+    lines = debug("c;p m%(2,1);up;p m%(2,1)+N;p p%->y%;p q%->y%", Path("A.OPP")).lines
+    assert [line for line in lines if line.isdigit()] == ["6", "8", "7"]
+    assert lines[-1].startswith("*** -> needs a variable")

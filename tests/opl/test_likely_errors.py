@@ -91,3 +91,18 @@ def test_a_keyword_used_as_a_variable_is_one_error(declaration):
 def test_a_png_is_called_a_png():
     with pytest.raises(psioncrib.PsioncribError, match="a PNG"):
         decode_source((SAMPLES / "CRIBHELP-icon.png").read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("source", "words", "code"),
+    [
+        ("PROC a:\nLOCAL sum%\nb:\nENDP\nPROC b:\nPRINT sum%\nENDP", "sum% is LOCAL in a:", -98),
+        (proc('CREATE "x",A,name$\nA.nmae$="a"'), "field nmae$: did you mean name$?", -100),
+    ],
+)
+def test_a_local_of_another_procedure_and_a_misspelt_field(source, words, code):
+    (warning,) = warnings(source)
+    with pytest.raises(psioncrib.RunError) as stopped:
+        psioncrib.run(source)
+    assert words in warning and stopped.value.code == code
+    assert warnings(f'{source}\nPROC more:\nLOADM "MORE"\nENDP') == []

@@ -7,10 +7,9 @@ import click
 
 from psioncrib.archive.member import Member
 from psioncrib.archive.walking import STDIN, named_member, one_member
-from psioncrib.cli.options import encoding_option
+from psioncrib.cli.options import encoding_option_with
 from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError
-from psioncrib.formats.common import ENCODING
 from psioncrib.machines import MACHINES, Feature
 from psioncrib.toolchain.by_extension import EXTENSIONS, Converted, Options, convert_to
 from psioncrib.toolchain.decompiling import write_source
@@ -40,7 +39,10 @@ _WITH_HELP = [name for name, machine in MACHINES.items() if Feature.HELP in mach
     show_default=True,
     help="Whose screen help is wrapped for.",
 )
-@encoding_option
+@encoding_option_with(
+    help="INPUT's encoding; cp1251 also makes OUTPUT for a Russian handheld.  "
+    "[default: cp850; for CSV and Markdown, Unicode or else cp1252]"
+)
 @click.option("--force", is_flag=True, help="Replace OUTPUT if it is there.")
 def convert(
     files: tuple[str, ...],
@@ -68,7 +70,7 @@ def convert(
             f"{output}: give a file name that ends in one of {' '.join(EXTENSIONS)}"
         )
     inputs = [_input(argument) for argument in files[:-1]]
-    options = Options(encoding or ENCODING, MACHINES[machine], has_header)
+    options = Options(encoding, MACHINES[machine], has_header)
     converted = convert_to(output.suffix, inputs, options, tell)
     paths = _write(converted, output, inputs, force)
     names = " and ".join(map(str, paths)) if len(paths) < 3 else f"{paths[0]} to {paths[-1]}"

@@ -21,7 +21,8 @@ from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import counted
 from psioncrib.host.script import Script
 
-_PARALLEL_FROM = 20_000  # Running a program is far more work than reading it.
+# Several processes are used from this many bytes of input. It is low, since each program is run.
+_PARALLEL_FROM = 20_000
 
 
 @click.command()

@@ -164,7 +164,9 @@ def _translate(options: BuildOptions, tree: Tree, member: Member) -> ToolResult[
         raise WrongKindError("a file of macOS metadata")
     notes: list[str] = []
     try:
-        return ToolResult(_Attempt(build_member(member, options, tree, notes.append), notes, []))
+        build = build_member(member, options, tree, notes.append)
+        # A worker process sends this back, and a preprocessor cannot be sent.
+        return ToolResult(_Attempt(build._replace(preprocessor=None), notes, []))
     except TranslationError as error:
         return ToolResult(_Attempt(None, notes, error.errors))
 

@@ -1,4 +1,4 @@
-"""The parts of `dump` for any file but a program, picture or font, imported when one is met."""
+"""`dump`'s report for sounds, data files, resource files and documents."""
 
 from collections.abc import Iterator
 
@@ -21,7 +21,7 @@ _MOST_ROWS, _MOST_COLUMNS = 100, 8
 
 
 def keys(file: PsionFile) -> dict[str, object]:
-    """Return the file's own keys for the JSON report."""
+    """Return the JSON fields that only this kind of file has."""
     if isinstance(file, wve.Wve):
         sound = {"samples": len(file.samples), "rate": wve.RATE, "encoding": "A-law"}
         return {"sound": sound | {"repeats": max(file.repeats, 1)}}

@@ -53,7 +53,7 @@ def read_fat(data: bytes, budget: UnpackBudget) -> Container | None:
     if disk.root >= len(data):
         return None
     members = tuple(disk.walk((), data[disk.root : disk.root + disk.root_size]))
-    return Container("RAM pack", members, damage=tuple(disk.damage))
+    return Container("RAM pack", members, tuple(disk.folders), damage=tuple(disk.damage))
 
 
 class _Disk:
@@ -73,6 +73,7 @@ class _Disk:
         # Each is read once, so no loop or shared chain can make more of the disk than there is.
         self._unread = set(range(_FIRST_CLUSTER, _FIRST_CLUSTER + min(clusters, 0xFFF4)))
         self.damage: list[str] = []
+        self.folders: list[tuple[str, ...]] = []
 
     def walk(self, folder: tuple[str, ...], listing: bytes) -> Iterator[InnerFile]:
         """Yield the files in and below a folder, given the bytes of its directory."""
@@ -90,6 +91,9 @@ class _Disk:
             if not entry.attributes & _FOLDER:
                 yield self._file(names, entry)
             elif len(folder) < MAX_FOLDERS and (inside := self._chain(entry.cluster)):
+                self.folders.append(names)
+                if len(inside[-1]) < self._cluster_size:
+                    self.damage.append(f"the image ends before the folder {'/'.join(names)} does")
                 parts = (self._data[part.start : part.stop] for part in inside)
                 yield from self.walk(names, b"".join(parts))
             else:

@@ -93,7 +93,7 @@ def read_flash(data: bytes, budget: UnpackBudget) -> Container | None:
     if not root or root.flags & NOT_FOLDER:
         return None
     members = tuple(pack.walk((), root))
-    return Container("Flash pack", members, damage=tuple(pack.damage))
+    return Container("Flash pack", members, tuple(pack.folders), damage=tuple(pack.damage))
 
 
 class _Pack:
@@ -105,6 +105,7 @@ class _Pack:
         self._budget = budget
         self._seen: set[int] = set()
         self.damage: list[str] = []
+        self.folders: list[tuple[str, ...]] = []
 
     def record(self, layout: Construct, offset: int) -> Any:
         """Parse a record, or return None if it is outside the pack or was reached before."""
@@ -127,6 +128,7 @@ class _Pack:
             names = (*folder, dos_name(entry.name))
             is_label = entry.flags & DATED and entry.attributes & _LABEL
             if entry.flags & LIVE and not entry.flags & NOT_FOLDER:
+                self.folders.append(names)
                 yield from self.walk(names, entry)
             elif entry.flags & LIVE and not is_label:
                 yield self._file(names, entry)

@@ -22,6 +22,7 @@ from psioncrib.formats.containers.listing import (
     stored_name,
 )
 
+_SECTOR = 2048
 _VERSION = re.compile(r"\.?(;\d+)?$")  # The standard spells README as README.;1
 
 
@@ -31,7 +32,8 @@ def read_iso(stream: BinaryIO, budget: UnpackBudget) -> Container:
     try:
         image.open_fp(stream)
     except Exception as error:  # pycdlib lets many kinds of error out when an image is damaged.
-        raise FormatError(f"a CD image whose directory cannot be read ({error})") from error
+        cause = "it has been cut short" if size % _SECTOR else str(error)
+        raise FormatError(f"a CD image whose directory cannot be read ({cause})") from error
     joliet = image.joliet_vd if not image.rock_ridge else None
     whole_size = image.pvd.space_size * image.logical_block_size
     disc = _Disc(size, image.logical_block_size, budget, bool(joliet), size < whole_size)

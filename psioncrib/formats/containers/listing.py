@@ -75,6 +75,7 @@ class Container(Checked):
 
     kind: str
     members: tuple[InnerFile, ...]
+    folders: tuple[tuple[str, ...], ...] = ()  # A pack lists these, since empty ones matter there.
 
 
 class OverLimitError(FormatError):

@@ -24,7 +24,7 @@ from psioncrib.opl.translator.source import check_lines, needs_preprocessing, sp
 from psioncrib.opl.words import MAX_EXT, MAX_LINES, MAX_PATH, capitals
 
 if TYPE_CHECKING:
-    from psioncrib.opl.translator.preprocessor.reader import ReadHeader
+    from psioncrib.opl.translator.preprocessor.reader import Preprocessor, ReadHeader
 
 _MAX_ICON = 32767
 ReadIcon = Callable[[str], bytes | None]  # It returns None to build with no icon.
@@ -44,6 +44,7 @@ class Translation(NamedTuple):
     warnings: list[Diagnostic]
     listing: ParsedLines
     fingerprint: Fingerprint | None
+    preprocessor: "Preprocessor | None"  # This still has the source's macros, for a debugger.
 
 
 def _no_header(name: str, includer: str) -> tuple[str, bytes]:
@@ -68,14 +69,17 @@ def translate_text(
     """
     lines = split_lines(text)
     report = Report(lines)
+    preprocessor: Preprocessor | None = None
     if opp:
         from psioncrib.opl.translator.preprocessor.opp import Opp
 
-        lines, report = Opp(read_header, source_name, target).run(lines, defines or {})
+        preprocessor = Opp(read_header, source_name, target)
     elif needs_preprocessing(lines) or any(name in text for name in defines or ()):
         from psioncrib.opl.translator.preprocessor.hhtran import Hhtran
 
-        lines, report = Hhtran(read_header).run(lines, defines or {})
+        preprocessor = Hhtran(read_header)
+    if preprocessor:
+        lines, report = preprocessor.run(lines, defines or {})
     if len(lines) > MAX_LINES:
         raise PsioncribError(f"longer than the limit of {MAX_LINES:,} lines, with its includes")
     check_lines(text, lines, report)
@@ -109,6 +113,7 @@ def translate_text(
         in_order(report.warnings),
         ParsedLines(lines, report.origins),
         Fingerprint.read(lines),
+        preprocessor,
     )
 
 

@@ -155,6 +155,7 @@ class Coder:
         if isinstance(node, ast.CalcMemory):
             self.emit(f"{way}mem", node.number)
         elif isinstance(node, ast.FileField):
+            self._scope.used_fields.append(node)
             self.emit("const.str", node.name)
             self.emit(f"{way}field.{type_}", node.file)
         else:

@@ -35,6 +35,7 @@ def warn_of_likely_errors(
     is_module = not program.app and (program.procs[0].parameters or not all_are_misspelt)
     if not is_module and not any(scope.loads_modules for scope in scopes):
         _check_procedure_names([site.call for site in call_sites], procs, report)
+        _check_fields(scopes, report)
 
 
 def _check_arguments(site: CallSite, proc: ast.Proc, report: Report) -> None:
@@ -76,16 +77,27 @@ def _check_variables(
                 undeclared.append((symbol, scope))
     if len(undeclared) > _MOST_NAMES:
         return False
+    # A module that this file loads could declare a global, and then call back.
+    is_alone = not any(scope.loads_modules for scope in scopes)
+    owners = {
+        _spelling(symbol.name, array=symbol.array): proc.name.lower()
+        for proc, scope in zip(program.procs, scopes, strict=True)
+        for symbol in scope.with_role("declared")
+    }
     misspelt: list[tuple[Symbol, str]] = []
     for symbol, scope in undeclared:
         own = scope.with_role("declared") + scope.with_role("parameter")
         known = [_spelling(each.name, array=each.array) for each in own] + sorted(globals_)
-        if meant := _nearest(_spelling(symbol.name, array=symbol.array), known):
-            misspelt.append((symbol, meant))
+        name = _spelling(symbol.name, array=symbol.array)
+        if is_alone and name in owners:
+            misspelt.append(
+                (symbol, f"{name} is LOCAL in {owners[name]}:, and so cannot be seen here")
+            )
+        elif meant := _nearest(name, known):
+            misspelt.append((symbol, f"nothing declares {name}: did you mean {meant}?"))
     if program.app or len(misspelt) == len(undeclared):
-        for symbol, meant in misspelt:
-            name = _spelling(symbol.name, array=symbol.array)
-            report.warn(symbol.at, f"nothing declares {name}: did you mean {meant}?")
+        for symbol, message in misspelt:
+            report.warn(symbol.at, message)
     return len(misspelt) == len(undeclared)
 
 
@@ -101,6 +113,16 @@ def _check_procedure_names(
             report.warn(call.at, f"{message} did you mean {meant}:?")
         else:
             report.warn(call.at, f"{message} in this file, which has no LOADM")
+
+
+def _check_fields(scopes: list[Scope], report: Report) -> None:
+    opened = {name.lower() for scope in scopes for name in scope.opened_fields}
+    used = {field.name.lower(): field for scope in scopes for field in scope.used_fields}
+    if len(used.keys() - opened) > _MOST_NAMES:
+        return
+    for name, field in used.items():
+        if name not in opened and (meant := _nearest(name, sorted(opened))):
+            report.warn(field.at, f"no OPEN or CREATE has a field {name}: did you mean {meant}?")
 
 
 def _spelling(name: str, *, array: bool) -> str:

@@ -124,6 +124,7 @@ class StatementCoder(Coder):
         opcode, operands = self.keyword(node)
         if node.keyword == "LOADM":
             self._scope.loads_modules = True
+        self._scope.opened_fields.update(node.fields)
         if node.file is not None:
             operands = (node.file, node.fields)[: len(opcode.operands)]
         if node.trap:

@@ -58,6 +58,8 @@ class Scope:
         self._calls: dict[str, Symbol] = {}
         self.call_sites: list[CallSite] = []
         self.loads_modules = False
+        self.opened_fields: set[str] = set()  # Its CREATE and OPEN statements name these.
+        self.used_fields: list[ast.FileField] = []
 
     def add_parameter(self, parameter: ast.Variable) -> None:
         self._add(Symbol(parameter.name, "parameter", parameter.at))

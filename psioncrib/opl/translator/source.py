@@ -38,6 +38,8 @@ def decode_source(
         raise PsioncribError(
             "not source, but a PNG image: name it in an ICON line, or `convert` it"
         )
+    if data.startswith(b"RIFF") and data[8:12] == b"WAVE":
+        raise PsioncribError("not source, but a WAV sound: `convert` it")
     data = data.rstrip(_CTRL_Z.encode())
     used = encoding or encoding_of(data[: _end_of_text(data.decode(ENCODING))])
     try:

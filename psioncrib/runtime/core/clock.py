@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from heapq import heapify, heappop, heappush
 from itertools import count
 
+from psioncrib.errors import PsioncribError
 from psioncrib.keys import Key
 from psioncrib.ui.program import Host
 
@@ -15,6 +16,8 @@ _MIN_QUANTUM, _MAX_QUANTUM = (
     15_000,
     1_000_000,
 )  # These limit the microseconds of work between turns.
+
+_MOST_WORK_WHEN_STOPPED = 60_000_000  # This is a minute, in microseconds.
 
 KeySource = Callable[[float | None], Key | None]  # It behaves as `Host.wait` does.
 
@@ -37,6 +40,7 @@ class Clock:
     __slots__ = (
         "_alarms",
         "_host",
+        "_is_stopped",
         "_last_turn",
         "_order",
         "_press",
@@ -55,6 +59,7 @@ class Clock:
         self._alarms: list[tuple[float, int, Alarm]] = []
         self._order = count()
         self._last_turn = 0.0
+        self._is_stopped = False
         self.fuel = self._reported = self._quantum = _MIN_QUANTUM
         # This counts I/O, such as loading a procedure, during which the machine notices keys.
         self.io_count = 0
@@ -65,14 +70,14 @@ class Clock:
         self.fuel -= microseconds
 
     @contextmanager
-    def uncounted(self) -> Iterator[None]:
-        """Let a debugger's work take none of the program's time, and run none of its alarms."""
+    def stopped(self) -> Iterator[None]:
+        """Let a debugger's expression take none of the program's time. It may not wait."""
         fuel, reported = self.fuel, self._reported
-        self.fuel, self._reported = 1 << 40, 0
+        self.fuel, self._reported, self._is_stopped = _MOST_WORK_WHEN_STOPPED, 0, True
         try:
             yield
         finally:
-            self.fuel, self._reported = fuel, reported
+            self.fuel, self._reported, self._is_stopped = fuel, reported, False
 
     def now(self) -> float:
         self._report_work()
@@ -96,6 +101,10 @@ class Clock:
 
     def turn(self) -> None:
         """Let the host and the alarms have a turn, and take in the keys that have come."""
+        if self._is_stopped:
+            if self.fuel < 0:
+                raise PsioncribError("that would take the handheld over a minute")
+            return
         now = self.now()
         # At full speed the same work takes far less of the host's time.
         quantum = self._quantum * 2 if now - self._last_turn < _POLL / 2 else self._quantum // 2
@@ -123,6 +132,8 @@ class Clock:
                 return True
             if last_look:
                 return False
+            if self._is_stopped:
+                raise PsioncribError("that would wait, which an expression cannot do here")
             end = min((each for each in (due, deadline) if each is not None), default=None)
             key = (source or self._host.wait)(None if end is None else max(end - now, 0))
             if key is not None:

@@ -142,3 +142,4 @@ class Drives:
     placed: dict[FileName, bytes] = field(default_factory=dict)
     # This gives the paths that the program's code spells out, to show where it was installed.
     paths_in_code: Callable[[], Iterable[DrivePath]] = tuple
+    write_protected: frozenset[str] = frozenset()  # Nothing on these drives can be changed.

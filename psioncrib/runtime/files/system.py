@@ -368,15 +368,27 @@ class FileSystem:
             raise
         if not old:
             self.directory.add(path.key)
+            self._note_copied_document(path)
         if path.key in self.directory.attributes:
             self.directory.attributes[path.key] |= MODIFIED
         self.directory.dates.pop(path.key, None)
         self._virtual.placed.pop(path.key, None)
 
+    def _note_copied_document(self, path: FileName) -> None:
+        """Tell the user when a document of the package gets a copy, which later runs will open."""
+        is_document = self._documents and path.extension == self._documents.extension
+        if is_document and self._virtual.package_file(path):
+            self.log.note(
+                f"{path.leaf} came with the program, so its changes go to a copy, {path};"
+                " to change your own file, name it after the program"
+            )
+
     def claim(self, path: FileName, size: int) -> None:
         """Count `size` more bytes as used on the drive, or fewer if it is negative."""
         if path.node == ROM:
             raise OplError(Err.ACCESS_DENIED)
+        if path.drive[:1] in self._drives.write_protected:
+            raise OplError(Err.WRITE_PROTECTED, detail="a pack's image is only read")
         if size > self.room(path):
             raise OplError(Err.DISK_FULL)
         self._used[path.drive[:1]] += size

@@ -93,6 +93,18 @@ class Preprocessor(ABC):
         """Return what is added by a line that follows a final backslash."""
         return line
 
+    def expand_expression(self, text: str, procedure: str) -> str:
+        """After `run`, return the OPL for an expression that is typed at the debugger."""
+        try:
+            return self.expand(text)
+        except DirectiveError as error:
+            raise PsioncribError(str(error)) from None
+
+    @property
+    def typed_lines(self) -> dict[Origin, str]:
+        """Every line of every file as it was read, by its file and number."""
+        return dict(zip(self._raw_origins, self._raw_lines, strict=True))
+
     def run(self, lines: list[str], defines: Mapping[str, str]) -> tuple[list[str], Report]:
         """Return the OPL without blank lines, and a report for it. Raises TranslationError."""
         for name, body in defines.items():

@@ -76,6 +76,10 @@ class Opp(Preprocessor):
             return ""
         return self._extensions.to_opl(code)
 
+    def expand_expression(self, text: str, procedure: str) -> str:
+        self._extensions.return_to(procedure)
+        return super().expand_expression(text, procedure)
+
     def read_source(self, lines: list[str]) -> None:
         try:
             first_header = self.read_header(f"{_SYSTEM_FOLDER}OPP_INIT.OPH", "")

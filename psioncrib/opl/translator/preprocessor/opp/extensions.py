@@ -55,6 +55,7 @@ class Extensions:
         self._structs = structs
         self._globals: dict[tuple[str, bool], _Variable] = {}
         self._locals: dict[tuple[str, bool], _Variable] = {}
+        self._locals_of: dict[str, dict[tuple[str, bool], _Variable]] = {}  # By procedure.
         self._called: set[str] = set()
         self._skipping = False
 
@@ -66,6 +67,11 @@ class Extensions:
             self._skipping = False
             return True
         return self._skipping
+
+    def return_to(self, procedure: str) -> None:
+        """Read further lines as if they were in a procedure that has already been read."""
+        self.procedure = procedure
+        self._locals = self._locals_of.get(variable_key(procedure), {})
 
     def to_opl(self, line: str) -> str:
         tokens = [_without_pointer_suffix(token) for token in _TOKEN.findall(line)]
@@ -90,8 +96,8 @@ class Extensions:
         return prefix + self._expression(tokens)
 
     def _heading(self, tokens: Tokens) -> str:
-        self._locals = {}
         self.procedure = "".join(tokens).strip().partition(":")[0]
+        self._locals = self._locals_of[variable_key(self.procedure)] = {}
         if "(" not in tokens:
             return "PROC" + "".join(tokens)
         opening = tokens.index("(")
