@@ -133,8 +133,7 @@ def _starts_with_headings(rows: Sequence[Row]) -> bool:
     if any(map(is_number, first)):
         return False
     for at, heading in enumerate(first):
-        below = [row.cells[at] for row in rows[1:] if row.cells[at].strip()]
-        if heading and below and all(map(is_number, below)):
+        if heading and _is_mostly_numbers([row.cells[at] for row in rows[1:]]):
             return True
     return False
 

@@ -289,3 +289,8 @@ def test_text_that_is_not_unicode_shows_its_first_accented_word(run, here):
 def test_a_spreadsheets_heading_with_a_sign_is_not_an_opl_name(run, here, text, fields):
     (here / "a.csv").write_text(text)
     assert f"1 record of {fields}; the first row was" in run("convert", "a.csv", "A.ODB").stderr
+
+
+def test_an_odd_cell_is_named_and_not_the_heading_above_it(run, here):
+    (here / "a.csv").write_text("name,score\nAnn,1\nBob,(7)\nCy,3\nDee,4\n")
+    assert 'line 3: "(7)" is not a number' in run("convert", "a.csv", "A.ODB").stderr
