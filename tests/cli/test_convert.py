@@ -231,7 +231,7 @@ def test_whatever_extract_makes_of_a_file(run, made, here):
         (b'a,"b\nc,d', "A.ODB", "line 1: not CSV"),
         (b"a;1.234\nb;5", "A.ODB", '"1.234" may have a decimal mark'),
         (b"a%\n1\nx", "A.ODB", 'line 3: "x" is not a number'),
-        (b"Name,Mass\n,kg\nA,1\nB,2\nC,3", "A.ODB", 'line 1: "Mass" is not a number'),
+        (b"Name,Mass\n,kg\nA,1\nB,2\nC,3", "A.ODB", 'line 2: "kg" is not a number'),
         (b"a%\n40000", "A.ODB", "line 2: 40000 does not fit"),
         (b"Scores,\nName,Score\nAnn,1", "A.ODB", "looks like a title"),
         (b"x" * 256, "A.ODB", "256 characters"),
