@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from psioncrib.displays.terminal.session import TerminalUse
 
 _FRAME_SECONDS = 1 / 30
-_SLACK = 0.01  # A program may run this many seconds ahead of the real machine, or behind it.
+_SLACK = 0.01  # A program may run this many seconds ahead of the real machine.
+_MOST_BEHIND = 0.1  # A busy program that is held up, as by a slow frame, may make up this much.
 # A busy program gets at least this many times as long as its frames take to show.
 _PROGRAMS_SHARE = 3
 
@@ -73,6 +74,8 @@ class LiveHost:
             self._next_frame = self._clock()
         if not self._keys:
             self._pump(None if timeout is None else self._clock() + timeout, for_key=True)
+        if timeout != 0:  # Time that was spent waiting is not to be made up.
+            self._busy_until = max(self._busy_until, self._clock() - _SLACK)
         self._wake_program = False
         if not self._keys:
             return None
@@ -81,7 +84,7 @@ class LiveHost:
 
     def spend(self, seconds: float) -> None:
         now = self._clock()
-        self._busy_until = max(self._busy_until, now - _SLACK)
+        self._busy_until = max(self._busy_until, now - _MOST_BEHIND)
         if self.real_speed:
             self._busy_until += seconds
         if self._busy_until > now + _SLACK or (self._needs_frame and now >= self._next_frame):

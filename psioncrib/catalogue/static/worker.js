@@ -4,6 +4,9 @@
 // input comes as messages. Otherwise the page writes its input into a ring of shared memory.
 
 const BOOT = `
+import sys, types
+sys.modules["pdb"] = types.ModuleType("pdb")  # construct imports this for a debugger, which is slow.
+
 from pyodide.ffi import run_sync
 from psioncrib.launch.browser import WorkerLink, play
 
