@@ -64,7 +64,7 @@ def player(scratch, browser):
         time.sleep(8)  # SKUNK draws its sprite at the handheld's pace.
         page.keyboard.press("Enter")
         page.keyboard.down("ArrowLeft")
-        time.sleep(2.5)
+        time.sleep(3)
         page.keyboard.up("ArrowLeft")
         page.keyboard.down("ArrowRight")
         taken = page.evaluate(TIME_THE_SKUNK, [START, FINISH, LEGS]) / 1000
@@ -75,7 +75,7 @@ def player(scratch, browser):
 
 def skunks_time_on_the_handheld():
     step = 0.02
-    keys = "wait:8,enter,hold:left,wait:2.5,release:left,hold:right" + f",wait:{step},shot" * 300
+    keys = "wait:8,enter,hold:left,wait:3,release:left,hold:right" + f",wait:{step},shot" * 300
     shots = psioncrib.run(skunk(), keys).shots
     edges = [shot.crop((0, LEGS, 480, LEGS + 1)).tobytes().find(0) for shot in shots]
     start, finish = (next(n for n, edge in enumerate(edges) if edge >= x) for x in (START, FINISH))

@@ -147,6 +147,7 @@ class ScriptHost:
         self.screen = screen
 
     def wait(self, timeout: float | None) -> Key | None:
+        self._take_due_shots()
         due = self._delay + (self._keys[0][0] if self._keys else self._end)
         repeat = self._repeat if self._repeat and self._repeat[0] < due else None
         due = repeat[0] if repeat else due
@@ -168,6 +169,14 @@ class ScriptHost:
         elif self._repeat and self._repeat[1].code == key.code:
             self._repeat = None
         return key
+
+    def _take_due_shots(self) -> None:
+        """Take every shot that a busy program has passed, so that none holds up a later key."""
+        while self._keys and self._keys[0][1] == Action("shot"):
+            if self._delay + self._keys[0][0] >= self._now:
+                return
+            self._keys.popleft()
+            self._on_action(Action("shot"))
 
     def take_remaining_shots(self) -> None:
         """Take the shots that were still to come when the program ended."""

@@ -91,3 +91,8 @@ def test_a_picture_replaces_only_one_of_its_own_kind(run, flag, name):
     Path(name).write_text("notes")
     assert run("run", "SQ.OPL", "--keys", "a", flag, name).exit_code == 1
     assert Path(name).read_text() == "notes"
+
+
+def test_many_shots_hold_up_neither_each_other_nor_a_key():
+    busy = "PROC a:\n DO\n  gAT 0,0 :gFILL 480,160,1\n UNTIL KEY\n PRINT SECOND\n GET\nENDP"
+    assert psioncrib.run(busy, "wait:0.002,shot," * 500 + "a,wait:9").text == "1\n"

@@ -17,7 +17,7 @@ def figures(text):
     return {name: int(figure) for name, _, figure in rows}
 
 
-@pytest.mark.parametrize("name", ["PACE", "SIZES"])
+@pytest.mark.parametrize("name", ["PACE", "SIZES", "MOVES"])
 def test_each_statement_is_within_a_quarter_of_the_machines_pace(name):
     run = run_opl((PACE / f"{name}.OPL").read_text("ascii"), "wait:200", plain=False)
     ours = figures(run.files["OPD/OUT.TXT"].decode())

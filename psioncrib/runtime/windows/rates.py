@@ -22,4 +22,5 @@ SHIFTED_COPYING = Rate(68, 1.3)  # The source and the target start at different 
 PATTERNING = Rate(85, 1.15)
 SCROLLING_UPRIGHT = Rate(160, 1.37)
 SCROLLING_SIDEWAYS = Rate(345, 2.1)
+SPRITE_MOVING = Rate(75, 1.5)
 OPENING_WINDOW = Rate(200, 0.75)

@@ -29,6 +29,7 @@ class WindowServer:
         self.fonts: dict[int, Font] = {}  # These fonts came from gLOADFONT.
         self.status_width = 0  # FONT leaves this much room for the status window.
         self.flush_cost = FLUSH
+        self.sprite_cost = 0  # While a sprite is shown, each redraw takes this much longer.
         self._held: dict[object, int] = {}  # This has the bytes of memory that each owner holds.
         self.order = screen.windows  # The front window is first.
         self.drawables: dict[int, Drawable] = {}
@@ -132,7 +133,7 @@ class WindowServer:
         for other in self.order:
             other.expose(window.place)
         width, height = map(min, window.picture.size, _LARGEST_REDRAW)
-        self.spend(_REDRAW + height * (_REDRAW_ROW + width))
+        self.spend(_REDRAW + height * (_REDRAW_ROW + width) + self.sprite_cost)
 
     def spend_on_area(self, rate: Rate, width: int, height: int) -> None:
         """Charge for drawing an area of the current drawable. What is cut off costs nothing."""

@@ -7,10 +7,12 @@ from psioncrib.graphics.plane import Mode, Plane
 from psioncrib.runtime.core.clock import Alarm
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.windows.drawable import Drawable, Window
+from psioncrib.runtime.windows.rates import SPRITE_MOVING
 from psioncrib.runtime.windows.server import WindowServer, pixel_bytes
 
 BITMAPS = 6  # A frame has bitmaps to set, clear and invert black, and then the same for grey.
 _MOST_FRAMES = 13
+_HIDING = 11_000  # The server takes these microseconds to hide the sprite while windows change.
 
 
 class SpriteFrame(NamedTuple):
@@ -66,15 +68,18 @@ class Sprite:
     def move(self, x: int, y: int) -> None:
         self._require(drawn=True)
         self._x, self._y = x, y
-        size = next((each.bounds for each in self._frames[0].bitmaps if each), None)
-        self.server.spend(size.height * (200 + 3 * size.width) if size else 0)
+        row, pixel = SPRITE_MOVING
+        bitmaps = (each for each in self._frames[0].bitmaps if each)
+        cost = sum(int(each.height * (row + pixel * each.width)) for each in bitmaps)
+        self.server.spend(cost)
+        self.server.sprite_cost = _HIDING + cost
 
     def close(self) -> None:
         if self._alarm:
             self._alarm.cancel()
         for window in self.server.order:
             window.overlays.pop("sprite", None)
-        self.exists, self._window = False, None
+        self.exists, self._window, self.server.sprite_cost = False, None, 0
         self._set_frames([])
         self.server.screen.changed()
 
