@@ -63,7 +63,17 @@ class SystemInfo(NamedTuple):
     power_supply_type: int
     fitted_paragraphs: int  # The size of RAM, in paragraphs of 16 bytes.
     free_paragraphs: int
+    ram_disk_paragraphs: int
+    processes: str  # The names of the processes that were running before the program, in order.
+    process_id_step: int  # The difference between one process's id and the next one's.
+    drivers: str  # The names of the logical device drivers, in the order that they are listed.
+    physical_drivers: str
+    has_backlight: bool
     # A new machine has these settings.
+    variables: tuple[tuple[bytes, bytes], ...]  # The names and values in the environment.
+    backlight_ticks: int
+    battery_type: int
+    last_country_flag: int  # Byte 31 of the country data.
     contrast: int
     sound_flags: int
     tempo: int
@@ -131,6 +141,11 @@ class Machine(NamedTuple):
         return STYLES[self.style_name]
 
 
+_FIRST_PROCESSES = "SYS$NULL SYS$MANG SYS$FSRV SYS$WSRV SYS$SHLL"
+_SERVER_FLAGS = b"$WS_FL", b"\x7a\0"
+_FILING_SYSTEMS = "FSY.REM FSY.LOC FSY.ROM"
+_DISK_DRIVERS = "LOC.TYM LOC.TY2 LOC.TY1 LOC.TY0"
+
 S3 = Machine(
     name="s3",
     title="Series 3",
@@ -150,6 +165,16 @@ S3 = Machine(
         power_supply_type=2,
         fitted_paragraphs=0x4000,
         free_paragraphs=0x2000,
+        ram_disk_paragraphs=400,
+        processes=f"{_FIRST_PROCESSES} TIME DATA WORD AGENDA WORLD CALC",
+        process_id_step=60,
+        drivers="WLD ALM DBG CON NCP LLC MAS PAR TTY SND TIM TXT FIL",
+        physical_drivers=f"{_FILING_SYSTEMS} {_DISK_DRIVERS} TTY.UAR",
+        has_backlight=False,
+        variables=((b"$LA", b"\1"),),
+        backlight_ticks=0,
+        battery_type=0,
+        last_country_flag=0,
         contrast=7,
         sound_flags=0x0F,
         tempo=125,
@@ -196,6 +221,16 @@ S3A = Machine(
         power_supply_type=3,
         fitted_paragraphs=0x8000,
         free_paragraphs=0x5000,
+        ram_disk_paragraphs=432,
+        processes=f"{_FIRST_PROCESSES} TIME",
+        process_id_step=62,
+        drivers="NCP FRC WLD ALM DBG CON XMD LLC MAS PAR TTY SND TIM TXT FIL",
+        physical_drivers=f"{_FILING_SYSTEMS} {_DISK_DRIVERS} TTY.UAR",
+        has_backlight=False,
+        variables=(_SERVER_FLAGS, (b"$WS_FNTS", bytes.fromhex("070004000d000d0018000d0004002100"))),
+        backlight_ticks=0,
+        battery_type=0,
+        last_country_flag=0,
         contrast=9,
         sound_flags=0x1F,
         tempo=120,
@@ -238,7 +273,20 @@ S3C = S3A._replace(
     title="Series 3c",
     features=S3A.features | Feature.LATER_SIGNS | Feature.ROUND_STATUS_CLOCK,
     quirks=Quirk.NONE,
-    system=S3A.system._replace(os_version=0x391F, rom_version=0x520F),
+    system=S3A.system._replace(
+        os_version=0x391F,
+        rom_version=0x520F,
+        ram_disk_paragraphs=0,
+        processes=f"{_FIRST_PROCESSES} SYS$IR SYS$TIP TIME",
+        drivers="WSX NCP FRC WLD ALM DBG CON XMD LLC MAS SIR IRP AIR TCK PAR TTY SND TIM TXT FIL",
+        physical_drivers=(
+            f"{_FILING_SYSTEMS} TTY.CND TTY.SRX LOC.TYC LOC.TYL {_DISK_DRIVERS} TTY.UAR"
+        ),
+        has_backlight=True,
+        backlight_ticks=3840,
+        battery_type=1,
+        last_country_flag=0xFF,
+    ),
     style_name="s3c",
     first_frame=0x207E,
     graphics_memory=360 * 1024,
@@ -258,6 +306,16 @@ SIENA = S3A._replace(
         rom_version=0x420F,
         window_server_version=0x72,
         screen_type=14,
+        ram_disk_paragraphs=496,
+        processes=S3C.system.processes,
+        variables=(
+            _SERVER_FLAGS,
+            (b"$WS_FNTS", bytes.fromhex("0f000d000d000d0018000d000d00210000000100")),
+        ),
+        drivers="NCP FRC WLD ALM DBG CON XMD LLC MAS SIR TCK PAR TTY SND TIM TXT FIL",
+        physical_drivers=f"{_FILING_SYSTEMS} TTY.CND LOC.TYC LOC.TYL {_DISK_DRIVERS}",
+        battery_type=1,
+        last_country_flag=0xFF,
         contrast=8,
     ),
     font=10,

@@ -37,3 +37,9 @@ def name_of(names: tuple[str, ...], index: int) -> bytes:
     if not 0 <= index < len(names):
         raise OplError(Err.ARGUMENTS)
     return names[index].encode()
+
+
+def week_of(when: datetime, first_weekday: int) -> int:
+    """Return the week's number. A week belongs to the year that has its fourth day."""
+    fourth_day = when + timedelta(3 - (when.weekday() - first_weekday) % 7)
+    return (fourth_day.timetuple().tm_yday - 1) // 7 + 1

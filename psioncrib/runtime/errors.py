@@ -18,6 +18,7 @@ class Err(IntEnum):
     DIVIDE_BY_ZERO = -8
     IN_USE = -9
     NO_MEMORY = -10
+    NO_SEMAPHORES = -12
     RESOURCE_OPEN = -14
     NOT_OPEN = -15
     NO_RECEIVER = -17

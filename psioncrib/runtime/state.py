@@ -37,10 +37,12 @@ if TYPE_CHECKING:
     from psioncrib.runtime.popups.messages import Messages
     from psioncrib.runtime.popups.presenter import Presenter
     from psioncrib.runtime.popups.status import StatusWindow, TemporaryStatus
+    from psioncrib.runtime.system.arrays import Array
     from psioncrib.runtime.system.environment import EnvironmentVariables
+    from psioncrib.runtime.system.kernel import Kernel
     from psioncrib.runtime.system.settings import SystemSettings
-    from psioncrib.runtime.system.tasks import KernelProcess
     from psioncrib.runtime.windows.loader import GraphicsLoader
+    from psioncrib.runtime.windows.objects import ServerObjects
     from psioncrib.runtime.windows.screen import ProgramScreen
     from psioncrib.runtime.windows.server import WindowServer
     from psioncrib.runtime.windows.sprite import Sprite
@@ -66,6 +68,7 @@ class ProcessState(Core):
         self.keyboard.before_blocking = self.files.save_all
         self.keyboard.on_psion_menu = lambda: self.temporary_status.show()
         self.dir_matches: deque[FileName] = deque()  # The names that DIR$ has yet to give.
+        self.arrays: dict[int, Array] = {}  # The objects that NEWOBJH has made, by handle.
         first = Module(setup.path, module)
         self.modules = Modules(
             self,
@@ -124,7 +127,7 @@ class ProcessState(Core):
     def data_files(self) -> DataFiles:
         from psioncrib.runtime.files.data import DataFiles
 
-        return DataFiles(self.files, self.heap)
+        return DataFiles(self.files, self.memory, self.heap)
 
     @cached_property
     def cache(self) -> Cache:
@@ -216,14 +219,20 @@ class ProcessState(Core):
     def settings(self) -> SystemSettings:
         from psioncrib.runtime.system.settings import SystemSettings
 
-        return SystemSettings(self.machine.system.contrast)
+        return SystemSettings(self.machine.system)
 
     @cached_property
-    def tasks(self) -> KernelProcess:
-        from psioncrib.runtime.system.tasks import KernelProcess
+    def kernel(self) -> Kernel:
+        from psioncrib.runtime.system.kernel import Kernel
 
         app = self.setup.module.app
-        return KernelProcess(app.name if app else None, self.machine.system.free_paragraphs)
+        return Kernel(app.name if app else None, self.machine.system)
+
+    @cached_property
+    def server_objects(self) -> ServerObjects:
+        from psioncrib.runtime.windows.objects import ServerObjects
+
+        return ServerObjects(self.server)
 
     def _screen_cells(self, screen: ProgramScreen, blocks: str) -> Cells:
         from psioncrib.runtime.textmode.layout import as_cells

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from psioncrib.graphics.assets import load_rom
+from psioncrib.opl import support
 from psioncrib.runtime.files.drives import MemoryVolume
-from psioncrib.runtime.keywords import system
 from psioncrib.runtime.sound import Note
 from tests.graphics.support import series_3a_rom
 from tests.runtime.support import printed, run_opl
@@ -102,7 +102,7 @@ def test_a_sound_file_is_repeated_cut_and_cancelled():
     [
         ("USR(0,0,0,0,0)", "error -4", "USR"),
         ('LOADLIB(h%,"MY.DYL",1)', "error -33", "MY.DYL"),
-        ("NEWOBJ(1,2)", "0", "objects"),
+        ("NEWOBJ(1,2)", "0", "library number 1"),
         ("ENTERSEND0(1,2)", "-4", "method 2"),
         ('IOOPEN(h%,"TTY:A",-1)', "-41", "serial port"),
         ('IOOPEN(h%,"ROM::X.FON",0)', "-33", "ROM::X.FON"),
@@ -159,7 +159,7 @@ def test_a_timer_for_a_time_that_has_come_is_refused():
 
 def test_the_menu_patch_is_known_by_its_checksum(monkeypatch):
     """The real one is Psion's code, so another stands in for it."""
-    monkeypatch.setitem(system._MENU_PATCH, 3, zlib.crc32(b"abc"))
+    monkeypatch.setitem(support.MENU_PATCH, 3, zlib.crc32(b"abc"))
     source = 'LOCAL s$(3) :s$="{}" :PRINT USR(ADDR(s$)+1,0,0,0,0)'
     assert printed(source.format("abc")) == "0"
     assert run_opl(source.format("abd")).failure.code == -4

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import count
 
+from psioncrib.opl.support import LACKING_DEVICES
 from psioncrib.runtime.characters import decode
 from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.devices.channel import CLOSE, Channel, Finish
@@ -14,14 +15,6 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.system import FileSystem
 
 PRINTER, CONSOLE = -1, -2  # These are the handles of LOPEN's file and of the console.
-# These devices are not available. Opening one fails as on a machine with nothing plugged in.
-_UNAVAILABLE = {
-    b"TTY": "the serial port",
-    b"PAR": "the parallel port",
-    b"WLD": "the World database",
-    b"XMD": "the XMODEM driver",
-    b"YMD": "the YMODEM driver",
-}
 _FILES = b"FIL", b"TXT"
 _FIRST_HANDLE, _MAX_OPEN = 0x1300, 128
 
@@ -59,8 +52,8 @@ class Channels:
             raise OplError(Err.NO_MEMORY)
         device = name[:3].upper() if name[3:4] == b":" and name[4:5] != b":" else b""
         self.core.trace(f"open {decode(name)}, mode ${mode & 0xFFFF:X}")
-        if device in _UNAVAILABLE:
-            self.core.note(f"{decode(device)}: is {_UNAVAILABLE[device]}, which is not available")
+        if lacking := LACKING_DEVICES.get(decode(device)):
+            self.core.note(f"{decode(device)}: is {lacking}, which is not available")
             raise OplError(Err.NO_DEVICE)
         if device in self._devices:
             channel = self._devices[device]()

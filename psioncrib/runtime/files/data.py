@@ -1,13 +1,14 @@
-"""OPL's four logical data files, A to D."""
+"""OPL's four logical data files, A to D, and those that the system's services have open."""
 
 from contextlib import nullcontext
+from dataclasses import dataclass
 
 from psioncrib.formats import dbf
 from psioncrib.formats.common import FormatError
 from psioncrib.opl.opcodes import TYPES, type_of
 from psioncrib.runtime.characters import decode
 from psioncrib.runtime.core.heap import Heap
-from psioncrib.runtime.core.memory import Value
+from psioncrib.runtime.core.memory import Memory, Value
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.files.system import FileSystem
@@ -44,14 +45,25 @@ class RecordField:
         self._table.set(self._number, value)
 
 
+@dataclass
+class BufferedFile:
+    """A data file as the system's services know it, with a buffer in the program's memory."""
+
+    table: DataTable
+    address: int
+    size: int = BUFFER
+    extension_at: int = 0  # The next read or write of the extended header may go on from here.
+
+
 class DataFiles:
     """The open data files by letter, where 0 is A, and which of them is in use."""
 
-    def __init__(self, files: FileSystem, heap: Heap) -> None:
+    def __init__(self, files: FileSystem, memory: Memory, heap: Heap) -> None:
         self.files = files
+        self._memory = memory
         self._heap = heap
         self.tables: dict[int, DataTable] = {}
-        self.buffers: dict[int, int] = {}  # The heap cell of each file that ODBINFO has shown.
+        self.handles: dict[int, BufferedFile] = {}  # Each handle is the address of a heap cell.
         self._current = 0
 
     @property
@@ -70,49 +82,73 @@ class DataFiles:
 
     def open(self, letter: int, names: tuple[str, ...], name: bytes, mode: str) -> None:
         """Open a file with these field names. `mode` is "create", "write" or "read"."""
-        files = self.files
         if letter in self.tables:
             raise OplError(Err.ALREADY_OPEN)
-        path = files.parse(name, EXTENSION)
-        with nullcontext() if mode == "read" else files.reserved(path):
-            self.tables[letter] = self._open_table(path, names, mode)
+        types = bytes(TYPES.index(type_of(each)) for each in names)
+        wanted = dbf.DataFile(version=self.files.machine.version, types=types)
+        self.tables[letter] = self.open_table(
+            self.files.parse(name, EXTENSION), mode, wanted, names
+        )
         self._current = letter
 
-    def _open_table(self, path: FileName, names: tuple[str, ...], mode: str) -> DataTable:
-        files = self.files
-        types = bytes(TYPES.index(type_of(each)) for each in names)
-        if mode == "create":
-            files.check_new(path)
-            file = dbf.DataFile(version=files.machine.version, types=types)
-            files.write(path, dbf.build_data_file(file))
-        else:
-            if mode == "write":
-                files.check_writable(path)
-            file = read_data(files, path)
-        if types[: len(file.types)] != file.types[: len(types)]:
-            raise OplError(Err.ARGUMENTS, detail=f"{path} has fields of other types")
-        if len(types) > len(file.types):
-            raise OplError(Err.NO_FIELD, detail=f"{path} has fewer fields")
-        table = DataTable(files, path, file, names)
-        files.locks.take(path, table, shared=mode == "read")
-        if mode != "read":
-            table.allow_writing()
+    def open_table(
+        self, path: FileName, mode: str, wanted: dbf.DataFile, names: tuple[str, ...] = ()
+    ) -> DataTable:
+        """Open a file that starts with the fields of `wanted`, or create one just like it."""
+        files, types = self.files, wanted.types
+        with nullcontext() if mode == "read" else files.reserved(path):
+            if mode == "create":
+                files.check_new(path)
+                file = wanted
+                files.write(path, dbf.build_data_file(file))
+            else:
+                if mode == "write":
+                    files.check_writable(path)
+                file = read_data(files, path)
+            if types[: len(file.types)] != file.types[: len(types)]:
+                raise OplError(Err.ARGUMENTS, detail=f"{path} has fields of other types")
+            if len(types) > len(file.types):
+                raise OplError(Err.NO_FIELD, detail=f"{path} has fewer fields")
+            table = DataTable(files, path, file, names)
+            files.locks.take(path, table, shared=mode == "read")
+            if mode != "read":
+                table.allow_writing()
         return table
 
-    def buffer(self, letter: int) -> int:
-        """Return the address of the file's buffer, which also serves as its handle."""
-        if letter not in self.buffers:
-            if not (address := self._heap.allocate(BUFFER)):
-                raise OplError(Err.NO_MEMORY)
-            self.buffers[letter] = address
-        return self.buffers[letter]
+    def handle(self, table: DataTable) -> int:
+        """Return the handle of one of OPL's files, which is also the address of its buffer.
+
+        From the first call on, the buffer has the current record.
+        """
+        if known := self._handle_of(table):
+            return known
+        address = self._heap.allocate(BUFFER)
+        if not address:
+            raise OplError(Err.NO_MEMORY)
+
+        def mirror(body: bytes) -> None:
+            record = dbf.StoredRecord(dbf.DATA, body[: dbf.MAX_RECORD])
+            self._memory.write(address, dbf.build_record(record))
+
+        self.handles[address] = BufferedFile(table, address)
+        table.mirror = mirror
+        mirror(b"".join(table.fields))
+        return address
 
     def close(self) -> None:
-        table = self.table
-        del self.tables[self._current]
-        self._heap.free(self.buffers.pop(self._current, 0))
-        self._current = min(self.tables, default=0)
+        self.close_table(self.table)
+
+    def close_table(self, table: DataTable) -> None:
+        if handle := self._handle_of(table):
+            del self.handles[handle]
+            self._heap.free(handle)
+        if table in self.tables.values():
+            self.tables = {key: each for key, each in self.tables.items() if each is not table}
+            self._current = min(self.tables, default=0)
         table.close()
+
+    def _handle_of(self, table: DataTable) -> int:
+        return next((key for key, each in self.handles.items() if each.table is table), 0)
 
     def _table(self, letter: int) -> DataTable:
         if letter not in self.tables:

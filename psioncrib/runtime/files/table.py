@@ -1,6 +1,6 @@
 """The records of one open data file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain
 
@@ -26,7 +26,10 @@ class DataTable:
         self.types = file.types
         self.names = names
         self._files = files
-        self._head = dbf.build_data_file(replace(file, records=()))
+        self.header = replace(file, records=())
+        self.erased_bytes = 0  # The machine's file has these too, until it is compressed or closed.
+        # Once ODBINFO has shown the file's buffer, this is given each record that becomes current.
+        self.mirror: Callable[[bytes], None] | None = None
         # `_records` has the data records. `_others[n]` has the other kinds before record n.
         self._records: list[bytes] = []
         self._others: list[list[dbf.StoredRecord]] = [[]]
@@ -68,6 +71,18 @@ class DataTable:
         self.fields = self._fields_of(self.index) if self.index < self.count else []
         if any(type_ != dbf.STRING for type_ in self.types):
             self._fill(self.fields, len(self.types))
+        if self.mirror:
+            self.mirror(self.body(self.index) if self.index < self.count else b"")
+
+    def body(self, index: int) -> bytes:
+        """Return a record as it is stored, without its first word."""
+        return self._records[index][_WORD:]
+
+    def offset(self, index: int) -> int:
+        """Return where a record starts in the file, or with `count` where the file ends."""
+        others = chain.from_iterable(self._others[: index + 1])
+        records = chain(self._records[:index], map(dbf.build_record, others))
+        return len(dbf.build_data_file(self.header)) + sum(map(len, records))
 
     def get(self, number: int) -> Value:
         type_, fields = self.types[number], self.fields
@@ -83,12 +98,17 @@ class DataTable:
             self._altered = None
         elif self._altered is not None:
             self._altered[self.index] = fields
+        if self.mirror:
+            self.mirror(b"".join(fields))
 
-    def append(self) -> None:
+    def append(self, body: bytes | None = None) -> None:
+        """Add a record, which by default has the current fields."""
         buffer = self._writable()
         if self.count == _MAX_RECORDS:
             raise OplError(Err.RANGE)
-        record = dbf.build_record(dbf.StoredRecord(dbf.DATA, b"".join(self.fields)[:0xFFF]))
+        if body is None:
+            body = b"".join(self.fields)
+        record = dbf.build_record(dbf.StoredRecord(dbf.DATA, body[:0xFFF]))
         buffer.change(buffer.size + len(record))
         self.index, self._altered = self.count, {}
         self._records.append(record)
@@ -98,9 +118,9 @@ class DataTable:
         self._remove(self._current())
         self.move(self.index)
 
-    def update(self) -> None:
+    def update(self, body: bytes | None = None) -> None:
         index = self._current()
-        self.append()
+        self.append(body)
         self._remove(index)
         self.index -= 1
 
@@ -118,6 +138,12 @@ class DataTable:
         if body:
             self._others[-1].append(dbf.StoredRecord(dbf.DESCRIPTION, body))
 
+    def set_extension(self, extension: bytes) -> None:
+        """Replace the extended header with another of the same length."""
+        buffer = self._writable()
+        buffer.change(buffer.size)
+        self.header = replace(self.header, extension=extension)
+
     def strings(self, indexes: range) -> Iterator[tuple[int, list[bytes]]]:
         """Yield the index of each of those records, and the string fields that were opened."""
         for index in indexes:
@@ -127,7 +153,7 @@ class DataTable:
     def _fields_of(self, index: int) -> list[bytes]:
         if self._altered and index in self._altered:
             return self._altered[index].copy()
-        return dbf.split_fields(self.types, self._records[index][_WORD:])
+        return dbf.split_fields(self.types, self.body(index))
 
     def _fill(self, fields: list[bytes], count: int) -> list[bytes]:
         fields += map(dbf.empty_field, self.types[len(fields) : count])
@@ -147,7 +173,7 @@ class DataTable:
     def _remove(self, index: int) -> None:
         buffer = self._writable()
         buffer.change(buffer.size - len(self._records[index]))
-        del self._records[index]
+        self.erased_bytes += len(self._records.pop(index))
         self._altered = {}
         self._others[index : index + 2] = [self._others[index] + self._others[index + 1]]
 
@@ -160,7 +186,7 @@ class DataTable:
     def _image(self) -> bytes:
         """Return the bytes of the whole file."""
         pairs = zip(self._others, [*self._records, b""], strict=True)
-        return self._head + b"".join(
+        return dbf.build_data_file(self.header) + b"".join(
             b"".join(map(dbf.build_record, others)) + record if others else record
             for others, record in pairs
         )

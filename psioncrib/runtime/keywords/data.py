@@ -165,7 +165,7 @@ def _compress(process: ProcessState, path: FileName, new: FileName) -> None:
 
 @keyword("ODBINFO")
 def odbinfo(process: ProcessState, address: int) -> None:
-    """Each file's buffer gets its current record, but does not follow later moves."""
+    """Give the address of each logical file's block, which has its handle and its buffer."""
     data, memory = process.data_files, process.memory
     for letter in range(len(FILES)):
         block = DATA_FILE_BLOCKS + letter * _BLOCK
@@ -175,7 +175,6 @@ def odbinfo(process: ProcessState, address: int) -> None:
             types = table.types[: len(table.names)]
             strings = types.count(dbf.STRING)
             empty = sum(len(dbf.empty_field(each)) for each in types)
-            buffer, body = data.buffer(letter), b"".join(table.fields)[: dbf.MAX_RECORD]
-            memory.write(buffer, dbf.build_record(dbf.StoredRecord(dbf.DATA, body)))
+            buffer = data.handle(table)
             memory.set_words(block, buffer, 0, 0, len(types), buffer, empty)
             memory.write(block + 12, bytes([strings == len(types), table.read_only, 0, strings]))

@@ -8,6 +8,7 @@ from psioncrib.runtime.calendar import (
     moment,
     name_of,
     to_seconds,
+    week_of,
 )
 from psioncrib.runtime.core.memory import signed_long
 from psioncrib.runtime.errors import Err, OplError
@@ -54,9 +55,9 @@ def dow(day: int, month: int, year: int) -> int:
     return moment(year, month, day).isoweekday()
 
 
-@keyword("WEEK", on=None, cost=2000)
-def week(day: int, month: int, year: int) -> int:
-    return moment(year, month, day).isocalendar().week
+@keyword("WEEK", cost=2000)
+def week(process: ProcessState, day: int, month: int, year: int) -> int:
+    return week_of(moment(year, month, day), process.settings.first_weekday)
 
 
 @keyword("DATETOSECS", on=None, cost=400)

@@ -146,6 +146,8 @@ def d_buttons(drafts: PopupBuilder, *pairs: bytes | int, frame: Frame) -> None:
 def dialog(process: ProcessState, *, frame: Frame) -> int:
     draft = process.drafts.dialog(frame)
     process.drafts.draft = None
+    for prepare in draft.before_showing:
+        prepare()
     shown = Dialog(draft.title, draft.fields, position=draft.position)
     if Feature.DIALOG_BLOCK in process.machine.features:
         draft.block.apply(shown.lines)
@@ -156,6 +158,8 @@ def dialog(process: ProcessState, *, frame: Frame) -> int:
     if shown.keeps(key):
         for store in draft.stores:
             store()
+    for tidy in draft.after_closing:
+        tidy()
     if key.code == Code.ESC:
         return 0
     return key.folded if shown.exits else shown.line_number

@@ -11,7 +11,7 @@ from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.windows import rates
 from psioncrib.runtime.windows.drawable import BLACK, BOTH, GREY, Drawable
 from psioncrib.runtime.windows.server import WindowServer
-from psioncrib.runtime.windows.text import label
+from psioncrib.runtime.windows.text import label, print_plain_button
 
 _MODES = dict(enumerate(Mode))
 _GAP, _ROUND, _CUT = 0x100, 0x200, 0x400  # These are gBORDER's flags.
@@ -200,11 +200,7 @@ def g_button(
         if height > drawable.font.height:
             drawable.write(label(drawable, decode(text), face), Mode.SET, setting=BLACK)
     else:
-        pressed = int(state != 0)
-        for plane in drawable.planes:
-            borders.draw_plain_key(plane, area, pressed, drawable.mode)
-        face = Rect(area.x + pressed, area.y + pressed, width - 1, height - 1)
-        drawable.write(label(drawable, decode(text), face), drawable.mode)
+        print_plain_button(drawable, decode(text), area, pressed=state != 0)
     server.spend_on_area(rates.BUTTON_DRAWING, width, height)
 
 

@@ -71,10 +71,7 @@ def randomize(random: Random, seed: int) -> None:
     random.state = seed
 
 
-@keyword("RND", on="random", cost=330)
-def rnd(random: Random) -> float:
-    low = random.step()
-    return ((random.step() & 0x1F_FFFF) << 32 | low) / 2**53
+keyword("RND", on="random", cost=330)(Random.fraction)
 
 
 def _sum(values: list[float]) -> float:

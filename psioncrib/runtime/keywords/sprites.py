@@ -4,6 +4,7 @@ from psioncrib.runtime.core.memory import Slot
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.state import ProcessState
+from psioncrib.runtime.windows.loader import plane_of
 from psioncrib.runtime.windows.sprite import BITMAPS, Sprite, SpriteFrame
 
 _ID = 1
@@ -52,5 +53,5 @@ def _frame(process: ProcessState, tenths: int, names: Slot, dx: int, dy: int) ->
     except OplError as error:
         raise OplError(Err.ARGUMENTS) from error
     process.clock.charge(_FILE_COST * sum(map(bool, files)))
-    bitmaps = [process.loader.bitmap(name) if name else None for name in files]
+    bitmaps = [plane_of(process.loader.bitmaps(name), 0) if name else None for name in files]
     return SpriteFrame(bitmaps, tenths & 0xFFFF, dx, dy)

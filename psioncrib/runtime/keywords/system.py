@@ -1,25 +1,24 @@
-"""CALL and OS, and what would need machine code: USR and dynamic libraries."""
+"""CALL and OS, the keywords for libraries and objects, and the little of USR that is supported."""
 
-import re
-from dataclasses import astuple
 from typing import NoReturn
-from zlib import crc32
 
+from psioncrib.opl.support import ONE_SERVICE, is_menu_patch
 from psioncrib.runtime.characters import decode
 from psioncrib.runtime.core.memory import STATE
 from psioncrib.runtime.devices.channels import result_of
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
-from psioncrib.runtime.services import CARRY, Registers, call_method, call_service
+from psioncrib.runtime.services import (
+    CARRY,
+    Registers,
+    call_method,
+    call_service,
+    call_with_block,
+    libraries,
+)
 from psioncrib.runtime.state import ProcessState
 
-_REGISTERS = 6
-# These are the lengths and CRCs of Psion's patch for a leak in the Series 3's MENU.
-_MENU_PATCH = {28: 0x838A6577, 25: 0x7F863B54}
-# This matches machine code that calls one service: MOV AH; INT; JC over XOR AX,AX; RETF.
-_ONE_SERVICE = re.compile(
-    rb"(?s)(?:\xb4(?P<ah>.))?\xcd(?P<interrupt>.)(?P<zero>\x72\x02[\x31\x33]\xc0)?\xcb"
-)
+_LONGEST_CODE = 32  # No machine code that USR can run is longer.
 
 
 @keyword("CALL", cost=180)
@@ -32,20 +31,16 @@ def call(process: ProcessState, number: int, *others: int) -> int:
 
 @keyword("OS", cost=180)
 def os(process: ProcessState, interrupt: int, given: int = 0, results: int | None = None) -> int:
-    memory = process.memory
-    r = Registers(*(word & 0xFFFF for word in memory.words(given, _REGISTERS)))
-    call_service(process, interrupt & 0xFF, r)
-    memory.set_words(given if results is None else results, *astuple(r)[:_REGISTERS])
-    return r.flags
+    return call_with_block(process, interrupt & 0xFF, given, given if results is None else results)
 
 
 @keyword("USR", cost=180)
 def usr(process: ProcessState, address: int, *registers: int) -> int:
     """Run machine code, if it is Psion's patch for MENU or a call of one service."""
-    code = process.memory.read(address, max(_MENU_PATCH))
-    if any(crc32(code[:length]) == crc for length, crc in _MENU_PATCH.items()):
+    code = process.memory.read(address, _LONGEST_CODE)
+    if is_menu_patch(code):
         return 0
-    if not (stub := _ONE_SERVICE.match(code)):
+    if not (stub := ONE_SERVICE.match(code)):
         machine_code(process)
     r = Registers(*(word & 0xFFFF for word in registers))
     if stub["ah"]:
@@ -60,7 +55,7 @@ def machine_code(process: ProcessState, *registers: int) -> NoReturn:
     raise OplError(Err.NOT_SUPPORTED)
 
 
-@keyword("LOADLIB", "FINDLIB")
+@keyword("LOADLIB")
 def loadlib(process: ProcessState, handle_at: int, name: bytes, link: int = 0) -> NoReturn:
     process.note(f"{decode(name)} is a library of machine code, which is not supported")
     raise OplError(Err.NO_FILE)
@@ -71,18 +66,35 @@ def unloadlib(process: ProcessState, handle: int) -> int:
     return Err.NOT_OPEN
 
 
-@keyword("GETLIBH", "NEWOBJ", "NEWOBJH")
-def no_object(process: ProcessState, *numbers: int) -> int:
-    """Return zero, as these keywords do when memory is short."""
-    process.note("objects from the system's libraries are not supported")
+@keyword("FINDLIB", cost=1000)
+def findlib(process: ProcessState, handle_at: int, name: bytes) -> int:
+    process.memory.set_words(handle_at, libraries.library_handle(process, name))
     return 0
 
 
 @keyword("LINKLIB")
 def linklib(process: ProcessState, handle: int) -> None:
-    no_object(process)
+    """Do nothing, because the ROM's libraries are linked already."""
 
 
+@keyword("NEWOBJH", cost=1000)
+def newobjh(process: ProcessState, library: int, class_number: int) -> int:
+    """Return the new object's handle, or else zero, as the machine does when memory is short."""
+    try:
+        return libraries.new_object(process, library, class_number)
+    except OplError:
+        return 0
+
+
+@keyword("NEWOBJ", cost=1000)
+def newobj(process: ProcessState, category: int, class_number: int) -> int:
+    try:
+        return newobjh(process, libraries.category_handle(process, category), class_number)
+    except OplError:
+        return 0
+
+
+keyword("GETLIBH")(libraries.category_handle)
 keyword("SEND", cost=1000)(call_method)
 
 

@@ -11,7 +11,7 @@ from psioncrib.runtime.state import ProcessState
 from psioncrib.runtime.windows import rates
 from psioncrib.runtime.windows.cursor import TEXT
 from psioncrib.runtime.windows.drawable import Window
-from psioncrib.runtime.windows.loader import GraphicsLoader
+from psioncrib.runtime.windows.loader import GraphicsLoader, plane_of
 from psioncrib.runtime.windows.server import WindowServer, pixel_bytes
 
 _GREY_PLANE = 0x8000  # gPEEKLINE reads the grey plane if this is added to the id.
@@ -58,10 +58,7 @@ def g_setwin(server: WindowServer, x: int, y: int, *size: int) -> None:
 
 @keyword("gVISIBLE", on="server", cost=8000)
 def g_visible(server: WindowServer, visible: bool) -> None:
-    window = server.window()
-    if window.visible != visible:
-        window.visible = visible
-        server.redraw(window)
+    server.set_visible(server.window(), visible=visible)
 
 
 @keyword("gORDER", on="server", cost=1000)
@@ -178,7 +175,7 @@ def g_peekline(server: WindowServer, number: int, x: int, y: int, address: int, 
 
 @keyword("gLOADBIT", on="loader", cost=39_000)
 def g_loadbit(loader: GraphicsLoader, name: bytes, writable: int = 1, index: int = 0) -> int:
-    plane, server = loader.bitmap(name, index), loader.server
+    plane, server = plane_of(loader.bitmaps(name), index), loader.server
     number = server.create_bitmap(plane.width, plane.height, writable=bool(writable))
     server.current.picture.black.rows[:] = plane.rows
     return number

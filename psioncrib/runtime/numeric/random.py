@@ -14,3 +14,8 @@ class Random:
     def step(self) -> int:
         self.state = next_random(self.state)
         return self.state
+
+    def fraction(self) -> float:
+        """Return the next number from 0 up to 1, as RND does."""
+        low = self.step()
+        return ((self.step() & 0x1F_FFFF) << 32 | low) / 2**53

@@ -22,6 +22,9 @@ class PendingDialog:
     position: tuple[int, int] = (0, 0)
     fields: list[Field] = field(default_factory=list)
     stores: list[Callable[[], None]] = field(default_factory=list)
+    # DIALOG calls these, which tend any arrays that the program has lent to choice lists.
+    before_showing: list[Callable[[], None]] = field(default_factory=list)
+    after_closing: list[Callable[[], None]] = field(default_factory=list)
 
     def add(self, line: Field, store: Callable[[], None] = lambda: None) -> None:
         """Add a line. `store` will put its value in the program's variable."""

@@ -73,6 +73,10 @@ class FileLine(Field):
     def take(self, text: str) -> None:
         self.go_to(typed_name(self._files, text, self.path._replace(name="")))
 
+    def set_extension(self, extension: str) -> None:
+        """Change the extension that a name has if none is typed."""
+        self._extension = extension
+
     def change_disk(self, drive: str) -> None:
         self.path = self.path._replace(drive=drive)
 

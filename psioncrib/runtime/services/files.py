@@ -1,22 +1,26 @@
 """Interrupt $87, the file server. A name is a C string, and gets no default extension."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from functools import wraps
 
 from psioncrib.runtime.calendar import from_seconds, to_seconds
-from psioncrib.runtime.characters import encode
+from psioncrib.runtime.characters import UPPER, decode, encode
 from psioncrib.runtime.devices.channels import result_of
-from psioncrib.runtime.errors import Err
+from psioncrib.runtime.devices.file import UNIQUE, BinaryFile
+from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.files.drives import CAPACITY
-from psioncrib.runtime.files.names import FileName, related_name
+from psioncrib.runtime.files.names import LOCAL, ROM, FileName, related_name
 from psioncrib.runtime.services import Registers, service
 from psioncrib.runtime.state import ProcessState
 
 _FILE, _FOLDER = 0x0500, 0x0511  # The attribute bits that every file, or folder, has.
 _INTERNAL_RAM, _PACK_RAM = 0xE804, 0x8804
 _EARLIEST = datetime(1980, 1, 1)
+
+_TO_ROOT, _TO_PARENT, _TO_CHILD = range(3)
 
 _Function = Callable[[ProcessState, Registers], None]
 
@@ -50,12 +54,66 @@ def parse_name(process: ProcessState, r: Registers) -> None:
     path = process.files.parse(memory.c_string(r.bx), related)
     memory.set_c_string(r.di, encode(str(path)))
     if r.si:
-        memory.write(r.si, bytes([*map(len, path), path.wildcards << 1 | bool(path.wildcards)]))
+        memory.write(r.si, _part_lengths(path))
+
+
+def _part_lengths(path: FileName) -> bytes:
+    """Return the lengths of a name's five parts, and then the flags for its wildcards."""
+    return bytes([*map(len, path), path.wildcards << 1 | bool(path.wildcards)])
+
+
+@service(0x038B)
+def parse_by_rules(process: ProcessState, r: Registers) -> None:
+    """Merge three names, by the separators and longest parts that the block at BX gives."""
+    memory = process.memory
+    *names_at, result_at, lengths_at = memory.words(r.bx, 5)
+    drive, folder, dot = (re.escape(decode(memory.read(r.bx + at, 1))) for at in (10, 11, 12))
+    pattern = re.compile(f"(?s)(.*?::)?(.*?{drive})?(.*{folder})?(.*?)({dot}.*)?")
+    texts = (decode(memory.c_string(at).translate(UPPER)) if at else "" for at in names_at)
+    names = [found.groups("") for found in map(pattern.fullmatch, texts) if found]
+    path = FileName(*(next(filter(None, parts), "") for parts in zip(*names, strict=True)))
+    limits = zip(path[1:], memory.read(r.bx + 13, 4), strict=True)
+    if any(len(part) > limit for part, limit in limits):
+        raise OplError(Err.BAD_NAME)
+    memory.set_c_string(result_at, encode(str(path)))
+    if not (path.node and path.drive and path.folder):
+        raise OplError(Err.BAD_NAME)
+    memory.write(lengths_at, _part_lengths(path))
+    r.ax = 0
 
 
 @_file_service(0x0387)
 def get_path(process: ProcessState, r: Registers) -> None:
     process.memory.set_c_string(r.bx, encode(str(process.files.current)))
+
+
+@_file_service(0x1087)
+def get_path_of_process(process: ProcessState, r: Registers) -> None:
+    kernel = process.kernel
+    if r.bx not in kernel.processes or r.bx < kernel.id_of(b"SYS$WSRV"):
+        raise OplError(Err.NO_FILE)  # The earliest processes are not clients of the file server.
+    path = process.files.current if r.bx == kernel.own_id else FileName(LOCAL, "M:", "\\")
+    process.memory.set_c_string(r.cx, encode(str(path)))
+
+
+@_file_service(0x1187)
+def change_folder(process: ProcessState, r: Registers) -> None:
+    """Give a name with its folder changed to the root, to its parent, or to a child."""
+    path = _path(process, r.bx)
+    if path.node == ROM:
+        raise OplError(Err.NOT_SUPPORTED)
+    if r.di == _TO_ROOT:
+        folders: tuple[str, ...] = ()
+    elif r.di == _TO_PARENT:
+        if not path.parent:
+            raise OplError(Err.NO_FILE)
+        folders = path.parent[:-1]
+    elif r.di == _TO_CHILD:
+        folders = (*path.parent, decode(process.memory.c_string(r.si)))
+    else:
+        raise OplError(Err.ARGUMENTS)
+    changed = path._replace(folder="\\".join(("", *folders, "")))
+    process.memory.set_c_string(r.cx, encode(str(changed)))
 
 
 @_file_service(0x0487)
@@ -83,6 +141,14 @@ def rename_file(process: ProcessState, r: Registers) -> None:
 @_file_service(0x0C87)
 def make_folder(process: ProcessState, r: Registers) -> None:
     process.files.make_folder(_path(process, r.bx))
+
+
+@_file_service(0x0D87)
+def open_unique_file(process: ProcessState, r: Registers) -> None:
+    r.ax = process.channels.connect(process.memory.c_string(r.bx), r.cx & ~0xF | UNIQUE)
+    file = process.channels.channel(r.ax)
+    if isinstance(file, BinaryFile):
+        process.memory.set_c_string(r.bx, encode(str(file.path)))
 
 
 @_file_service(0x0887)
@@ -119,6 +185,13 @@ def drive_status(process: ProcessState, r: Registers) -> None:
     memory.set_number("ulong", r.cx + 6, CAPACITY)
     memory.set_number("ulong", r.cx + 10, free)
     memory.set_words(r.cx + 46, Err.NOT_SUPPORTED)  # It has no battery.
+
+
+@_file_service(0x1587)
+def media_type(process: ProcessState, r: Registers) -> None:
+    letter = chr(r.bx & 0xFF).upper().replace("I", "M")
+    process.files.room(FileName(LOCAL, f"{letter}:"))  # This raises if the slot is empty.
+    process.memory.set_words(r.cx, _INTERNAL_RAM if letter == "M" else _PACK_RAM)
 
 
 @_file_service(0x0B87)

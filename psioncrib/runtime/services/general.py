@@ -2,16 +2,19 @@
 
 from binascii import crc_hqx
 
-from psioncrib.graphics.clock_text import day_suffix
+from psioncrib.graphics.clock_text import DAY_NAMES, MONTH_NAMES, day_suffix
+from psioncrib.machines import Feature
 from psioncrib.runtime.calendar import to_seconds
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.core import memory
-from psioncrib.runtime.errors import error_text
-from psioncrib.runtime.numeric.random import next_random
-from psioncrib.runtime.services import Registers, fixed_answer, service
+from psioncrib.runtime.errors import OplError, PanicError, error_text
+from psioncrib.runtime.services import Registers, call_with_block, fixed_answer, service
 from psioncrib.runtime.state import ProcessState
 
 _TICKS_AT, _TIME_AT = 1052, 1058  # These are addresses in the kernel's own memory.
+_FIRST_DAY_TEXT, _FIRST_ERROR_TEXT, _NO_TEXT = 2, 136, 1
+_TEXTS = {1: "Unknown error", 22: "Retry", 23: "Fail", 26: "English"}
+_TEXTS |= {64: "Enter", 65: "Esc", 66: "Space", 69: "Continue", 78: "System"}
 
 fixed_answer(0x008B, "system version", lambda system: system.os_version)
 fixed_answer(0x2A8B, "ROM version", lambda system: system.rom_version)
@@ -19,13 +22,7 @@ fixed_answer(0x018B, "screen type", lambda system: system.screen_type, "al")
 fixed_answer(0x0D8B, "memory fitted", lambda system: system.fitted_paragraphs)
 fixed_answer(0x1B8B, "language", 1)
 fixed_answer(0x0E8B, "command line", memory.COMMAND_LINE)
-fixed_answer(0x158B, "notify state", 1, "al")
-fixed_answer(0x1F8B, "battery type", 0, "al")
-
-
-@service(0x128B, 0x138B, 0x168B, 0x208B, 0xD4)
-def no_effect_here(process: ProcessState, r: Registers) -> None:
-    """These services concern switching off and the batteries, or do nothing on any machine."""
+fixed_answer(0x028B, "reason for last reset", 0, "al")
 
 
 @service(0x058B)
@@ -45,7 +42,17 @@ def get_auto_off(process: ProcessState, r: Registers) -> None:
 
 @service(0x188B)
 def set_auto_off(process: ProcessState, r: Registers) -> None:
-    process.settings.auto_off = max(r.bx, 15)
+    r.ax = process.settings.auto_off = max(r.bx, 15)
+
+
+@service(0x388B)
+def get_stay_on_with_mains(process: ProcessState, r: Registers) -> None:
+    r.ax = int(process.settings.stays_on_with_mains)
+
+
+@service(0x398B)
+def set_stay_on_with_mains(process: ProcessState, r: Registers) -> None:
+    process.settings.stays_on_with_mains = bool(r.al)
 
 
 @service(0x0F8B)
@@ -78,13 +85,6 @@ def kernel_data(process: ProcessState, r: Registers) -> None:
     process.memory.write(r.di, (bytes(_TICKS_AT) + known)[r.si : r.si + r.cx].ljust(r.cx, b"\0"))
 
 
-@service(0x048B)
-def random_long(process: ProcessState, r: Registers) -> None:
-    number = next_random(process.memory.number("ulong", r.bx))
-    process.memory.set_number("ulong", r.bx, number)
-    r.set_ax_bx(number)
-
-
 @service(0x298B)
 def checksum(process: ProcessState, r: Registers) -> None:
     r.ax = crc_hqx(process.memory.read(r.si, r.cx), r.dx)
@@ -98,3 +98,24 @@ def day_suffixes(process: ProcessState, r: Registers) -> None:
 @service(0x1D8B)
 def am_or_pm(process: ProcessState, r: Registers) -> None:
     process.memory.set_c_string(r.bx, b"pm" if r.al else b"am")
+
+
+@service(0x148B)
+def system_text(process: ProcessState, r: Registers) -> None:
+    """Give one of the system's texts. From the Series 3a on, a name has its short form after it."""
+    names = [*DAY_NAMES, *MONTH_NAMES]
+    if Feature.LATER_SERVICES in process.machine.features:
+        names = [f"{name}*{name[:3]}" for name in names]
+    texts = _TEXTS | dict(enumerate(names, _FIRST_DAY_TEXT))
+    if r.al >= _FIRST_ERROR_TEXT:
+        texts[r.al] = error_text(r.al, process.machine)
+    if r.al not in texts:
+        raise OplError(_NO_TEXT)
+    process.memory.set_c_string(r.bx, encode(texts[r.al]))
+
+
+@service(0xD5)
+def call_by_number(process: ProcessState, r: Registers) -> None:
+    if r.al == 0xD5:
+        raise PanicError("service $D5 was asked to call itself")
+    r.al = call_with_block(process, r.al, r.si, r.di)

@@ -3,11 +3,11 @@
 from functools import cache
 
 from psioncrib.keys import MODIFIER_NAMES, Key
-from psioncrib.machines import Feature
 from psioncrib.runtime.errors import Err
 from psioncrib.runtime.services import Registers, fixed_answer, service
 from psioncrib.runtime.state import ProcessState
 
+_BATTERY_TYPES = range(4)
 _CHORDS = {"up": "pageup", "down": "pagedown", "left": "home", "right": "end"}
 _CHORDS |= {"backspace": "delete"}
 
@@ -26,7 +26,7 @@ def _places(matrix: str) -> dict[int, int]:
     return places
 
 
-@service(0x288E, needs=Feature.LATER_SERVICES)
+@service(0x288E)
 def held_keys(process: ProcessState, r: Registers) -> None:
     process.keyboard.wait(lambda: False, 0)
     held = process.keyboard.held.values()
@@ -53,7 +53,7 @@ def supply_limits(process: ProcessState, r: Registers) -> None:
     process.memory.set_words(r.bx, 1900, 2400, 3500, 3500)
 
 
-@service(0x228E, needs=Feature.LATER_SERVICES)
+@service(0x228E)
 def supply_state(process: ProcessState, r: Registers) -> None:
     """Say that both batteries are good, and that nothing has been used."""
     process.memory.write(r.bx, b"\3\3\1\1\4".ljust(22, b"\0"))
@@ -72,7 +72,30 @@ def contrast(process: ProcessState, r: Registers) -> None:
 
 @service(0x208E)
 def switch_backlight(process: ProcessState, r: Registers) -> None:
-    r.ax = Err.NOT_SUPPORTED  # The machine has no backlight.
+    """Say that the light is off, or that there is none. Neither sets the carry flag."""
+    r.ax = 0 if process.machine.system.has_backlight else Err.NOT_SUPPORTED
+
+
+@service(0x1E8E)
+def get_backlight_time(process: ProcessState, r: Registers) -> None:
+    r.ax = process.settings.backlight_ticks
+
+
+@service(0x1F8E)
+def set_backlight_time(process: ProcessState, r: Registers) -> None:
+    if process.machine.system.has_backlight:
+        process.settings.backlight_ticks = r.bx
+
+
+@service(0x1F8B)
+def get_battery_type(process: ProcessState, r: Registers) -> None:
+    r.al = process.settings.battery_type
+
+
+@service(0x208B)
+def set_battery_type(process: ProcessState, r: Registers) -> None:
+    if r.al in _BATTERY_TYPES:
+        process.settings.battery_type = r.al
 
 
 @service(0x148E)
@@ -80,5 +103,4 @@ def switch_off(process: ProcessState, r: Registers) -> None:
     process.keyboard.switch_off(None if r.cx == 0xFFFF else r.cx // 4)
 
 
-fixed_answer(0x1E8E, "backlight time", 0)
 fixed_answer(0x1B8E, "power supply", lambda system: system.power_supply_type, "al")

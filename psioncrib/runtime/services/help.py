@@ -3,14 +3,8 @@
 from psioncrib.machines import Feature
 from psioncrib.runtime.core.memory import HELP_OBJECT, signed
 from psioncrib.runtime.errors import PanicError
-from psioncrib.runtime.services import Registers, call_method, method, service
+from psioncrib.runtime.services import method
 from psioncrib.runtime.state import ProcessState
-
-
-@service(0xCF, 0xD9)
-def send(process: ProcessState, r: Registers) -> None:
-    """Call a method as SEND does, which the Series 3's OPL lacks."""
-    r.ax = call_method(process, signed(r.bx), r.cx & 0xFF, r.dx, r.si, r.di)
 
 
 @method(HELP_OBJECT, 23)

@@ -1,17 +1,18 @@
-"""The services for characters, buffers, C strings, and whole numbers as text."""
+"""The services for characters, buffers and C strings."""
 
-import re
 from collections.abc import Callable
 
 from psioncrib.runtime.characters import FOLD, LOWER, UPPER, decode, matches
-from psioncrib.runtime.core.memory import Memory, signed, signed_long
+from psioncrib.runtime.core.memory import Memory, signed
 from psioncrib.runtime.errors import Err, OplError
-from psioncrib.runtime.services import CARRY, ZERO, Registers, service
+from psioncrib.runtime.services import ZERO, Registers, service
 from psioncrib.runtime.state import ProcessState
 
 _NOT_FOUND = 0  # A search fails with no error number.
 _DIGITS = set(b"0123456789")
 _LETTERS = {code for code in range(256) if decode(bytes([code])).isalpha()} - set(b"\x9f\xd5")
+_NAME_CHARACTERS = _LETTERS | _DIGITS | set(b"$_")
+_LONGEST_EXTENSION = 4
 _GRAPHIC = set(range(33, 256)) - {127}
 _SMALL = {code for code in _LETTERS if decode(bytes([code])).islower()} - {0xE1}
 _CLASSES = (  # These are the character classes that the interrupts from $93 on test for.
@@ -57,7 +58,12 @@ def _add_pair(number: int, texts: _Texts, use: _Use) -> None:
 
 
 def _compare(r: Registers, first: bytes, second: bytes) -> None:
-    r.flags = CARRY if first < second else ZERO if first == second else 0
+    """Set the flags by the first bytes that differ, or else by the lengths."""
+    differing = (pair for pair in zip(first, second, strict=False) if pair[0] != pair[1])
+    if pair := next(differing, None):
+        r.compare(*pair, 8)
+    else:
+        r.compare(len(first), len(second), 16)
 
 
 def _match(r: Registers, text: bytes, pattern: bytes) -> None:
@@ -154,36 +160,17 @@ def string_length(process: ProcessState, r: Registers) -> None:
     r.ax = len(_string(process.memory, r.di))
 
 
-@service(0x008A, 0x018A, 0x028A, 0x038A)
-def number_to_text(process: ProcessState, r: Registers) -> None:
-    """Write a number. Odd functions take a long. The first two take a radix, the others a sign."""
-    is_long, is_signed = r.ax & 0x100, r.ax & 0x200
-    number = r.dx << 16 | r.bx if is_long else r.bx
-    if is_signed:
-        text = b"%d" % (signed_long(number) if is_long else signed(number))
-    elif not 2 <= r.cx <= 200:
-        raise OplError(Err.ARGUMENTS)
-    else:
-        text = b""
-        while number or not text:
-            number, digit = divmod(number, r.cx)
-            text = bytes([digit + (48 if digit < 10 else 55)]) + text
-    process.memory.write(r.di, text)
-    r.ax = len(text)
+def check_name(name: bytes, longest: int, *, with_extension: bool) -> None:
+    """Raise -38 unless this can name a process, a segment or the like."""
+    stem, dot, extension = name.partition(b".")
+    fits = 0 < len(stem) <= longest and len(extension) <= _LONGEST_EXTENSION
+    if not fits or stem[0] not in _LETTERS or (dot and not with_extension):
+        raise OplError(Err.BAD_NAME)
+    if not _NAME_CHARACTERS.issuperset(stem + extension):
+        raise OplError(Err.BAD_NAME)
 
 
-@service(0x058A, 0x068A, 0x078A, 0x088A)
-def text_to_number(process: ProcessState, r: Registers) -> None:
-    """Read a number. Even functions give a long. The first two take a radix, the others a sign."""
-    is_long, is_signed = not r.ax & 0x100, r.ax >> 8 > 6
-    radix = 10 if is_signed else min(max(r.cx, 2), 36)
-    sign = b"[-+]?" if is_signed else b""
-    digits = sign + b"[%s]+" % b"0123456789ABCDEF"[:radix]
-    if not (found := re.match(digits, process.memory.c_string(r.si), re.IGNORECASE)):
-        raise OplError(Err.GENERAL)
-    number, bits = int(found[0], radix), 32 if is_long else 16
-    limit = 1 << (bits - 1 if is_signed else bits)
-    if not -limit <= number < limit:
-        raise OplError(Err.OVERFLOW)
-    r.si += found.end()
-    r.ax, r.bx = (number >> 16, number) if is_long else (number, r.bx)
+@service(0xBA)
+def validate_name(process: ProcessState, r: Registers) -> None:
+    check_name(_string(process.memory, r.di), r.al, with_extension=bool(r.ax >> 8))
+    r.ax, r.flags = 0, ZERO

@@ -4,7 +4,6 @@ from calendar import monthrange
 from datetime import datetime, timedelta
 
 from psioncrib.graphics.clock_text import DAY_NAMES, MONTH_NAMES
-from psioncrib.machines import Feature
 from psioncrib.runtime.calendar import (
     FIRST_DAY,
     YEARS,
@@ -13,6 +12,7 @@ from psioncrib.runtime.calendar import (
     moment,
     name_of,
     to_seconds,
+    week_of,
 )
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.services import Registers, service
@@ -102,7 +102,7 @@ def day_of_week(process: ProcessState, r: Registers) -> None:
 
 @service(0x0D89)
 def week_number(process: ProcessState, r: Registers) -> None:
-    r.ax = _on_day(r.cx_dx).isocalendar().week
+    r.ax = week_of(_on_day(r.cx_dx), process.settings.first_weekday)
 
 
 @service(0x0A89, 0x0B89)
@@ -110,7 +110,7 @@ def day_or_month_name(process: ProcessState, r: Registers) -> None:
     process.memory.set_c_string(r.bx, name_of(MONTH_NAMES if r.ax & 0x100 else DAY_NAMES, r.al))
 
 
-@service(0x0E89, 0x0F89, needs=Feature.LATER_SERVICES)
+@service(0x0E89, 0x0F89)
 def short_day_or_month_name(process: ProcessState, r: Registers) -> None:
     name = name_of(MONTH_NAMES if r.ax & 0x100 else DAY_NAMES, r.al)
     process.memory.set_c_string(r.bx, name[:3])

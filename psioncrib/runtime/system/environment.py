@@ -21,7 +21,9 @@ class EnvironmentVariables:
         self._files = files
         records = read_data(files, PATH).records if files.exists(PATH) else ()
         rows = (dbf.split_fields(_TYPES, each.body) for each in records if each.kind == dbf.DATA)
-        self.values = {row[0][1:]: row[1][1:] for row in rows if len(row) == len(_TYPES)}
+        self._built_in = dict(files.machine.system.variables)  # These are not kept in the file.
+        saved = {row[0][1:]: row[1][1:] for row in rows if len(row) == len(_TYPES)}
+        self.values = self._built_in | saved
 
     def matching(self, pattern: bytes, after: int = 0) -> tuple[int, bytes]:
         """Return the first name beyond place `after` that matches, with its place counted
@@ -33,7 +35,8 @@ class EnvironmentVariables:
         raise OplError(Err.NO_FILE)
 
     def replace(self, values: dict[bytes, bytes]) -> None:
-        bodies = [b"".join(counted_strings(*pair)) for pair in values.items()]
+        changed = (pair for pair in values.items() if pair not in self._built_in.items())
+        bodies = [b"".join(counted_strings(*pair)) for pair in changed]
         if sum(map(len, bodies)) > _ROOM:
             raise OplError(Err.NO_MEMORY)
         records = tuple(dbf.StoredRecord(dbf.DATA, body) for body in bodies)

@@ -7,6 +7,7 @@ from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.plane import Mode, Plane
 from psioncrib.graphics.rect import Rect
+from psioncrib.runtime.windows.doubled import DoubledPlane
 from psioncrib.runtime.windows.words import Word, Words
 
 BLACK, GREY, BOTH = range(3)  # These are gGREY's settings. The first two also number the planes.
@@ -27,6 +28,7 @@ class Drawable:
     """A bitmap, and the base of `Window`. Drawing goes to `planes`, which gGREY chooses."""
 
     visible = False
+    doubled = False  # Whether all is drawn at twice its size and place. Call `select` to apply it.
 
     def __init__(self, picture: Picture, font: Font, *, writable: bool = True) -> None:
         self._writable = writable
@@ -57,6 +59,9 @@ class Drawable:
     def select(self, setting: int) -> None:
         self.grey_setting = setting
         self.numbered, self.planes = self._choices[setting], self._plane_choices[setting]
+        if self.doubled:
+            self.numbered = [(number, DoubledPlane(plane)) for number, plane in self.numbered]
+            self.planes = [plane for _, plane in self.numbered]
 
     def at_pen(self, width: int, height: int) -> Rect:
         return Rect(self.x, self.y, width, height)
@@ -115,8 +120,10 @@ class Drawable:
         for number, plane in self.numbered:
             plane.pattern(tile.plane(number) if tile else _CHEQUERS, area, mode)
 
-    def scroll(self, dx: int, dy: int, area: Rect, setting: int, *, strays: bool = False) -> None:
-        """Move an area in both planes, but clear behind it only in those of the gGREY `setting`.
+    def scroll(
+        self, dx: int, dy: int, area: Rect, setting: int | None, *, strays: bool = False
+    ) -> None:
+        """Move an area in both planes, but clear behind it only in those of any gGREY `setting`.
 
         With `strays`, as on the Series 3, it brings in whatever its memory holds beyond the edges.
         """

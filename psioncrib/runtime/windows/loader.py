@@ -28,18 +28,13 @@ class GraphicsLoader:
         self._files = files
         self.next_offset = 0  # The picture or font starts at this offset in the next file read.
 
-    def bitmap(self, name: bytes, index: int = 0) -> Plane:
-        bitmaps = _bitmaps(self._read(name, ".PIC"))
-        if index >= len(bitmaps):
-            raise OplError(Err.END_OF_FILE)
-        if index < 0 or not bitmaps[index].crc_ok:
-            raise OplError(Err.WRONG_FILE_TYPE)
-        return Picture.from_bitmaps(bitmaps[index]).black
+    def bitmaps(self, name: bytes, extension: str = ".PIC") -> tuple[Bitmap, ...]:
+        return _bitmaps(self._read(name, extension))
 
-    def save(self, name: bytes, picture: Picture) -> None:
+    def save(self, name: bytes, picture: Picture, extension: str = ".PIC") -> None:
         planes = filter(None, (picture.black, picture.grey))
         data = build_pic([Bitmap.from_rows(plane.width, plane.rows) for plane in planes])
-        self._files.write(self._files.parse(name, ".PIC"), data)
+        self._files.write(self._files.parse(name, extension), data)
 
     def load_font(self, name: bytes) -> int:
         path, built_in = self._files.parse(name, ".FON"), self.server.assets.font_files
@@ -59,6 +54,15 @@ class GraphicsLoader:
     def _read(self, name: bytes, extension: str) -> bytes:
         offset, self.next_offset = self.next_offset, 0
         return self._files.read(self._files.parse(name, extension))[offset:]
+
+
+def plane_of(bitmaps: tuple[Bitmap, ...], index: int) -> Plane:
+    """Return the pixels of one of a file's bitmaps, or raise the machine's error."""
+    if index >= len(bitmaps):
+        raise OplError(Err.END_OF_FILE)
+    if index < 0 or not bitmaps[index].crc_ok:
+        raise OplError(Err.WRONG_FILE_TYPE)
+    return Picture.from_bitmaps(bitmaps[index]).black
 
 
 @lru_cache(maxsize=4)  # A game loads each of its pictures from one file.

@@ -122,6 +122,11 @@ class WindowServer:
             window.resize(place.width, place.height)
         window.left, window.top = place.x, place.y
 
+    def set_visible(self, window: Window, *, visible: bool) -> None:
+        if window.visible != visible:
+            window.visible = visible
+            self.redraw(window)
+
     def reorder(self, window: Window, rank: int) -> None:
         self.order.remove(window)
         self.order.insert(max((rank & 0xFFFF) - 1, 0), window)

@@ -1,6 +1,7 @@
 """Draws text in boxes, with highlights, and on buttons."""
 
 from psioncrib.formats.dtext import Align
+from psioncrib.graphics import borders
 from psioncrib.graphics.fonts import Style
 from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
@@ -71,6 +72,15 @@ def label(drawable: Drawable, text: str, face: Rect) -> Word:
     x = face.x + (face.width - word.area.width) // 2
     baseline = face.y + (face.height - font.height) // 2 + font.ascent
     return word.moved(x - drawable.x, baseline - drawable.y)._replace(align=Align.CENTRE)
+
+
+def print_plain_button(drawable: Drawable, text: str, area: Rect, *, pressed: bool) -> None:
+    """Draw the Series 3's button, with its label."""
+    depth = int(pressed)
+    for plane in drawable.planes:
+        borders.draw_plain_key(plane, area, depth, drawable.mode)
+    face = Rect(area.x + depth, area.y + depth, area.width - 1, area.height - 1)
+    drawable.write(label(drawable, text, face), drawable.mode)
 
 
 def _ground(drawable: Drawable) -> Mode:
