@@ -27,6 +27,7 @@ from psioncrib.launch.manifest import package_from_manifest
 from psioncrib.launch.program import Located, can_run
 from psioncrib.machines import MACHINES
 from psioncrib.opl.inspect.dialogs import FoundDialog
+from psioncrib.opl.inspect.needs import needs_of
 from psioncrib.toolchain.converting import Conversion, convert
 from psioncrib.toolchain.decompiling import shown_source
 from psioncrib.toolchain.texts import dialogs_of, topics_of
@@ -135,6 +136,7 @@ def _describe_program(
     entry = described.entry
     entry.title = module.app.name if module.app else ""
     entry.machines = [machine.name for machine in MACHINES.values() if can_run(machine, module)]
+    entry.needs = needs_of(module)
     entry.can_start = bool(module.procedures) and not module.procedures[0].parameters
     if module.procedures and not entry.can_start:
         words = (

@@ -8,7 +8,9 @@ from enum import StrEnum
 from pathlib import PurePath
 from typing import NamedTuple
 
+from psioncrib.machines import MACHINES
 from psioncrib.opl.inspect.dialogs import FoundDialog
+from psioncrib.opl.inspect.needs import ANOTHER_MACHINE, Need, has_unknown_screen
 
 OPL_PROGRAMS = ("OPL application", "OPL module")
 NATIVE_PROGRAM, TEXT, SOURCE, OTHER = "native program", "text file", "OPL source", "other file"
@@ -70,6 +72,7 @@ class Entry:
     thumbnail: PurePath | None = None
     screenshot: PurePath | None = None
     machines: list[str] = field(default_factory=list)  # These can run it, the earliest first.
+    needs: list[Need] = field(default_factory=list)  # The program asks for these in vain.
     can_start: bool = False  # Whether it is an OPL program that needs no arguments.
     outcome: Outcome | None = None
     manifest: PurePath | None = None  # The path of the list of files that the player lets it read.
@@ -91,6 +94,13 @@ class Entry:
     @property
     def is_program(self) -> bool:
         return self.kind in (*OPL_PROGRAMS, NATIVE_PROGRAM)
+
+    @property
+    def machine_title(self) -> str:
+        """The machine that an OPL program is for, or else ""."""
+        if has_unknown_screen(self.needs):
+            return ANOTHER_MACHINE
+        return MACHINES[self.machines[0]].title if self.machines else ""
 
     @property
     def result(self) -> Result | None:

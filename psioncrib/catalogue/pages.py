@@ -98,8 +98,8 @@ class Pages:
 
 def _filter_values(entry: Entry) -> Iterator[tuple[str, str]]:
     yield "kind", entry.kind
-    if entry.machines:
-        yield "machine", MACHINES[entry.machines[0]].title
+    if entry.machine_title:
+        yield "machine", entry.machine_title
     if entry.result:
         yield "result", entry.result
 

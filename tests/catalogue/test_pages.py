@@ -169,3 +169,14 @@ def test_a_local_pyodide_is_copied_and_a_wrong_folder_is_refused(extract, here):
     assert extract({"P.OPO": translated("CLS")}, "--pyodide", "py").exit_code == 0
     assert written(here / "out/catalogue/pyodide") == sorted(PYODIDE_FILES)
     assert page_of(here / "out", "files/p-opo").values("data-pyodide") == ["pyodide/"]
+
+
+def test_a_programs_needs_are_on_its_page_and_with_its_failure(extract, here):
+    large = translated('SCREEN 91,25 :LOPEN "TTY:A"', "s3")
+    extract({"MC.OPO": large, "DIAL.OPO": translated('GET :LOPEN "PAR:A"')})
+    page, failures = page_of(here / "out", "files/mc-opo"), page_of(here / "out", "lists/failures")
+    assert "TTY:, the serial port (in MAIN)" in page.words
+    assert "TTY:, the serial port (in MAIN)" in failures.words
+    assert "for the Psion with a larger screen" in page.words
+    assert "PAR:, the parallel port" in page_of(here / "out", "files/dial-opo").words
+    assert "PAR:" not in failures.words

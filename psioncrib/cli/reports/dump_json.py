@@ -13,6 +13,7 @@ from psioncrib.formats.pic import Pic
 from psioncrib.formats.procedure import ARRAY, External, Global, Procedure
 from psioncrib.machines import BY_VERSION
 from psioncrib.opl.inspect.dialogs import FoundDialog, dialogs_in
+from psioncrib.opl.inspect.needs import Decoded, Need, find_needs, has_unknown_screen
 from psioncrib.opl.instructions import decode
 from psioncrib.opl.opcodes import TYPES
 from psioncrib.toolchain.texts import recoded, topics_of
@@ -28,15 +29,19 @@ class Description(NamedTuple):
     dialogs: list[FoundDialog]  # These include alerts and menus.
     faults: list[str]  # The first fault in each procedure's code.
     topics: list[FoundDialog]  # The pages of help in its resources.
+    needs: list[Need]
 
 
 def describe(file: PsionFile, data: bytes) -> Description:
-    found = Description(file, data, [], [], topics_of(file))
+    found = Description(file, data, [], [], topics_of(file), [])
+    decoded: list[Decoded] = []
     for procedure in file.procedures if isinstance(file, ObjectFile) else ():
         items, faults = decode(procedure)
+        decoded.append((procedure, items))
         found.dialogs.extend(recoded([*dialogs_in(procedure, items)], file))
         if faults and not procedure.missing_bytes:
             found.faults.append(f"procedure {procedure.name}: {faults[0]}")
+    found.needs.extend(find_needs(decoded))
     return found
 
 
@@ -65,6 +70,7 @@ def document(member: Member, found: Description) -> Document:
             f"{name}s": [_dialog(dialog) for dialog in found.dialogs if dialog.kind == name]
             for name in ("dialog", "alert", "menu")
         },
+        "needs": [need._asdict() for need in found.needs],
         "topics": [
             {"title": topic.title, "lines": [line.text for line in topic.lines]}
             for topic in found.topics
@@ -77,7 +83,7 @@ def document(member: Member, found: Description) -> Document:
 
         return whole | dump_data.keys(file)
     if isinstance(file, ObjectFile):
-        return whole | _module(file)
+        return whole | _module(file, found.needs)
     if isinstance(file, NativeProgram):
         return whole | {"native": {"code_size": file.code_size, "data_size": file.data_size}}
     if isinstance(file, Fon):
@@ -88,13 +94,13 @@ def document(member: Member, found: Description) -> Document:
     return whole
 
 
-def _module(module: ObjectFile) -> Document:
+def _module(module: ObjectFile, needs: list[Need]) -> Document:
     app, machine = module.app, BY_VERSION.get(module.translator_version)
     return {
         "source_name": module.source_name,
         "translator_version": module.translator_version,
         "runtime_version": module.runtime_version,
-        "machine": machine and machine.title,
+        "machine": machine.title if machine and not has_unknown_screen(needs) else None,
         "app": app
         and {
             "name": module.recoded(app.name),

@@ -24,6 +24,7 @@ from psioncrib.formats.procedure import Procedure
 from psioncrib.graphics.picture import Picture
 from psioncrib.machines import BY_VERSION
 from psioncrib.opl.inspect.dialogs import FoundDialog
+from psioncrib.opl.inspect.needs import ANOTHER_MACHINE, Need, has_unknown_screen
 from psioncrib.opl.opcodes import TYPES
 from psioncrib.printable import printable
 
@@ -41,7 +42,7 @@ def print_report(out: Console, member: Member, found: Description, *, spaced: bo
     out.print(Text.assemble((printable(member.label), "bold"), what), soft_wrap=True)
     out.line()
     if isinstance(file, CommonFile):
-        _print_common(out, file)
+        _print_common(out, file, found.needs)
     else:
         _print_rare(out, file)
     for passages, name in ((found.dialogs, None), (found.topics, "help topic")):
@@ -74,8 +75,8 @@ def _print_rare(out: Console, file: PsionFile) -> None:
             out.print(records)
 
 
-def _print_common(out: Console, file: CommonFile) -> None:
-    _print_facts(out, _facts(file))
+def _print_common(out: Console, file: CommonFile, needs: list[Need]) -> None:
+    _print_facts(out, [*_facts(file, needs), *_needs(needs)])
     if picture := _picture(file, out.width - 2):
         out.line()
         out.print(Padding(Preview(picture, _TALLEST_PREVIEW), (0, 0, 0, 2), expand=False))
@@ -105,7 +106,12 @@ def _heading(out: Console, words: str) -> None:
     )
 
 
-def _facts(file: CommonFile) -> Iterator[Fact]:
+def _needs(needs: list[Need]) -> Iterator[Fact]:
+    for index, need in enumerate(needs):
+        yield "" if index else "Needs", need.with_places
+
+
+def _facts(file: CommonFile, needs: list[Need]) -> Iterator[Fact]:
     if isinstance(file, Fon):
         yield "Name", file.name
         yield "Kind", ", ".join(["fast" if file.fast else "normal", *file.flags])
@@ -116,7 +122,7 @@ def _facts(file: CommonFile) -> Iterator[Fact]:
             yield "Also", member.description
         return
     if isinstance(file, ObjectFile):
-        yield from _module_facts(file)
+        yield from _module_facts(file, for_another_machine=has_unknown_screen(needs))
     elif isinstance(file, NativeProgram):
         yield "Code", counted(file.code_size, "byte") + " for the 8086"
         yield "Data", counted(file.data_size, "byte")
@@ -124,7 +130,7 @@ def _facts(file: CommonFile) -> Iterator[Fact]:
     yield "Icon" if is_program else "Pictures", _sizes(file.bitmaps)
 
 
-def _module_facts(module: ObjectFile) -> Iterator[Fact]:
+def _module_facts(module: ObjectFile, *, for_another_machine: bool) -> Iterator[Fact]:
     yield "Source", module.source_name
     for name, version in (
         ("Translator", module.translator_version),
@@ -132,6 +138,8 @@ def _module_facts(module: ObjectFile) -> Iterator[Fact]:
     ):
         if version:
             title = BY_VERSION[version].title if version in BY_VERSION else "unknown"
+            if for_another_machine:
+                title = ANOTHER_MACHINE
             yield name, f"{title} (0x{version:04X})"
     if app := module.app:
         yield "Application", module.recoded(app.name)
