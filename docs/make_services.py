@@ -44,7 +44,8 @@ def _tables() -> dict[str, str]:
         ),
         "devices": _table(("Device", "Is", "Opens"), devices),
         "classes": _table(
-            ("Class", "Is"), ((str(number), what) for number, what in support.CLASSES.items())
+            ("Library", "Class", "Is"),
+            ((name, str(number), what) for (name, number), what in support.CLASSES.items()),
         ),
         "methods": _table(
             ("Handle", "Method", "Does"),

@@ -174,17 +174,19 @@ LACKING_DEVICES = {
     "YMD": "the YMODEM driver",
 }
 
-OLIB = "OLIB.DYL"
-# FINDLIB finds these. The Series 3 has only the first four. Only OLIB has classes here.
-ROM_LIBRARIES = ("OPL.DYL", OLIB, "FORM.DYL", "HWIM.DYL", "XADD.DYL", "OPLTS3.DYL")
+OPL, OLIB = "OPL.DYL", "OLIB.DYL"
+# FINDLIB finds these. The Series 3 has only the first four.
+ROM_LIBRARIES = (OPL, OLIB, "FORM.DYL", "HWIM.DYL", "XADD.DYL", "OPLTS3.DYL")
 SERIES_3_LIBRARIES = ROM_LIBRARIES[:4]
-FLAT_ARRAY, SEGMENTED_ARRAY, STRING_ARRAY, VARIABLE_ARRAY, SEGMENTED_VARIABLE_ARRAY = 3, 5, 6, 7, 8
+# These are the classes that NEWOBJH can make, by library and number.
 CLASSES = {
-    FLAT_ARRAY: "VAFLAT, an array of records of one length",
-    SEGMENTED_ARRAY: "VASEG, the same in segments",
-    STRING_ARRAY: "VASTR, an array of C strings",
-    VARIABLE_ARRAY: "VAXVAR, an array of records of any length",
-    SEGMENTED_VARIABLE_ARRAY: "VAXVARS, the same in segments",
+    (OLIB, 3): "VAFLAT, an array of records of one length",
+    (OLIB, 5): "VASEG, the same in segments",
+    (OLIB, 6): "VASTR, an array of C strings",
+    (OLIB, 7): "VAXVAR, an array of records of any length",
+    (OLIB, 8): "VAXVARS, the same in segments",
+    (OPL, 1): "The translator, whose method 1 translates an expression",
+    (OPL, 2): "The runtime, whose method 1 evaluates that, in radians or degrees",
 }
 # These are the methods of the system's own objects, by the address of the object's handle.
 SYSTEM_METHODS = {

@@ -37,9 +37,9 @@ if TYPE_CHECKING:
     from psioncrib.runtime.popups.messages import Messages
     from psioncrib.runtime.popups.presenter import Presenter
     from psioncrib.runtime.popups.status import StatusWindow, TemporaryStatus
-    from psioncrib.runtime.system.arrays import Array
     from psioncrib.runtime.system.environment import EnvironmentVariables
     from psioncrib.runtime.system.kernel import Kernel
+    from psioncrib.runtime.system.objects import LibraryObject
     from psioncrib.runtime.system.settings import SystemSettings
     from psioncrib.runtime.windows.loader import GraphicsLoader
     from psioncrib.runtime.windows.objects import ServerObjects
@@ -68,7 +68,7 @@ class ProcessState(Core):
         self.keyboard.before_blocking = self.files.save_all
         self.keyboard.on_psion_menu = lambda: self.temporary_status.show()
         self.dir_matches: deque[FileName] = deque()  # The names that DIR$ has yet to give.
-        self.arrays: dict[int, Array] = {}  # The objects that NEWOBJH has made, by handle.
+        self.objects: dict[int, LibraryObject] = {}  # NEWOBJH has made these. The key is a handle.
         first = Module(setup.path, module)
         self.modules = Modules(
             self,

@@ -10,7 +10,7 @@ import pytest
 
 from psioncrib.opl import support
 from psioncrib.opl.support import Level
-from psioncrib.runtime.services import all_methods, all_services
+from psioncrib.runtime.services import all_methods, all_services, libraries
 from tests.runtime.support import printed, run_opl
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -21,10 +21,11 @@ def listed(level):
     return {key for key, group in support.services_by_key().items() if group.level is level}
 
 
-def test_the_list_has_just_the_services_and_methods_that_there_are():
+def test_the_list_has_just_the_services_methods_and_classes_that_there_are():
     assert listed(Level.WORKS) == all_services().keys() - listed(Level.LACKING)
     assert len(support.services_by_key()) == sum(len(g.numbers) for g in support.service_groups())
     assert support.SYSTEM_METHODS.keys() == all_methods().keys()
+    assert support.CLASSES.keys() == libraries.CLASSES.keys()
 
 
 def test_the_manuals_tables_are_current():
@@ -63,7 +64,7 @@ def test_the_manuals_long_choice_list():
     source = f"LOCAL lib%,list%,n%,set%(3),item$(9)\n{example}PRINT n%"
     run = run_opl(source, "wait:1,enter")
     assert "First" in run.printed and run.printed.endswith("1\n")
-    assert not run.process.arrays
+    assert not run.process.objects
 
 
 def test_a_destroyed_array_gives_all_its_memory_back():

@@ -27,6 +27,7 @@ _LIBRARY_KEYWORDS = ("LOADLIB", "FINDLIB", "NEWOBJ", "NEWOBJH", *_SENDS)
 _WANTED = frozenset(("CALL", "OS", "IOOPEN", "LOPEN", "SCREEN", *_MACHINE_CODE, *_LIBRARY_KEYWORDS))
 _ADDRESS = re.compile(r"ADDR\(([^(),]+(?:\(\d+\))?)\)")  # This finds the variable in ADDR(x).
 _SYSTEM_OBJECT = re.compile(r"PEEKW\((\d+)\)")
+_CLASS_NUMBERS = {number for _, number in support.CLASSES}
 _NUMBER_SIZES = {"store.int": 2, "store.long": 4}
 _LONGEST_CODE = 64  # No more of the constants that a variable is given are kept.
 
@@ -176,9 +177,7 @@ def _by_arguments(keyword: str, arguments: list[Value]) -> Iterator[_Finding]:
         case "FINDLIB", _, str(name) if "{" not in name:
             if name.upper() not in support.ROM_LIBRARIES:
                 yield "library", f"the library {name}"
-        case "NEWOBJ", *_:
-            yield "object", "an object made by NEWOBJ"
-        case "NEWOBJH", _, int(class_number) if class_number not in support.CLASSES:
+        case "NEWOBJ" | "NEWOBJH", _, int(class_number) if class_number not in _CLASS_NUMBERS:
             yield "object", f"class {class_number} of a library"
         case _, _, int(method), *_ if keyword in _SENDS:
             pointer = _SYSTEM_OBJECT.fullmatch(arguments[0].source)

@@ -19,6 +19,7 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.loader.modules import Modules
 
 _MAX_NESTING = 16
+_TAKE_ANGLES, _GIVE_ANGLES = ("SIN", "COS", "TAN"), ("ASIN", "ACOS", "ATAN")
 
 
 class Evaluator:
@@ -31,23 +32,27 @@ class Evaluator:
         self._compiled = lru_cache(64)(self._compile)
         self._depth = 0
 
-    def evaluate(self, text: bytes) -> float:
+    def evaluate(self, text: bytes, *, degrees: bool = False) -> float:
         if self._depth == _MAX_NESTING:
             raise OplError(Err.NO_MEMORY)
         self._depth += 1
         self._core.err = 0
         try:
-            return float(self._compiled(text)(0))
+            return float(self._compiled(text, degrees)(0))
         except OplError as error:
             # EVAL must not appear in the chain of calls.
             raise error.with_traceback(None) from None
         finally:
             self._depth -= 1
 
-    def _compile(self, text: bytes) -> Function:
+    def check(self, text: bytes) -> None:
+        """Raise the error that translating an expression gives, if there is one."""
+        self._compiled(text, False)
+
+    def _compile(self, text: bytes, degrees: bool) -> Function:
         line = decode(text.partition(b"\0")[0])
         report = Report([line])
-        proc = ast.Proc("EVAL", body=[ast.Return(_in_reals(self._parse(line)))])
+        proc = ast.Proc("EVAL", body=[ast.Return(_in_reals(self._parse(line), degrees))])
         procedure: Procedure = translate_procedure(proc, Scope(), self._target, report)
         if report.errors:
             message = report.errors[0].message
@@ -123,20 +128,27 @@ class _ValueParser(ExpressionParser):
         return node
 
 
-def _in_reals(node: ast.Expression) -> ast.Expression:
+def _in_reals(node: ast.Expression, degrees: bool) -> ast.Expression:
+    """Return the expression with reals for all its numbers, and with angles in degrees if asked."""
     match node:
         case ast.Constant(type_, int(value)) if type_ != "real":
             return ast.Constant("real", float(value))
         case ast.Bracketed(inner):
-            return _in_reals(inner)
+            return _in_reals(inner, degrees)
         case ast.Unary(operator, operand):
-            return ast.Unary(operator, _in_reals(operand))
+            return ast.Unary(operator, _in_reals(operand, degrees))
         case ast.Binary(operator, left, right, percent):
-            binary = ast.Binary(operator, _in_reals(left), _in_reals(right), percent)
+            sides = _in_reals(left, degrees), _in_reals(right, degrees)
+            binary = ast.Binary(operator, *sides, percent)
             gives_int = ast.BINARY[operator].level < ast.BINARY["+"].level and not percent
             return ast.Function("FLT", [binary]) if gives_int else binary
         case ast.Function(keyword, arguments):
-            call = ast.Function(keyword, [*map(_in_reals, arguments)])
+            arguments = [_in_reals(each, degrees) for each in arguments]
+            if degrees and keyword in _TAKE_ANGLES:
+                arguments = [ast.Function("RAD", arguments)]
+            call = ast.Function(keyword, arguments)
+            if degrees and keyword in _GIVE_ANGLES:
+                return ast.Function("DEG", [call])
             whole = FUNCTIONS[keyword][0].result in ("int", "long")
             return ast.Function("FLT", [call]) if whole else call
     return node

@@ -166,10 +166,12 @@ def call_with_block(process: ProcessState, interrupt: int, given: int, results: 
 def call_method(process: ProcessState, handle: int, number: int = 0, *arguments: int) -> int:
     """Run a method of an object, as SEND does, and return its result."""
     handle &= 0xFFFF
-    if array := process.arrays.get(handle):
+    if handle in process.objects:
         if number == 0:
-            del process.arrays[handle]
-        return array.send(number, *arguments)
+            process.objects.pop(handle).destroy()
+            return 0
+        first, second, third = (word & 0xFFFF for word in (*arguments, 0, 0, 0)[:3])
+        return process.objects[handle].send(number, first, second, third)
     for (pointer, known), function in all_methods().items():
         if known == number and handle and process.memory.number("uint", pointer) == handle:
             return function(process, *arguments)

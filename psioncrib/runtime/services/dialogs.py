@@ -6,6 +6,7 @@ from psioncrib.runtime.errors import PanicError
 from psioncrib.runtime.popups.builder import PendingDialog
 from psioncrib.runtime.services import call_method, method, refuse
 from psioncrib.runtime.state import ProcessState
+from psioncrib.runtime.system.arrays import Array
 from psioncrib.ui.fields import Choice, TextLine
 
 _SET_SELECTION, _SET_ARRAY, _KEEP_ARRAY = 1, 2, 4  # These are the flags for a choice list.
@@ -51,9 +52,9 @@ def _new_text(process: ProcessState, settings_at: int, old: str) -> str:
 def _set_choices(process: ProcessState, draft: PendingDialog, line: Choice, address: int) -> None:
     flags, handle, selection = (word & 0xFFFF for word in process.memory.words(address, 3))
     if flags & _SET_ARRAY:
-        if handle not in process.arrays:
+        array = process.objects.get(handle)
+        if not isinstance(array, Array):
             raise PanicError(f"${handle:04X} is not the handle of an array")
-        array = process.arrays[handle]
 
         def read_options() -> None:
             addresses = map(array.data_address, range(array.count))
@@ -61,7 +62,7 @@ def _set_choices(process: ProcessState, draft: PendingDialog, line: Choice, addr
             line.value = min(line.value, len(line.options) - 1)
 
         def destroy_array() -> None:
-            if process.arrays.get(handle) is array:
+            if process.objects.get(handle) is array:
                 call_method(process, handle, 0)
 
         read_options()

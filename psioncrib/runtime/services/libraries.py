@@ -1,20 +1,26 @@
 """Interrupt $84, the ROM's libraries and their objects; and calling a method as SEND does."""
 
+from collections.abc import Callable
+
 from psioncrib.machines import Feature
 from psioncrib.opl import support
 from psioncrib.runtime.characters import decode
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.services import Registers, call_method, refuse, service
+from psioncrib.runtime.services.expressions import ExpressionRunner, ExpressionTranslator
 from psioncrib.runtime.state import ProcessState
 from psioncrib.runtime.system.arrays import Array, StringArray, VariableArray
+from psioncrib.runtime.system.objects import LibraryObject
 
 _HANDLES = {name: 0xB9F6 + 0x400 * index for index, name in enumerate(support.ROM_LIBRARIES)}
-_CLASSES = {
-    support.FLAT_ARRAY: Array,
-    support.SEGMENTED_ARRAY: Array,
-    support.STRING_ARRAY: StringArray,
-    support.VARIABLE_ARRAY: VariableArray,
-    support.SEGMENTED_VARIABLE_ARRAY: VariableArray,
+CLASSES: dict[tuple[str, int], Callable[[ProcessState], LibraryObject]] = {
+    (support.OLIB, 3): Array,
+    (support.OLIB, 5): Array,
+    (support.OLIB, 6): StringArray,
+    (support.OLIB, 7): VariableArray,
+    (support.OLIB, 8): VariableArray,
+    (support.OPL, 1): ExpressionTranslator,
+    (support.OPL, 2): ExpressionRunner,
 }
 
 
@@ -32,18 +38,18 @@ def category_handle(process: ProcessState, category: int) -> int:
     """Return the handle of a library by its number. An OPL program has only number 0, OPL's."""
     if category:
         refuse(process, f"library number {category}")
-    return _HANDLES["OPL.DYL"]
+    return _HANDLES[support.OPL]
 
 
 def new_object(process: ProcessState, library: int, class_number: int) -> int:
     """Make an object, and return its handle."""
-    if library & 0xFFFF != _HANDLES[support.OLIB] or class_number not in _CLASSES:
-        names = [name for name, handle in _HANDLES.items() if handle == library & 0xFFFF]
-        refuse(process, f"class {class_number} of {names[0] if names else 'a library'}")
-    array = _CLASSES[class_number](process)
-    process.memory.set_words(array.handle, library)
-    process.arrays[array.handle] = array
-    return array.handle
+    name = next((each for each in _HANDLES if _HANDLES[each] == library & 0xFFFF), "a library")
+    if (name, class_number) not in CLASSES:
+        refuse(process, f"class {class_number} of {name}")
+    made = CLASSES[name, class_number](process)
+    process.memory.set_words(made.handle, library)
+    process.objects[made.handle] = made
+    return made.handle
 
 
 @service(0x0284)

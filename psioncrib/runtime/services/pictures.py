@@ -20,15 +20,16 @@ from psioncrib.runtime.windows.server import pixel_bytes
 
 _WRITABLE, _NAMED_SEGMENT = 1, 4  # These are flags for a new bitmap.
 _GREY_PLANE = 0x8000  # Added to a handle, this asks to peek at the grey plane.
-_AT_OFFSET = 1
+_AT_POINTER = 2  # In this mode of $5F8D, the offset is that of a long which has the true one.
 _OPENING, _LOADING = 30_000, 9000  # These are costs, in microseconds.
 _FONT_NAME_SIZE = 16
 
 
 @service(0x5F8D)
 def set_open_address(process: ProcessState, r: Registers) -> None:
-    if r.bx > _AT_OFFSET:
+    if r.bx > _AT_POINTER:
         refuse(process, f"system service $5F8D with BX={r.bx}")
+    process.loader.next_is_pointer = r.bx == _AT_POINTER
     process.loader.next_offset = r.dx << 16 | r.cx if r.bx else 0
 
 

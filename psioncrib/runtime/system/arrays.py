@@ -10,31 +10,25 @@ from psioncrib.runtime.characters import FOLD
 from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.core.memory import signed
 from psioncrib.runtime.errors import Err, OplError, PanicError
+from psioncrib.runtime.system.objects import LibraryObject
 
 _COUNT, _KEY, _RECORD_SIZE = 4, 6, 10  # These are offsets in the object.
-_OBJECT_SIZE = 22
 _SEGMENT = 0x10000
 
 
-class Array:
+class Array(LibraryObject):
     """An array of records of one length. Its subclasses have records of other kinds.
 
     A record is given to a method by its address, and an index counts from zero.
     """
 
     def __init__(self, core: Core) -> None:
-        """`handle` is the object's address. Raises -10 if the heap is full."""
-        self._core, self._memory, self._heap = core, core.memory, core.heap
-        self.handle = self._allocate(_OBJECT_SIZE)
-        self._memory.write(self.handle, bytes(_OBJECT_SIZE))
+        super().__init__(core)
         self._cell = 0  # This heap cell has the records, end to end.
         self._starts = [0]  # This has each record's offset in the cell, and then the end.
 
-    def send(self, number: int, first: int = 0, second: int = 0, third: int = 0) -> int:
-        """Call the method that has this number in OLIB, and return its result."""
-        first, second, third = first & 0xFFFF, second & 0xFFFF, third & 0xFFFF
+    def send(self, number: int, first: int, second: int, third: int) -> int:
         methods: dict[int, Callable[[], int | None]] = {
-            0: self.destroy,
             1: lambda: self.count,
             2: lambda: self._delete(first, 1),
             3: self._sort,
@@ -72,7 +66,7 @@ class Array:
 
     def destroy(self) -> None:
         self._delete(0, self.count)
-        self._heap.free(self.handle)
+        super().destroy()
 
     # The next four methods are what the kinds of array differ in.
 
@@ -221,12 +215,6 @@ class Array:
     def _check_range(self, index: int, count: int) -> None:
         if index + count > self.count:
             raise PanicError(f"an array of {self.count} records has no record {signed(index)}")
-
-    def _allocate(self, size: int) -> int:
-        address = self._heap.allocate(size)
-        if not address:
-            raise OplError(Err.NO_MEMORY)
-        return address
 
 
 class StringArray(Array):

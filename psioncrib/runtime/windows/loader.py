@@ -27,6 +27,7 @@ class GraphicsLoader:
         self.server = server
         self._files = files
         self.next_offset = 0  # The picture or font starts at this offset in the next file read.
+        self.next_is_pointer = False  # If so, that offset has a long which says where it starts.
 
     def bitmaps(self, name: bytes, extension: str = ".PIC") -> tuple[Bitmap, ...]:
         return _bitmaps(self._read(name, extension))
@@ -52,8 +53,12 @@ class GraphicsLoader:
         self.server.reserve_memory(("font", number), 0)
 
     def _read(self, name: bytes, extension: str) -> bytes:
-        offset, self.next_offset = self.next_offset, 0
-        return self._files.read(self._files.parse(name, extension))[offset:]
+        offset, is_pointer = self.next_offset, self.next_is_pointer
+        self.next_offset, self.next_is_pointer = 0, False
+        data = self._files.read(self._files.parse(name, extension))
+        if is_pointer:
+            offset = int.from_bytes(data[offset : offset + 4], "little")
+        return data[offset:]
 
 
 def plane_of(bitmaps: tuple[Bitmap, ...], index: int) -> Plane:
