@@ -9,7 +9,7 @@ def start() -> None:
     # traceback. `cli` gives Ctrl-C back to Python for as long as a command runs.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    gc.set_threshold(50_000)  # We make many small objects and few cycles, above all in importing.
+    gc.set_threshold(50_000)  # Collect less often: imports make many small objects and few cycles.
     from psioncrib.cli import main
 
     main(prog_name="psioncrib")

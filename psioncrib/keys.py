@@ -28,7 +28,8 @@ class Code(IntEnum):
     MENU = 290
     HELP = 291
     DIAMOND = 292
-    # The machine has none of these, so a host is free to give them a use.
+    # The handheld has no function keys, so psioncrib is free to use these codes for its own
+    # commands.
     F4, F5, F6, F7, F8, F9, F10, F11, F12 = range(404, 413)
 
 
@@ -77,7 +78,7 @@ class Key(NamedTuple):
 
     code: int
     modifiers: Modifier = Modifier.NONE
-    down: bool = True
+    down: bool = True  # True for a press, and False for a release.
 
     @classmethod
     def chord(cls, code: int, modifiers: Modifier = Modifier.NONE) -> "Key":

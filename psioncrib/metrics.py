@@ -5,7 +5,7 @@ Positions are relative to the top left corner of the dialog, menu or alert.
 
 from typing import NamedTuple
 
-Box = tuple[int, int, int, int]  # A box is x, y, width and height.
+Box = tuple[int, int, int, int]  # x, y, width and height.
 
 
 class DialogSizes(NamedTuple):
@@ -15,35 +15,35 @@ class DialogSizes(NamedTuple):
     top: int  # The margin above the first row.
     bottom: int  # The margin under the last row.
     left: int  # The margin left of the content.
-    right: int
+    right: int  # The margin right of the content.
     least: int  # The least width of the content.
     slack: int  # The width added to plain text.
     bullet: int  # The extra left margin if any line can take the focus.
     gap: int  # The gap between prompts and values.
-    squeezed_gap: int  # That gap if the values have had to shrink.
-    rule: int  # The height that a rule adds.
+    squeezed_gap: int  # The same gap, when the values have been narrowed to fit.
+    rule: int  # The height that a rule (a horizontal line between rows) adds.
     rule_at: int  # A rule's distance below the row that it follows.
-    rule_inset: tuple[int, int]
+    rule_inset: tuple[int, int]  # How far a rule stops short of the left and right edges.
     every_rule: bool  # Whether every rule is drawn, or only the last.
-    choice_slack: int
+    choice_slack: int  # The width added to a choice's longest option.
     lit_prompt: tuple[int, int]  # How far a prompt's highlight reaches on each side.
-    lit_body: tuple[int, int]
+    lit_body: tuple[int, int]  # The same for a value's highlight.
 
 
 class ButtonSizes(NamedTuple):
     """The layout of a dialog's row of buttons."""
 
-    rows: int
+    rows: int  # The height of the row of buttons, in dialog rows.
     cell: int  # The least width that a button and its label take.
-    gap: int
+    gap: int  # The gap between buttons.
     label: int  # The label's distance below the top of the first row.
-    top: int
+    top: int  # A button's distance below the top of the first row.
     width: int
     height: int
 
 
 class MenuSizes(NamedTuple):
-    """The layout of a menu's bar and cards."""
+    """The layout of a menu: a bar with a tab for each title, and cards (drop-down lists)."""
 
     bar_height: int
     bar_ends: int  # The bar's width beyond that of its titles.
@@ -57,7 +57,7 @@ class MenuSizes(NamedTuple):
     widest_card: int  # The limit on a card's width, which is more than the screen shows.
     card_top: int
     card_margin: int  # The least by which a card is wider than its tab.
-    card_bias: int  # This is 1 if a card goes right where it cannot be centred exactly.
+    card_bias: int  # 1 if a card moves right when it cannot be centred exactly, and 0 if left.
     rows: tuple[int, int]  # The room above and below a card's rows.
     sides: tuple[int, int]  # The room on each side of a row's highlight.
     gap: int  # The least gap between an option and its hot-key.
@@ -67,18 +67,18 @@ class ListSizes(NamedTuple):
     """The layout of the list that Tab opens over a choice."""
 
     rows: tuple[int, int]  # The room above and below the rows.
-    sides: tuple[int, int]
+    sides: tuple[int, int]  # The room on the left and right.
 
 
 class EditSizes(NamedTuple):
     """The widths of the editing fields and their cursors."""
 
     cursor: int  # The cursor's width in text.
-    figure_cursor: int
+    figure_cursor: int  # The cursor's width in a number, date or time.
     secret: Box  # The box of dXINPUT's first character. Its y moves the text, but not the cursor.
     real: int  # The width of dFLOAT's box.
-    file_editor: int
-    file_selector: int
+    file_editor: int  # The width of dFILE's box when a name is typed.
+    file_selector: int  # The width of dFILE's box when a file is chosen.
 
 
 class PageSizes(NamedTuple):
@@ -86,7 +86,7 @@ class PageSizes(NamedTuple):
 
     top: int  # The margin above the heading.
     bottom: int  # The margin under the last row.
-    rule_inset: tuple[int, int]
+    rule_inset: tuple[int, int]  # How far the line under the heading stops short of each edge.
     heading: tuple[int, int]  # The room on each side of the heading.
     text: int  # The margin left of the text.
     marker: int  # How far a bullet or pointer is left of the text.
@@ -96,7 +96,7 @@ class PageSizes(NamedTuple):
 
 
 class Metrics(NamedTuple):
-    """All the sizes that dialogs, menus and messages are laid out by, in pixels or in cells."""
+    """All the sizes of dialogs, menus and messages, in pixels or in character cells."""
 
     pitch: int  # The height of a row.
     space: int  # The gap between text and the end of its highlight.
@@ -120,8 +120,8 @@ class Metrics(NamedTuple):
 class Border(NamedTuple):
     """The frame of a window: an outline with either a bevel or a shadow."""
 
-    corner: int  # The corner's size, as in `graphics.borders`.
-    shadow: int = 0
+    corner: int  # The size of the rounded corner: _CUT, _PLAIN or _ROUND.
+    shadow: int = 0  # The shadow's thickness, in pixels.
     bevel: int = 0
 
 
@@ -130,13 +130,13 @@ class AlertLayout(NamedTuple):
 
     name: Box  # The program's name.
     line_tops: tuple[tuple[int, ...], ...]  # The y of each line, with one line and with two.
-    line: Box
+    line: Box  # The box of a line of text, whose y comes from `line_tops`.
     labels: Box  # The strip that the buttons' labels share equally.
     button: Box  # One button, which is centred under its label.
     border: Border  # The frame round the whole screen.
     panel: Box | None = None  # The box round the lines. Without one, the alert has a clock.
-    panel_border: Border | None = None  # Without this, the box is square and has a grey shadow.
-    icon: tuple[int, int] = (0, 0)  # The program's icon, if there is a panel.
+    panel_border: Border | None = None  # If None, the panel is square and has a grey shadow.
+    icon: tuple[int, int] = (0, 0)  # The x and y of the program's icon, if there is a panel.
 
 
 class PixelStyle(NamedTuple):
@@ -148,16 +148,14 @@ class PixelStyle(NamedTuple):
     page_border: Border  # The frame of help, and of the list of files.
     bevelled: bool  # Whether menus and buttons have grey bevels, or else plain shadows.
     bullet: Box  # The dot before a prompt, relative to the prompt's row.
-    bold_bullet: Box
+    bold_bullet: Box  # The bolder form of that dot.
     hot_key_width: int  # The room that a menu leaves for any hot-key's letter.
-    widest_letter: int
-    doubled_icon: tuple[int, int] = (
-        405,
-        4,
-    )  # The icon's place in a doubled Series 3 status window.
+    widest_letter: int  # The width of the font's widest letter.
+    # The x and y of the status window's icon, when a Series 3 program is shown at double size.
+    doubled_icon: tuple[int, int] = (405, 4)
 
 
-_CUT, _PLAIN, _ROUND = 1, 2, 5  # These are the sizes of corners.
+_CUT, _PLAIN, _ROUND = 1, 2, 5  # The sizes of corners, from the least rounded.
 _PIXEL_LIST = ListSizes(rows=(3, 4), sides=(3, 4))
 
 _SERIES_3 = Metrics(

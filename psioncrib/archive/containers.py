@@ -25,8 +25,9 @@ from psioncrib.formats.containers.listing import (
 from psioncrib.storage.atomic import DEVICES
 
 MAX_NESTING = 8
-_LONGEST_NAME = 60  # This many characters take at most 240 bytes.
-# This matches what some system forbids or takes for a device, and a dot that would hide a file.
+_LONGEST_NAME = 60  # In characters, which take at most 240 bytes in UTF-8.
+# Matches what some system forbids in a name or takes for a device, and a dot that would hide a
+# file.
 _UNSAFE = re.compile(rf'(?i)[<>:"/\\|?*]|^[. ]|[. ]$|^(?=(?:{DEVICES}) *(?:\.|$))')
 
 
@@ -40,8 +41,9 @@ class Unpacker:
     def expand(self, file: Member, *, alone: bool, only: str = "") -> list[Member]:
         """Return the file and, if it is a container, every member at every depth.
 
-        A container that is `alone` adds no folder to its members' places. With `only`, a label,
-        members that are not on the way to it or below it are listed but never read.
+        Its members' outputs go in a folder named after it, unless it is `alone`: the command's only
+        input. With `only`, a path such as CD.ZIP/GAMES, members that are neither on the way to that
+        path nor below it are listed but never read.
         """
         opened = replace(file)
         try:
@@ -81,9 +83,10 @@ class _Search:
         self.warnings: list[str] = []
 
     def open(self, member: Member) -> tuple[Member, Container] | None:
-        """Return a container's listing, after the member whose bytes it describes, or else None.
+        """Return the member that holds a container's bytes, and the listing, or else None.
 
-        The member's kind of container and its damage are recorded, even if it cannot be listed.
+        That member is the one given, except for a compressed tar. The kind of container and any
+        damage are recorded on the given member, even if it cannot be listed.
         """
         if member.entry:
             self._check(member, member.entry)
@@ -138,7 +141,7 @@ class _Search:
             if self._only and not _on_one_path(member.label, self._only):
                 continue
             if listing := self.open(member):
-                # The empty name keeps this apart from a real folder that is called ONE_ZIP.
+                # The added empty name keeps ONE.ZIP's folder apart from a real folder ONE_ZIP.
                 self.add_members(*listing, folders.claim(folder_for(member.place), (*names, "")))
             elif member.damage and not member.read(1):
                 member.refusal = member.damage
@@ -146,7 +149,7 @@ class _Search:
                 member.temporary_copy = None
 
     def _check(self, member: Member, entry: InnerFile) -> None:
-        """Read as much of a member as it takes to know its damage, and make it fit to `open`."""
+        """Read a member if only that shows its damage. Unpack a large one to a temporary file."""
         if not entry.is_plain and entry.size > MAX_IMAGE_SIZE:
             member.keep_on_disk(member.chunks())
         elif entry.is_plain and not entry.is_known_whole:
@@ -181,6 +184,7 @@ class _Search:
 
 
 def _on_one_path(label: str, other: str) -> bool:
+    """Return whether two paths are the same, or one is below the other, ignoring case."""
     first, second = f"{label.casefold()}/", f"{other.casefold()}/"
     return first.startswith(second) or second.startswith(first)
 
@@ -189,16 +193,18 @@ class _FolderNames:
     """Names one container's folders for writing, and numbers any that would otherwise merge."""
 
     def __init__(self, top: PurePath) -> None:
-        self._owners: dict[str, str] = {}  # The stored path that each place stands for.
+        self._owners: dict[str, str] = {}  # Maps each output folder to the stored path that has it.
         self._places: dict[tuple[str, ...], PurePath] = {(): top}
 
     def place_of(self, names: tuple[str, ...]) -> PurePath:
+        """Return the output folder for a folder's path in the container."""
         if names not in self._places:
             wanted = self.place_of(names[:-1]) / _safe_name(names[-1])
             self._places[names] = self.claim(wanted, names)
         return self._places[names]
 
     def claim(self, wanted: PurePath, names: tuple[str, ...]) -> PurePath:
+        """Reserve an output folder for a stored path, adding -2, -3 and so on if it is taken."""
         owner, place, numbers = "/".join(names).casefold(), wanted, count(2)
         while self._owners.setdefault(str(place).casefold(), owner) != owner:
             place = wanted.with_name(f"{wanted.name}-{next(numbers)}")

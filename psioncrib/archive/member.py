@@ -38,7 +38,7 @@ class Member:
     """
 
     label: str  # The name that messages use, such as CD.ZIP/GAME.OPA.
-    place: PurePath  # Where its outputs go in an output folder. This is always safe to write.
+    place: PurePath  # The relative path that its outputs are named after, always safe to write to.
     path: Path | None = None
     data: bytes = b""
     parent: "Member | None" = None
@@ -50,10 +50,12 @@ class Member:
     private: bool = False  # Whether it is a link or hidden, or is inside something that is.
     refusal: str = ""  # Why it cannot be read at all.
     damage: str = ""  # What has been lost from it.
-    container_kind: str = ""  # What kind of container it is, such as "zip archive".
+    container_kind: str = ""  # If it is a container, the kind, such as "zip archive".
     folders: tuple[tuple[str, ...], ...] = ()  # If it is a pack, the path of each folder on it.
-    temporary_copy: "TemporaryFile | None" = None  # This has bytes that are too many for memory.
-    key: bytes = field(default_factory=lambda: os.urandom(8))  # The same in every process.
+    # Its unpacked bytes, if they are too large for memory.
+    temporary_copy: "TemporaryFile | None" = None
+    # A unique id, which survives pickling.
+    key: bytes = field(default_factory=lambda: os.urandom(8))
 
     @property
     def chain(self) -> list["Member"]:
@@ -78,7 +80,7 @@ class Member:
         return "\\".join((f"{self.entry.drive}:", *self.names))
 
     def read(self, limit: int = MAX_FILE_SIZE + 1) -> bytes:
-        """Return its first `limit` bytes. Errors do not name it."""
+        """Return the file's first `limit` bytes. The caller must add its name to any error."""
         content = BytesIO()
         for chunk in self.chunks():
             content.write(chunk[: limit - content.tell()])

@@ -20,7 +20,7 @@ from psioncrib.opl.instructions import Instruction, decode
 # The machine keeps programs in these folders, and their data in others of the same drive.
 _PROGRAM_FOLDERS = ("APP", "OPO", "OPL", "IMG")
 
-Names = tuple[str, ...]  # This is a path, as its folders and then its own name.
+Names = tuple[str, ...]  # A path, as its folders and then its own name.
 
 
 class Package(NamedTuple):
@@ -33,7 +33,7 @@ class Package(NamedTuple):
 class ProgramFolders:
     """Divides a tree of folders among the programs in it.
 
-    `is_program` says which of the files count. It is asked about as few as will decide.
+    `is_program` says whether a file is a program. It may be slow, so it is called only as needed.
     """
 
     def __init__(
@@ -79,7 +79,10 @@ class _Rank(IntEnum):
 
 
 class Packages:
-    """Sorts members into packages. Links and hidden files are in none."""
+    """Groups input files into packages: a program and the files that came with it.
+
+    Links and hidden files are in no package.
+    """
 
     def __init__(self, members: Iterable[Member]) -> None:
         self._by_root: dict[str, list[Member]] = defaultdict(list)
@@ -113,7 +116,10 @@ class Packages:
         return self._rank(member) < _Rank.SOURCE
 
     def startable(self, members: Sequence[Member]) -> list[Member]:
-        """Return the programs of the best rank, without copies or those that another loads."""
+        """Return the programs that a user most likely means, such as applications before modules.
+
+        Duplicates are left out, and so are modules that another of the programs loads.
+        """
         members = [each for each in members if not each.private]
         best = min(map(self._rank, members), default=_Rank.NO_PROGRAM)
         if best is _Rank.NO_PROGRAM:

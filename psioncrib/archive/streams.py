@@ -46,7 +46,7 @@ def open_slice(stream: BinaryIO, extent: range) -> BinaryIO:
 
 
 class TemporaryFile:
-    """A new file, which is deleted with this object. A worker's copy of the object only reads."""
+    """A temporary file that is deleted with this object, but not with a pickled copy of it."""
 
     def __init__(self) -> None:
         descriptor, name = tempfile.mkstemp(prefix="psioncrib-")

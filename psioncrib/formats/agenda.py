@@ -29,11 +29,13 @@ from psioncrib.formats.repeats import LAST, Period, Repeat
 from psioncrib.formats.word import SPECIAL_CHARACTERS
 
 _TEXT = Prefixed(Byte, GreedyBytes)
-_NONE = 0xFFFF
+_NONE = 0xFFFF  # A day number that means "no day".
 _END_OF_DAY = 23 * 60 + 59  # An alarm is stored as the minutes before this time on the entry's day.
 
 HEADER = Struct(signature=Const(signatures.AGENDA), version=Int16ul, first_record=Int16ul)
+# The kinds of record in a Series 3a's file.
 _TIMED, _UNTIMED, _ANNIVERSARY, _TO_DO, _REPEAT, _LIST, _UNFINISHED = 1, 2, 3, 4, 5, 9, 15
+# The bits of an entry's flags. _SINGLE means that it does not repeat, _PENDING not crossed out.
 _SINGLE, _PENDING, _NO_ALARM, _NO_MEMO = 1, 2, 8, 16
 ENTRY = Struct(
     "day" / Int16ul,
@@ -54,20 +56,21 @@ ENTRY = Struct(
     "alarm" / If(this.flags & _NO_ALARM == 0, Struct("minutes" / Int16ul, Padding(9))),
     "memo" / If(this.flags & _NO_MEMO == 0, Prefixed(Int16ul, GreedyBytes)),
 )
-# The low 12 bits of `word` count Word's ten bytes of settings, and the text.
+# A memo is a small Word document. The low 12 bits of `word` are the size in bytes of its settings
+# (always 10) and its text.
 MEMO = Struct("word" / Int16ul, Padding(12), "text" / Bytes((this.word & 0xFFF) - 10))
 _LOCKED_MEMO = 0x8000
-_WEEKLY, _BY_DATE, _BY_DAY = 1, 2, 3
+_WEEKLY, _BY_DATE, _BY_DAY = 1, 2, 3  # The repeat rules that come with a set of days.
 REPEAT = Struct(
     rule=Byte,
-    skipped=Byte,  # This is one less than the interval.
+    skipped=Byte,  # The periods skipped between repeats: one less than the interval.
     until=Int16ul,
     entry_kind=Byte,
     days=Switch(
         this.rule & 7,
         {_WEEKLY: Struct(bits=Byte, week_start=Byte), _BY_DATE: Int32ul, _BY_DAY: Array(5, Byte)},
     ),
-    entry_at=Int32ul,
+    entry_at=Int32ul,  # The file offset of the entry that repeats.
     exceptions=GreedyRange(Int16ul),
 )
 TO_DO_LIST = Struct(Padding(1), "code" / Byte, "name" / Bytes(17))
@@ -75,12 +78,16 @@ _DAY_ZERO = date(1970, 1, 1)
 
 SERIES_3_ENTRY = Struct(day=Int16ul, length=Int16ul, minute=Int16ul, alarm=Int16ul, text=_TEXT)
 SERIES_3_REPEAT = Struct(rule=Byte, interval=Byte, first=Int16ul, until=Int16ul)
+# A Series 3 agenda is a data file with these field types, and a setting of this number.
 _SERIES_3_FIELDS, _SERIES_3_SETTINGS = b"\0\0\0\0\3", 15
+# On the Series 3: the day number of a repeating entry, and the bit of `minute` for an untimed one.
 _REPEATING, _DAY_NOTE = 0xFFFE, 0x8000
 _SERIES_3_DAY_ZERO = date(1900, 1, 1)
 
 
 class EntryKind(StrEnum):
+    """The kinds of entry. An event may be timed or untimed."""
+
     EVENT = "event"
     ANNIVERSARY = "anniversary"
     TO_DO = "to-do"
@@ -92,16 +99,16 @@ class Entry:
 
     kind: EntryKind
     text: str
-    day: date | None  # This is its first day, or a to-do's due date if it has one.
+    day: date | None  # The first day, or a to-do's due date if it has one.
     start: int | None = None  # An untimed entry has none.
-    length: int = 0
-    alarm: int | None = None  # This is negative if the alarm rings on an earlier day.
+    length: int = 0  # In minutes.
+    alarm: int | None = None  # The alarm's time, which is negative if it rings on an earlier day.
     repeat: Repeat | None = None
     memo: str = ""
     is_crossed_out: bool = False
     since_year: int | None = None  # An anniversary counts from this year.
     priority: int | None = None  # A to-do's is from 1, the highest, to 9.
-    list_name: str = ""
+    list_name: str = ""  # The name of the list that a to-do is on.
     shown_from: date | None = None  # A to-do that is not yet done appears from this day.
     done_on: date | None = None
 
@@ -213,6 +220,7 @@ def _memo(stored: bytes, title: str, encoding: str, problems: Problems) -> str:
 
 
 def _bits(number: int, count: int) -> list[int]:
+    """Return the positions of the set bits, among the lowest `count` of a number."""
     return [bit for bit in range(count) if number >> bit & 1]
 
 

@@ -40,7 +40,7 @@ class Checked:
 
     warnings: tuple[str, ...] = field(default=(), compare=False)
     damage: tuple[str, ...] = field(default=(), compare=False)
-    encoding: str = field(default=ENCODING, compare=False)  # Its text is to be shown in this.
+    encoding: str = field(default=ENCODING, compare=False)  # The encoding of the file's text.
 
     def recoded(self, text: str) -> str:
         """Return text that was read as code page 850, in the file's own encoding."""
@@ -131,7 +131,7 @@ def build(layout: Construct, value: object, what: str) -> bytes:
         raise FormatError(f"{what} does not fit the file format") from error
 
 
-# A length byte, then code page 850.
+# A string stored as a length byte and then characters of code page 850.
 Text = PascalString(Byte, ENCODING)
 
 

@@ -9,10 +9,11 @@ from psioncrib.formats import signatures
 from psioncrib.formats.common import with_article
 from psioncrib.formats.identify import HEAD_SIZE, PROGRAMS, READERS, named_foreign_file, rare_kind
 
-MAX_IMAGE_SIZE = 16 << 20  # The largest pack has half of this.
-_CHIP = 32 << 10  # The size of every ROM and pack is a multiple of this.
+MAX_IMAGE_SIZE = 16 << 20  # In bytes. The largest pack (a Psion memory card) has 8 MB.
+_CHIP = 32 << 10  # The size of every ROM and pack is a multiple of this many bytes.
 _LARGEST_NATIVE = 192 << 10  # A header, code and data have at most 64 KB each.
 _ZIP_TAIL = 66 << 10  # A zip's last record and its comment lie this near the end.
+# A file that contains one of these signatures may be an image.
 _CLUES = (*READERS, signatures.SOUND, signatures.ROM_DIRECTORY)
 
 
@@ -24,7 +25,7 @@ class Kind(StrEnum):
     TAR = "tar archive"
     COMPRESSED = "compressed file"
     INSTALLER = "SIS installer"
-    IMAGE = "image"  # This is a ROM, a pack, or any other file with Series 3 files in it.
+    IMAGE = "image"  # A ROM, a pack, or any other file with Series 3 files in it.
 
 
 _UNPACK = "unpack it, then give the folder"
@@ -51,7 +52,7 @@ _STARTS = {
     # The oldest tar has no signature, but only octal numbers after the name.
     Kind.TAR: rb".{257}ustar[\0 ]|.{100}[0-7 \0]{48}[0-7 ]{3}[0-7]{3}(?:\0 |[0-7 ]\0)",
     Kind.COMPRESSED: rb"\x1f\x8b\x08|BZh[1-9]1AY&SY|\xfd7zXZ\0",
-    # Only its installer version, 16, tells it from the Series 5's.
+    # Only the installer version, 16, tells a Series 3 installer from a Series 5 one.
     Kind.INSTALLER: rb"....\x6d\0\0\x10\x19\x04\0\x10.{20}\x10\0\0\0",
 }
 
@@ -63,7 +64,8 @@ def container_kind(stream: BinaryIO) -> str | None:
     """
     size = stream.seek(0, os.SEEK_END)
     head = _read_at(stream, 0, HEAD_SIZE)
-    # Other files may follow a program and be part of it, so only its size gives an image away.
+    # Data may be appended to a program. So a file that starts as a program counts as an image only
+    # if it has a chip's size, or is too large for a native program.
     if head.startswith(PROGRAMS) and size % _CHIP:
         is_image = (
             head.startswith(signatures.NATIVE_PROGRAM) and _LARGEST_NATIVE < size <= MAX_IMAGE_SIZE
@@ -110,7 +112,7 @@ def _kind_by_signature(stream: BinaryIO, head: bytes, size: int) -> str | None:
 def _ends_like_a_zip(stream: BinaryIO, size: int) -> bool:
     """Return whether a zip's directory ends the file, as it does whatever is put in front."""
     tail = _read_at(stream, max(size - _ZIP_TAIL, 0), _ZIP_TAIL)
-    # The last record begins with two disk numbers of zero, which the same words in code lack.
+    # The end record's two disk numbers are zero, which tells it from "PK\5\6" in a program's code.
     end = tail.rfind(b"PK\5\6\0\0\0\0")
     return end > 0 and b"PK\1\2" in tail[:end]
 

@@ -9,9 +9,10 @@ from psioncrib.formats.common import FormatError
 Field = int | float | str
 
 TYPE_NAMES = ("int", "long", "real", "string")
-_TAB_SIZE, _LABELS, _VIEW = 1, 4, 5  # These are parts of the descriptive record.
-_LONGEST_FIELD, _LONGEST_RECORD = 254, 4094
-# The Data application's marks: a number to dial, a line break, and more of the field before.
+_TAB_SIZE, _LABELS, _VIEW = 1, 4, 5  # The kinds of setting in a file's descriptive record.
+_LONGEST_FIELD, _LONGEST_RECORD = 254, 4094  # In bytes.
+# Control characters in the Data application's text: _DIAL marks a phone number, and _CONTINUED
+# starts a field that continues the one before.
 _DIAL, _LINE_BREAK = 5, 21
 _MARKS = {_DIAL: None, _LINE_BREAK: "\n"}
 _CONTINUED = "\x14"
@@ -37,7 +38,7 @@ def datasheet(file: dbf.DataFile) -> Datasheet:
     rows = [_row(file.types, body, file.encoding) for body in bodies]
     labels = _labels(file)
     types = file.types
-    # The Data application declares every field that there can be.
+    # The Data application always declares 32 string fields, so unused columns are dropped.
     if labels or types == bytes([dbf.STRING]) * dbf.MAX_FIELDS:
         rows = [*map(_as_the_application_shows, rows)]
         types = types[: max([len(labels), *map(len, rows)])]

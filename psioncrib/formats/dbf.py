@@ -12,12 +12,13 @@ from psioncrib.formats.common import Checked, FormatError, Problems, build, chec
 
 SIGNATURE = signatures.DATA_FILE
 VERSION, OLDEST_VERSION = 0x100F, 0x110F  # OPL writes these two in a new file.
-DELETED, DATA, FIELD_TYPES, DESCRIPTION = range(4)  # Kinds of record. Others are only kept.
-DATA_KINDS = {DATA, *range(8, 14)}  # OPL sees only the first, but all have the same fields.
-STRING = 3  # The last type of field, after int, long and real
+# Kinds of record. Other kinds are kept, but not interpreted.
+DELETED, DATA, FIELD_TYPES, DESCRIPTION = range(4)
+DATA_KINDS = {DATA, *range(8, 14)}  # All have the same fields, but OPL sees only DATA records.
+STRING = 3  # The type code of a string field. Codes 0 to 2 are int, long and real.
 NUMBERS = tuple(map(struct.Struct, ("<h", "<i", "<d")))
-MAX_FIELDS, MAX_RECORD = 32, 1022
-_MAX_RECORDS = 1 << 17  # Twice what a file can have, since the deleted ones count here
+MAX_FIELDS, MAX_RECORD = 32, 1022  # A record's limit is in bytes.
+_MAX_RECORDS = 1 << 17  # Twice the machine's limit, since deleted records are counted too.
 
 HEADER_SIZE = 22
 HEADER = Struct(
@@ -27,7 +28,7 @@ HEADER = Struct(
     needs_version=Int16ul,
     extension=Bytes(this.first_record - HEADER_SIZE),
 )
-# The kind is in the top four bits, and the length of the body in the rest.
+# The top four bits of `word` are the record's kind, and the rest are the length of its body.
 RECORD = Struct(word=Int16ul, body=Bytes(this.word & 0xFFF))
 
 
@@ -46,13 +47,14 @@ class DataFile(Checked):
     types: bytes  # The type of each field. Their names are not stored.
     records: tuple[StoredRecord, ...] = ()  # All the records after the list of types.
     needs_version: int = OLDEST_VERSION
-    extension: bytes = b""
+    extension: bytes = b""  # Any bytes between the standard header and the first record.
 
 
 def read_data_file(data: bytes, *, padded: bool = False) -> DataFile:
     """Read a data file.
 
-    With `padded`, XMODEM's padding is ignored. The machine would take it for a cut record.
+    With `padded`, the 0x1A bytes that an XMODEM transfer appends are ignored. Without it they count
+    as a truncated record, as they do on the machine.
     """
     header, at = parse_at(HEADER, data, 0)
     if header is None:
@@ -126,11 +128,13 @@ def split_fields(types: Sequence[int], body: bytes) -> list[bytes]:
 
 
 def field_value(type_: int, stored: bytes) -> int | float | bytes:
+    """Return the number or the string's bytes that a stored field holds."""
     value: int | float | bytes = stored[1:] if type_ == STRING else NUMBERS[type_].unpack(stored)[0]
     return value
 
 
 def stored_field(type_: int, value: int | float | bytes) -> bytes:
+    """Return the bytes that store a value in a record."""
     return bytes([len(value)]) + value if isinstance(value, bytes) else NUMBERS[type_].pack(value)
 
 

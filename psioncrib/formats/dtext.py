@@ -2,6 +2,7 @@
 
 from enum import IntEnum
 
+# Bold text, a line under the text, and text that can be chosen.
 BOLD, RULE, SELECTABLE = 0x100, 0x200, 0x400
 
 
@@ -14,4 +15,5 @@ class Align(IntEnum):
 
     @classmethod
     def of(cls, flags: int) -> "Align":
+        """Return the alignment that dTEXT's flags ask for."""
         return cls.CENTRE if flags & cls.CENTRE else cls(flags & cls.RIGHT)

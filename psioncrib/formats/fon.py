@@ -32,8 +32,8 @@ MAX_MEMBERS = 64  # One for each combination of styles.
 HEADER = Struct(
     "signature" / Bytes(4),
     "version" / Int16ul,
-    "crc" / Int16ul,  # This covers all that follows the header.
-    "size" / Int16ul,  # This counts all that follows this word.
+    "crc" / Int16ul,  # The CRC of all that follows the header.
+    "size" / Int16ul,  # The number of bytes after this field.
     "first" / Int16ul,
     "last" / Int16ul,
     "height" / Int16ul,
@@ -48,13 +48,13 @@ HEADER = Struct(
     "row_size" / Int16ul,
     Padding(8),
 )
-SIZE_COUNTS_FROM = 10
-# Psion's tools end a font with these, and leave them out of its size.
+SIZE_COUNTS_FROM = 10  # The offset just after the header's `size` field.
+# Psion's tools end a font with four zero bytes, and leave them out of its size.
 _TRAILER = bytes(4)
 
-# After this comes the distance to each member, counted from the end of its own field.
+# A collection's header. The distance to each font follows, counted from the end of its own field.
 COLLECTION = Struct("signature" / Bytes(4), "version" / Int16ul, "count" / Int16ul, Padding(6))
-# This comes before each font. It is empty for one that no style picks.
+# The record before each font of a collection. It is empty if no text style selects that font.
 MEMBER = Prefixed(
     Int16ul, Optional(Struct(Padding(2), "style" / Byte, "added_style" / Byte, Padding(2)))
 )
@@ -64,6 +64,7 @@ class Strip(Mapping[int, Bitmap]):
     """Maps codes to glyphs. Each is cut from the font's one bitmap only when it is asked for."""
 
     def __init__(self, rows: list[int], places: Mapping[int, tuple[int, int]]) -> None:
+        """`rows` is the bitmap, and `places` has each glyph's x and width in it, in pixels."""
         self._rows = rows
         self._places = places
 
@@ -81,7 +82,7 @@ class Strip(Mapping[int, Bitmap]):
 class Member(NamedTuple):
     """One of the further fonts in a collection."""
 
-    style: int  # The gSTYLE bits that it is drawn for.
+    style: int  # The gSTYLE bits of the text that this font is used for.
     added_style: int  # The style bits that the machine must still apply.
     font: "Fon"
 
@@ -97,19 +98,19 @@ class Fon(Checked):
     """A font, or a collection of fonts."""
 
     name: str
-    fast: bool
+    fast: bool  # Whether it has the "fast" layout, in which no glyph is over 8 pixels wide.
     height: int
     ascent: int
     descent: int
     digit_width: int
     max_width: int
     flags: tuple[str, ...]
-    glyphs: Mapping[int, Bitmap]  # Keys are in code page 850. A width includes the gap.
+    glyphs: Mapping[int, Bitmap]  # Keys are in code page 850. A glyph includes the gap after it.
     first: int = 0
     last: int = CODES - 1
     # These glyphs can be drawn, but have no width or are outside the range of a fast font.
     unlisted: Mapping[int, Bitmap] = field(default_factory=dict)
-    # A collection is its first font, with the others here.
+    # For a collection, the fields above describe its first font, and `members` has the others.
     members: tuple[Member, ...] = ()
 
     @property
@@ -235,7 +236,7 @@ def _read_single(data: bytes) -> Fon:
 
 
 def _normal_places(header: Any, table: bytes) -> Iterator[tuple[int, int, int]]:
-    """Yield each glyph's code, x and width. A word is twice an x, and odd for no glyph."""
+    """Yield each glyph's code, x and width. The table holds twice each x, or odd if missing."""
     words = struct.unpack(f"<{len(table) // 2}H", table)  # Many times faster than construct.
     for code, (word, following) in enumerate(pairwise(words), header.first):
         if not word & 1:

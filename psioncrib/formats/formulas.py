@@ -31,17 +31,20 @@ _FUNCTIONS = dict(
         27,
     )
 )
-# A function of a list has four codes: for its end, its start, a range, and any other argument.
+# A function that takes a list has four codes. They mark the list's end (the codes here), its start,
+# a range in it, and any other argument in it.
 _LIST_FUNCTIONS = dict(
     enumerate(["AVG", "CHOOSE", "COUNT", "MAX", "MIN", "STD", "SUM", "VAR"], 109)
 )
 _LIST_RANGES = range(125, 133)
 _MARKERS = {*range(117, 125), *range(133, 142)}  # 141 starts a database function.
+# The bit of a stored column or row that makes it relative to the formula's cell.
 _RELATIVE = 0x8000
 _OFFSETS = 0x4000  # A relative reference is a signed number of 14 bits.
 
 
 def cell_name(column: int, row: int) -> str:
+    """Return a name such as "B3", for a column and row that count from 0."""
     return f"{_column_name(column)}{row + 1}"
 
 

@@ -2,7 +2,8 @@
 
 from functools import cache
 
-# Each byte and the length of its code, in the order of the codes, which follow from these.
+# Each item is a byte in hex and its code's length in bits. Items are in code order, so the codes
+# can be computed from the lengths.
 _LEAVES = """
     74:5 0D:9 0B:9 44:8 05:8 43:8 75:7 25:8 54:8 69:5 2B:11 B6:13 AD:13 92:13 87:13 6A:13 5D:13
     AE:12 8A:12 59:12 56:12 4A:12 FA:11 26:11 1E:12 FD:12 6B:8 66:7 67:7 1F:9 1A:10 80:11 32:11

@@ -51,10 +51,10 @@ READERS: dict[bytes, Callable[[bytes], PsionFile]] = {
     signatures.NATIVE_PROGRAM: _read_native_program,
     **dict.fromkeys(signatures.FONT, _read_font),
 }
-# This much of a file decides what it is. That is enough to hold all of a resource file.
+# The number of bytes read to identify a file. It is enough for a whole resource file.
 HEAD_SIZE = 1 << 17
-_TEXT_HEAD = 8192
-_MOST_PADDING = 512
+_TEXT_HEAD = 8192  # The number of bytes searched for signs of OPL source.
+_MOST_PADDING = 512  # A resource file is followed by fewer than this many bytes.
 PROGRAMS = (objectfile.SIGNATURE, signatures.NATIVE_PROGRAM)
 
 _PSICONV = "psiconv reads some of these"
@@ -78,7 +78,7 @@ _SOURCE = r"(?im)^[ \t]*(PROC[ \t]+\w+[%&$]?:|APP[ \t]+\w+[ \t]*(:|$))"
 
 
 class WrongKindError(FormatError):
-    """A file is sound, but is not of a kind that the command takes. Batches skip such files."""
+    """A file is undamaged, but not of a kind that the command takes. Batches skip such files."""
 
     def __init__(self, cause: str, advice: str = "") -> None:
         super().__init__(f"{cause}: {advice}" if advice else cause)
@@ -172,7 +172,8 @@ def _resource_end(head: bytes) -> int | None:
     if start < 4 or size < 4 or size % 2 or start + size > len(head):
         return None
     index = struct.unpack_from(f"<{size // 2}H", head, start)
-    compressed = start == 4  # Then the index comes first, with a size between each two offsets.
+    # A compressed file's index comes first, with sizes between the offsets.
+    compressed = start == 4
     offsets = list(index[::2] if compressed else index)
     if offsets[0] != (4 + size if compressed else 4) or offsets != sorted(offsets):
         return None

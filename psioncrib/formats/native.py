@@ -16,12 +16,12 @@ from psioncrib.formats.common import (
 )
 
 SIGNATURE = signatures.NATIVE_PROGRAM
-PARAGRAPH = 16
+PARAGRAPH = 16  # In bytes.
 
 HEADER = Struct(
     Const(SIGNATURE),
     "format_version" / Int16ul,
-    "header_size" / Int16ul,  # This includes the embedded files.
+    "header_size" / Int16ul,  # In bytes, including the embedded files.
     "code_paragraphs" / Int16ul,
     Padding(8),  # The entry point and the memory wanted.
     "data_size" / Int16ul,
@@ -36,9 +36,9 @@ class NativeProgram(Checked):
 
     code_size: int
     data_size: int
-    bitmaps: tuple[pic.Bitmap, ...]  # These are from the icon, the first embedded PIC.
+    bitmaps: tuple[pic.Bitmap, ...]  # The bitmaps of the icon, which is the first embedded PIC.
     embedded: tuple[bytes, ...] = ()
-    appended: bytes = b""
+    appended: bytes = b""  # Any bytes after the program's stated end.
 
 
 def stated_size(header: Any) -> int:

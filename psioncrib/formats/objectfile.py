@@ -33,8 +33,8 @@ from psioncrib.formats.proctable import (
 from psioncrib.machines import BY_VERSION, S3A
 
 SIGNATURE = b"OPLObjectFile**\0"
-XMODEM_BLOCK = 128
-MAX_SOURCE_NAME = 254  # Its length byte counts the final zero too.
+XMODEM_BLOCK = 128  # An XMODEM transfer pads a file with 0x1A to a multiple of this many bytes.
+MAX_SOURCE_NAME = 254  # In characters. The name's length byte counts a final zero too.
 
 
 class AppRecord(NamedTuple):
@@ -76,15 +76,19 @@ class ObjectFile(Checked):
     """An OPO or OPA file."""
 
     source_name: str
-    translator_version: int  # This is 0 if the file breaks off early.
+    translator_version: int  # 0 if the file is truncated before its second header.
     runtime_version: int
     procedures: tuple[Procedure, ...]  # The first is the one that runs.
-    embedded: tuple[bytes, ...] = ()  # An application has two: its icon and its record.
-    zero_after_name: bool = True  # The handhelds write one, and the PC translator does not.
+    # An application embeds two files: its icon and its APP record.
+    embedded: tuple[bytes, ...] = ()
+    # Whether `source_name` is stored with a final zero. Handhelds write one; the PC translator does
+    # not.
+    zero_after_name: bool = True
     format_version: int = 1
     # What follows the stated end: padding, or data that the program keeps there.
     appended: bytes = field(default=b"", compare=False)
-    original: bytes = field(default=b"", compare=False, repr=False)  # The bytes it came from.
+    # The whole file, as it was read.
+    original: bytes = field(default=b"", compare=False, repr=False)
 
     @property
     def series_3a(self) -> bool:
@@ -159,7 +163,8 @@ def read_object_file(data: bytes) -> ObjectFile:
     check_size(data)
     if not data.startswith(SIGNATURE):
         raise FormatError("not an OPL object file")
-    # A whole file ends in a zero, so this drops only padding, which could pass for lost bytes.
+    # A whole file ends in a zero, so only XMODEM's padding is dropped. Left in, padding could be
+    # mistaken for the rest of a truncated file.
     body = data.rstrip(b"\x1a") if len(data) % XMODEM_BLOCK == 0 else data
     first, start = parse_at(FIRST_HEADER, body, 0)
     if first is None:
@@ -239,7 +244,7 @@ def _read_embedded(data: bytes, start: int, end: int, problems: Problems) -> lis
         return [block for block, _ in found]
     if end > len(data):
         return [found[0][0] if found else data[start + 2 :]] + [block for block, _ in found[1:]]
-    # The lengths are wrong, but the record comes last and the icon is known by its signature.
+    # The lengths are wrong, but the APP record comes last and the icon has a signature.
     record = end - APP.sizeof()
     if record < len(SIGNATURE) + 9:
         problems.warnings.append("the first header does not end where the second begins")

@@ -12,7 +12,7 @@ from psioncrib.formats.pairs import LARGE_ICON
 from psioncrib.formats.pic import MAX_BITMAP_SIZE, Bitmap, build_pic, row_size
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_DARKEST_PAPER = 150
+_DARKEST_PAPER = 150  # On a scale of 0 to 255, the darkest level that counts as background.
 
 
 def pic_from_png(png: bytes, *, grey: bool = True) -> bytes:
@@ -56,6 +56,7 @@ def _untinted(image: Image.Image) -> Image.Image:
 
 
 def _levels(image: Image.Image) -> Image.Image:
+    """Return the image in grey levels from 0 to 255, on a white background."""
     if image.mode == "I;16":
         image = image.point(lambda level: level / 257)
     paper = Image.new("RGBA", image.size, "white")

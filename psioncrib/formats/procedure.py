@@ -1,4 +1,7 @@
-"""One procedure of an object file: the tables that describe its frame, and its Q-code."""
+"""One procedure of an object file: the tables that describe its variables, and its Q-code.
+
+Q-code is OPL's bytecode. A frame is the block of memory that holds one call's variables.
+"""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,7 +11,7 @@ from construct import Byte, Const, ExprAdapter, Int16ul, OneOf, PrefixedArray, S
 from psioncrib.formats.common import build
 from psioncrib.formats.rows import Row
 
-TYPE_BYTES = range(4)  # Integer, long, floating-point and string; plus ARRAY for an array
+TYPE_BYTES = range(4)  # The types integer, long, floating-point and string. An array adds ARRAY.
 ARRAY = 0x80
 # The runtime keeps the first bytes of every frame for itself.
 FRAME_START = 18
@@ -55,8 +58,8 @@ class Procedure:
     """One procedure. Equality ignores its line number and its position in the file."""
 
     name: str
-    frame_size: int = FRAME_START
-    max_stack: int = 0
+    frame_size: int = FRAME_START  # In bytes.
+    max_stack: int = 0  # In bytes.
     parameters: tuple[int, ...] = ()  # Type bytes, in source order.
     globals: tuple[Global, ...] = ()
     calls: tuple[Callee, ...] = ()
@@ -65,8 +68,8 @@ class Procedure:
     arrays: tuple[ArraySize, ...] = ()
     code: bytes = b""
     line: int = field(default=0, compare=False)  # The source line of PROC, from zero.
-    offset: int = field(default=0, compare=False)
-    code_offset: int = field(default=0, compare=False)
+    offset: int = field(default=0, compare=False)  # The file offset of the procedure's header.
+    code_offset: int = field(default=0, compare=False)  # The file offset of its code.
     # A truncated file can lose the end of the code, and the table that holds the name.
     missing_bytes: int = field(default=0, compare=False)
     name_lost: bool = field(default=False, compare=False)
@@ -100,7 +103,7 @@ HEADER = Struct(
     arrays=_ARRAY.while_valid(),
     arrays_end=Const(0, Int16ul),
 )
-# Only the Series 3a puts this before the header.
+# Only the Series 3a's format puts this word, the header's size in bytes, before the header.
 HEADER_SIZE = Int16ul
 
 

@@ -36,7 +36,7 @@ class ProcedureTable(NamedTuple):
     entries: list[TableEntry]
     start: int
     end: int | None  # None if the file ends first.
-    one_zero: bool = False  # Psion's translators end the table with two, and some others with one.
+    one_zero: bool = False  # Whether it ends with one zero byte. Psion's translators write two.
 
 
 def read_procedures(
@@ -128,7 +128,7 @@ class _ProcedureReader:
         linked = {procedure.offset for procedure in chain}
         while True:
             entry, following = parse_at(ENTRY, self.data, offset)
-            # A zero ends the table, unless it is the length of a name that has been wiped.
+            # A zero ends the table, unless it is the length of an empty name in a valid entry.
             if self.data[offset : offset + 1] == b"\0" and not (entry and entry.offset in linked):
                 one_zero = self.data[offset : offset + 2] != TABLE_END
                 end = offset + (1 if one_zero else len(TABLE_END))
@@ -141,7 +141,7 @@ class _ProcedureReader:
             offset = following
 
     def name(self, chain: list[Procedure], table: ProcedureTable) -> list[Procedure]:
-        """Match the table's entries with procedures. None is used twice, so work stays linear."""
+        """Return the procedures with their names from the table, using each procedure only once."""
         listed = self._listed(chain, table)
         starts = sorted(listed)
         strays = {
@@ -174,13 +174,13 @@ class _ProcedureReader:
         listed = {}
         limit = min(table.start, len(self.data))
         for following, offset in pairwise([limit, *sorted(entries, reverse=True)]):
-            # No two attempts cover the same bytes, however many of them fail.
+            # Each attempt stops at the next entry's offset, so no byte is parsed twice.
             procedure = linked.get(offset) or self.procedure(offset, following - offset)
             if procedure is None or procedure.code_offset > limit:
                 continue
             stated = len(procedure.code) + procedure.missing_bytes
             room = limit - procedure.code_offset
-            # A gap is no fault of the length if the chain goes on through it.
+            # Code that stops short of `limit` is not too short if another procedure follows it.
             short = stated < room <= MAX_CODE_SIZE and _end(procedure) not in linked
             if stated > room or (short and self._runs_on(procedure, entries, table, limit)):
                 self._warn(entries[offset], f"has {room:,} bytes of code, but says {stated:,}")

@@ -5,12 +5,14 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
-LAST = -1  # This stands for the last such weekday of a month.
+LAST = -1  # As a week of the month, this means the last week.
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _ORDINALS = {0: "", 1: "the 1st ", 2: "the 2nd ", 3: "the 3rd ", 4: "the 4th ", LAST: "the last "}
 
 
 class Period(StrEnum):
+    """The unit in which a repeat's interval is counted."""
+
     DAY = "day"
     WEEK = "week"
     MONTH = "month"
@@ -24,10 +26,10 @@ class Repeat(NamedTuple):
     interval: int = 1
     until: date | None = None
     exceptions: tuple[date, ...] = ()
-    # Each has which one of the month it is, or 0 for every one, and a weekday with Monday as 0.
+    # Pairs of a week of the month (1 to 4, LAST, or 0 for every week) and a weekday (Monday is 0).
     weekdays: tuple[tuple[int, int], ...] = ()
-    week_start: int = 0
-    dates: tuple[int, ...] = ()  # These are days of the month.
+    week_start: int = 0  # The weekday that a week starts on.
+    dates: tuple[int, ...] = ()  # Days of the month, from 1.
     uses_month_end: bool = False  # Whether a date that a month lacks becomes its last day.
 
     def picks(self, day: date) -> bool:

@@ -10,15 +10,16 @@ from psioncrib.formats import signatures
 from psioncrib.formats.common import ENCODING, Checked, FormatError, Problems, check_size, parse_at
 
 DIRECTORY = Struct(
-    "size" / Int16ul,  # This counts the header and the entries.
+    "size" / Int16ul,  # In bytes, counting the header and the entries.
     Padding(6),
     "version" / Int16ul,
 )
-# On the Series 3, `place` counts paragraphs from the directory. Later, it is an offset in a bank.
+# `place` locates a file. On the Series 3 it is the distance from the directory, in units of 16
+# bytes. On later machines it is an offset in the 64 KB bank that `bank` names.
 ENTRY = Struct(place=Int16ul, size=Int24ul, bank=Byte, name=Bytes(14))
 
 _FIRST_NAME = re.compile(re.escape(signatures.ROM_DIRECTORY))
-_NAME_AT = 6
+_NAME_AT = 6  # The offset of the name in an entry.
 _PARAGRAPH = 16
 _SIZES = (512 << 10, 1 << 20, 2 << 20)
 _LATER_MACHINES = {"4": "siena", "5": "s3c"}  # The key is the first digit of the ROM's version.
@@ -36,7 +37,7 @@ class RomFile(NamedTuple):
 class Rom(Checked):
     """A ROM image's machine, version and files."""
 
-    machine: str  # The machine's name. A later model that we do not have counts as "s3a".
+    machine: str  # Such as "s3" or "siena". A later model that is not known counts as "s3a".
     version: str
     files: tuple[RomFile, ...]
 
@@ -54,7 +55,7 @@ def read_rom(data: bytes) -> Rom:
     found = _find_directory(data)
     if found is None:
         raise FormatError("not a Series 3 or 3a ROM image" if data else "the file is empty")
-    # Addresses are counted from the top, so one byte too few or too many would move every file.
+    # Addresses count back from the image's end, so a wrong length would misplace every file.
     if len(data) not in _SIZES:
         raise FormatError(
             f"not a whole ROM image: it has {len(data):,} bytes, and a ROM has 512 KB, 1 MB or 2 MB"

@@ -1,6 +1,6 @@
-"""Layouts for the tables of an object file.
+"""Fast construct layouts for the tables of an object file.
 
-A file has thousands of rows, and a Struct takes several times as long over each as these do.
+A file has thousands of rows, and construct's own Struct takes several times as long over each.
 """
 
 import struct

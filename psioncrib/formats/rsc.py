@@ -31,8 +31,8 @@ from psioncrib.formats.common import (
 )
 from psioncrib.formats.huffman import expand
 
-# The index has each resource's offset, and then the end of the last. In a compressed file it comes
-# first, and each offset but that one is followed by the resource's full size.
+# The index has each resource's offset, and then the end of the last. In a compressed file the index
+# comes before the resources, and each resource's offset is followed by its unpacked size.
 RESOURCE_FILE = Struct(
     "index_at" / Int16ul,
     "index_size" / Int16ul,
@@ -45,7 +45,9 @@ _STORED = 0x8000  # This bit of a size marks a resource that is not compressed.
 class HelpPage(NamedTuple):
     """One page of help text."""
 
-    topics: int  # The resource that lists further topics, or 0. The system's own are negative.
+    # The number of the resource that lists further topics, or 0. A negative number is one of the
+    # system's resources.
+    topics: int
     title: str
     lines: Sequence[str]
 

@@ -46,12 +46,12 @@ CELL = Struct(
 )
 STATUS = Struct(Padding(2), "default_format" / Byte)
 _HEADER_SIZE = 22
-_FORMULA, _CELL, _STATUS, _PASSWORD = 1, 2, 5, 22  # These are types of record.
+_FORMULA, _CELL, _STATUS, _PASSWORD = 1, 2, 5, 22  # The types of record.
 _PROTECTED = 0x80  # This bit of a format does not change how the cell is shown.
-_DATE, _TIME, _DEFAULT = 0x79, 0x7B, 0x7F
+_DATE, _TIME, _DEFAULT = 0x79, 0x7B, 0x7F  # Cell formats: a date, a time, and the sheet's default.
 _DAY_ZERO = date(1899, 12, 30)
 MAX_SIDE = 8192  # A sheet has this many rows, and as many columns.
-MAX_AREA = 1 << 22
+MAX_AREA = 1 << 22  # The most cells that `grid` returns.
 
 
 class Cell(NamedTuple):
@@ -143,7 +143,7 @@ def _value(cell: Any, default_format: int, encoding: str) -> int | float | str:
     with suppress(OverflowError):
         if shown_as in (_DATE, _TIME):
             return _moment(number, shown_as)
-    number = float(f"{number:.15g}")  # The machine shows no more digits than these.
+    number = float(f"{number:.15g}")  # The machine shows at most 15 digits.
     return int(number) if number.is_integer() and abs(number) < 1e15 else number
 
 

@@ -28,7 +28,8 @@ WORD_FILE = Struct(
     Padding(20),
     "records" / GreedyRange(Struct(type=Int16ul, body=Prefixed(Int16ul, GreedyBytes), end=Tell)),
 )
-# A style and an emphasis begin alike. Each is known by a code of two letters.
+# A style formats a paragraph, and an emphasis part of one. Each has a code of two letters. `look`
+# has the bold and italic bits, and `inherits` says which of them an emphasis takes from the style.
 EMPHASIS = Struct("code" / Bytes(2), Padding(20), "look" / Byte, Padding(3), "inherits" / Byte)
 STYLE = Struct(
     *EMPHASIS.subcons,
@@ -41,11 +42,11 @@ STYLE = Struct(
 )
 BLOCKS = GreedyRange(Struct(length=Int16ul, style=Bytes(2), emphasis=Bytes(2)))
 _HEADER_SIZE = 40
-_STYLE, _EMPHASIS, _TEXT, _BLOCKS = 6, 7, 8, 9  # These are types of record.
+_STYLE, _EMPHASIS, _TEXT, _BLOCKS = 6, 7, 8, 9  # The types of record.
 _BOLD, _ITALIC = 2, 4
 _BODY_LEVEL = 9  # Any other outline level makes a heading.
 _BULLETED_LIST = b"BL"
-# These are an unbreakable hyphen, a soft hyphen and an unbreakable space.
+# Word's codes for an unbreakable hyphen, a soft hyphen and an unbreakable space.
 SPECIAL_CHARACTERS = {7: "-", 14: None, 15: "\N{NO-BREAK SPACE}"}
 
 
@@ -61,7 +62,7 @@ class Paragraph(NamedTuple):
     """One paragraph. Its text may have tabs and line breaks."""
 
     spans: tuple[Span, ...]
-    heading_level: int = 0  # This counts from 1, and is 0 for body text.
+    heading_level: int = 0  # From 1 for a heading, and 0 for body text.
     is_bulleted: bool = False
 
     @property
@@ -105,7 +106,7 @@ def read_word(data: bytes, encoding: str) -> WordDocument:
     for pieces in _paragraph_pieces(bodies.get(_TEXT, b""), bodies.get(_BLOCKS, b"")):
         style = styles.get(pieces[0].style)
         level = style.outline_level if style and style.outline_level < _BODY_LEVEL else 0
-        # A heading is bold by its level, so only an emphasis counts in one.
+        # A heading is marked by its level, so its style's own bold and italic are ignored.
         base = style.look if style and not level else 0
         spans = (
             _span(piece.text.decode(encoding, "replace"), base, emphases.get(piece.emphasis))
@@ -155,7 +156,7 @@ def _span(text: str, style_look: int, emphasis: Any) -> Span:
 
 
 def _is_bulleted(style: Any) -> bool:
-    """Return whether a style is Word's own for lists, under any language's code for it."""
+    """Return whether a style is Word's bulleted list, by its English code or by its indents."""
     if style is None:
         return False
     return style.code == _BULLETED_LIST or (style.left_indent, style.first_indent) == (720, 360)

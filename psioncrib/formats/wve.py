@@ -10,7 +10,7 @@ from psioncrib.formats.common import Checked, FormatError, Problems, build, chec
 SIGNATURE = signatures.SOUND
 VERSION = 0x100F
 RATE = 8000
-SILENCE = b"\xd5"  # One sample
+SILENCE = b"\xd5"  # One silent sample.
 
 HEADER = Struct(
     "signature" / Const(SIGNATURE),
@@ -28,8 +28,8 @@ class Wve(Checked):
 
     version: int
     samples: bytes
-    silent_ticks: int  # Thirty-seconds of a second, after each playing
-    repeats: int  # Zero and one both mean once.
+    silent_ticks: int  # The pause after each playing, in 32nds of a second.
+    repeats: int  # How many times it plays. Zero and one both mean once.
 
 
 def read_sound(data: bytes) -> Wve:

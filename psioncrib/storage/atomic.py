@@ -12,11 +12,11 @@ from psioncrib.errors import PsioncribError, os_reason
 
 T = TypeVar("T")
 
-# Names that Windows takes for devices, whatever their extension
+# A pattern for the names that Windows takes for devices, whatever their extension.
 DEVICES = r"CON|PRN|AUX|NUL|(?:COM|LPT)[0-9¹²³]|CONIN\$|CONOUT\$"
-# Windows: access denied, and sharing and lock violations
+# Windows's error codes for access denied, a sharing violation and a lock violation.
 _IN_USE = (5, 32, 33)
-_PAUSES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
+_PAUSES = (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)  # Seconds to wait before each retry.
 
 
 def write_atomically(path: Path, data: bytes | Iterable[bytes], *, durable: bool = False) -> None:
@@ -37,7 +37,7 @@ def write_atomically(path: Path, data: bytes | Iterable[bytes], *, durable: bool
 
 
 def retry_if_locked(action: Callable[[], T]) -> T:
-    """Try for a second or two: Windows cannot move or delete a file that a scanner has open."""
+    """Call `action`, retrying for about 1.5 seconds while Windows says that a file is in use."""
     for pause in _PAUSES:
         try:
             return action()

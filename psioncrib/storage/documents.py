@@ -31,6 +31,8 @@ class NewerFileError(StoredFileError):
 
 
 class _Header(TypedDict):
+    """The field that every stored file has, whatever its kind."""
+
     version: int
 
 
@@ -78,7 +80,7 @@ def save(path: Path, kind: str, content: object, *, durable: bool = True) -> byt
 
 
 def exists(path: Path) -> bool:
-    """Return False, where `Path.exists` would raise, if the folder is closed to us."""
+    """Return whether the path exists. Unlike `Path.exists`, no permission error is raised."""
     return os.path.exists(path)  # noqa: PTH110
 
 

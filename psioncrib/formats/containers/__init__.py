@@ -67,7 +67,8 @@ def _read_image(data: bytes, budget: UnpackBudget) -> Container | None:
             members = (*listed, *carve(data, budget, listed))
             return Container("ROM image", members, damage=rom.damage)
     found = carve(data, budget)
-    # What is found in a damaged file is part of it, and one that stands alone is no image.
+    # If the data starts as a Series 3 file, it is an image only if that file was found whole at
+    # offset 0 and others follow. Otherwise what was found is just a part of that file.
     if (data.startswith(tuple(READERS)) or rare_kind(data)) and (not found[1:] or found[0].offset):
         return None
     return Container(Kind.IMAGE, tuple(found), warnings=(warning,)) if found else None

@@ -13,7 +13,8 @@ from psioncrib.formats import fon, native, objectfile, pic, wve
 from psioncrib.formats.common import MAX_FILE_SIZE, parse_at
 from psioncrib.formats.containers.listing import InnerFile, UnpackBudget, one_extent
 
-_Extent = tuple[int, str] | None  # A file's size, and the extension for its kind
+# A file's size in bytes and its name extension, or None for no file.
+_Extent = tuple[int, str] | None
 _IDENTIFYING_SIZE = 128  # This many bytes of a file include its checksums, and so identify it.
 
 
@@ -88,9 +89,9 @@ def _font(data: bytes, start: int) -> _Extent:
     header, _ = parse_at(fon.HEADER, data, start)
     if not header or not header.first <= header.last < fon.CODES:
         return None
-    sound = 0 < header.height == header.ascent + header.descent <= fon.MAX_GLYPH_SIDE
+    is_valid = 0 < header.height == header.ascent + header.descent <= fon.MAX_GLYPH_SIDE
     size = header.size + fon.SIZE_COUNTS_FROM
-    return (size, "FON") if sound and size > fon.HEADER.sizeof() else None
+    return (size, "FON") if is_valid and size > fon.HEADER.sizeof() else None
 
 
 def _fonts(data: bytes, start: int) -> _Extent:

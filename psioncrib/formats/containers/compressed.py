@@ -11,7 +11,7 @@ from psioncrib.formats.common import CHUNK_SIZE, DamagedError
 
 
 def decompress(stream: BinaryIO) -> Iterator[bytes]:
-    """Yield all that is left of the content. Then raise `DamagedError`, if it was not whole."""
+    """Yield as much as can be decompressed. Then raise `DamagedError`, if that was not all."""
     stream.seek(0)
     opener = {b"\x1f": gzip.open, b"B": bz2.open, b"\xfd": lzma.open}[stream.read(1)]
     stream.seek(0)

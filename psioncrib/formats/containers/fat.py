@@ -1,4 +1,4 @@
-"""Images of RAM packs, which have the FAT12 or FAT16 file system of a DOS disk."""
+"""Reads images of RAM packs (Psion memory cards), which use DOS's FAT12 or FAT16 file system."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -20,7 +20,7 @@ from psioncrib.formats.containers.listing import (
 
 BOOT_SECTOR = Struct(
     "jump" / OneOf(Bytes(1), signatures.RAM_PACK),
-    "maker" / Bytes(10),  # This starts with the rest of the jump.
+    "maker" / Bytes(10),  # The last two bytes of the jump, then the maker's name.
     "sector_size" / OneOf(Int16ul, {128 << n for n in range(6)}),
     "cluster_sectors" / OneOf(Byte, {1 << n for n in range(8)}),
     "reserved_sectors" / Int16ul,
@@ -39,7 +39,7 @@ ENTRY = Struct(
     "cluster" / Int16ul,
     "size" / Int32ul,
 )
-_LABEL, _FOLDER = 0x08, 0x10  # A part of a long name passes for a label.
+_LABEL, _FOLDER = 0x08, 0x10  # Attribute bits. Entries for long names also have _LABEL set.
 _DELETED = b"\xe5"
 _FIRST_CLUSTER, _MOST_IN_FAT12 = 2, 4084
 
@@ -70,7 +70,8 @@ class _Disk:
         self._cluster_size: int = boot.cluster_sectors * sector
         clusters = ((boot.sectors * sector or len(data)) - self._start) // self._cluster_size
         self._bits = 12 if clusters <= _MOST_IN_FAT12 else 16
-        # Each is read once, so no loop or shared chain can make more of the disk than there is.
+        # Each cluster is read once, so a loop or a shared chain cannot make the output larger than
+        # the disk.
         self._unread = set(range(_FIRST_CLUSTER, _FIRST_CLUSTER + min(clusters, 0xFFF4)))
         self.damage: list[str] = []
         self.folders: list[tuple[str, ...]] = []
@@ -84,7 +85,8 @@ class _Disk:
                 continue
             self._budget.take(files=1)
             entry = ENTRY.parse(slot)
-            # A name that really starts with the mark of deletion is stored with a 5.
+            # A name that really starts with byte 0xE5, the deletion mark, is stored with byte 5
+            # there.
             names = (*folder, dos_name(_DELETED + entry.name[1:] if slot[0] == 5 else entry.name))
             if entry.attributes & _LABEL:
                 continue
@@ -114,7 +116,7 @@ class _Disk:
         )
 
     def _chain(self, cluster: int) -> tuple[range, ...]:
-        """Return where each cluster is, in the chain that starts at this one."""
+        """Return the byte range of each cluster, in the chain that starts at `cluster`."""
         parts: list[range] = []
         while cluster in self._unread:
             self._unread.remove(cluster)

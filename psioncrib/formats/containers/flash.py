@@ -1,4 +1,7 @@
-"""Images of Flash and ROM packs. They are never overwritten, so they use linked lists."""
+"""Reads images of Flash and ROM packs (Psion memory cards).
+
+Their data is never overwritten, so folders and files are linked lists of records.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -33,15 +36,15 @@ from psioncrib.formats.containers.listing import (
 
 # Flash bits can only be cleared, so each flag starts as 1 and is cleared when its link is written.
 LIVE, DATED, NOT_FOLDER, NO_NEXT, NO_REPLACEMENT, LAST = (1 << bit for bit in range(6))
-_LABEL = 0x08
-_STILL_OPEN = 0xFFFF
+_LABEL = 0x08  # The attribute bit of a volume label.
+_STILL_OPEN = 0xFFFF  # The size stored for a piece of a file that was never closed.
 
 
 class Layouts:
     """The layouts of a pack whose pointers have three bytes, or four."""
 
     def __init__(self, pointer_size: int) -> None:
-        self.nowhere = (1 << 8 * pointer_size) - 1
+        self.nowhere = (1 << 8 * pointer_size) - 1  # The null pointer.
         pointer = Default(BytesInteger(pointer_size, swapped=True), self.nowhere)
         self.header = Struct(
             signature=Const(signatures.FLASH_PACK),
@@ -58,8 +61,8 @@ class Layouts:
             sibling=pointer,
             name=Bytes(11),
             flags=Byte,
-            next=pointer,  # This leads to a folder's first entry, or to a file's second piece.
-            replacement=pointer,
+            next=pointer,  # Points to a folder's first entry, or to a file's second piece.
+            replacement=pointer,  # Points to a newer record that replaces this one.
             attributes=Byte,
             time=Int16ul,
             date=Int16ul,
@@ -118,6 +121,7 @@ class _Pack:
         return parse_at(layout, self._data, offset)[0]
 
     def walk(self, folder: tuple[str, ...], parent: Any) -> Iterator[InnerFile]:
+        """Yield the files in and below a folder, given its path and its entry."""
         nowhere = self._layouts.nowhere
         at = nowhere if parent.flags & NO_NEXT else parent.next
         while at != nowhere:

@@ -44,7 +44,7 @@ def read_iso(stream: BinaryIO, budget: UnpackBudget) -> Container:
 
 
 class _Disc:
-    """Makes entries of pycdlib's directory records."""
+    """Turns pycdlib's directory records into `InnerFile` entries."""
 
     def __init__(
         self, size: int, block_size: int, budget: UnpackBudget, is_joliet: bool, is_cut: bool
@@ -89,7 +89,7 @@ class _Disc:
             name = _VERSION.sub("", record.file_identifier().decode("utf-16-be", "replace"))
         else:
             name = _VERSION.sub("", stored_name(record.file_identifier()))
-        # A Macintosh file's resource fork has the file's own name, so it gets the one macOS uses.
+        # A Macintosh resource fork is stored under its file's name. macOS calls it "._NAME".
         return f"._{name}" if record.is_associated_file() else name
 
     def _file(self, names: tuple[str, ...], record: Any) -> InnerFile:

@@ -19,24 +19,27 @@ from psioncrib.formats.common import (
 
 MAX_FOLDERS = 32  # A container may have this many folders, one within another.
 _MB, _GB = 1 << 20, 1 << 30
-# A blank pack shrinks a thousandfold, so even a small zip has room for 32 of the largest.
+# A container may unpack to _FREE_SIZE bytes, plus _MAX_RATIO times its own size. A blank pack image
+# shrinks a thousandfold, so even a small zip is given room for 32 images of 8 MB.
 _FREE_SIZE, _MAX_RATIO = 256 * _MB, 50
+# A container may hold _FREE_FILES files, plus one for each _BYTES_PER_FILE of its own size.
 _FREE_FILES, _BYTES_PER_FILE = 50_000, 4096
-MAX_UNPACKED = 64 * _GB
+MAX_UNPACKED = 64 * _GB  # The limit in bytes for all the containers of one command.
 
 
 class InnerFile(NamedTuple):
     """One entry in a container's listing. It says where the file's bytes are, and holds none."""
 
-    names: tuple[str, ...]  # Its folders and its own name as stored, which are unsafe in a path.
-    extents: tuple[range, ...]  # The parts of the container that hold the file, in order.
+    names: tuple[str, ...]  # The stored path, split into parts. These are unsafe to write to.
+    extents: tuple[range, ...]  # The byte ranges of the container that hold the file, in order.
     size: int  # How many bytes the file should have.
     offset: int | None = None  # Where the file starts, if the container is an image.
     modified: datetime | None = None
     damage: str = ""  # What the listing already shows to be wrong with the file.
     crc: int | None = None
-    decompress: Callable[[Iterator[bytes]], Iterator[bytes]] | None = None  # It must pickle.
-    drive: str = ""  # The letter of the drive where an installer puts it, at the path `names`.
+    # The function that unpacks the stored bytes. It goes to worker processes, so it must pickle.
+    decompress: Callable[[Iterator[bytes]], Iterator[bytes]] | None = None
+    drive: str = ""  # For a file in an installer, the letter of the drive that it is installed on.
 
     @property
     def stored_size(self) -> int:
@@ -53,7 +56,7 @@ class InnerFile(NamedTuple):
         return self.crc is None and not self.damage and self.stored_size == self.size
 
     def chunks(self, container: BinaryIO) -> Iterator[bytes]:
-        """Yield all that is left of the file. Then raise `DamagedError`, if it was not whole."""
+        """Yield as much of the file as survives. Then raise `DamagedError`, if that was not all."""
         stored = _read_extents(container, self.extents)
         size = crc = 0
         for chunk in self.decompress(stored) if self.decompress else stored:
@@ -75,7 +78,8 @@ class Container(Checked):
 
     kind: str
     members: tuple[InnerFile, ...]
-    folders: tuple[tuple[str, ...], ...] = ()  # A pack lists these, since empty ones matter there.
+    # Folder paths. Only packs list them, to keep empty folders.
+    folders: tuple[tuple[str, ...], ...] = ()
 
 
 class OverLimitError(FormatError):
@@ -86,7 +90,7 @@ class UnpackBudget:
     """Counts the bytes and files in one container, and in all those nested in it."""
 
     def __init__(self, size: int, room: int = MAX_UNPACKED) -> None:
-        """`size` is the container's. `room` is what the command may still unpack in all."""
+        """In bytes: the container's `size`, and the `room` left of the command's own limit."""
         self._max_size = _FREE_SIZE + _MAX_RATIO * size
         self._max_files = _FREE_FILES + size // _BYTES_PER_FILE
         self._room = room

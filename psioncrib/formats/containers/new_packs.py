@@ -1,4 +1,4 @@
-"""Builds the image of a RAM pack or a Flash pack from a tree of files."""
+"""Builds the image of a RAM pack or a Flash pack (Psion memory cards) from a tree of files."""
 
 import zlib
 from collections.abc import Iterator, Sequence
@@ -11,13 +11,13 @@ from psioncrib.formats.common import FormatError
 from psioncrib.formats.containers import fat, flash
 from psioncrib.formats.containers.listing import dos_fields
 
-_FOLDER, _MODIFIED = 0x10, 0x20  # These are attributes, on either kind of pack.
+_FOLDER, _MODIFIED = 0x10, 0x20  # Attribute bits, the same on either kind of pack.
 _SECTOR = 512
 _MEDIA = 0xFE
 _END_OF_CHAIN = 0xFFF
-_MOST_CLUSTERS = 2048  # This is safely under 4,085, from which the table would have 16 bits.
+_MOST_CLUSTERS = 2048  # Safely under 4,085, from which a disk would be FAT16.
 _LEAST_ROOT_ENTRIES = 64
-# This follows the boot sector's geometry. The machine tells packs apart by their ids.
+# The rest of the boot sector, after `fat.BOOT_SECTOR`. The machine tells packs apart by their ids.
 _VOLUME = Struct(
     geometry=Const(b"\1\0\1\0"),  # The machine needs no tracks or heads, but mtools does.
     gap=Const(bytes(10)),
@@ -78,7 +78,8 @@ class _RamPack:
             _round_up((sectors // self._cluster_sectors + 2) * 3 // 2, _SECTOR) // _SECTOR
         )
         self._root_entries = _round_up(len(root.children) + 1, _LEAST_ROOT_ENTRIES)
-        self._chains = [0xF00 | _MEDIA, _END_OF_CHAIN]  # This has the cluster after each one.
+        # The FAT: the cluster that follows each one.
+        self._chains = [0xF00 | _MEDIA, _END_OF_CHAIN]
         self._clusters = bytearray()
 
     def image(self) -> bytes:
@@ -153,7 +154,7 @@ def _entry(node: Node, cluster: int, link_name: bytes = b"") -> bytes:
     attributes = _FOLDER if node.content is None else _MODIFIED
     fields |= {"attributes": attributes, "cluster": cluster, "size": len(node.content or b"")}
     entry: bytes = fat.ENTRY.build(fields)
-    # A name that starts with the mark of deletion is stored with a 5.
+    # A name that starts with byte 0xE5, the deletion mark, is stored with byte 5 there.
     return b"\5" + entry[1:] if entry.startswith(b"\xe5") else entry
 
 
@@ -173,7 +174,8 @@ class _FlashPack:
         if node.content is None:
             for child in reversed(node.children):
                 following = self.add_entry(child, sibling=following)
-            if following is None:  # fefstool needs an entry in every folder, even a deleted one.
+            # The reader fefstool needs an entry in every folder, even a deleted one.
+            if following is None:
                 following = self.add_entry(Node("DELETED", node.modified, b""), None, is_live=False)
             fields |= {"attributes": _FOLDER, "start": None, "size": None}
         else:

@@ -6,16 +6,14 @@ Each gives what it could decode before any damage, and never more than `size` by
 from contextlib import suppress
 from heapq import heappop, heappush
 
-_ESCAPE, _WIDEN, _CLEAR = 256, 1, 2
-_FIRST_WIDTH, _LAST_WIDTH = 9, 13
+_ESCAPE, _WIDEN, _CLEAR = 256, 1, 2  # In shrunk data, _ESCAPE is followed by one of the other two.
+_FIRST_WIDTH, _LAST_WIDTH = 9, 13  # The width of a code, in bits.
 _BYTES = {code: bytes([code]) for code in range(_ESCAPE)}
-_LONGEST_CODE = 16
+_LONGEST_CODE = 16  # In bits.
 
 
 class _BadCodeError(Exception):
     """The compressed data is damaged, or has run out."""
-
-    pass
 
 
 class _Bits:
@@ -36,6 +34,7 @@ class _Bits:
         return value
 
     def symbol(self, table: list[tuple[int, int]]) -> int:
+        """Read one code, and return its symbol from a table that `_read_tree` made."""
         if self._count < _LONGEST_CODE:
             self._fill()
         symbol, length = table[self._held & len(table) - 1]
@@ -68,7 +67,7 @@ def explode(packed: bytes, size: int, *, large_window: bool, coded_literals: boo
             length = bits.symbol(lengths)
             length += shortest + (bits.take(8) if length == 63 else 0)
             start = len(out) - distance
-            # Before the start of the file there are zeros.
+            # A match that reaches back before the start of the file copies zeros.
             run = out[start : start + length] if start >= 0 else bytes(-start) + out[:length]
             out += (run * (length // len(run) + 1))[:length]
     return bytes(out[:size])
@@ -96,7 +95,8 @@ def unshrink(packed: bytes, size: int) -> bytes:
     table = _Strings()
     with suppress(_BadCodeError):
         last = bits.take(width)
-        out += (text := table.string(last))
+        text = table.string(last)
+        out += text
         while len(out) < size:
             code = bits.take(width)
             if code != _ESCAPE:
@@ -116,7 +116,7 @@ def unshrink(packed: bytes, size: int) -> bytes:
 class _Strings:
     """The LZW table, in which each string is an earlier code and one more byte.
 
-    That code may have been cleared and be given out again, so none is spelt out before its use.
+    The earlier code may be cleared and reused, so a string is only built when it is first needed.
     """
 
     def __init__(self) -> None:

@@ -37,7 +37,7 @@ from psioncrib.formats.containers.listing import (
 from psioncrib.formats.containers.old_methods import explode, unshrink
 
 _LOCAL, _LISTED, _DESCRIPTOR = b"PK\3\4", b"PK\1\2", b"PK\7\x08"
-# This comes before each member's data. The directory at the end of the file is `zipfile`'s to read.
+# The header before each file's data. The directory at the end of the zip is read by `zipfile`.
 LOCAL_HEADER = Struct(
     signature=Const(_LOCAL),
     version=Int16ul,
@@ -57,7 +57,7 @@ EXTRA_FIELDS = GreedyRange(Struct(id=Int16ul, body=Prefixed(Int16ul, GreedyBytes
 ZIP64_SIZES = Struct(size=Int64ul, packed_size=Int64ul)
 UNICODE_PATH = Struct(version=Const(b"\1"), name_crc=Int32ul, name=GreedyBytes)
 _ZIP64_ID, _UNICODE_PATH_ID = 1, 0x7075
-_SEE_ZIP64 = 0xFFFFFFFF
+_SEE_ZIP64 = 0xFFFFFFFF  # A size that means "the real size is in the Zip64 extra field".
 _ENCRYPTED, _LARGE_WINDOW, _CODED_LITERALS, _SIZES_FOLLOW = 1, 2, 4, 8
 _STORED, _SHRUNK, _IMPLODED, _DEFLATED = 0, 1, 6, 8
 _BEST_DEFLATE_RATIO = 1032
@@ -81,9 +81,10 @@ def read_zip(stream: BinaryIO, budget: UnpackBudget) -> Container:
 
 
 def refuse_bomb(stream: BinaryIO, budget: UnpackBudget, depth: int) -> None:
-    """Count what a zip and the zips in it would unpack to, `depth` deep, from their directories.
+    """Raise if a zip would unpack to more than the budget, counting nested zips `depth` deep.
 
-    This reads no other file, and so meets a limit long before listing and reading them all would.
+    Only the zips' directories are read, so a zip bomb is refused long before unpacking would show
+    it.
     """
     _Zip(stream, budget).check_directory_size()
     # Any damage is left for `read_zip` to report.
@@ -93,7 +94,8 @@ def refuse_bomb(stream: BinaryIO, budget: UnpackBudget, depth: int) -> None:
         archive = zipfile.ZipFile(stream)
         for entry in archive.infolist():
             budget.take(min(entry.file_size, entry.compress_size * _BEST_DEFLATE_RATIO), files=1)
-            # A real zip hardly shrinks when it is zipped again.
+            # An ordinary zip hardly shrinks when it is zipped again, so only one that does is
+            # opened.
             shrinks = 2 * entry.compress_size < entry.file_size <= MAX_IMAGE_SIZE
             if depth > 0 and shrinks and entry.compress_type == _DEFLATED:
                 with archive.open(entry) as inner:
@@ -162,7 +164,7 @@ class _Zip:
         header.packed_size = end - header.start
         stated = self._read(end, end + 8)
         if not inflater.eof:
-            header.size += 1  # This makes the file too short when it is read.
+            header.size += 1  # The overstated size gets the file reported as cut short.
         elif len(stated) == 8:
             header.crc = Int32ul.parse(stated.removeprefix(_DESCRIPTOR))
 
@@ -175,7 +177,7 @@ class _Zip:
                 header.size = header.packed_size = end - header.start
                 header.crc = Int32ul.parse(stated)
                 return
-            self._budget.take(CHUNK_SIZE)  # Each search reads this much, and they must end.
+            self._budget.take(CHUNK_SIZE)  # Charging for each search keeps their number bounded.
             end = self._find(_DESCRIPTOR, end + 1)
         header.size = header.packed_size = end - header.start + 1
 
@@ -184,7 +186,7 @@ class _Zip:
         unicode = _extra_field(header, _UNICODE_PATH_ID, UNICODE_PATH)
         if unicode and unicode.name and unicode.name_crc == zlib.crc32(name):
             name = unicode.name
-        # A stored file is never longer than it says, just as no other file is.
+        # Like a compressed file, an uncompressed one is cut off at its stated size.
         stored = min(header.packed_size, header.size if header.method == _STORED else self._size)
         file = InnerFile(
             split_path(stored_name(name)),
@@ -196,7 +198,7 @@ class _Zip:
         self._budget.take(header.name_size)
         if reason := _why_unreadable(header):
             return file._replace(extents=(), damage=reason)
-        # Nothing unpacks to more than this, so a bomb is refused before any work is done.
+        # The largest possible size is charged now, so a zip bomb is refused before it is unpacked.
         most = header.size
         if header.method in (_STORED, _DEFLATED):
             most = min(most, file.stored_size * _BEST_DEFLATE_RATIO)

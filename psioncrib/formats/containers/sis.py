@@ -40,7 +40,7 @@ _FILE = Struct(
     offsets=Array(this.versions, Int32ul),
 )
 INSTALLER = Struct(
-    Padding(18),  # Here are four UIDs and a checksum.
+    Padding(18),  # Four UIDs and a checksum.
     "language_count" / OneOf(Int16ul, range(1, 100)),
     "file_count" / Int16ul,
     Padding(26),
@@ -51,8 +51,8 @@ INSTALLER = Struct(
 )
 # These types of file are not installed: text to show, another installer, and a name to remove.
 _TEXT, _COMPONENT, _NO_CONTENT = 1, 2, 4
-_ENGLISH = (1, 10, 20, 46, 47, 48)
-_DEFAULT_DRIVE = "M"  # The user picks the drive for a path that starts with "!:".
+_ENGLISH = (1, 10, 20, 46, 47, 48)  # The language codes of the varieties of English.
+_DEFAULT_DRIVE = "M"  # The internal drive. It stands in for "!:", where the user would choose.
 
 
 def read_sis(stream: BinaryIO, budget: UnpackBudget) -> Container:
