@@ -41,7 +41,7 @@ class ProgramFolders:
     ) -> None:
         self._is_program = is_program
         self._below = _index_by_folder(file.parts for file in files)
-        self._is_rivalled = cache(self._has_a_program_beside)
+        self._has_neighbour = cache(self._has_a_program_beside)
 
     def folder_of(self, program: PurePath) -> PurePath:
         """Return the outermost folder that holds this program and no other folder's."""
@@ -49,7 +49,7 @@ class ProgramFolders:
         for inner in program.parents[:2]:
             if inner.name.upper() in _PROGRAM_FOLDERS:
                 folder = inner.parent
-        while folder.name and not self._is_rivalled(folder.parts):
+        while folder.name and not self._has_neighbour(folder.parts):
             folder = folder.parent
         return folder
 

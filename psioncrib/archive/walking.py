@@ -1,4 +1,4 @@
-"""Turns a command's arguments into members, by searching folders and containers."""
+"""Turns a command's arguments into input files, by searching folders and containers."""
 
 import os
 import stat
@@ -28,14 +28,14 @@ MAX_PIPED_SIZE = 16 << 30
 
 
 class Found(NamedTuple):
-    """What some arguments lead to."""
+    """The files that a command's arguments lead to."""
 
-    named: list[Member]  # What they name or hold. Each container comes before its members.
-    everything: list[Member]  # Also the rest of any container that an argument leads into.
+    named: list[Member]  # The files named, and all in them. A container precedes its members.
+    everything: list[Member]  # Those, and the rest of a container when only part of it is named.
 
     @property
     def inputs(self) -> list[Member]:
-        """The files to work on. A container is one only if it is damaged, so that it fails."""
+        """The files to work on. A container is listed only if damaged, to report its error."""
         inputs = []
         for member in self.named:
             if not member.container_kind:
@@ -86,7 +86,7 @@ def named_member(argument: str, warn: Warn) -> Member:
 
 
 def is_batch(inputs: Sequence[Member]) -> bool:
-    """Return False only for a single file that the user named."""
+    """Return whether the inputs are anything but a single file that the user named."""
     return len(inputs) != 1 or inputs[0].in_folder
 
 
@@ -142,7 +142,7 @@ class _Walker:
 
 
 def _at_path(members: Sequence[Member], label: str) -> list[Member]:
-    """Return all the members below a label, or else the one that has it.
+    """Return all the members below a path such as CD.ZIP/GAMES, or else the one at that path.
 
     Letter case matters only where it tells two apart.
     """
@@ -156,7 +156,7 @@ def _at_path(members: Sequence[Member], label: str) -> list[Member]:
 
 
 def _search(root: Path, top: PurePath, names: tuple[str, ...], private: bool) -> Iterator[Member]:
-    """Yield the files below the folder `names` of `root`, with places that start with `top`."""
+    """Yield the files below the subfolder `names` of `root`. Their outputs go under `top`."""
     folder, place = root.joinpath(*names), top.joinpath(*names)
     try:
         if len(place.parts) > MAX_FOLDER_DEPTH:
@@ -168,9 +168,9 @@ def _search(root: Path, top: PurePath, names: tuple[str, ...], private: bool) ->
         return
     for name, status in sorted(entries):
         path, below = folder / name, (*names, name)
-        secret = private or is_link(status) or is_hidden(name, status)
+        is_private = private or is_link(status) or is_hidden(name, status)
         if stat.S_ISDIR(status.st_mode):
-            yield from _search(root, top, below, secret)
+            yield from _search(root, top, below, is_private)
         # Opening a pipe or a device could wait for ever.
         elif os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
             yield Member(
@@ -180,7 +180,7 @@ def _search(root: Path, top: PurePath, names: tuple[str, ...], private: bool) ->
                 root=str(root),
                 names=below,
                 in_folder=True,
-                private=secret,
+                private=is_private,
             )
 
 

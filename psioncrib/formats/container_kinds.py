@@ -14,7 +14,7 @@ _CHIP = 32 << 10  # The size of every ROM and pack is a multiple of this many by
 _LARGEST_NATIVE = 192 << 10  # A header, code and data have at most 64 KB each.
 _ZIP_TAIL = 66 << 10  # A zip's last record and its comment lie this near the end.
 # A file that contains one of these signatures may be an image.
-_CLUES = (*READERS, signatures.SOUND, signatures.ROM_DIRECTORY)
+_EMBEDDED_SIGNATURES = (*READERS, signatures.SOUND, signatures.ROM_DIRECTORY)
 
 
 class Kind(StrEnum):
@@ -83,7 +83,7 @@ def container_kind(stream: BinaryIO) -> str | None:
     if head.startswith((*signatures.RAM_PACK, signatures.FLASH_PACK)):
         return Kind.IMAGE
     data = head if size <= len(head) else _read_at(stream, 0, size)
-    return Kind.IMAGE if any(data.find(clue, 1) > 0 for clue in _CLUES) else None
+    return Kind.IMAGE if any(data.find(clue, 1) > 0 for clue in _EMBEDDED_SIGNATURES) else None
 
 
 def why_unopened(kind: str) -> str:

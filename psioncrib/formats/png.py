@@ -12,7 +12,7 @@ from psioncrib.formats.pairs import LARGE_ICON
 from psioncrib.formats.pic import MAX_BITMAP_SIZE, Bitmap, build_pic, row_size
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_DARKEST_PAPER = 150  # On a scale of 0 to 255, the darkest level that counts as background.
+_DARKEST_BACKGROUND = 150  # On a scale of 0 to 255, the darkest level that counts as background.
 
 
 def pic_from_png(png: bytes, *, grey: bool = True) -> bytes:
@@ -50,7 +50,7 @@ def _untinted(image: Image.Image) -> Image.Image:
     levels = image.convert("L")
     lightest = max(levels.tobytes())
     red, green, blue, _ = image.split()
-    if lightest < _DARKEST_PAPER or red == green == blue:
+    if lightest < _DARKEST_BACKGROUND or red == green == blue:
         return levels
     return levels.point([min(level * 255 // lightest, 255) for level in range(256)])
 

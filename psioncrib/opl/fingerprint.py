@@ -12,16 +12,16 @@ from psioncrib.machines import BY_VERSION
 _REMARK = re.compile(r"(?i)\s*REM\s+@(sha256|source|lines|versions)\s+(.*?)\s*")
 # Only plain ASCII is safe from editors, and a preprocessor would see a comment in /*.
 _SPELT_OUT = re.compile(rb'[^ -~]|["%*]')
-_NAME_IN_LINE, _NUMBERS_IN_LINE = 64, 12
+_NAME_IN_LINE, _NUMBERS_IN_LINE = 64, 12  # The most characters and numbers in one remark.
 
 
 class Fingerprint(NamedTuple):
     """What an object file holds that its OPL does not say."""
 
     sha256: str
-    stored_name: bytes  # This is the source's name, with any final zero.
-    lines: tuple[int, ...]  # These are the line numbers of the procedures.
-    versions: tuple[int, ...]  # Format, translator and runtime are given only if unusual.
+    stored_name: bytes  # The source file's name as it is stored, with any final zero.
+    lines: tuple[int, ...]  # The line number of each procedure.
+    versions: tuple[int, ...]  # The format, translator and runtime versions, or () if usual.
 
     @classmethod
     def of(cls, module: ObjectFile) -> "Fingerprint":

@@ -1,4 +1,8 @@
-"""Where things lie in a procedure's frame: its tables, then its slots, then its variables."""
+"""The layout of a procedure's frame, the block of memory that holds its variables.
+
+First come its tables of globals and calls. Then comes a slot (a pointer) for each parameter and
+external, and then its own variables. All sizes are in bytes.
+"""
 
 from collections.abc import Iterable
 from itertools import accumulate
@@ -29,6 +33,7 @@ def lead(type_: str, *, array: bool) -> int:
 
 
 def storage_size(type_: str, elements: int, max_length: int) -> int:
+    """Return a variable's size in bytes. `elements` is 0 unless it is an array."""
     each = 1 + max_length if type_ == "str" else SIZES[type_]
     return lead(type_, array=elements > 0) + each * max(elements, 1)
 

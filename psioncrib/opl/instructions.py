@@ -1,7 +1,7 @@
-"""Q-code bytes to instructions, and back.
+"""Decodes Q-code, OPL's bytecode, into instructions, and encodes them again.
 
-Decoding follows control flow, since some authors put junk where it never runs. What control
-never reaches is kept as instructions if it reads as whole statements, and as data otherwise.
+Decoding follows control flow, since some authors put junk where it never runs. What control never
+reaches is kept as instructions if it reads as whole statements, and as data otherwise.
 """
 
 import struct
@@ -23,8 +23,8 @@ from psioncrib.opl.opcodes import (
     type_of,
 )
 
-FILES = "ABCD"
-MEMORIES = 10
+FILES = "ABCD"  # The letters by which OPL knows open data files.
+MEMORIES = 10  # The calculator's memories, M0 to M9.
 MAX_VECTOR = 255  # A VECTOR has at most this many labels.
 _SUFFIX_BYTES = {"int": 0x25, "long": 0x26, "real": 0x00, "str": 0x24}
 _SUFFIX_TYPES = {byte: type_ for type_, byte in _SUFFIX_BYTES.items()}
@@ -41,15 +41,16 @@ class Instruction:
     offset: int
     end: int
     opcode: Opcode
-    number: int = 0  # This holds var, slot, proc, q, file or mem, or a `call`'s argument count.
-    constant: int | float | str = 0  # This holds i8, i16, i32, f64 or text.
-    targets: tuple[int, ...] = ()  # These are the offsets jumped to. ONERR OFF has none.
-    fields: tuple[str, ...] = ()  # These are field names, with their suffixes.
-    returns: str = ""  # This is the type of a `call`'s result.
+    number: int = 0  # A frame offset, qualifier, file or memory number, or count of arguments.
+    constant: int | float | str = 0  # The value of a number or string constant.
+    targets: tuple[int, ...] = ()  # The offsets jumped to. ONERR OFF has none.
+    fields: tuple[str, ...] = ()  # The field names of OPEN or CREATE, with their suffixes.
+    returns: str = ""  # The result type of a call by name.
     reached: bool = True  # Whether any path from the start of the procedure leads here.
 
     @property
     def qualifier(self) -> int | None:
+        """The byte that chooses among a keyword's forms, or None if the opcode has none."""
         return self.number if self.opcode.operands == ("q",) else None
 
 
@@ -85,7 +86,7 @@ _GOTO, _JUMP_FALSE, _ONERR, _VECTOR = (
     BY_NAME[name] for name in ("GOTO", "jumpfalse", "ONERR", "VECTOR")
 )
 _JUMPS = frozenset([_GOTO, _JUMP_FALSE, _ONERR, _VECTOR])
-# Control never falls through these.
+# Execution never goes on to the next instruction after these opcodes.
 ENDS = frozenset(op for op in OPCODES if op.family in ("GOTO", "RETURN", "RAISE", "STOP"))
 _ENDS_A_RUN = _JUMPS | ENDS
 _INT_CONSTANTS = (BY_NAME["const.int8"], BY_NAME["const.int"])
@@ -104,6 +105,7 @@ _NUMBERS = {
 
 
 def decode(procedure: Procedure) -> Decoded:
+    """Return a procedure's instructions, the data between them, and any damage."""
     code = procedure.code
     found, faults = _follow(code)
     if sum(each.end - each.offset for each in found.values()) == len(code):
@@ -157,7 +159,8 @@ def _follow(code: bytes) -> tuple[dict[int, Instruction], list[Fault]]:
             faults.append(Fault(source, "a jump into the middle of an instruction"))
         else:
             # Reading stops where another path has been, so every byte is read once.
-            # A jump's target is read first, lest junk that the jump skips overrun the real code.
+            # A jump's target is read first, so that any junk the jump skips cannot overrun real
+            # code.
             pending += _follow_run(code, offset, found, taken, faults)
     return found, sorted(set(faults))
 
@@ -165,7 +168,7 @@ def _follow(code: bytes) -> tuple[dict[int, Instruction], list[Fault]]:
 def _follow_run(
     code: bytes, offset: int, found: dict[int, Instruction], taken: bytearray, faults: list[Fault]
 ) -> list[tuple[int, int]]:
-    """Read up to the next jump. Return each offset to go on from, paired with the jump's own."""
+    """Read up to the next jump. Return (offset to go on from, offset of the jump) pairs."""
     start, previous = offset, None
     onward: list[tuple[int, int]] = []
     try:
@@ -264,6 +267,7 @@ def _fits(value: str, kind: str) -> bool:
 
 
 def read_instruction(code: _Bytes, offset: int) -> Instruction:
+    """Return the instruction at `offset`. Raises UndecodableError."""
     try:
         number, at = code[offset], offset + 1
         if number in PREFIXES:

@@ -38,7 +38,7 @@ def type_of(name: str) -> str:
 
 
 class Target(StrEnum):
-    """A translator's dialect. The 3c, 3mx and Siena have the 3a's."""
+    """A dialect of OPL. The Series 3c, 3mx and Siena use the Series 3a's."""
 
     S3 = "s3"
     S3A = "s3a"
@@ -411,9 +411,10 @@ class Opcode:
 
     code: int  # The prefix, if there is one, is the high byte.
     name: str
-    family: str  # This is the name before any dot: "load", "dEDIT".
+    family: str  # The name before any dot, such as "load" or "dEDIT".
     operands: tuple[str, ...]
-    forms: Mapping[int | None, tuple[str, ...]]  # The key is a qualifier, or else None.
+    # The kinds of argument for each qualifier, or for None if there is no qualifier.
+    forms: Mapping[int | None, tuple[str, ...]]
     result: str | None
     trappable: bool
     targets: frozenset[Target]
@@ -516,6 +517,6 @@ def _families(opcodes: Iterable[Opcode]) -> dict[str, list[Opcode]]:
 PRINTS = ("PRINT", "LPRINT", "gPRINT")
 _OWN_SYNTAX = (*PRINTS, "AND", "OR", "NOT", "GOTO", "VECTOR", "ONERR", "RETURN", "TRAP")
 _PLAIN = [op for op in OPCODES if op.is_keyword and op.family not in _OWN_SYNTAX]
-# These hold the opcodes of each keyword that is written with a plain list of arguments.
+# The opcodes of each keyword that is written with a plain list of arguments.
 FUNCTIONS = _families(opcode for opcode in _PLAIN if opcode.result)
 COMMANDS = _families(opcode for opcode in _PLAIN if not opcode.result)

@@ -1,7 +1,7 @@
-"""Decimals to doubles as the ROMs do it, in their translators and in VAL, and back again.
+"""Converts decimals to doubles as the Psion's ROM does, in its translator and in VAL, and back.
 
-The first 17 digits make an integer, which is multiplied by a power of ten. Each step rounds, so
-the result is often not the nearest double, and 0.3 is not 0.30.
+The first 17 digits make an integer, which is multiplied by a power of ten. Each step rounds, so the
+result is often not the nearest double, and "0.3" and "0.30" give different values.
 """
 
 import re
@@ -11,12 +11,12 @@ from math import frexp, inf, ldexp
 
 from psioncrib.errors import PsioncribError
 
-INVALID, UNDERFLOW, OVERFLOW = -2, -5, -6  # These are OPL's error numbers.
+INVALID, UNDERFLOW, OVERFLOW = -2, -5, -6  # OPL's error numbers.
 
 _DECIMAL = re.compile(r" *([-+]?)(?=\.?[0-9])0*([0-9]*)\.?([0-9]*)(?:[Ee]([-+]?)0*([0-9]{1,5}))?")
-_DIGITS = 17  # Leading zeros count if they are after the point.
-_BITS = 53
-_POWERS = range(-120, 120)
+_DIGITS = 17  # The digits that are kept. Leading zeros count if they are after the point.
+_BITS = 53  # The bits in a double's mantissa.
+_POWERS = range(-120, 120)  # The powers of ten that the ROM has.
 _EXPONENTS = range(-0x8000, 0x8000)
 _VAL_LEAST, _VAL_LIMIT = 9.999999999999998e-100, 1e100
 
@@ -108,7 +108,7 @@ def _scaled(digits: int, power: int) -> float:
 
 @cache
 def power_of_ten(power: int) -> float:
-    """Return the ROM's power of ten: every sixteenth power times one between. 1E11 is inexact."""
+    """Return 10**power as the ROM computes it, from two table entries. Even 1E11 is inexact."""
     coarse = (power + 8) // 16 * 16
     return _times(float(f"1e{coarse}"), float(f"1e{power - coarse}"))
 

@@ -47,11 +47,15 @@ BINARY = {
 
 @dataclass(slots=True)
 class Node:
+    """The base of the tree's nodes. `at` is the node's position in the source."""
+
     at: SourcePosition = field(default=NOWHERE, kw_only=True, compare=False, repr=False)
 
 
 @dataclass(slots=True)
 class Constant(Node):
+    """A literal. `style` says only how an integer is to be written."""
+
     type: str
     value: int | float | str
     style: Literal["plain", "hex", "character"] = field(default="plain", compare=False)
@@ -90,12 +94,16 @@ class Bracketed(Node):
 
 @dataclass(slots=True)
 class Unary(Node):
+    """A minus sign or NOT, and its operand."""
+
     operator: str
     operand: "Expression"
 
 
 @dataclass(slots=True)
 class Binary(Node):
+    """A binary operation. `percent` marks OPL's percentage form, as in `price+15%`."""
+
     operator: str
     left: "Expression"
     right: "Expression"
@@ -118,12 +126,16 @@ class Address(Node):
 
 @dataclass(slots=True)
 class Function(Node):
+    """A call of a built-in function, such as `LEN(a$)`."""
+
     keyword: str
     arguments: "list[Expression]"
 
 
 @dataclass(slots=True)
 class Call(Node):
+    """A call of a procedure, such as `deal:(6)`."""
+
     name: str
     arguments: "list[Expression]"
 
@@ -144,6 +156,8 @@ Expression = Constant | Assignable | Bracketed | Unary | Binary | Switch | Addre
 
 @dataclass(slots=True)
 class Assign(Node):
+    """An assignment statement."""
+
     target: Assignable
     value: Expression
 
@@ -160,12 +174,16 @@ class Command(Node):
 
 
 class PrintItem(NamedTuple):
+    """One value in a PRINT list, and the separator after it."""
+
     value: Expression
-    separator: str  # This is "," or ";", or "" at the end of a list.
+    separator: str  # "," or ";", or "" at the end of a list.
 
 
 @dataclass(slots=True)
 class Print(Node):
+    """A PRINT, LPRINT or gPRINT statement."""
+
     keyword: str
     items: list[PrintItem]
 
@@ -180,40 +198,54 @@ class Branch:
 
 @dataclass(slots=True)
 class If(Node):
+    """An IF with its ELSEIFs (`arms`), and its ELSE (`otherwise`) if it has one."""
+
     arms: list[Branch]
     otherwise: "list[Statement] | None" = None
 
 
 @dataclass(slots=True)
 class Loop(Node):
+    """A WHILE...ENDWH or DO...UNTIL loop."""
+
     keyword: str  # WHILE or DO
     arm: Branch
 
 
 @dataclass(slots=True)
 class LoopJump(Node):
-    keyword: str  # BREAK or CONTINUE
+    """A BREAK or CONTINUE statement."""
+
+    keyword: str
 
 
 @dataclass(slots=True)
 class Label(Node):
+    """A label, both where it is defined (`name::`) and where a jump names it."""
+
     name: str
 
 
 @dataclass(slots=True)
 class Jump(Node):
-    keyword: str  # GOTO or ONERR
+    """A GOTO or ONERR statement."""
+
+    keyword: str
     label: Label | None  # None is ONERR OFF.
 
 
 @dataclass(slots=True)
 class Vector(Node):
+    """A VECTOR statement, which jumps to the label whose number is `selector`."""
+
     selector: Expression
     labels: list[Label]
 
 
 @dataclass(slots=True)
 class Return(Node):
+    """A RETURN statement."""
+
     value: Expression | None = None
 
 
@@ -226,7 +258,7 @@ class Remark(Node):
 
 @dataclass(slots=True)
 class RawCode(Node):
-    """Bytes of a procedure that no OPL gives, such as junk that is meant to defeat decompilers."""
+    """Bytes of code that no OPL statement produces, such as junk meant to defeat decompilers."""
 
     code: bytes
 
@@ -250,10 +282,12 @@ Statement = (
 
 @dataclass(slots=True)
 class Declaration(Node):
+    """One variable of a LOCAL or GLOBAL statement."""
+
     keyword: str  # LOCAL or GLOBAL
     name: str
-    elements: int = 0  # This is 0 unless the variable is an array.
-    max_length: int = 0  # This is 0 unless the variable is a string.
+    elements: int = 0  # 0 unless the variable is an array.
+    max_length: int = 0  # 0 unless the variable is a string.
 
     @property
     def type(self) -> str:
@@ -262,19 +296,23 @@ class Declaration(Node):
 
 @dataclass(slots=True)
 class Proc(Node):
-    """A procedure. The last two fields keep what its header says of any `RawCode` in its body."""
+    """A procedure, from PROC to ENDP."""
 
     name: str
     parameters: list[Variable] = field(default_factory=list)
     declarations: list[Declaration] = field(default_factory=list)
     body: list[Statement] = field(default_factory=list)
-    end: SourcePosition = field(default=NOWHERE, compare=False)  # This is where its ENDP is.
+    end: SourcePosition = field(default=NOWHERE, compare=False)  # The position of its ENDP.
+    # For a body with `RawCode`: the externals and calls to list in the procedure's header, and the
+    # least stack size in bytes to state there.
     hidden_uses: list[Variable | Call] = field(default_factory=list)
     least_stack: int = 0
 
 
 @dataclass(slots=True)
 class AppBlock(Node):
+    """An APP...ENDA block, which makes a program an application."""
+
     name: str
     settings: dict[str, Constant] = field(default_factory=dict)  # The keys are TYPE and so on.
 
@@ -284,5 +322,7 @@ APP_DEFAULTS: dict[str, int | str] = {"TYPE": 0, "PATH": "\\OPD\\", "EXT": "ODB"
 
 @dataclass(slots=True)
 class Program:
+    """A whole source file."""
+
     app: AppBlock | None = None
     procs: list[Proc] = field(default_factory=list)

@@ -16,7 +16,7 @@ from psioncrib.opl.instructions import Data, Instruction
 from psioncrib.opl.opcodes import OPCODES, SIZES, SUFFIXES, TYPES, Opcode, Target
 from psioncrib.opl.words import MEMORY_NAMES, keywords
 
-Rename = Callable[[str, str], str]  # This turns a stored name and its type into a valid name.
+Rename = Callable[[str, str], str]  # Turns a stored name and its type into a valid name.
 
 _STEMS = {"int": "I", "long": "L", "real": "F", "str": "S"}
 _WIDEST_FIRST = ("real", "long", "int")
@@ -30,13 +30,13 @@ class FrameVariable:
     type: str
     array: bool = False
     name: str = ""
-    start: int = 0  # This is the offset of its storage in the frame.
+    start: int = 0  # The offset of its storage in the frame, the procedure's block of variables.
     elements: int = 0
     max_length: int = 0
     unused: bool = False
 
 
-# For each opcode, this gives the type of the variable that it uses, and whether that is an array.
+# For each opcode, the type of the variable that it uses, and whether that is an array.
 SHAPES: dict[Opcode, tuple[str, bool]] = {
     opcode: (opcode.name.partition(".")[2], opcode.family.endswith("el"))
     for opcode in OPCODES
@@ -57,8 +57,8 @@ class Variables:
     ) -> None:
         """Invented names avoid those in `taken`.
 
-        One word of a header can ask for thousands of stand-ins, so they have a limit. `stand_ins`
-        is how many are needed, and if that is more, the declarations lack some.
+        A damaged frame size can call for thousands of stand-ins, so at most `most_stand_ins` are
+        made. The attribute `stand_ins` says how many were needed.
         """
         self.stand_ins = 0
         self._most_stand_ins = most_stand_ins

@@ -6,13 +6,14 @@ from functools import cache
 from psioncrib.formats.common import ENCODING
 from psioncrib.opl.opcodes import OPCODES, Target
 
-MAX_LINE = 255
+MAX_LINE = 255  # In characters.
 MAX_LINES = 0x10000  # The procedure table holds line numbers in 16 bits.
 MAX_NAME = 8  # A name's suffix counts as one of its characters.
 MAX_NESTING = 8  # IF, WHILE and DO nest this deep.
 # An expression may nest this deep. A line has room for a sum of 127 terms.
 MAX_DEPTH = 130
-MAX_EXT, MAX_PATH = 3, 19  # An application's PATH is measured with its final backslash.
+# The lengths of an application's EXT, and of PATH with its final backslash.
+MAX_EXT, MAX_PATH = 3, 19
 MEMORY_NAMES = tuple(f"M{number}" for number in range(10))
 
 CHARACTERS = bytes(range(256)).decode(ENCODING)
@@ -22,7 +23,7 @@ _CAPITALS = {
     for char in _LETTERS
     if char.upper() in _LETTERS and char.upper().lower() == char
 }
-STEM = f"[{_LETTERS}][{_LETTERS}0-9]*"
+STEM = f"[{_LETTERS}][{_LETTERS}0-9]*"  # A pattern for a name without its type suffix.
 _NAME = re.compile(f"{STEM}[%&$]?")
 
 _STRUCTURE = """PROC ENDP LOCAL GLOBAL IF ELSEIF ELSE ENDIF WHILE ENDWH DO UNTIL BREAK CONTINUE

@@ -49,17 +49,17 @@ def retry_if_locked(action: Callable[[], T]) -> T:
 
 
 def _replace(path: Path, chunks: Iterable[bytes], durable: bool) -> None:
-    draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
+    temporary = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
             file.writelines(chunks)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
         with contextlib.suppress(OSError):
-            draft.chmod(stat.S_IMODE(path.stat().st_mode))
-        retry_if_locked(lambda: draft.replace(path))
+            temporary.chmod(stat.S_IMODE(path.stat().st_mode))
+        retry_if_locked(lambda: temporary.replace(path))
     except BaseException:
         with contextlib.suppress(OSError):
-            retry_if_locked(draft.unlink)
+            retry_if_locked(temporary.unlink)
         raise

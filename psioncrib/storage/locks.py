@@ -30,7 +30,7 @@ class Locks:
         lock = None
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            with _in_turn(self._folder):
+            with _folder_lock(self._folder):
                 lock = _acquire(self._folder / name)
         except Timeout:
             return False
@@ -44,7 +44,7 @@ class Locks:
 
     def drop(self, name: str) -> None:
         if self._folder and (lock := self._held.pop(name, None)):
-            with suppress(OSError), _in_turn(self._folder):
+            with suppress(OSError), _folder_lock(self._folder):
                 _remove(lock)
             lock.release()
 
@@ -54,7 +54,7 @@ class Locks:
             self.drop(name)
         if self._folder is None:
             return
-        with suppress(OSError), _in_turn(self._folder):
+        with suppress(OSError), _folder_lock(self._folder):
             for path in self._folder.iterdir():
                 with suppress(OSError, NotImplementedError):  # A Timeout is an OSError.
                     if path.is_file():
@@ -75,7 +75,7 @@ def _remove(lock: "BaseFileLock") -> None:
 
 
 @contextmanager
-def _in_turn(folder: Path) -> Iterator[None]:
+def _folder_lock(folder: Path) -> Iterator[None]:
     """Lock the folder, so that no process takes a lock file while another deletes it.
 
     Windows needs no such lock, because it never deletes an open file.

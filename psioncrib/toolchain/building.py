@@ -37,12 +37,13 @@ class Build(NamedTuple):
 
     module: ObjectFile
     data: bytes
-    listing: ParsedLines
+    listing: ParsedLines  # The source lines as they were parsed, after any preprocessing.
     warnings: list[Diagnostic]
-    own_name: str  # The source name that it has, unless it is a rebuilt original.
-    is_original: bool | None  # Whether it equals the file that its source was decompiled from.
+    own_name: str  # The source name to store, unless an original file's own name is restored.
+    # Whether it equals the file that its source was decompiled from. None if that was not checked.
+    is_original: bool | None
     inputs: tuple[Path, ...] = ()  # The icon and included files that were read from disk.
-    preprocessor: "Preprocessor | None" = None  # It cannot be pickled.
+    preprocessor: "Preprocessor | None" = None  # For the debugger. It cannot be pickled.
 
 
 def build_text(

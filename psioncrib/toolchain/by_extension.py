@@ -1,4 +1,4 @@
-"""Converts one file, known by its content, to the kind that an extension names."""
+"""Converts one file, identified by its content, to the format that an extension names."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -26,19 +26,19 @@ from psioncrib.toolchain.exports import text_file
 from psioncrib.toolchain.texts import resources_of
 from psioncrib.toolchain.typed_text import handheld_encoding, read_typed
 
-_MOST_SIZES = 4
+_MOST_SIZES = 4  # The summary of a PIC lists this many sizes.
 
 
 class Options(NamedTuple):
     """The flags of `convert`."""
 
-    encoding: str | None = None  # This is the input's.
+    encoding: str | None = None  # The input's encoding.
     machine: Machine = S3A
-    has_header: bool | None = None
+    has_header: bool | None = None  # Whether a CSV's first row is headings, or None to guess.
 
 
 class Converted(NamedTuple):
-    """What is to be written. A source is apart, since it must name its icon's file."""
+    """What is to be written. OPL source is kept apart, since it must name its icon's file."""
 
     files: dict[str, bytes]  # Each key goes before the extension: "", or "-1", "-2" and so on.
     summary: str = ""
@@ -121,7 +121,7 @@ def _export(file: PsionFile, extension: str) -> Converted:
 
 
 def _add_further_forms(made: Conversion, file: PsionFile) -> None:
-    """Add the forms that `extract` has no need of."""
+    """Add the formats that `convert` offers and `extract` does not."""
     if isinstance(file, ObjectFile) and file.icon_file:
         made.files[".pic"] = file.icon_file
     if isinstance(file, WordDocument) and not file.is_locked:

@@ -71,7 +71,7 @@ def _to_do(entry: Entry) -> Any:
         to_do.add("categories", [printable(entry.list_name)])
     if entry.day:
         to_do.add("due", entry.day)
-        if entry.repeat:  # A rule counts from the start, and ours picks the due dates.
+        if entry.repeat:  # iCalendar repeats from the start date, but Agenda repeats the due date.
             to_do.add("dtstart", entry.day)
         elif entry.shown_from and entry.shown_from < entry.day:
             to_do.add("dtstart", entry.shown_from)
@@ -96,7 +96,8 @@ def _add_repeat(component: Any, entry: Entry, first: date, repeat: Repeat) -> No
     if repeat.period is Period.WEEK:
         rule["wkst"] = _code(repeat.week_start)
     if repeat.uses_month_end and repeat.dates[-1] > 28:
-        # The month's last day is among the first few only when some date is missing.
+        # Day -1, the month's last, is added. "bysetpos" keeps it only if the month lacks one of the
+        # dates.
         rule["bymonthday"] = [*repeat.dates, -1]
         rule["bysetpos"] = list(range(1, len(repeat.dates) + 1))
     elif repeat.dates:

@@ -29,13 +29,15 @@ from psioncrib.toolchain.texts import passage_lines, passages, string_lines
 class Conversion:
     """All that can be made of one file."""
 
-    summary: str = ""  # These are a few words on its content, such as "12 records".
-    files: dict[str, bytes] = field(default_factory=dict)  # The key ends the name: "-2.png".
-    thumbnail: str = ""  # This is the key of the picture that best stands for the file.
+    summary: str = ""  # A few words on its content, such as "12 records".
+    # Keys are name endings, such as "-2.png".
+    files: dict[str, bytes] = field(default_factory=dict)
+    thumbnail: str = ""  # The key of the picture that best stands for the file.
     source: Decompilation | None = None
 
 
 def convert(file: PsionFile) -> Conversion:
+    """Return all the ordinary files that can be made of a Series 3 file."""
     made = Conversion()
     if isinstance(file, wve.Wve):
         made.summary = f"{len(file.samples) / wve.RATE:.2f} s"

@@ -12,9 +12,10 @@ from psioncrib.errors import PsioncribError
 from psioncrib.formats.datasheet import Field
 from psioncrib.printable import printable
 
-# A spreadsheet could see a formula begin at these places. One that splits at semicolons, as many
-# in Europe do, sees a cell start in the middle of ours, but there a telephone number is harmless.
-# Text that already looks escaped is escaped again, so that reading it undoes just our own work.
+# A quote mark goes before any text that a spreadsheet could take for a formula. Many in Europe
+# split cells at semicolons, so text after one is checked too, but a telephone number there is
+# harmless. Text that already looks escaped is escaped again, so that reading it back removes only
+# the marks that were added.
 _FORMULA = r"""[\s"']*[-+=@]|'+\Z"""
 _INNER_FORMULA = r"""[\s"']*(?:[=@]|[-+](?![\d ()-]*(?:[;\n]|\Z)))"""
 _NEEDS_QUOTE_MARK = re.compile(rf"\A(?={_FORMULA})|(?<=[;\n])(?={_INNER_FORMULA})")

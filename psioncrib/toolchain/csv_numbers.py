@@ -8,7 +8,7 @@ from psioncrib.errors import PsioncribError
 Numbers = list[int | float]
 
 _SPACES = " \xa0\u202f"
-_MOST_DIGITS = 15  # A real would not keep more.
+_MOST_DIGITS = 15  # A longer number is text, since a floating-point field would lose digits.
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:

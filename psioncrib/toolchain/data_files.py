@@ -13,7 +13,7 @@ from psioncrib.toolchain.csv_files import Row, encode_rows, escape_cell, read_cs
 from psioncrib.toolchain.csv_numbers import Numbers, is_number, read_numbers
 from psioncrib.toolchain.typed_text import encode_typed, read_typed
 
-_INT, _LONG, _REAL = range(3)
+_INT, _LONG, _REAL = range(3)  # The type codes of a data file's numeric fields.
 _SUFFIXES = ("%", "&", "", "$")  # OPL ends the name of a field of each type with these.
 _FIELD_NAME = re.compile(r"[A-Za-z]\w*[%&$]?")
 _LARGEST = {_INT: 0x7FFF, _LONG: 0x7FFFFFFF}
@@ -40,12 +40,12 @@ def data_file_as_csv(file: dbf.DataFile) -> bytes:
             row[0] = "".join(f"\\x{ord(space):02x}" for space in str(row[0])) or "'"
     if sheet.labels:
         return encode_rows([[escape_cell(each) for each in sheet.headings], *rows])
-    if _comes_back(plain := encode_rows(rows), sheet, file.encoding):
+    if _survives_round_trip(plain := encode_rows(rows), sheet, file.encoding):
         return plain
     return encode_rows([_field_names([*map(TYPE_NAMES.index, sheet.types)]), *rows])
 
 
-def _comes_back(csv: bytes, sheet: Datasheet, encoding: str) -> bool:
+def _survives_round_trip(csv: bytes, sheet: Datasheet, encoding: str) -> bool:
     with suppress(PsioncribError):
         file = opl_file_from_csv(read_typed(csv, "utf-8"), encoding).file
         return datasheet(file) == sheet
@@ -67,7 +67,8 @@ def opl_file_from_csv(text: str, encoding: str, has_header: bool | None = None) 
     columns = [[row.cells[at] for row in rows] for at in range(width)]
     for at, type_ in enumerate(stated or ()):
         if type_ == dbf.STRING:
-            columns[at] = [""] * len(rows)  # Text has no say in which the decimal mark is.
+            # Blanked, so that it cannot affect the choice of decimal mark.
+            columns[at] = [""] * len(rows)
         else:
             _check_numeric(rows, at)
     for at, cells in enumerate(() if stated else columns):
@@ -139,10 +140,10 @@ def _starts_with_headings(rows: Sequence[Row]) -> bool:
 
 
 def _stated_types(headings: Sequence[str]) -> list[int] | None:
-    """Return the types of a row of OPL's field names, or None if it is not one.
+    """Return the types of a row of OPL's field names, or None if it is not such a row.
 
-    Names with no suffix look like any other words, so alone they count only if they are ours.
-    A row such as `Name,Win%`, where half are words with capitals, is ordinary headings.
+    If no name has a suffix, the row counts only if it is f1, f2 and so on, as exported. A row such
+    as `Name,Win%`, where half are words with capitals, is ordinary headings.
     """
     names = [each.strip() for each in headings]
     if not all(map(_FIELD_NAME.fullmatch, names)):

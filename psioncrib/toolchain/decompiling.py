@@ -8,7 +8,7 @@ from psioncrib.opl.decompiler import Decompilation
 from psioncrib.printable import printable
 from psioncrib.toolchain.outputs import Destination, check_replaceable
 
-_PSION_STEM = 8
+_PSION_STEM = 8  # The most characters in a Psion file name, before its extension.
 
 
 def icon_name(place: PurePath) -> PurePath:
@@ -25,7 +25,8 @@ def write_source(
 ) -> list[Path]:
     """Write the source and any icon, and return their paths in that order.
 
-    A source may have been edited, so it is replaced only if it is named and --force is given.
+    `place` is the source's relative path. The icon is named after it, or after `icon_like`.
+    An existing source may have been edited, so only --force with an output name replaces it.
     """
     icon = icon_name(icon_like or place)
     if destination.name:  # Check first, so that a refusal leaves no stray icon.
@@ -41,7 +42,7 @@ def write_source(
 
 
 def shown_source(source: str, encoding: str) -> str:
-    """Return decompiled source as it reads in an encoding, with any new controls spelled out."""
+    """Return decompiled source in another encoding, with any control characters escaped."""
     if encoding == ENCODING:
         return source
     return re.sub(r"[^\0-\x7f]+", lambda run: printable(run[0]), recode(source, encoding))

@@ -18,6 +18,7 @@ _WORD_JOINER = "\u2060"
 
 
 def document_lines(file: Document, *, markdown: bool = False) -> list[str]:
+    """Return a document's lines, as plain text or as Markdown."""
     if isinstance(file, WordDocument):
         return [*(_word_as_markdown(file) if markdown else _word_as_text(file))]
     if isinstance(file, Spreadsheet):
@@ -67,7 +68,7 @@ def _word_as_markdown(document: WordDocument) -> Iterator[str]:
 
 
 def _emphasised_lines(paragraph: Paragraph) -> list[str]:
-    """Return a paragraph's lines in Markdown, but for those that are blank."""
+    """Return a paragraph's lines in Markdown, without the blank ones."""
     lines: list[list[tuple[str, str]]] = [[]]  # Each piece has its Markdown mark and its text.
     for (bold, italic), spans in groupby(paragraph.spans, lambda span: (span.bold, span.italic)):
         mark = ("**" if bold else "") + ("*" if italic else "")
@@ -86,7 +87,7 @@ def _join_pieces(pieces: list[tuple[str, str]]) -> str:
         if not (mark and text.strip()):
             line += escape_inline(text)
             continue
-        # Next to a word, a mark counts only if a letter or digit is on its other side too.
+        # Next to a word, Markdown sees a mark only if a letter or digit is on its other side too.
         before = r"[\W_]*" if plain[start - 1 : start].strip() and start else r"\s*"
         after = r"[\W_]*" if plain[at : at + 1].strip() else r"\s*"
         parts = re.fullmatch(f"({before})(.*?)({after})", text, re.DOTALL)

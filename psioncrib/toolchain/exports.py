@@ -8,6 +8,7 @@ from psioncrib.formats import wve
 
 
 def as_wav(sound: wve.Wve) -> bytes:
+    """Return a sound as a 16-bit WAV file."""
     stream = io.BytesIO()
     with wave.open(stream, "wb") as wav:
         wav.setparams((1, 2, wve.RATE, len(sound.samples), "NONE", ""))

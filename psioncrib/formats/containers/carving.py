@@ -107,8 +107,8 @@ def _fonts(data: bytes, start: int) -> _Extent:
 def _sound(data: bytes, start: int) -> _Extent:
     header, end = parse_at(wve.HEADER, data, start)
     # Converters on the PC turn the version round.
-    sound = header and header.version in (0x100F, 0x0F10) and header.count
-    return (end - start + header.count, "WVE") if sound else None
+    is_valid = header and header.version in (0x100F, 0x0F10) and header.count
+    return (end - start + header.count, "WVE") if is_valid else None
 
 
 _MEASURES: dict[bytes, Callable[[bytes, int], _Extent]] = {

@@ -1,4 +1,4 @@
-"""An object file back to OPL source, in small passes.
+"""Turns an object file back into OPL source, in small passes.
 
 instructions -> flat statements (lift, spelling, prints) -> tree (structure) -> lines (printer)
 """
@@ -21,9 +21,10 @@ from psioncrib.printable import printable
 # These characters cannot stand between quotes: the first set in a file, the second on a terminal.
 _NOT_IN_FILES = re.compile("[\0\r\n]")
 _NOT_ON_SCREEN = re.compile("[\0-\x08\n-\x1f\x7f]")
-# This line goes into a source whose bytes would otherwise happen to be valid UTF-8.
+# This line is added to a source whose bytes would otherwise be mistaken for UTF-8.
 _NOT_UTF_8 = "REM Code page 850: é".encode(ENCODING)
 _OPENING_LINES = 9  # At most this many lines come before the first procedure.
+# A file that uses this opcode is for the Workabout, an industrial relative of the Series 3a.
 _WORKABOUT_ONLY = BY_NAME["dINITS"]
 
 

@@ -8,7 +8,7 @@ from psioncrib.opl import syntax as ast
 
 
 class DecompileError(Exception):
-    """No OPL would give this code. The message says what is in the way."""
+    """The code cannot have come from any OPL source. The message says why."""
 
 
 @dataclass(slots=True)
@@ -17,15 +17,18 @@ class FlatJump:
 
     keyword: str
     targets: list[int]
-    value: list[ast.Expression]  # It has at most one, in a list so that it can be respelt.
+    value: list[ast.Expression]  # The operand, if any. It is in a list so that it can be replaced.
 
 
 class Respelling(NamedTuple):
-    """Another way to write one item of a list, with the same code but another max stack."""
+    """Two ways to write an expression, which give the same code but a different stack size.
 
-    within: list[ast.Expression]
-    place: int
-    plain: ast.Expression
+    The translator records that size in the procedure's header, so the right one must be found.
+    """
+
+    within: list[ast.Expression]  # The list that holds the expression.
+    place: int  # The expression's index in that list.
+    plain: ast.Expression  # The usual way to write it.
     other: ast.Expression
 
 
@@ -39,5 +42,6 @@ class FlatStatement(NamedTuple):
 
 
 def count_jumps(flats: list[FlatStatement]) -> Counter[int]:
+    """Return the number of jumps that lead to each offset."""
     transfers = (flat.statement for flat in flats if isinstance(flat.statement, FlatJump))
     return Counter(offset for transfer in transfers for offset in transfer.targets)

@@ -55,7 +55,7 @@ def _scan(procedure: Procedure, *, whole_blocks: bool) -> Items:
     calls = call_offsets(procedure.globals, procedure.calls)
     items: list[Instruction | Data] = []
     targets = {len(procedure.code)}
-    offset = block_start = 0  # The second is where the present block starts in `items`.
+    offset = block_start = 0  # `block_start` is the index in `items` after the last jump or target.
     while offset < len(procedure.code):
         if offset in targets:
             targets.remove(offset)

@@ -1,4 +1,4 @@
-"""The first pass: follows the stack, and turns instructions into flat statements.
+"""The first pass: simulates the stack, and turns instructions into a flat list of statements.
 
 A cast is dropped only where the translator would put it back, so the meaning never changes.
 """
@@ -23,7 +23,8 @@ from psioncrib.opl.words import MAX_DEPTH
 
 _SIGNS = {operator.family: sign for sign, operator in ast.BINARY.items()}
 _UNARY_SIGNS = {family: sign for sign, family in ast.UNARY.items()}
-_LONG_ZERO = BY_NAME["const.long"]  # A condition's zero is never in the short form.
+# A condition's implied "<> 0" never uses a short form of constant.
+_LONG_ZERO = BY_NAME["const.long"]
 _ZERO = {"long": ast.Constant("long", 0), "real": ast.Constant("real", 0.0)}
 
 
@@ -32,10 +33,11 @@ class _StackValue:
     """An expression whose value would be on the stack at this point in the code."""
 
     node: ast.Expression
-    type: str  # This is its type on the stack, which is "ref.int" and so on for a reference.
-    written: str  # This is its type before any cast.
-    depth: int = 1
-    constant_opcode: Opcode | None = None  # This is set for a constant, or a comparison with 0.
+    type: str  # The type on the stack, which is "ref.int" and so on for a reference.
+    written: str  # The type before any cast.
+    depth: int = 1  # How deeply the expression nests.
+    # For a constant, or a comparison with 0, the constant's opcode.
+    constant_opcode: Opcode | None = None
 
 
 class Lifter:
@@ -46,10 +48,11 @@ class Lifter:
     ) -> None:
         """Characters that match `unsafe` are written with CHR$, and not inside quotes."""
         self.flats: list[FlatStatement] = []
-        self.end = 0  # This is the offset after the last whole statement.
-        # A lost name takes its suffix from what the procedure returns.
+        self.end = 0  # The offset after the last whole statement.
+        # The type that the procedure returns. If its name is lost, the first RETURN sets it.
         self.result = None if procedure.name_lost else type_of(procedure.name)
-        self.changes: set[str] = set()  # These say why the source will give other code.
+        # Reasons why the source will not translate to the same code.
+        self.changes: set[str] = set()
         self._code = procedure.code
         self._variables = variables
         self._names = names
@@ -60,6 +63,7 @@ class Lifter:
         self._respellings: list[Respelling] = []
 
     def lift(self, items: Sequence[Instruction | Data], *, cut_short: bool) -> None:
+        """Add the statements of `items` to `flats`. `cut_short` says the code is truncated."""
         for item in items:
             try:
                 if isinstance(item, Instruction):
@@ -114,7 +118,7 @@ class Lifter:
             self._stack.append(_StackValue(node, type_, type_, 1, item.opcode))
 
     def _writable(self, value: float) -> float:
-        """Return the nearest value that a literal gives. Other translators can make any."""
+        """Return the nearest value that an OPL literal can give. Other translators store any."""
         if not isfinite(value):
             raise DecompileError("a constant that is not a number")
         if spell_real(value):
@@ -129,6 +133,7 @@ class Lifter:
             raise DecompileError(f"the constant {value}, which is out of range") from None
 
     def _spell_out(self, text: str) -> None:
+        """Push a string with control characters as a sum, such as "a"+CHR$(7)."""
         self.changes.add("has control characters in a string, which are written with CHR$")
         parts: list[ast.Expression] = [
             ast.Function("CHR$", [ast.Constant("int", part.encode(ENCODING)[0])])
@@ -220,7 +225,8 @@ class Lifter:
         kinds = opcode.forms[item.qualifier]
         arguments: list[ast.Expression] = [ast.Switch(kind) for kind in kinds]
         depth = 0
-        for place in reversed(range(bool(kinds and kinds[0] in SWITCHES), len(kinds))):
+        first = 1 if kinds and kinds[0] in SWITCHES else 0  # ON and OFF push nothing.
+        for place in reversed(range(first, len(kinds))):
             kind = kinds[place]
             if kind.startswith("addr."):
                 value = self._pop("int")

@@ -31,8 +31,8 @@ class Names:
         return new
 
     def variable(self, name: str, type_: str) -> str:
-        sound = self._is_free(name, type_) and name not in MEMORY_NAMES
-        return name if sound else self._replace("variable", name, type_)
+        is_valid = self._is_free(name, type_) and name not in MEMORY_NAMES
+        return name if is_valid else self._replace("variable", name, type_)
 
     def field(self, name: str, type_: str) -> str:
         return name if self._is_free(name, type_) else self._replace("field", name, type_)

@@ -31,7 +31,7 @@ from psioncrib.opl.words import (
     keywords,
 )
 
-MAX_UNUSED_LOCALS = 50_000
+MAX_UNUSED_LOCALS = 50_000  # The limit for a whole file.
 
 
 class Decompiler:
@@ -43,9 +43,11 @@ class Decompiler:
         self._target = target
         self._unsafe = unsafe
         self._speller = Speller(target)
+        # A stand-in is a local declared only to fill a gap.
         self._stand_ins_left = MAX_UNUSED_LOCALS
 
     def app(self, app: AppRecord) -> ast.AppBlock:
+        """Return the APP block for an application's record, without any part that is not valid."""
         block = ast.AppBlock(app.name)
         stored = capitals(app.name)
         if (
@@ -55,7 +57,7 @@ class Decompiler:
         ):
             block.name = "Unnamed"
             self.warnings.append(f"the application '{app.name}' has no valid name")
-        type_ = app.type - (app.type >> 15 << 16)
+        type_ = app.type - (app.type >> 15 << 16)  # As a signed 16-bit number.
         if type_:
             block.settings["TYPE"] = ast.Constant("int", type_, "hex" if type_ > 9 else "plain")
         for word, text, most in (("PATH", app.path, MAX_PATH), ("EXT", app.extension, MAX_EXT)):
@@ -68,6 +70,7 @@ class Decompiler:
         return block
 
     def procedure(self, procedure: Procedure) -> list[str]:
+        """Return a procedure's source lines, or a listing in remarks if it cannot be decompiled."""
         name, decoded = self.names.define(procedure.name), decode(procedure)
         errors = [str(fault) for fault in decoded.faults if not procedure.missing_bytes]
         for items in readings(procedure, decoded):
@@ -108,8 +111,9 @@ class Decompiler:
         variables = self._variables(procedure, items)
         proc, changes = self._tree(name, procedure, items, variables)
         lines = Printer().proc(proc)
-        if long := "\n".join(line for line in lines if len(line) > MAX_LINE):
-            variables.shorten_names(Counter(re.findall(f"{STEM}[%&$]?", capitals(long))))
+        too_long = "\n".join(line for line in lines if len(line) > MAX_LINE)
+        if too_long:
+            variables.shorten_names(Counter(re.findall(f"{STEM}[%&$]?", capitals(too_long))))
             lines = Printer(terse=True).proc(self._tree(name, procedure, items, variables)[0])
             if max(map(len, lines)) > MAX_LINE:
                 raise DecompileError(f"a statement needs more than {MAX_LINE} characters")
@@ -134,7 +138,8 @@ class Decompiler:
                 ast.Remark(f"The file ends here, {counted(procedure.missing_bytes, 'byte')} short")
             )
         elif body[-1:] == [ast.Return()]:
-            # ENDP adds this RETURN, but after another it does so only if a line comes between.
+            # The translator adds this RETURN at ENDP. If another RETURN comes just before, it does
+            # so only when a line is between them, so a blank line is written.
             body.pop()
             if body and isinstance(body[-1], ast.Return):
                 body.append(ast.Remark())
@@ -155,7 +160,7 @@ class Decompiler:
     def _hidden_uses(
         self, procedure: Procedure, items: Items, variables: Variables
     ) -> list[ast.Variable | ast.Call]:
-        """List the header's externals and calls, unless the statements give them in that order."""
+        """Return the externals and calls to declare in remarks, because junk hides their uses."""
         code = [item for item in items if isinstance(item, Instruction)]
         uses: list[ast.Variable | ast.Call] = []
         slots = (variables.find(each) for each in code if each.opcode.operands == ("slot",))

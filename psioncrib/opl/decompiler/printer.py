@@ -152,7 +152,7 @@ class Printer:
         return self._join(left, node.operator, right)
 
     def _percent(self, node: ast.Binary) -> str:
-        # `%` takes the innermost operator, so none but unary ones may stand before it.
+        # `%` applies to the innermost binary operator, so any on the right need brackets.
         core = node.right
         while isinstance(core, ast.Unary):
             core = core.operand
@@ -193,6 +193,7 @@ class Printer:
 
 
 def _rows(texts: Iterable[str]) -> list[list[str]]:
+    """Group the items of a list into rows that fit in WIDTH."""
     rows: list[list[str]] = []
     used = WIDTH
     for text in texts:

@@ -1,4 +1,8 @@
-"""Where two spellings give the same code, chooses so that the max stack comes out the same too."""
+"""Chooses between spellings that give the same code, so that the header is the same too.
+
+A procedure's header has its "max stack", the translator's estimate of the stack bytes that it
+needs. That can differ between spellings, such as `x%` and `#ADDR(x%)`.
+"""
 
 from collections.abc import Callable, Sequence
 from itertools import product
@@ -33,7 +37,7 @@ class Speller:
         for flat in doubtful:
             if needed(flat) > max_stack:
                 self._respell(flat, lambda flat: needed(flat) <= max_stack)
-        # The longest statements are the likeliest to need the most, and so to end this early.
+        # One statement must need exactly `max_stack`. The longest are the likeliest, so go first.
         if all(needed(flat) != max_stack for flat in sorted(flats, key=lambda flat: -flat.size)):
             for flat in doubtful:
                 if self._respell(flat, lambda flat: needed(flat) == max_stack):

@@ -33,8 +33,9 @@ class _Structure:
     offset: int
     keyword: str
     end: int
-    height: int  # This is how many structures deep it goes, itself included.
-    arms: list[tuple[ast.Expression, _Block]] = field(default_factory=list)  # These are in reverse.
+    height: int  # How many structures deep it goes, itself included.
+    # Conditions and their blocks, last first.
+    arms: list[tuple[ast.Expression, _Block]] = field(default_factory=list)
     otherwise: _Block | None = None
 
 
@@ -46,7 +47,7 @@ def structure(flats: list[FlatStatement], end: int) -> list[ast.Statement]:
 
 
 def _aim_jumps(flats: list[FlatStatement], end: int) -> None:
-    """Check that each jump lands on a statement. One past the end, as in a cut file, ends there."""
+    """Check that each jump lands on a statement. Aim any jump past the end at the end."""
     offsets = {flat.offset for flat in flats}
     for flat in flats:
         if not isinstance(flat.statement, FlatJump):
@@ -67,14 +68,15 @@ def _jump(part: FlatStatement | _Structure | None, keyword: str) -> int | None:
 
 
 class _Nester:
-    """Groups flat statements into structures. A "place" is an index into the statements."""
+    """Groups flat statements into structures. `place` and `stop` are indexes of statements."""
 
     def __init__(self, flats: list[FlatStatement], end: int) -> None:
         self._flats = flats
         self._offsets = [*(flat.offset for flat in flats), end]
         self._places = {offset: place for place, offset in enumerate(self._offsets)}
         self._jumps = count_jumps(flats)
-        self._untils: dict[int, list[int]] = defaultdict(list)  # The key is the DO's place.
+        # Maps a DO's index to those of its UNTILs.
+        self._untils: dict[int, list[int]] = defaultdict(list)
         for place, flat in enumerate(flats):
             if (to := _jump(flat, "unless")) is not None and to <= flat.offset:
                 self._untils[self._places[to]].append(place)
@@ -125,7 +127,10 @@ class _Nester:
         return _Structure(offset, keyword, to, body.height + 1, [(self._condition(place), body)])
 
     def _stray(self, place: int, to: int, depth: int) -> _Structure:
-        """Write a conditional jump that does not nest as IF, ELSE, GOTO. Psion's never make one."""
+        """Write a conditional jump that does not nest as IF, ELSE, GOTO, ENDIF.
+
+        Psion's translators never make such a jump.
+        """
         empty = self.block(place + 1, place + 1, depth + 1)
         empty.end = -1
         leave = _Block([FlatStatement(-1, FlatJump("GOTO", [to], []))], -1)
@@ -137,9 +142,10 @@ class _Nester:
     ) -> _Block:
         """Give each IF its ELSE. This works backwards, so that an ELSE takes in finished parts."""
         ends = _else_ends(parts, end, until)
-        later: list[FlatStatement | _Structure] = []  # These are the parts that follow, in reverse.
-        kept = {end: 0}  # For each offset, this counts the parts that start there or beyond.
-        deepest = 0  # This counts the parts up to the nearest one that cannot be nested deeper.
+        # The parts that follow the current one, last first.
+        later: list[FlatStatement | _Structure] = []
+        kept = {end: 0}  # For each offset, the number of parts that start there or beyond.
+        deepest = 0  # How many of `later` to keep out of an ELSE, which would nest them too deeply.
         for part in reversed(parts):
             if isinstance(part, _Structure):
                 if to := ends.get(part.offset):
@@ -196,15 +202,15 @@ def _add_else(first: _Structure, rest: _Block, *, chained: bool) -> None:
         first.height = max(first.height, rest.height + 1)
 
 
-def _blocks(part: _Structure, leaps: dict[int, str]) -> Iterator[tuple[_Block, dict[int, str]]]:
+def _blocks(part: _Structure, exits: dict[int, str]) -> Iterator[tuple[_Block, dict[int, str]]]:
     """Yield a structure's blocks in order, each with the offsets that BREAK and CONTINUE reach."""
     for _, body in reversed(part.arms):
         if part.keyword != "IF":
-            leaps = {part.offset if part.keyword == "WHILE" else body.end: "CONTINUE"}
-            leaps[part.end] = "BREAK"
-        yield body, leaps
+            exits = {part.offset if part.keyword == "WHILE" else body.end: "CONTINUE"}
+            exits[part.end] = "BREAK"
+        yield body, exits
     if part.otherwise:
-        yield part.otherwise, leaps
+        yield part.otherwise, exits
 
 
 class _Labeller:
@@ -216,34 +222,34 @@ class _Labeller:
         self._unplaced = dict(self._labels)
 
     def statements(
-        self, block: _Block, leaps: dict[int, str], *, owns_end: bool
+        self, block: _Block, exits: dict[int, str], *, owns_end: bool
     ) -> list[ast.Statement]:
         found: list[ast.Statement] = []
         for part in block.parts:
             if part.offset in self._unplaced:
                 found.append(self._unplaced.pop(part.offset))
             if isinstance(part, _Structure):
-                found.append(self._structure(part, leaps))
+                found.append(self._structure(part, exits))
             elif isinstance(part.statement, FlatJump):
-                found.append(self._transfer(part.statement, leaps))
+                found.append(self._transfer(part.statement, exits))
             else:
                 found.append(part.statement)
         if owns_end and block.end in self._unplaced:
             found.append(self._unplaced.pop(block.end))
         return found
 
-    def _targets(self, block: _Block, leaps: dict[int, str]) -> Iterator[int]:
+    def _targets(self, block: _Block, exits: dict[int, str]) -> Iterator[int]:
         for part in block.parts:
             if isinstance(part, _Structure):
-                for inner, inner_leaps in _blocks(part, leaps):
-                    yield from self._targets(inner, inner_leaps)
-            elif isinstance(part.statement, FlatJump) and _jump(part, "GOTO") not in leaps:
+                for inner, inner_exits in _blocks(part, exits):
+                    yield from self._targets(inner, inner_exits)
+            elif isinstance(part.statement, FlatJump) and _jump(part, "GOTO") not in exits:
                 yield from part.statement.targets
 
-    def _structure(self, part: _Structure, leaps: dict[int, str]) -> ast.Statement:
+    def _structure(self, part: _Structure, exits: dict[int, str]) -> ast.Statement:
         bodies = [
-            self.statements(block, inner_leaps, owns_end=block.end != part.end)
-            for block, inner_leaps in _blocks(part, leaps)
+            self.statements(block, inner_exits, owns_end=block.end != part.end)
+            for block, inner_exits in _blocks(part, exits)
         ]
         conditions = [condition for condition, _ in reversed(part.arms)]
         arms = [ast.Branch(*pair) for pair in zip(conditions, bodies, strict=False)]
@@ -251,9 +257,9 @@ class _Labeller:
             return ast.If(arms, bodies[-1] if part.otherwise else None)
         return ast.Loop(part.keyword, arms[0])
 
-    def _transfer(self, transfer: FlatJump, leaps: dict[int, str]) -> ast.Statement:
-        if transfer.keyword == "GOTO" and transfer.targets[0] in leaps:
-            return ast.LoopJump(leaps[transfer.targets[0]])
+    def _transfer(self, transfer: FlatJump, exits: dict[int, str]) -> ast.Statement:
+        if transfer.keyword == "GOTO" and transfer.targets[0] in exits:
+            return ast.LoopJump(exits[transfer.targets[0]])
         labels = [self._labels[offset] for offset in transfer.targets]
         if transfer.keyword == "VECTOR":
             return ast.Vector(transfer.value[0], labels)

@@ -4,6 +4,7 @@ from psioncrib.opl import syntax as ast
 
 
 def style(node: ast.Expression, way: str) -> None:
+    """Mark an integer constant above 15 to be written in `way`: "hex" or "character"."""
     node = node.operand if isinstance(node, ast.Unary) else node
     if isinstance(node, ast.Constant) and isinstance(node.value, int) and node.value > 15:
         if way == "hex":
@@ -15,6 +16,7 @@ def style(node: ast.Expression, way: str) -> None:
 
 
 def style_arguments(keyword: str, arguments: list[ast.Expression]) -> None:
+    """Mark the arguments of a keyword that are flags or keys."""
     if keyword == "mCARD":
         for key in arguments[2::2]:
             style(key, "character")

@@ -1,4 +1,4 @@
-"""OPL source to an object file, byte for byte as the handheld's translator makes it.
+"""Turns OPL source into an object file, byte for byte as the handheld's translator does.
 
 lines -> preprocessed lines -> tokens -> syntax tree -> instructions -> procedures
 """
@@ -26,8 +26,8 @@ from psioncrib.opl.words import MAX_EXT, MAX_LINES, MAX_PATH, capitals
 if TYPE_CHECKING:
     from psioncrib.opl.translator.preprocessor.reader import Preprocessor, ReadHeader
 
-_MAX_ICON = 32767
-ReadIcon = Callable[[str], bytes | None]  # It returns None to build with no icon.
+_MAX_ICON = 32767  # In bytes.
+ReadIcon = Callable[[str], bytes | None]  # Reads an icon by name. None means "build with no icon".
 
 
 class ParsedLines(NamedTuple):
@@ -44,7 +44,7 @@ class Translation(NamedTuple):
     warnings: list[Diagnostic]
     listing: ParsedLines
     fingerprint: Fingerprint | None
-    preprocessor: "Preprocessor | None"  # This still has the source's macros, for a debugger.
+    preprocessor: "Preprocessor | None"  # Kept so that the debugger can expand the source's macros.
 
 
 def _no_header(name: str, includer: str) -> tuple[str, bytes]:

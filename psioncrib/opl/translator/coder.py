@@ -1,4 +1,4 @@
-"""Codes expressions, with their casts, and keeps the handheld's count of the stack's depth."""
+"""Generates the code for expressions, with their casts, and counts the stack that they need."""
 
 from dataclasses import dataclass
 
@@ -12,15 +12,16 @@ from psioncrib.opl.translator.scope import CallSite, Scope, Symbol
 
 @dataclass(eq=False)
 class JumpTarget:
-    """The destination of a jump. `step` is an index into the steps, once that is known."""
+    """The destination of a jump. `step` is the index of its instruction, once that is known."""
 
     step: int | None = None
 
 
 # An operand whose offset is known only when the whole procedure has been coded.
 PendingOperand = Operand | Symbol | JumpTarget | list[JumpTarget]
-Step = tuple[Opcode, tuple[PendingOperand, ...]]
+Step = tuple[Opcode, tuple[PendingOperand, ...]]  # An instruction that is not yet encoded.
 
+# The bytes that the handheld's translator counts for each kind of value on the stack.
 _REFERENCE_SIZE = 6
 _TAG_SIZE = 2
 _SIZES = SIZES | {"uint": 2, "str": 0}
@@ -35,7 +36,8 @@ _SHORTEST_FIRST = {
 class Coder:
     """Turns expressions into steps, each an opcode and its operands.
 
-    `peak` becomes the header's max stack. It follows the handheld's sums, not the true depth.
+    `depth` is the bytes on the stack, and `peak` its maximum, which goes in the procedure's header.
+    Both are counted as the handheld's translator counts them, which is not always the true depth.
     """
 
     def __init__(self, scope: Scope, target: Target) -> None:
@@ -49,7 +51,7 @@ class Coder:
         self.steps.append((BY_NAME[name], operands))
 
     def value(self, node: ast.Expression) -> str:
-        """Code an expression, and return its type."""
+        """Generate the code for an expression, and return its type."""
         start = self.depth
         match node:
             case ast.Constant(type_):
@@ -67,7 +69,8 @@ class Coder:
             case ast.Bracketed(inner):
                 type_ = self.value(inner)
             case ast.Function():
-                self.steps.append(step := self.keyword(node))
+                step = self.keyword(node)
+                self.steps.append(step)
                 type_ = step[0].result or ""
             case ast.Call() | ast.CallByName():
                 type_ = self._call(node)
@@ -78,6 +81,7 @@ class Coder:
         return type_
 
     def value_as(self, node: ast.Expression, wanted: str, user: str) -> None:
+        """Generate an expression and cast it to `wanted`. Errors say that `user` needs it."""
         found = self.value(node)
         if (found == "str") != (wanted == "str"):
             if wanted == "str":
@@ -86,7 +90,7 @@ class Coder:
         self._cast(found, wanted, len(self.steps))
 
     def action(self, node: ast.Action) -> None:
-        """Code a call or function that is a whole statement."""
+        """Generate the code for a call or function that is a whole statement."""
         if isinstance(node, ast.Function):
             type_ = self.value(node)
         else:
@@ -95,6 +99,7 @@ class Coder:
         self.emit(f"drop.{type_}")
 
     def reference(self, node: ast.Assignable, *, whole_array: bool = False) -> str:
+        """Generate the code that pushes a reference to a variable, and return its type."""
         start = self.depth
         if isinstance(node, ast.Variable):
             if self._scope.variable(node).role == "parameter":
@@ -107,7 +112,7 @@ class Coder:
         return type_
 
     def keyword(self, node: ast.Function | ast.Command) -> Step:
-        """Code the arguments, and return the instruction, which TRAP may have to go before."""
+        """Generate a keyword's arguments, and return its own step for the caller to add."""
         opcode, qualifier, kinds = choose_form(node, self._target)
         for kind, argument in zip(kinds, node.arguments, strict=True):
             if kind in SWITCHES:
@@ -216,6 +221,7 @@ class Coder:
 
 
 def start_of(node: ast.Expression) -> ast.SourcePosition:
+    """Return where an expression starts. A binary node's own position is its operator's."""
     while isinstance(node, ast.Binary):
         node = node.left
     return node.at

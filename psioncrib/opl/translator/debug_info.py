@@ -21,6 +21,7 @@ class DebugInfo(NamedTuple):
 
 
 def parse_procedures(lines: list[str], target: Target) -> list[ast.Proc]:
+    """Return the procedures of a source, or an empty list if parsing gives up."""
     try:
         return parse(lines, target, Report(lines)).procs
     except PsioncribError:

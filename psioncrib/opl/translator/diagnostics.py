@@ -14,11 +14,13 @@ MAX_ERRORS = 50
 class Origin(NamedTuple):
     """Where a line was before it was preprocessed."""
 
-    file: str  # This is empty for the source itself.
+    file: str  # Empty for the main source file.
     line: int
 
 
 class _DiagnosticFields(NamedTuple):
+    """The four fields of `Diagnostic`, which adds an attribute that a NamedTuple cannot have."""
+
     line: int
     column: int
     message: str
@@ -28,7 +30,8 @@ class _DiagnosticFields(NamedTuple):
 class Diagnostic(_DiagnosticFields):
     """An error or warning: its line and column, both from 1, its message and the line's text."""
 
-    # This names the included file that it is in. It is no field, since callers unpack four.
+    # The included file that the line is in, if any. This is not a tuple field, because callers
+    # unpack four.
     file = ""
 
     def __str__(self) -> str:
@@ -51,7 +54,7 @@ class SourceError(Exception):
     """An error in one statement. The translator records it, and goes on to the next."""
 
     def __init__(self, at: SourcePosition, message: str, see: SourcePosition | None = None) -> None:
-        """`see` is an earlier place, which stands for {} in the message."""
+        """`see` is an earlier position, whose line number replaces {} in the message."""
         super().__init__(message)
         self.at = at
         self.see = see
@@ -80,6 +83,7 @@ class Report:
         self._ignored_words.add(word.upper())
 
     def error(self, at: SourcePosition, message: str, see: SourcePosition | None = None) -> None:
+        """Record an error. The line number of `see` replaces {} in the message."""
         if see:
             file, line = self.origin(see)
             place = f"line {line}"
@@ -97,11 +101,13 @@ class Report:
         self.warnings.append(self._diagnostic(at, message))
 
     def origin(self, at: SourcePosition) -> Origin:
+        """Return the file and line that a position had before preprocessing."""
         known = 0 < at.line <= len(self.origins)
         return self.origins[at.line - 1] if known else Origin("", max(at.line, 1))
 
     @contextmanager
     def collecting_errors(self) -> Iterator[None]:
+        """Record a SourceError that the block raises, and carry on after the block."""
         try:
             yield
         except SourceError as error:

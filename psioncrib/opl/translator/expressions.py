@@ -7,11 +7,12 @@ from psioncrib.opl.translator.diagnostics import SourceError
 from psioncrib.opl.translator.scanner import Scanner, Token
 from psioncrib.opl.words import MAX_DEPTH, MEMORY_NAMES
 
-_Pending = list[tuple[int, Token]]  # Operators wait here, with their levels, for a right operand.
+# Operators that wait for a right operand, with their precedence.
+_Pending = list[tuple[int, Token]]
 
 
 class ExpressionParser:
-    """`least_code` is a lower bound on the bytes that the expressions so far will need."""
+    """Parses expressions. `least_code` is a lower bound on their bytes of code so far."""
 
     def __init__(self, scanner: Scanner) -> None:
         self._scanner = scanner
@@ -26,12 +27,14 @@ class ExpressionParser:
             self._depth = outer
 
     def argument(self) -> ast.Expression:
+        """Parse a keyword's argument: an expression, ON, OFF or `#address`."""
         scanner, at = self._scanner, self._scanner.token.at
         if scanner.token.word in SWITCHES:
             return ast.Switch(scanner.take().word, at=at)
         return ast.Address(self.expression(), at=at) if scanner.accept("#") else self.expression()
 
     def operand(self) -> ast.Expression:
+        """Parse a constant, variable, field, call or bracketed expression."""
         scanner = self._scanner
         kind, word, text, at = scanner.token
         if word != "(":

@@ -17,12 +17,13 @@ class KeywordForm(NamedTuple):
 
 
 def choose_form(use: ast.Function | ast.Command, target: Target) -> KeywordForm:
+    """Return the form of a keyword that fits its arguments. Raises SourceError."""
     keyword, arguments = use.keyword, use.arguments
     by_count = _forms(keyword)
     forms = by_count.get(len(arguments))
     if not forms:
         raise SourceError(use.at, f"{keyword} takes {_counts(by_count)}, not {len(arguments)}")
-    # Where none suits, the last is chosen, and coding its arguments says what is wrong with them.
+    # If no form suits, the last is chosen. Generating its arguments then reports what is wrong.
     form = next((form for form in forms[:-1] if all(map(_suits, form.kinds, arguments))), forms[-1])
     if not form.opcode.known_to(target, form.qualifier):
         raise SourceError(

@@ -6,6 +6,7 @@ PNG_SIGNATURE = b"\x89PNG"
 
 
 def check_icon(name: str, data: bytes) -> bytes:
+    """Return an icon file's bytes, or raise if it is named as a PNG and is not one."""
     if name.lower().endswith(".png") and not data.startswith(PNG_SIGNATURE):
         raise PsioncribError(f"{name}: not a readable PNG file")
     return data

@@ -19,7 +19,7 @@ _TYPE_WORDS = {
     "real": "a floating-point number",
     "str": "a string",
 }
-_SHORTEST_MISSPELT = 3  # Names with fewer letters than this are all alike.
+_SHORTEST_MISSPELT = 3  # A name with fewer letters than this is never taken for a misspelling.
 _MOST_NAMES = 100  # A file with more undeclared names than this is a module.
 
 
@@ -132,14 +132,14 @@ def _spelling(name: str, *, array: bool) -> str:
 def _nearest(name: str, known: Iterable[str]) -> str | None:
     """Return a name that differs only in its suffix or brackets, or else by one slip of typing."""
     stem, suffix = _split(name)
-    one_slip = None
+    one_typo = None
     for other in known:
         other_stem, other_suffix = _split(other)
         if other_stem == stem:
             return other
-        if other_suffix == suffix and _is_one_slip(stem, other_stem):
-            one_slip = one_slip or other
-    return one_slip
+        if other_suffix == suffix and _is_one_typo(stem, other_stem):
+            one_typo = one_typo or other
+    return one_typo
 
 
 def _split(name: str) -> tuple[str, str]:
@@ -147,7 +147,7 @@ def _split(name: str) -> tuple[str, str]:
     return stem, name[len(stem) :]
 
 
-def _is_one_slip(typed: str, meant: str) -> bool:
+def _is_one_typo(typed: str, meant: str) -> bool:
     """Return whether one letter was added, left out, changed, or swapped with the next."""
     if min(len(typed), len(meant)) < _SHORTEST_MISSPELT:
         return False

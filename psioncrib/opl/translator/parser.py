@@ -37,13 +37,15 @@ def _organiser_heading(lines: list[str]) -> ast.SourcePosition | None:
 
 
 class _Parser:
+    """Parses a source line by line, and carries on after an error at the next statement."""
+
     def __init__(self, scanner: Scanner, report: Report) -> None:
         self._scanner = scanner
         self._report = report
         self._program = ast.Program()
-        self._app: ast.AppBlock | None = None  # This is set between APP and ENDA.
+        self._app: ast.AppBlock | None = None  # Set between APP and ENDA.
         self._body: BodyParser | None = None
-        self._outside_procedure = False  # This is set after a stray statement.
+        self._outside_procedure = False  # Set after a statement outside any procedure is reported.
 
     def program(self, lines: list[str]) -> ast.Program:
         for number, line in enumerate(lines, 1):

@@ -1,4 +1,4 @@
-"""Codes a procedure's statements, and assembles them."""
+"""Generates the code for a procedure's statements, and assembles it into bytes."""
 
 from dataclasses import replace
 from itertools import accumulate
@@ -13,11 +13,12 @@ from psioncrib.opl.translator.diagnostics import Report, SourceError
 from psioncrib.opl.translator.scope import Scope, Symbol
 
 _MAX_JUMP = 0x7FFF
-# This stands in the steps for bytes that are copied as they are. Its operand is their hex.
+# A pseudo-opcode for bytes that are copied into the code as they are. Its operand is their hex.
 RAW_CODE = replace(BY_NAME["const.str"], name="bytes")
 
 
 def translate_procedure(proc: ast.Proc, scope: Scope, target: Target, report: Report) -> Procedure:
+    """Return a procedure's code and tables. Errors go into `report`, and names into `scope`."""
     coder = StatementCoder(scope, target, report, type_of(proc.name))
     coder.procedure(proc)
     procedure = Procedure(name=proc.name)
@@ -30,7 +31,7 @@ def translate_procedure(proc: ast.Proc, scope: Scope, target: Target, report: Re
 
 
 def stack_needed(statement: ast.Statement, target: Target, result: str) -> int:
-    """Return the max stack of one statement, in a procedure that returns the type `result`."""
+    """Return the stack bytes that a statement needs, in a procedure that returns `result`."""
     coder = StatementCoder(Scope(), target, Report([]), result)
     coder.block([statement])
     return coder.peak
@@ -48,7 +49,7 @@ class StatementCoder(Coder):
         self._loop: dict[str, JumpTarget] = {}  # The keys are BREAK and CONTINUE.
 
     def procedure(self, proc: ast.Proc) -> None:
-        """Declare a procedure's names, and code its body."""
+        """Declare a procedure's names, and generate the code for its body."""
         for parameter in proc.parameters:
             with self._report.collecting_errors():
                 self._scope.add_parameter(parameter)
@@ -213,6 +214,7 @@ def _assemble(steps: list[Step], proc: ast.Proc) -> bytes:
 
 
 def encode_without_jumps(step: Step) -> bytes:
+    """Return an instruction's bytes, with 0 for the distance of any jump."""
     opcode, operands = step
     if opcode is RAW_CODE:
         return bytes.fromhex(str(operands[0]))

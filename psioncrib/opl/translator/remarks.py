@@ -33,6 +33,7 @@ def stated_target(lines: list[str], report: Report) -> Target:
 
 
 def appended_bytes(lines: list[str], report: Report) -> bytes:
+    """Return the bytes that the source's @append remarks put after the end of the program."""
     rows = []
     for number, line in enumerate(lines, 1):
         if found := APPEND_REMARK.fullmatch(line):

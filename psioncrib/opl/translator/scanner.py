@@ -1,4 +1,7 @@
-"""Reads a line a token at a time. It cannot read ahead: what `%` means is up to the parser."""
+"""Reads a line one token at a time.
+
+It cannot read ahead, because only the parser knows whether `%` starts a character constant.
+"""
 
 import re
 from typing import NamedTuple
@@ -49,6 +52,8 @@ class Token(NamedTuple):
 
 
 class Scanner:
+    """Splits a line into tokens. `token` is the current one, which has not been taken yet."""
+
     def __init__(self, target: Target) -> None:
         self.target = target
         self._keywords = keywords(target)
@@ -58,17 +63,20 @@ class Scanner:
         self._scan()
 
     def take(self) -> Token:
+        """Return the current token, and move to the next."""
         token = self.token
         self._scan()
         return token
 
     def accept(self, word: str) -> bool:
+        """Take the current token if it is this keyword or sign, and return whether it was."""
         found = self.token.word == word
         if found:
             self._scan()
         return found
 
     def expect(self, word: str, wanted: str = "") -> None:
+        """Take this keyword or sign, or else raise an error that says what was `wanted`."""
         if not self.accept(word):
             raise self.unexpected(wanted or f"'{word}'")
 
@@ -86,6 +94,7 @@ class Scanner:
         return self._line.startswith("(", self._offset)
 
     def unexpected(self, wanted: str) -> SourceError:
+        """Return the error for finding the current token in place of what was `wanted`."""
         token = self.token
         if token.kind != "stray":
             message = f"expected {wanted}, but found {token}"
@@ -156,6 +165,7 @@ class Scanner:
 
 
 def is_foreign_character(token: Token) -> bool:
+    """Return whether a token is a character that code page 850 lacks."""
     return token.kind == "stray" and token.text[0] not in CHARACTERS
 
 

@@ -1,4 +1,4 @@
-"""The names of one procedure, and the frame that they make."""
+"""The names that one procedure uses, and their layout in its frame (its block of variables)."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -58,7 +58,7 @@ class Scope:
         self._calls: dict[str, Symbol] = {}
         self.call_sites: list[CallSite] = []
         self.loads_modules = False
-        self.opened_fields: set[str] = set()  # Its CREATE and OPEN statements name these.
+        self.opened_fields: set[str] = set()  # The fields that its CREATE and OPEN statements name.
         self.used_fields: list[ast.FileField] = []
 
     def add_parameter(self, parameter: ast.Variable) -> None:
@@ -77,6 +77,7 @@ class Scope:
         return self._variables[key]
 
     def call(self, call: ast.Call) -> Symbol:
+        """Return a called procedure's symbol. Raises if its calls differ in argument count."""
         count = len(call.arguments)
         new = Symbol(call.name, "procedure", call.at, argument_count=count)
         symbol = self._calls.setdefault(call.name, new)
@@ -93,7 +94,7 @@ class Scope:
         return [symbol for symbol in self._variables.values() if symbol.role == role]
 
     def lay_out(self, proc: ast.Proc) -> Procedure:
-        """Give every symbol its offset. The result lacks only its code and max stack."""
+        """Give every symbol its offset. Return the procedure, without its code and stack size."""
         parameters, externals = self.with_role("parameter"), self.with_role("external")
         shared = [symbol for each, symbol in self._declarations if each.keyword == "GLOBAL"]
         unplaced = [Global(symbol.name, symbol.type_byte, 0) for symbol in shared]

@@ -21,7 +21,7 @@ OPL_NAME = r"[^\W\d_][^\W_]*[%&$]?"
 REMARK = r"(?i:REM)(?![^\W_]|[%&$:])[^\r\n\x1a]*"
 _BEFORE_CTRL_Z = re.compile(rf"(?:{REMARK}|{OPL_NAME}|{LITERAL}|[^\x1a])*+")
 _PARTS = re.compile(rf"(?P<remark>{REMARK})|{OPL_NAME}|{LITERAL}|(?P<space>[^\S\0-\x7f])")
-# A sign that this pattern finds outside a remark or a literal is never valid OPL.
+# The `sign` group finds what only a preprocessor accepts: a directive, /* or a final backslash.
 _PREPROCESSED = rf"{REMARK}|{OPL_NAME}|{LITERAL}|(?P<sign>^\s*#|/\*|\\\Z)"
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 _PLAIN_FORMS = {"“": '"', "”": '"', "‘": "'", "’": "'", "–": "-", "−": "-"}
@@ -55,7 +55,7 @@ def decode_source(
 
 
 def _show_first_accented_word(text: str, warn: Callable[[str], object]) -> None:
-    """Let the user see whether code page 850 was right. Remarks do not change the program."""
+    """Warn with the first accented word outside remarks, so the user can check the encoding."""
     for number, line in enumerate(re.split(r"\r{0,2}\n|\r", text, maxsplit=MAX_LINES), 1):
         if line.isascii():
             continue
@@ -70,6 +70,7 @@ def _show_first_accented_word(text: str, warn: Callable[[str], object]) -> None:
 
 
 def split_lines(text: str) -> list[str]:
+    """Return the lines of a source, up to any Ctrl-Z, with invisible characters removed."""
     body = text[: _end_of_text(text)].translate(_INVISIBLE).rstrip("\0\r\n")
     lines = re.split(r"\r{0,2}\n|\r", unicodedata.normalize("NFC", body), maxsplit=MAX_LINES)
     if len(lines) > MAX_LINES:

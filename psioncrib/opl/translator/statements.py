@@ -23,6 +23,7 @@ class _OpenStructure(NamedTuple):
 
 
 def variable_name(scanner: Scanner) -> str:
+    """Take a variable's name, or raise SourceError."""
     token = scanner.token
     if token.kind == "keyword":
         message = f"{token.word} is a keyword, so it cannot be a name"
@@ -36,6 +37,7 @@ class BodyParser:
     """Parses the statements of one procedure into `body`."""
 
     def __init__(self, scanner: Scanner, report: Report, body: list[ast.Statement]) -> None:
+        # Whether any statement has been met, after which LOCAL and GLOBAL are errors.
         self.begun = False
         self._scanner = scanner
         self._report = report
@@ -43,7 +45,7 @@ class BodyParser:
         self._body = body
         self._least_code = 0
         self._open: list[_OpenStructure] = []
-        self._vector: ast.Vector | None = None  # This is set between VECTOR and ENDV.
+        self._vector: ast.Vector | None = None  # Set between VECTOR and ENDV.
 
     @property
     def least_code(self) -> int:
@@ -79,6 +81,7 @@ class BodyParser:
         return token.kind == "label" or token.word in ("DO", "ELSE")
 
     def close(self, depth: int = 0) -> None:
+        """Report and close every open IF, WHILE or DO that is more than `depth` deep."""
         if self._vector:
             self._report.error(self._vector.at, "this VECTOR has no ENDV")
         while len(self._open) > depth:

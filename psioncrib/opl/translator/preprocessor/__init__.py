@@ -1,1 +1,1 @@
-"""The two preprocessors of the period: HHTRAN's, and OPP. `reader` has what they share."""
+"""The two preprocessors used in the 1990s: HHTRAN's, and OPP. `reader` has what they share."""

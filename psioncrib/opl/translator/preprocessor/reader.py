@@ -19,8 +19,8 @@ from psioncrib.opl.translator.source import (
 )
 from psioncrib.opl.words import MAX_LINES
 
-# A reader of headers is given the name in an #include line, and the label of the file that has the
-# line. It returns the header's own label and content, or raises PsioncribError.
+# A function that reads a header. It is given the name in an #include line, and the path of the file
+# that has the line. It returns the header's path and content, or raises PsioncribError.
 ReadHeader = Callable[[str, str], tuple[str, str | bytes]]
 
 MAX_INCLUDE_DEPTH, MAX_INCLUDES = 16, 1000
@@ -58,7 +58,7 @@ class Preprocessor(ABC):
         self._raw_lines: list[str] = []
         self._raw_origins: list[Origin] = []
         self.report = Report(self._raw_lines, self._raw_origins)
-        self.at = NOWHERE  # This is the line that is being read.
+        self.at = NOWHERE  # The position of the line that is being read.
         self._include_depth = self._include_count = self._size = 0
 
     @abstractmethod
@@ -83,10 +83,11 @@ class Preprocessor(ABC):
         """Return the OPL for a line that is not a directive."""
 
     @abstractmethod
-    def other_directive(self, word: str, rest: str) -> None: ...
+    def other_directive(self, word: str, rest: str) -> None:
+        """Follow a directive that only this preprocessor has, or raise DirectiveError."""
 
     def find_header(self, name: str, includer: str, *, system: bool) -> tuple[str, str | bytes]:
-        """Return a header's label and content. `system` means that its name was in <brackets>."""
+        """Return a header's path and content. `system` means that its name was in <brackets>."""
         return self.read_header(name, includer)
 
     def continuation(self, line: str) -> str:
@@ -119,12 +120,14 @@ class Preprocessor(ABC):
         return self.lines, report
 
     def read_source(self, lines: list[str]) -> None:
+        """Read the main source. A subclass may add to what happens before and after."""
         self._read(lines, "")
 
     def warn(self, message: str) -> None:
         self.report.warn(self.at, message)
 
     def include(self, label: str, content: str | bytes) -> None:
+        """Read an included file. `label` is its name in messages."""
         try:
             if isinstance(content, bytes):
                 content = decode_source(content, None, lambda words: self.warn(f"{label}: {words}"))
@@ -213,7 +216,7 @@ class Preprocessor(ABC):
             raise DirectiveError(f"this #{word} comes after an #else")
         condition = conditions[-1]
         wanted, condition.had_else = not condition.taken, word == "else"
-        condition.taking, condition.taken = False, True  # If the test fails, no branch is taken.
+        condition.taking, condition.taken = False, True  # If the test raises, no branch is taken.
         if wanted:
             condition.taking = condition.taken = self._test(word, rest)
 
@@ -264,6 +267,7 @@ class Preprocessor(ABC):
 
 
 def check_length(length: int) -> None:
+    """Raise if a line has expanded to too many characters."""
     if length > MAX_EXPANDED_LINE:
         raise DirectiveError(f"this expands to over {MAX_EXPANDED_LINE:,} characters", fatal=True)
 

@@ -6,6 +6,8 @@ from psioncrib.opl.translator.preprocessor.reader import DirectiveError, Preproc
 
 
 class Hhtran(Preprocessor):
+    """The preprocessor for sources that use #define, #if or #include and are not named .OPP."""
+
     def __init__(self, read_header: ReadHeader) -> None:
         super().__init__(read_header)
         self._macros = Macros()

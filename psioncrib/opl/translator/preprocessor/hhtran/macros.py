@@ -9,9 +9,10 @@ from psioncrib.opl.translator.source import without_remark
 
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _DEFINITION = re.compile(rf"({NAME.pattern})(?:\(([^)]*)(\)?))?\s*(.*)", re.DOTALL)
-# A quote, bracket or comma that is a character constant is none of those.
+# A character constant such as %" or %( is matched whole, so it is not taken for punctuation.
 _PART = re.compile(rf'{NAME.pattern}|(?<![\w)])%["(),]|"[^"]*"|[(),]')
 _INSIDE_LITERAL = re.compile(r"(?:^|\W)(?:[%$&]|[0-9.]+)\Z")
+# Limits that stop runaway expansion: on nesting, and on steps of work for the whole source.
 _MAX_DEPTH, _MAX_WORK = 64, 4_000_000
 
 

@@ -24,6 +24,8 @@ _HARMLESS_PRAGMAS = re.compile("no_revtran|stop_on|show_.*|check_procs|pause|fon
 
 
 class Opp(Preprocessor):
+    """The preprocessor for sources named .OPP."""
+
     def __init__(self, read_header: ReadHeader, source_name: str, target: Target | None) -> None:
         super().__init__(read_header)
         self._source_name = source_name

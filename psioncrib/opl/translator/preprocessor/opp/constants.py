@@ -87,6 +87,7 @@ def evaluate(text: str, warn: Callable[[str], None]) -> float:
 
 
 def numeral(value: float) -> str:
+    """Return a number as OPL source."""
     return f"{value:.15G}"
 
 

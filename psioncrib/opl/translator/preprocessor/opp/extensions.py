@@ -1,6 +1,6 @@
 """Rewrites what OPP adds to the language as plain OPL, a line at a time.
 
-That is: pointers to STRUCTs, arrays of several dimensions, ++ and its kin, EXTERN and LIBPROC.
+That is: pointers to STRUCTs, arrays of several dimensions, ++, += and so on, EXTERN and LIBPROC.
 """
 
 import re
@@ -35,23 +35,23 @@ Tokens = list[str]
 class _Variable(NamedTuple):
     """What OPP must remember of a declaration."""
 
-    struct: Struct | None  # This is the STRUCT that the variable points to, if any.
-    dimensions: tuple[int, ...]  # These are given only if there are two or more.
+    struct: Struct | None  # The STRUCT that the variable points to, if any.
+    dimensions: tuple[int, ...]  # An array's sizes, given only if it has two or more.
 
 
 class _Operand(NamedTuple):
-    """A name with any index and field after it, as OPL. `end` is the number of the next token."""
+    """A name with any index and field after it, as OPL. `end` is the index of the next token."""
 
     value: str
     end: int
-    poke: str = ""  # For a field of a STRUCT, this is the start of a statement that writes it.
+    poke: str = ""  # For a field of a STRUCT, the start of the POKE statement that writes it.
 
 
 class Extensions:
-    """Keeps what earlier lines declared and called, which later lines depend on."""
+    """Rewrites lines as plain OPL, remembering what earlier lines declared and called."""
 
     def __init__(self, structs: Structs) -> None:
-        self.procedure = ""  # This is the name of the procedure being read.
+        self.procedure = ""  # The name of the procedure being read.
         self._structs = structs
         self._globals: dict[tuple[str, bool], _Variable] = {}
         self._locals: dict[tuple[str, bool], _Variable] = {}
@@ -74,6 +74,7 @@ class Extensions:
         self._locals = self._locals_of.get(variable_key(procedure), {})
 
     def to_opl(self, line: str) -> str:
+        """Return one line as plain OPL."""
         tokens = [_without_pointer_suffix(token) for token in _TOKEN.findall(line)]
         if tokens.count("(") > MAX_DEPTH:
             raise DirectiveError(f"this line has over {MAX_DEPTH} brackets")
@@ -123,7 +124,7 @@ class Extensions:
         return f"{name}({','.join(sizes + length)})" if listed else name
 
     def _assignment(self, tokens: Tokens) -> str | None:
-        """Rewrite a statement that steps a variable or sets a field. Return None for any other."""
+        """Rewrite ++, --, += and so on, or an assignment to a field. Otherwise return None."""
         target = self._operand(tokens, 0)
         at = _skip_spaces(tokens, target.end)
         sign = tokens[at] if at < len(tokens) else ""
@@ -132,7 +133,7 @@ class Extensions:
         value = self._expression(tokens[at + 1 :]).strip()
         if sign in ("++", "--"):
             if value:
-                return None  # This is OPL's own, as in PRINT --1.
+                return None  # These are two ordinary signs, as in PRINT --1.
             value = f"{target.value}{sign[0]}1"
         elif sign != "=":
             value = f"{target.value}{sign[0]}({value})"
@@ -201,7 +202,7 @@ def _flat_index(name: str, indexes: list[str], variable: _Variable | None) -> st
 
 
 def _without_pointer_suffix(token: str) -> str:
-    """A pointer's suffix is @, which on these machines means an integer."""
+    """Replace OPP's pointer suffix @ with %, since a pointer is a 16-bit integer here."""
     return token.replace("@", "%") if re.match(_STEM, token) else token
 
 
@@ -214,7 +215,7 @@ def _skip_spaces(tokens: Tokens, at: int) -> int:
 
 
 def _split(tokens: Tokens, separator: str) -> list[Tokens]:
-    """Split at each separator that is outside brackets. The colon of `@(name$):` is none."""
+    """Split at each separator outside brackets, except at the colon of `@(name$):`."""
     parts: list[Tokens] = [[]]
     open_brackets: list[bool] = []  # Each says whether it holds the name for a call by name.
     after_call_by_name = False

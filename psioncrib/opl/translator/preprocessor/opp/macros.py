@@ -11,13 +11,14 @@ WORD = r'[^\s();.,=+\-*/<>#:|!"]+'
 _TOKEN = re.compile(rf'"[^"]*"|%.|{WORD}|!!|\s+|.', re.DOTALL)
 _DEFINITION = re.compile(rf"({WORD})(?:\(([^)]*)(\)?))?\s*(.*)", re.DOTALL)
 _C_HEX = re.compile(r"0[xX]([0-9A-Fa-f]+)")
+# Limits that stop runaway expansion: on nesting, and on steps of work for the whole source.
 _MAX_DEPTH, _MAX_WORK = 64, 2_000_000
 
 
 class Macro(NamedTuple):
     """What replaces a name: text, or a function of its arguments for a built-in macro."""
 
-    parameters: tuple[str, ...] | None  # This is None if the name takes no brackets.
+    parameters: tuple[str, ...] | None  # None if the name takes no brackets.
     body: str | Callable[..., str]
 
 
@@ -60,7 +61,7 @@ class Macros(dict[str, Macro]):
     def _expand(self, tokens: list[_Token], depth: int) -> list[_Token]:
         done: list[_Token] = []
         length = 0
-        pending = tokens[::-1]  # The next token is the last.
+        pending = tokens[::-1]  # Reversed, so that pop() gives the next token.
         while pending:
             self._work += 1
             if depth > _MAX_DEPTH or self._work > _MAX_WORK:

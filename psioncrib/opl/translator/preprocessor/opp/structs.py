@@ -20,11 +20,13 @@ class Field(NamedTuple):
     offset: int
     size: int
     is_array: bool
-    access_letter: str
+    access_letter: str  # What follows PEEK or POKE to access it, such as the W of PEEKW.
 
 
 @dataclass
 class Struct:
+    """A declared STRUCT: its fields by `variable_key`, and its size in bytes."""
+
     name: str
     fields: dict[str, Field]
     size: int = 0
