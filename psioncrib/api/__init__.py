@@ -103,7 +103,7 @@ def translate(
     options = BuildOptions(chosen, _text(source_name, "source_name") or None)
     if isinstance(source, Path) and icon is None and includes is None:
         member = Member(str(source), Path(source.name), source)
-        read_path(source)  # This names the file if it cannot be read.
+        read_path(source)  # Called only to raise an error that names an unreadable file.
         build = build_member(member, options, Tree([]), warn)
     else:
         name = source.name.upper() if isinstance(source, Path) else ""

@@ -16,8 +16,9 @@ class RunResult:
     picture: "Image" = field(repr=False)
     text: str
     files: dict[str, bytes] = field(repr=False)
-    ended: bool  # This is False if the keys ran out before the program ended.
-    shots: list["Image"] = field(default_factory=list, repr=False)  # There is one for each `shot`.
+    ended: bool  # False if the keys ran out before the program ended.
+    # One for each `shot` in the keys.
+    shots: list["Image"] = field(default_factory=list, repr=False)
 
 
 class RunError(PsioncribError):

@@ -160,7 +160,7 @@ class Packages:
         files = {}
         for member in self._by_root[""]:
             if program.path and member.path:
-                with suppress(ValueError):  # It is not below the program's folder.
+                with suppress(ValueError):  # Raised if the file is not below the program's folder.
                     path = member.path.absolute().relative_to(program.path.absolute().parent)
                     files[path.parts] = member
         return files

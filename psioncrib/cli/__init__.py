@@ -92,7 +92,7 @@ class Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         found = super().resolve_command(ctx, args)  # The command's imports happen here.
-        # Until now, `__main__` has had Ctrl-C end the process at once.
+        # Until now Ctrl-C has ended the process at once. From here it raises KeyboardInterrupt.
         ctx.with_resource(on_interrupt(signal.default_int_handler, instead_of=signal.SIG_DFL))
         return found
 

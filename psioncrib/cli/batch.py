@@ -1,4 +1,4 @@
-"""Runs a file tool over its inputs: on all cores, in order, and past any bad file."""
+"""Runs a file tool over its inputs on all cores, in order, and carries on after a bad file."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -40,18 +40,19 @@ class ToolResult(NamedTuple, Generic[T]):
     value: T
     warnings: Sequence[str] = ()
     damage: Sequence[str] = ()
-    verdict: str = ""  # Its row of the summary, or empty to let its problems decide.
+    verdict: str = ""  # Its result in the summary, such as "failed". If empty, its problems decide.
 
 
 class _Refusal(NamedTuple):
     """Why a file gave no result. It is returned, and not raised, so that the batch goes on."""
 
     reason: str
-    skipped_as: str = ""  # Its row of the summary, if it is skipped and does not fail.
+    skipped_as: str = ""  # If the file is skipped and has not failed, the reason for the summary.
 
 
-# The work may run in another process, so it and its result must pickle. It is given the file's
-# bytes. Delivery always runs in this one, and may return a note to show for a lone file.
+# Work is given a parsed file and its bytes, and a Job is given the unread input. Both may run in
+# another process, so they and their results must pickle. Deliver runs in this process, and may
+# return a note, which is shown if there is only one input.
 Work = Callable[[PsionFile, bytes], ToolResult[T]]
 Job = Callable[..., ToolResult[T]]
 Deliver = Callable[[Member, T], str | None]
@@ -117,7 +118,7 @@ def run_jobs(
 
 
 def is_failure(member: Member, error: PsioncribError) -> bool:
-    """Return whether an error shows a bad file, and not just a sound one of another kind."""
+    """Return whether an error shows a bad file, and not just a good one of another kind."""
     if member.damage or not isinstance(error, WrongKindError):
         return True
     promises_a_program = member.place.suffix.lower() in _PROGRAM_SUFFIXES and not member.private

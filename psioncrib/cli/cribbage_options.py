@@ -94,4 +94,5 @@ def setting_options(*names: str) -> Callable[[_Command], _Command]:
 
 
 def given_flags(given: Mapping[str, str | None]) -> dict[str, str]:
+    """Return the settings that were given on the command line."""
     return {name: value for name, value in given.items() if value is not None}

@@ -1,4 +1,4 @@
-"""Runs the game on a host, live or from a script, for each command that opens it."""
+"""Runs the cribbage game, live or from a script of keys, for each command that opens it."""
 
 import itertools
 import random
@@ -44,6 +44,7 @@ def run_game(
     record: Path | None = None,
     keep: bool = False,
 ) -> None:
+    """Run the game: from `keys` if they or a screenshot are given, and otherwise live."""
     if record:
         check_gif_name(record)
         _refuse_sharing(record, start.load, save)
@@ -56,7 +57,8 @@ def run_game(
             else:
                 _play_live(start, save, record, folder, keep=keep)
         except KeyboardInterrupt:
-            raise click.exceptions.Exit(130) from None  # Nothing was "aborted": the game is saved.
+            # Not click's "Aborted!", since the game is saved.
+            raise click.exceptions.Exit(130) from None
         finally:
             for problem in folder.problems:
                 tell(problem)

@@ -16,7 +16,7 @@ from psioncrib.keys import Code
 from psioncrib.printable import printable
 from psioncrib.runtime.failure import Failure
 
-_GLIMPSE = 0.3  # A program that ends within this many seconds was never seen.
+_MIN_VISIBLE_SECONDS = 0.3  # A program that ends sooner than this cannot have been seen.
 _TERMINAL_USE = TerminalUse(
     while_too_small="The program is waiting. Ctrl-C leaves it.",
     releases=True,
@@ -30,7 +30,7 @@ def run_live(run: Run) -> Failure | None:
         host = live_host(run, monitor)
         with host.hosting(run.start(host, **speaker_option(run))):
             failure = run.run()
-        if host.screen and not failure and host.now() < _GLIMPSE:
+        if host.screen and not failure and host.now() < _MIN_VISIBLE_SECONDS:
             run.note("it ended at once, and its screen with it: end it with GET, or try --plain")
     return failure
 
@@ -47,6 +47,8 @@ def open_screen(run: Run) -> Iterator[Monitor]:
 
 
 def live_host(run: Run, monitor: Monitor) -> HandheldHost:
+    """Return the host (the screen, keyboard and clock) for a run, with F6 to take screenshots."""
+
     def take_shot() -> str:
         try:
             return run.take_shot().name
@@ -61,6 +63,7 @@ def live_host(run: Run, monitor: Monitor) -> HandheldHost:
 
 
 def speaker_option(run: Run) -> dict[str, Any]:
+    """Return the option that gives a process sound, if it is in a desktop window."""
     if run.flags.display != "window":
         return {}
     from psioncrib.displays.desktop.speaker import DesktopSpeaker

@@ -95,6 +95,8 @@ def stored_rom() -> str:
     from psioncrib.storage import documents
 
     class Settings(msgspec.Struct):
+        """The one setting that is read here, without importing the game."""
+
         rom: str = ""
 
     settings = documents.load_or_none(path, "settings", Settings)

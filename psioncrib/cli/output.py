@@ -15,7 +15,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 def console(*, stderr: bool = False, file: IO[str] | None = None) -> "Console":
     """Return a rich console. With a `file`, it is plain and 80 columns wide."""
-    from rich.console import Console  # It would be a fifth of the time that `run` takes to start.
+    from rich.console import Console  # Importing rich would take a fifth of `run`'s start-up time.
 
     plain: dict[str, Any] = {"file": file, "width": 80, "force_terminal": False} if file else {}
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, **plain)

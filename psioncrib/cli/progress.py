@@ -12,7 +12,7 @@ from psioncrib.printable import printable
 class Progress(NamedTuple):
     """The two things that a job can do to its progress bar."""
 
-    say: Callable[[str], None]  # Prints a message above the bar
+    say: Callable[[str], None]  # Prints a message above the bar.
     advance: Callable[[], None]
 
 

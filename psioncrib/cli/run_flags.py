@@ -132,4 +132,5 @@ class RunFlags:
 
     @property
     def is_live(self) -> bool:
+        """Whether the run shows its screen and takes keys from the user."""
         return self.keys is None and not self.plain

@@ -38,11 +38,12 @@ if TYPE_CHECKING:
 class Run:
     """One run of a program whose drives are mounted. `open_run` makes it."""
 
-    process: Process  # This is set by `start`.
+    process: Process  # Set by `start`.
 
     def __init__(self, flags: RunFlags, member: Member, program: Program, drives: Drives) -> None:
         self.flags, self.label, self.program = flags, member.label, program
-        self.say: Callable[[str], None] = print_message  # A live run holds these lines back.
+        # A live run replaces it, to hold messages back.
+        self.say: Callable[[str], None] = print_message
         self._stem = member.place.stem
         self._drives = drives
         self._recorder: RecordingHost | None = None
@@ -52,7 +53,7 @@ class Run:
         self._assets = rom_assets(rom or "", stored=flags.rom is None, report=tell)
 
     def start(self, host: Host, **options: Any) -> Process:
-        """Make the process. `options` are further fields of `Setup`."""
+        """Make the process. `options` are passed on to the runtime's `Setup`."""
         if self.flags.record:
             from psioncrib.host.recording import RecordingHost
 

@@ -22,7 +22,7 @@ class _Redirected(io.FileIO):
             return super().write(data)
         except OSError as error:
             self._failed = True
-            # This is how Windows says that the reader has gone.
+            # On Windows, EINVAL means that the pipe's reader has gone.
             closed = sys.platform == "win32" and error.errno == errno.EINVAL
             number = errno.EPIPE if closed else error.errno
             reason = "not open for writing" if number == errno.EBADF else error.strerror

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 U = TypeVar("U")
 
-MOST_WORKERS = 61  # Windows can wait on no more.
-_AHEAD = 8  # Each worker has this many lots queued, so that a slow one does not idle the rest.
+MOST_WORKERS = 61  # Windows cannot wait on more processes than this.
+_AHEAD = 8  # The batches queued for each worker, so that a slow one does not leave the rest idle.
 
 _cleanups: list[Callable[[], None]] = []
 _starting = threading.Lock()
@@ -44,8 +44,9 @@ def in_workers(
 
     def results() -> Iterator[U]:
         pending: deque[Future[list[U]]] = deque()
-        for lot, start in enumerate(range(0, len(items), size)):
-            with interrupts_held() if lot < workers else nullcontext():  # These start workers.
+        for batch, start in enumerate(range(0, len(items), size)):
+            # The first submissions start the workers.
+            with interrupts_held() if batch < workers else nullcontext():
                 pending.append(pool.submit(_work_through, work, items[start : start + size]))
             if len(pending) > workers * _AHEAD:
                 yield from pending.popleft().result()
@@ -58,13 +59,14 @@ def in_workers(
     except BrokenExecutor as error:
         raise PsioncribError("a worker process was killed") from error
     finally:
-        # A pool hangs if it is interrupted here. Dying is safe, since the workers follow.
+        # An interrupted shutdown would hang, so Ctrl-C now kills this process. Workers then exit
+        # too.
         with on_interrupt(signal.SIG_DFL, instead_of=signal.default_int_handler):
             pool.shutdown(cancel_futures=True)
 
 
 def for_worker(start: Callable[[], T], stop: Callable[[T], None]) -> T:
-    """Start something in a worker, and stop it as the worker ends, even if we were killed."""
+    """Start something in a worker, and stop it as the worker ends, even if its parent dies."""
     with _starting:
         started = start()
         _cleanups.append(lambda: stop(started))
@@ -110,6 +112,6 @@ def _abandon() -> None:
 
 
 def _clean_up() -> None:
-    _starting.acquire()  # This is never released, so nothing more can start.
+    _starting.acquire()  # Never released, so that nothing more can start.
     for cleanup in _cleanups:
         cleanup()

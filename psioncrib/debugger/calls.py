@@ -34,16 +34,16 @@ class Variable(NamedTuple):
 
 @dataclass(eq=False)
 class Call:
-    """One call of a procedure, and the place that it has reached."""
+    """One call of a procedure, and the statement that it has reached."""
 
     unit: CompiledProcedure
     listing: Listing
     info: DebugInfo
-    frame: int  # This is the address of its own variables.
+    frame: int  # The address of its own variables.
     arguments: list[Value]
-    externals: list[int] = field(repr=False)
-    offset: int = -1
-    row: int = 0  # This is 0 until it reaches a statement whose line is known.
+    externals: list[int] = field(repr=False)  # The address of each external variable.
+    offset: int = -1  # The current statement's offset in the code, or -1 before the first.
+    row: int = 0  # The current line's number in `listing`, or 0 if none is known yet.
     has_handler: bool = False  # Whether an ONERR is in force.
 
     @property
@@ -66,10 +66,11 @@ class Call:
         ]
 
     def owns(self, variable: Variable) -> bool:
+        """Return whether a variable is stored in this call's own frame."""
         return 0 <= variable.address - self.frame < self.unit.procedure.frame_size
 
     def describe(self) -> str:
-        """Return its place and arguments, as in `GAME.OPL:12, in show:(3)`."""
+        """Return the call's line and arguments, as in `GAME.OPL:12, in show:(3)`."""
         arguments = f"({','.join(map(show, self.arguments))})" if self.arguments else ""
         name = f"{self.unit.procedure.name.lower()}:{arguments}"
         if not self.row:

@@ -23,7 +23,7 @@ class SourceLine(NamedTuple):
 
 
 class Listing:
-    """One module's source. A "row" numbers a line that was translated, whichever file it is in."""
+    """One module's source. A "row" is a line's number after preprocessing, counted from 1."""
 
     def __init__(self, label: str, module: ObjectFile, source: ProgramSource | None) -> None:
         self._preprocessor = None
@@ -31,7 +31,7 @@ class Listing:
             self.label, texts = source.label, source.lines
             origins, self._preprocessor = source.origins, source.preprocessor
         else:
-            # The numbers are those of `psioncrib decompile`.
+            # The line numbers are those of `psioncrib decompile`'s output.
             self.label, texts = label, split_lines(decompile_module(module).source())
             origins = ()
         origins = origins or [("", number) for number in range(1, len(texts) + 1)]

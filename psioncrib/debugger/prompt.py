@@ -32,9 +32,10 @@ _LISTED_LINES = 11
 
 
 class Debugger(cmd.Cmd):
-    """Give `tracer` to a process, and set `process`, before running it.
+    """Reads the debugger's commands and carries them out.
 
-    With no `commands`, they are typed at a prompt.
+    Before running a process, give it `tracer` and set `process` here. If `commands` is None, they
+    are typed at a prompt.
     """
 
     process: Process
@@ -43,12 +44,14 @@ class Debugger(cmd.Cmd):
         super().__init__(stdin=commands, stdout=out)
         self.use_rawinput = commands is None
         self.prompt = "(opl) " if commands is None else ""
-        self.tracer = DebugTracer(source, self._stop, self._stop_for_good)
-        # A live run replaces this, to put away the program's screen and stop its clock.
+        self.tracer = DebugTracer(source, self._stop, self._stop_at_end)
+        # Entered while the program is stopped. A run with a screen replaces it, to put the screen
+        # away and stop the clock.
         self.pausing: Callable[[], AbstractContextManager[object]] = nullcontext
         self.has_quit = False
-        self._selected = 0  # This is the index of the call that commands look at.
-        self._next_listed: tuple[str, int] | None = None  # The file and line where `list` goes on.
+        self._selected = 0  # The index of the call that commands look at.
+        # The file and line where `list` continues.
+        self._next_listed: tuple[str, int] | None = None
 
     def break_in(self) -> None:
         """Stop now, inside whatever statement is running or waiting."""
@@ -246,7 +249,7 @@ class Debugger(cmd.Cmd):
         if self.has_quit:
             raise HostClosed
 
-    def _stop_for_good(self, error: BaseException) -> None:
+    def _stop_at_end(self, error: BaseException) -> None:
         """Let the user look at a program that is about to end."""
         if isinstance(error, OplError | PanicError):
             failure = Failure.of(error, self.process.machine)._replace(steps=())
@@ -288,11 +291,10 @@ class Debugger(cmd.Cmd):
             return None
         call = self._call
         if found[1] is None:
-            return call.listing.line(call.row).file if call.row else call.listing.label, int(
-                found[2]
-            )
-        if file := call.listing.file_named(found[1]):
+            file = call.listing.line(call.row).file if call.row else call.listing.label
             return file, int(found[2])
+        if named := call.listing.file_named(found[1]):
+            return named, int(found[2])
         raise PsioncribError(f"{found[1]} is not part of this module: name a procedure in it")
 
     def _line_breakpoint(self, file: str, number: int) -> Breakpoint:

@@ -20,7 +20,7 @@ _ONERR = BY_NAME["ONERR"]
 
 @dataclass
 class Breakpoint:
-    """A procedure's first statement, or a row of a module's listing."""
+    """A place to stop: a procedure's first statement, or a line (`row`) of a module's listing."""
 
     description: str
     procedure: str = ""
@@ -30,7 +30,7 @@ class Breakpoint:
 
 @dataclass
 class Watch:
-    """An expression whose change stops the program. It ends when `owner` returns."""
+    """An expression whose change stops the program. It ends when the call `owner` returns."""
 
     description: str
     expression: Expression
@@ -46,23 +46,27 @@ class Watch:
 
 
 class DebugTracer:
-    """The runtime's `Tracer`. It calls `stop` with the reasons, and goes on when that returns."""
+    """Receives the runtime's reports of each call and statement, and stops the program.
+
+    It calls `stop` with the reasons, and the program goes on when that returns. It calls
+    `stop_at_end` with an error that is about to end the program.
+    """
 
     def __init__(
         self,
         source: ProgramSource | None,
         stop: Callable[[list[str]], None],
-        stop_for_good: Callable[[BaseException], None],
+        stop_at_end: Callable[[BaseException], None],
     ) -> None:
         self.calls: list[Call] = []
         self.breakpoints: dict[int, Breakpoint] = {}
         self.watches: dict[int, Watch] = {}
         self.numbers = count(1)  # Breakpoints and watches are numbered together.
-        # The program stops at the next line that it reaches in at most this many calls.
+        # The program stops at the next line whose depth of calls is at most this.
         self.stop_depth: float = float("inf")
         self.is_stopped = False  # While this is set, only the debugger's own expressions run.
         self._source = source
-        self._stop, self._stop_for_good = stop, stop_for_good
+        self._stop, self._stop_at_end = stop, stop_at_end
         self._listings: dict[Module, Listing] = {}
         self._reasons: list[str] = []
         self._last_error: BaseException | None = None
@@ -107,12 +111,13 @@ class DebugTracer:
             call.has_handler = bool(read_instruction(code, offset).targets)
 
     def unwinding(self, error: BaseException) -> None:
+        """Stop at an exception that will end the program, while its calls can still be seen."""
         is_handled = isinstance(error, OplError) and any(call.has_handler for call in self.calls)
         if error is self._last_error or is_handled or self.is_stopped:
             return
         self._last_error = error
-        self.is_stopped = True  # It stays set, since the program cannot go on.
-        self._stop_for_good(error)
+        self.is_stopped = True  # Never cleared, since the program cannot go on.
+        self._stop_at_end(error)
 
     def stop(self) -> None:
         reasons, self._reasons = self._reasons, []

@@ -1,1 +1,1 @@
-"""Starts a program: its package, drives and host become a process."""
+"""Starts a program, with the files that came with it, its drives, and a screen and keyboard."""

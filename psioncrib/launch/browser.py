@@ -26,11 +26,11 @@ from psioncrib.runtime.files.names import DrivePath
 
 @dataclass
 class WorkerLink:
-    """The three functions that the worker's script supplies. It is the display's `Page`."""
+    """The three functions that the web worker's script supplies, to reach the page."""
 
-    post: Callable[[str], None]
-    receive: Callable[[float | None], str | None]
-    download: Callable[[str], bytes | None]  # This takes a file's place in the site.
+    post: Callable[[str], None]  # Sends a message to the page.
+    receive: Callable[[float | None], str | None]  # Waits for a message, for up to so many seconds.
+    download: Callable[[str], bytes | None]  # Fetches a file by its path in the site.
 
     def send(self, kind: str, details: dict[str, Any]) -> None:
         self.post(json.dumps({"type": kind, **details}))
@@ -53,7 +53,7 @@ class _SiteFile(Member):
 
 
 class _SavedDrive:
-    """Drive M. The page keeps it as a zip, which is sent again whenever the drive has changed."""
+    """Drive M, the internal disk. The page keeps it as a zip, sent whenever the drive changes."""
 
     def __init__(self, link: WorkerLink, volume: MemoryVolume, saved: bytes) -> None:
         self._link, self._volume = link, volume

@@ -1,4 +1,4 @@
-"""Gives a program drives from the user's disk: folders, pack images, and its own drive M."""
+"""Gives a program its drives: folders, images of packs (memory cards), and its own drive M."""
 
 import os
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ from psioncrib.storage.locks import Locks
 
 
 class _PackVolume:
-    """The files of an image, as a pack whose write-protect switch is on."""
+    """The files of a pack's image, as a drive that is write-protected."""
 
     def __init__(self, image: Path, warn: Warn) -> None:
         files = _read_image(image, warn)
@@ -65,9 +65,10 @@ def _path_on_drive(names: tuple[str, ...]) -> DrivePath:
 def mount(
     program: Program, member: Member, slots: dict[str, Path], document: str | None, warn: Warn
 ) -> Iterator[tuple[Program, Drives]]:
-    """Yield the program and its drives: `slots`, by letter, and its own M if they have none.
+    """Yield the program and its drives. `slots` maps a drive letter to a folder or image.
 
-    A program that lies on one of those drives gets its path there, and needs no package.
+    If `slots` has no M, the program's own drive M is used. A program that lies on one of the
+    drives runs from its real path there, so the files that came with it need no other lookup.
     """
     if folder := _folder_on_a_drive(member, slots):
         program = program._replace(path=folder.with_leaf(program.path.leaf), package=None)
@@ -106,7 +107,7 @@ def _open_document(
     if not os.path.lexists(file) and is_handheld_path(text):
         return document_name(program, text)
     name = document_name(program, short_name(file.name))
-    if not file.parent.is_dir():  # It may be in a container, which is never written.
+    if not file.parent.is_dir():  # The document may be in a container, which is never written.
         data = _read_member(text, warn)
         if not drives.volumes[name.drive[:1]].entry(name.place):
             drives.placed[name] = data
@@ -129,7 +130,7 @@ def _open_document(
     volume = DocumentVolume(drives.volumes["M"], name.place, file, Locks(_lock_folder()))
     drives.volumes["M"] = volume
 
-    def say_what_became_of_it() -> None:
+    def report_changes() -> None:
         if volume.was_saved:
             warn(f"changes were saved in {text}")
         if volume.is_hidden:
@@ -138,7 +139,7 @@ def _open_document(
                 f" under any new name it is on drive M, in {roots['M']}"
             )
 
-    stack.callback(say_what_became_of_it)
+    stack.callback(report_changes)
     return name
 
 

@@ -20,6 +20,7 @@ _HANDHELD_PATH = re.compile(r"(?i)(LOC::)?[ABM]:|\\")
 
 
 def is_handheld_path(text: str) -> bool:
+    """Return whether a path starts like one on the handheld: with a drive or a backslash."""
     return bool(_HANDHELD_PATH.match(text))
 
 
@@ -41,7 +42,7 @@ def document_name(program: Program, text: str) -> FileName:
 
 
 class DocumentVolume:
-    """A drive on which one name stands for a file of the user's, wherever that is.
+    """A drive on which one path stands for a file of the user's, wherever that is.
 
     The program may delete or rename the document, as it does to save a new copy in its place.
     That only hides it: the user's file changes when a new one is saved, and is never removed.
@@ -133,7 +134,7 @@ class DocumentVolume:
         return Entry(False, status.st_size, status.st_mtime, read_only=not status.st_mode & 0o222)
 
     def _make_folders_above(self, place: DrivePath) -> None:
-        """Really make the document's folders, which until now have only seemed to be there."""
+        """Make a path's folders on the real drive. The document's own may only have been listed."""
         for depth in range(1, len(place)):
             if not self._drive.entry(place[:depth]):
                 self._drive.make_folder(place[:depth])

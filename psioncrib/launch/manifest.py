@@ -1,4 +1,4 @@
-"""A package as JSON: the form in which a website tells its player what a program may read."""
+"""Lists a package (a program and its files) as JSON, for a website's player to download."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,7 +8,7 @@ from psioncrib.archive.packages import Package
 
 
 def manifest_of(package: Package) -> dict[str, Any]:
-    """Pair each file's path in the package with the place of its copy in the site."""
+    """Pair each file's path in the package with the path of its copy in the site."""
     files = [
         (names, member.place.as_posix())
         for names, member in package.files.items()
@@ -20,6 +20,6 @@ def manifest_of(package: Package) -> dict[str, Any]:
 def package_from_manifest(
     manifest: dict[str, Any], member: Callable[[str, str], Member]
 ) -> Package:
-    """`member` is given a file's name and the place of its copy, and says how to read it."""
+    """Return the package. `member` makes a file from its name and its path in the site."""
     files = {tuple(names): member(names[-1], place) for names, place in manifest["files"]}
     return Package(files, tuple(manifest["home"]))

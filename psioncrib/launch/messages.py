@@ -1,4 +1,7 @@
-"""Sends an application the System screen's messages, for a script's quit, open: and new:."""
+"""Sends an application the messages for a key script's quit, open: and new:.
+
+On a handheld they come from the System screen, the built-in launcher.
+"""
 
 from psioncrib.errors import PsioncribError
 from psioncrib.host.script import Action

@@ -1,4 +1,4 @@
-"""Finds a program's drive M in the data folder.
+"""Finds a program's drive M (the handheld's internal disk) in the data folder.
 
 A drive belongs to one program: the one at the same path, or one of that name with the same code.
 The path is taken without the extension, so that a source and its build share a drive.
@@ -22,7 +22,7 @@ from psioncrib.runtime.files.folder import name_on_disk
 from psioncrib.storage import documents
 from psioncrib.storage.home import home_folder
 
-_RECORD = ".program.json"  # This is no 8.3 name, so no program can see it.
+_RECORD = ".program.json"  # Not an 8.3 name, so no program can see it.
 _KIND = "drive owner"
 _PROGRAM_SUFFIXES = (".opl", ".opp", ".opo", ".opa", ".app")
 
@@ -70,7 +70,8 @@ def own_drive(program: Member, module: ObjectFile, warn: Warn) -> Iterator[Path]
             if not _has_files(drive):
                 (drive / _RECORD).unlink()
                 drive.rmdir()
-            elif not (drive / _RECORD).exists():  # Another run of it ended, and cleared up.
+            # Another run of the program has ended, and deleted the record.
+            elif not (drive / _RECORD).exists():
                 _write_record(drive, owner)
 
 
@@ -78,7 +79,7 @@ def _choose(records: dict[Path, _Owner | None], owner: _Owner, file: Path) -> Pa
     known = {path: record for path, record in records.items() if record}
     for matches in (
         owner.same_path,
-        lambda record: _had_it_by_folder(record, owner, file),
+        lambda record: _matches_by_folder(record, owner, file),
         owner.same_code,
     ):
         for path, record in known.items():
@@ -88,8 +89,12 @@ def _choose(records: dict[Path, _Owner | None], owner: _Owner, file: Path) -> Pa
     return next((path for path, record in records.items() if record is None), None)
 
 
-def _had_it_by_folder(record: _Owner, owner: _Owner, file: Path) -> bool:
-    """Return whether a nameless record is of this folder, and no namesake there has its code."""
+def _matches_by_folder(record: _Owner, owner: _Owner, file: Path) -> bool:
+    """Return whether a record from format 2, which has no name, belongs to this program.
+
+    It does if its folder is the same, unless its code is that of another file there whose name
+    starts alike.
+    """
     if record.name is not None or record.folder != owner.folder:
         return False
     if record.same_code(owner):
@@ -105,7 +110,10 @@ def _had_it_by_folder(record: _Owner, owner: _Owner, file: Path) -> bool:
 
 
 def _should_record(record: _Owner | None, owner: _Owner) -> bool:
-    """Return False if nothing has changed, or if this is a copy and the original is still there."""
+    """Return whether to rewrite a drive's record for this program.
+
+    Not if nothing has changed, or if the program is a copy and the original is still there.
+    """
     if record is None or (record.folder == owner.folder and record.name in (None, owner.name)):
         return record != owner
     folder = Path(record.folder)
@@ -135,13 +143,13 @@ def _read_records(first: Path) -> dict[Path, _Owner | None]:
 
 def _claim_new(first: Path, owner: _Owner) -> Path:
     """Make the next free drive. It appears with its record, so no other run can take it."""
-    draft = first.with_name(f".{os.urandom(6).hex()}.tmp")
-    _write_record(draft, owner)
+    temporary = first.with_name(f".{os.urandom(6).hex()}.tmp")
+    _write_record(temporary, owner)
     for number in count(1):
         drive = first.with_name(f"{first.name}.{number}") if number > 1 else first
         if not os.path.lexists(drive):
             with suppress(OSError):
-                return draft.rename(drive)
+                return temporary.rename(drive)
         # Either the disk cannot be written, or another run of this program got here first.
         if (
             not os.path.lexists(drive)
@@ -149,8 +157,8 @@ def _claim_new(first: Path, owner: _Owner) -> Path:
         ):
             break
     with suppress(OSError):
-        (draft / _RECORD).unlink(missing_ok=True)
-        draft.rmdir()
+        (temporary / _RECORD).unlink(missing_ok=True)
+        temporary.rmdir()
     return drive
 
 

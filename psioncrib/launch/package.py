@@ -1,4 +1,4 @@
-"""Answers a running program's requests for the files that came with it."""
+"""Finds the files that came with a program (its package), when the program asks for them."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Loads a program from a member, translating it if it is source, and makes its process."""
+"""Loads a program from an input file, translating it if it is source, and makes its process."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -27,17 +27,17 @@ if TYPE_CHECKING:
 
 
 class Program(NamedTuple):
-    """A program that is ready to be given drives and a host."""
+    """A program that is ready to be given drives and a host (a screen and keyboard)."""
 
     module: ObjectFile
     machine: Machine
-    path: FileName  # Where it seems to be on the machine.
-    package: PackageFiles | None = None
-    source: ProgramSource | None = None  # This is set only if we translated it.
-    warnings: Sequence["Diagnostic"] = ()  # These are the translator's.
+    path: FileName  # The path that the program sees as its own.
+    package: PackageFiles | None = None  # The files that came with it.
+    source: ProgramSource | None = None  # Set only if it was translated for this run.
+    warnings: Sequence["Diagnostic"] = ()  # The translator's warnings.
     inputs: Sequence[Path] = ()  # The icon and included files that were read from disk.
-    document: FileName | None = None  # An application opens this in place of its usual one.
-    installed: Sequence[tuple[FileName, Member]] = ()  # Its installer puts these files there.
+    document: FileName | None = None  # The document that an application is to open.
+    installed: Sequence[tuple[FileName, Member]] = ()  # Its installer's files, and where each goes.
 
     def drives(self, volumes: dict[str, Volume], uncounted: frozenset[str] = frozenset()) -> Drives:
         """Return the volumes, with the program's own file and its package laid over them."""
@@ -50,7 +50,7 @@ class Program(NamedTuple):
         return Drives(volumes, self.package, uncounted, placed, partial(paths_in_code, self.module))
 
     def process(self, drives: Drives, host: Host, **options: Any) -> Process:
-        """Return its process, ready to run. `options` are further fields of `Setup`."""
+        """Return its process, ready to run. `options` are passed on to the runtime's `Setup`."""
         options.setdefault("strict", self.source is not None)
         return Process(
             Setup(
@@ -69,8 +69,9 @@ class Located(NamedTuple):
     """A program that has been found but not yet read."""
 
     member: Member
-    package: Package | None = None  # None stands for the files beside it on disk.
-    others: Sequence[Member] = ()  # What else is in its containers, for #include and ICON.
+    # The files that came with it. None means those beside it on disk.
+    package: Package | None = None
+    others: Sequence[Member] = ()  # The other files of its containers, for #include and ICON.
 
 
 def locate_program(argument: str, choose: Callable[[list[Member]], Member], warn: Warn) -> Located:
@@ -95,7 +96,7 @@ def locate_program(argument: str, choose: Callable[[list[Member]], Member], warn
 def load_program(
     located: Located, warn: Warn, machine: Machine | None = None, encoding: str | None = None
 ) -> Program:
-    """Read a program, or translate source for `machine`. Errors and warnings do not name it."""
+    """Read a program, or translate source for `machine`. The caller adds its name to messages."""
     member = located.member
     data, name = member.read(), short_name(member.place.name)
     if data.startswith(SIGNATURE):

@@ -11,13 +11,13 @@ from psioncrib.launch.program import Program
 from psioncrib.runtime.failure import Failure
 from psioncrib.runtime.files.drives import MemoryVolume, Volume
 
-START = datetime(1994, 6, 1, 10)
+START = datetime(1994, 6, 1, 10)  # The time on the machine's clock, unless another is given.
 
 
 class CapturedOutput:
-    """Stands for standard output in a plain run, and keeps all that is printed."""
+    """Takes the place of standard output in a run with no screen, and keeps what is printed."""
 
-    echoes = False
+    echoes = False  # Whether typed input is already shown, as it is by a terminal.
 
     def __init__(self) -> None:
         self._parts: list[str] = []
@@ -39,7 +39,7 @@ def memory_drives(letters: str) -> dict[str, MemoryVolume]:
 
 
 class ScriptedRun:
-    """A program with a script for its host. Call `run`, and then read the results."""
+    """A program that takes its keys from a script. Call `run`, and then read the results."""
 
     def __init__(
         self,
@@ -49,7 +49,7 @@ class ScriptedRun:
         start: datetime = START,
         **options: Any,
     ) -> None:
-        """`options` are further fields of `Setup`."""
+        """`options` are passed on to the runtime's `Setup`."""
         self.shots: list[Picture] = []
         self._program = program
         self.host = ScriptHost(script, start, on_action=self._act)

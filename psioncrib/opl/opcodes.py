@@ -24,7 +24,7 @@ from functools import cache
 
 from psioncrib.machines import MACHINES, S3A, Machine
 
-TYPES = ("int", "long", "real", "str")  # This is the order of type bytes, and of promotion.
+TYPES = ("int", "long", "real", "str")  # In the order of their type bytes, and of promotion.
 SUFFIXES = {"int": "%", "long": "&", "real": "", "str": "$"}
 SIZES = {"int": 2, "long": 4, "real": 8}
 SWITCHES = ("ON", "OFF")

@@ -143,6 +143,7 @@ def _pic(inputs: Sequence[Member]) -> Converted:
                 raise PsioncribError("not a PNG, which is what a PIC is made of")
             for planes in pictures_in_png(png):
                 bitmaps += planes
+                # A bitmap's entry takes 12 bytes, and the PIC's header 8.
                 room -= sum(len(plane.pixels) + 12 for plane in planes)
                 if len(bitmaps) > MAX_BITMAPS or room < 8:
                     raise PsioncribError(f"a PIC holds at most {MAX_BITMAPS:,} bitmaps, and 4 MB")

@@ -16,8 +16,8 @@ from psioncrib.toolchain.help_markdown import SIGNS, Line, Topic, read_topics
 from psioncrib.toolchain.typed_text import encode_typed
 from psioncrib.ui.pixel_canvas import PixelCanvas
 
-# The format allows 255 of each. But a page of 250 full lines and one topic does not open on a 3a,
-# and the index, which lists every heading, opens on top of another page.
+# The format allows 255 rows and 255 headings, but a Series 3a cannot open a page of 250 full lines
+# and one topic. The index, which lists every heading, must also open on top of another page.
 _MOST_ROWS = _MOST_HEADINGS = 120
 _LARGEST_FILE = 0xFFFF
 _CODES_OF_SIGNS = {ord(sign): code for code, sign in SIGNS.items()}
@@ -44,6 +44,7 @@ def build_help(
             pages.append(build(HELP_PAGE, page, "its text"))
         except PsioncribError as error:
             raise PsioncribError(f'under "{topic.title}": {error}') from error
+    # Each resource has a 2-byte index entry. The header and the index's last entry add 6 bytes.
     if sum(len(each) + 2 for each in pages + lists) + 6 > _LARGEST_FILE:
         raise PsioncribError("too long for a resource file, whose limit is 64 KB")
     return build_resources(pages + lists), len(others) + 1
@@ -73,7 +74,7 @@ class _Typesetter:
                     raise PsioncribError(
                         f"over {_MOST_ROWS} lines and topics: divide it with headings"
                     )
-        # A page with nothing on it would not be known for one.
+        # An empty page would not be recognised as a page, so it gets one blank line.
         return HelpPage(topics_resource, title, lines if lines or topic.topics else [""])
 
     def _stored(self, text: str) -> str:

@@ -13,7 +13,7 @@ from psioncrib.opl.inspect.help import KEY_SIGNS, help_pages
 from psioncrib.printable import printable
 from psioncrib.toolchain.markdown import escaped
 
-# Of the keys' signs, the Psion key's has no character of its own in Unicode.
+# The characters for the help font's key symbols. Unicode has none for the Psion key, code 2.
 SIGNS = KEY_SIGNS | {2: "≚"}
 _FRONT_MATTER = re.compile(r"\A---\n\w+:.*?\n---\n", re.DOTALL)
 _DEEPEST_HEADING = 6

@@ -9,7 +9,7 @@ from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.formats.common import MAX_FILE_SIZE
 from psioncrib.opl.translator.icons import check_icon
 
-_DRIVE_DEPTH = 3  # How far below the top of its drive a source may be
+_DRIVE_DEPTH = 3  # The most folders that a source may be below the top of its drive.
 
 
 class Tree:
@@ -49,7 +49,10 @@ class Neighbours:
         return check_icon(path.name, self._content(path))
 
     def header(self, name: str, includer: str) -> tuple[str, bytes]:
-        """Return an included file's label and content. `includer` is an earlier label, or empty."""
+        """Return an included file's path and content.
+
+        `includer` is the path of the header that has the #include line, or "" for the main source.
+        """
         folders, file = _split(name)
         names = [file] if "." in file else [f"{file}.OPL", file]
         places = [self._folder, *self._include_folders]

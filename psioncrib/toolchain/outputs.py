@@ -15,14 +15,14 @@ from psioncrib.formats.objectfile import SIGNATURE
 from psioncrib.storage.atomic import write_atomically
 
 STDOUT = "-"
-_MAX_STEM = 240
+_MAX_STEM = 240  # In characters.
 
-STDIN_FD = 0
+STDIN_FD = 0  # The file descriptor of standard input.
 _PNG = b"\x89PNG"
 
 
 class Destination:
-    """Stands for -o, which is one named file for one input, and otherwise a folder.
+    """Where outputs go, as -o says: one named file for one input, and otherwise a folder.
 
     Names are compared without case, as many disks compare them.
     """
@@ -33,8 +33,9 @@ class Destination:
         self.force = force
         self._taken = {_key(parent) for member in inputs for parent in member.place.parents}
         self._tried: Counter[str] = Counter()
-        # What a search finds may be an earlier output, and no output is of a kind that the same
-        # command reads. Standard input may be redirected from a file.
+        # Only named inputs are protected. A file that a search found may be an earlier output, and
+        # no command writes the kind of file that it reads. Standard input may be redirected from a
+        # file.
         named = [member.disk_file or STDIN_FD for member in inputs if not member.in_folder]
         self._members = {member.place.parent for member in inputs if member.parent}
         self._inputs = set(filter(None, map(_identity, named)))
@@ -66,7 +67,7 @@ class Destination:
 
         --force replaces a file only if `is_ours` knows it for the output of an earlier run.
         """
-        self.path_for(wanted)
+        self.path_for(wanted)  # This raises if a link leads out of the output folder.
         while True:
             self._tried[_key(wanted)] += 1
             name = _numbered(wanted, self._tried[_key(wanted)], max_stem)
@@ -82,7 +83,7 @@ class Destination:
 
     def reserve(self, wanted: PurePath, is_ours: Callable[[Path], bool]) -> Path:
         """Return a path that is free, or whose file `is_ours` accepts, and write nothing."""
-        self.path_for(wanted)
+        self.path_for(wanted)  # This raises if a link leads out of the output folder.
         while True:
             self._tried[_key(wanted)] += 1
             name = _numbered(wanted, self._tried[_key(wanted)])
@@ -92,7 +93,7 @@ class Destination:
                 return path
 
     def path_for(self, place: PurePath) -> Path:
-        """Return the path for a place. Raises if a link would lead out of the output folder."""
+        """Return a relative path joined to the output folder. Raises if a link leads out of it."""
         path = self.folder / place
         if place.parent in self._members and place.parent.name:
             real = Path(os.path.realpath(path.parent))

@@ -1,4 +1,4 @@
-"""Makes the image of a pack from a folder on disk."""
+"""Makes the image of a pack (a Psion memory card) from a folder on disk."""
 
 import os
 import re
@@ -30,19 +30,20 @@ class Pack(NamedTuple):
 
     image: bytes
     file_count: int
-    content_size: int
-    left_out: list[Path]  # These are links and hidden files.
+    content_size: int  # In bytes.
+    left_out: list[Path]  # The links and hidden files that were skipped.
 
 
 def make_pack(folder: Path, kind: str, size: str, output: Path) -> Pack:
-    """Return a pack with all that is in a folder, but for `output`, which will hold the pack."""
+    """Return a pack of all the files in a folder, except `output`, which will hold the pack."""
     if not folder.is_dir():
         raise PsioncribError(f"{folder}: not a folder")
     reader = _FolderReader(output)
     label = re.sub("[^A-Z0-9]", "", folder.resolve().name.upper())[:8] or "PACK"
     with suppress(PackFullError):
         children = [*reader.nodes(folder, path_length=0)]
-        # The root has the time of its newest file, so that writing the image there changes nothing.
+        # The root takes its newest file's time and not the folder's, which changes if the image is
+        # written there.
         newest = max((node.modified for node in children), default=datetime.min)
         root = Node(label, newest, children=children)
         for name in (each for each in SIZES if SIZES[each] >= SIZES[size]):
@@ -82,6 +83,7 @@ class _FolderReader:
                 raise PsioncribError(
                     f"{path}: on a Psion, this is the same name as {taken[name].name}"
                 )
+            # Windows cannot convert a time in the first day of 1970.
             modified = datetime.fromtimestamp(max(status.st_mtime, 86400))
             if is_folder:
                 yield Node(

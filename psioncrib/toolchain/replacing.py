@@ -24,8 +24,8 @@ def write_build(path: Path, build: Build, *, named: bool, force: bool) -> None:
     ours = not os.path.lexists(path) or _remove_mark(path)
     if named:
         check_replaceable(path, build.data, force=force)
-    elif not ours and (doubt := _why_not_a_build(path, build)):
-        raise PsioncribError(f"{path}: {doubt}; name it with -o to replace it")
+    elif not ours and (reason := _why_not_a_build(path, build)):
+        raise PsioncribError(f"{path}: {reason}; name it with -o to replace it")
     write_output(path, build.data)
     if ours and build.is_original:
         with suppress(OSError):  # Without the mark, -o is needed to replace the file.
@@ -44,7 +44,7 @@ def _remove_mark(path: Path) -> bool:
 
 
 def _mark_of(path: Path) -> Path:
-    """Return the mark's path. It depends on the file's time, so a copied original has none."""
+    """Return the path of a file's mark. It depends on the file's time, so a copy has no mark."""
     status = path.stat()
     identity = os.fsencode(path.resolve()) + f" {status.st_size} {status.st_mtime_ns}".encode()
     return home_folder() / "rebuilt" / hashlib.sha256(identity).hexdigest()[:32]

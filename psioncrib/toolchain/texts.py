@@ -97,11 +97,13 @@ def strings(file: PsionFile) -> Iterator[tuple[str, str, str]]:
 
 
 def passage_lines(found: list[FoundDialog], *, markdown: bool = False) -> list[str]:
+    """Return dialogs as lines of text or Markdown, with a blank line between each two."""
     write = _dialog_as_markdown if markdown else _dialog_as_text
     return [line for dialog in found for line in ("", *write(dialog))][1:]
 
 
 def string_lines(file: PsionFile, *, markdown: bool = False) -> list[str]:
+    """Return a line for each string in a file, with its procedure or resource and its offset."""
     rows = [tuple(map(printable, row)) for row in strings(file)]
     if markdown and rows:
         table = [f"| {' | '.join(map(escaped, row))} |" for row in rows]

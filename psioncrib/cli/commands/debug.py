@@ -39,7 +39,7 @@ def debug(**given: Any) -> None:
     if flags.is_live and not has_terminal and flags.display != "window":
         flags.keys = parse_script(_DEFAULT_KEYS)
     if has_terminal:
-        with suppress(ImportError):  # Where there is one, this gives the prompt a history.
+        with suppress(ImportError):  # Where readline exists, it gives the prompt a history.
             import readline  # noqa: F401
     with open_run(flags) as run:
         debugger = Debugger(run.program.source, None if has_terminal else _commands(), sys.stdout)
@@ -58,7 +58,7 @@ def _commands() -> TextIO:
 
 def _debug_without_screen(run: Run, debugger: Debugger) -> Failure | None:
     def interrupted(*_: object) -> None:
-        """Stop at the next line. A second Ctrl-C, or one at the prompt, is the usual one."""
+        """Stop at the next line. A second Ctrl-C, or one at the prompt, interrupts as usual."""
         if debugger.tracer.is_stopped or debugger.tracer.stop_depth == inf:
             raise KeyboardInterrupt
         debugger.tracer.stop_depth = inf

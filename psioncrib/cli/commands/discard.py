@@ -1,4 +1,4 @@
-"""`psioncrib discard`"""
+"""`discard`: ranks the ways to throw two of six cards into the box."""
 
 from collections.abc import Sequence
 
@@ -101,7 +101,7 @@ def _report(
     table = Table("Throw", "Keep", box=SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
     for title in ("Hand", "Range", view.rules.box_name.capitalize(), "Peg", "Net", *last):
         table.add_column(title, justify="right")
-    with_bars = len(last) == 1  # Two columns leave no room for them.
+    with_bars = len(last) == 1  # Two last columns leave no room for the bars.
     for throw, bar in zip(rows, advice.bars(rows, out.encoding), strict=True):
         table.add_row(
             in_suits(labels(throw.cards), out.encoding, assumed),

@@ -1,4 +1,4 @@
-"""`psioncrib engine`"""
+"""`engine`: answers cribbage requests, one line of JSON each."""
 
 import json
 import sys

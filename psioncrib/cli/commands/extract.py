@@ -21,7 +21,8 @@ from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import counted
 from psioncrib.host.script import Script
 
-# Several processes are used from this many bytes of input. It is low, since each program is run.
+# With this many bytes of input, several processes are used. It is low because each program is run,
+# which is slow.
 _PARALLEL_FROM = 20_000
 
 

@@ -92,7 +92,7 @@ def icon(
 
 
 def _is_ours(path: Path) -> bool:
-    """Return whether a PNG has just the form that we write. Editors add notes and shades."""
+    """Return whether a PNG looks unedited. Image editors add metadata and more shades."""
     with suppress(FormatError), open_png(content_of(path)) as image:
         if image.info or image.width * image.height > MAX_PIXELS:
             return False

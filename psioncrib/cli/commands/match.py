@@ -1,4 +1,4 @@
-"""`psioncrib match`"""
+"""`match`: plays two levels or engines against each other."""
 
 import re
 from functools import cache, partial
@@ -22,6 +22,7 @@ _LEVELS = {level.value: level for level in Level}
 
 
 def _starts(_context: click.Context, _option: click.Parameter, text: str) -> tuple[range, ...]:
+    """Parse --scores as a range of starting scores for each of the two players."""
     parts = [re.fullmatch(r" *([0-9]{1,3})(?:-([0-9]{1,3}))? *", each) for each in text.split(",")]
     starts = [
         range(int(part[1]), int(part[2] or part[1]) + 1) if part else range(0) for part in parts
@@ -122,9 +123,9 @@ def _play_pair(
     names: tuple[str, str], rules: Rules, starts: tuple[range, ...], timeout: float, seed: int
 ) -> list[Outcome]:
     players: list[Player] = []
-    for place, name in enumerate(names):
+    for seat, name in enumerate(names):
         level = _LEVELS.get(name.lower())
-        players.append(make_player(level, seed) if level else _engine(place, name, timeout))
+        players.append(make_player(level, seed) if level else _engine(seat, name, timeout))
     try:
         return play_pair(players, rules, seed, starts)
     except EngineError as error:
@@ -132,8 +133,8 @@ def _play_pair(
 
 
 @cache
-def _engine(_place: int, command: str, timeout: float) -> OutsideEngine:
-    """Start an engine once for each worker and place. The worker stops it as it ends."""
+def _engine(_seat: int, command: str, timeout: float) -> OutsideEngine:
+    """Start an engine once in each worker for each seat. `_seat` only keeps the seats apart."""
     return for_worker(lambda: OutsideEngine(command, timeout), OutsideEngine.close)
 
 

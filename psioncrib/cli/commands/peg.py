@@ -1,4 +1,4 @@
-"""`psioncrib peg`"""
+"""`peg`: ranks the cards that can be played in a position."""
 
 import click
 from rich.box import SIMPLE_HEAD
@@ -50,7 +50,7 @@ def peg(
     if len(thrown) not in (0, 2) or len(turned) > 1:
         raise CardError("give two cards as discarded, and one as the starter")
     known = View(rules, hand, False, scores, thrown, next(iter(turned), None), opponent=level)
-    view = _reading(known, pile, mine)
+    view = _position(known, pile, mine)
     plays = list(ranked(view))
     if not as_json:
         _report(view, plays, assumed)
@@ -68,7 +68,9 @@ def peg(
     )
 
 
-def _reading(view: View, played: tuple[Card, ...], mine: str) -> View:
+def _position(view: View, played: tuple[Card, ...], mine: str) -> View:
+    """Return the position after the `played` cards, working out who played each one."""
+
     def own(reading: View) -> list[Card]:
         return [card for is_mine, card in reading.plays if is_mine]
 

@@ -1,4 +1,4 @@
-"""`psioncrib play`"""
+"""`play`: the cribbage game."""
 
 from pathlib import Path
 

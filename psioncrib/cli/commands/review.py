@@ -1,4 +1,4 @@
-"""`psioncrib review`"""
+"""`review`: compares each decision of a game with the best."""
 
 from dataclasses import asdict
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`psioncrib score`"""
+"""`score`: counts a cribbage hand."""
 
 import click
 from rich.table import Table

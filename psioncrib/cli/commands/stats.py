@@ -1,4 +1,4 @@
-"""`psioncrib stats`"""
+"""`stats`: the player's record, averages and progress."""
 
 import click
 from rich.box import SIMPLE_HEAD
@@ -34,7 +34,7 @@ from psioncrib.game.storage.record import PARTS, Record
 from psioncrib.storage.home import home_folder
 
 _SEATS = {YOU: "you", PSION: "psion", None: None}
-_PLOT_WIDTH = 60
+_PLOT_WIDTH = 60  # In characters.
 
 
 @click.command()

@@ -1,4 +1,4 @@
-"""`text`: what a program says."""
+"""`text`: a program's dialogs, menus and help, or a document's content."""
 
 from functools import partial
 
@@ -58,17 +58,18 @@ def _lines(
     """Return the lines to print, or None if the file's damage will say why there are none."""
     listed = partial(string_lines, file, markdown=markdown)
 
-    def told() -> list[str]:
+    def dialog_lines() -> list[str]:
         return passage_lines(passages(file), markdown=markdown)
 
     if isinstance(file, ObjectFile):
-        return ToolResult(listed() if every else told())
+        return ToolResult(listed() if every else dialog_lines())
     if kind(file) in (WORD, SHEET, AGENDA):
         from psioncrib.toolchain.documents import Document, document_lines
 
         assert isinstance(file, Document)
         if (lines := document_lines(file, markdown=markdown)) or file.damage:
             return ToolResult(lines or None)
-    if lines := (listed() or told()) if every else (told() or listed()):
+    lines = (listed() or dialog_lines()) if every else (dialog_lines() or listed())
+    if lines:
         return ToolResult(lines)
     raise WrongKindError(f"{with_article(kind(file))}, which has no text", "try `dump` or `icon`")

@@ -1,4 +1,4 @@
-"""`psioncrib train`"""
+"""`train`: timed practice at throws, counting and pegging."""
 
 from pathlib import Path
 

@@ -148,12 +148,13 @@ def translate(files: tuple[str, ...], output: str | None, force: bool, **chosen:
 
     members = Tree(found.everything)
     job = partial(_translate, BuildOptions(**chosen), members)
-    # Every worker would be sent all the members, again and again.
+    # Sources in containers are built in this process, since each task would carry the whole index
+    # of files.
     run_jobs(inputs, job, deliver, parallel_from=math.inf if members.files else None)
 
 
 def _translate(options: BuildOptions, tree: Tree, member: Member) -> ToolResult[_Attempt]:
-    # A header or a read-me can hold procedures too, so the content does not tell.
+    # A header or a read-me can hold procedures too, so only the extension shows a source.
     if (
         member.in_folder
         and member.place.suffix.lower() not in SOURCE_SUFFIXES

@@ -18,17 +18,18 @@ from psioncrib.game.figures import deciding_columns
 
 _Value = TypeVar("_Value", bound=MoveValue)
 
-_BAR = 8  # The characters in the longest bar
+_BAR = 8  # The number of characters in the longest bar.
 
 
 def heading(view: View) -> str:
+    """Return a position in words: whose box it is, the scores, the rules and the opponent."""
     box = f"{'your' if view.dealer else 'his'} {view.rules.box_name}"
     board = "you {}, him {}".format(*view.scores)
     return f"{box}, {board}, {view.rules} rules, against {view.opponent.capitalize()}"
 
 
 def merged(values: Sequence[_Value], assumed: Iterable[Card]) -> list[_Value]:
-    """Merge choices that differ only in assumed suits into one, with their mean figures."""
+    """Average the choices that differ only in `assumed` cards, whose suits were not given."""
     groups: dict[str, list[_Value]] = {}
     for value in values:
         groups.setdefault(as_given(labels(value.cards), assumed), []).append(value)
@@ -44,6 +45,7 @@ def _mean(group: Sequence[_Value]) -> _Value:
 
 
 def last_columns(values: Sequence[MoveValue]) -> list[str]:
+    """Return the titles of a ranking's last columns: Win, and Skunk if that affects the order."""
     return ["Win", "Skunk"] if "Skunk" in deciding_columns(values) else ["Win"]
 
 
@@ -62,10 +64,12 @@ def bars(values: Sequence[MoveValue], encoding: str) -> list[Text]:
 
 
 def reasons_document(view: View, best: MoveValue, other: MoveValue) -> list[str]:
+    """Return the sentences that say why `best` beats `other`."""
     return [] if other is best else [reason.text for reason in explain(view, best, other)]
 
 
 def board_document(view: View) -> list[str]:
+    """Return the sentences of advice on the position on the board."""
     return [reason.text for reason in board_advice(analysis_of(view))]
 
 

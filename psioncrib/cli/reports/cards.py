@@ -1,4 +1,4 @@
-"""Cards on a terminal."""
+"""Shows cards on a terminal, in colour."""
 
 import re
 from collections.abc import Iterable
@@ -19,7 +19,7 @@ def in_suits(labels: str, encoding: str, assumed: Iterable[Card] = ()) -> Text:
 
 
 def as_given(words: str, assumed: Iterable[Card]) -> str:
-    """Return the text without the suits that were only assumed."""
+    """Return the text without the suits of the `assumed` cards, which the user gave by rank."""
     for card in assumed:
         words = re.sub(rf"(?<!\d){card.label}", card.pip, words)
     return words

@@ -1,4 +1,4 @@
-"""Shows errors and warnings in OPL source, with a caret under the place of each."""
+"""Shows errors and warnings in OPL source, with a caret under the column of each."""
 
 import os
 from functools import partial
@@ -10,7 +10,7 @@ from psioncrib.formats.common import counted
 from psioncrib.opl.translator.diagnostics import MAX_ERRORS, Diagnostic
 from psioncrib.printable import printable
 
-_SHOWN = 100  # Characters of a long line, around the caret
+_SHOWN = 100  # The number of characters shown of a long line, around the caret.
 
 
 def show_warnings(label: str, warnings: list[Diagnostic]) -> None:

@@ -14,7 +14,7 @@ from psioncrib.graphics.palette import PALETTES
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.rect import Rect
 
-# What stands for each block without colour: in Unicode, and in ASCII.
+# With no colour, the two characters (Unicode, then ASCII) that stand for each block character.
 _GREYS = {"▀": "░'", "▄": "░.", " ": "▒:"}
 _BLACKS = {"▀": '▀"', "▄": "▄o", " ": "  ", "█": "█#"}
 

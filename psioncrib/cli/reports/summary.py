@@ -11,7 +11,8 @@ CLEAN, WARNED, DAMAGED, FAILED = "done", "done, with warnings", "partly done", "
 UNPACKED, SKIPPED = "unpacked", "skipped"
 STYLES = {CLEAN: "green", UNPACKED: "green", WARNED: "yellow", DAMAGED: "red", FAILED: "bold red"}
 
-Tally = dict[str, list[str]]  # This has the files' labels by result. "skipped: " has a cause.
+# The files' names under each result, such as "done" or "skipped: <cause>".
+Tally = dict[str, list[str]]
 
 
 def summarise(tally: Tally, inputs: Sequence[Member]) -> None:

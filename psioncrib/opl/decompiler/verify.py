@@ -35,7 +35,8 @@ def verify(module: ObjectFile, decompiled: Decompilation) -> list[Comparison]:
         comparisons.insert(0, _compare("icon and APP record", module.embedded, again.embedded))
     if module.appended:
         comparisons.append(_compare("appended data", module.appended, again.appended))
-    if (old := _versions(module)) != (new := _versions(again)):
+    old, new = _versions(module), _versions(again)
+    if old != new:
         comparisons.append(Comparison("header", f"has the versions {old}, not {new}"))
     if original and made.fingerprint:
         comparisons.append(Comparison(f"{WHOLE_FILE}, SHA-256 {made.fingerprint.sha256}", ""))

@@ -34,7 +34,7 @@ class ParsedLines(NamedTuple):
     """The lines that were parsed, after any preprocessing, and where each came from."""
 
     lines: list[str]
-    origins: Sequence[Origin]  # This is empty if the source was not preprocessed.
+    origins: Sequence[Origin]  # Empty if the source was not preprocessed.
 
 
 class Translation(NamedTuple):
