@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from psioncrib.cribbage.rules import GAME_HOLE, skunks
 
-LENGTHS = range(3, 100, 2)
+LENGTHS = range(3, 100, 2)  # The numbers of games that a match may be the best of
 
 
 @dataclass(frozen=True)
 class MatchScore:
+    """The games that each seat has won so far, in a match of at most `best_of` games."""
+
     best_of: int
     won: tuple[int, int] = (0, 0)  # Games, by seat
     practice: bool = False  # True if any game of the match was practice

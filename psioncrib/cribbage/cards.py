@@ -25,7 +25,7 @@ _HALVES = {
     "10": "T",
     **{letter: letter for letter in RANKS + SUITS},
 }
-_HALF = "|".join(_HALVES)  # Longer words come first.
+_HALF = "|".join(_HALVES)  # A pattern for one rank or suit. Longer words come first.
 _FILLERS = ("OF", "THE", "AND")
 _SEPARATORS = "[,;/|+]"
 _WRAPPERS = "()[]\"'"
@@ -36,6 +36,8 @@ class CardError(PsioncribError, ValueError):
 
 
 class Card(NamedTuple):
+    """A playing card. `str` gives its two-letter name, such as `TH`."""
+
     rank: int  # 1 (ace) to 13 (king)
     suit: int  # An index into SUITS
 
@@ -102,7 +104,8 @@ def parse_ranks(*texts: str) -> tuple[list[tuple[Card, ...]], frozenset[Card]]:
                 raise CardError(f"there are only four of {RANKS[rank - 1]}")
             used = [each.suit for each in group if isinstance(each, Card)]
             turned = [each.suit for each in groups[-1] if isinstance(each, Card)]
-            used += turned * 9 if rank == JACK else turned  # A jack avoids a nob above all.
+            # For a jack, the starter's suit counts nine times, so that it is the last choice.
+            used += turned * 9 if rank == JACK else turned
             card = min((used.count(card.suit), card) for card in free)[1]
             group[place] = card
             taken.add(card)
@@ -112,6 +115,7 @@ def parse_ranks(*texts: str) -> tuple[list[tuple[Card, ...]], frozenset[Card]]:
 
 
 def _ranks_in(text: str) -> list[Card | int]:
+    """Return the cards in `text`. A rank that is given with no suit is returned as a number."""
     with suppress(CardError):
         return [*_cards_in(text)]
     return [each for phrase in re.split(_SEPARATORS, text) for each in _cards_or_ranks(phrase)]
@@ -187,7 +191,7 @@ def require_different(cards: Iterable[Card]) -> None:
 
 
 def shuffled(seed: int, occasion: str) -> tuple[Card, ...]:
-    """Return the deck in the order of its cards' hashes.
+    """Return the deck in an order that depends only on the seed and the occasion ("deal 3").
 
     Saved games hold only a seed, so this order is part of the save format.
     """

@@ -9,14 +9,16 @@ from psioncrib.cribbage.scoring import total
 
 
 class DealPoints(NamedTuple):
+    """The points of one deal. `box` is the dealer's."""
+
     dealer: int
-    pegging: list[int]  # By seat, as `hands` is. It includes his heels.
+    pegging: list[int]  # By seat, like `hands`. It includes the 2 for turning a jack.
     hands: list[int]
     box: int
 
 
 def whole_deals(game: Game) -> Iterator[DealPoints]:
-    """Yield each deal's points. Like the published averages, it omits a deal cut short."""
+    """Yield each deal's points. Like published averages, this omits a deal that is cut short."""
     for event in game.events:
         match event:
             case ev.Dealt():

@@ -15,8 +15,8 @@ from psioncrib.cribbage.strategy.club import one_card_ahead
 
 LEVEL = Level.CLUB  # The opponent in every drill
 _FURTHEST = 100  # The player's highest starting score
-_WIDEST_LEAD = 10  # The scores are this close, so that a choice matters.
-_WORTH_COUNTING = 5  # Smaller hands are asked too, but less often.
+_WIDEST_LEAD = 10  # The scores are at most this many points apart, so that a choice matters.
+_WORTH_COUNTING = 5  # A hand with fewer points than this is set less often.
 
 
 def position(phase: Phase, rules: Rules, seed: int) -> Game:
@@ -55,7 +55,7 @@ def _worth_asking(game: Game, attempt: int) -> bool:
 
 
 def _has_a_trap(game: Game) -> bool:
-    """Return whether a costly card looks as good as the best, to one who sees only the reply."""
+    """Return whether a costly card looks as good as the best when looking one reply ahead."""
     view = game.view(0, LEVEL)
     if view.forced:
         return False

@@ -9,11 +9,15 @@ from psioncrib.cribbage.scoring import Combination
 
 @dataclass(frozen=True)
 class Throw:
+    """The move that puts two cards into the box."""
+
     cards: tuple[Card, ...]
 
 
 @dataclass(frozen=True)
 class Play:
+    """The move that plays one card."""
+
     card: Card
 
 
@@ -36,6 +40,8 @@ Move = Throw | Play | Count | CutAt
 
 
 class Source(StrEnum):
+    """What a player pegged for. Heels is a jack as starter; muggins is the other's miscount."""
+
     HEELS = "heels"
     PLAY = "play"
     HAND = "hand"
@@ -45,8 +51,10 @@ class Source(StrEnum):
 
 @dataclass(frozen=True)
 class Cut:
+    """Each seat cut a card for the first box. The lower card deals."""
+
     cards: tuple[Card, Card]
-    dealer: int | None  # It is None after a tie.
+    dealer: int | None  # None after a tie
 
 
 @dataclass(frozen=True)
@@ -57,12 +65,16 @@ class Dealt:
 
 @dataclass(frozen=True)
 class Thrown:
+    """A player put two cards into the box."""
+
     seat: int
     cards: tuple[Card, ...]
 
 
 @dataclass(frozen=True)
 class Turned:
+    """The starter was turned up."""
+
     starter: Card
 
 
@@ -86,6 +98,8 @@ class Cleared:
 
 @dataclass(frozen=True)
 class Shown:
+    """A hand or the box was counted. `claim` is what the player said, or None if not asked."""
+
     seat: int
     cards: tuple[Card, ...]
     box: bool
@@ -95,9 +109,11 @@ class Shown:
 
 @dataclass(frozen=True)
 class Pegged:
+    """A player scored."""
+
     seat: int
     source: Source
-    points: int  # All of them, even past the game hole. A hand with nothing pegs 0.
+    points: int  # The full score, even past the game hole. An empty hand pegs 0.
     combinations: tuple[Combination, ...] = ()
 
 

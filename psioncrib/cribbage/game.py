@@ -20,6 +20,8 @@ class IllegalMoveError(PsioncribError, ValueError):
 
 
 class Phase(Enum):
+    """The kind of move that the game is waiting for."""
+
     CUT = auto()
     THROW = auto()
     PLAY = auto()
@@ -29,6 +31,8 @@ class Phase(Enum):
 
 @dataclass(frozen=True)
 class Start:
+    """How a game begins."""
+
     dealer: int | None = None  # With None, the players cut for the first box.
     scores: tuple[int, int] = (0, 0)
     cutter: int | None = None  # The seat that cuts by hand: for the first box, and as pone
@@ -80,6 +84,7 @@ class Game:
         return len(self._pack) if self.deals else len(DECK)
 
     def view(self, seat: int, opponent: Level = Level.EXPERT) -> View:
+        """Return what `seat` may know. The analysis will assume that it faces `opponent`."""
         return View(
             rules=self.rules,
             hand=tuple(self._hands[seat]),
@@ -98,14 +103,17 @@ class Game:
         return tuple(sorted(play.card for play in self._plays if play.seat == self.turn)), False
 
     def next_count(self) -> tuple[Combination, ...]:
+        """Return the combinations in the hand or box that is to be counted next."""
         cards, box = self.to_show()
         return score_hand(cards, self._starter, box=box, rules=self.rules)
 
     def check_fits(self, card: Card) -> None:
+        """Raise `IllegalMoveError` if playing the card would take the count over 31."""
         if (reached := count(self._pile) + card.value) > COUNT_LIMIT:
             raise IllegalMoveError(f"{card} would make {reached}, which is over {COUNT_LIMIT}")
 
     def apply(self, move: ev.Move) -> list[ev.Event]:
+        """Make a move for the seat whose turn it is, and return the events that follow from it."""
         before = len(self.events)
         match move, self.phase:
             case ev.CutAt(place), Phase.CUT:

@@ -18,7 +18,7 @@ from psioncrib.cribbage.rules import Rules
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
-SCORES = 30  # A hand counts from 0 to 29.
+SCORES = 30  # The number of scores that a hand can have: 0 to 29
 RANKS = np.arange(13)
 VALUES = np.minimum(RANKS + 1, 10)
 
@@ -71,6 +71,7 @@ def holding(ranks: Ints) -> Ints:
 
 
 def numbers(cards: Iterable[Card]) -> Ints:
+    """Return each card's index in `DECK`."""
     return np.array([4 * (card.rank - 1) + card.suit for card in cards], np.intp)
 
 

@@ -11,7 +11,7 @@ from psioncrib.cribbage.rules import Rules, skunks
 from psioncrib.cribbage.seeds import derived_number
 
 PARTS = ("dealer_pegging", "dealer_hand", "box", "pone_pegging", "pone_hand")
-_Z = statistics.NormalDist().inv_cdf(0.975)
+_Z = statistics.NormalDist().inv_cdf(0.975)  # Standard errors on each side of a 95% interval
 
 
 class Outcome(NamedTuple):
@@ -35,6 +35,7 @@ class Estimate(NamedTuple):
 
 
 def play_game(game: Game, seated: Sequence[Player]) -> Game:
+    """Play a game to its end, with a player for each seat, and return it."""
     while game.phase is not Phase.OVER:
         game.apply(next_move(seated[game.turn], game))
     return game
@@ -116,4 +117,5 @@ class MatchStatistics:
 
 
 def _spread(sample: Sequence[float], size: int) -> float:
+    """Return half the width of the 95% interval for a mean of `size` values like `sample`."""
     return float(_Z * statistics.stdev(sample) / size**0.5)

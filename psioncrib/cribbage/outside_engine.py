@@ -29,6 +29,8 @@ class EngineError(PsioncribError):
 
 
 class OutsideEngine:
+    """Runs `command` and asks it for moves. `timeout` is the seconds allowed for each answer."""
+
     def __init__(self, command: str, timeout: float) -> None:
         self._command = command
         self._timeout = timeout

@@ -20,6 +20,7 @@ class ProtocolError(PsioncribError, ValueError):
 
 
 def request_for(view: View) -> Message:
+    """Return the request that asks an engine for its move in this position."""
     request = {"hand": names(view.hand), "dealer": view.dealer, "scores": list(view.scores)}
     if view.starter is None:
         return {"op": "discard", **request}
@@ -33,6 +34,7 @@ def request_for(view: View) -> Message:
 
 
 def answer(request: object, player: Player, rules: Rules) -> Message:
+    """Return an engine's answer to a request. A bad request gets an "error" answer."""
     try:
         if not isinstance(request, dict):
             raise ProtocolError("a request is a JSON object")
@@ -48,6 +50,7 @@ def read_card(message: Message, name: str) -> Card:
 
 
 def read_cards(message: Message, name: str, least: int, most: int = 0) -> tuple[Card, ...]:
+    """Return the `least` to `most` cards in a field. With no `most`, there are exactly `least`."""
     most = most or least
     texts = message.get(name)
     if not (

@@ -21,7 +21,7 @@ from psioncrib.cribbage.view import View
 
 Choice = tuple[Card, ...] | int  # Cards, or the count of a hand
 
-# Thresholds for a loss of the chance of winning, and of a skunk. Reaching either is enough.
+# Each is (chance of winning lost, chance of a skunk lost). Reaching either figure is enough.
 _AN_ERROR = CLOSE, 0.03
 _COSTLY = 0.01, 0.1
 
@@ -65,8 +65,8 @@ class Deal:
     scores: tuple[int, int]  # The scores at its end, with the reviewed player's first
     before: float
     after: float
-    errors: float
-    gifts: float  # The other player's errors
+    errors: float  # The chance lost by the reviewed player's decisions
+    gifts: float  # The chance gained from the other player's errors
 
     @property
     def luck(self) -> float:
@@ -75,6 +75,8 @@ class Deal:
 
 @dataclass(frozen=True)
 class Review:
+    """One player's finished deals and decisions. Figures are in chance of winning, 0 to 1."""
+
     deals: tuple[Deal, ...]
     decisions: tuple[Decision, ...]  # Only those of the reviewed player
     start: float  # The chance before any cut for first box
@@ -127,7 +129,7 @@ def cost_of(level: Level, view: View) -> float:
 
 
 def _compared(view: View, cards: Sequence[Card]) -> tuple[MoveValue, MoveValue, float]:
-    """Return the value of a move, that of the best move, and the chance of winning between them."""
+    """Return a move's value, the best move's value, and the chance of winning given up."""
     chosen, first = value_of(view, cards), ranked(view)[0]
     best = chosen if chosen.shown == first.shown else first
     return chosen, best, max(best.chance - chosen.chance, 0.0)

@@ -10,6 +10,8 @@ HEELS = 2  # The dealer's points when the starter is a jack
 
 
 class Rules(StrEnum):
+    """A rule set: that of the 1994 Psion game, or standard cribbage."""
+
     PSION = "psion"
     STANDARD = "standard"
 
@@ -28,6 +30,8 @@ class Rules(StrEnum):
 
 
 class Level(StrEnum):
+    """How well the computer plays."""
+
     BEGINNER = "beginner"
     CLUB = "club"
     EXPERT = "expert"

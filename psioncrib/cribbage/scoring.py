@@ -10,6 +10,8 @@ from psioncrib.cribbage.rules import COUNT_LIMIT, Rules
 
 
 class Kind(StrEnum):
+    """A way of scoring. Nob is the jack of the starter's suit; heels is a jack as starter."""
+
     FIFTEEN = "fifteen"
     PAIR = "pair"  # This also covers three and four of a kind.
     RUN = "run"
@@ -26,6 +28,8 @@ _NAMES = {Kind.NOB: "his nob", Kind.HEELS: "his heels", Kind.THIRTY_ONE: "31"}
 
 
 class Combination(NamedTuple):
+    """Some cards that score together, and their points."""
+
     kind: Kind
     cards: tuple[Card, ...]
     points: int

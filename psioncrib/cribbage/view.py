@@ -15,6 +15,8 @@ class PlayedCard(NamedTuple):
 
 @dataclass(frozen=True)
 class View:
+    """A position as one player sees it. `dealer` is whether that player owns the box."""
+
     rules: Rules
     hand: tuple[Card, ...]  # The cards still held
     dealer: bool

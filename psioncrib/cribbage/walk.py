@@ -22,7 +22,7 @@ class WalkStep(NamedTuple):
     dealer: int
     scores: tuple[int, int]
     hands: tuple[tuple[Card, ...], ...]
-    box: tuple[Card, ...]  # It and the starter are given even before they were known.
+    box: tuple[Card, ...]  # The whole box. Like `starter`, it is given before the players saw it.
     starter: Card
     pile: tuple[ev.Played, ...]
     seat: int
@@ -42,10 +42,14 @@ def pile_of(view: View, seat: int) -> tuple[ev.Played, ...]:
 
 
 def finished_deals(game: Game) -> int:
-    return max(game.deals - (game.winner is None), 0)
+    """Return how many deals have been played to their end, or to the end of the game."""
+    if game.winner is not None:
+        return game.deals
+    return max(game.deals - 1, 0)
 
 
 def walk_steps(game: Game, level: Level) -> Iterator[WalkStep]:
+    """Yield a step for each move of the finished deals. Seat 1 played at `level`."""
     throws = [event.cards for event in game.events if isinstance(event, ev.Thrown)]
     starters = [event.starter for event in game.events if isinstance(event, ev.Turned)]
     replay, chance = game.replayed(), 0.0
@@ -68,7 +72,8 @@ def walk_steps(game: Game, level: Level) -> Iterator[WalkStep]:
             case _:
                 cards = move.cards if isinstance(move, ev.Throw) else (move.card,)
                 options = tuple(ranked(view)) if decision else ()
-                chance = chance if seat else value_of(view, cards).chance
+                if seat == 0:
+                    chance = value_of(view, cards).chance
         replay.apply(move)
         if replay.deals > deal or replay.winner is not None:
             chance = chance_between_deals(replay, 0)

@@ -15,7 +15,8 @@ from psioncrib.cribbage.strategy.throwing import ThrowValue
 from psioncrib.cribbage.strategy.values import MoveValue
 from psioncrib.cribbage.view import View
 
-CLOSE = 0.003  # A move that gives up less of the game than this is no error.
+CLOSE = 0.003  # A move that loses less than this chance of winning is not an error.
+# The topics of reasons that quote mean points
 _MEANS = (Topic.HAND, Topic.BOX, Topic.OUR_PEGGING, Topic.THEIR_PEGGING, None)
 
 
@@ -37,7 +38,8 @@ def value_of(view: View, cards: Sequence[Card]) -> MoveValue:
 def rivals(view: View, values: Sequence[MoveValue]) -> list[MoveValue]:
     """Return the moves worth comparing with the first of `values`, the most tempting first.
 
-    In the play that is every worse rank. Of throws, it is the next best and the greediest.
+    In the play that is every worse rank. Of throws, it is the next best, and the one that keeps the
+    most points in the hand.
     """
     best, *others = values
     by_ranks = {tuple(card.rank for card in each.cards): each for each in reversed(others)}
@@ -57,7 +59,7 @@ def rivals(view: View, values: Sequence[MoveValue]) -> list[MoveValue]:
 
 
 def explain(view: View, best: MoveValue, other: MoveValue | None) -> list[Reason]:
-    """Return the verdict on two moves, the reasons for it, and last any price of the better one."""
+    """Return the verdict on two moves, the reasons for it, and last any drawback of `best`."""
     if len(best.cards) == 1 and wins_at_once(view, best.cards[0]):
         return [Reason(None, "It wins the game.")]
     analysis, at_stake = analysis_of(view), stake(best, other) if other else None
@@ -72,7 +74,7 @@ def explain(view: View, best: MoveValue, other: MoveValue | None) -> list[Reason
     reasons = analysis.reasons(best, other, at_stake)
     if ending := _ending(analysis, best, other, at_stake):
         if ending.topic in (Topic.WE_PEG_OUT, Topic.THEY_PEG_OUT):
-            # In a race to peg out, mean points are at most a price.
+            # In a race to peg out, mean points are quoted only as a drawback.
             reasons = [each for each in reasons if each.price or each.topic not in _MEANS]
         context, reasons = [], [ending, *reasons]
     given = [each for each in reasons if not each.price]

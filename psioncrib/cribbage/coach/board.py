@@ -10,18 +10,18 @@ from psioncrib.cribbage.view import View
 
 Analysis = PlayAnalysis | ThrowAnalysis
 
-# Chambers's positional holes. With average cards, a player who deals from one just counts out.
+# The par hole of each street (row of 30 holes), from Chambers's theory of board position.
+# With average cards, a player who deals from a par hole just reaches the game hole first.
 _PAR = {18: "1st", 44: "2nd", 70: "3rd", 96: "4th"}
 _TWO_DEALS = 26  # The mean points of one deal as dealer and one as pone
-_LEANING = (
-    1.25  # One player's points must be worth this many times the other's, to call for a plan.
-)
+# Playing on or off is advised only if one player's points are worth this many times the other's.
+_LEANING = 1.25
 LIKELY_ENDING = 0.05  # A way of going out is not mentioned unless it is this likely.
 _LEAST_SWING = 0.01  # No plan is offered where two points change the chance by less.
 
 
 def board_advice(analysis: Analysis) -> list[Reason]:
-    """Return a few sentences on this place on the board, given that the best move is made."""
+    """Return a few sentences about the scores, given that the best move is made."""
     view, best = analysis.view, analysis.values[0]
     found, ends = [], analysis.endings(best)
     if ends.we_go_out + ends.they_go_out >= 0.01:
@@ -59,11 +59,15 @@ def needs(view: View, best: MoveValue, ends: Endings) -> Reason:
 
 
 def is_double(view: View, *, losing: bool, lines: float) -> bool:
-    """Return whether a skunk is so nearly sure that only the double skunk is in doubt."""
+    """Return whether a skunk is so nearly sure that only the double skunk is in doubt.
+
+    `lines` is the mean number of skunk lines (holes 61 and 91) that the loser fails to reach.
+    """
     return view.scores[0 if losing else 1] < DOUBLE_SKUNK_HOLE and lines > 0.97
 
 
 def skunk_line(view: View, *, losing: bool, lines: float) -> str:
+    """Return a sentence on how far the loser is from the skunk or double skunk line."""
     hole, name = SKUNK_HOLE, "skunk"
     if is_double(view, losing=losing, lines=lines):
         hole, name = DOUBLE_SKUNK_HOLE, "double skunk"
@@ -90,9 +94,10 @@ def _pars(view: View) -> list[str]:
 
 
 def _plan(analysis: Analysis) -> str:
-    """Return whether to play on or off, unless a worse move would seem to follow that advice.
+    """Return advice to play on (score) or play off (defend), or "" if neither is clear.
 
-    Such a move scores more, or gives less away, and costs under a point.
+    The advice is also withheld if it would seem to favour a worse move: one that scores more, or
+    gives less away, and costs under a point.
     """
     best, *others = analysis.values
     now = analysis.chance_with(best, (0, 0))

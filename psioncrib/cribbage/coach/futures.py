@@ -14,21 +14,23 @@ from psioncrib.cribbage.strategy.fixed_point import CERTAIN
 from psioncrib.cribbage.strategy.search import Lines, PlaySearch
 from psioncrib.cribbage.strategy.tables import load
 
-_PADDING = 2  # Blank cards that follow the last, so that every line has a reply and an answer
+# Blank cards added to each line, so that cards 1 (his reply) and 2 (our answer) always exist
+_PADDING = 2
 
 
 class Part(NamedTuple):
     """What one part of the play adds to a card's value, on average."""
 
     points: float  # Ours less theirs
-    worth: float  # In whatever is at stake
+    worth: float  # In the unit of the `Stake`: chance of winning, skunk lines or points
 
 
 class Futures:
-    """The lines of play after `card`, from searches that each have a share of the probability.
+    """Every way in which the play can go on after `card`. Each such sequence is a *line*.
 
-    Arrays are [card of the play, line], and the card itself is first. `parts` splits the card's
-    value: each peg is worth the change that it makes to the value of the position.
+    `searches` has a search for each possible starter, with that starter's probability. Arrays are
+    [card of the play, line], and `card` itself is first. `parts` splits the card's value by topic:
+    each peg is worth the change that it makes to the value of the position.
     """
 
     def __init__(self, searches: Sequence[tuple[float, PlaySearch]], card: Card, stake: Stake):
@@ -44,7 +46,7 @@ class Futures:
             for column in zip(*columns, strict=True)
         )
         self.ours: Flags = ours.astype(bool)
-        self.made = self.scored + np.where(self.closed == 2, 2, 0)  # What each card calls at once
+        self.made = self.scored + np.where(self.closed == 2, 2, 0)  # Points with 31, but no go
         self.replied: Flags = ~self.ours[1] & (self.made[1] > 0)
         self.answered: Flags = self.replied & self.ours[2] & (self.made[2] > 0)
         self.this_count: Flags = ends_count.cumsum(axis=0) - ends_count == 0
@@ -72,11 +74,11 @@ class Futures:
             self.parts[topic] = Part(self.mean(net.sum(axis=0)), self.mean(worth.sum(axis=0)))
 
     def mean(self, by_line: ArrayLike) -> float:
-        """Return the mean of a figure over the lines, or the chance of those that are marked."""
+        """Return the weighted mean of a figure over the lines. For booleans, that is a chance."""
         return round(float(np.dot(self.weights, by_line)), 9)
 
     def exchange(self, ranks: Sequence[int]) -> float:
-        """Return the mean of our answer less the reply, over scoring replies of these ranks."""
+        """Return our answer's mean points less his reply's, where he scores with these ranks."""
         net = np.where(self.answered, self.made[2], 0) - self.made[1]
         return self.mean(np.where(self.replied & np.isin(self.rank[1], ranks), net, 0))
 

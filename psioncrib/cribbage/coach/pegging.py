@@ -33,6 +33,7 @@ class PlayAnalysis:
         self.values: Sequence[MoveValue] = in_order(view, values)
 
     def endings(self, move: MoveValue) -> Endings:
+        """Return the chances that the game ends in this deal, after a card."""
         return endings(self._chances(move, (0, 0), ending_tables()), dealer=self.view.dealer)
 
     def chance_with(self, move: MoveValue, extra: tuple[int, int]) -> float:
@@ -51,7 +52,10 @@ class PlayAnalysis:
     def _chances(
         self, move: MoveValue, extra: tuple[int, int], tables: Iterable[Ints | None]
     ) -> list[float]:
-        """Return a card's chance of winning under each of some stand-ins for `Board.after_show`."""
+        """Return a card's chance of winning under each table, with `extra` points pegged.
+
+        A table gives the dealer's chance by the scores after the show. None is the real one.
+        """
         found = []
         for share, search in self._searches:
             lines = search.lines_after(move.cards[0])

@@ -24,14 +24,14 @@ from psioncrib.cribbage.rules import COUNT_LIMIT
 from psioncrib.cribbage.scoring import Combination, Kind, count, score_play, total
 from psioncrib.cribbage.view import View
 
-_LEAST_POINTS = 0.02  # A part of the play must differ by this much to be mentioned,
-_LEAST_CHANCE = 0.02  # and so must the chances that are quoted for it.
+_LEAST_POINTS = 0.02  # A part of the play is mentioned only if it differs by this many points.
+_LEAST_CHANCE = 0.02  # Two chances are quoted only if they differ by this much.
 _MOSTLY = 0.6  # One kind of card is named if it accounts for this share.
-_LOW_CARD = 5
+_LOW_CARD = 5  # A card below this value is described as kept for the go.
 
 
 def pegging_reasons(view: View, best: Futures, other: Futures) -> list[Reason]:
-    """Return the parts of the play that most favour the best card, and then any price."""
+    """Return the parts of the play that most favour the best card, and then any drawback."""
     chosen = weightiest(_advantages(view, best, other), _advantages(view, other, best))
     return with_reason(chosen, _in_all(best, other)) if outweighed(chosen) else chosen
 
@@ -43,7 +43,8 @@ def _advantages(view: View, good: Futures, bad: Futures) -> list[Reason]:
         points, worth = np.subtract(good.parts[topic], bad.parts[topic]).tolist()
         if points >= _LEAST_POINTS and worth > 0 and (reason := describe(view, good, bad)):
             if topic in (Topic.GO, Topic.LAST_CARD):
-                # A go changes hands for 2. What its chance leaves unexplained is due to 31s.
+                # Taking a go from him is a swing of 2 points. Any greater gain comes from 31s,
+                # which this reason does not mention, so its weight is cut to match.
                 first, second = (fact.figure for fact in reason.facts)
                 worth *= min(2 * (first - second) / points, 1)
             found.append(reason._replace(weight=worth))
@@ -160,7 +161,7 @@ def _kept_card(view: View, good: Futures, bad: Futures) -> Reason | None:
     often, seldom = chance(good, rank), chance(bad, rank)
     if often - seldom < _LEAST_CHANCE:
         return None
-    # The card before each score is what ours is kept for, if that card is his.
+    # Find the card of his on which the kept card most often scores.
     after_his = scoring(good, rank) & ~good.ours[:-1]
     values = np.minimum(good.rank[:-1], 10)
     shares = {n: good.mean((after_his & (values == n)).any(axis=0)) for n in range(1, 11)}

@@ -9,11 +9,15 @@ from psioncrib.cribbage.cards import Card
 from psioncrib.cribbage.strategy.values import MoveValue
 
 _RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king"
-_SECOND = 0.35  # A second reason, or a price, must weigh this share of the first reason.
+# A second reason, or a drawback, is given only if it has this share of the first's weight.
+_SECOND = 0.35
 
 
 class Stake(IntEnum):
-    """The figure that puts one move above another. It is an index into `MoveValue.shown`."""
+    """The figure that puts one move above another: the chance of winning, skunks or points.
+
+    Its value is an index into `MoveValue.shown`.
+    """
 
     GAME = 0
     SKUNK = 1
@@ -24,7 +28,7 @@ class Topic(Enum):
     """Something that can be measured by playing a deal out: a chance, or mean points."""
 
     WIN = auto()
-    SKUNK = auto()  # The mean skunk lines that the loser misses, negative if we lose
+    SKUNK = auto()  # The mean skunk lines (61, 91) that the loser misses. Negative if we lose.
     WE_PEG_OUT = auto()
     THEY_PEG_OUT = auto()
     WE_GO_OUT = auto()  # In this deal
@@ -37,7 +41,7 @@ class Topic(Enum):
     REPLY = auto()  # The next card is the opponent's, and it scores.
     ANSWER = auto()  # We then score with the card after that.
     KEPT_CARD = auto()  # A later card of ours makes a fifteen, pair or run.
-    THEIR_LATER_CARD = auto()  # So does a card of the opponent's, after the reply.
+    THEIR_LATER_CARD = auto()  # A card of the opponent's scores, later than the reply.
     GO = auto()  # We peg for ending this count.
     LAST_CARD = auto()  # We peg for ending the play.
 
@@ -52,11 +56,13 @@ class Fact(NamedTuple):
 
 
 class Reason(NamedTuple):
+    """One sentence or two of the coach's explanation, with the figures that they state."""
+
     topic: Topic | None
     text: str
     facts: Sequence[Fact] = ()
     weight: float = 0.0  # How much of the difference between two moves it accounts for
-    price: bool = False  # True if it is in the worse move's favour
+    price: bool = False  # True for a drawback of the better move ("The price: ...")
 
 
 def stake(best: MoveValue, other: MoveValue) -> Stake | None:
@@ -65,16 +71,17 @@ def stake(best: MoveValue, other: MoveValue) -> Stake | None:
 
 
 def both(topic: Topic, moves: Sequence[MoveValue], figures: Sequence[float]) -> list[Fact]:
+    """Return a fact on one topic for each of the moves that are compared."""
     return [Fact(move.cards, topic, figure) for move, figure in zip(moves, figures, strict=True)]
 
 
 def weightiest(reasons: Sequence[Reason], prices: Sequence[Reason]) -> list[Reason]:
-    """Return the one or two reasons that weigh most, and then a price if it is of their order."""
+    """Return the one or two reasons that weigh most, and then a drawback if it is big enough."""
     chosen = sorted(reasons, key=lambda reason: -reason.weight)[:2]
     least = _SECOND * chosen[0].weight if chosen else 0
     chosen = [reason for reason in chosen if reason.weight >= least]
     price = max(prices, key=lambda reason: reason.weight, default=None)
-    # Points that are there for the taking are never passed up in silence.
+    # If the best move passes up points that could be scored now, that is always mentioned.
     if price and (price.weight >= least or price.topic is Topic.NOW):
         text = f"The price: {price.text[0].lower()}{price.text[1:]}"
         chosen.append(price._replace(text=text, price=True))
@@ -82,7 +89,7 @@ def weightiest(reasons: Sequence[Reason], prices: Sequence[Reason]) -> list[Reas
 
 
 def outweighed(reasons: Sequence[Reason]) -> bool:
-    """Return whether these would leave a reader preferring the worse move, or neither."""
+    """Return whether the drawbacks among `reasons` weigh at least as much as the rest."""
     return sum(-reason.weight if reason.price else reason.weight for reason in reasons) <= 0
 
 

@@ -67,7 +67,7 @@ class ThrowAnalysis(ThrowSearch):
         return found
 
     def _point_worths(self, moves: Sequence[MoveValue], stake: Stake) -> list[float]:
-        """Return what one more point is worth to us: pegged by us or them, then shown likewise."""
+        """Return one more point's worth to us, in our pegging, theirs, our show and theirs."""
         if stake is Stake.POINTS:
             return [1, -1, 1, -1]
 

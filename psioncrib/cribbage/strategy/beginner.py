@@ -11,6 +11,8 @@ from psioncrib.cribbage.view import View
 
 @dataclass(frozen=True)
 class Beginner:
+    """The weakest level. `seed` settles its ties, and when it overlooks a run."""
+
     seed: int
 
     def throw(self, view: View) -> tuple[Card, Card]:

@@ -17,6 +17,8 @@ _BOXES = comb(50, 2) * 48  # The ways to add two cards and a starter to a throw
 
 
 class Club:
+    """The middle level."""
+
     def throw(self, view: View) -> tuple[Card, Card]:
         """Throw for the best mean hand over all starters, with the mean box for or against."""
         hand = sorted(view.hand)
@@ -47,7 +49,10 @@ def _box_total(first: int, second: int) -> int:
 
 
 def one_card_ahead(view: View, card: Card) -> tuple[bool, int]:
-    """Return whether the card wins, and its points less the best reply's, summed over hands."""
+    """Return whether the card wins the game, and its points less those of the best reply.
+
+    The points are summed over every hand that the opponent may hold, to keep them whole.
+    """
     pile = (*view.pile, card)
     points = total(score_play(pile))
     unseen = Counter(other.rank for other in set(DECK) - view.seen)

@@ -7,6 +7,8 @@ from psioncrib.cribbage.view import View
 
 
 class Expert:
+    """The strongest level."""
+
     def throw(self, view: View) -> tuple[Card, Card]:
         first, second = rank_throws(view)[0].cards
         return first, second

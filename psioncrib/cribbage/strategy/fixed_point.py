@@ -6,8 +6,8 @@ from psioncrib.cribbage.hands import Ints
 
 CERTAIN = 1 << 24  # A chance of winning is out of this.
 WHOLE = 1 << 12  # Other odds are out of this.
-# A point's worth beyond its effect on the chance: so small that it tells only once a game is as
-# good as over, when the loser can still be skunked.
+# A bonus for each point scored, on the scale of CERTAIN. It is so small that it decides between
+# moves only once a game is as good as over.
 POINT = CERTAIN >> 14
 
 

@@ -18,7 +18,7 @@ from psioncrib.cribbage.view import View
 
 # The odds of a card are multiplied by this and raised by 1, since anyone may stray from the model.
 _TRUST = {Level.EXPERT: 4, Level.CLUB: 32, Level.BEGINNER: 32}
-# By the copies held: the chance, in 24ths, that a player who chose a rank showed this card of it
+# [cards held of a rank]: the chance, in 24ths, that a player who chose that rank played this suit
 _SHARES = np.array([0, 24, 12, 8, 6])
 # The expert plays from a pair more often than its policy says. These were fitted to its leads.
 _EXPERT_SHARES = np.array([0, 24, 17, 14, 12])
@@ -27,7 +27,7 @@ _EXPERT_SHARES = np.array([0, 24, 17, 14, 12])
 class Hands(NamedTuple):
     """The hands that the opponent may hold, one in each row, and how likely each is."""
 
-    held: Ints  # The rank set still to be played
+    held: Ints  # The ranks still to be played, as a set's number in `ranksets`
     points: Ints  # What all four cards count in the show
     weights: Ints
 
@@ -84,4 +84,5 @@ def _evidence(view: View, size: int, shows: Ints, piles: Piles) -> Ints:
 
 
 def _with(held: Ints, cards: list[Card]) -> Ints:
+    """Return the number of each set of ranks in `held`, once `cards` are added to it."""
     return ranksets.number(held + tally(numbers(cards) // 4))

@@ -29,7 +29,7 @@ class OpponentModel:
     def odds(
         self, turn: Positions, gains: tuple[Ints, Ints], shows: Ints, seen: Callable[[], Ints]
     ) -> Ints:
-        """Return [row, slot]: how likely the opponent, who is the mover, is to play each card.
+        """Return [position, rank held]: how likely the opponent, on turn, is to play each card.
 
         `gains` is the pegging of this play so far, theirs first, and `shows` is what their hand
         counts. `seen` returns [row, rank]: the cards that they have seen.
@@ -65,14 +65,15 @@ def _gains(view: View) -> list[tuple[int, int]]:
     last = False
     for mine, card in view.plays:
         if count(pile) + card.value > COUNT_LIMIT:
-            pegged[last] += count(pile) < COUNT_LIMIT
+            if count(pile) < COUNT_LIMIT:
+                pegged[last] += 1  # The go
             pile = []
         gains.append((pegged[0], pegged[1]))
         pile.append(card)
         pegged[mine] += total(score_play(pile))
         last = mine
-    if pile and not view.pile:
-        pegged[last] += count(pile) < COUNT_LIMIT
+    if pile and not view.pile and count(pile) < COUNT_LIMIT:
+        pegged[last] += 1  # The go
     return [*gains, (pegged[0], pegged[1])]
 
 

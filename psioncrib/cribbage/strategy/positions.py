@@ -1,4 +1,8 @@
-"""The rules of the play, for many positions at once."""
+"""The rules of the play, for many positions at once.
+
+A hand is a *rank set*: the number that `ranksets` gives to its ranks. A *slot* is one of the (up to
+four) different ranks in a hand. A *ply* is one card played.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -42,7 +46,8 @@ class Policy:
     def odds(self, pile: Ints | int, hands: Ints, other_cards: Ints | int) -> Ints:
         """Return [hand, slot]: how likely each card is to be played."""
         block = 25 * pile + 5 * SIZE.take(hands) + other_cards
-        # Piles beyond the table's last are met only by a last card, as its final entry is.
+        # A pile state beyond the table arises only with one card left. Clipping sends it to the
+        # table's final entry, which points at the rows for a forced last card.
         rows: Ints = self.starts.take(block, mode="clip") + PLACE.take(hands)
         return self.rows.take(rows, axis=0)
 
@@ -52,7 +57,7 @@ class Positions(NamedTuple):
 
     pile: Ints  # A state of `Piles`
     mover: Ints  # The rank set of the player whose turn it is
-    waiter: Ints
+    waiter: Ints  # The rank set of the other player
     mine: Flags  # Whether the mover is the player who began
 
     @classmethod

@@ -1,8 +1,9 @@
 """Values each playable card by searching to the end of the play.
 
-All the hands that the other player may hold are played out at once, a card at a time. The other
-player follows a model that sees only its own cards. We try every card, but our later choices
-are made once for each *history* of cards seen, never for each hidden hand.
+All the hands that the other player may hold are played out at once, a card at a time. A *line* is
+one such hand with one order of play. The other player follows a model that sees only its own cards.
+We try every card, but our later choices are made once for each *history* (the sequence of cards
+that we have seen), never for each hidden hand.
 """
 
 from functools import cached_property
@@ -27,8 +28,10 @@ from psioncrib.cribbage.strategy.values import MoveValue
 from psioncrib.cribbage.view import View
 
 WORK = 2048  # The most lines of play by the other hand, for each order of our own cards
-_REACH = 64  # No player gains this much from the play and a hand.
-_FORCED = 26  # The branch of a history in which we have no choice left. Others are 2 x 13 ranks.
+_REACH = 64  # No player gains this many points from the play and a hand.
+# A branch is 0-12 for a rank of ours, 13-25 for a rank of theirs, or this number once we have no
+# choice left.
+_FORCED = 26
 
 
 class _Level(NamedTuple):
@@ -69,7 +72,7 @@ class PlaySearch:
         figures = chances, self.skunk_lines(*self._ends), self._ends[0] - self._ends[1]
         size = len(self._levels[-1].parent)
         sums = [totals(self._history, self._weights * each, size) for each in figures]
-        self._followed: list[Flags] = []  # For each level but the first, its `_followed` branches
+        self._followed: list[Flags] = []  # For each level but the first: the histories that count
         for level in reversed(self._levels[1:]):
             followed, size = _followed(level, *sums), int(level.parent[-1]) + 1
             sums = [totals(level.parent, np.where(followed, each, 0), size) for each in sums]

@@ -11,7 +11,7 @@ from psioncrib.cribbage.strategy.fixed_point import totals
 from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, of_size, ways
 from psioncrib.cribbage.view import View
 
-PARTS = 144  # One way counts this much, so that it can be shared among suits and jacks.
+PARTS = 144  # The weight of one combination of cards. It divides evenly among suits and jacks.
 _JACK = JACK - 1
 
 

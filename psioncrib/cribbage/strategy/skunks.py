@@ -1,18 +1,20 @@
 """The skunk lines, which decide between moves whose chances of winning are level.
 
-To reach a line before the other player goes out is to win a game that starts so much further on.
+A loser who has not reached hole 91 is skunked, and double skunked short of 61. Reaching 91 before
+the other player goes out is the same as winning a game with 30 more points, so the ordinary tables
+give its chance.
 """
 
 from psioncrib.cribbage.rules import DOUBLE_SKUNK_HOLE, GAME_HOLE, SKUNK_HOLE
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN
 
-SHIFT = 8  # In looking ahead, a line is worth one part in 2**8 of a game.
-_LOPSIDED = CERTAIN // 10
-_IN_SIGHT = 35  # Skunks are considered once the leader is this many holes from home.
+SHIFT = 8  # In the search, a skunk line is worth 1 / 2**SHIFT of a win.
+_LOPSIDED = CERTAIN // 10  # Skunks are considered once a player's chance is this low.
+_IN_SIGHT = 35  # The leader must also be within this many holes of winning.
 
 
 def races(scores: tuple[int, int], best: int) -> list[tuple[tuple[int, int], bool]]:
-    """Return each skunk line in doubt: the scores of that game, and whether we are the loser.
+    """Return, for each skunk line in doubt, the equivalent game's scores and whether we lose.
 
     `best` is our chance of winning the real game, out of CERTAIN.
     """

@@ -1,4 +1,8 @@
-"""The expert's tables. `python -m psioncrib.cribbage.strategy.build` makes them."""
+"""The expert's tables. `python -m psioncrib.cribbage.strategy.build` makes them.
+
+A comment such as [dealer, holding] names an array's axes. `dealer` is 1 for the dealer and 0 for
+pone, a *holding* is the four ranks kept, and a *need* is the holes left to the game hole.
+"""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -78,6 +82,8 @@ class Board:
 
 @dataclass(frozen=True)
 class Tables:
+    """All the stored tables for one rule set and one level of opponent."""
+
     piles: Piles
     policy: Policy
     habits: Habits

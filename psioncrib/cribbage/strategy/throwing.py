@@ -21,22 +21,23 @@ from psioncrib.cribbage.strategy.tables import PEGS, PLAIN, PLAYS, RACE, Pegging
 from psioncrib.cribbage.strategy.values import Endings, MoveValue, ending_tables, endings
 from psioncrib.cribbage.view import View
 
-_PEGGING_OUT = 10  # Keeps are played out once either player is this many holes from home.
-_CONTENDERS = 4  # At most this many are played out,
-_CONTENDING = CERTAIN // 16  # and only those that are less than this far behind the best.
+# Within this many holes of the end, the best keeps (four cards kept) are also played out.
+_PEGGING_OUT = 10
+_CONTENDERS = 4  # At most this many keeps are played out.
+_CONTENDING = CERTAIN // 16  # A keep this far behind the best in chance is not played out.
 _SETTLED = CERTAIN // 200  # A game this close to being won or lost is not played out.
-_STARTERS = 46
+_STARTERS = 46  # The cards that we have not seen
 _DEALER_SCORES = 2 * SCORES - 1  # Hand and box together
 
 
 @dataclass(frozen=True)
 class ThrowValue(MoveValue):
-    """Its `points` are the hand and the pegging, with the box for or against."""
+    """The value of a throw. Its `points` are hand and pegging, plus or minus the box."""
 
     kept: tuple[Card, ...]
     hand: float  # The mean over all starters
-    least: int
-    most: int
+    least: int  # The hand's points with the worst starter
+    most: int  # The hand's points with the best starter
     box: float  # The box's mean, whoever owns it
     pegging: float  # Points pegged, less those pegged against
 
@@ -205,6 +206,7 @@ def box_odds(view: View, throws: Ints) -> Ints:
 
 
 def _sum_of(hands: Ints, boxes: Ints) -> Ints:
+    """Return the odds of hand plus box, from the odds of each, as [throw, starter, points]."""
     both = np.zeros((*boxes.shape[:2], _DEALER_SCORES), np.int64)
     for points in np.flatnonzero(hands.any(axis=(0, 1))):
         both[:, :, points : points + SCORES] += hands[:, :, points, None] * boxes

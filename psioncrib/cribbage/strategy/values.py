@@ -17,7 +17,7 @@ from psioncrib.cribbage.strategy.tables import REACH
 
 @dataclass(frozen=True)
 class MoveValue:
-    """Moves rank by their figures as shown: the chance to 0.1%, and then the skunk to 1%.
+    """What a move is worth. Moves rank by the chance rounded to 0.1%, then by skunks to 1%.
 
     In a game that is shown as won or lost, points come next. Unrounded figures settle what is left.
     """
@@ -25,7 +25,9 @@ class MoveValue:
     cards: tuple[Card, ...]  # Two to throw, or one to play
     points: float  # Our mean points from here to the end of the play or deal, less theirs
     chance: float  # Our chance of winning the game
-    skunks: float  # The mean number of skunk lines that the loser misses. Negative if we lose.
+    # The mean number of skunk lines (holes 61 and 91) that the loser fails to reach. It is negative
+    # if we are the loser.
+    skunks: float
 
     @property
     def decided(self) -> bool:
@@ -40,6 +42,7 @@ class MoveValue:
 
     @property
     def rank_key(self) -> tuple[float, ...]:
+        """The key that sorts moves from worst to best."""
         unrounded = self.chance + self.skunks / (1 << SHIFT) + self.points * POINT / CERTAIN
         return *self.shown, self.points if self.decided else unrounded
 
@@ -63,9 +66,10 @@ def endings(chances: Sequence[float], *, dealer: bool) -> Endings:
 
 @cache
 def ending_tables() -> Ints:
-    """Return four stand-ins for `Board.after_show`, each for a game that ends with this deal.
+    """Return four tables of the dealer's chance by the scores after the show.
 
-    If nobody pegs out, the dealer wins: never, always, by counting out, or unless pone counts out.
+    In each, the game ends with this deal. If nobody pegs out, the dealer wins: never, always, by
+    counting out, or unless pone counts out.
     """
     tables = np.zeros((4, REACH, REACH), np.int64)
     tables[1] = tables[2, GAME_HOLE:, :GAME_HOLE] = tables[3, :, :GAME_HOLE] = CERTAIN

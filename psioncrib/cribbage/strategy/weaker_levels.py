@@ -14,8 +14,9 @@ from psioncrib.cribbage.strategy.positions import ODDS, Piles, Positions
 from psioncrib.cribbage.strategy.ranksets import COPIES, RANK, SIZE, SLOTS
 
 _MOST_ROWS = 6000  # Fewer guesses are made at the club player's throw, to stay within this.
+# [cards, held]: the ways to draw a hand
 _HANDS = np.array([[comb(cards, held) for held in range(5)] for cards in range(53)])
-_WINNING = 1 << 40
+_WINNING = 1 << 40  # A bonus that puts a card that wins the game above all others
 
 
 def weaker_odds(level: Level, piles: Piles, turn: Positions, seen: Ints, need: Ints | int) -> Ints:
@@ -66,7 +67,7 @@ def _club_slots(piles: Piles, turn: Positions, unseen: Ints, needs: Ints) -> Int
 
 
 def _beginner_odds(piles: Piles, turn: Positions) -> Ints:
-    """The beginner takes the most points in sight, and overlooks runs one time in three."""
+    """Return the beginner's odds: it takes the most points, but misses runs one time in three."""
     fits = turn.fits(piles)
     ranks = np.minimum(RANK[turn.mover], RANKS[-1])
     points = piles.points[turn.pile[:, None], ranks]

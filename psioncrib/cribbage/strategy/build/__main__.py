@@ -17,11 +17,11 @@ from psioncrib.cribbage.strategy.positions import Piles, Policy
 from psioncrib.cribbage.strategy.tables import FOLDER, VERSION, Board, Habits, Pegging
 from psioncrib.storage.atomic import write_atomically
 
-ROUNDS = 6
+ROUNDS = 6  # How many times the pegging policy is improved
 
 
 def make_policy(piles: Piles, rules: Rules) -> tuple[Policy, Habits]:
-    """Pegging and throwing each depend on the other, so they are improved in turn."""
+    """Return how to peg and how to throw. Each depends on the other, so they improve in turn."""
     stages = reachable(piles)
     habits = throwing.at_random()
     for _ in range(3):
@@ -32,7 +32,8 @@ def make_policy(piles: Piles, rules: Rules) -> tuple[Policy, Habits]:
         print(f"The policy: round {number} of {ROUNDS}", file=sys.stderr)
         if number % 2:
             habits = throwing.respond(habits, net_points(peg_all(piles, policy, habits, rules)))
-        # Answering only the last round would swing between bluffing and calling the bluff.
+        # Beliefs are averaged over the rounds. A best response to the last round alone would
+        # oscillate, and never settle.
         step = 2 / (number + 1)
         for stage, met in meet(piles, policy, habits, rules, stages).items():
             beliefs[stage] = step * met + (1 - step) * beliefs.get(stage, 0)
@@ -43,6 +44,7 @@ def make_policy(piles: Piles, rules: Rules) -> tuple[Policy, Habits]:
 def make_rest(
     piles: Piles, policy: Policy, habits: Habits, rules: Rules
 ) -> tuple[Habits, Pegging, Board]:
+    """Return the tables that depend on the rule set."""
     print(f"The tables for {rules} rules", file=sys.stderr)
     for _ in range(2):
         habits = throwing.respond(habits, net_points(peg_all(piles, policy, habits, rules)))
@@ -58,6 +60,7 @@ def save(name: str, *parts: Piles | Policy | Habits | Pegging | Board) -> None:
 
 
 def save_weaker(piles: Piles, policy: Policy, level: Level) -> None:
+    """Save the tables for playing against a level below expert."""
     habits = throwing.weaker_habits(level)
     for rules in Rules:
         print(f"The tables for {rules} rules against {level}", file=sys.stderr)

@@ -21,6 +21,7 @@ _BATCH = 10_000
 def make_board(
     piles: Piles, policy: Policy, habits: Habits, pegging: Pegging, rules: Rules, deals: int = DEALS
 ) -> Board:
+    """Return the dealer's chance from each pair of scores, estimated from `deals` deals."""
     race = Race(1, GAME_HOLE)
     gains = np.zeros(GAME_HOLE * GAME_HOLE, np.int64)
     ones = np.ones(_BATCH, np.int64)
@@ -65,7 +66,8 @@ def _running_scores(
 def _work_back(gains: Ints, out_first: Ints) -> Board:
     """Return the chances, worked back from the game hole.
 
-    `gains` counts deals by both totals. `out_first` counts the dealer's wins by both needs.
+    `gains[d, p]` counts the deals in which the dealer made d points and pone p. `out_first[d - 1, p
+    - 1]` counts those in which the dealer made d before pone made p.
     """
     deals = int(gains.sum())
     chances = np.zeros((GAME_HOLE, GAME_HOLE), np.int64)

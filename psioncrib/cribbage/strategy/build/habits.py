@@ -19,7 +19,7 @@ from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, KEPT, THROWN, 
 from psioncrib.cribbage.strategy.tables import PLAIN, Habits
 
 HALVING = 0.1  # A throw that is worse by this many points is made half as often.
-_FLOOR = 4  # No hand has odds below this, out of WHOLE, so none is ever ruled out.
+_FLOOR = 4  # The least odds of any hand, out of WHOLE (4096), so that none is ruled out
 
 _PAIRS = BY_SIZE[2]
 _FULL_DECK = ranksets.FULL_DECK
@@ -29,17 +29,18 @@ _FULL_DECK = ranksets.FULL_DECK
 class Options:
     """The 15 throws from each of many deals. Each array is [deal, throw]."""
 
-    kept: Ints
-    thrown: Ints
-    flush: Ints
-    hand: Floats  # The mean over all starters
+    kept: Ints  # The four ranks kept, as an index into HOLDINGS
+    thrown: Ints  # The two ranks thrown, as an index into _PAIRS
+    flush: Ints  # 1 if the four cards kept are of one suit
+    hand: Floats  # The hand's mean points over all starters
 
     def worth(self, box: Floats, pegging: Floats) -> Floats:
-        """Return each throw's net points, given those of each pair thrown and each holding."""
+        """Return each throw's net points. `box` is by pair thrown, and `pegging` by ranks kept."""
         return self.hand + box[self.thrown] + pegging[self.kept]
 
 
 def options(ranks: Ints, flush: Ints) -> Options:
+    """Return the throws from deals of six `ranks`. `flush` is [deal, throw]."""
     kept = holding(ranks[:, KEPT])
     dealt = RANK_POINTS[kept[:, :, None], ranks[:, None, :]].sum(axis=2)
     hand = (4 * RANK_POINTS.sum(axis=1)[kept] - dealt) / 46
@@ -68,7 +69,10 @@ def every_deal() -> tuple[Options, Ints]:
 
 
 def box_means(habits: Habits, other: int) -> Floats:
-    """Return the mean box for each pair of ranks, flushes apart. `other` is 1 if they deal."""
+    """Return the box's mean points for each pair of ranks thrown, leaving out flushes.
+
+    `other` is 1 if the opponent, who throws the other two cards, is the dealer.
+    """
     elsewhere = habits.elsewhere[other] / PLAIN
     liking = habits.throws[other] * elsewhere[:, _PAIRS].prod(axis=2).T
     boxes = np.concatenate(np.broadcast_arrays(_PAIRS[:, None], _PAIRS[None, :]), axis=2)
@@ -81,10 +85,12 @@ def box_means(habits: Habits, other: int) -> Floats:
 
 
 def signed_box(habits: Habits, dealer: int) -> Floats:
+    """Return the box's mean points for each pair thrown: positive for the dealer, else negative."""
     return (1 if dealer else -1) * box_means(habits, 1 - dealer)
 
 
 def at_random() -> Habits:
+    """Return the habits of a player who throws any two cards."""
     keeps, throws = np.ones((2, 2, len(HOLDINGS)), int), np.ones((2, len(_PAIRS)), int)
     return Habits(keeps, throws, np.full((2, len(_PAIRS), 13), PLAIN))
 
@@ -127,7 +133,10 @@ def _habits_of(worths: Sequence[Floats], halving: float) -> Habits:
 
 
 def _elsewhere(deals: Options, made: Floats) -> Floats:
-    """Return [throw, rank]: how often a card is not among the four kept, against chance."""
+    """Return [throw, rank]: how often a card of that rank is not among the four kept.
+
+    The figure is a ratio to how often that would be so if the four were random.
+    """
     cells = (deals.thrown.astype(np.intp) * len(HOLDINGS) + deals.kept).ravel()
     together = np.bincount(cells, made, len(_PAIRS) * len(HOLDINGS)).reshape(len(_PAIRS), -1)
     kept = together @ COPIES[of_size(4)] / together.sum(axis=1, keepdims=True)

@@ -1,8 +1,9 @@
 """Works out how to peg for points, backwards from the last card.
 
-A *stage* is how many cards the mover and the waiter hold. In each stage, every pile is valued for
-every pair of hands. The mover's choice is made on the mean over the waiter's likely hands, so it
-never depends on a card that the mover cannot see.
+The *mover* is the player whose turn it is, and the *waiter* is the other. A *stage* is how many
+cards each of them holds. In each stage, every pile is valued for every pair of hands. The mover's
+choice is made on the mean over the waiter's likely hands, so it never depends on a card that the
+mover cannot see.
 """
 
 from collections import defaultdict
@@ -44,6 +45,7 @@ def reachable(piles: Piles) -> dict[Stage, Ints]:
 
 
 def solve(piles: Piles, stages: dict[Stage, Ints], beliefs: Beliefs) -> Policy:
+    """Return the best pegging policy, given `beliefs` about the hands that the waiter holds."""
     solver = _Solver(piles, stages)
     odds = {stage: solver.choose(stage, beliefs.get(stage)) for stage in reversed(stages)}
     choices = [stage for stage in stages if stage[0] > 1]
@@ -54,6 +56,8 @@ def solve(piles: Piles, stages: dict[Stage, Ints], beliefs: Beliefs) -> Policy:
 
 
 class _Solver:
+    """Values the stages one by one, and keeps the values for the earlier stages to look up."""
+
     def __init__(self, piles: Piles, stages: dict[Stage, Ints]) -> None:
         self.piles = piles
         self.stages = stages
@@ -115,6 +119,7 @@ class _Solver:
 
 
 def _belief(plain: Floats, met: Floats | None, states: int) -> Floats:
+    """Return [state, waiter's hand]: the weights in `met`, or `plain` if there are none yet."""
     if met is None:
         return np.tile(plain, (states, 1)).astype(np.float32)
     usual = met.sum(axis=0) + _SMOOTHING * plain

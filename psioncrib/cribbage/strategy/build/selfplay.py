@@ -1,4 +1,7 @@
-"""Plays the policy against itself or a weaker level: every holding against every other."""
+"""Plays the pegging policy against itself or a weaker level, with every pair of hands.
+
+A *holding* is the four ranks that a player keeps. The *waiter* is the player not on turn.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -55,6 +58,7 @@ class Race:
         self._steps = np.zeros((groups, limit + 1, limit + 1), np.int64)
 
     def add(self, group: Ints | int, weights: Ints, before: Ints, after: Ints, other: Ints) -> None:
+        """Count a move from `before` points to `after`, made while the opponent had `other`."""
         size = self._steps.shape[1]
         cells = group * size * size + np.minimum(other, size - 1).astype(np.intp)
         for points, signed in ((after, weights), (before, -weights)):
@@ -116,6 +120,7 @@ def peg_holding(
 def peg_all(
     piles: Piles, policy: Policy, habits: Habits, rules: Rules, opponent: Level = Level.EXPERT
 ) -> Pegging:
+    """Return how the play turns out for every holding, as dealer and as pone."""
     outcomes = np.zeros((2, len(HOLDINGS), PEGS, PEGS), np.uint16)
     races = np.zeros((2, len(HOLDINGS), RACE, RACE), np.uint8)
     for dealer, kept in np.ndindex(2, len(HOLDINGS)):
@@ -141,6 +146,7 @@ def _against_all(
     work: int,
     opponent: Level = Level.EXPERT,
 ) -> Iterator[Ply]:
+    """Play holding `kept` against the opponent's likely hands, whose weights add up to `work`."""
     mine = FIRST[4] + np.array([kept])
     weights = apportion(keep_weights(habits, 1 - dealer, 4 - COPIES[mine[0]]), work)
     theirs = FIRST[4] + np.flatnonzero(weights)

@@ -1,4 +1,7 @@
-"""What a player keeps and throws, over every deal of six ranks."""
+"""What a player near the game hole keeps and throws, over every deal of six ranks.
+
+A *holding* is the four ranks that are kept. Odds are whole numbers out of WHOLE (4096).
+"""
 
 from functools import lru_cache
 from math import comb
@@ -16,8 +19,8 @@ from psioncrib.cribbage.strategy.tables import PEGS, PLAYS, RACE, load
 
 _DOUBT = 8  # A throw that seems worse by this many 64ths of a point is never made.
 _FLOOR = 4  # No hand has odds below this, out of WHOLE, so none is ever ruled out.
-_FLUSH = 4
-_USUAL_PEGGING = 3, 2  # The dealer's and pone's
+_FLUSH = 4  # The points for four cards of one suit
+_USUAL_PEGGING = 3, 2  # The points that the dealer and pone usually peg in a deal
 
 
 class ThrowHabits(NamedTuple):
@@ -29,6 +32,7 @@ class ThrowHabits(NamedTuple):
 
 @lru_cache(maxsize=8)
 def endgame_habits(player: Outlook) -> ThrowHabits:
+    """Return what a player keeps and throws when it plays to win from its present scores."""
     kept, thrown, deals = every_deal()
     by_count, starters = _before_play(player), FULL_DECK - COPIES[of_size(4)]
 
@@ -43,7 +47,8 @@ def endgame_habits(player: Outlook) -> ThrowHabits:
     box = box_means(player.rules, int(player.dealer)) * _box_point(player) // 64
     worth = (plain + points).take(kept) + box.take(thrown)
     best = worth.max(axis=0)
-    # A point is worth what it adds or, where pegging matters more, a third of the keeps' spread.
+    # `_DOUBT` is in points, so find a point's worth in chance: what one more point in the hand
+    # adds or, if larger, a third of the mean deviation among holdings (when pegging matters more).
     point = int((chances(1) - plain).sum()) // len(plain)
     spread = int(np.abs(plain - plain.sum() // len(plain)).sum()) // len(plain)
     liking = np.maximum(worth - best + max(max(point, 0) + POINT, spread // 3) * _DOUBT // 64, 0)
@@ -66,7 +71,7 @@ def _box_point(player: Outlook) -> int:
 
 
 def _before_play(player: Outlook) -> Ints:
-    """Return [holding, what it counts]: the player's chance before the play."""
+    """Return [holding, the hand's points in the show]: the player's chance before the play."""
     pegging, seat = load(player.rules).pegging, int(player.dealer)
     outcomes, ended = pegging.outcomes[seat], player.after_play[:PEGS, :PEGS]
     dealer, pone = player.needs if seat else player.needs[::-1]

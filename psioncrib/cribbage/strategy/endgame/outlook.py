@@ -11,12 +11,14 @@ from psioncrib.cribbage.strategy.endgame.priors import show_odds, unknown_box
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE
 from psioncrib.cribbage.strategy.tables import load
 
-NEAR = 24  # A player plays the board once either player is this many holes from home.
-GAINS = 20  # Pegging is followed this far.
-_A_CARD = {0: 172, 1: 28, 2: 40, 3: 10, 4: 3, 6: 3}  # The odds, in 256ths, of what a card pegs
+NEAR = 24  # Within this many holes of the game hole, players play to win and not for points.
+GAINS = 20  # The tables cover pegging of up to this many points, less one, for each player.
+# The points that one card pegs: their odds, in 256ths
+_A_CARD = {0: 172, 1: 28, 2: 40, 3: 10, 4: 3, 6: 3}
 
 
 def is_near(scores: tuple[int, int]) -> bool:
+    """Return whether either player is within NEAR holes of winning."""
     return max(scores) >= GAME_HOLE - NEAR
 
 
@@ -45,7 +47,11 @@ class Outlook:
         return self._decided(sliding_window_view(shown, SCORES, axis=0)[:GAINS])
 
     def in_play(self, cards: Ints, moves: bool, its: Ints, others: Ints, hand: Ints) -> Ints:
-        """Return its chance with `cards` left to play, after each has pegged so much."""
+        """Return its chance with `cards` left to play in both hands together.
+
+        `moves` is whether it plays next. `its` and `others` are the points that each player has
+        pegged, and `hand` is what its hand will count in the show.
+        """
         its, others = np.minimum(its, GAINS - 1), np.minimum(others, GAINS - 1)
         places = (((2 * cards + moves) * GAINS + its) * GAINS + others) * SCORES + hand
         return self._stages.take(places)
@@ -61,12 +67,14 @@ class Outlook:
 
     def _before_card(self, after: Ints, moves: int, cards: int) -> Ints:
         chances = np.zeros_like(after)
+        for_last_card = 1 if cards == 1 else 0
         for points, odds in _A_CARD.items():
-            gains = np.minimum(np.arange(GAINS) + points + (cards == 1), GAINS - 1)
+            gains = np.minimum(np.arange(GAINS) + points + for_last_card, GAINS - 1)
             chances += odds * after.take(gains, axis=1 - moves)
         return self._decided(chances >> 8)
 
     def _decided(self, chances: Ints) -> Ints:
+        """Return a copy of `chances` with a win or a loss wherever a player has pegged out."""
         chances = chances.copy()
         chances[:, self.needs[1] :] = 0
         chances[self.needs[0] :] = CERTAIN

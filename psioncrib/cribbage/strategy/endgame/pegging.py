@@ -1,4 +1,7 @@
-"""Which card a player chooses: by its own points, the likely reply, and habit."""
+"""Which card a player near the game hole chooses: by its points, the likely reply, and habit.
+
+Arrays have a row for each position. A *slot* is one of the different ranks in a hand.
+"""
 
 import numpy as np
 
@@ -14,7 +17,7 @@ from psioncrib.cribbage.strategy.tables import load
 # These two are in 64ths of a point, and were fitted to the expert's own endgames.
 _HABIT = 32  # The bonus for the card that would be played for points alone
 _DOUBT = 32  # A card that seems worse by this much is never played.
-_NEVER = -1 << 40
+_NEVER = -1 << 40  # The worth of a card that would take the count over 31
 
 
 def card_odds(

@@ -1,6 +1,7 @@
-"""Plays a few keeps out, for when the game may end in the play.
+"""Plays out a sample of deals with each *keep*: a choice of four cards from the six dealt.
 
-The tables of pegging are of players who peg for points. Here both peg to go out or to stop it.
+This is used when the game may end in the play. The stored pegging tables assume that both players
+peg for points; here both peg to go out, or to stop the other.
 """
 
 from collections.abc import Sequence
@@ -24,7 +25,11 @@ DEALS = 2048
 
 
 class Playouts:
-    """The same sample of deals, played out with each keep. `boxes` is from `box_odds`."""
+    """The same sample of deals, played out with each keep.
+
+    `boxes` is [keep, starter's rank, points]: the odds of the box's score. `theirs` has the hands
+    that the opponent may keep.
+    """
 
     def __init__(
         self, view: View, keeps: Sequence[Sequence[Card]], boxes: Ints, theirs: Shows
@@ -40,7 +45,10 @@ class Playouts:
         self._boxes, self._dealer = boxes[keep, starter // 4], view.dealer
 
     def chances(self, after_show: Ints) -> Ints:
-        """Return [keep]: our chance of winning. `after_show` is as `Board.after_show` is."""
+        """Return [keep]: our chance of winning.
+
+        `after_show` is the dealer's chance, by the dealer's and pone's scores after the show.
+        """
         dealer, pone = self._after_hands if self._dealer else self._after_hands[::-1]
         shown = after_show[dealer[:, None] + np.arange(SCORES), pone[:, None]]
         dealers = (shown * self._boxes).sum(axis=1) // WHOLE

@@ -1,4 +1,7 @@
-"""What is expected of cards that have not been seen, whatever the score."""
+"""What is expected of cards that have not been seen, whatever the score.
+
+A *holding* is the four ranks that a player keeps. Odds are whole numbers out of WHOLE (4096).
+"""
 
 from functools import cache
 
