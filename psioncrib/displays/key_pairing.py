@@ -1,4 +1,4 @@
-"""Makes the handheld's keys of a PC keyboard's, and pairs each release with its press."""
+"""Turns a PC keyboard's keys into the handheld's, and pairs each release with its press."""
 
 import sys
 
@@ -10,6 +10,7 @@ NO_KEY = Key(Code.FOREIGN)
 
 
 def named_key(name: str, modifiers: Modifier) -> Key:
+    """Return the handheld's key for a name such as "enter", or for a modifier by itself."""
     if name in MODIFIER_KEYS:
         return Key(Code.FOREIGN, MODIFIER_KEYS[name])
     key = Key.named(name)
@@ -54,6 +55,7 @@ class KeyPairing:
         return [key]
 
     def release_all(self) -> list[Key]:
+        """Return a release for every key that is down, for when the window loses the focus."""
         pressed, self._pressed = self._pressed, {}
         if not self.has_seen_release:
             return []

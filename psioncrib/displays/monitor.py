@@ -29,7 +29,7 @@ class Leave:
 
 
 InputEvent = Key | Click | Redraw | Leave
-Hints = Sequence[tuple[str, str]]
+Hints = Sequence[tuple[str, str]]  # Keys, and what each does
 
 
 class Showable(Protocol):

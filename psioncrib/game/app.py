@@ -28,7 +28,7 @@ class App:
     def __init__(
         self, state: AppState, screen: ScreenState | None = None, *, prefer_new: bool = False
     ) -> None:
-        """`screen` restores the forms of a loaded game. `prefer_new` focuses on "New game"."""
+        """`screen` reopens the forms of a loaded game. `prefer_new` focuses on "New game"."""
         self.state = state
         self._prefer_new = prefer_new
         self._opening: OpeningScreen | None = None
@@ -86,10 +86,11 @@ class App:
 
     @property
     def holds_back_enter(self) -> bool:
-        """Whether Enter is ignored as too hasty. A script's keys take no time, so never are."""
+        """Whether Enter is ignored because it comes too soon. It never is for a script's keys."""
         return self.state.live and self._guard.active and self._enter_decides
 
     def tick(self) -> None:
+        """Move the game on by one step of its animation, or by one automatic move."""
         self.state.current_game().tick()
         self._after_change()
         self._guard.moved_on()
@@ -128,7 +129,7 @@ class App:
 
     @property
     def _playing(self) -> GameInPlay | None:
-        """The game, while nothing stands in front of it."""
+        """The game, or None while a form or a training session covers it."""
         return None if self._forms or self.state.session else self.state.in_play
 
     @property

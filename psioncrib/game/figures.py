@@ -21,6 +21,7 @@ def deciding_columns(values: Sequence["MoveValue"]) -> list[str]:
 
 
 def figure_text(value: "MoveValue", column: str) -> str:
+    """Return a move's figure for the column "Win", "Skunk" or "Points"."""
     if column == "Win":
         return f"{value.chance:.1%}"
     return signed(value.skunks, ".0%") if column == "Skunk" else signed(value.points, ".1f")

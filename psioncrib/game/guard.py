@@ -4,13 +4,17 @@ from collections.abc import Callable
 from math import inf
 
 _QUIET = 0.8  # Enter is held back for this many seconds after a key that hurried things on.
-_SLOWEST_BEAT = 1.2  # Keys more seconds apart than this are not one run of keys.
+_SLOWEST_BEAT = 1.2  # Keys that are more than this many seconds apart are not one burst.
 _REACTION = 0.3  # Nobody sees a choice and makes it in fewer seconds than this.
-_MISSED_BEAT = 1.5  # A run of keys has ended after this many times its last gap.
+_MISSED_BEAT = 1.5  # A burst has ended after a pause this many times as long as its last gap.
 
 
 class EnterGuard:
-    """Active from a hurrying key until the player pauses or presses some other key."""
+    """While `active`, the app ignores an Enter that would make a decision.
+
+    It is active from a key that skips an animation or goes on, until the player pauses or presses
+    some other key.
+    """
 
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
@@ -27,7 +31,7 @@ class EnterGuard:
         self._until = now + max(_QUIET, _MISSED_BEAT * gap if gap < _SLOWEST_BEAT else 0)
 
     def moved_on(self) -> None:
-        """Note that the screen changed by itself, so a key for the last one may be coming."""
+        """Note that the screen changed by itself, so a key meant for the old one may follow."""
         self._until = max(self._until, self._clock() + _REACTION)
 
     def reset(self) -> None:

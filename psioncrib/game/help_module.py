@@ -10,6 +10,8 @@ from psioncrib.ui.fields import TextLine
 
 
 class Page(NamedTuple):
+    """One dialog of the original help."""
+
     title: str
     lines: list[TextLine]
 

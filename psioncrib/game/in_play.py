@@ -25,15 +25,15 @@ from psioncrib.ui.fields import RefusalError
 
 GO_ON = (Code.ENTER, Code.SPACE)
 _CLAIM_KEYS: dict[int, int] = {Code.UP: Code.RIGHT, Code.DOWN: Code.LEFT, Code.ESC: Code.DELETE}
-# At the automatic pace, a count stays up, and a forced card waits, for these many seconds.
-_TO_READ = 1.4
-_FORCED = 0.6
+_TO_READ = 1.4  # At the automatic pace, the seconds for which a count stays on the screen
+_FORCED = 0.6  # At the automatic pace, the seconds before the only legal card is played
 
 
 class GameInPlay:
-    """A game and its animation. Psion moves only once the last move has been shown.
+    """A game and its animation.
 
-    So a save never runs ahead of the screen.
+    The computer ("Psion") moves only once the last move has been shown, so a save never runs ahead
+    of the screen.
     """
 
     def __init__(self, save: SavedGame, settings: Settings) -> None:
@@ -46,7 +46,7 @@ class GameInPlay:
         self.picker = Picker(self.game.view(YOU).hand)
         self._cut = self._middle
         self._claim = TypedNumber(BEST_HAND, "?")
-        self._warned = False  # True once Enter alone has drawn the muggins warning
+        self._warned = False  # True once the player is warned of a blank count under muggins
         for text in save.moves:
             self._apply(parse_move(text))
         self._restore(save.screen)
@@ -96,6 +96,7 @@ class GameInPlay:
 
     @property
     def forced(self) -> bool:
+        """Whether the player must play a card, and has no choice of rank."""
         return self.choosing and self.game.view(YOU).forced
 
     @property
@@ -127,6 +128,7 @@ class GameInPlay:
         return prompts.to_count(table, self.game, self._claim, muggins=self._muggins)
 
     def tick(self) -> None:
+        """Show the next step of the animation or, if it is over, make the automatic move."""
         if self._animation_done:
             self._apply(self._automatic_move())
         else:
@@ -167,6 +169,7 @@ class GameInPlay:
         return Count(claim, muggins=claim is not None and self._muggins)
 
     def mark_hinted(self) -> None:
+        """Record that the player had help with the move that is about to be made."""
         hinted = {*self._origin.hinted, len(self.game.moves)}
         self._origin = replace(self._origin, hinted=tuple(sorted(hinted)))
 
@@ -237,7 +240,7 @@ class GameInPlay:
         self._at = 0
         self._claim.value, self._warned = None, False
         self._cut = self._middle
-        # The border rests on the nearest card that can be played, so Enter always moves on.
+        # The cursor rests on the nearest card that can be played, so Enter always moves on.
         view = self.game.view(YOU)
         places = [view.hand.index(card) for card in view.playable] or [0]
         near = self.picker.cursor if isinstance(move, Play) else 0

@@ -28,6 +28,8 @@ _HEADINGS = {
 
 
 class AnimationStep(NamedTuple):
+    """One frame of an animation, and how long it stays on the screen."""
+
     table: Table
     seconds: float | None  # With None, the table stays up until Enter is pressed.
 
@@ -166,7 +168,7 @@ class Narrator:
 
 
 def tally(found: Sequence[Combination]) -> tuple[tuple[str, int], ...]:
-    """Return the points of a hand, under their headings."""
+    """Return a hand's points by kind of score, such as ("Fifteens", 4)."""
     kinds = dict.fromkeys(one.kind for one in found)
     return tuple(
         (_HEADINGS[kind], total(one for one in found if one.kind is kind)) for kind in kinds

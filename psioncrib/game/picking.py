@@ -42,6 +42,7 @@ class Picker:
         return None
 
     def step(self, by: int) -> None:
+        """Move the cursor `by` cards, wrapping round and skipping a thrown card."""
         self.cursor = (self.cursor + by) % len(self.hand)
         if self.hand[self.cursor] == self.thrown:
             self.step(by or 1)
@@ -72,6 +73,7 @@ class Picker:
 
 
 def moved_cut(place: int, size: int, key: Key) -> int:
+    """Return where a key moves the cursor, from `place` in a pack of `size` cards."""
     moves: dict[int, int] = {
         **{Code.LEFT: -1, Code.RIGHT: 1, Code.DOWN: -_PACKET, Code.UP: _PACKET},
         **{Code.HOME: -size, Code.END: size},

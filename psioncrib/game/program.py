@@ -1,4 +1,4 @@
-"""The game as a program for a host."""
+"""The game's main loop, which takes keys from a host (terminal, window or script) and draws."""
 
 import importlib
 from collections.abc import Sequence
@@ -16,14 +16,14 @@ from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.program import Hints, Host
 
 _IDLE = 0.25  # Background work begins once the player has paused for this many seconds.
-_SLICE = 0.005  # It then runs, and waits for a key, for this many seconds in turn.
+_SLICE = 0.005  # The work then alternates with waiting for a key, this many seconds of each.
 
 
 class GameScreen:
-    """The app's scene, painted in whichever form is asked for."""
+    """The app's scene, painted as pixels or as characters on request."""
 
     def __init__(self, app: App, font: Font | None = None, *, text: bool = False) -> None:
-        """`text` says which form will be asked for, since that decides the length of a page."""
+        """`text` is True if characters will be asked for, which changes the length of a page."""
         self.app = app
         self._font = font
         self._text = text
@@ -67,6 +67,7 @@ class GameScreen:
 
 
 def play(screen: GameScreen, host: Host) -> None:
+    """Run the game until the player exits."""
     app = screen.app
     host.show(screen)
     if host.display:

@@ -10,6 +10,7 @@ from psioncrib.game.typed_number import TypedNumber
 
 
 def to_choose(table: Table, game: Game, picker: Picker, save: SavedGame) -> Table:
+    """Return the table with a cursor, and a prompt to throw or play a card."""
     table = replace(table, cursor=picker.cursor, thrown=picker.thrown)
     if game.phase is Phase.PLAY:
         return replace(table, prompt="Play a card" if table.pile else "Lead a card")
@@ -19,6 +20,7 @@ def to_choose(table: Table, game: Game, picker: Picker, save: SavedGame) -> Tabl
 
 
 def to_cut(table: Table, game: Game, place: int) -> Table:
+    """Return the table with the pack spread out, and the cursor at `place`."""
     prize = "the starter" if game.deals else f"first {table.box_name}"
     return replace(
         table,
@@ -32,6 +34,7 @@ def to_cut(table: Table, game: Game, place: int) -> Table:
 
 
 def to_count(table: Table, game: Game, claim: TypedNumber, *, muggins: bool) -> Table:
+    """Return the table with the cards to count, and the count typed so far."""
     cards, box = game.to_show()
     note = ""
     if claim.value == NINETEEN:

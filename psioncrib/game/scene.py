@@ -9,7 +9,7 @@ from psioncrib.cribbage.events import Played
 from psioncrib.ui.dialog import Dialog
 from psioncrib.ui.popup import Popup
 
-YOU, PSION = 0, 1
+YOU, PSION = 0, 1  # The seats of the player and of the computer
 NAMES = ("You", "Psion")
 OWNERS = ("your", "Psion's")
 RECORD_PAGES = ("Statistics", "Averages", "Series", "Progress")
@@ -50,11 +50,11 @@ class Table:
     pile: tuple[Played, ...] = ()
     total: int | None = None  # The count of the pile, or of the hand being shown
     tally: tuple[tuple[str, int], ...] = ()  # The points of the hand being shown, by heading
-    lit: frozenset[Card] = frozenset()
-    calls: tuple[Announcement, ...] = ()
+    lit: frozenset[Card] = frozenset()  # The cards that are highlighted
+    calls: tuple[Announcement, ...] = ()  # Such as "Fifteen 2"
     prompt: str = ""
     waiting: bool = False  # True if Enter goes on
-    cursor: int | None = None
+    cursor: int | None = None  # An index into `hand`
     thrown: Card | None = None  # The first card of a throw, which can still be taken back
     claim: str | None = None  # The count that the player is typing
     caption: str = ""  # A remark that is shown if the calls leave room
@@ -81,6 +81,8 @@ class TableChanges(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class OpeningScene:
+    """The first screen: the icon, a dialog of ways to start, and a note."""
+
     choices: Dialog
     note: str
 
@@ -138,6 +140,8 @@ Backdrop = Table | OpeningScene | WalkScene | RecordScene | BoardScene
 
 @dataclass(frozen=True)
 class Scene:
+    """Everything on the screen: a backdrop, any popup over it, and a notice in the corner."""
+
     base: Backdrop
     popup: Popup | None
     notice: str

@@ -16,6 +16,8 @@ from psioncrib.ui.fields import RefusalError
 
 @dataclass
 class Startup:
+    """A command's options for starting the game."""
+
     flags: dict[str, str]  # Settings for this run
     begin: Callable[[AppState], str | None]  # Starts a game or drill, and may name a form to open
     load: Path | None = None
@@ -46,6 +48,7 @@ class Startup:
             folder.record_late(loaded, load)
 
     def app(self, state: AppState) -> App:
+        """Start the loaded game, or whatever `begin` starts, and return the app."""
         if self.loaded:
             state.resume(self.loaded)
             return App(state, self.loaded.screen)

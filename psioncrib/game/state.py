@@ -30,10 +30,12 @@ class NamedRom(NamedTuple):
     """A ROM image that the player named, and the fonts and pictures read from it."""
 
     path: str
-    look: SystemAssets
+    assets: SystemAssets
 
 
 class AppState:
+    """The state of one run. Methods raise `RefusalError` with a message for the player."""
+
     def __init__(
         self,
         folder: DataFolder,
@@ -66,12 +68,14 @@ class AppState:
 
     @property
     def live(self) -> bool:
+        """Whether a person is playing at a display, and not a script."""
         return self.display is not None
 
     def assets(self) -> SystemAssets:
+        """Return the fonts and pictures to draw with: the ROM's if chosen, or else ours."""
         machine = MACHINES[self.settings.machine]
         if self.rom and self.settings.rom:
-            return self.rom.look.on(machine)
+            return self.rom.assets.on(machine)
         return SystemAssets(machine)
 
     def current_game(self) -> GameInPlay:
@@ -136,6 +140,7 @@ class AppState:
         self.current_game().skip()
 
     def other_games(self) -> list[Path]:
+        """Return the files of unfinished games, apart from the one in play."""
         current = self.in_play and self.in_play.save().id
         if self.folder.named:
             saves = self.folder.saves()
@@ -160,7 +165,7 @@ class AppState:
         if in_play.picker.take_back():
             return
         save = in_play.undone()
-        # A result in the record stands, so play after it is another game.
+        # A recorded result is never changed, so undoing a finished game makes a practice copy.
         self.resume(save.as_exercise(new_id(), len(save.moves)) if self._recorded else save)
         self.notice = "Undone: this game is now practice"
 
@@ -190,6 +195,7 @@ class AppState:
         self.running = False
 
     def new_problems(self) -> list[str]:
+        """Return the problems with files that the player has not yet been told of."""
         told, self._problems_told = self._problems_told, len(self.folder.problems)
         return [printable(problem) for problem in self.folder.problems[told:]]
 
@@ -206,6 +212,7 @@ class AppState:
             self.in_play.settings = self.settings
 
     def series(self) -> Record:
+        """Return the results of the current series: the games since the tally was last reset."""
         return self.folder.record().series(self.settings.series)
 
     def new_series(self) -> None:
@@ -214,7 +221,7 @@ class AppState:
         self.notice = "A new series begins"
 
     def record(self) -> None:
-        """Record a game that has ended. This comes before saving, so a kill cannot lose it."""
+        """Record a game that has ended. Call this before saving, so a crash cannot lose it."""
         in_play = self.current_game()
         if in_play.game.winner is None or self._recorded:
             return
@@ -224,6 +231,7 @@ class AppState:
         self.background_work = self.folder.games.analyse_in_background()
 
     def save_game(self, windows: list[tuple[str, list[int]]], *, announced: bool) -> None:
+        """Save the game, with the name and bookmark of each open form in `windows`."""
         save = self.current_game().save()
         looks = {name: getattr(self.settings, name) for name in LOOKS}
         screen = replace(

@@ -29,12 +29,15 @@ _BETWEEN = 3  # A missed position comes back after this many others.
 
 
 class DrillOptions(NamedTuple):
+    """What to practise, and for how long. With no `seed`, the positions are random."""
+
     drill: str = DRILLS[0]
     minutes: int = MINUTES
     seed: int | None = None
 
 
 def fresh_positions(drill: str, rules: Rules, seed: int) -> Iterator[SavedGame]:
+    """Yield made-up positions for a drill, without end."""
     from psioncrib.cribbage.drills import LEVEL, position  # NumPy would hold up the first frame.
 
     for number in count():
@@ -50,6 +53,8 @@ def is_right(decision: "Decision") -> bool:
 
 
 class TrainingSession:
+    """Asks positions one at a time, marks the answers, and asks missed ones again."""
+
     def __init__(
         self,
         options: DrillOptions,
@@ -65,7 +70,8 @@ class TrainingSession:
         self._positions = positions
         self._log, self._id = log, new_id()
         self._answers = SessionAnswers(began.astimezone(UTC).isoformat("T", "microseconds"), [], {})
-        self._again: list[tuple[int, SavedGame]] = []  # Missed positions, after when each is due
+        # (Answers given when it is due, missed position)
+        self._again: list[tuple[int, SavedGame]] = []
         self._clock = clock
         first = next(positions, None)
         if first is None:
@@ -87,7 +93,7 @@ class TrainingSession:
         left = f"{minutes} min left" if minutes else "Time is up"
         tally = f"{self.right} of {len(self.marked)} right. " if self.marked else "Esc stops. "
         view = self.in_play.game.view(YOU)
-        # At the table, the player would have seen these go.
+        # List the cards of earlier counts, which the player would have seen in a real game.
         gone = labels(card for _, card in view.plays[: len(view.plays) - len(view.pile)])
         calls = [Announcement(f"Gone: {gone}", gone)] if gone and self.in_play.choosing else []
         return replace(self.in_play.table(), calls=tuple(calls), caption=tally + left)
@@ -122,16 +128,14 @@ class TrainingSession:
             self.ended = True
 
     def _ask(self, position: SavedGame) -> None:
-        self._position, self.in_play, self.answered = (
-            position,
-            GameInPlay.at_decision(position),
-            False,
-        )
+        self._position = position
+        self.in_play = GameInPlay.at_decision(position)
+        self.answered = False
 
     def _mark(self, decision: "Decision") -> None:
         self.marked.append(decision)
         self.answered, position = True, self._position
-        self.in_play.picker.take_back()  # Or the table would go on asking for one more.
+        self.in_play.picker.take_back()  # Otherwise the prompt would still ask for a second card.
         if not is_right(decision):
             self._answers.miss(position)
             self._again.append((len(self.marked) + _BETWEEN, position))

@@ -7,7 +7,7 @@ from psioncrib.keys import Code, Key
 
 @dataclass
 class TypedNumber:
-    """A number that is typed or stepped. The first digit replaces a number on offer."""
+    """A number from 0 to `most`, typed or stepped by arrows. A first digit replaces `value`."""
 
     most: int
     blank: str  # The text that is shown when there is no number

@@ -36,7 +36,7 @@ class SystemAssets:
         return SystemAssets(machine, self._rom, default_font)
 
     def picture(self, name: str) -> Picture:
-        """Return one of `SYSTEM_PICTURES` or `SIGNS`, or raise KeyError. Do not draw on it."""
+        """Return a system picture or sign by name, or raise KeyError. Do not draw on it."""
         if name in SIGNS:
             return Picture(self.fonts.font().render(SIGNS[name]))
         found = self._rom and self._rom.pictures.get((self.machine.picture_set, name))

@@ -11,9 +11,9 @@ BLOCKS = {"octants": (2, 4), "sextants": (2, 3), "half": (1, 2)}
 
 
 def _alphabet(size: int, first: int, older: dict[int, str]) -> str:
-    """Return the characters for all patterns.
+    """Return the character for each of `size` patterns of pixels.
 
-    Unicode has them from `first`, but for the `older`.
+    Unicode numbers them in order from `first`, skipping those in `older`, which it already had.
     """
     codes = iter(range(first, first + size))
     return "".join(older.get(bits) or chr(next(codes)) for bits in range(size))
@@ -43,8 +43,9 @@ def block_rows(
 ) -> list[list[Cell]]:
     """Return rows of `Ink` values as rows of cells, which the caller must not change.
 
-    The darker shade is a cell's ink, so that shapes survive without `colour`, unless `seams` are to
-    be avoided.
+    The darker shade is a cell's foreground, so that shapes survive without `colour`. With
+    `seams=False`, full and lower blocks use the background instead: many fonts leave a gap between
+    one row of them and the next.
     """
     across, down = BLOCKS[kind]
     width = len(inks[0]) + -len(inks[0]) % across

@@ -1,4 +1,7 @@
-"""Borders, buttons and lozenges at any size, stroke for stroke as the machines draw them."""
+"""Borders, buttons and lozenges at any size, stroke for stroke as the machines draw them.
+
+A *stroke* is a filled rectangle, usually one pixel thick. `depth` is a shadow's or bevel's.
+"""
 
 import re
 from collections.abc import Iterator

@@ -3,8 +3,10 @@
 import re
 from datetime import datetime
 
+# %1 to %7 stand for these codes, in the British order: day, month, year and so on.
 _ORDERED = {"1": "D", "2": "M", "3": "Y", "4": "D", "5": "M", "6": "I", "7": "A"}
-# These letters toggle short forms. F, O and L are toggles too.
+# %G, %P and %U toggle the short forms of these codes. %F toggles the day's name, %O the month's
+# name, and %L the day's suffix.
 _SHORTENERS = {"1": "G", "2": "P", "3": "U", "4": "G", "5": "P"}
 _SUFFIXES = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31: "st"}
 DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

@@ -51,6 +51,7 @@ class _Dial(NamedTuple):
     has_seconds: bool = True
 
 
+# Each of these is some lines that make up a clock's hand: (x offset, y offset, ink).
 _SHADOW = (1, 1, Ink.BLACK), (2, 1, Ink.BLACK)
 _BLADE = (0, 0, Ink.PAPER), (0, -1, Ink.PAPER), (1, 0, Ink.PAPER)
 _WIDER = (-1, 0, Ink.PAPER), (1, -1, Ink.PAPER)
@@ -99,8 +100,8 @@ def draw_clock(
             text += " "
         painter.write(Rect(0, 0, small.width(text), small.height), text, small)
     elif kind == ClockKind.DIGITAL:
-        box = Rect(0, 0, 33, 22 if am_pm else 32)
-        painter.write(box, painter.time("%*I%:%T"), small, Style.DOUBLE_HEIGHT, bool(am_pm))
+        box, lower = Rect(0, 0, 33, 22 if am_pm else 32), 1 if am_pm else 0
+        painter.write(box, painter.time("%*I%:%T"), small, Style.DOUBLE_HEIGHT, lower)
     elif kind == ClockKind.GREY_DIGITAL:
         painter.shaded_figures(painter.time("%*I%:%T"))
     else:

@@ -1,4 +1,4 @@
-"""The frames that only menus have. A window has a clear pixel all round."""
+"""The frames of menus' tabs and cards. Each includes a margin of one clear pixel."""
 
 from functools import lru_cache
 from typing import NamedTuple, TypeVar

@@ -66,6 +66,7 @@ class Picture:
         return Picture(black, grey and Plane(width, height, grey.rows))
 
     def part(self, area: Rect) -> "Picture":
+        """Return a copy of `area`."""
         return Picture(self.black.part(area), self.grey and self.grey.part(area))
 
     def doubled(self) -> "Picture":

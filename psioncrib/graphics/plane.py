@@ -159,15 +159,13 @@ class Plane:
 
 
 def stroke(x0: int, y0: int, x1: int, y1: int) -> Rect:
-    """Return the box that a line keeps within. A level or upright line fills it, and is at least a
-    dot.
-    """
+    """Return the box that a line keeps within, at least 1 by 1. A line on an axis fills it."""
     return Rect(x0 if x0 < x1 else x1, y0 if y0 < y1 else y1, abs(x1 - x0) or 1, abs(y1 - y0) or 1)
 
 
-# These two give the ink in some rows of a slanting line's box, on a plane that is `limit` wide.
-# Step n along the longer side is at (n * rate + bias) // span along the shorter. That, and the
-# pixel that goes astray where an edge cuts exactly at a step, are fitted to both ROMs.
+# `_shallow` and `_steep` return some rows of a slanting line, on a plane that is `limit` wide.
+# Step n along the longer side is at (n * rate + bias) // span along the shorter. The formula was
+# fitted to both ROMs, as was the stray pixel where the plane's edge falls exactly on a step.
 
 
 def _shallow(box: Rect, rises: bool, rows: range, limit: int) -> list[int]:

@@ -22,13 +22,15 @@ class Rect(NamedTuple):
         return self.y + self.height
 
     def inset(self, by: int) -> "Rect":
+        """Return the rectangle shrunk by `by` on every side."""
         return Rect(self.x + by, self.y + by, self.width - 2 * by, self.height - 2 * by)
 
     def widened(self, by: int) -> "Rect":
         """Return the rectangle grown by `by` on the left and on the right."""
         return Rect(self.x - by, self.y, self.width + 2 * by, self.height)
 
-    def reaching(self, left: int, right: int) -> "Rect":
+    def extended(self, left: int, right: int) -> "Rect":
+        """Return the rectangle grown by so much on each side. A negative number shrinks it."""
         return Rect(self.x - left, self.y, self.width + left + right, self.height)
 
     def moved(self, dx: int, dy: int) -> "Rect":

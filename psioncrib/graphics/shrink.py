@@ -1,4 +1,7 @@
-"""Shrinks a picture so that thin lines still show, and chequers become grey."""
+"""Shrinks a picture so that thin lines still show, and chequered areas become grey.
+
+A *dot* is one pixel of the result, which covers several of the original's.
+"""
 
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -56,8 +59,9 @@ _ONLY_BLACK = bytes.maketrans(b"\1\2", b"\0\1")
 
 @cache
 def _thresholds(across: int, down: int) -> tuple[bytes, bytes]:
-    """Return tables from a dot's sums to its ink. One line makes a small dot black, but not a
-    large.
+    """Return two tables of a dot's ink: by its summed darkness, and by its black pixels.
+
+    One black line makes a small dot black, but not a large one.
     """
     pixels = across * down
     line = min(across, down) if pixels < 12 else pixels * 3 // 8

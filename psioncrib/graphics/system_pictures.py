@@ -15,7 +15,7 @@ class SystemPicture(NamedTuple):
     name: str
     size: tuple[int, int]
     number: int  # The index among the bitmaps of `file`.
-    planes: int = 1
+    planes: int = 1  # 2 if a grey bitmap follows the black one.
     file: str = "SYS$WSRV.IMG"
 
 

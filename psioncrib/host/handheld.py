@@ -1,4 +1,4 @@
-"""The live host for OPL programs, which adds held keys, a speed switch and Ctrl-C to quit."""
+"""The live host for OPL programs, which adds held keys, F5 for speed and Ctrl-C to quit."""
 
 import signal
 from collections.abc import Callable, Iterator

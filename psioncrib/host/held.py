@@ -3,7 +3,7 @@
 from psioncrib.keys import Key
 
 _RELEASE_AFTER = 0.14  # Seconds after a key's last press.
-# The seconds between a keyboard's repeats lie between those of pasted and of typed text.
+# A gap between these two, in seconds, is an auto-repeat. Pasting is faster, and typing is slower.
 _PASTED_INTERVAL, _TYPED_INTERVAL = 0.008, 0.11
 _REPEATS_THAT_MEAN_HELD = 3
 

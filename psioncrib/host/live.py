@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 _FRAME_SECONDS = 1 / 30
 _SLACK = 0.01  # A program may run this many seconds ahead of the real machine.
-_MOST_BEHIND = 0.1  # A busy program that is held up, as by a slow frame, may make up this much.
+# A busy program that is held up, as by a slow frame, may catch up by this many seconds.
+_MOST_BEHIND = 0.1
 # A busy program gets at least this many times as long as its frames take to show.
 _PROGRAMS_SHARE = 3
 
@@ -26,7 +27,7 @@ def open_monitor(
     machine: Machine, display: str, title: str, use: "TerminalUse", *, fall_back: bool = False
 ) -> AbstractContextManager[Monitor]:
     """Open the window or the terminal. With `fall_back`, an impossible display becomes "auto"."""
-    # Each display has libraries of its own, and a web page has neither's.
+    # The imports are late because each display needs libraries that a web page does not have.
     if display == "window":
         from psioncrib.displays.desktop import open_window
 
@@ -50,7 +51,7 @@ class LiveHost:
         """`date` is what the program's clock shows at the start. The default is the real time."""
         self.display = monitor
         self.screen: Screen | None = None
-        self.real_speed = True
+        self.real_speed = True  # Whether the program is slowed to the real machine's speed
         self._clock = clock
         self._date_offset = date - datetime.now() if date else timedelta()
         self._start = self._next_frame = self._busy_until = clock()

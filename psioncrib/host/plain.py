@@ -24,8 +24,8 @@ _CONTROLS = {
 }
 # Editors and web pages put these in place of what was typed. The handheld has none of them.
 _PLAIN_FORMS = str.maketrans("−–‐‑‘’“”", "----''\"\"", "\ufeff\u200b\u200e\u200f\u2060")
-_LONGEST_READ = 4096
-_LONGEST_SLEEP = 3600.0
+_LONGEST_READ = 4096  # Bytes
+_LONGEST_SLEEP = 3600.0  # Seconds
 
 
 class PlainHost:

@@ -44,6 +44,7 @@ class Film:
         self._latest = image
 
     def finish(self, seconds: float) -> bytes:
+        """Return the GIF, which ends at this time."""
         length = max(round(100 * seconds) - self._latest_at, round(100 * _LAST_FRAME_SECONDS))
         self._encode_latest(length)
         return b"".join([*self._encoded, b";"])
@@ -118,5 +119,6 @@ class RecordingHost:
         ):
             self._has_changed, self._filmed_at = False, self.now()
             self._film.add(self._screen.picture(), self._screen.palette, self._filmed_at)
-            # Clicks are looked up in the form that was last drawn, so the host must draw again.
+            # Clicks are looked up in whatever was drawn last, pixels or characters. Filming drew
+            # pixels, so the host must draw its own kind again.
             self._host.show(self._screen)

@@ -40,6 +40,7 @@ class Script(NamedTuple):
 
     @property
     def has_shots(self) -> bool:
+        """Whether the script takes any screenshots."""
         return any(key == Action("shot") for _, key in self.keys)
 
 
@@ -112,7 +113,8 @@ def _key(word: str) -> Key:
 class ScriptHost:
     """A `Host` that plays a script. The run ends with it, and `screen` is the last one shown.
 
-    A `patient` host gives a key only to a wait with no timeout, however long that takes to come.
+    A `patient` host holds each key back until the program waits with no timeout, so animations
+    always finish. `on_action` is called for each word that is not a key.
     """
 
     display = None

@@ -1,1 +1,1 @@
-"""What a program shows and is given: dialogs, menus and messages, and the host's side of it."""
+"""Dialogs, menus and messages, and the interface between a program and its host."""

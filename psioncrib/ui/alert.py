@@ -1,4 +1,4 @@
-"""ALERT, and the screen for an error that a program does not handle."""
+"""The screen of OPL's ALERT keyword, which also reports an error that is not handled."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -14,7 +14,7 @@ from psioncrib.ui.fields import Button, Buttons, TextLine
 from psioncrib.ui.pixel_canvas import PixelCanvas
 
 ALERT_KEYS = (Code.ESC, Code.ENTER, Code.SPACE)  # These are in the order of ALERT's labels.
-_LONGEST = 93
+_LONGEST = 93  # A line is cut to this many characters.
 
 
 def alert_lines(lines: Sequence[str]) -> list[str]:
@@ -89,5 +89,5 @@ class Alert:
                 label = label._replace(width=strip.right - label.x)
             canvas.centre(label, button.label)
             canvas.button(key, button.name)
-            canvas.spot(label._replace(height=key.bottom - label.y), button.code)
+            canvas.click_area(label._replace(height=key.bottom - label.y), button.code)
             label = label.moved(label.width, 0)

@@ -31,7 +31,7 @@ class _Sizes(NamedTuple):
     figures: int  # The width of a day's number.
     year: int  # The y of the year.
     top: int  # The y of the month's name.
-    pitch: int
+    pitch: int  # The height of a row.
 
 
 _PIXELS = _Sizes(126, 6, month=142, left=9, column=19, figures=16, year=7, top=21, pitch=12)
@@ -47,7 +47,8 @@ class Calendar:
         self._most_months = 3 if sizes.sides + 3 * sizes.month <= canvas.screen.width else 1
         self.day = day
         self._today = today
-        self._months = self._first = 0  # These say how many months are shown, and which is first.
+        self._months = 0  # The number of months shown
+        self._first = 0  # The first month shown, as 12 * year + month - 1
         self._show(3 if modifiers & (Modifier.SHIFT | Modifier.CONTROL) else 1)
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
@@ -83,15 +84,15 @@ class Calendar:
         width, screen = sizes.sides + sizes.month * self._months, canvas.screen
         x, y = (screen.width - width) // 2, (screen.height - sizes.height) // 2
         window = Rect(x, y, width, sizes.height)
-        canvas.spot(screen, Code.ESC)
-        canvas.spot(window)
+        canvas.click_area(screen, Code.ESC)
+        canvas.click_area(window)
         canvas.panel(window, Panel.CALENDAR)
         years = dict.fromkeys(str((self._first + n) // 12) for n in range(self._months))
         heading = window._replace(y=y + sizes.year, height=sizes.top - sizes.year)
         with canvas.in_font(LARGE_FONT):
             canvas.centre(heading, "-".join(years))
         for half, code in enumerate((Code.PAGEUP, Code.PAGEDOWN)):
-            canvas.spot(heading._replace(x=x + half * width // 2, width=width // 2), code)
+            canvas.click_area(heading._replace(x=x + half * width // 2, width=width // 2), code)
         with canvas.in_font(SMALL_FONT):
             for n in range(self._months):
                 corner = Rect(x + sizes.left + n * sizes.month, y + sizes.top, 0, sizes.pitch)
@@ -115,9 +116,9 @@ class Calendar:
             cell, days = place(column, week + 2), (day - self.day).days
             figures = canvas.placed(cell, str(number), Align.RIGHT)
             canvas.write(figures, str(number), bold=day == self._today)
-            canvas.spot(cell, *[ord("<" if days < 0 else ">")] * abs(days), Code.ENTER)
+            canvas.click_area(cell, *[ord("<" if days < 0 else ">")] * abs(days), Code.ENTER)
             if not days:
-                canvas.cursor(figures.reaching(canvas.metrics.hairline, 0), rounded=True)
+                canvas.cursor(figures.extended(canvas.metrics.hairline, 0), rounded=True)
 
     def _show(self, months: int) -> None:
         self._months = min(months, self._most_months)

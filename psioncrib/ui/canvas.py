@@ -26,10 +26,11 @@ class Panel(Enum):
 
 
 class Canvas(ABC):
-    """A surface for popups. A row is as high as its highlight, and text is centred in that height.
+    """A surface for popups. A row is as high as its highlight, and text is centred in it.
 
-    `cut` notes text that had to be shortened, for the tests. Whoever makes the cursor blink sets
-    `blinked` before drawing.
+    Sizes are in pixels or in character cells, according to the subclass. `cut` lists text that had
+    to be shortened, for the tests. Set `blinked` before drawing to hide a blinking cursor;
+    `has_cursor` then says whether one was drawn or hidden.
     """
 
     def __init__(self, metrics: Metrics, width: int, height: int) -> None:
@@ -38,7 +39,7 @@ class Canvas(ABC):
         self.cut: list[str] = []
         self.blinked = False
         self.has_cursor = False
-        self._spots: list[tuple[Rect, tuple[Key, ...]]] = []
+        self._click_areas: list[tuple[Rect, tuple[Key, ...]]] = []
 
     @abstractmethod
     def measure(self, text: str, *, bold: bool = False) -> int: ...
@@ -62,7 +63,7 @@ class Canvas(ABC):
 
     @abstractmethod
     def panel(self, rect: Rect, kind: Panel, *, dim: bool = False) -> None:
-        """Draw a blank window, framed inside `rect`. It is `dim` while another has the keys."""
+        """Draw a blank window, framed inside `rect`. It is `dim` while under another window."""
 
     @abstractmethod
     def rule(self, x: int, y: int, width: int, *, faint: bool = False) -> None: ...
@@ -90,7 +91,7 @@ class Canvas(ABC):
         return nullcontext()
 
     def frame_buttons(self, window: Rect, keys: Mapping[str, int]) -> None:
-        """Name some keys on a window's frame, for the mouse. The machine has no such thing."""
+        """Draw clickable key names on a window's frame. Only a canvas of characters does so."""
         return
 
     def widest_letters(self, count: int) -> int:
@@ -98,6 +99,7 @@ class Canvas(ABC):
         return count + 1
 
     def cursor(self, rect: Rect, *, rounded: bool = False) -> None:
+        """Draw a blinking cursor by inverting `rect`, unless it is in its hidden phase."""
         self.has_cursor = True
         if not self.blinked:
             self.invert(rect, rounded=rounded)
@@ -128,6 +130,7 @@ class Canvas(ABC):
         return place
 
     def placed(self, area: Rect, text: str, align: Align, *, bold: bool = False) -> Rect:
+        """Return the rectangle that `text` would take if it were aligned within `area`."""
         width = min(self.measure(text, bold=bold), area.width)
         slack = area.width - width
         return area._replace(x=area.x + (0, slack, slack // 2)[align], width=width)
@@ -146,14 +149,15 @@ class Canvas(ABC):
                 lines[-1] += char
         return lines
 
-    def spot(self, rect: Rect, *codes: int, modifiers: Modifier = Modifier.NONE) -> None:
-        """Make a click in `rect` stand for some keys. Later spots hide earlier ones."""
-        self._spots.append((rect, tuple(Key(code, modifiers) for code in codes)))
+    def click_area(self, rect: Rect, *codes: int, modifiers: Modifier = Modifier.NONE) -> None:
+        """Make a click in `rect` press some keys. A later area hides an earlier one."""
+        self._click_areas.append((rect, tuple(Key(code, modifiers) for code in codes)))
 
     def keys_at(self, x: int, y: int) -> tuple[Key, ...]:
-        return next((keys for rect, keys in reversed(self._spots) if rect.contains(x, y)), ())
+        """Return the keys that a click at this point presses."""
+        return next((keys for rect, keys in reversed(self._click_areas) if rect.contains(x, y)), ())
 
 
 def steps(start: int, end: int, back: int, forward: int) -> tuple[int, ...]:
-    """Return the keys that move a cursor from one place in a list to another."""
+    """Return the presses of `back` or `forward` that move a cursor from `start` to `end`."""
     return (forward,) * (end - start) + (back,) * (start - end)

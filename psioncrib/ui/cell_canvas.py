@@ -21,7 +21,7 @@ SIGNS = {
     **{Sign.SECRET_BLANK: "_", Sign.DIGIT_SPACE: " "},
     **{Sign.UP: "↑", Sign.DOWN: "↓", Sign.RIGHT: "→", Sign.LEFT: "←"},
 }
-# A program's text may hold any code.
+# A program's text may hold any code. Control codes show as their signs, or else as "?".
 _SHOWN = dict.fromkeys([*range(32), 127], ord("?")) | {ord(a): ord(b) for a, b in SIGNS.items()}
 
 
@@ -82,7 +82,7 @@ class CellCanvas(Canvas):
         self.box(rect, ROUNDED)
 
     def rule(self, x: int, y: int, width: int, *, faint: bool = False) -> None:
-        """Draw a rule, unless it is faint: that lies between two rows, where there is no room."""
+        """Draw a rule. A `faint` one is left out, since it would lie between two rows of text."""
         if not faint:
             left = "├" if self._char(x, y) == "│" else "─"
             right = "┤" if self._char(x + width - 1, y) == "│" else "─"
@@ -107,7 +107,7 @@ class CellCanvas(Canvas):
             place = place._replace(x=place.x - len(name) - 2, width=len(name) + 2)
             if place.x > window.x:
                 self.button(place, name)
-                self.spot(place, code)
+                self.click_area(place, code)
 
     def hot_key_width(self, letter: str, *, shifted: bool) -> int:
         return len(_chord(letter, shifted))

@@ -29,7 +29,7 @@ class Dialog:
         focus: int = 0,
         position: tuple[int, int] = (0, 0),
     ) -> None:
-        """`focus` counts only the lines that can take it. `position` is as in dPOSITION."""
+        """`focus` counts only focusable lines. `position` is -1, 0 or 1 on each axis."""
         self.title = title
         self.fields = fields
         self.lines: list[Field] = [TextLine(title, Align.CENTRE, rule=True)] if title else []
@@ -37,7 +37,7 @@ class Dialog:
         self.focus = focus
         self.position = position
         # The indexes of the lines that can take the focus. `focus` is an index into this.
-        self.stops = [index for index, line in enumerate(self.lines) if line.focusable]
+        self.focusable_lines = [index for index, line in enumerate(self.lines) if line.focusable]
         self.exits = [code for field in fields for code in field.exits()]
         self._typed_in = any(hasattr(field, "take") for field in fields)
         self.refusal_message = ""  # A message that says why the last key was refused.
@@ -45,15 +45,15 @@ class Dialog:
 
     @property
     def current(self) -> Field | None:
-        return self.lines[self.stops[self.focus]] if self.stops else None
+        return self.lines[self.focusable_lines[self.focus]] if self.focusable_lines else None
 
     @property
     def line_number(self) -> int:
         """The number of the line that has the focus, as DIALOG gives it."""
-        return self.stops[self.focus] + 1 if self.stops else 1
+        return self.focusable_lines[self.focus] + 1 if self.focusable_lines else 1
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
-        """Take a key, and return it if it closes the dialog: Esc, a button, or with none Enter."""
+        """Handle a key. Return it if it closes the dialog: Esc, a button, or Enter if none."""
         self.refusal_message = ""
         self._follow(canvas)
         try:
@@ -79,6 +79,7 @@ class Dialog:
         return self._width(canvas, least=True) > canvas.screen.width + canvas.metrics.hairline
 
     def window(self, canvas: Canvas, within: Rect | None = None) -> Rect:
+        """Return the dialog's rectangle, placed `within` an area or else on the whole screen."""
         sizes, room, hang = canvas.metrics.dialog, within or canvas.screen, canvas.metrics.hairline
         rows = sum(line.rows(canvas) for line in self.lines)
         width = min(self._width(canvas), room.width + 2 * hang)
@@ -92,8 +93,8 @@ class Dialog:
         sizes, window = canvas.metrics.dialog, self.window(canvas, within)
         ruled, indent = self._ruled(canvas), self._bullet_room(canvas)
         # A stray click must not throw away what was typed.
-        canvas.spot(within or canvas.screen, *(() if self._typed_in else (Code.ESC,)))
-        canvas.spot(window, *(() if self.stops or self.exits else (Code.ENTER,)))
+        canvas.click_area(within or canvas.screen, *(() if self._typed_in else (Code.ESC,)))
+        canvas.click_area(window, *(() if self.focusable_lines or self.exits else (Code.ENTER,)))
         canvas.panel(window, Panel.DIALOG, dim=bool(self._question))
         if self._typed_in and not self.exits:
             canvas.frame_buttons(window, {"Esc": Code.ESC, "Enter": Code.ENTER})
@@ -101,17 +102,17 @@ class Dialog:
         for index, (line, slot) in enumerate(zip(self.lines, slots, strict=True)):
             row = slot.area._replace(x=window.x, width=window.width)
             if line.prompt:
-                _draw_prompt(canvas, row.reaching(-sizes.left - indent, -sizes.right), line, slot)
+                _draw_prompt(canvas, row.extended(-sizes.left - indent, -sizes.right), line, slot)
             line.follow(canvas, slot.area)
             line.draw(canvas, slot)
             if index in ruled:
-                rule = row.reaching(*(-inset for inset in sizes.rule_inset))
+                rule = row.extended(*(-inset for inset in sizes.rule_inset))
                 under = row.y + line.rows(canvas) * row.height
                 canvas.rule(rule.x, under + sizes.rule_at, rule.width)
         if self._question:
             self._question.dialog.draw(canvas)
         elif self.current:
-            self.current.draw_over(canvas, slots[self.stops[self.focus]])
+            self.current.draw_over(canvas, slots[self.focusable_lines[self.focus]])
 
     def _press(self, key: Key, canvas: Canvas) -> Key | None:
         current = self.current
@@ -126,19 +127,22 @@ class Dialog:
             moves |= {Code.PAGEUP: 0, Code.PAGEDOWN: -1}
             if key.code in moves:
                 current.leave()
-                self.focus = moves[key.code] % len(self.stops)
+                self.focus = moves[key.code] % len(self.focusable_lines)
                 if self.current and self.current is not current:
                     self.current.arrive()
         return None
 
     def _close(self, key: Key, first: int = 0) -> Key | None:
-        """Check the fields from `first`, and return `key` if all pass. Any other gets the focus."""
+        """Check the fields from `first`, and return `key` if all pass.
+
+        A field that fails, or that asks a question, gets the focus.
+        """
         focus = self.focus
         if self.current and not first:
             self.current.check()
-        for stop in range(first, len(self.stops)):
+        for stop in range(first, len(self.focusable_lines)):
             self.focus = stop
-            if question := self.lines[self.stops[stop]].check():
+            if question := self.lines[self.focusable_lines[stop]].check():
                 answers = Buttons([Button("No", ord("n")), Button("Yes", ord("y"))])
                 self._question = _Question(Dialog(question, [answers]), key, focus)
                 return None
@@ -163,13 +167,13 @@ class Dialog:
     def _slots(self, canvas: Canvas, window: Rect) -> list[ValueArea]:
         sizes, pitch, ruled = canvas.metrics.dialog, canvas.metrics.pitch, self._ruled(canvas)
         row = window._replace(y=window.y + sizes.top, height=pitch)
-        row, indent = row.reaching(-sizes.left, -sizes.right), self._bullet_room(canvas)
+        row, indent = row.extended(-sizes.left, -sizes.right), self._bullet_room(canvas)
         prompts, values = self._columns(canvas)
         if values > (room := row.width - indent - prompts):
             values = max(room + sizes.gap - sizes.squeezed_gap, 0)
         slots = []
         for index, line in enumerate(self.lines):
-            stop = self.stops.index(index) if line.focusable else None
+            stop = self.focusable_lines.index(index) if line.focusable else None
             way = () if stop is None else steps(self.focus, stop, Code.UP, Code.DOWN)
             area = row._replace(x=row.right - values, width=values) if line.in_column else row
             if line.focusable and not line.in_column:
@@ -179,9 +183,7 @@ class Dialog:
         return slots
 
     def _columns(self, canvas: Canvas, *, least: bool = False) -> tuple[int, int]:
-        """Return the widths of the prompts, with the gap after them, and of the values
-        beside them.
-        """
+        """Return the width of the prompts' column, with its gap, and that of the values'."""
         prompted = [line for line in self.lines if line.in_column]
         if not prompted:
             return 0, 0
@@ -198,7 +200,7 @@ class Dialog:
         return sizes.left + self._bullet_room(canvas) + content + sizes.right
 
     def _bullet_room(self, canvas: Canvas) -> int:
-        return canvas.metrics.dialog.bullet if self.stops else 0
+        return canvas.metrics.dialog.bullet if self.focusable_lines else 0
 
     def _ruled(self, canvas: Canvas) -> list[int]:
         ruled = [index for index, line in enumerate(self.lines) if line.rule]
@@ -222,8 +224,8 @@ def _draw_prompt(canvas: Canvas, row: Rect, line: Field, slot: ValueArea) -> Non
     indent = canvas.measure(line.indent)
     prompt = canvas.placed(row, line.indent + line.prompt, Align.LEFT)
     if slot.focused:
-        canvas.highlight(prompt.reaching(*canvas.metrics.dialog.lit_prompt), rounded=True)
+        canvas.highlight(prompt.extended(*canvas.metrics.dialog.lit_prompt), rounded=True)
     if line.focusable:
         canvas.bullet(prompt, lit=slot.focused)
-        canvas.spot(row, *slot.focus_keys)
-    canvas.label(prompt.reaching(-indent, 0), line.prompt, lit=slot.focused)
+        canvas.click_area(row, *slot.focus_keys)
+    canvas.label(prompt.extended(-indent, 0), line.prompt, lit=slot.focused)

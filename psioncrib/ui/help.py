@@ -37,12 +37,16 @@ class _Page:
     """An open page of help, with its cursor."""
 
     def __init__(self, topic: Topic, prefix: str, extras: Sequence[Topic]) -> None:
-        """`extras` follow the page's own topics. The Index has none, and typing searches it."""
+        """`extras` are topics to list after the page's own.
+
+        Only the Index page has no extras, and only there does typing search the list.
+        """
         self._matcher = None if extras else PrefixSearch()
         self.heading = prefix + topic.title
         self.lines = topic.lines
         self.topics = [*topic.topics()]
-        self.topics += extras if self.topics else ()
+        if self.topics:
+            self.topics += extras
         self.cursor = Scroller(max(len(self.lines) + len(self.topics), 1))
 
     @property
@@ -88,7 +92,7 @@ def _draw_topic(canvas: Canvas, row: Rect, title: str, *, lit: bool) -> None:
     if lit:
         reach = canvas.metrics.page.marker + canvas.metrics.space
         place = canvas.placed(row, title, Align.LEFT, bold=True)
-        canvas.highlight(place.reaching(reach, 1), rounded=True)
+        canvas.highlight(place.extended(reach, 1), rounded=True)
     canvas.bullet(row, lit=lit, bold=True)
     canvas.label(row, title, bold=True, lit=lit)
 

@@ -1,4 +1,4 @@
-"""Menus, laid out and worked as on the machine: a bar of titles, and one card open under it."""
+"""Menus as on the machine: a bar of titles, and one card (drop-down list) open under it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -43,7 +43,10 @@ class Menu:
         return self.cards[self.card].options[self.option]
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
-        """Take a key, and return it if it closes the menu. Without Psion, a hot-key only moves."""
+        """Handle a key, and return it if it closes the menu.
+
+        A hot-key chooses its option if the Psion key is held, and otherwise only highlights it.
+        """
         self.left_at = self.card, self.option
         if key.code in (Code.ENTER, Code.ESC):
             return key
@@ -95,7 +98,7 @@ class Menu:
             middle = sizes.bar_ends // 2 + sum(widths[: self.card]) + widths[self.card] // 2
             centred = canvas.screen.width // 2 - middle
             bar = bar._replace(x=max(min(centred, 0), canvas.screen.width - width))
-        canvas.spot(canvas.screen, Code.ESC)
+        canvas.click_area(canvas.screen, Code.ESC)
         canvas.panel(bar, Panel.BAR)
         x, tabs = bar.x + (sizes.bar_ends - sizes.overlap) // 2, []
         for each in widths:
@@ -105,7 +108,7 @@ class Menu:
         for number, (card, tab) in enumerate(zip(self.cards, tabs, strict=True)):
             row = tab._replace(y=sizes.title_top, height=canvas.metrics.pitch)
             canvas.label(row, card.title, Align.CENTRE)
-            canvas.spot(row, *steps(self.card, number, Code.LEFT, Code.RIGHT))
+            canvas.click_area(row, *steps(self.card, number, Code.LEFT, Code.RIGHT))
 
     def _draw_card(self, canvas: Canvas, tab: Rect) -> None:
         sizes, pitch, card = canvas.metrics.menu, canvas.metrics.pitch, self.cards[self.card]
@@ -114,7 +117,7 @@ class Menu:
         centred = tab.x + (tab.width - width + sizes.card_bias) // 2
         x = max(min(centred, canvas.screen.width - width), 0)
         window = Rect(x, sizes.card_top, width, len(card.options) * pitch + sum(sizes.rows))
-        canvas.spot(window)
+        canvas.click_area(window)
         canvas.panel(window, Panel.CARD)
         canvas.panel(tab, Panel.TAB)
         row = Rect(x + sizes.sides[0], window.y + sizes.rows[0], width - sum(sizes.sides), pitch)
@@ -127,7 +130,7 @@ class Menu:
             inside = row.widened(-canvas.metrics.space)
             canvas.label(inside, option.text, lit=lit)
             canvas.hot_key(inside, option.key.upper(), shifted=option.shifted, lit=lit)
-            canvas.spot(row, *steps(self.option, index, Code.UP, Code.DOWN), Code.ENTER)
+            canvas.click_area(row, *steps(self.option, index, Code.UP, Code.DOWN), Code.ENTER)
             row = row.moved(0, pitch)
 
     def _card_width(self, canvas: Canvas, card: MenuCard) -> int:

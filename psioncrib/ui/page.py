@@ -1,4 +1,4 @@
-"""A window with a heading over a list that scrolls, as help and the list of files have."""
+"""A window with a heading over a scrolling list. Help and the file list both use it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -32,20 +32,20 @@ def draw_page(
 ) -> Iterator[tuple[int, Rect]]:
     """Draw a page, and yield each visible line's index and row. A `gutter` is room for arrows."""
     sizes, dialog, pitch = canvas.metrics.page, canvas.metrics.dialog, canvas.metrics.pitch
-    canvas.spot(canvas.screen, Code.ESC)
-    canvas.spot(window)
+    canvas.click_area(canvas.screen, Code.ESC)
+    canvas.click_area(window)
     canvas.panel(window, Panel.PAGE, dim=dim)
     row = Rect(window.x, window.y + sizes.top, window.width, pitch)
     if gutter:
-        row = row.reaching(0, -canvas.measure(Sign.MORE_BELOW))
+        row = row.extended(0, -canvas.measure(Sign.MORE_BELOW))
     for number, heading in enumerate(headings, 1):
-        area = row.reaching(*(-side for side in sizes.heading))
+        area = row.extended(*(-side for side in sizes.heading))
         canvas.centre(area, heading, bold=number == len(headings))
         row = row.moved(0, pitch)
-    rule = window.reaching(*(-inset for inset in sizes.rule_inset))
+    rule = window.extended(*(-inset for inset in sizes.rule_inset))
     canvas.rule(rule.x, row.y + dialog.rule_at, rule.width)
     rows = (window.height - _frame_height(canvas)) // pitch - len(headings)
-    first = row.moved(0, dialog.rule).reaching(-sizes.text, sizes.text - sizes.margins)
+    first = row.moved(0, dialog.rule).extended(-sizes.text, sizes.text - sizes.margins)
     return cursor.lay_out(canvas, first, rows, window.right - sizes.arrow)
 
 

@@ -21,6 +21,7 @@ _SHIFT = "Shift"
 
 
 def tallest_font(machine: Machine) -> int:
+    """Return the height in pixels of the tallest font that fits in a dialog's row."""
     return machine.style.metrics.pitch - 2
 
 

@@ -33,8 +33,9 @@ class Screen(Protocol):
         """Return the screen as characters. `blocks` names the finest blocks the display has."""
 
     def keys_at(self, x: int, y: int) -> Sequence[Key]:
-        """Return the keys that a click stands for, at a pixel or cell of the form last
-        asked for.
+        """Return the keys that a click presses.
+
+        `x` and `y` are in pixels if `picture` was called last, and in cells if `cells` was.
         """
 
 
@@ -50,10 +51,10 @@ class Display(Protocol):
         """Text that tells one of a user's terminals from another."""
 
     def set_display(self, name: str) -> str | None:
-        """Change display, or else change nothing and return a few words that say why."""
+        """Change display and return None, or else change nothing and return a short reason."""
 
     def set_machine(self, machine: Machine) -> str | None:
-        """Show another machine. If a forced display no longer fits, use "auto" and return why."""
+        """Show another machine. If the chosen display no longer fits, use "auto" and say why."""
 
 
 class Host(Protocol):

@@ -37,7 +37,7 @@ class Reader:
         self._title = title
         self._written = pages
         self._paragraphs = paragraphs
-        # The place is in letters and not pages, so it survives a change of display.
+        # The letters before the current page. Unlike a page number, this survives re-flowing.
         self.place = 0
 
     def pages(self, canvas: Canvas) -> Sequence[Page]:
@@ -49,7 +49,7 @@ class Reader:
             for line in canvas.wrap(paragraph, text_room(canvas))
         ]
         count = -(-len(lines) // (canvas.metrics.dialog.most_rows - 1))
-        size = -(-len(lines) // count)  # Even pages leave no stray last line.
+        size = -(-len(lines) // count)  # Pages of equal length avoid a nearly empty last one.
         return [lines[start : start + size] for start in range(0, len(lines), size)]
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
@@ -85,6 +85,7 @@ class Reader:
 
 
 def message(title: str, *paragraphs: str) -> Reader:
+    """Return a popup that shows some paragraphs."""
     return Reader(title, [[TextLine(paragraph) for paragraph in paragraphs]], paragraphs)
 
 

@@ -21,7 +21,10 @@ class Scroller:
         self._tops: dict[int, int] = {}
 
     def top(self, rows: int, at_first: int | None = None) -> int:
-        """Return the first visible line, scrolling only as far as the cursor needs."""
+        """Return the first visible line, scrolling only as far as the cursor needs.
+
+        `at_first` is the line to start from, the first time that the list is shown.
+        """
         top = self._tops.get(rows, self.at - rows + 1 if at_first is None else at_first)
         top = min(max(top, self.at - rows + 1), self.at)
         self._tops[rows] = max(min(top, self.count - rows), 0)
@@ -50,7 +53,7 @@ class Scroller:
         top = self.top(rows)
         for line in range(top, min(top + rows, self.count)):
             row = first.moved(0, (line - top) * first.height)
-            canvas.spot(
+            canvas.click_area(
                 row.widened(canvas.metrics.page.marker),
                 *steps(self.at, line, Code.UP, Code.DOWN),
                 Code.ENTER,
@@ -63,4 +66,4 @@ class Scroller:
             if more:
                 place = Rect(arrow_x, first.y + line * first.height, 0, first.height)
                 canvas.write(place, sign)
-                canvas.spot(place._replace(width=canvas.measure(sign)), code)
+                canvas.click_area(place._replace(width=canvas.measure(sign)), code)

@@ -32,7 +32,7 @@ class StatusKind(IntEnum):
 # These give each disk's x within the window.
 _LARGE_DISKS, _SMALL_DISKS = {"A": 8, "B": 34}, {"A": 3, "B": 17}
 _MOST_MODES, _MOST_NARROW_MODES = 5, 9
-_PITCH, _NARROW_PITCH = 12, 9
+_PITCH, _NARROW_PITCH = 12, 9  # The height of a row, in pixels
 
 
 def status_place(machine: Machine, kind: StatusKind) -> Rect:
@@ -54,7 +54,9 @@ class Status:
     small_icon: Picture  # The icon at the Series 3's size.
     disks: str  # The letters of the slots that are full.
     when: datetime
-    modes: Sequence[str] | None = None  # DIAMINIT's list. Even an empty one replaces the icon.
+    # The program's modes, which the Diamond key steps through (DIAMINIT). Even an empty list
+    # replaces the icon.
+    modes: Sequence[str] | None = None
     mode: int = 0  # The mode that has the diamond, counted from 1, or 0 for none.
 
     def paint(self, picture: Picture, assets: SystemAssets) -> list[Caption]:
@@ -140,7 +142,7 @@ class Status:
         modes = self._visible_modes()
         with canvas.in_font(SMALL_FONT):
             if small:
-                canvas.centre(row.reaching(0, 1), self.name[:3])
+                canvas.centre(row.extended(0, 1), self.name[:3])
             else:
                 canvas.centre(row, self.name)
             for number, (mode, current) in enumerate(modes, 1):
@@ -190,7 +192,7 @@ class Status:
         """Clear the window and outline it, and return the outline's rectangle."""
         window = status_place(self.machine, self.kind)
         canvas.clear(window)
-        frame = window.reaching(-1, 0)
+        frame = window.extended(-1, 0)
         canvas.border(frame, Border(borders.PLAIN))
         return frame
 

@@ -19,8 +19,10 @@ _LOUDNESS = 0.3
 
 
 class DesktopSpeaker:
+    """Plays notes and A-law samples through pygame's mixer. `volume` is from 0 to 1."""
+
     def play_notes(self, voices: Sequence[Sequence[tuple[float, float]]], volume: float) -> None:
-        """Each note is its hertz, or 0 for a rest, and its seconds."""
+        """Play voices together. A note is its hertz (0 for a rest) and its seconds."""
         if self._ready:
             self._play(mixed(voices), volume * _LOUDNESS)
 

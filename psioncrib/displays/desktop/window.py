@@ -23,7 +23,7 @@ from psioncrib.keys import Key
 from psioncrib.machines import S3A, Machine
 
 _SIZE = 960, 320  # The LCD starts at this size, which is a whole multiple of each machine's.
-_SIDE, _TOP, _FOOT, _MARGIN = 24, 44, 48, 8
+_SIDE, _TOP, _FOOT, _MARGIN = 24, 44, 48, 8  # The case, and the margin of LCD, in pixels
 _POLL = 0.01  # Seconds between looks for events. SDL's own wait would look ten times as often.
 _REPEAT = 400, 60  # Milliseconds before a held key repeats, and between its repeats.
 _CTRL_C = Key.named("ctrl+c")

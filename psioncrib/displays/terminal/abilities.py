@@ -13,7 +13,8 @@ class Known(NamedTuple):
     """What we know of one terminal. `name` is how its own name, reported or inherited, begins."""
 
     name: str
-    # These are the first versions that draw such characters in any font. No query can tell us.
+    # The first versions that draw sextant and octant block characters themselves, whatever the
+    # font. None means never. No query can tell us this.
     sextants: Version | None = None
     octants: Version | None = None
     # `auto` does not use these graphics protocols, even if the terminal claims them.
@@ -77,12 +78,12 @@ class Abilities:
 
     known: Known = UNKNOWN
     version: Version = ()
-    # Every terminal answers the last query, so then there is no more to wait for.
+    # True once the last query, which every terminal answers, has its reply: no more will come.
     answered: bool = False
-    claims: frozenset[str] = frozenset()
+    claims: frozenset[str] = frozenset()  # The graphics protocols that it says it has
     cell_size: tuple[int, int] | None = None
     sixel_limit: tuple[int, int] | None = None
-    kitty_keys: bool = False
+    kitty_keys: bool = False  # Whether it has kitty's keyboard protocol
     _claims_pixel_mouse: bool = False
 
     @classmethod
@@ -90,6 +91,7 @@ class Abilities:
         return cls(*_look_up(_name_in(environ)))
 
     def queries(self, *, keyboard: bool = False) -> str:
+        """Return the escape codes that ask the terminal what it can do."""
         kitty = _ASK_KITTY if self.known.ask_kitty else ""
         mouse = _ASK_PIXEL_MOUSE if self.known.ask_pixel_mouse else ""
         keys = _ASK_KITTY_KEYS if keyboard and self.known.ask_kitty else ""

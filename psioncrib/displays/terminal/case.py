@@ -1,4 +1,4 @@
-"""The slim case around the LCD and the line of key hints, as far as there is room for them."""
+"""The slim case around the LCD (the "glass") and the line of key hints, where they fit."""
 
 from collections.abc import Iterator
 
@@ -15,8 +15,8 @@ from psioncrib.graphics.picture import Ink
 from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Key
 
-_SIDE = 2
-_HINT_GAP = 2
+_SIDE = 2  # The width of the case's sides, in columns
+_HINT_GAP = 2  # The columns between hints
 
 
 class Case:

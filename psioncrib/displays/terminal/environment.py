@@ -25,7 +25,11 @@ class Environment:
 
     @classmethod
     def of_process(cls, advice: str = "") -> "Environment":
-        """Raises `PsioncribError`, ending with `advice`, if this process has no usable terminal."""
+        """Return this process's environment.
+
+        If it has no usable terminal, raise `PsioncribError` with `advice` at the end of the
+        message.
+        """
         if advice:
             advice = f": {advice}"
         for name, stream in (("input", sys.stdin), ("output", sys.stdout)):
@@ -45,6 +49,7 @@ class Environment:
         return " ".join(self.variables.get(name, "") for name in ("TERM", "TERM_PROGRAM")).strip()
 
     def colours(self, known: Known) -> Colours:
+        """Return the terminal's colour system, or None under NO_COLOR."""
         if self.variables.get("NO_COLOR"):
             return None
         term, claimed = (self.variables.get(name, "") for name in ("TERM", "COLORTERM"))

@@ -19,7 +19,7 @@ BEST_FIRST = ("kitty", "sixel", "octants", "half", "sextants", "text")
 
 # A cell is taken to have this many pixels if graphics are forced and the terminal does not say.
 _USUAL_CELL = (8, 16)
-# Wider pictures only cost time.
+# A picture is at most this many pixels wide. A wider one only costs time.
 _WIDEST = 1920
 # `auto` takes no picture narrower than this many columns: real text would be easier to read.
 _NARROWEST = 40
@@ -28,7 +28,7 @@ _MARGIN = 2
 
 
 class NoDisplayError(PsioncribError):
-    """The display cannot be shown in this window."""
+    """The display cannot be shown in this window. `brief` says why in a few words."""
 
     def __init__(self, message: str, brief: str) -> None:
         super().__init__(message)
@@ -36,6 +36,8 @@ class NoDisplayError(PsioncribError):
 
 
 class WindowSize(NamedTuple):
+    """A terminal's size in characters, and one character's size in pixels if that is known."""
+
     columns: int
     rows: int
     cell_size: Size | None = None

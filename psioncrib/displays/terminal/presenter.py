@@ -48,7 +48,7 @@ class Presenter:
             else CellSurface(layout, theme)
         )
         self._doubtful = graphics and not abilities.trusts(layout.display)
-        # At a small scale a cell is taller than a line of a menu.
+        # Clicks are reported in pixels if possible: a cell may be taller than a line of a menu.
         self._pixel_mouse = graphics and abilities.pixel_mouse and bool(layout.window.cell_size)
         self._spills = layout.display == "sixel" and abilities.known.sixel_spills
         self._hints: Hints | None = None
@@ -66,6 +66,7 @@ class Presenter:
             _print(self._console, parts)
 
     def pressed(self, press: Press) -> Key | Click | None:
+        """Return the hint's key, or the point on the LCD, that a mouse press is on."""
         across, down = self._layout.cell_dots if self._pixel_mouse else (1, 1)
         key = self._case.key_at(press.x // across, press.y // down)
         return key or self._layout.click(press.x, press.y, in_dots=self._pixel_mouse)
@@ -81,7 +82,7 @@ class Presenter:
             self._case,
         ]
         if self._doubtful:
-            # The picture covers this if it works.
+            # If the graphics work, the picture covers this advice.
             advice = (
                 f"No picture? This terminal may lack {self._layout.display} graphics. "
                 "Press Ctrl-C, and try --display auto."

@@ -27,9 +27,10 @@ _ALT_ESCAPES = "\x1b[?1036s\x1b[?1036h", "\x1b[?1036l\x1b[?1036r"
 # This ends a picture that a signal has cut short.
 _END_STRING = "\x1b\\"
 
-# Answers that come later than this still count: the display is then chosen again.
+# Seconds to wait for the terminal's answers at the start. After a later answer, the display is
+# chosen again.
 _START_WAIT = 0.1
-# For this long after asking, leaving waits for the answers, lest the shell get them.
+# On leaving, wait until this many seconds after asking, so that the shell does not get the answers.
 _LEAVE_WAIT = 0.6
 
 
@@ -165,6 +166,7 @@ class Terminal:
             expired = deadline is not None and self._clock() >= deadline
 
     def start(self, *, fall_back: bool) -> None:
+        """Take over the screen, ask what the terminal can do, and choose a display."""
         self._enter()
         self._write(self._abilities.queries(keyboard=self._use.releases))
         self._asked_at = self._clock()
@@ -176,6 +178,7 @@ class Terminal:
         self._layout = self._choose(self._wanted)
 
     def stop(self) -> None:
+        """Put the terminal back as it was."""
         # A second Ctrl-C must not cut this short.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:

@@ -13,7 +13,8 @@ from psioncrib.displays.terminal.layout import Layout
 from psioncrib.displays.terminal.theme import Theme
 from psioncrib.graphics.blocks import block_rows, seamless
 
-# xterm keeps only the last 16 pictures, so a whole one must always be among them.
+# After this many partial updates (strips), the whole picture is sent again. xterm keeps only the
+# last 16 pictures, and a whole one must be among them.
 _MOST_SIXEL_STRIPS = 12
 
 

@@ -17,11 +17,13 @@ from psioncrib.graphics.picture import Ink
 Colours = Literal["truecolor", "256", "standard"] | None
 
 _UNCOLOURED = Palette((255, 255, 255), (128, 128, 128), (0, 0, 0))
-# Left to itself, rich would round two of the shades to the same one of the 16.
+# With 16 colours the shades are named, since rich would round two of them to the same colour.
 _STANDARD_PAPER = {"amber": "yellow"}
 
 
 class Theme:
+    """The styles for rich. `cells` has one for each (ink, paper, bold) of the LCD."""
+
     def __init__(self, palette: str, colours: Colours, *, unicode: bool) -> None:
         self.coloured = colours is not None
         self.palette = PALETTES[palette] if self.coloured else _UNCOLOURED

@@ -1,4 +1,7 @@
-"""The menu, and by name each form and action that a key leads to. Saves hold the forms' names."""
+"""The menu, and the forms and actions that keys lead to, by name.
+
+Saved games store the names of open forms, so a name must not change.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -59,7 +62,7 @@ def _result(state: AppState) -> Form:
     return games.result(state)._replace(hot_keys=HOT_KEYS)
 
 
-# Making a form changes nothing but to mark a hint, so it is safe to make any that a save names.
+# A save may name any of these. Making one is safe: at most it marks the position as hinted.
 FORMS: dict[str, Callable[[AppState], Form]] = {
     "menu": _menu,
     "new": games.new,

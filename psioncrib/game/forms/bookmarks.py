@@ -11,10 +11,12 @@ from psioncrib.ui.menu import Menu
 from psioncrib.ui.popup import Popup
 from psioncrib.ui.reader import Reader
 
-_SECOND_PAGE_IN_1_0, _PAST_THE_END = 78, 999
+_SECOND_PAGE_IN_1_0 = 78  # The bookmark that release 1.0 saved for the second page of keys
+_PAST_THE_END = 999  # A bookmark that opens a `Reader` at its last page
 
 
 def bookmark(popup: Popup) -> list[int]:
+    """Return the numbers that record a popup's focus, values and page."""
     match popup:
         case Dialog():
             values = (_value(field) for field in _editable(popup))
@@ -38,11 +40,13 @@ def upgraded(name: str, numbers: list[int], fresh: list[int]) -> list[int]:
     """
     if name == "keys" and numbers == [_SECOND_PAGE_IN_1_0]:
         return [_PAST_THE_END]
-    if name == "progress" and len(numbers) == 1:  # It held only the span.
+    if name == "progress" and len(numbers) == 1:  # The old bookmark had no page number.
         return [0, *numbers]
-    if name == "options" and 0 < len(numbers) < len(fresh):  # It had the first two lines.
+    if name == "options" and 0 < len(numbers) < len(fresh):
+        # The old form had only the first two lines of today's.
         return [*numbers[:3], *fresh[3:], *numbers[3:]]
-    if name == "table" and 0 < len(numbers) < len(fresh):  # It had the last three.
+    if name == "table" and 0 < len(numbers) < len(fresh):
+        # The old form had only the last three lines of today's options.
         return [numbers[0] + 2, *fresh[1:3], *numbers[1:]]
     return numbers
 
@@ -52,7 +56,7 @@ def go_to_bookmark(popup: Popup, numbers: Sequence[int]) -> None:
     first, second, *_ = (*numbers, 0, 0)
     match popup:
         case Dialog():
-            popup.focus = first % max(len(popup.stops), 1)
+            popup.focus = first % max(len(popup.focusable_lines), 1)
             for field, number in zip(_editable(popup), numbers[1:], strict=False):
                 if isinstance(field, Choice):
                     field.value = number % len(field.options)

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def hint(state: AppState) -> Form:
+    """Show the best move and why, and mark the position as hinted."""
     from psioncrib.cribbage.coach.advice import ranked
     from psioncrib.game.forms.lesson import lesson
 
@@ -56,7 +57,7 @@ def feedback(state: AppState) -> Form:
 
 
 def marked(verdict: str, before: GameInPlay, decision: "Decision") -> Form:
-    """Show the lesson on a card or throw that was chosen, over the cards as they lay."""
+    """Compare the player's move with the best one, over the table as it was before the move."""
     from psioncrib.game.forms.lesson import lesson
 
     assert isinstance(decision.chosen, tuple)
@@ -65,6 +66,7 @@ def marked(verdict: str, before: GameInPlay, decision: "Decision") -> Form:
 
 
 def review(state: AppState) -> Form:
+    """Show how much of the result was due to each player's errors, and how much to luck."""
     from psioncrib.cribbage.review import choice_text, review
 
     save, instead = game_to_study(state)

@@ -1,4 +1,4 @@
-"""A popup, and what accepting or cancelling it does."""
+"""A form: a popup of the game, with what accepting or cancelling it does."""
 
 from collections.abc import Callable, Collection
 from typing import NamedTuple
@@ -23,6 +23,7 @@ _TITLES = {name: machine.title for name, machine in MACHINES.items()} | {
     "all": "On every error",
     "keys": "Wait for Enter",
 }
+# The key legend of a popup with pages
 PAGING = (("Enter", "go on"), ("←→", "more"), ("Esc", "back"))
 
 
@@ -38,8 +39,9 @@ class Form(NamedTuple):
     shows_cards: bool = False  # The cards move down, to stay in sight under the popup.
     backdrop: Callable[[], Backdrop] | None = None  # Returns what to show in place of the table
     hot_keys: Collection[str] = ()  # The menu's hot-keys that close the form and then act
-    enter_decides: bool = False  # The form comes unasked, and Enter does something that matters.
-    enter_continues: bool = False  # The form comes unasked, and Enter only goes on.
+    # True if it opens unasked and Enter makes a choice, so a hasty Enter must be ignored
+    enter_decides: bool = False
+    enter_continues: bool = False  # True if it opens unasked and Enter only dismisses it
     hints: Hints = ()  # The key legend, if the one derived from the popup will not do
 
     def key_hints(self) -> Hints:
@@ -48,13 +50,14 @@ class Form(NamedTuple):
             return self.hints or PAGING
         moving, named = True, {}
         if isinstance(popup, Dialog):
-            moving, named = bool(popup.stops), named_keys(popup)
+            moving, named = bool(popup.focusable_lines), named_keys(popup)
         named = named or {"Enter": "go on"}
         named.setdefault("Esc", "back")
         return [("↑↓←→", "move"), *named.items()] if moving else [*named.items()]
 
 
 def title(value: str) -> str:
+    """Return a setting's value as the player reads it."""
     return _TITLES.get(value, value.capitalize())
 
 
@@ -74,7 +77,7 @@ class SettingLines:
         self.lines = list(self._lines.values())
 
     def changes(self) -> dict[str, str]:
-        """Return only the settings that were changed, so that a flag is never stored."""
+        """Return only the settings that were changed, so a command-line flag is never stored."""
         chosen = {name: CHOICES[name][line.value] for name, line in self._lines.items()}
         return {
             name: new for name, new in chosen.items() if new != getattr(self._state.settings, name)

@@ -12,8 +12,8 @@ from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields import RefusalError, TextLine
 from psioncrib.ui.reader import Reader, message
 
-TOPICS = 5
-# What standard rules change, by the title of the topic that it comes before
+TOPICS = 5  # The number of topics in the 1994 help
+# By topic title: a note on how standard rules differ, which is shown before that topic's text
 _STANDARD = {
     "THE BOX": (
         "This game has standard rules: whoever does NOT",

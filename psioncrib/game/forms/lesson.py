@@ -20,7 +20,10 @@ from psioncrib.game.scene import Backdrop, BoardScene, Table
 
 
 def lesson(verdict: str, view: View, table: Table, chosen: Sequence[Card] = ()) -> Form:
-    """Show the best move and why, over `table`. A move that was `chosen` is compared with it."""
+    """Show the best move and why, over `table`. A move that was `chosen` is compared with it.
+
+    `verdict` starts the title, as in "Hint:" or "Better:".
+    """
     values = ranked(view)
     best, made = values[0], value_of(view, chosen) if chosen else None
     if made and made.shown == best.shown:

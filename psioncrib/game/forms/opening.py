@@ -14,6 +14,8 @@ _DIFFERENCE = "Psion rules: the box's owner leads, and its four-card flush score
 
 
 class OpeningScreen:
+    """The first dialog: continue the latest game, or start one under either set of rules."""
+
     def __init__(self, state: AppState, *, prefer_new: bool = False) -> None:
         self._state = state
         # Only the latest save is read, so that the first frame does not wait for the rest.

@@ -7,7 +7,7 @@ from psioncrib.keys import Key
 from psioncrib.machines import MACHINES
 from psioncrib.ui.fields import Choice, RefusalError
 
-# Any other display might draw nothing that can be read, so it is stored only once it is confirmed.
+# These work in every terminal. Any other is stored only once the player confirms that it works.
 _SAFE_DISPLAYS = ("auto", "half", "text")
 _OF_PLAY = ("speed", "counting", "feedback", "pace", "cutting")
 
@@ -26,6 +26,7 @@ def play(state: AppState, *, first: str = "speed") -> Form:
 
 
 def screen(state: AppState) -> Form:
+    """Show the settings of the screen, and try out a new display if one is chosen."""
     choices = SettingLines(state, "machine", "display", "deck", "background")
     fonts = _Fonts(state)
 
@@ -74,6 +75,7 @@ class _Fonts:
 
 
 def keep_display(state: AppState) -> Form:
+    """Ask whether to keep the display that is being tried out."""
     display, terminal = state.display_on_trial, state.display
     if display is None or terminal is None:
         raise RefusalError("No display is on trial")

@@ -24,9 +24,7 @@ class Section(NamedTuple):
 
     heading: Field
     lines: Sequence[str | Field]  # A string is a paragraph.
-    under_board: bool = (
-        False  # True if it goes at the foot of the screen, to leave the board in sight
-    )
+    under_board: bool = False  # If True, it goes at the foot, leaving the board in sight.
 
 
 class PagedPopup:
@@ -38,6 +36,7 @@ class PagedPopup:
 
     @property
     def place(self) -> list[int]:
+        """The two numbers, or one, that a saved game stores and later passes to `go_to`."""
         return [self.at]
 
     def go_to(self, first: int, second: int = 0) -> None:
@@ -101,7 +100,7 @@ class PagedDialog(PagedPopup):
 def _paginated(section: Section, canvas: Canvas) -> list[list[Field]]:
     """Return the lines of each page. A paragraph is split only if no page could hold it."""
     screen_rows = canvas.screen.height // canvas.metrics.pitch
-    # These leave room for the tops of the cards or, on a screen of few rows, for the board.
+    # A page is kept short, to leave room for the tops of the cards or for the board.
     most = 6 if screen_rows >= 20 else 4
     if section.under_board and screen_rows <= 8:
         most = 3
@@ -159,12 +158,12 @@ class _Heading(Field):
     def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         area = slot.area
         taken = 0 if self.at else self._room_for_more(canvas)
-        self.line.draw(canvas, slot._replace(area=area.reaching(0, -taken)))
+        self.line.draw(canvas, slot._replace(area=area.extended(0, -taken)))
         if len(self.pages) > 1:
             onward = canvas.label(area, "►" if self.at else _MORE, Align.RIGHT)
-            canvas.spot(onward.widened(canvas.metrics.space), Code.RIGHT)
+            canvas.click_area(onward.widened(canvas.metrics.space), Code.RIGHT)
         if self.at:
-            canvas.spot(canvas.label(area, "◄").widened(canvas.metrics.space), Code.LEFT)
+            canvas.click_area(canvas.label(area, "◄").widened(canvas.metrics.space), Code.LEFT)
 
     def _room_for_more(self, canvas: Canvas) -> int:
         return canvas.measure(f"   {_MORE}") if len(self.pages) > 1 else 0

@@ -14,6 +14,7 @@ from psioncrib.keys import Code, Key
 from psioncrib.ui.fields import Choice, RefusalError
 
 _FEW = 20  # Up to this many saves are all read before their list is drawn.
+# Sets the width of a list whose saves have not all been read
 _WIDEST = "120 to 120, standard, beginner"
 
 

@@ -23,6 +23,7 @@ def match_words(score: MatchScore) -> str:
 
 
 def match(state: AppState) -> Form:
+    """Ask for the length, rules and level of a new match."""
     choices, record = SettingLines(state, "rules", "level"), state.folder.record()
     length = Choice("Best of", [f"{games} games" for games in _LENGTHS])
     notes = [

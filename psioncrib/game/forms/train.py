@@ -20,6 +20,7 @@ _HINTS = [("Enter", "next"), ("←→", "more"), ("Esc", "stop")]
 
 
 def choose(state: AppState) -> Form:
+    """Ask which drill to practise, and for how many minutes."""
     drill, offered, seed = state.drill_options
     lengths = sorted({*_MINUTES, offered})
     drills = Choice("Practise", [*_TITLES.values()], DRILLS.index(drill))
@@ -31,6 +32,7 @@ def choose(state: AppState) -> Form:
 
 
 def verdict(state: AppState) -> Form:
+    """Show whether the last answer was right, and why."""
     session = state.session
     if not (session and session.answered):
         raise RefusalError("Nothing has been answered")
@@ -61,6 +63,7 @@ def _counted(session: TrainingSession) -> Form:
 
 
 def trained(state: AppState) -> Form:
+    """Show the summary of a training session that has ended."""
     session = state.session
     if not (session and session.ended):
         raise RefusalError("No training has ended")

@@ -32,7 +32,7 @@ _HINTS = [
 def game_to_study(state: AppState) -> tuple[SavedGame, str]:
     """Return the game to review, and a notice if that is not the one at the table.
 
-    A game with no finished deal gives way to the last game in the record.
+    If the game at the table has no finished deal, the last game in the record is used.
     """
     from psioncrib.cribbage.walk import finished_deals
 
@@ -47,6 +47,7 @@ def game_to_study(state: AppState) -> tuple[SavedGame, str]:
 
 
 def walk(state: AppState) -> Form:
+    """Step through the finished deals. H explains a move, and R plays on from it."""
     from psioncrib.cribbage.walk import walk_steps  # NumPy would delay the first frame.
 
     save, instead = game_to_study(state)
@@ -123,7 +124,8 @@ class WalkPopup(PagedPopup):
         elif key.code == Code.DOWN:
             step = self._steps[at]
             _, further = visible_rows(canvas, len(step.options), _chosen(step), self._scrolled)
-            self.go_to(at, self._scrolled + further)
+            if further:
+                self.go_to(at, self._scrolled + 1)
         elif key.folded == ord("e"):
             if not self._errors:
                 raise RefusalError("You made no error")

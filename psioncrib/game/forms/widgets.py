@@ -1,4 +1,4 @@
-"""The game's own dialogs, menu and lines. They take a few more keys than the machine's do."""
+"""The game's dialogs, menu and dialog lines. They accept a few more keys than a Psion's do."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -30,7 +30,7 @@ class GameDialog(Dialog):
 
 
 class GameMenu(Menu):
-    """A menu whose hot-keys need no Psion key, and which the key that opened it closes."""
+    """A menu whose hot-keys work without the Psion key. Tab or Menu closes it again."""
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
         if key.code in MENU_KEYS:
@@ -71,7 +71,7 @@ class KeyOffer(Field):
     def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         canvas.label(slot.area, self.beside)
         self._label.draw(canvas, slot)
-        canvas.spot(slot.area, *self.exits())
+        canvas.click_area(slot.area, *self.exits())
 
     @property
     def _label(self) -> TextLine:
@@ -91,6 +91,8 @@ def named_keys(dialog: Dialog) -> dict[str, str]:
 
 @dataclass
 class NumberLine(Field):
+    """A dialog line in which the player types a whole number."""
+
     prompt: str = field()
     number: TypedNumber
     focusable = True
@@ -122,7 +124,7 @@ class _Row(Field):
 
     def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         columns = self._columns(canvas)
-        cell = slot.area.reaching(0, -sum(columns))
+        cell = slot.area.extended(0, -sum(columns))
         canvas.label(cell, self.heading)
         for figure, width in zip(self.figures, columns, strict=True):
             cell = cell._replace(x=cell.right, width=width)
@@ -135,5 +137,5 @@ class _Row(Field):
 
 
 def table(*rows: Sequence[str], rule_under: int | None = None) -> list[Field]:
-    """Return a table's lines. Each row is a heading and then figures, which are set right."""
+    """Return a table's lines. Each row is a heading and then right-aligned figures."""
     return [_Row(row[0], row[1:], rows, n == rule_under) for n, row in enumerate(rows)]

@@ -44,6 +44,7 @@ def sprite(name: str) -> Picture:
 
 @cache
 def suit(card: Card, width: int) -> Picture:
+    """Return a card's suit sign, `width` pixels wide. Red suits are hollow."""
     solid = sprite(f"{SUITS[card.suit]}{width}")
     return _hollowed(solid.black) if card.red else solid
 

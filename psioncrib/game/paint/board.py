@@ -13,6 +13,8 @@ _ROWS = {PSION: (0, 1), YOU: (4, 3)}  # Outer, inner
 
 
 class Hole(NamedTuple):
+    """A hole's place on the board. Psion has rows 0 and 1, and the player rows 3 and 4."""
+
     column: int
     row: int
 
@@ -24,6 +26,7 @@ ALL_HOLES = (
 
 
 def hole(seat: int, score: int) -> Hole:
+    """Return the hole that a seat's peg stands in at this score."""
     outer, inner = _ROWS[seat]
     if score == 0:
         return Hole(START, outer)

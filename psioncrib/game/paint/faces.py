@@ -23,7 +23,8 @@ _PIPS = {
     10: "00 20 11 02 22 04 24 15 06 26",
 }
 
-# By deck and grey: a function that gives a pixel's art from its distances to the centre
+# Card backs, by deck and whether the screen has grey. Each function takes a pixel's distances from
+# the centre, and returns "#" for black, "+" for grey or "." for white.
 _BACKS: dict[tuple[str, bool], Callable[[int, int], str]] = {
     ("classic", False): lambda x, y: "#."[(x + y) % 2],
     ("classic", True): lambda x, y: "#" if (x + y) % 6 == 0 or (x - y) % 6 == 0 else "+",
@@ -33,6 +34,7 @@ _BACKS: dict[tuple[str, bool], Callable[[int, int], str]] = {
 
 
 def small(picture: Picture, place: Rect, face: CardFace, deck: str, font: Font) -> None:
+    """Draw a card's face or back at the Series 3's size."""
     card, x, y = face.card, place.x, place.y
     if card is None:
         _centre(picture, _back(deck, False, place.width - 4, place.height - 4), place)
@@ -51,6 +53,7 @@ def small(picture: Picture, place: Rect, face: CardFace, deck: str, font: Font) 
 
 
 def large(picture: Picture, place: Rect, face: CardFace, deck: str, font: Font) -> None:
+    """Draw a card's face or back at the Series 3a's size."""
     card, x, y = face.card, place.x, place.y
     if card is None:
         _centre(picture, _back(deck, True, place.width - 8, place.height - 8), place)

@@ -14,10 +14,12 @@ from psioncrib.keys import Code
 from psioncrib.ui.canvas import Canvas, steps
 
 _LONGEST_TITLE = "Psion throws 10♣ 10♠: costly"
-_FITTING = 6  # A longer pile overlaps from one player's row to the other's.
+_FITTING = 6  # A pile of more cards than this is drawn overlapping.
 
 
 class GraphPainter(ABC):
+    """Lays out the two screens. Subclasses draw cards and graphs, in pixels or in characters."""
+
     canvas: Canvas
     graph_layout: GraphLayout
 
@@ -27,7 +29,7 @@ class GraphPainter(ABC):
 
     @abstractmethod
     def graph(self, area: Rect, shares: Sequence[float], at: int, marked: frozenset[int]) -> None:
-        """Draw a graph across the area, with a line at a half and a cursor at move `at`."""
+        """Plot `shares` (0 to 1), with a cursor at move `at` and a dot for each `marked` move."""
 
     @abstractmethod
     def bars(self, area: Rect, shares: Sequence[float | None], width: int) -> None:
@@ -50,7 +52,7 @@ class GraphPainter(ABC):
             if page == scene.page:
                 canvas.highlight(tab, rounded=True)
             canvas.label(tab, name, Align.CENTRE, lit=page == scene.page)
-            canvas.spot(tab, *steps(scene.page, page, Code.LEFT, Code.RIGHT))
+            canvas.click_area(tab, *steps(scene.page, page, Code.LEFT, Code.RIGHT))
             tab = tab.moved(tab.width, 0)
         canvas.rule(0, layout.rule, canvas.screen.width)
         for number, trend in enumerate(scene.trends):
@@ -58,9 +60,9 @@ class GraphPainter(ABC):
         pitch, column = layout.figures.height, canvas.measure("  Psion ")
         row = layout.foot if scene.trends else layout.figures._replace(height=layout.title.height)
         for title, *figures in scene.rows:
-            canvas.label(row.reaching(0, -column * len(figures)), title)
+            canvas.label(row.extended(0, -column * len(figures)), title)
             for back, figure in enumerate(reversed(figures)):
-                canvas.label(row.reaching(0, -column * back), figure, Align.RIGHT)
+                canvas.label(row.extended(0, -column * back), figure, Align.RIGHT)
             row = row.moved(0, pitch)
         for note in scene.notes:
             canvas.label(row, note)
@@ -73,12 +75,12 @@ class GraphPainter(ABC):
         canvas.label(row, trend.name)
         shares, most = scaled(trend.bars)
         if all(share is None for share in shares):
-            canvas.label(row.reaching(row.x - strip.x, 0), "None of your own yet")
+            canvas.label(row.extended(row.x - strip.x, 0), "None of your own yet")
             return
         canvas.label(row.moved(0, layout.line), trend.mean, bold=True)
         width = bar_width(strip.width, len(shares))
         self.bars(strip, shares, width)
-        scale = row.reaching(row.x - strip.x - width * len(shares) - canvas.metrics.space, 0)
+        scale = row.extended(row.x - strip.x - width * len(shares) - canvas.metrics.space, 0)
         canvas.label(scale, f"{most:.1%}")
         for name, mean in trend.levels:
             canvas.label(row, f"{name} {mean}", Align.RIGHT)
@@ -95,9 +97,9 @@ class GraphPainter(ABC):
 
         def cards(row: Rect, name: str, held: Sequence[Card]) -> Rect:
             words(row, name)
-            rest = row.reaching(-indent, 0)
+            rest = row.extended(-indent, 0)
             for card in held:
-                rest = rest.reaching(-self.tile(rest, card, lit=card in table.lit), 0)
+                rest = rest.extended(-self.tile(rest, card, lit=card in table.lit), 0)
             return rest
 
         for seat in (PSION, YOU):
@@ -105,7 +107,7 @@ class GraphPainter(ABC):
             laid[seat] = row._replace(y=row.bottom, height=layout.laid)
             row = row._replace(y=laid[seat].bottom)
         rest = cards(row, table.box_name, table.box)
-        self.tile(rest.reaching(-words(rest, " + ").width, 0), table.starter, lit=False)
+        self.tile(rest.extended(-words(rest, " + ").width, 0), table.starter, lit=False)
         if not table.pile:
             words(laid[YOU], table.owner)
         for seat in {play.seat for play in table.pile}:
@@ -113,7 +115,7 @@ class GraphPainter(ABC):
         # The pile runs from left to right, with each card in its player's row.
         x = indent
         for play, following in zip_longest(table.pile, table.pile[1:]):
-            width = self.tile(laid[play.seat].reaching(-x, 0), play.card, lit=False)
+            width = self.tile(laid[play.seat].extended(-x, 0), play.card, lit=False)
             overlaps = len(table.pile) > _FITTING and following and following.seat != play.seat
             x += 2 * width // 3 if overlaps else width
 
@@ -127,11 +129,11 @@ class GraphPainter(ABC):
         if canvas.measure(f"{name} {figures[-1]}") > row.width - 2 * canvas.metrics.space:
             name = arrows
         self._option(row, (name, *figures))
-        canvas.spot(row, Code.DOWN if further else Code.UP)
+        canvas.click_area(row, Code.DOWN if further else Code.UP)
         for place, index in enumerate(shown):
             row = row.moved(0, row.height)
             self._option(row, table.options[index], lit=index == table.chosen)
-            canvas.spot(row, Code.UP if 2 * place < len(shown) - 1 else Code.DOWN)
+            canvas.click_area(row, Code.UP if 2 * place < len(shown) - 1 else Code.DOWN)
 
     def _option(self, row: Rect, cells: Sequence[str], *, lit: bool = False) -> None:
         canvas, (name, middle, last) = self.canvas, cells
@@ -141,7 +143,7 @@ class GraphPainter(ABC):
         canvas.label(row, name, lit=lit)
         canvas.label(row, last, Align.RIGHT, lit=lit)
         if row.width >= canvas.measure("10♠ 10♣ You win You win"):
-            rest = row.reaching(0, -canvas.measure("0You win"))
+            rest = row.extended(0, -canvas.measure("0You win"))
             canvas.label(rest, middle, Align.RIGHT, lit=lit)
 
     def _chances(self, table: WalkScene) -> None:
@@ -153,7 +155,7 @@ class GraphPainter(ABC):
         self.graph(area, table.chances, table.at, table.errors)
         for x in range(area.width):
             way = steps(table.at, move_at(x, area.width, count), Code.LEFT, Code.RIGHT)
-            canvas.spot(area._replace(x=area.x + x, width=1), *way)
+            canvas.click_area(area._replace(x=area.x + x, width=1), *way)
 
 
 def visible_rows(
@@ -173,4 +175,5 @@ def move_at(x: int, width: int, count: int) -> int:
 
 
 def column_of(move: int, width: int, count: int) -> int:
+    """Return the graph's column for one of `count` moves."""
     return round(move * (width - 1) / max(count - 1, 1))

@@ -7,26 +7,27 @@ from psioncrib.graphics.rect import Rect
 
 
 class Scoreboard(NamedTuple):
-    """The places of the two scores, and of the box's badge, by seat."""
+    """The places of the two scores, and of the "BOX" label that marks the dealer, by seat."""
 
     scores: tuple[Rect, Rect]
     badges: tuple[Rect, Rect]
 
 
 class TableLayout(NamedTuple):
-    """The places of the table's parts on one kind of screen."""
+    """The places of the table's parts on one kind of screen, in its pixels or characters."""
 
     scoreboard: Scoreboard
     card: Rect  # The hand's first card
-    hand_step: int
-    pile: int  # The pile's left edge, so far from the hand that a lead is no fifth card
+    hand_step: int  # From one card's left edge to the next
+    # The pile's left edge. A gap keeps its first card from looking like part of the hand.
+    pile: int
     pile_step: int
     lift: int  # How far the current card, and Psion's cards in the pile, are raised
     tally: Rect  # The first line of a hand's points. The pile lies here too.
-    total: Rect
-    starter: int
-    rule: int
-    status: tuple[Rect, Rect]
+    total: Rect  # The "Total" label. Its figure goes underneath.
+    starter: int  # The starter's left edge
+    rule: int  # The y of the line above the status rows
+    status: tuple[Rect, Rect]  # The rows for announcements and for the prompt
     lowered: tuple[int, int]  # The top of the cards and their lift, under a dialog about them
     aside: Scoreboard | None  # The scores beside such a dialog, if there is room
     choices: Rect  # The opening screen's dialog
@@ -37,8 +38,8 @@ class CardFace(NamedTuple):
     """How to show one card."""
 
     card: Card | None  # None is face down
-    current: bool = False
-    lit: bool = False
+    current: bool = False  # True if the cursor is on it
+    lit: bool = False  # True if it is highlighted
     covered: bool = False  # True if only its left edge or its top will show
 
 
@@ -46,13 +47,13 @@ class GraphLayout(NamedTuple):
     """Places on the screens that have graphs."""
 
     title: Rect
-    rule: int
+    rule: int  # The y of the line under the title
     hands: Rect  # The first row of cards, from its name to the end of its cards
     laid: int  # The height of a row of cards that have been played
     graph: Rect
     options: Rect  # The heading of the list
     line: int  # The height of a row of text
-    foot: Rect
+    foot: Rect  # The bottom row of text
     strip: Rect  # The first of the three plots
     figures: Rect  # The first row of a table of the record
     between: int  # From one plot's top to the next

@@ -29,6 +29,8 @@ from psioncrib.ui.messages import draw_message
 
 
 class Painter(GraphPainter):
+    """Lays out a scene on `canvas`. "Psion" is the computer player."""
+
     canvas: Canvas
     layout: TableLayout
 
@@ -78,7 +80,7 @@ class Painter(GraphPainter):
     def _table(self, table: Table, deck: str) -> None:
         canvas, layout = self.canvas, self.layout
         if table.waiting:
-            canvas.spot(canvas.screen, Code.ENTER)
+            canvas.click_area(canvas.screen, Code.ENTER)
         self.board(table.pegs)
         self._scores(table, layout.scoreboard)
         self.held(table.psion_holds)
@@ -158,8 +160,8 @@ class Painter(GraphPainter):
         self.card(raised, CardFace(None, current=True), deck)
         for x in range(reach + layout.card.width - 1):
             way = steps(chosen, move_at(min(x, reach - 1), reach, size), Code.LEFT, Code.RIGHT)
-            self.canvas.spot(layout.card._replace(x=left + x, width=1), *way, Code.ENTER)
-        self.canvas.spot(raised, Code.ENTER)
+            self.canvas.click_area(layout.card._replace(x=left + x, width=1), *way, Code.ENTER)
+        self.canvas.click_area(raised, Code.ENTER)
 
     def _hand(self, table: Table, deck: str) -> None:
         layout = self.layout
@@ -169,14 +171,14 @@ class Painter(GraphPainter):
             place = layout.card.moved(index * layout.hand_step, -layout.lift if current else 0)
             if card == table.thrown:
                 self._card(place, CardFace(None), deck)
-                self.canvas.spot(place, Code.ESC)
+                self.canvas.click_area(place, Code.ESC)
                 continue
             self._card(place, CardFace(card, current, card in table.lit), deck)
             if table.cursor is not None:
                 way = steps(
                     free.index(table.hand[table.cursor]), free.index(card), Code.LEFT, Code.RIGHT
                 )
-                self.canvas.spot(place, *way, Code.ENTER)
+                self.canvas.click_area(place, *way, Code.ENTER)
 
     def _pile(self, table: Table, deck: str) -> None:
         layout, last = self.layout, len(table.pile) - 1
@@ -204,9 +206,10 @@ class Painter(GraphPainter):
             canvas.label(figure, str(table.total), Align.CENTRE, bold=True)
 
     def _tag(self, place: Rect, text: str) -> None:
+        """Draw a word in inverse, centred in a rounded box."""
         self.canvas.highlight(place, rounded=True)
         margin = (place.width - self.canvas.measure(text) + 1) // 2
-        self.canvas.write(place.reaching(-margin, 0), text, lit=True)
+        self.canvas.write(place.extended(-margin, 0), text, lit=True)
 
     def _status(self, table: Table) -> None:
         canvas = self.canvas
@@ -223,7 +226,7 @@ class Painter(GraphPainter):
             self._tag(lower._replace(x=canvas.screen.right - width, width=width), "Enter")
 
     def _call_lines(self, calls: Sequence[Announcement], upper: int, lower: int) -> tuple[str, str]:
-        """Return two lines of calls: in full if they fit, or with the older ones in brief."""
+        """Return the announcements as two lines, shortening the older ones until they fit."""
         measure = self.canvas.measure
         for shortened in range(len(calls) + 1):
             words = [call.brief for call in calls[:shortened]]

@@ -22,6 +22,8 @@ from psioncrib.ui.pixel_canvas import PixelCanvas
 
 
 class PixelPainter(Painter):
+    """Paints a scene into `picture`."""
+
     def __init__(self, assets: SystemAssets, font: Font | None = None) -> None:
         machine, canvas = assets.machine, PixelCanvas(assets, font)
         self.canvas = canvas
@@ -56,7 +58,7 @@ class PixelPainter(Painter):
             place = place.moved(*self._style.held_step)
 
     def icon(self) -> None:
-        """With no grey the cards are left white, since dots would drown their pips."""
+        """Draw the game's icon, doubled in size on the Series 3a."""
         icon = art.icon().doubled() if self._style.unit > 1 else art.icon()
         self.picture.draw(icon, *self._style.icon)
 
@@ -78,10 +80,11 @@ class PixelPainter(Painter):
             (area.x + column_of(n, area.width, count), area.y + round((1 - share) * (height - 1)))
             for n, share in enumerate(shares)
         ]
-        for (left, first), (right, second) in pairwise(points) if picture.grey else ():
-            for x in range(left, right):
-                top = first + (second - first) * (x - left) // (right - left)
-                picture.fill(Rect(x, top, 1, area.y + height - top), Ink.GREY)
+        if picture.grey:
+            for (left, first), (right, second) in pairwise(points):
+                for x in range(left, right):
+                    top = first + (second - first) * (x - left) // (right - left)
+                    picture.fill(Rect(x, top, 1, area.y + height - top), Ink.GREY)
         for x in range(area.x, area.right, 3):
             picture.fill(Rect(x, area.y + height // 2, 1, 1))
         for start, end in pairwise(points):

@@ -12,6 +12,8 @@ from psioncrib.graphics.rect import Rect
 
 
 class TableStyle(NamedTuple):
+    """The positions and artwork of the table on one machine. All figures are in pixels."""
+
     layout: TableLayout
     graph_layout: GraphLayout
     board: Rect
@@ -24,6 +26,7 @@ class TableStyle(NamedTuple):
     face: Callable[[Picture, Rect, CardFace, str, Font], None]  # Draws a card of a deck
 
     def corner(self, hole: Hole) -> tuple[int, int]:
+        """Return the top left pixel of a hole."""
         along = 3 if hole.column == START else 9 + 4 * hole.column + 3 * (hole.column // 5)
         return along * self.unit, self.rows[hole.row]
 

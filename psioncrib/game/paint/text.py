@@ -22,7 +22,8 @@ _BOARD = Rect(1, 0, 66, 7)
 _SCORES = Scoreboard(
     scores=(Rect(69, 5, 10, 1), Rect(69, 1, 10, 1)), badges=(Rect(73, 4, 6, 1), Rect(73, 2, 6, 1))
 )
-_LETTERING = range(25, 36)  # The icon's rows that spell CRIB, whose R is easily made an A
+# The icon's rows that spell CRIB. Dropping one could turn its R into an A.
+_LETTERING = range(25, 36)
 # Pips in each of a card's three middle rows
 _PIPS = ("010", "101", "111", "202", "212", "222", "232", "323", "333", "343")
 _COURTS = {
@@ -34,6 +35,8 @@ _BACKS = {"classic": ("▒▒▒▒▒▒▒",) * 5, "bold": ("╱╲╱╲╱�
 
 
 class TextPainter(Painter):
+    """Paints a scene into `cells`."""
+
     layout = TableLayout(
         scoreboard=_SCORES,
         card=Rect(1, 9, 9, 7),

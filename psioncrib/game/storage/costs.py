@@ -20,8 +20,8 @@ class CostTotal(NamedTuple):
     decisions: int = 0
     chance: float = 0.0
     points: float = 0.0
-    club: float = 0.0  # The chance that each level would have given up in the same positions
-    expert: float = 0.0
+    club: float = 0.0  # The chance that Club would have given up in the same positions
+    expert: float = 0.0  # The same for Expert
 
     @property
     def mean(self) -> float | None:
@@ -68,9 +68,12 @@ def analyse_in_steps(save: SavedGame | None) -> Iterator[GameCosts | None]:
     from psioncrib.cribbage import review  # NumPy would delay the first frame.
 
     costs = GameCosts(dict.fromkeys(SKILLS, CostTotal()), {})
-    for decision, view in review.decisions_of(save.game(), YOU, save.level) if save else ():
+    if save is None:
+        yield costs
+        return
+    for decision, view in review.decisions_of(save.game(), YOU, save.level):
         yield None
-        if save and decision.number not in save.hinted:
+        if decision.number not in save.hinted:
             club = expert = 0.0  # Neither level ever miscounts.
             if decision.kind != "count":
                 club, expert = (review.cost_of(each, view) for each in (Level.CLUB, Level.EXPERT))

@@ -19,7 +19,7 @@ from psioncrib.storage import documents
 
 _SPARE_BYTES = 16_000  # The file `spare` reserves room for a folder, a game and its temporary copy.
 _LATEST = 3  # The player is kept waiting for the analysis of this many games.
-_RECENT = 20  # This many games are analysed in order, before a sample of the older ones.
+_RECENT = 20  # This many of the latest games are analysed in order, before a sample of older ones.
 
 
 class _Summary(msgspec.Struct, gc=False):
@@ -36,6 +36,8 @@ class _CachedSummary(msgspec.Struct, array_like=True):
 
 @dataclass(slots=True)
 class FinishedGame:
+    """A game in the record: its result and analysis, without its moves."""
+
     id: str
     file_name: str
     result: GameResult
@@ -176,7 +178,8 @@ def without_practice(games: Sequence[FinishedGame]) -> list[FinishedGame]:
 def unanalysed(games: Sequence[FinishedGame]) -> list[FinishedGame]:
     """Return the games that lack costs: recent ones first, then an ever finer sample of the rest.
 
-    So a plot soon has its shape. `age & -age` is the largest power of two that divides the age.
+    In that order, the progress plot soon has its overall shape. `age & -age` is the largest power
+    of two that divides the age.
     """
     by_age = enumerate(reversed(without_practice(games)))
     waiting = [(age, game) for age, game in by_age if game.costs is None]

@@ -102,7 +102,7 @@ class DataFolder:
         """Return the files of games that could be continued, latest first, going by their names."""
         if self.named:
             return [self.named.path] if self.read_unfinished(self.named.path) else []
-        # A kill just after a game is recorded leaves its save behind.
+        # If the process was killed just after recording a game, that game's save is still here.
         entries = self.files.json_files("saves")
         over = self.games.ids() if entries else ()
         entries = [each for each in entries if each.name[:ID_LENGTH] not in over]
@@ -143,7 +143,7 @@ class DataFolder:
         save, last = replace(save, unrecorded=save.id in self.games.unwritten), self.last_saved
         if save == last:
             return
-        # Only a move is worth waiting for the disk.
+        # The write is flushed to the disk after a move, but not for a mere change of screen.
         moved = last is None or replace(save, screen=last.screen) != last
         if last is None or save.id != last.id:
             self.games.reserve_space()
@@ -161,7 +161,7 @@ class DataFolder:
         """Add a game to the record."""
         if self.home and not self.games.has(save.id) and not self.named:
             self._next_in_match = save.next_in_match()
-            self._write_results()  # The next game is written first, so a kill cannot lose a match.
+            self._write_results()  # Write the next game first, so a crash cannot lose the match.
         self.games.add(replace(save, unrecorded=False), result)
         self._write_results()
 

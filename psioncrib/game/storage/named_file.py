@@ -1,4 +1,4 @@
-"""A save file that the player named. Any other game that it comes to hold is never destroyed."""
+"""A save file that the player named."""
 
 from itertools import count
 from pathlib import Path
@@ -10,6 +10,8 @@ from psioncrib.storage.atomic import write_atomically
 
 
 class NamedFile:
+    """The file of --save or --load. Another unfinished game in it is copied before a write."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self._written = ("", b"")  # The id and bytes of the game that we last wrote there
@@ -44,6 +46,7 @@ class NamedFile:
 
 
 def unused_name(path: Path) -> Path:
+    """Return the first of `NAME.1.EXT`, `NAME.2.EXT` and so on that does not exist."""
     names = (path.with_name(f"{path.stem}.{number}{path.suffix}") for number in count(1))
     return next(name for name in names if not name.exists())
 

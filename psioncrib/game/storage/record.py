@@ -28,8 +28,8 @@ class Part(NamedTuple):
     published: float
 
 
-# The means are Chambers's. He splits pegging by dealer and pone under standard rules. We split it
-# by who leads, which means the same under both rule sets.
+# The means are from Chambers's cribbage statistics. He splits pegging by dealer and pone under
+# standard rules. We split it by who leads, which means the same under both rule sets.
 PARTS = {
     "pegging_leading": Part("Pegging, on lead", 2.0),
     "pegging_replying": Part("Pegging, in reply", 3.5),
@@ -39,6 +39,8 @@ PARTS = {
 
 
 class BestHand(msgspec.Struct, frozen=True, gc=False):
+    """The player's highest hand or box."""
+
     points: int
     card_names: tuple[str, ...] = msgspec.field(name="cards")  # The starter is last.
 
@@ -120,7 +122,10 @@ def result_of(save: SavedGame, ended: datetime, series: int) -> GameResult:
 
 
 class Record:
-    """Statistics over some results, given oldest first. Practice games are only counted."""
+    """Statistics over some results, given oldest first. Practice games stay out of them.
+
+    `undone_unfinished` is the number of unfinished games that an undo turned into practice.
+    """
 
     def __init__(self, results: Sequence[GameResult], undone_unfinished: int = 0) -> None:
         self._undone_unfinished = undone_unfinished
@@ -150,6 +155,7 @@ class Record:
         return sum(result.exercise for result in self.practice)
 
     def matches(self, seat: int) -> int:
+        """Return how many matches `seat` has won."""
         return sum(result.match_winner == seat for result in self.results)
 
     def skunks(self, seat: int, *, double: bool = False) -> int:
@@ -169,6 +175,7 @@ class Record:
         return ["-" if mean is None else f"{mean:.2f}" for mean in means]
 
     def average(self, part: str, seat: int) -> float | None:
+        """Return a seat's mean points a deal in one of PARTS, or None if there were no deals."""
         points: int = sum(getattr(result.points, part)[seat] for result in self.results)
         deals: int = sum(getattr(result.deals, part)[seat] for result in self.results)
         return points / deals if deals else None

@@ -36,6 +36,8 @@ class ScreenState(msgspec.Struct, frozen=True):
 
 
 class SavedGame(msgspec.Struct, frozen=True):
+    """A game as it is stored. The cards are not: they follow from the seed."""
+
     id: str
     rules: Rules
     seed: int
@@ -50,6 +52,7 @@ class SavedGame(msgspec.Struct, frozen=True):
     unrecorded: bool = False  # True if it is over, but could not be written to the record
 
     def game(self) -> Game:
+        """Return the game, with all its moves replayed."""
         return Game(self.rules, self.seed, map(parse_move, self.moves), **asdict(self.start))
 
     def match_after(self) -> MatchScore | None:
@@ -91,6 +94,7 @@ def new_id() -> str:
 
 
 def derived_id(seed: int | str, occasion: str) -> str:
+    """Return a game id that depends only on the seed and the occasion."""
     return f"{derived_number(seed, occasion, 16**ID_LENGTH):0{ID_LENGTH}x}"
 
 

@@ -30,6 +30,8 @@ LOOKS = ("counting", "machine", "deck", "background")
 
 
 class Settings(msgspec.Struct, frozen=True):
+    """The contents of settings.json. CHOICES lists the values that most of them may have."""
+
     rules: str = Rules.PSION.value
     level: str = Level.CLUB.value
     counting: str = "automatic"

@@ -30,9 +30,7 @@ _ALL_STYLES = 63
 
 
 class Variant(NamedTuple):
-    """A typeface drawn for a style such as bold, which is used instead of restyling the
-    plain one.
-    """
+    """A typeface drawn for a style such as bold, used instead of restyling the plain one."""
 
     typeface: Typeface
     added_style: int = 0  # The style that is still applied to this typeface.
@@ -60,16 +58,14 @@ class Font:
 
     @classmethod
     def from_fon(cls, fon: "Fon") -> "Font":
-        """Return a file's font as gLOADFONT loads it, which takes only a collection's first."""
+        """Return a FON file's font. Like gLOADFONT, this takes only the first of a collection."""
         return cls(Typeface.from_fon(fon))
 
     @classmethod
     def from_collection(
         cls, fon: "Fon", typeface: Callable[["Fon"], Typeface] = Typeface.from_fon
     ) -> "Font":
-        """Return a collection as the machine uses those in its ROM, with a member for
-        each style.
-        """
+        """Return a font that uses a collection's members for styles, as the ROM's fonts do."""
         members = [each for each in fon.members if each.font.height == fon.height]
         variants = {each.style: Variant(typeface(each.font), each.added_style) for each in members}
         return cls(typeface(fon), variants)
@@ -148,7 +144,8 @@ def _styled(glyph: Plane, info: FontInfo, style: Style, *, thicken: bool) -> tup
         rows = [row << margin & (1 << width) - 1 for row in rows]
     if Style.BOLD in style:
         width += 1
-        rows = [row | row << thicken for row in rows]
+        if thicken:
+            rows = [row | row << 1 for row in rows]
     full = (1 << width) - 1
     if Style.ITALIC in style:
         rows = [row << 1 & full if 2 * y < info.height else row for y, row in enumerate(rows)]

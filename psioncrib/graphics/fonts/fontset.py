@@ -7,9 +7,10 @@ from psioncrib.graphics.fonts import own
 from psioncrib.graphics.fonts.font import Font, Style, Variant
 from psioncrib.machines import Feature, Machine
 
-DEFAULT_FONT = 0x9A
+DEFAULT_FONT = 0x9A  # The id that stands for the machine's default font
 
-# For each id, this has our typeface and then any for bold and mono. The clocks' fonts have no id.
+# By font id: the names of our plain typeface, then any bold one, then any mono one. The clocks'
+# fonts have no id, and go by name.
 _TYPEFACES: dict[int | str, tuple[str, ...]] = {
     1: ("norm",),
     2: ("bold",),
@@ -76,7 +77,7 @@ class FontSet:
     def __init__(
         self, machine: Machine, from_rom: Mapping[int | str, Font] | None = None, default: int = 0
     ) -> None:
-        """`default` is the id that $9A names, if that is not the machine's own."""
+        """`default` is the font that DEFAULT_FONT stands for, if not the machine's own."""
         self.machine = machine
         self.ids = range(1, machine.font_count + 1)
         self.default = default or machine.font
@@ -104,6 +105,7 @@ class FontSet:
 
 @cache
 def own_font(key: int | str, *, later: bool = False) -> Font:
+    """Return our font for an id or name, with the 3c's and Siena's extra signs if `later`."""
     plain, *others = (own.typeface(name, later=later) for name in _TYPEFACES[key])
     variants: dict[int, Variant] = {}
     if others[1:]:

@@ -8,7 +8,7 @@ from psioncrib.graphics.plane import Plane
 if TYPE_CHECKING:
     from psioncrib.formats.fon import Fon
 
-FAST = 0x8000
+FAST = 0x8000  # The flag for a font that a FON file stores in its "fast" layout
 
 
 class FontInfo(NamedTuple):

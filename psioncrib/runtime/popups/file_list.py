@@ -95,17 +95,17 @@ class FileList:
             row = row._replace(x=window.x + left, width=ends[-1] - left)
             self._draw_line(canvas, row, at, [end - left for end in ends])
         top = Rect(window.x, window.y, width // 2, canvas.metrics.page.top + canvas.metrics.pitch)
-        canvas.spot(top, Code.LEFT)
-        canvas.spot(top.moved(top.width, 0), Code.RIGHT)
+        canvas.click_area(top, Code.LEFT)
+        canvas.click_area(top.moved(top.width, 0), Code.RIGHT)
         if self._asking:
             self._asking[0].draw(canvas)
 
     def _draw_line(self, canvas: Canvas, row: Rect, at: int, ends: list[int]) -> None:
         line, lit = self._lines[at], at == self._cursor.at and not self._asking
         if lit:
-            canvas.highlight(row.reaching(canvas.metrics.space, 1), rounded=True)
+            canvas.highlight(row.extended(canvas.metrics.space, 1), rounded=True)
         here = line.path == self._here
-        area, align = (row.reaching(0, 1), Align.CENTRE) if here else (row, Align.LEFT)
+        area, align = (row.extended(0, 1), Align.CENTRE) if here else (row, Align.LEFT)
         canvas.label(area, line.text, align, bold=here, lit=lit)
         if line.entry:
             when = _modified(line.entry) or self._opened

@@ -59,11 +59,11 @@ class PlainPresenter:
                     self._fill_in(line)
             if picks:
                 picked = picks[self._pick("Choose [1]", [pick.body for pick in picks], 0)]
-                lines = (dialog.lines[stop] for stop in dialog.stops)
+                lines = (dialog.lines[stop] for stop in dialog.focusable_lines)
                 dialog.focus = next(n for n, line in enumerate(lines) if line is picked)
             if dialog.lines and isinstance(last := dialog.lines[-1], Buttons):
                 return self._press_button(last.buttons)
-            if not dialog.stops:
+            if not dialog.focusable_lines:
                 self._read_line("[Enter]")
         except _CancelledError:
             return Key(Code.ESC)

@@ -62,7 +62,7 @@ class Buttons(Field):
             key = Rect(x + (width - sizes.cell) // 2, area.y + sizes.top, sizes.width, sizes.height)
             canvas.label(label, button.label, Align.CENTRE)
             canvas.button(key, button.name)
-            canvas.spot(label._replace(height=key.bottom - label.y), button.code)
+            canvas.click_area(label._replace(height=key.bottom - label.y), button.code)
             x += width + gap + share
 
     def _gaps(self, canvas: Canvas) -> list[int]:

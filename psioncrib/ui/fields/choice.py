@@ -1,4 +1,4 @@
-"""dCHOICE, and the list that Tab opens over it."""
+"""The choice field of OPL's dCHOICE, and the list that Tab opens over it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -58,12 +58,12 @@ class Choice(Field):
             self._list.top(self._rows(canvas), self._first_listed(canvas, box))
 
     def draw(self, canvas: Canvas, slot: ValueArea) -> None:
-        canvas.spot(slot.area, *slot.focus_keys, Code.TAB)
+        canvas.click_area(slot.area, *slot.focus_keys, Code.TAB)
         text = canvas.label(slot.area, self.options[self.value])
         if slot.focused:
             left, right = canvas.arrows(text)
-            canvas.spot(left, Code.LEFT)
-            canvas.spot(right, Code.RIGHT)
+            canvas.click_area(left, Code.LEFT)
+            canvas.click_area(right, Code.RIGHT)
 
     def draw_over(self, canvas: Canvas, slot: ValueArea) -> None:
         if not self._list:
@@ -77,7 +77,7 @@ class Choice(Field):
         x = min(slot.area.x - space - left, screen.width - width)
         y = slot.area.y - above - pitch * (self.value - self._first_listed(canvas, slot.area))
         window = Rect(max(x, 0), min(max(y, 0), screen.height - height), width, height)
-        canvas.spot(screen, Code.ESC)
+        canvas.click_area(screen, Code.ESC)
         canvas.panel(window, Panel.LIST)
         first = Rect(window.x + left, window.y + above, width - left - right - arrow, pitch)
         for index, row in self._list.lay_out(
@@ -87,7 +87,7 @@ class Choice(Field):
             if lit:
                 reach = min(canvas.measure(text) + margins, row.width)
                 canvas.highlight(row._replace(width=reach), rounded=True)
-            canvas.label(row.reaching(-space, 0), text, lit=lit)
+            canvas.label(row.extended(-space, 0), text, lit=lit)
 
     def _press_list(self, cursor: Scroller, key: Key, canvas: Canvas) -> None:
         if key.code in (Code.ENTER, Code.ESC):

@@ -1,4 +1,4 @@
-"""dEDIT: a line of text, with a cursor and a selection."""
+"""The text field of OPL's dEDIT, with a cursor and a selection."""
 
 import re
 
@@ -12,10 +12,10 @@ class Edit(Field):
     """A field for a line of text of at most `limit` characters."""
 
     focusable = shrinks = True
-    when_full = ""
+    when_full = ""  # The message for a key that would make the text too long
 
     def __init__(self, prompt: str, text: str, limit: int, letters: int | None = None) -> None:
-        """The box has room for so many of the widest `letters`, or else for the `limit`."""
+        """The box is as wide as `letters` of the widest letter. The default is `limit`."""
         self.prompt = prompt
         self.limit = limit
         self._letters = limit if letters is None else max(letters, 0)
@@ -26,7 +26,7 @@ class Edit(Field):
         self.text = text
         self._anchor, self._cursor = 0, len(text)
         self._typed = False
-        # Pixels and cells each have a scroll, kept by their pitch.
+        # How far the text is scrolled, by row height: pixel and character canvases differ.
         self._scrolled: dict[int, int] = {}
 
     def take(self, text: str) -> None:
@@ -61,7 +61,8 @@ class Edit(Field):
     def follow(self, canvas: Canvas, box: Rect) -> None:
         """Scroll so that the cursor is visible, and so is a letter that was just typed."""
         pitch, room = canvas.metrics.pitch, box.width - 1 + canvas.metrics.hairline
-        for letters in (self._cursor - self._typed, self._cursor):
+        first = self._cursor - 1 if self._typed else self._cursor
+        for letters in (first, self._cursor):
             at = canvas.measure(self.text[:letters])
             self._scrolled[pitch] = min(max(self._scrolled.get(pitch, 0), at - room), at)
 
@@ -78,13 +79,13 @@ class Edit(Field):
             if slot.focused:
                 canvas.invert(span(*sorted((self._anchor, self._cursor))))
         if not slot.focused:
-            canvas.spot(box, *slot.focus_keys)
+            canvas.click_area(box, *slot.focus_keys)
             return
         canvas.cursor(span(self._cursor, 0)._replace(width=canvas.metrics.edits.cursor))
-        canvas.spot(box, *slot.focus_keys, Code.END)
+        canvas.click_area(box, *slot.focus_keys, Code.END)
         for at in range(len(self.text)):
             if letter := span(at, at + 1).overlap(box):
-                canvas.spot(letter, Code.HOME, *[Code.RIGHT] * at)
+                canvas.click_area(letter, Code.HOME, *[Code.RIGHT] * at)
 
     def _moved(self, key: Key) -> int:
         at, last = self._cursor, len(self.text)

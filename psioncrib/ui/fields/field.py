@@ -36,7 +36,7 @@ class Field(Protocol):
 
     @property
     def is_open(self) -> bool:
-        """Whether something that it has opened in front of the dialog takes all the keys."""
+        """Whether the field has opened a list or calendar, which takes all the keys."""
         return False
 
     def width(self, canvas: Canvas) -> int:
@@ -46,7 +46,7 @@ class Field(Protocol):
         return 1
 
     def exits(self) -> Sequence[int]:
-        """Return the keys that it offers for closing the dialog."""
+        """Return the codes of the keys with which this field closes the dialog."""
         return ()
 
     def cancels(self) -> Sequence[int]:
@@ -58,11 +58,11 @@ class Field(Protocol):
         return False
 
     def leave(self) -> None:
-        """React as the focus goes. This may raise `RefusalError`, as may `press` and `check`."""
+        """Handle losing the focus. This may raise `RefusalError`, as may `press` and `check`."""
         return
 
     def arrive(self) -> None:
-        """React as the focus comes from another line."""
+        """Handle getting the focus from another line."""
         return
 
     def check(self) -> str | None:
@@ -82,7 +82,7 @@ class Field(Protocol):
 
 @runtime_checkable
 class TypedField(Field, Protocol):
-    """A field whose whole value can be given to `take` as text, where there is no screen."""
+    """A field whose whole value can be given to `take` as text, in a run with no screen."""
 
     @property
     def text(self) -> str: ...

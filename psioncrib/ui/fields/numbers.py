@@ -57,7 +57,7 @@ class NumberField(Field):
         self._typed: str | None = None
         self._changed = False
         self.show(value)
-        self.show(self.value)
+        self.show(self.value)  # The value may now have been moved into range.
 
     @property
     def value(self) -> int:
@@ -68,9 +68,11 @@ class NumberField(Field):
         return "".join(part.before + part.text for part in self.parts)
 
     def split(self, value: int) -> Sequence[int]:
+        """Return the number that each part shows for a value."""
         return [value]
 
     def joined(self) -> int:
+        """Return the value that the parts make together."""
         return self.parts[0].value
 
     def show(self, value: int) -> None:
@@ -138,7 +140,7 @@ class NumberField(Field):
 
     def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         place = slot.area._replace(width=0)
-        canvas.spot(slot.area, *slot.focus_keys)
+        canvas.click_area(slot.area, *slot.focus_keys)
         for index, part in enumerate(self.parts):
             canvas.write(place, part.before)
             place = place.moved(canvas.measure(part.before), 0)
@@ -150,8 +152,10 @@ class NumberField(Field):
                 width = canvas.metrics.edits.figure_cursor
                 canvas.cursor(place._replace(x=extent.right, width=width))
             elif slot.focused and index == self._at:
-                canvas.invert(extent.reaching(canvas.metrics.hairline, 0))
-            canvas.spot(extent, *slot.focus_keys, *steps(self._at, index, Code.LEFT, Code.RIGHT))
+                canvas.invert(extent.extended(canvas.metrics.hairline, 0))
+            canvas.click_area(
+                extent, *slot.focus_keys, *steps(self._at, index, Code.LEFT, Code.RIGHT)
+            )
             place = place.moved(part.digits * canvas.measure("0"), 0)
 
     def _type(self, digit: str) -> None:
@@ -176,7 +180,7 @@ class NumberField(Field):
         self._at = at % len(self.parts)
 
     def _finish(self) -> bool:
-        """Store what was being typed, and return whether it was in range. Nothing typed is not."""
+        """Store what was being typed, and return whether it was in range. A blank is not."""
         part, typed, self._typed = self.parts[self._at], self._typed, None
         return typed is None or part.set(int(typed) if typed.strip("-") else part.high + 1)
 

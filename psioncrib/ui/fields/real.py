@@ -7,7 +7,7 @@ from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.fields.edit import Edit
 from psioncrib.ui.fields.field import RefusalError
 
-_LIMIT = 20
+_LIMIT = 20  # The most characters that can be typed
 
 
 class Notation(NamedTuple):

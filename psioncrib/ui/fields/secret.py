@@ -38,7 +38,7 @@ class Secret(Field):
         blank = Sign.SECRET_BLANK if canvas.measure("_") != step else "_"
         typed = Sign.PADLOCK * len(self.text)
         canvas.write(slot.area.moved(0, drop), typed.ljust(SECRET_LENGTH, blank))
-        canvas.spot(slot.area, *slot.focus_keys)
+        canvas.click_area(slot.area, *slot.focus_keys)
         if slot.focused:
             place = slot.area.moved(canvas.measure(typed), 0)
             canvas.highlight(place._replace(width=step - canvas.metrics.hairline, height=height))

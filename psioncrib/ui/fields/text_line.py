@@ -22,6 +22,7 @@ class TextLine(Field):
 
     @classmethod
     def from_flags(cls, prompt: str, body: str, flags: int) -> "TextLine":
+        """Return the line for dTEXT's arguments."""
         bold, rule, selectable = (
             bool(flags & f) for f in (dtext.BOLD, dtext.RULE, dtext.SELECTABLE)
         )
@@ -37,8 +38,8 @@ class TextLine(Field):
     def draw(self, canvas: Canvas, slot: ValueArea) -> None:
         area = slot.area
         if self.focusable:
-            canvas.spot(area, *slot.focus_keys, Code.ENTER)
+            canvas.click_area(area, *slot.focus_keys, Code.ENTER)
         if slot.focused:
             place = canvas.placed(area, self.body, self.align, bold=self.bold)
-            canvas.highlight(place.reaching(*canvas.metrics.dialog.lit_body), rounded=True)
+            canvas.highlight(place.extended(*canvas.metrics.dialog.lit_body), rounded=True)
         canvas.label(area, self.body, self.align, bold=self.bold, lit=slot.focused)

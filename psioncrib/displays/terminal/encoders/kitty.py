@@ -8,7 +8,7 @@ from itertools import groupby
 from psioncrib.displays.terminal.encoders.raster import Raster, stretched
 from psioncrib.graphics.palette import Palette
 
-_CHUNK = 4096
+_CHUNK = 4096  # The most base64 characters in one command
 # Our ids are far from the small numbers that other programs give their images.
 _FIRST_ID = 0x505300
 _DIGITS = bytes.maketrans(b"\0\1\2", b"012")

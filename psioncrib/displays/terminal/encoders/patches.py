@@ -1,4 +1,4 @@
-"""rich renderables that bring the window from one picture to the next."""
+"""Renderables for rich that write only the cells that differ from the last frame."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

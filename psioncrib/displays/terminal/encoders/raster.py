@@ -40,6 +40,7 @@ def rasterise(picture: Picture, layout: Layout) -> Raster:
 
 
 def stretched(line: bytes, scale: int) -> bytes:
+    """Return a line with each byte repeated `scale` times."""
     if scale == 1:
         return line
     wide = bytearray(len(line) * scale)

@@ -55,10 +55,11 @@ _NUMBERS = {
 _WHEEL = {64: Code.UP, 65: Code.DOWN}
 _MOUSE_MODIFIERS = 0b11100
 
-# Only the strings that terminals send count as strings, so that Alt-P is still a key.
+# A control string (DCS, APC or OSC). Only the kinds that terminals send as replies are matched, so
+# that Alt-P, which also starts with ESC P, is still a key.
 _STRING = r"(?:P[>!01][|+$]|_G|\]\d+;)[^\x1b\x07]*"
 # Parameters are not held to the standard's order: a mouse outside the window sends a minus sign.
-# A sequence that something else cuts short still ends there, lest its digits pass for keys.
+# A sequence that something else cuts short ends there, so its digits are not read as keys.
 _CSI = r"\[(?![M\[])(?:[ -?]*[@-~]|[ -?]+(?=[^ -~]))"
 _SEQUENCE = re.compile(
     rf"\x1b(\[M...|\[\[[A-E]|{_CSI}|O\d?[@-~]|{_STRING}(?:\x1b\\|\x07))", re.DOTALL
@@ -87,6 +88,7 @@ class Decoder:
         return {1: 0.025, 2: 0.25}.get(len(self._unfinished), 1.0)
 
     def feed(self, text: str) -> list[Token]:
+        """Return the tokens that more input completes."""
         text, self._unfinished = self._unfinished + text, ""
         tokens: list[Token | None] = []
         at = 0

@@ -23,7 +23,7 @@ class Derivation(NamedTuple):
 
     parent: str = ""  # Glyphs are taken from this typeface, and refitted.
     thicken: bool = False
-    outlines: str = ""
+    outlines: str = ""  # The name of a file in outlines/, which is tried before `parent`.
 
 
 _DERIVATIONS = {
@@ -59,7 +59,7 @@ _LATER_WIDTHS = {
 # This has the top row of a small x, for each height of font.
 _X_TOP = {5: 1, 6: 1, 7: 2, 8: 2, 11: 3, 13: 3, 16: 4}
 _BLANK = " \x0f\x1f\N{NO-BREAK SPACE}"
-_NEVER_THICKENED = "®©¹²³ªº°½¼¾"  # These are never thickened.
+_NEVER_THICKENED = "®©¹²³ªº°½¼¾"
 # In a wider cell these are stretched, as are the plain letters and figures. The rest are centred.
 _STRETCHED = "-=+_~‗¬¯±÷()[]{}/\\$@£ßµþÞðÐæÆøØ\x07\x12\x13\x14\x15\x16\x17"
 _MIRRORED = dict(zip(")]}>\\»\x11\x1b◄", "([{</«\x10\x1a\x1c", strict=True))
@@ -148,10 +148,7 @@ class Design:
         return reshape.with_accent(reshape.to_width(glyph, width), accent)
 
     def _lowered(self, letter: str) -> Plane:
-        """Return a letter with room above for an accent.
-
-        The smallest font moves it down instead.
-        """
+        """Return a letter with room above for an accent. In the smallest font it moves down."""
         glyph = self.draw(letter)
         if self.info.height < 8:
             rows = glyph.rows

@@ -50,14 +50,16 @@ def box(char: str, width: int, height: int, cell: int) -> Plane:
         }
         lines = [arm for word, arm in arms.items() if word in words]
         double = "DOUBLE" in words
-        for line in lines if double else ():
-            plane.fill(line.inset(-1).widened(stem - 1))
+        if double:
+            for line in lines:
+                plane.fill(line.inset(-1).widened(stem - 1))
         for line in lines:
             plane.fill(line, Mode.CLEAR if double else Mode.SET)
     return plane
 
 
 def segments(char: str, width: int, height: int) -> Plane:
+    """Draw a digit, colon or full stop in the style of a seven-segment display."""
     plane = Plane(width, height)
     bar, stem, gap = (3, 3, 3) if height > 16 else (1, 2, 1)
     ink = width - gap

@@ -5,7 +5,8 @@ from itertools import groupby
 
 from psioncrib.graphics.plane import Plane
 
-# Above this, adding a column would distort a glyph, so it gets a wider margin instead.
+# Strain measures how much repeating a column distorts a glyph: 1.0 is doubling a one-pixel line.
+# Above this, the glyph gets a wider margin instead.
 _MOST_STRAIN = 1.0
 
 

@@ -34,10 +34,7 @@ class Guides(NamedTuple):
 def stroked(
     outline: str, width: int, guides: Guides, *, small: bool = False, lowered: bool = False
 ) -> Plane:
-    """Draw an outline.
-
-    A `small` letter has short serifs, and a `lowered` one is as tall as an x.
-    """
+    """Draw an outline. A `small` letter has short serifs; a `lowered` one is as tall as an x."""
     serif = 1 if small or guides.height < 16 else 2
     k, b = width - 3, guides.ascent - 1
     quarter = (k + 1) // 4
