@@ -59,6 +59,8 @@ class Cut:
 
 @dataclass(frozen=True)
 class Dealt:
+    """Six cards were dealt to each player. `hands` is by seat."""
+
     dealer: int
     hands: tuple[tuple[Card, ...], ...]
 
@@ -80,6 +82,8 @@ class Turned:
 
 @dataclass(frozen=True)
 class Played:
+    """A player put a card on the pile."""
+
     seat: int
     card: Card
 
@@ -119,6 +123,8 @@ class Pegged:
 
 @dataclass(frozen=True)
 class Won:
+    """A player reached the game hole."""
+
     seat: int
 
 

@@ -13,6 +13,8 @@ from psioncrib.cribbage.view import View
 
 
 class Player(Protocol):
+    """Anything that chooses moves: a level, or an outside engine."""
+
     def throw(self, view: View) -> tuple[Card, Card]: ...
 
     def play(self, view: View) -> Card: ...

@@ -39,4 +39,6 @@ class Level(StrEnum):
 
 def skunks(losing_score: int) -> int:
     """Return 0 for a plain loss, 1 for a skunk and 2 for a double skunk."""
-    return (losing_score < SKUNK_HOLE) + (losing_score < DOUBLE_SKUNK_HOLE)
+    if losing_score < DOUBLE_SKUNK_HOLE:
+        return 2
+    return 1 if losing_score < SKUNK_HOLE else 0

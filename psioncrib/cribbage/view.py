@@ -9,6 +9,8 @@ from psioncrib.cribbage.scoring import count
 
 
 class PlayedCard(NamedTuple):
+    """A card of the play, and whether the player who has this view played it."""
+
     mine: bool
     card: Card
 

@@ -186,6 +186,9 @@ def _hand(
 ) -> None:
     dx, dy = round(length * dial.stretch * sin(turn * tau)), round(-length * cos(turn * tau))
     (x, y), line = dial.centre, Plane(*clock.size)
-    line.line(x + (dx < 0), y + (dy < 0), x + dx + (dx >= 0), y + dy + (dy >= 0))
+    # `Plane.line` leaves out the right and bottom ends, so those are moved out by a pixel.
+    x0, x1 = (x + 1, x + dx) if dx < 0 else (x, x + dx + 1)
+    y0, y1 = (y + 1, y + dy) if dy < 0 else (y, y + dy + 1)
+    line.line(x0, y0, x1, y1)
     for across, down, ink in strokes:
         clock.stamp(line, across, down, ink)

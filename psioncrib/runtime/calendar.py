@@ -12,6 +12,7 @@ YEARS = range(1900, 2156)
 def moment(
     year: int, month: int, day: int, hour: int = 0, minute: int = 0, second: int = 0
 ) -> datetime:
+    """Return a date and time, or raise "Invalid arguments" if the machine has no such date."""
     try:
         if year in YEARS:
             return datetime(year, month, day, hour, minute, second)
@@ -21,6 +22,7 @@ def moment(
 
 
 def day_number(when: datetime) -> int:
+    """Return the days since 1 January 1900."""
     return (when.date() - FIRST_DAY).days
 
 
@@ -34,6 +36,7 @@ def from_seconds(seconds: int) -> datetime:
 
 
 def name_of(names: tuple[str, ...], index: int) -> bytes:
+    """Return a day's or month's name by its index, or raise OPL's "Invalid arguments"."""
     if not 0 <= index < len(names):
         raise OplError(Err.ARGUMENTS)
     return names[index].encode()

@@ -16,9 +16,7 @@ _ENDS = 10  # A long chain shows this many calls at each end.
 
 
 def call_chain(failure: Failure, source: ProgramSource | None = None) -> Iterator[str]:
-    """Yield the chain as lines of text, with the failing call last. They may hold control
-    characters.
-    """
+    """Yield the chain as lines, with the failing call last. They may hold control characters."""
     runs = [(step, len(list(same))) for step, same in groupby(failure.steps)]
     lines_of = cache(lambda unit: _lines(unit, source))
     for number, (step, times) in enumerate(runs):

@@ -27,7 +27,10 @@ def encode(text: str) -> bytes:
 
 
 def matches(text: bytes, pattern: bytes) -> bool:
-    """Return whether all of `text` fits a pattern with `*` and `?`, without a regex's blow-up."""
+    """Return whether all of `text` fits a pattern with `*` and `?`.
+
+    A regular expression could take exponential time on a pattern with many stars.
+    """
     at = step = 0
     # After a star, this has the places in the pattern and the text from which to try again.
     retry: tuple[int, int] | None = None

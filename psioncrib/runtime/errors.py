@@ -44,7 +44,6 @@ class Err(IntEnum):
     CANCELLED = -48
     NOT_READY = -62
     WRITE_PROTECTED = -65
-    CORRUPT = -66
     WRONG_FILE_TYPE = -69
     NO_QUOTE = -70
     UNEXPECTED_NAME = -72
@@ -83,7 +82,7 @@ class Err(IntEnum):
 class OplError(Exception):
     """An error that ONERR and TRAP catch. `name` is a procedure or external that was not found.
 
-    `detail` is ours, for standard error: the machine has no such words.
+    `detail` is an explanation for standard error, which the real machine does not give.
     """
 
     def __init__(self, code: int, name: str = "", *, detail: str = "") -> None:
@@ -93,7 +92,7 @@ class OplError(Exception):
 
 
 class PanicError(PsioncribError):
-    """The program did what makes the real system end it on the spot. No handler sees this."""
+    """The program did something for which the real system kills it. ONERR cannot catch this."""
 
 
 class Stop(BaseException):

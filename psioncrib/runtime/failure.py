@@ -12,7 +12,7 @@ from psioncrib.runtime.errors import OplError, PanicError, error_text
 if TYPE_CHECKING:
     from psioncrib.opl.translator.preprocessor.reader import Preprocessor
 
-_LONGEST_PLACE = 31
+_LONGEST_PLACE = 31  # `place` is cut short near this many characters.
 
 
 class ProgramSource(NamedTuple):

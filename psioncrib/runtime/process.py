@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 __all__ = ["Process", "Setup", "Teletype"]
 
 _PYTHON_DEPTH = 5000  # OPL's stack has room for 1,024 calls, and each may be wrapped twice.
-_SWITCHES_FILES, _TAKES_NO_COMMANDS = 3, 0x4100  # These are values in an application's TYPE.
+_SWITCHES_FILES = 3  # The low byte of the TYPE of an application that can change its document
+_TAKES_NO_COMMANDS = 0x4100  # With either of these bits of TYPE, the System screen sends nothing.
 
 
 class Process(ProcessState):

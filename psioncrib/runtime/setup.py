@@ -27,7 +27,7 @@ class Setup(NamedTuple):
     drives: Drives
     note: Callable[[str], None]  # This takes a line for standard error, control characters and all.
     trace: Callable[[str], None] | None = None
-    teletype: Teletype | None = None
+    teletype: Teletype | None = None  # With one, text goes there and not to the screen.
     error_screen: bool = True  # Whether an error that is not handled is shown until Esc.
     # Whether to refuse all that a real machine refuses. Set it for source that we translated.
     strict: bool = False

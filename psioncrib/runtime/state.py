@@ -1,6 +1,6 @@
-"""Builds each subject of a process, and hands it what it needs. No subject imports this file.
+"""Builds each subsystem of a process, and hands it what it needs. None imports this file.
 
-A subject is built and imported when it is first used, so that a program starts quickly.
+A subsystem is built and imported when it is first used, so that a program starts quickly.
 """
 
 from __future__ import annotations
@@ -49,7 +49,7 @@ if TYPE_CHECKING:
 
 
 class ProcessState(Core):
-    """The core together with every subject. This is what keywords and services act on."""
+    """The core together with every subsystem. This is what keywords and services act on."""
 
     def __init__(
         self, setup: Setup, find_keyword: Callable[[ProcessState, str], Keyword | None]
@@ -68,7 +68,7 @@ class ProcessState(Core):
         self.keyboard.before_blocking = self.files.save_all
         self.keyboard.on_psion_menu = lambda: self.temporary_status.show()
         self.dir_matches: deque[FileName] = deque()  # The names that DIR$ has yet to give.
-        self.objects: dict[int, LibraryObject] = {}  # NEWOBJH has made these. The key is a handle.
+        self.objects: dict[int, LibraryObject] = {}  # The objects that NEWOBJH made, by handle
         first = Module(setup.path, module)
         self.modules = Modules(
             self,

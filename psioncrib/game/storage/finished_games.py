@@ -30,6 +30,8 @@ class _Summary(msgspec.Struct, gc=False):
 
 
 class _CachedSummary(msgspec.Struct, array_like=True):
+    """A file's summary, as the index stores it."""
+
     stamp: str  # The file's time and size when it was read
     summary: _Summary
 

@@ -116,7 +116,8 @@ class _GlyphCache(dict[str, list[str]]):
         self._typeface = typeface
         self._style = style
         info = typeface.info
-        bold, scale = Style.BOLD in style, 2 if Style.DOUBLE_HEIGHT in style else 1
+        bold = 1 if Style.BOLD in style else 0  # A bold glyph is one pixel wider.
+        scale = 2 if Style.DOUBLE_HEIGHT in style else 1
         self.info = info._replace(
             height=info.height * scale,
             descent=info.descent * scale,

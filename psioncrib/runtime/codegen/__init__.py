@@ -23,11 +23,13 @@ from psioncrib.runtime.errors import Err, OplError
 def compile_procedure(
     environment: Environment, module: Module, procedure: Procedure
 ) -> CompiledProcedure:
+    """Compile a procedure, or raise "No system memory" if its frame cannot fit in the heap."""
     # This check also limits the work of compiling.
     if frame_cell(environment, procedure) > environment.core.heap.room():
         raise OplError(Err.NO_MEMORY, detail=f"{procedure.name}: does not fit in the heap")
     decoded = decode(procedure)
-    # Variables that nothing can reach by address need not be in the segment at all.
+    # In a private frame, variables are Python locals and not in OPL's memory. That is tried first,
+    # and given up if the code turns out to take a variable's address.
     private = not (procedure.globals and procedure.calls) and environment.tracer is None
     while True:
         names = Namespace(environment)

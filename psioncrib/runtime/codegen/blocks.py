@@ -1,4 +1,7 @@
-"""Turns instructions into blocks of Python statements. Damage becomes code that raises -96."""
+"""Turns Q-code instructions into blocks of Python statements.
+
+A damaged instruction becomes code that raises "Illegal Opcode" (-96) if it is reached.
+"""
 
 from collections.abc import Callable
 

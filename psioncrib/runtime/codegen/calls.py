@@ -28,9 +28,10 @@ class CallCoder:
         self._names = names
         self._frame = frame
         self._calls = call_offsets(procedure.globals, procedure.calls)
-        self.sites: dict[str, CallSite] = {}  # Each call goes through the global that is its key.
+        self.sites: dict[str, CallSite] = {}  # By the global that holds each call's target
 
     def procedure(self, stack: Stack, instruction: Instruction) -> None:
+        """Write a call of an OPL procedure, and push its result."""
         by_name = instruction.opcode.family == "callname"
         if not by_name and instruction.number not in self._calls:
             raise DamageError("a procedure that is not listed")
@@ -76,7 +77,8 @@ class CallCoder:
             stack.freeze_variables()
         extras = {"frame": "frame", "trapped": trapped}
         arguments += [f"{name}={extras[name]}" for name in keyword.extras]
-        self._frame.wants_frame |= "frame" in keyword.extras
+        if "frame" in keyword.extras:
+            self._frame.wants_frame = True
         call = f"{of(keyword.function)}({', '.join(arguments)})"
         if opcode.result:
             if keyword.subject is not None and opcode.result in RANGES:

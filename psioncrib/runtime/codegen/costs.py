@@ -2,8 +2,9 @@
 
 from psioncrib.opl.opcodes import Opcode
 
-LOADING, LOADING_A_BYTE = 4850, 5.4  # A procedure is read from its file at each call.
-CACHED_CALL = 550
+# A procedure is read from its file at each call: a fixed cost, and a cost for each byte of code.
+LOADING, LOADING_A_BYTE = 4850, 5.4
+CACHED_CALL = 550  # The cost of a call when CACHE holds the procedure
 _ORDINARY = 24
 _BY_NAME = {
     **{"mul.long": 110, "div.long": 330, "add.str": 150, "store.str": 100},

@@ -1,4 +1,4 @@
-"""What the code generator is given of the process whose code it makes."""
+"""What generated code is given of the process that runs it."""
 
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
@@ -15,7 +15,7 @@ class Keyword(NamedTuple):
     """The function that carries out a keyword, and how to call it."""
 
     function: Callable[..., object]
-    subject: object  # The function's first argument, or None for a pure function.
+    subject: object  # The first argument, such as the window server. None for a pure function.
     cost: int  # The microseconds that it takes on a Series 3a.
     extras: tuple[str, ...]  # The names of its keyword-only parameters.
     does_io: bool = False  # Whether it adds to the clock's `io_count`.
@@ -27,12 +27,12 @@ class Tracer(Protocol):
     def enter(
         self, unit: CompiledProcedure, frame: int, arguments: list[Value], externals: list[int]
     ) -> None:
-        """A procedure has begun. `frame` and `externals` are addresses."""
+        """Note that a procedure has begun. `frame` and `externals` are addresses."""
 
     def before_statement(self, offset: int) -> None: ...
 
     def unwinding(self, error: BaseException) -> None:
-        """An exception is about to leave the innermost procedure, whose variables still exist."""
+        """Note that an error is leaving the innermost procedure, whose variables still exist."""
 
     def leave(self) -> None: ...
 
@@ -41,9 +41,12 @@ class Environment(NamedTuple):
     """Everything outside itself that generated code can reach."""
 
     core: Core
-    find_keyword: Callable[[str], Keyword | None]  # It takes an opcode's name.
-    data_files: Callable[[], object]  # It returns the open data files, for their fields.
+    find_keyword: Callable[[str], Keyword | None]  # Finds a keyword by its opcode's name.
+    data_files: Callable[[], object]  # Returns the open data files, for their fields.
     globals: dict[str, Binding | None]  # The innermost global of each name and type.
-    link: Callable[..., object]  # It takes the caller, a call site's name, and the arguments.
-    by_name: Callable[[bytes, tuple[str, ...], str], Function]  # It finds the procedure for `@`.
+    # Finds and calls a call site's procedure, the first time that the site is reached. It takes the
+    # caller, the site's name, and the arguments.
+    link: Callable[..., object]
+    # Finds the procedure for a call with `@`.
+    by_name: Callable[[bytes, tuple[str, ...], str], Function]
     tracer: Tracer | None = None

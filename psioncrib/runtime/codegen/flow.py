@@ -40,6 +40,7 @@ class _Loop(NamedTuple):
 
 
 def lay_out(blocks: list[Block]) -> list[Line]:
+    """Return the blocks as the lines of one function's body."""
     _move_while_costs(blocks)
     entries = {0} | {to for block in blocks for to in (*block.table, *block.handlers)}
     # Each new entry cuts a stretch in two, which can make more jumps wild.
@@ -52,7 +53,10 @@ def lay_out(blocks: list[Block]) -> list[Line]:
 
 
 def _move_while_costs(blocks: list[Block]) -> None:
-    """Charge for each WHILE's test with its body, to save a line. The test that fails is free."""
+    """Move the time charged for each WHILE's test into its body, to save a line of Python.
+
+    The last test, which fails, is then not charged for.
+    """
     for end, last in enumerate(blocks):
         if last.onward is None or last.onward >= end:
             continue
@@ -116,9 +120,7 @@ class _Layout:
         self._choose(stretches[half:], indent + 1)
 
     def _run(self, at: int, end: int, follow: int | None, loop: _Loop | None, indent: int) -> None:
-        """Write the blocks from `at` to before `end`. Running off their end leads to the block
-        `follow`.
-        """
+        """Write the blocks from `at` to before `end`. Running off their end leads to `follow`."""
         start = len(self.lines)
         onward: int | None = at
         while at < end:

@@ -14,7 +14,7 @@ from psioncrib.runtime.core.heap import cell_size
 from psioncrib.runtime.core.memory import Memory
 from psioncrib.runtime.errors import Err, OplError
 
-STACK_SIZE = 2048
+STACK_SIZE = 2048  # The bytes in OPL's stack
 _ZEROS = {"int": "0", "long": "0", "real": "0.0", "str": "b''"}
 
 
@@ -39,6 +39,7 @@ def binding(memory: Memory, type_: str, array: bool, address: int) -> Binding:
 
 
 def variable_key(variable: Global | External) -> str:
+    """Return the key by which an external is matched with a global: its type and name."""
     return f"{variable.type} {variable.name}"
 
 
@@ -68,8 +69,9 @@ def _bindings(memory: Memory, variables: list[_FrameVariable], base: int) -> lis
 
 
 class FrameCoder:
-    """Writes the Python that reaches a procedure's variables, and that sets up its frame. In a
-    `private` frame, which nothing reaches by address, scalars are Python locals.
+    """Writes the Python that reaches a procedure's variables, and that sets up its frame.
+
+    In a `private` frame, which nothing reaches by address, scalars are Python locals.
     """
 
     def __init__(
@@ -87,6 +89,7 @@ class FrameCoder:
         self._bound: dict[_FrameVariable, None] = {}
 
     def parameter(self, slot: int, type_: str) -> Term | None:
+        """Return the parameter in this slot of the frame, or None if the slot is an external's."""
         number, parameters = self._slot_number(slot), self._procedure.parameters
         if number >= len(parameters):
             return None
@@ -95,6 +98,7 @@ class FrameCoder:
         return Term(type_, f"p{number}", stored=True)
 
     def external(self, stack: Stack, slot: int, type_: str, index: Term | None) -> VariableRef:
+        """Return a reference to an external (a caller's global), or to an element of one."""
         number = self._slot_number(slot) - len(self._procedure.parameters)
         shape = TYPES.index(type_) | (ARRAY if index else 0)
         if not 0 <= number < len(externals := self._procedure.externals):
@@ -104,6 +108,7 @@ class FrameCoder:
         return self._target(stack, f"x{number}", type_, index, f"x{number}_size[0]")
 
     def own(self, stack: Stack, offset: int, type_: str, index: Term | None) -> VariableRef:
+        """Return a reference to a variable in this procedure's frame, or to an element of one."""
         variable = self._checked(_FrameVariable(type_, bool(index), offset))
         if self.private and not index:
             self._locals[variable] = None
@@ -116,6 +121,7 @@ class FrameCoder:
         return target._replace(hidden=self.private)
 
     def function(self, body: list[Line]) -> list[Line]:
+        """Return the whole Python function: `body`, between the frame's set-up and clean-up."""
         procedure, of = self._procedure, self._names.of
         size = frame_cell(self._environment, procedure)
         parameters = "".join(f", p{number}" for number in range(len(procedure.parameters)))

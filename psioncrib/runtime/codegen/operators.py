@@ -12,6 +12,7 @@ FAMILIES = {*_COMPARISONS, *"add sub mul div pow neg AND OR NOT pct cast".split(
 
 
 def apply(opcode: Opcode, stack: Stack, names: Namespace) -> None:
+    """Replace the operands on the stack with the expression for an operator or a cast."""
     terms = [stack.pop(kind) for kind in reversed(opcode.forms[None])][::-1]
     family, _, rest = opcode.name.partition(".")
     if family == "cast":

@@ -9,7 +9,7 @@ from psioncrib.formats.procedure import Procedure
 from psioncrib.runtime.core.memory import Value
 from psioncrib.runtime.files.names import FileName
 
-UNIT = "unit"  # A traceback's frame is generated code if it has a global of this name.
+UNIT = "unit"  # Generated code has its `CompiledProcedure` in a global of this name.
 
 # A compiled procedure takes the bytes of OPL's stack in use, and then its arguments.
 Function = Callable[..., Value]
@@ -42,7 +42,7 @@ class CompiledProcedure:
     function: Function
     namespace: dict[str, object]  # The function's globals, which include one for each site.
     sites: dict[str, CallSite]
-    # A RETURN of the wrong type adds that type here as it runs. This is None if there is none.
+    # A RETURN of the wrong type adds that type here as it runs. None if the code has no such RETURN
     odd_returns: list[str] | None
     offsets: list[int | None] = field(repr=False)  # The Q-code offset of each Python line.
 

@@ -29,11 +29,11 @@ _MAX_EXPRESSION = 120  # A longer expression gets a temporary, to keep Python's 
 
 
 class DamageError(Exception):
-    """No translator would have made this instruction."""
+    """The Q-code is damaged: no translator would have made this instruction."""
 
 
 class ExposedError(Exception):
-    """The procedure gives away an address in its frame, which therefore cannot be private."""
+    """The procedure takes a variable's address, so its variables cannot be Python locals."""
 
 
 class Line(NamedTuple):
@@ -77,7 +77,7 @@ class VariableRef(NamedTuple):
     address: str = ""  # The address in the segment, or "" if there is none.
     max_length: str = "0"
     field: str = ""  # The expression for a data file's field.
-    hidden: bool = False  # Whether it is an element in a private frame.
+    hidden: bool = False  # True for an array element whose address must not be taken.
 
     def exposed(self) -> "VariableRef":
         """Return this variable for a use that needs its address, or raise if it has none."""
@@ -123,9 +123,9 @@ class Namespace:
 
 
 class Stack:
-    """OPL's stack during one block, as expressions.
+    """OPL's stack during one block, as Python expressions.
 
-    What can fail is a line, so errors keep order.
+    An operation that can fail is emitted at once into `lines`, so errors happen in OPL's order.
     """
 
     def __init__(self) -> None:
@@ -155,6 +155,7 @@ class Stack:
         self.emit(f"if not ({condition}): fail({code:d})")
 
     def temporary(self, text: str) -> str:
+        """Emit an assignment of `text` to a new local, and return the local's name."""
         self._temporaries += 1
         self.emit(f"t{self._temporaries} = {text}")
         return f"t{self._temporaries}"
@@ -168,6 +169,7 @@ class Stack:
         return term if term.text.strip("(-)").isalnum() else self.fixed(term)
 
     def storable(self, term: Term) -> Term:
+        """Return `term`, after emitting a check that a real is in a variable's range."""
         if term.type == "real" and not term.stored:
             term = self.simple(term)
             self.emit(f"if not 1e-99 <= abs({term.text}) < 1e100: storable({term.text})")

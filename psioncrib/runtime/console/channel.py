@@ -17,7 +17,7 @@ _LONGEST_EDIT = 255
 
 
 class ConsoleChannel(Channel):
-    """The channel with the handle -2. It gets each console from a function, on first use."""
+    """The channel with the handle -2. `console` and `drawn` make the consoles on first use."""
 
     title = "the console"
 

@@ -19,7 +19,7 @@ from psioncrib.runtime.windows.server import WindowServer
 from psioncrib.runtime.windows.words import Word
 
 _TAB = 8
-_SAME_FONT = -0x3FFF
+_SAME_FONT = -0x3FFF  # The id with which FONT keeps the present font
 _CONTROLS = re.compile(rb"([\x07-\x0d\xff])")
 # These styles keep a character's size.
 _EMPHASIS = int(Style.UNDERLINE | Style.INVERSE | Style.ITALIC)
@@ -129,6 +129,7 @@ class DrawnConsole:
         self.confine(area)
 
     def confine(self, area: Rect) -> None:
+        """Limit the text to an area of cells, and keep the cursor inside it."""
         self.area = area
         self.move_within_area(self.column, self.row)
 
@@ -236,7 +237,7 @@ class DrawnConsole:
         elif code == b"\t":
             self._advance(_TAB - self.column % _TAB)
         elif code == b"\f":
-            # The machine counts the area's own place twice, and so clears only its far corner.
+            # The machine adds the area's offset twice, and so clears only its bottom right part.
             self.erase(self.area)
             self.column = self.row = 0
         elif code == b"\r":

@@ -1,4 +1,4 @@
-"""What IOW can ask of the drawn console, whose handle is -2."""
+"""The I/O functions of the drawn console, which a program calls with IOW(-2, ...)."""
 
 from collections.abc import Callable
 
@@ -13,6 +13,7 @@ _STYLES = {2: Style.INVERSE, 4: Style.UNDERLINE, 16: Style.ITALIC}
 
 
 def set_(console: DrawnConsole, selector_at: int, address: int) -> None:
+    """Change one setting, chosen by the word at `selector_at`, to the words at `address`."""
     selector = console.core.memory.word(selector_at)
     if selector not in _SETTERS:
         console.core.note(f"the console's setting {selector} is not supported")
@@ -23,6 +24,7 @@ def set_(console: DrawnConsole, selector_at: int, address: int) -> None:
 
 
 def sense(console: DrawnConsole, address: int, _: int) -> None:
+    """Write the text area's edges and the cursor's place to `address`."""
     area, cursor = console.area, (console.column, console.row)
     console.core.memory.set_words(address, area.x, area.y, area.right, area.bottom, *cursor)
 
@@ -32,6 +34,7 @@ def flush(console: DrawnConsole, *_: int) -> None:
 
 
 def inquire(console: DrawnConsole, address: int, _: int) -> None:
+    """Write the window's and font's handles, and a cell's height and width, to `address`."""
     font = console.font_id + _FONT_HANDLES if console.font_id > 0 else console.font_id
     console.core.memory.set_words(address, console.server.handle(1), font, *console.cell[::-1])
 

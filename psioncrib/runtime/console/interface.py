@@ -23,7 +23,7 @@ class Console(Protocol):
         """Let the user change `text`, and return it. Return None for Esc on an empty line."""
 
     def end_edit(self) -> None:
-        """Leave the edited line. After a trapped error the machine stays on it."""
+        """Move off the edited line. This is not called after a trapped error."""
 
 
 class Teletype(Protocol):

@@ -12,12 +12,9 @@ from psioncrib.ui.program import Host
 
 TICK = 1 / 32  # The system's tick, in seconds.
 _POLL = 1 / 64  # A busy program should give the host a turn this often, in the host's seconds.
-_MIN_QUANTUM, _MAX_QUANTUM = (
-    15_000,
-    1_000_000,
-)  # These limit the microseconds of work between turns.
+_MIN_QUANTUM, _MAX_QUANTUM = 15_000, 1_000_000  # Microseconds of work between the host's turns
 
-_MOST_WORK_WHEN_STOPPED = 60_000_000  # This is a minute, in microseconds.
+_MOST_WORK_WHEN_STOPPED = 60_000_000  # A debugger's expression may take this many microseconds.
 
 KeySource = Callable[[float | None], Key | None]  # It behaves as `Host.wait` does.
 
@@ -33,8 +30,11 @@ class Alarm:
 
 
 class Clock:
-    """A process's time and alarms. Work is counted in microseconds of a Series 3a: generated code
-    subtracts its costs from `fuel`, and calls `turn` when that is negative.
+    """A process's time and alarms.
+
+    Work is counted in microseconds of a Series 3a. Generated code subtracts its costs from `fuel`,
+    and calls `turn` when that is negative. `slowness` is how many times longer this machine takes
+    than a 3a.
     """
 
     __slots__ = (
@@ -66,7 +66,7 @@ class Clock:
         self.offset = timedelta()  # A program may set the clock, but only for itself.
 
     def charge(self, microseconds: int) -> None:
-        """Add a cost that depends on a keyword's arguments."""
+        """Add work that takes this long on a Series 3a."""
         self.fuel -= microseconds
 
     @contextmanager
@@ -152,6 +152,7 @@ class Clock:
         return (self.ticks() + ticks) * TICK - self.now() if ticks > 0 else 0.0
 
     def until_tenths(self, tenths: int) -> float:
+        """Return the seconds that a wait of so many tenths takes, rounded up to whole ticks."""
         return self.until_tick(-(-tenths * 16 // 5))
 
     def _report_work(self) -> None:

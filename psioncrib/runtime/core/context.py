@@ -1,4 +1,4 @@
-"""The parts of a process that every subject, such as the windows or the devices, may use."""
+"""The parts of a process that every subsystem, such as the windows or the devices, may use."""
 
 from contextlib import ExitStack
 
@@ -23,7 +23,7 @@ class Core:
         keys: KeySource | None,
     ) -> None:
         self.machine = machine
-        # The program takes the machine for this one: a Series 3 program on a 3a sees 240x80.
+        # The machine that the program seems to be on: a Series 3 program on a 3a sees 240x80.
         self.emulated_machine = emulated_machine
         self.host = host
         self.log = log

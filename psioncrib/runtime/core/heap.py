@@ -5,19 +5,18 @@ from bisect import bisect
 from psioncrib.runtime.core.memory import Memory
 from psioncrib.runtime.errors import Err, OplError, PanicError
 
-TOP = 0xFFE0
+TOP = 0xFFE0  # The address at which the heap ends
 _HEADER = 2  # The word before a cell holds the cell's size, including that word.
 _SMALLEST = 4
 
 
 def cell_size(length: int) -> int:
+    """Return the bytes that a cell of this length takes: with its header, and made even."""
     return max(length + _HEADER + 1 & ~1, _SMALLEST)
 
 
 class Heap:
-    """A first-fit allocator like the machine's. Its records are outside the segment, safe from
-    POKE.
-    """
+    """A first-fit allocator like the machine's. Its own records are out of POKE's reach."""
 
     def __init__(self, memory: Memory, first: int) -> None:
         self._memory = memory
@@ -28,10 +27,7 @@ class Heap:
         self._cells: dict[int, int] = {}  # The size of each cell that the program asked for.
 
     def take(self, size: int) -> int:
-        """Return the address of a new cell, given its `cell_size`.
-
-        Raise -10 if there is no room.
-        """
+        """Return the address of a new cell of this `cell_size`, or raise "No system memory"."""
         if not self._holes or not (start := self._from_hole(size)):
             start = self._end
             if start + size > TOP:
@@ -41,6 +37,7 @@ class Heap:
         return start + _HEADER
 
     def give(self, address: int, size: int) -> None:
+        """Free a cell that came from `take`."""
         start = address - _HEADER
         if start + size == self._end and not self._holes:
             self._end = start
@@ -90,6 +87,7 @@ class Heap:
         return address
 
     def room(self) -> int:
+        """Return the number of free bytes."""
         return TOP - self._end + sum(end - start for start, end in self._holes)
 
     def _record(self, address: int, size: int) -> int:

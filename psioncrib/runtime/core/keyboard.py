@@ -9,8 +9,8 @@ from psioncrib.runtime.characters import LOWER, UPPER
 from psioncrib.runtime.core.clock import Clock, KeySource
 from psioncrib.runtime.errors import Stop
 
-FOREGROUND, BACKGROUND, SWITCHED_ON, COMMAND = range(0x401, 0x405)
-PSION_BIT = 0x200
+FOREGROUND, BACKGROUND, SWITCHED_ON, COMMAND = range(0x401, 0x405)  # GETEVENT's codes
+PSION_BIT = 0x200  # This is added to a key's code if the Psion key is held.
 # With the Psion key, a digit gives the sign printed on its key.
 _PSION_DIGITS = dict(zip(b"234567890 ", b"#\\~'@{}[] ", strict=True))
 
@@ -24,6 +24,7 @@ class Event(NamedTuple):
 
     @property
     def words(self) -> tuple[int, int]:
+        """The two words that GETEVENT gives: the code, then the repeats and modifiers."""
         return self.code, self.repeats << 8 | self.key.modifiers if self.key else 0
 
 
@@ -46,7 +47,7 @@ class Keyboard:
         self.escape = True  # Whether Psion-Esc ends the program.
         self.command = b""  # The message that GETCMD$ will give.
         self.reader: Callable[[], None] | None = None  # An I/O request that waits for an event.
-        self.before_waiting: Callable[[], None] | None = None  # This shows what has been drawn.
+        self.before_waiting: Callable[[], None] | None = None  # Shows drawing that was held back.
         self._caps_lock = False
         self._repeating = False  # Whether the last event was a repeat, to which more can be added.
         self._digits = ""
@@ -130,6 +131,7 @@ class Keyboard:
         return self.take().code
 
     def note_modifiers(self) -> None:
+        """Set KMOD from the event that is first in the queue."""
         key = self.events[0].key
         self.modifiers = int(key.modifiers) if key else 0
 

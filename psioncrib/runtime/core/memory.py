@@ -1,4 +1,4 @@
-"""The process's one 64 KB segment, and variables as keywords are given them."""
+"""The process's one 64 KB segment of memory, and references to the variables in it."""
 
 import struct
 from functools import cache
@@ -12,7 +12,7 @@ _LEAST_STORED = 9.999999999999998e-100
 _LETTERS = {"byte": "B", "int": "h", "uint": "H", "long": "i", "ulong": "I", "real": "d"}
 _LAYOUTS = {kind: struct.Struct("<" + letter) for kind, letter in _LETTERS.items()}
 
-# The real machines keep these things at these addresses.
+# The real machines keep these pointers and flags at these addresses, where programs PEEK for them.
 STATE_POINTER, NAME_POINTER, COMMAND_POINTER, STATUS_NAME_POINTER = 0x1C, 0x22, 0x24, 0x3C
 HELP_OBJECT, LOCKED, FILE_NAME_POINTER = 0x38, 0x3A, 0x3E
 SERVER_POINTER, DIALOG_POINTER = 0x18, 0x36
@@ -125,7 +125,7 @@ class Reference(Protocol):
 
 
 class Slot:
-    """A variable or an element, for a `ref.` argument. For `name()` it is the first element."""
+    """A variable or array element that a keyword may assign. For `name()` it is the first one."""
 
     def __init__(self, memory: Memory, type_: str, address: int, max_length: int = 0) -> None:
         self._memory = memory
@@ -149,7 +149,8 @@ class Slot:
     def elements(self, count: int) -> list["Slot"]:
         """Return the first `count` elements of this array. Raise -111 if there are fewer."""
         text = self.type == "str"
-        if not 0 < count <= self._memory.number("uint", self.address - 2 - text):
+        length_at = self.address - (3 if text else 2)  # A string array also has a maximum length.
+        if not 0 < count <= self._memory.number("uint", length_at):
             raise OplError(Err.SUBSCRIPT)
         step = self.max_length + 1 if text else _LAYOUTS[self.type].size
         addresses = range(self.address, self.address + count * step, step)

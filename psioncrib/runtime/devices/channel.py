@@ -11,10 +11,7 @@ Finish = Callable[[int], None]  # This is called with a request's result.
 
 
 class Channel:
-    """The base of open files and devices.
-
-    Its methods raise `OplError`, which IO keywords return.
-    """
+    """The base of open files and devices. IO keywords return any `OplError` as a number."""
 
     title = "a file"  # A note to the user calls the channel this.
 
@@ -52,6 +49,7 @@ class Channel:
             raise OplError(Err.NOT_SUPPORTED)
 
     def read(self, address: int, count: int) -> int:
+        """Read up to `count` bytes into memory at `address`, and return how many were read."""
         raise OplError(Err.NOT_SUPPORTED)
 
     def write(self, data: bytes) -> None:
@@ -61,7 +59,7 @@ class Channel:
         raise OplError(Err.NOT_SUPPORTED)
 
     def cancel(self) -> None:
-        """Finish any pending request with error -48."""
+        """Finish any pending request with the error "I/O cancelled"."""
 
     def close(self) -> None:
         self.cancel()

@@ -20,7 +20,10 @@ _FIRST_HANDLE, _MAX_OPEN = 0x1300, 128
 
 
 class Channels:
-    """The open files and devices by handle, and the count of finished requests' signals."""
+    """The open files and devices, by handle.
+
+    Each request that finishes adds one to `signals`, and IOWAIT takes one away.
+    """
 
     def __init__(
         self,
@@ -121,6 +124,7 @@ class Channels:
         return results[0]
 
     def wait_for_signal(self, status: int | None = None) -> None:
+        """Wait for any request to finish, or for the one whose status word is at `status`."""
         word = self.core.memory.word
         self._wait(lambda: self.signals and (status is None or word(status) != Err.PENDING))
         self.signals -= 1

@@ -14,7 +14,7 @@ from psioncrib.runtime.files.names import LOCAL, ROM, FileName
 from psioncrib.runtime.files.system import FileSystem
 from psioncrib.runtime.files.write_buffer import WriteBuffer
 
-# A mode is one from each of the first two rows, and any from the third.
+# IOOPEN's mode adds one value from each of the first two rows, and any from the third.
 OPEN, CREATE, REPLACE, APPEND, UNIQUE = range(5)
 BINARY, TEXT_AS_BINARY, TEXT, FOLDER, FORMAT, DRIVES, NODES = range(0, 0x70, 0x10)
 WRITABLE, SEEKABLE, SHARED = 0x100, 0x200, 0x400

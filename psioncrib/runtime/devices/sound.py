@@ -16,9 +16,9 @@ from psioncrib.runtime.sound import Note, Speaker
 _VOLUMES = (1.0, 1.0, 0.6, 0.35, 0.2, 0.2)  # The machine's volume 0 is the loudest.
 _ALL_OFF, _BEEPS, _DEVICE = 0x8000, 2, 4  # These are bits of the system's sound flags.
 _MAX_SAMPLES = 600 * wve.RATE  # A speaker is given at most this many samples.
-_SET, _GET, _ALARM, _DIAL = 7, 8, 9, 10
+_SET, _GET, _ALARM, _DIAL = 7, 8, 9, 10  # I/O functions of SND:
 _KEYPAD = b"123A456B789C*0#D"
-_ROWS, _COLUMNS = (697, 770, 852, 941), (1209, 1336, 1477, 1633)
+_ROWS, _COLUMNS = (697, 770, 852, 941), (1209, 1336, 1477, 1633)  # The keypad's tones, in hertz
 _RING = [Note(1300, 1 / 16), Note(1000, 1 / 16)] * 8 + [Note(0, 0.5)]
 
 

@@ -10,9 +10,9 @@ from psioncrib.runtime.devices.channel import Channel, Delay, Finish
 from psioncrib.runtime.devices.sound import Loudspeaker
 from psioncrib.runtime.errors import Err, OplError, PanicError
 
-_AFTER_TENTHS, _AT_TIME = 1, 2
-_ALARMS = 1, 2, 10, 11  # These functions differ only in what a real machine shows and plays.
-_READ_COUNT, _START_COUNTING = 1, 15
+_AFTER_TENTHS, _AT_TIME = 1, 2  # I/O functions of TIM:
+_ALARMS = 1, 2, 10, 11  # I/O functions of ALM:, which differ only in what a real machine shows
+_READ_COUNT, _START_COUNTING = 1, 15  # I/O functions of FRC:
 _COUNTS = 1024  # FRC: counts this many times in a second.
 
 

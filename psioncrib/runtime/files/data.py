@@ -68,6 +68,7 @@ class DataFiles:
 
     @property
     def table(self) -> DataTable:
+        """The file that is in use. This raises "File not open" if there is none."""
         return self._table(self._current)
 
     def use(self, letter: int) -> None:

@@ -27,9 +27,10 @@ class _Slots:
 
 
 class Directory:
-    """Keeps what the machine's directories would, and the user's folders cannot.
+    """Keeps what a Psion's directory would hold, and the user's own folders cannot.
 
-    Tell it of each change once that is made. The names that were there at first are sorted.
+    Call `add`, `remove` or `rename` after each change. The names that were there at first are in
+    alphabetical order.
     """
 
     def __init__(self, list_folder: Callable[[Key], Iterable[str]]) -> None:

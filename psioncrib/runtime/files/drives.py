@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from psioncrib.runtime.files.names import DrivePath, FileName
 
-CAPACITY = 8 * 1024 * 1024  # This is the size of the largest pack.
+CAPACITY = 8 * 1024 * 1024  # The bytes on a drive, which is the size of the largest pack (disk).
 OVERHEAD = 512  # Each file or folder also takes this many bytes, which limits their number.
 
 
@@ -136,7 +136,7 @@ class Drives:
 
     volumes: dict[str, Volume]  # The keys are drive letters. There is always an M.
     package: PackageFiles | None = None
-    # The user's own folders may hold any amount already, so only what is added to these counts.
+    # On these drives, which are the user's own folders, only added bytes count towards CAPACITY.
     uncounted: frozenset[str] = frozenset()
     # These files seem to be on a drive but are not, such as a program that was just translated.
     placed: dict[FileName, bytes] = field(default_factory=dict)

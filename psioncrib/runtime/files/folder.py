@@ -157,7 +157,7 @@ class FolderVolume:
         return spellings
 
     def _note_own_change(self, path: Path) -> None:
-        """Keep the listing of the folder that `path` is in, which `_find` can still use."""
+        """Mark the cached listing of `path`'s folder as current, so that it is not read again."""
         if path.parent in self._spellings:
             self._spellings[path.parent] = _time_of(path.parent), self._spellings[path.parent][1]
 
@@ -173,9 +173,7 @@ class FolderVolume:
         if (folder := self._find(place[:-1])) is None:
             raise OplError(Err.NO_FOLDER)
         path = folder[0] / name_on_disk(place[-1])
-        if os.path.lexists(
-            path
-        ):  # Something that the program cannot see, such as a link, is there.
+        if os.path.lexists(path):  # Something hidden from the program, such as a link, is there.
             raise OplError(Err.ACCESS_DENIED)
         return path
 

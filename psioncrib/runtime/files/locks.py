@@ -5,7 +5,7 @@ from psioncrib.runtime.files.names import FileName, Key
 
 
 class FileLocks:
-    """Gives error -40 when the program uses a file that it has open already."""
+    """Raises "File or device in use" when the program uses a file that it has open already."""
 
     def __init__(self) -> None:
         # For each open file: who has it open, and whether each of them allows sharing.

@@ -7,7 +7,7 @@ from psioncrib.runtime.characters import UPPER, decode, encode, matches
 from psioncrib.runtime.errors import Err, OplError
 
 LOCAL, ROM = "LOC::", "ROM::"
-_LONGEST = 127
+_LONGEST = 127  # The most characters in a full name
 _CHARACTER = r"[^\0 .:\\]"
 _PLAIN = r"[^\0 .:\\*?]"
 PART = re.compile(rf"{_PLAIN}{{1,8}}(?:\.{_PLAIN}{{0,3}})?")  # One 8.3 name.
@@ -53,7 +53,7 @@ class FileName(NamedTuple):
 
     @property
     def wildcards(self) -> int:
-        """1 if the name has any, plus 2 if the extension has."""
+        """PARSE$'s flags: 1 if the name has a wildcard, plus 2 if the extension has one."""
         return sum(bit for bit, part in enumerate(self[3:], 1) if "*" in part or "?" in part)
 
     def with_leaf(self, leaf: str) -> "FileName":
@@ -68,6 +68,7 @@ class FileName(NamedTuple):
 
 
 def split_name(text: bytes) -> FileName:
+    """Split a name into its parts, or raise "Invalid name"."""
     found = _NAME.fullmatch(decode(text.partition(b"\0")[0].translate(UPPER)))
     if not found:
         raise OplError(Err.BAD_NAME)

@@ -7,7 +7,8 @@ from psioncrib.graphics.fonts.fontset import FONT_FILES
 from psioncrib.machines import Machine
 from psioncrib.runtime.files.drives import MemoryVolume
 
-# The alarms are as long as Psion's: samples, ticks of silence and repeats. The tunes are ours.
+# Each alarm is (samples, ticks of silence, repeats, notes in hertz). The first three match Psion's
+# files, so that the timing is the same. The tunes are ours.
 _ALARMS = {
     "SYS$AL01.WVE": (14336, 0, 3, (523, 659, 784, 1047)),
     "SYS$AL02.WVE": (14336, 0, 4, (1319, 1047)),
@@ -27,10 +28,11 @@ def rom_volume(machine: Machine, files: dict[str, bytes]) -> MemoryVolume:
 def _alarm(count: int, silent_ticks: int, repeats: int, tune: tuple[int, ...]) -> bytes:
     """Return a WVE of notes that die away. A-law is logarithmic, so the codes fall evenly."""
     length = count // len(tune)
-    samples = bytes(
-        (math.sin(math.tau * hertz * at / wve.RATE) > 0) << 7 ^ 104 - 64 * at // length ^ 0x55
-        for hertz in tune
-        for at in range(length)
-    )
+    samples = bytearray()
+    for hertz in tune:
+        for at in range(length):
+            sign = 0x80 if math.sin(math.tau * hertz * at / wve.RATE) > 0 else 0
+            level = 104 - 64 * at // length
+            samples.append((sign | level) ^ 0x55)  # A-law inverts every other bit.
     header = {"version": 0x100F, "count": count, "silent_ticks": silent_ticks, "repeats": repeats}
     return bytes(wve.HEADER.build(header)) + samples

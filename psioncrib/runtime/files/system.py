@@ -60,12 +60,12 @@ class FileSystem:
         *,
         strict: bool = False,
     ) -> None:
-        """`rom_files` is None unless the user gave a ROM. `strict` is as in `Setup`.
+        """`rom_files` is None unless the user gave a ROM. Call `close` when the run ends.
 
-        Call `close` when the run ends.
+        With `strict`, an application's document folder is not assumed to exist.
         """
         self._strict = strict
-        self._assumed: FileName | None = None  # The document whose folder we take to be there.
+        self._assumed: FileName | None = None  # A document whose folder is assumed to exist.
         self._documents: FileName | None = None  # This has the application's PATH and EXT.
         self._reservations: Counter[Key] = Counter()
         self.unsaved: set[Key] = set()  # The last attempt to save each of these failed.
@@ -94,7 +94,7 @@ class FileSystem:
     def first_document(self, app: AppRecord) -> FileName:
         """Return the document that an application is started with.
 
-        Unless the run is strict, its folder then serves as if it had been made.
+        Unless the run is strict, its folder is treated as existing from now on.
         """
         try:
             document = self.parse(encode(app.path)).with_leaf(short_name(app.file_name))
@@ -179,7 +179,7 @@ class FileSystem:
             self.store(path, data)
 
     def reserve(self, path: FileName) -> None:
-        """Keep other runs from changing a file until `release`. Raises -40 if one has it."""
+        """Keep other runs from changing a file until `release`. Raise if another run has it."""
         volume = self._drives.volumes.get(path.drive[:1])
         if volume and path.key not in self._reservations and not volume.lock(path.place):
             raise OplError(Err.LOCKED, detail=f"another run has {path} open")
@@ -351,7 +351,7 @@ class FileSystem:
         raise OplError(Err.NO_FILE)
 
     def store(self, path: FileName, data: bytes, claimed: int = 0) -> None:
-        """Write a file without checking locks. Its buffer has `claimed` that much growth."""
+        """Write a file without checking locks. `claimed` bytes of growth are already counted."""
         if path.wildcards or not path.name:
             raise OplError(Err.BAD_NAME)
         self._make_implied(path)

@@ -12,7 +12,7 @@ from psioncrib.runtime.files.system import FileSystem
 from psioncrib.runtime.files.write_buffer import WriteBuffer
 
 _MAX_RECORDS = 65534
-BUFFER = 1024
+BUFFER = 1024  # The bytes in the machine's buffer of records
 _WORD = 2  # Each record starts with this many bytes of kind and length.
 
 
@@ -27,7 +27,7 @@ class DataTable:
         self.names = names
         self._files = files
         self.header = replace(file, records=())
-        self.erased_bytes = 0  # The machine's file has these too, until it is compressed or closed.
+        self.erased_bytes = 0  # The machine's file keeps these until it is compressed or closed.
         # Once ODBINFO has shown the file's buffer, this is given each record that becomes current.
         self.mirror: Callable[[bytes], None] | None = None
         # `_records` has the data records. `_others[n]` has the other kinds before record n.
@@ -41,8 +41,10 @@ class DataTable:
                 self._others[-1].append(record)
         self._write_buffer: WriteBuffer | None = None
         self.fields: list[bytes] = []
-        # A number is assigned within the machine's buffer of records, so it lasts without an
-        # UPDATE while the record stays there. This is None while the fields lie elsewhere.
+        # The machine assigns a numeric field in place in its buffer, so the new value shows even
+        # without UPDATE, for as long as the record stays in the buffer. This has such records by
+        # index. It is None while the current fields are outside the buffer: at the end of the
+        # file, or after a string has been assigned.
         self._altered: dict[int, list[bytes]] | None = None
         self.move(0)
 
@@ -145,7 +147,7 @@ class DataTable:
         self.header = replace(self.header, extension=extension)
 
     def strings(self, indexes: range) -> Iterator[tuple[int, list[bytes]]]:
-        """Yield the index of each of those records, and the string fields that were opened."""
+        """Yield each of those records' index, and those of its string fields that OPEN named."""
         for index in indexes:
             pairs = zip(self.types[: len(self.names)], self._fields_of(index), strict=False)
             yield index, [field[1:] for type_, field in pairs if type_ == dbf.STRING]

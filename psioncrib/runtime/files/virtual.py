@@ -10,7 +10,7 @@ _MAX_FOLDERS = 100
 
 
 class VirtualEntries:
-    """The program's own file, its package, and the folders that installing them would have made.
+    """The program's own file, the files that came with it (its package), and their folders.
 
     Such a folder is really made when something is put in it.
     """
@@ -20,13 +20,13 @@ class VirtualEntries:
         self._drives = drives
         self.placed = {path.key: data for path, data in drives.placed.items()}
         self.folders: set[Key] = set()
-        self.unmade: set[Key] = set()  # MKDIR takes these virtual folders for missing.
+        self.unmade: set[Key] = set()  # The virtual folders that MKDIR treats as missing.
         self._deleted: set[DrivePath] = set()  # The program has deleted these package files.
         for path in (*installed, *drives.placed):
             self.folders |= _folders_above(path)
 
     def expect(self, path: FileName) -> None:
-        """Let the folder of `path` serve as if it had been made. The program may still make it."""
+        """Treat the folder of `path` as existing. MKDIR can still make it without an error."""
         self.unmade |= _folders_above(path) - self.folders
         self.folders |= self.unmade
 

@@ -11,7 +11,7 @@ _SAVE_AFTER = 1.0  # A change is saved after this many seconds.
 
 
 class WriteBuffer:
-    """Saves an open file, and always writes it whole, so that a kill leaves no half of it.
+    """Saves an open file. It is always written whole, so a crash never leaves half of it.
 
     `image` gives its content. That is saved soon after each change, and when it is closed.
     """
@@ -26,7 +26,7 @@ class WriteBuffer:
         files.write_buffers[path.key] = self
 
     def change(self, size: int) -> None:
-        """Announce a change, and the file's new size. Raises -37 if the disk is full."""
+        """Announce a change, and the file's new size. This may raise "Disk full"."""
         self._files.claim(self._path, size - self.size)
         self.size = size
         if not self._changed:

@@ -41,14 +41,16 @@ _IO_SUBJECTS = ("files", "data", "io")
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _WHOLE_STATE = ""
-KEYWORDS: dict[str, Keyword] = {}  # Here the `subject` of each is its `on`.
+# By opcode name. Here `subject` is still the name given as `on`, which `find_keyword` looks up.
+KEYWORDS: dict[str, Keyword] = {}
 
 
 def keyword(
     *names: str, on: str | None = _WHOLE_STATE, cost: int = 100
 ) -> Callable[[_Function], _Function]:
-    """Register a function for the opcodes `names`. With `on=None` it must be pure, and its result
-    must fit its type.
+    """Register a function for the opcodes `names`.
+
+    With `on=None` the function must be pure, and its result must fit its type.
     """
 
     def register(function: _Function) -> _Function:

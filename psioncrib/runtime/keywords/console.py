@@ -10,7 +10,7 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.numeric.numerals import parse_real, printed
 
-_LONGEST_NUMBER = 255
+_LONGEST_NUMBER = 255  # The most characters that INPUT takes for a number
 
 
 @keyword(*(f"PRINT.{type_}" for type_ in TYPES), on="console", cost=1000)

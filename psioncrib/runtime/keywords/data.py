@@ -14,8 +14,8 @@ from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.keywords.files import selected
 from psioncrib.runtime.state import ProcessState
 
-_OPEN, _WRITE, _MOVE, _A_RECORD = 60_000, 3500, 290, 300
-_MATCH_CASE = 16
+_OPEN, _WRITE, _MOVE, _A_RECORD = 60_000, 3500, 290, 300  # Costs in microseconds
+_MATCH_CASE = 16  # A flag of FINDFIELD
 _BLOCK = 18  # Bytes that ODBINFO shows of each file
 
 
@@ -90,7 +90,7 @@ def count(data: DataFiles) -> int:
 
 @keyword("EOF", on="data_files")
 def eof(data: DataFiles) -> int:
-    return -(data.table.index == data.table.count)
+    return -1 if data.table.index == data.table.count else 0
 
 
 @keyword("RECSIZE", on="data_files")

@@ -21,10 +21,11 @@ from psioncrib.ui.fields.numbers import Integer
 from psioncrib.ui.fields.real import Notation, Real
 from psioncrib.ui.fields.secret import SECRET_LENGTH, Secret
 
-_COST = 30_000
-_LAST_DAY, _DAY = 93501, 86400
-_LONGEST_PROMPT, _LONGEST_BODY = 60, 235
-_SECONDS, _DURATION = 1, 2
+_COST = 30_000  # Microseconds to add one line to a dialog
+_LAST_DAY = 93501  # 31 December 2155, in days since 1900
+_DAY = 86400  # Seconds
+_LONGEST_PROMPT, _LONGEST_BODY = 60, 235  # Characters
+_SECONDS, _DURATION = 1, 2  # Flags of dTIME
 
 
 @keyword("dINIT", "dINITS", cost=_COST)
@@ -166,6 +167,7 @@ def dialog(process: ProcessState, *, frame: Frame) -> int:
 
 
 def labelled_keys(pairs: tuple[bytes | int, ...]) -> list[tuple[str, int]]:
+    """Pair up the labels and key codes that alternate in the arguments of dBUTTONS or mCARD."""
     labels = (c_text(each) for each in pairs if isinstance(each, bytes))
     return [*zip(labels, (each for each in pairs if isinstance(each, int)), strict=True)]
 

@@ -19,6 +19,7 @@ _STEP = 50  # A slanting line takes this many microseconds a pixel, and an uprig
 
 
 def mode_of(number: int, highest: Mode = Mode.REPLACE) -> Mode:
+    """Return the drawing mode with this number, or raise "Invalid arguments"."""
     if not 0 <= number <= highest:
         raise OplError(Err.ARGUMENTS)
     return _MODES[number]

@@ -9,7 +9,7 @@ from psioncrib.runtime.files.names import FileName, related_name
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.state import ProcessState
 
-_A_FILE = 12_000
+_A_FILE = 12_000  # The cost of one operation on a file, in microseconds
 
 
 def selected(process: ProcessState, pattern: FileName) -> list[FileName]:
@@ -36,7 +36,7 @@ def exist(process: ProcessState, name: bytes) -> int:
         return 0
     found = bool(process.files.exists(path))
     process.trace(f"{path} {'exists' if found else 'does not exist'}")
-    return -found
+    return -1 if found else 0
 
 
 @keyword("DELETE", cost=_A_FILE)

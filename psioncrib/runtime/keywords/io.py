@@ -13,7 +13,7 @@ from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.numeric.numerals import printed
 
-_OPEN, _TRANSFER, _REQUEST = 7200, 2400, 200
+_OPEN, _TRANSFER, _REQUEST = 7200, 2400, 200  # Costs in microseconds
 
 keyword("BEEP", on="loudspeaker", cost=1000)(Loudspeaker.beep)
 

@@ -89,7 +89,7 @@ def lock(process: ProcessState, on: bool) -> None:
 @keyword("SETNAME", cost=10_000)
 def setname(process: ProcessState, name: bytes) -> None:
     """Set the document's name, which the status window reads from memory."""
-    # This is zero in an application of type 0.
+    # The pointer is zero in an application that has no documents (TYPE 0).
     current = process.memory.word(memory.FILE_NAME_POINTER)
     path = process.files.parse(
         name, related_name(process.memory.c_string(current)) if current else ""

@@ -15,7 +15,7 @@ from psioncrib.runtime.windows.loader import GraphicsLoader
 from psioncrib.runtime.windows.server import WindowServer
 
 _ALIGNMENTS = dict(enumerate((Align.CENTRE, Align.RIGHT, Align.LEFT, Align.CENTRE)))
-_MOST_CLIPPED = 244  # A message to the window server holds this many characters.
+_MOST_CLIPPED = 244  # gPRINTCLIP prints at most this many characters.
 _FAST_ROW, _ROW = 95, 135  # A row of a letter takes this many microseconds, by the kind of font.
 _BOXED_ROW = 72  # A row of a letter takes this many microseconds in gPRINTB.
 _MEASURING = 35  # gTWIDTH takes this many microseconds for a letter.

@@ -13,7 +13,7 @@ from psioncrib.ui.messages import Corner
 from psioncrib.ui.status import StatusKind, status_place
 
 _DELAYS = range(64)  # BUSY's delay is in half seconds.
-_MESSAGE_LETTER_COST = 1150
+_MESSAGE_LETTER_COST = 1150  # Microseconds
 _Numbered = TypeVar("_Numbered", Corner, StatusKind)
 
 

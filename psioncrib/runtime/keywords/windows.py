@@ -15,7 +15,7 @@ from psioncrib.runtime.windows.loader import GraphicsLoader, plane_of
 from psioncrib.runtime.windows.server import WindowServer, pixel_bytes
 
 _GREY_PLANE = 0x8000  # gPEEKLINE reads the grey plane if this is added to the id.
-_NAME_SIZE = 16
+_NAME_SIZE = 16  # gINFO pads a font's name to this many characters.
 
 
 @keyword("gCREATE", "gCREATE.grey", on="server", cost=15_500)

@@ -9,7 +9,7 @@ from psioncrib.runtime.core.memory import CACHE_INDEX, Value
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.loader.modules import Modules
 
-_SMALLEST = 2000
+_SMALLEST = 2000  # The least size of a cache, in bytes
 _RECORD = 32  # The index has this many bytes for each procedure.
 
 
@@ -25,7 +25,7 @@ class Cache:
         self._core = core
         self._size = self._most = 0
         self._on = False
-        # This counts each one's calls in progress. The latest used is last.
+        # Each cached procedure's number of calls in progress. The most recently used is last.
         self._units: dict[CompiledProcedure, int] = {}
 
     def create(self, size: int, most: int) -> None:
@@ -53,6 +53,7 @@ class Cache:
         self._core.memory.set_words(address, self._index, count, *sizes, *offsets, *self._state)
 
     def describe_record(self, address: int, offset: int) -> None:
+        """Write the record that CACHEREC gives for the procedure at this offset in the index."""
         units, memory = list(reversed(self._units)), self._core.memory
         place = max(offset // _RECORD, 1) if offset >= 0 else len(units)
         memory.set_words(address, *[0] * 16, *self._state)
@@ -80,7 +81,7 @@ class Cache:
             self._units[unit] = (running or 0) + 1
             if running is None:
                 self._make_room()
-            else:  # The procedure will charge for being read from its file, which it is not.
+            else:  # Refund the time that the procedure will charge for reading its file.
                 self._core.clock.fuel += saving
                 self._core.clock.io_count -= 1
             try:

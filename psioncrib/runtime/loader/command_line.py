@@ -8,7 +8,7 @@ from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.files.system import FileSystem
 
-_HELP_HANDLE = 0x1CEC
+_HELP_HANDLE = 0x1CEC  # The handle that programs find at HELP_OBJECT
 
 
 def command_line(

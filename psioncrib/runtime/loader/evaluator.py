@@ -33,6 +33,7 @@ class Evaluator:
         self._depth = 0
 
     def evaluate(self, text: bytes, *, degrees: bool = False) -> float:
+        """Return an expression's value. With `degrees`, its angles are not in radians."""
         if self._depth == _MAX_NESTING:
             raise OplError(Err.NO_MEMORY)
         self._depth += 1

@@ -23,6 +23,8 @@ MAX_MODULES = 8
 _LONGEST_NAME = 8
 # This limits the bytes of Q-code kept compiled, which can grow a hundredfold.
 _MAX_COMPILED = 500_000
+# The size of a global that is made up for a missing external: an array's elements, and a string's
+# length by whether it is in an array.
 _STAND_IN_ELEMENTS, _STAND_IN_LENGTH = 32, {False: 255, True: 32}
 
 
@@ -95,6 +97,7 @@ class Modules:
         self.unlink()
 
     def unlink(self) -> None:
+        """Forget which procedure each call goes to, so that it is looked up again."""
         for unit, name in self._linked:
             unit.namespace[name] = partial(self._link, unit, name)
         self._linked.clear()
@@ -199,7 +202,7 @@ class Modules:
 def _call_and_check_type(
     function: Function, unit: CompiledProcedure, site: CallSite, *arguments: Value
 ) -> Value:
-    """Call a procedure, and raise -110 if the RETURN that it ran gave the wrong type."""
+    """Call a procedure, and raise "Type violation" if its RETURN gave the wrong type."""
     value = function(*arguments)
     returned = unit.odd_returns.pop() if unit.odd_returns else type_of(unit.procedure.name)
     if returned != site.result:

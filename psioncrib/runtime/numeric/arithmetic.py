@@ -97,6 +97,7 @@ def divide(a: float, b: float) -> float:
 
 
 def quotient(a: int, b: int, lowest: int) -> int:
+    """Divide two integers. `lowest` is the least value of their type, int or long."""
     if lowest < -0x8000:
         # With longs, both ROMs make 0/0 zero, and lose the divisor's sign: &8/-2 is 4.
         if not a:
@@ -110,6 +111,7 @@ def quotient(a: int, b: int, lowest: int) -> int:
 
 
 def whole_power(base: int, exponent: int, lowest: int) -> int:
+    """Raise an integer to a power. `lowest` is the least value of its type, int or long."""
     if not base and exponent <= 0:
         raise OplError(Err.ARGUMENTS)
     if abs(base) <= 1:
@@ -124,6 +126,7 @@ def _scaled(a: float, over: float, under: float) -> float:
     return divide(multiply(a, over), under)
 
 
+# OPL's percentage operators, such as `a + b%`, by the name of the operator
 PERCENTAGES = {
     "add": lambda a, b: _scaled(a, add(100.0, b), 100.0),
     "sub": lambda a, b: _scaled(a, add(100.0, -b), 100.0),

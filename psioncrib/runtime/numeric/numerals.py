@@ -43,10 +43,7 @@ class _Decimal(NamedTuple):
         return found._replace(digits=found.digits[:_DIGITS])
 
     def rounded(self, count: int) -> "_Decimal":
-        """Round to `count` digits, with halves away from zero.
-
-        Later digits are left as they are.
-        """
+        """Round to `count` digits, with halves away from zero. Later digits stay as they are."""
         if not 0 <= count < len(self.digits) or self.digits[count] < "5":
             return self
         head = str(int(self.digits[:count] or 0) + 1).zfill(count)
@@ -89,14 +86,17 @@ class _Decimal(NamedTuple):
 
 
 def fixed(x: float, places: int) -> str:
+    """Return `x` with so many decimal places, as FIX$ does."""
     number = _Decimal.of(x)
     count = number.point + places
     return (number.rounded(count) if count < _DIGITS else number).fixed(places)
 
 
 def scientific(x: float, places: int, width: int) -> str:
+    """Return `x` with an exponent, as SCI$ does, or else a text longer than `width`."""
     number = _Decimal.of(x)
-    if len(number.sign) + _SHORTEST_EXPONENT_FORM + places + (places > 0) > width:
+    fraction = places + 1 if places > 0 else 0  # With its point
+    if len(number.sign) + _SHORTEST_EXPONENT_FORM + fraction > width:
         return "*" * (width + 1)  # The machine does this even if `x` is out of range.
     return (number.rounded(places + 1) if places + 1 < _DIGITS else number).scientific(places)
 

@@ -22,7 +22,7 @@ class PendingDialog:
     position: tuple[int, int] = (0, 0)
     fields: list[Field] = field(default_factory=list)
     stores: list[Callable[[], None]] = field(default_factory=list)
-    # DIALOG calls these, which tend any arrays that the program has lent to choice lists.
+    # DIALOG calls these. Services use them for choice lists that come from the program's arrays.
     before_showing: list[Callable[[], None]] = field(default_factory=list)
     after_closing: list[Callable[[], None]] = field(default_factory=list)
 
@@ -30,7 +30,8 @@ class PendingDialog:
         """Add a line. `store` will put its value in the program's variable."""
         if self.fields and isinstance(self.fields[-1], Buttons):
             raise OplError(Err.STRUCTURE)
-        if bool(self.title) + len(self.fields) >= self.canvas.metrics.dialog.most_rows:
+        rows = len(self.fields) + (1 if self.title else 0)
+        if rows >= self.canvas.metrics.dialog.most_rows:
             raise OplError(Err.TOO_MANY_ITEMS)
         self.append(line)
         self.stores.append(store)
@@ -53,11 +54,13 @@ class PopupBuilder:
         self.draft = draft
 
     def dialog(self, frame: Frame) -> PendingDialog:
+        """Return the dialog being built, or raise if this procedure did not start one."""
         if not isinstance(self.draft, PendingDialog) or self.draft.frame is not frame:
             raise OplError(Err.STRUCTURE)
         return self.draft
 
     def cards(self) -> list[MenuCard]:
+        """Return the cards of the menu being built, or raise if there is none."""
         if not isinstance(self.draft, list):
             raise OplError(Err.STRUCTURE)
         return self.draft

@@ -1,13 +1,18 @@
-"""The dialog's own block, which $36 points to. Programs poke it to rule under any line."""
+"""The block of memory in which the machine describes the dialog that is being built.
+
+Address $36 points to it. Programs POKE a flag in it to get a rule under any line.
+"""
 
 from collections.abc import Sequence
 
 from psioncrib.runtime.core.memory import DIALOG_BLOCK, DIALOG_POINTER, Memory
 from psioncrib.ui.fields import Field
 
-# The lines are in the block itself, until there are more than seven and it points to them.
+# Up to seven lines' entries are at `_LINES`. With more, `_LINES` has a pointer to `_MORE_LINES`.
 _LINES, _COUNT, _MORE_LINES = (DIALOG_BLOCK + at for at in (0x0A, 0x3D, 0x40))
-_MOST_WITHIN, _SIZE, _FLAGS, _RULED = 7, 6, 4, 4
+_MOST_WITHIN = 7
+_SIZE, _FLAGS = 6, 4  # The bytes in a line's entry, and the offset of its flags
+_RULED = 4  # The flag for a rule
 
 
 class DialogBlock:

@@ -45,6 +45,7 @@ def in_folders(path: FileName, *folders: str) -> FileName:
 
 
 def typed_name(file_system: FileSystem, text: str, related: FileName) -> FileName:
+    """Parse a name that the user typed, or raise `RefusalError` with the machine's message."""
     try:
         return file_system.parse(encode(text), related)
     except OplError as error:

@@ -29,9 +29,9 @@ class FileFlag(IntFlag):
     EDITOR = 1
     FOLDERS = 2
     ONLY_FOLDERS = 4
-    NEW_ONLY = 8  # To a selector, this means only the files with the same extension.
-    QUERY = 16
-    EMPTY = 32
+    NEW_ONLY = 8  # An editor refuses existing files. A selector lists only the same extension.
+    QUERY = 16  # Ask before overwriting.
+    EMPTY = 32  # Allow an empty name.
     WILDCARDS = 128
 
 

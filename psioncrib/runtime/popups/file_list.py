@@ -29,7 +29,7 @@ from psioncrib.ui.fields.matching import PrefixSearch
 from psioncrib.ui.page import draw_page, page_rows, page_window
 from psioncrib.ui.scrolling import Scroller
 
-_HEADINGS = 2
+_HEADINGS = 2  # The rows above the list
 
 
 class _Line(NamedTuple):

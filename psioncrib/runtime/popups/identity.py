@@ -22,7 +22,7 @@ class ProgramIdentity:
 
 
 def _icon(module: ObjectFile, assets: SystemAssets) -> Picture:
-    """Take a black and a grey bitmap of the machine's size, or else the Series 3's one bitmap."""
+    """Return the program's own icon at the machine's size, or else a stand-in."""
     if not module.app:
         return assets.picture("opl-icon")
     machine = assets.machine

@@ -18,7 +18,10 @@ _BLINK = 0.5  # A cursor blinks after this many seconds.
 
 
 class CanvasLayer(Layer):
-    """A layer that one function draws, on a canvas of pixels or of cells."""
+    """A layer that one function draws, on a canvas of pixels or of cells.
+
+    A `native` layer is drawn at the real machine's size, even over a Series 3 program on a 3a.
+    """
 
     def __init__(
         self, server: WindowServer, draw: Callable[[Canvas], None], *, native: bool = False

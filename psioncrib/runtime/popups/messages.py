@@ -8,7 +8,7 @@ from psioncrib.runtime.windows.server import WindowServer
 from psioncrib.ui.canvas import Canvas
 from psioncrib.ui.messages import Corner, draw_message
 
-_LONGEST, _LONGEST_BUSY = 64, 20
+_LONGEST, _LONGEST_BUSY = 64, 20  # Characters
 
 
 class _Message:
@@ -50,20 +50,21 @@ class Messages:
 
     def __init__(self, server: WindowServer, echo: Callable[[str], None]) -> None:
         """`echo` is given the text of each new message."""
-        self._lasts = server.core.machine.message_seconds
-        self._backlog = server.update_buffer
+        self._message_seconds = server.core.machine.message_seconds
+        self._update_buffer = server.update_buffer
         self._busy, self._information = _Message(server, echo), _Message(server, echo)
         server.screen.in_front.append(CanvasLayer(server, self._draw))
 
     def inform(self, text: str, corner: Corner = Corner.BOTTOM_RIGHT) -> None:
         """Show a message for a moment. Empty text takes the message away."""
-        self._backlog.send()
+        self._update_buffer.send()
         self._information.start(text[:_LONGEST], corner)
         if text:
-            self._information.show_for(self._lasts)
+            self._information.show_for(self._message_seconds)
 
     def busy(self, text: str, corner: Corner, delay: float) -> None:
-        self._backlog.send()
+        """Show a blinking message after `delay` seconds. Empty text takes it away."""
+        self._update_buffer.send()
         self._busy.start(text[:_LONGEST_BUSY], corner)
         if text:
             self._busy.blink_after(delay)

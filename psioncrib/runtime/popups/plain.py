@@ -19,13 +19,11 @@ from psioncrib.ui.fields.secret import Secret
 from psioncrib.ui.help import Topic
 from psioncrib.ui.menu import Menu
 
-_LONGEST = 255
+_LONGEST = 255  # The most characters in an answer
 
 
 class _CancelledError(Exception):
     """The user pressed Esc in place of an answer."""
-
-    pass
 
 
 class PlainPresenter:

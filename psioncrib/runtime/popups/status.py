@@ -1,4 +1,4 @@
-"""The status window, which lies behind all of a program's own."""
+"""The status window, which lies behind all of a program's windows."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -113,7 +113,8 @@ class TemporaryStatus(Layer):
 class _FullIcon(Layer):
     """The layer that draws a Series 3 program's icon on a 3a, which does not double it.
 
-    Such a program has no grey, so grey marks the part of the icon's place that is in sight.
+    `StatusWindow` fills the icon's place with grey. A Series 3 program draws no grey, so whatever
+    grey is left shows which part of that place its windows do not cover.
     """
 
     native = True

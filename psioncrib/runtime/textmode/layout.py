@@ -104,7 +104,7 @@ def is_covered(letter: Letter, covers: list[Rect]) -> bool:
 
 
 def _clear_if_bare(screen: Picture, window: Window, letters: list[Letter]) -> bool:
-    """Return whether the console has only its own text, and if so erase that text's highlights."""
+    """Return whether the window shows only console text, and if so erase its highlights."""
     if not all(letter.word.console for letter in letters):
         return False
     rest = screen.part(screen.bounds)

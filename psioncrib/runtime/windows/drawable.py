@@ -13,7 +13,7 @@ from psioncrib.runtime.windows.words import Word, Words
 BLACK, GREY, BOTH = range(3)  # These are gGREY's settings. The first two also number the planes.
 # Text of more pixels is drawn a letter at a time, because renderings are cached.
 _MAX_TEXT_PIXELS = 1 << 16
-_UNUSED = b"\xa5"
+_UNUSED = b"\xa5"  # The byte that a scroll reads from beyond a bitmap's memory
 _CHEQUERS = Plane(2, 2, [0b10, 0b01])
 
 
@@ -42,10 +42,7 @@ class Drawable:
     def _set_picture(
         self, picture: Picture, setting: int, shown: Picture | None = None, *, unseen: bool = False
     ) -> None:
-        """Use `picture` as the pixels.
-
-        `shown` is the screen's version, if that has come to differ.
-        """
+        """Use `picture` as the pixels. `shown` is what is on the screen, if that differs."""
         self.picture, self.shown = picture, shown or picture
         pictures = [shown, picture] if shown and not unseen else [picture]
         if not self._writable:
@@ -57,6 +54,7 @@ class Drawable:
         self.select(setting)
 
     def select(self, setting: int) -> None:
+        """Choose the planes to draw on: BLACK, GREY or BOTH."""
         self.grey_setting = setting
         self.numbered, self.planes = self._choices[setting], self._plane_choices[setting]
         if self.doubled:
@@ -64,6 +62,7 @@ class Drawable:
             self.planes = [plane for _, plane in self.numbered]
 
     def at_pen(self, width: int, height: int) -> Rect:
+        """Return a rectangle of this size whose top left is at the pen."""
         return Rect(self.x, self.y, width, height)
 
     def fill(self, area: Rect, mode: Mode, setting: int | None = None) -> None:
@@ -123,9 +122,9 @@ class Drawable:
     def scroll(
         self, dx: int, dy: int, area: Rect, setting: int | None, *, strays: bool = False
     ) -> None:
-        """Move an area in both planes, but clear behind it only in those of any gGREY `setting`.
+        """Move an area in both planes. Clear behind it only in the planes of `setting`.
 
-        With `strays`, as on the Series 3, it brings in whatever its memory holds beyond the edges.
+        With `strays`, as on the Series 3, pixels from beyond the edges are read from nearby memory.
         """
         for number, plane in self._choices[BOTH]:
             goal = area.moved(dx, dy).overlap(plane.bounds) if strays else None
@@ -173,6 +172,7 @@ class Window(Drawable):
         return Rect(self.left, self.top, *self.picture.size)
 
     def snapshot(self) -> Drawable:
+        """Return a copy of what the window now shows."""
         copy = Drawable(self.shown.copy(), self.font)
         copy.words = self.words.copy()
         return copy

@@ -14,10 +14,9 @@ from psioncrib.runtime.files.names import ROM
 from psioncrib.runtime.files.system import FileSystem
 from psioncrib.runtime.windows.server import WindowServer
 
-_FIRST_FONT = -0x3FF9
-_MIN_FONT_BYTES = (
-    2048  # A font is charged at least this many bytes, as it takes more here than its file.
-)
+_FIRST_FONT = -0x3FF9  # The id that gLOADFONT gives to the first font that it loads
+# A font counts as at least this many bytes, since even a tiny one takes real memory in Python.
+_MIN_FONT_BYTES = 2048
 
 
 class GraphicsLoader:

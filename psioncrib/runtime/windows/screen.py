@@ -16,10 +16,10 @@ _OVERLAYS = ("clock", "cursor", "sprite")  # Overlays are drawn in this order.
 
 
 class Layer:
-    """Something that the system draws.
+    """Something that the system draws, such as a dialog or the status window.
 
-    Add it to a screen's `behind` or `in_front`, and call `changed`. It draws on what it is given,
-    such as through a canvas of `ui`.
+    Add it to a screen's `behind` or `in_front`, and call the screen's `changed`. It must be able to
+    draw itself in pixels (`paint`) and in characters (`write`).
     """
 
     # Under a Series 3 program on a 3a, pictures are 240x80 and then doubled. A layer in front
@@ -65,7 +65,6 @@ class ProgramScreen:
         self._drawn_in_pixels = False  # Otherwise the host last asked for cells.
         self.behind: list[Layer] = []
         self.in_front: list[Layer] = []
-        self.key_hints: Hints = ()
         self.stale = False  # The host has been told of a change, and has not yet drawn it.
 
     def animate(self, seconds: float, step: Callable[[], None]) -> Alarm | None:
@@ -73,11 +72,12 @@ class ProgramScreen:
         return self._core.clock.after(seconds, step) if self.live else None
 
     def changed(self) -> None:
+        """Tell the host that the screen must be drawn again."""
         self.stale = True
         self._core.host.show(self)
 
     def hints(self) -> Hints:
-        return self.key_hints
+        return ()
 
     def picture(self) -> Picture:
         self.stale = False
@@ -132,7 +132,10 @@ class ProgramScreen:
 def view(
     window: Window, kinds: Sequence[str] = _OVERLAYS, pixels: Picture | None = None
 ) -> Drawable:
-    """Return a window with its overlays drawn, which can be grey where the window cannot."""
+    """Return a window as it is seen, with the overlays of these `kinds` drawn on it.
+
+    `pixels` replaces the window's own. An overlay can be grey even if the window has no grey.
+    """
     overlays = [window.overlays[kind] for kind in kinds if kind in window.overlays]
     source = window.before or window
     if not overlays:

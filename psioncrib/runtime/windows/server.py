@@ -1,4 +1,4 @@
-"""A process's drawables: their ids, their order and the memory that they take."""
+"""A process's drawables (windows and bitmaps): their ids, their order and their memory."""
 
 from psioncrib.formats.pic import MAX_BITMAP_SIZE, row_size
 from psioncrib.graphics.assets import SystemAssets
@@ -29,7 +29,7 @@ class WindowServer:
         self.fonts: dict[int, Font] = {}  # These fonts came from gLOADFONT.
         self.status_width = 0  # FONT leaves this much room for the status window.
         self.flush_cost = FLUSH
-        self.sprite_cost = 0  # While a sprite is shown, each redraw takes this much longer.
+        self.sprite_cost = 0  # The extra microseconds for each redraw while a sprite is shown
         self._held: dict[object, int] = {}  # This has the bytes of memory that each owner holds.
         self.order = screen.windows  # The front window is first.
         self.drawables: dict[int, Drawable] = {}
@@ -41,9 +41,9 @@ class WindowServer:
         self.default_window = self.order[0]
 
     def spend(self, cost: int, drawable: Drawable | None = None) -> None:
-        """Charge for a change and tell the screen.
+        """Charge `cost` microseconds for a change, and tell the screen.
 
-        `cost` is halved if `drawable` is not visible.
+        The cost is halved if `drawable` is not visible.
         """
         if self.update_buffer.room:
             self.update_buffer.count()
@@ -55,6 +55,7 @@ class WindowServer:
             self._clock.fuel -= (cost >> 1) + self.flush_cost
 
     def set_updating(self, always: bool) -> None:
+        """Turn gUPDATE on or off."""
         self.flush_cost = FLUSH if always else 0
         self.update_buffer.hold(not always)
 
@@ -78,6 +79,7 @@ class WindowServer:
         return 2 * number + 2
 
     def id_of(self, handle: int) -> int:
+        """Return OPL's id for a drawable's handle. Zero stands for the default window."""
         return handle // 2 - 1 if handle else 1
 
     def font(self, number: int) -> Font:
@@ -153,7 +155,7 @@ class WindowServer:
         self._clock.fuel -= self.flush_cost
 
     def reserve_memory(self, owner: object, size: int) -> None:
-        """Give `owner` this many bytes of memory in place of what it had, or raise -10."""
+        """Give `owner` this many bytes in place of what it had, or raise "No system memory"."""
         others = sum(self._held.values()) - self._held.get(owner, 0)
         if others + size > self.core.machine.graphics_memory:
             raise OplError(Err.NO_MEMORY)
@@ -191,7 +193,7 @@ def _window_bytes(place: Rect, grey: bool) -> int:
 
 
 def pixel_bytes(width: int, height: int) -> int:
-    """Return the bytes of one plane of this size, or raise -10 if no segment could hold it."""
+    """Return the bytes of one plane of this size, or raise "No system memory" if too many."""
     size = row_size(width) * height
     if width < 0 or height < 0 or size > MAX_BITMAP_SIZE:
         raise OplError(Err.NO_MEMORY)

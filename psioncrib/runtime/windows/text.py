@@ -9,13 +9,13 @@ from psioncrib.runtime.windows.drawable import Drawable
 from psioncrib.runtime.windows.words import Word
 
 # These are gXPRINT's effects.
-_INVERSE, _WIDE_INVERSE, _THIN_INVERSE, _THIN_WIDE_INVERSE, _UNDERLINE, _THIN_UNDERLINE = range(
-    1, 7
-)
+_INVERSE, _WIDE_INVERSE, _THIN_INVERSE, _THIN_WIDE_INVERSE = 1, 2, 3, 4
+_UNDERLINE, _THIN_UNDERLINE = 5, 6
 EFFECTS = range(7)
 
 
 def at_pen(drawable: Drawable, text: str) -> Word:
+    """Return text in the drawable's font, with its baseline starting at the pen."""
     font, style = drawable.font, drawable.style
     return Word(drawable.x, drawable.y - font.info(style).ascent, text, font, style)
 
@@ -23,6 +23,7 @@ def at_pen(drawable: Drawable, text: str) -> Word:
 def print_boxed(
     drawable: Drawable, text: str, width: int, align: Align, above: int, below: int, margin: int
 ) -> Rect:
+    """Print as gPRINTB does, and return the box that was cleared."""
     word = at_pen(drawable, text)
     spare, height = width - word.area.width, word.area.height
     box = Rect(word.x, word.y - above, width, above + height + below)
@@ -43,9 +44,10 @@ def print_highlighted(drawable: Drawable, text: str, effect: int, *, low: bool) 
     x, y, width, height = word.area
     if low:
         y, height = drawable.y - drawable.font.ascent, drawable.font.height
-    thin = effect in (_THIN_INVERSE, _THIN_WIDE_INVERSE, _THIN_UNDERLINE)
-    box = Rect(x - 1, y - 1, width + 1, height + 2 - thin)
-    sides = [Rect(column, y, 1, height - thin) for column in (x - 2, x + width)]
+    if effect in (_THIN_INVERSE, _THIN_WIDE_INVERSE, _THIN_UNDERLINE):
+        height -= 1
+    box = Rect(x - 1, y - 1, width + 1, height + 2)
+    sides = [Rect(column, y, 1, height) for column in (x - 2, x + width)]
     for part in (box, *sides):
         drawable.fill(part, _ground(drawable))
     drawable.write(word._replace(style=word.style & ~int(Style.INVERSE)), Mode.INVERT)

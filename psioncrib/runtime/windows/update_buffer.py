@@ -7,28 +7,33 @@ _CAPACITY = 24  # The machine's buffer holds 15 to 29 changes, by their kind.
 
 
 class UpdateBuffer:
-    """Holds back changes by showing the screen copies of the windows from before them."""
+    """Holds back changes: the screen shows copies of the windows as they were before them."""
 
     def __init__(self, keyboard: Keyboard, screen: ProgramScreen) -> None:
         self._keyboard = keyboard
         self._screen = screen
         self._windows = screen.windows
         self._holding = False
-        self.room = 0  # When this many more changes are made, all are shown until the next `send`.
+        self.room = 0  # The changes that can still be held back. At zero, drawing shows at once.
 
     def hold(self, holding: bool) -> None:
+        """Start or stop holding back changes."""
         self._holding = holding and self._screen.live
         self._keyboard.before_waiting = self.send if self._holding else None
         self.release()
         self.send()
 
     def count(self) -> None:
+        """Count one change. A full buffer is shown."""
         self.room -= 1
         if not self.room:
             self.release()
 
     def send(self) -> None:
-        """Show the changes so far, as the machine does for a key or an answer from the server."""
+        """Show the changes so far, and hold back later ones.
+
+        The machine does this when the program waits for a key, or asks the window server something.
+        """
         if self._holding and self.room < _CAPACITY:
             for window in self._windows:
                 window.before = window.snapshot() if window.visible else None
@@ -36,6 +41,7 @@ class UpdateBuffer:
             self._screen.changed()
 
     def release(self) -> None:
+        """Show every change, and hold no more back until the next `send`."""
         self.room = 0
         for window in self._windows:
             if window.before:

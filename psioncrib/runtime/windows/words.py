@@ -1,7 +1,7 @@
 """The text that has been drawn, so that a display of characters can show it as text.
 
-Drawing does not keep this up to date, beyond moving it. Instead a letter counts for as long as
-its pixels still spell it, so it follows whatever clears, covers or inverts them.
+Other drawing does not update this record, except to move it. Instead, a letter counts for as long
+as its pixels still spell it, whatever has cleared, covered or inverted them.
 """
 
 from collections.abc import Iterator
@@ -14,9 +14,8 @@ from psioncrib.graphics.plane import Plane
 from psioncrib.graphics.rect import Rect
 
 _MIN_WORDS, _MAX_WORDS = 256, 4096  # The words are pruned at a count between these.
-_MAX_BACKGROUND_INK = (
-    0.55  # This share of a letter's background may have its colour. Chequers have half.
-)
+# A letter is legible if at most this share of its background has its colour. Chequers have half.
+_MAX_BACKGROUND_INK = 0.55
 _DECORATION = int(Style.UNDERLINE | Style.INVERSE)
 _HAS_ASCII = 1  # A font without this flag probably has pictures for glyphs.
 
@@ -144,8 +143,7 @@ def _legible(word: Word, plane: Plane, number: int) -> Iterator[Letter]:
         columns = (1 << end) - (1 << start)
         light = bool(unset & columns)
         if light == bool(unclear & columns):
-            # The letter has been drawn over, or has no ink. The console's inverse spaces count as
-            # letters.
+            # The letter was drawn over, or has no ink. The console's inverse spaces still count.
             if light or not (word.console and word.style & Style.INVERSE):
                 continue
             light = True

@@ -189,5 +189,6 @@ class Integer(NumberField):
     """The field of dLONG: one whole number."""
 
     def __init__(self, prompt: str, value: int, low: int, high: int) -> None:
-        digits = max(len(str(low)) + (low < 0), len(str(high)))
+        spare = 1 if low < 0 else 0  # The machine leaves an extra place for a negative limit.
+        digits = max(len(str(low)) + spare, len(str(high)))
         super().__init__(prompt, [NumberPart(low, high, digits, padded=False)], value, low, high)
