@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from construct import Bytes, Const, Int16ul, Struct, this
+from construct import Bytes, Int16ul, Struct, this
 
 from psioncrib.formats import signatures
 from psioncrib.formats.common import Checked, FormatError, Problems, build, check_tail, parse_at
@@ -22,7 +22,7 @@ _MAX_RECORDS = 1 << 17  # Twice the machine's limit, since deleted records are c
 
 HEADER_SIZE = 22
 HEADER = Struct(
-    signature=Const(SIGNATURE),
+    signature=Bytes(len(SIGNATURE)),
     version=Int16ul,
     first_record=Int16ul,
     needs_version=Int16ul,
@@ -46,26 +46,28 @@ class DataFile(Checked):
     version: int
     types: bytes  # The type of each field. Their names are not stored.
     records: tuple[StoredRecord, ...] = ()  # All the records after the list of types.
+    signature: bytes = SIGNATURE  # A program can choose another, through the system's services.
     needs_version: int = OLDEST_VERSION
     extension: bytes = b""  # Any bytes between the standard header and the first record.
 
 
-def read_data_file(data: bytes, *, padded: bool = False) -> DataFile:
+def read_data_file(data: bytes, *, padded: bool = False, signature: bytes = SIGNATURE) -> DataFile:
     """Read a data file.
 
     With `padded`, the 0x1A bytes that an XMODEM transfer appends are ignored. Without it they count
     as a truncated record, as they do on the machine.
     """
+    if not data.startswith(signature):
+        raise FormatError("not a data file")
     header, at = parse_at(HEADER, data, 0)
     if header is None:
-        raise FormatError(
-            "a data file with no whole header" if data.startswith(SIGNATURE) else "not a data file"
-        )
+        raise FormatError("a data file with no whole header")
     problems = Problems()
     records = [*read_records(data, at, problems, padded=padded).values()]
     if not records or records[0].kind != FIELD_TYPES or max(records[0].body, default=0) > STRING:
         raise FormatError("a data file with no list of fields")
     return DataFile(
+        signature=signature,
         version=header.version,
         needs_version=header.needs_version,
         extension=header.extension,

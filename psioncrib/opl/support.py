@@ -50,9 +50,9 @@ _SERVICES = """
 0088-0388 0A88-0C88 1088 2D8B | | Finding processes, and their names, owners and priorities
 0688-0988 0D88 90   |    | Suspending, ending or panicking the program itself
 0E88 128B 138B      | no effect | A message on termination; counting as active or not
-91 92 DC            |    | Copying within the program's own memory
+91 92 DC            |    | Copying within the program's memory; reading other processes' names
 0082-0582           |    | Semaphores
-0083-0783           |    | Messages from the program to itself
+0083-0783           |    | Messages from the program to itself; asking for text to Bring
 0883-0A83 1A86 1B86 |    | Watching for the end of a process
 0187                | -33 | Starting another program
 0488 0588           | -4 | Making a process or a task
@@ -129,7 +129,7 @@ D4                  | no effect | The dummy service
 04D6 0AD6           |    | Showing what has been drawn
 168D 388D           | no effect | Validating a window
 4F8D 508D 528D      |    | Showing, hiding and updating the status window
-6B8D F08D           | 3a | The status window's type and place
+6B8D F08D F78D F88D | 3a | The status window's type, place and diamond list
 D58D DE8D           |    | The busy message and the information message
 F58D F68D           | 3a | The sprite
 AA8D 148D 0D8D      | -4 | Windows other than OPL's own
@@ -140,9 +140,13 @@ D38D 548D           | -4 | Clocks other than gCLOCK's
 AE8D B38D B98D C38D 9F8D 0ED6 | | Loading, making, saving and peeking bitmaps, and the screen
 E78D-EA8D           | 3a | Opening a picture file; loading, drawing and measuring its bitmaps
 B08D 0BD6 0CD6 12D6 |    | Loading a font, its sizes, and the widths of text
+FF8D                | 3a | Saving several bitmaps to one file; checksums; the server's features
+E68D                | 3a | Loading one font of a collection
+11D6                | -4 | Counting the characters that fit a width
 5F8D                |    | The offset in the next picture or font file
 038D 228D A38D 248D |    | Graphics contexts: modes, style, font, grey and double size
 278D 208D 318D 3A8D 4C8D 498D 4A8D 608D | | Lines, boxes, fills, borders and buttons
+7A8D-7C8D 7E8D      | 3a | Shaded objects, borders and buttons
 1E8D 218D 298D      |    | Copies and patterns
 288D AC8D 2D8D 4B8D |    | Text
 118D                |    | Freeing a bitmap, file, font, context or sprite
@@ -150,10 +154,12 @@ B08D 0BD6 0CD6 12D6 |    | Loading a font, its sizes, and the widths of text
 # The window server: clients and keys
 198D 8C8D D98D      |    | Going to the front or back, and the list of clients
 C58D C68D           |    | Capturing a key
+DB8D                |    | Reading a command, as GETCMD$ does
+F18D                | 3a | Whether the program runs in Series 3 compatibility mode
 0DD6                |    | How the server reports errors
 8A8D 8B8D 478D 488D D88D | no effect | Computing, being system modal, and the server's flags
 4D8D CE8D E18D-E48D 568D 578D 518D | no effect | The pause, task and status keys; switch-on events
-6C8D 7E8D           | 3a no effect | All switch-on events; the key click
+6C8D EE8D           | 3a no effect | All switch-on events; letting the server set the priority
 DA8D                | -33 | Sending a command to another program
 """
 

@@ -84,3 +84,18 @@ def test_an_array_that_fills_the_heap_gives_an_error_and_keeps_its_records():
 def test_a_record_that_is_not_there_ends_the_program():
     run = run_opl(f"{ARRAY}o%=NEWOBJH(lib%,6) :ENTERSEND(o%,21,#0)")
     assert "no record 0" in run.failure.summary
+
+
+def test_a_diamond_list_from_services_looks_as_diaminit_makes_it():
+    start = 'LOCAL a$(4),b$(4),at%(2)\ngSETWIN 0,0,400,160 :STATUSWIN ON,2\na$="One" :b$="Two"\n'
+    listed_modes = "at%(1)=ADDR(a$)+1 :at%(2)=ADDR(b$)+1 :CALL($F78D,2,ADDR(at%()),1)"
+
+    def picture(statements):
+        return (
+            run_opl(f"{start}{statements} :GET", "wait:1", plain=False).host.screen.picture().black
+        )
+
+    second, unmarked = picture(listed_modes), picture(f"{listed_modes} :CALL($F88D,-1)")
+    assert second == picture("DIAMINIT 2,a$,b$") != unmarked
+    assert unmarked == picture("DIAMINIT 2,a$,b$ :DIAMPOS 0")
+    assert picture(f"{listed_modes} :CALL($F78D,-1)") == picture("DIAMINIT -1")

@@ -28,7 +28,8 @@ _WANTED = frozenset(("CALL", "OS", "IOOPEN", "LOPEN", "SCREEN", *_MACHINE_CODE, 
 _ADDRESS = re.compile(r"ADDR\(([^(),]+(?:\(\d+\))?)\)")  # This finds the variable in ADDR(x).
 _SYSTEM_OBJECT = re.compile(r"PEEKW\((\d+)\)")
 _CLASS_NUMBERS = {number for _, number in support.CLASSES}
-_NUMBER_SIZES = {"store.int": 2, "store.long": 4}
+_NUMBER_SIZES = {"store.int": 2, "store.long": 4, "POKEB": 1, "POKEW": 2, "POKEL": 4}
+_POKED = "(poked)"  # No variable has this name.
 _LONGEST_CODE = 64  # No more of the constants that a variable is given are kept.
 
 
@@ -76,14 +77,20 @@ def find_needs(procedures: Sequence[Decoded]) -> list[Need]:
 
 
 def _constant_blocks(procedures: Sequence[Decoded]) -> dict[tuple[str, str], bytes]:
-    """Return the bytes of the constants that each variable is given, by procedure and name."""
+    """Return the bytes of the constants that each variable is given, by procedure and name.
+
+    All the constants that a procedure POKEs make one more block, which is named `_POKED`.
+    """
     blocks: dict[tuple[str, str], bytes] = {}
     for procedure, items in procedures:
         for instruction, arguments in follow_stack(procedure, items):
-            if instruction.opcode.family != "store":
+            if instruction.opcode.family == "store":
+                key = procedure.name, arguments[0].source.partition("(")[0]
+            elif instruction.opcode.name in _NUMBER_SIZES:
+                key = procedure.name, _POKED
+            else:
                 continue
-            target, value = arguments[0], arguments[1].known
-            key = procedure.name, target.source.partition("(")[0]
+            value = arguments[1].known
             if isinstance(value, str):
                 blocks[key] = value.encode(ENCODING, "replace")
             elif value is not None and (size := _NUMBER_SIZES.get(instruction.opcode.name)):
@@ -114,10 +121,12 @@ class _Reader:
 
     def read(self, procedure: Procedure, items: Sequence[Instruction | Data]) -> Iterator[_Finding]:
         stored: dict[str, str | int | None] = {}  # This has what each variable was last given.
+        expressions: dict[str, str] = {}  # This has the source of each variable's last value.
         for instruction, arguments in follow_stack(procedure, items):
             keyword = instruction.opcode.family
             if keyword == "store":
                 stored[arguments[0].source] = arguments[1].known
+                expressions[arguments[0].source] = arguments[1].source
             elif keyword == "OS":
                 yield from self._os(arguments, stored)
                 stored.clear()
@@ -127,6 +136,9 @@ class _Reader:
                 yield from self._machine_code(procedure, keyword, arguments[0])
             elif keyword == "SCREEN":
                 yield from self._screen(arguments)
+            elif keyword in _SENDS:
+                handle = arguments[0].source
+                yield from _method(expressions.get(handle, handle), arguments[1].known)
             elif keyword in _WANTED:
                 yield from _by_arguments(keyword, arguments)
 
@@ -179,7 +191,12 @@ def _by_arguments(keyword: str, arguments: list[Value]) -> Iterator[_Finding]:
                 yield "library", f"the library {name}"
         case "NEWOBJ" | "NEWOBJH", _, int(class_number) if class_number not in _CLASS_NUMBERS:
             yield "object", f"class {class_number} of a library"
-        case _, _, int(method), *_ if keyword in _SENDS:
-            pointer = _SYSTEM_OBJECT.fullmatch(arguments[0].source)
-            if pointer and (int(pointer[1]), method) not in support.SYSTEM_METHODS:
-                yield "object", f"method {method} of the system's object at ${int(pointer[1]):X}"
+
+
+def _method(handle: str, method: str | int | None) -> Iterator[_Finding]:
+    """Report a lacking method, if `handle` is the expression for a system object."""
+    pointer = _SYSTEM_OBJECT.fullmatch(handle)
+    if not pointer or not isinstance(method, int):
+        return
+    if (int(pointer[1]), method) not in support.SYSTEM_METHODS:
+        yield "object", f"method {method} of the system's object at ${int(pointer[1]):X}"

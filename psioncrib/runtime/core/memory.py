@@ -16,11 +16,13 @@ _LAYOUTS = {kind: struct.Struct("<" + letter) for kind, letter in _LETTERS.items
 STATE_POINTER, NAME_POINTER, COMMAND_POINTER, STATUS_NAME_POINTER = 0x1C, 0x22, 0x24, 0x3C
 HELP_OBJECT, LOCKED, FILE_NAME_POINTER = 0x38, 0x3A, 0x3E
 SERVER_POINTER, DIALOG_POINTER = 0x18, 0x36
+EVENT_READER_POINTER, APP_MANAGER_POINTER = 0x12, 0x14  # Each has the handle of a HWIM object.
 COMMAND_LINE = 0xA20
 STATE = 0xB3C  # The interpreter's state. The flags after a CALL are at +6.
 # These addresses are our choice, in space that the real interpreter keeps for itself.
 CALCULATOR, DOCUMENT_NAME, CACHE_INDEX, DATA_FILE_BLOCKS = 0x1000, 0x1100, 0x1200, 0x1240
 SERVER_BLOCK, DIALOG_BLOCK = 0x12A0, 0x12C0
+EVENT_READER_BLOCK, APP_MANAGER_BLOCK = 0x1400, 0x1480
 
 Value = int | float | bytes
 

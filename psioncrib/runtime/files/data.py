@@ -17,10 +17,10 @@ from psioncrib.runtime.files.table import BUFFER, DataTable
 EXTENSION = ".ODB"
 
 
-def read_data(files: FileSystem, path: FileName) -> dbf.DataFile:
+def read_data(files: FileSystem, path: FileName, signature: bytes = dbf.SIGNATURE) -> dbf.DataFile:
     """Read and parse a data file, and raise the machine's error if it is damaged."""
     try:
-        file = dbf.read_data_file(files.read(path))
+        file = dbf.read_data_file(files.read(path), signature=signature)
     except FormatError as error:
         raise OplError(Err.WRONG_FILE_TYPE, detail=f"{path}: {error}") from error
     if file.damage:
@@ -93,7 +93,13 @@ class DataFiles:
         self._current = letter
 
     def open_table(
-        self, path: FileName, mode: str, wanted: dbf.DataFile, names: tuple[str, ...] = ()
+        self,
+        path: FileName,
+        mode: str,
+        wanted: dbf.DataFile,
+        names: tuple[str, ...] = (),
+        *,
+        kind: int = dbf.DATA,
     ) -> DataTable:
         """Open a file that starts with the fields of `wanted`, or create one just like it."""
         files, types = self.files, wanted.types
@@ -105,12 +111,12 @@ class DataFiles:
             else:
                 if mode == "write":
                     files.check_writable(path)
-                file = read_data(files, path)
+                file = read_data(files, path, wanted.signature)
             if types[: len(file.types)] != file.types[: len(types)]:
                 raise OplError(Err.ARGUMENTS, detail=f"{path} has fields of other types")
             if len(types) > len(file.types):
                 raise OplError(Err.NO_FIELD, detail=f"{path} has fewer fields")
-            table = DataTable(files, path, file, names)
+            table = DataTable(files, path, file, names, kind)
             files.locks.take(path, table, shared=mode == "read")
             if mode != "read":
                 table.allow_writing()

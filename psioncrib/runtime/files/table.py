@@ -20,8 +20,15 @@ class DataTable:
     """An open data file. `index` is the current record from zero, or `count` at the end."""
 
     def __init__(
-        self, files: FileSystem, path: FileName, file: dbf.DataFile, names: tuple[str, ...]
+        self,
+        files: FileSystem,
+        path: FileName,
+        file: dbf.DataFile,
+        names: tuple[str, ...],
+        kind: int,
     ) -> None:
+        """Only the records of `kind` are seen. The others are kept in their places."""
+        self.kind = kind
         self.path = path
         self.types = file.types
         self.names = names
@@ -34,7 +41,7 @@ class DataTable:
         self._records: list[bytes] = []
         self._others: list[list[dbf.StoredRecord]] = [[]]
         for record in file.records:
-            if record.kind == dbf.DATA:
+            if record.kind == kind:
                 self._records.append(dbf.build_record(record))
                 self._others.append([])
             elif record.kind != dbf.DELETED:
@@ -110,7 +117,7 @@ class DataTable:
             raise OplError(Err.RANGE)
         if body is None:
             body = b"".join(self.fields)
-        record = dbf.build_record(dbf.StoredRecord(dbf.DATA, body[:0xFFF]))
+        record = dbf.build_record(dbf.StoredRecord(self.kind, body[:0xFFF]))
         buffer.change(buffer.size + len(record))
         self.index, self._altered = self.count, {}
         self._records.append(record)
@@ -139,6 +146,24 @@ class DataTable:
         self._others = [[each for each in run if each is not old] for run in self._others]
         if body:
             self._others[-1].append(dbf.StoredRecord(dbf.DESCRIPTION, body))
+
+    def all_records(self) -> list[dbf.StoredRecord]:
+        """Return the records of every kind, in the order of the file."""
+        records = list(self._others[0])
+        for index, others in enumerate(self._others[1:]):
+            records += [dbf.StoredRecord(self.kind, self.body(index)), *others]
+        return records
+
+    def append_any(self, record: dbf.StoredRecord) -> None:
+        """Add a record of any kind. A descriptive one replaces the one that the file has."""
+        if record.kind == self.kind:
+            self.append(record.body)
+        elif record.kind == dbf.DESCRIPTION:
+            self.describe(record.body)
+        else:
+            buffer = self._writable()
+            buffer.change(buffer.size + _WORD + len(record.body))
+            self._others[-1].append(record)
 
     def set_extension(self, extension: bytes) -> None:
         """Replace the extended header with another of the same length."""

@@ -11,7 +11,7 @@ from psioncrib.runtime.keywords import keyword
 from psioncrib.runtime.windows import rates
 from psioncrib.runtime.windows.drawable import BLACK, BOTH, GREY, Drawable
 from psioncrib.runtime.windows.server import WindowServer
-from psioncrib.runtime.windows.text import label, print_plain_button
+from psioncrib.runtime.windows.text import print_plain_button, print_shaded_button
 
 _MODES = dict(enumerate(Mode))
 _GAP, _ROUND, _CUT = 0x100, 0x200, 0x400  # These are gBORDER's flags.
@@ -195,11 +195,7 @@ def g_button(
     area = drawable.at_pen(width, height)
     if _bevelled(drawable, type_):
         server.core.clock.charge(5000)
-        pressed = state if state in (0, 1) else 2
-        borders.draw_key(drawable.picture, area, pressed)
-        face = Rect(area.x + pressed, area.y + pressed, width - 1, height + 1)
-        if height > drawable.font.height:
-            drawable.write(label(drawable, decode(text), face), Mode.SET, setting=BLACK)
+        print_shaded_button(drawable, decode(text), area, depth=state if state in (0, 1) else 2)
     else:
         print_plain_button(drawable, decode(text), area, pressed=state != 0)
     server.spend_on_area(rates.BUTTON_DRAWING, width, height)

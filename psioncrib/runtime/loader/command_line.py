@@ -41,6 +41,8 @@ def lay_out_memory(core: Core, words: tuple[str, ...], *, is_app: bool) -> None:
         0: 0xADDE,
         memory.STATE_POINTER: memory.STATE,
         memory.SERVER_POINTER: memory.SERVER_BLOCK,
+        memory.EVENT_READER_POINTER: memory.EVENT_READER_BLOCK,
+        memory.APP_MANAGER_POINTER: memory.APP_MANAGER_BLOCK,
         memory.HELP_OBJECT: _HELP_HANDLE,
         memory.NAME_POINTER: start + 2,
         memory.COMMAND_POINTER: memory.COMMAND_LINE,

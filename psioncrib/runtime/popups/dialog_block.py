@@ -5,7 +5,7 @@ Address $36 points to it. Programs POKE a flag in it to get a rule under any lin
 
 from collections.abc import Sequence
 
-from psioncrib.runtime.core.memory import DIALOG_BLOCK, DIALOG_POINTER, Memory
+from psioncrib.runtime.core.memory import DIALOG_BLOCK, DIALOG_POINTER, EVENT_READER_BLOCK, Memory
 from psioncrib.ui.fields import Field
 
 # Up to seven lines' entries are at `_LINES`. With more, `_LINES` has a pointer to `_MORE_LINES`.
@@ -13,6 +13,7 @@ _LINES, _COUNT, _MORE_LINES = (DIALOG_BLOCK + at for at in (0x0A, 0x3D, 0x40))
 _MOST_WITHIN = 7
 _SIZE, _FLAGS = 6, 4  # The bytes in a line's entry, and the offset of its flags
 _RULED = 4  # The flag for a rule
+_SECOND_POINTER = EVENT_READER_BLOCK + 0x1E  # The object at $12 points to the dialog too.
 
 
 class DialogBlock:
@@ -22,6 +23,7 @@ class DialogBlock:
         self._memory = memory
         self._count = 0
         memory.set_words(DIALOG_POINTER, DIALOG_BLOCK)
+        memory.set_words(_SECOND_POINTER, DIALOG_BLOCK)
         memory.bytes[_COUNT] = 0
 
     def add(self, *, rule: bool) -> None:
@@ -38,6 +40,7 @@ class DialogBlock:
 
     def close(self) -> None:
         self._memory.set_words(DIALOG_POINTER, 0)
+        self._memory.set_words(_SECOND_POINTER, 0)
 
     def _flags(self, number: int) -> int:
         return (_MORE_LINES if self._count > _MOST_WITHIN else _LINES) + number * _SIZE + _FLAGS

@@ -26,7 +26,8 @@ from psioncrib.runtime.state import ProcessState
 SUBJECTS = (
     *("general", "passwords", "hardware", "processes", "messages", "memory", "times"),
     *("files", "data", "io", "text", "numerals", "arithmetic", "environment"),
-    *("windows", "pictures", "drawing", "notices", "clients", "libraries", "dialogs", "help"),
+    *("windows", "pictures", "saving", "fonts", "drawing", "notices", "clients"),
+    *("libraries", "dialogs", "help"),
 )
 CARRY, ZERO, SIGN = 0x01, 0x40, 0x80  # These are the processor's flags.
 _REGISTER_COUNT = 6

@@ -1,8 +1,9 @@
 """The window server's dealings with its clients, of which only the program runs."""
 
-from psioncrib.runtime.core.keyboard import BACKGROUND, FOREGROUND
+from psioncrib.runtime.core.keyboard import BACKGROUND, COMMAND, FOREGROUND
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.services import Registers, service
+from psioncrib.runtime.services.processes import require_own
 from psioncrib.runtime.state import ProcessState
 
 _CONNECTED, _WITH_PRIORITY = 1, 64  # These are a client's flags.
@@ -40,10 +41,14 @@ def release_key(process: ProcessState, r: Registers) -> None:
 
 
 def _clients(process: ProcessState) -> list[int]:
-    """Return the ids of the program, the System screen, and the processes that came after that."""
+    """Return the clients' ids from front to back: the program, the applications, the servers."""
     kernel = process.kernel
-    others = range(kernel.id_of(b"SYS$SHLL"), kernel.own_id)
-    return [kernel.own_id, *(each for each in kernel.processes if each in others)]
+    others = [
+        each for each in kernel.processes if kernel.id_of(b"SYS$SHLL") <= each < kernel.own_id
+    ]
+    applications = [each for each in others if kernel.process(each).title]
+    servers = [each for each in others if each not in applications]
+    return [kernel.own_id, *applications, *reversed(servers)]
 
 
 @service(0x8C8D)
@@ -57,6 +62,26 @@ def client_flags(process: ProcessState, r: Registers) -> None:
 @service(0xD98D)
 def list_clients(process: ProcessState, r: Registers) -> None:
     process.memory.set_words(r.si, *_clients(process), 0)
+
+
+@service(0xDA8D)
+def send_command(process: ProcessState, r: Registers) -> None:
+    """Send the DX bytes at CX as a command. The program can send one only to itself."""
+    require_own(process, r.bx)
+    process.keyboard.command = process.memory.read(r.cx, r.dx).partition(b"\0")[0]
+    process.keyboard.post(COMMAND)
+
+
+@service(0xDB8D)
+def get_command(process: ProcessState, r: Registers) -> None:
+    """Take the waiting command, as GETCMD$ does."""
+    process.memory.set_c_string(r.si, process.keyboard.command)
+    process.keyboard.command = b""
+
+
+@service(0xF18D)
+def is_in_compatibility_mode(process: ProcessState, r: Registers) -> None:
+    r.ax = int(process.emulated_machine is not process.machine)
 
 
 @service(0x0DD6)

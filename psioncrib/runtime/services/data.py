@@ -21,6 +21,8 @@ _END_OF_FILE = Err.END_OF_FILE & 0xFF  # These services give that error in AL al
 _WORD = 2
 _HANDLE_SIZE = 32  # The handle of a file that a service opens is a heap cell of this many bytes.
 _ALL_KINDS = 15
+_OPENABLE_KINDS = {dbf.DATA, *range(dbf.DESCRIPTION + 1, _ALL_KINDS)}
+_MERGEABLE_KINDS = {dbf.DATA, *range(8, _ALL_KINDS)}  # Kinds 4 to 7 are private to one file.
 _BACKWARDS, _FORWARDS, _FROM_LAST, _FROM_FIRST = range(4)
 _MATCH_CASE = 0x10
 
@@ -56,35 +58,42 @@ def _read(process: ProcessState, r: Registers, index: int) -> None:
     table.move(index)
     if not 0 <= index < table.count:
         raise OplError(_END_OF_FILE)
-    _give(process, r, dbf.StoredRecord(dbf.DATA, table.body(index)))
+    _give(process, r, dbf.StoredRecord(table.kind, table.body(index)))
     r.si = 0
 
 
-def _open_table(process: ProcessState, path: FileName, mode: int, new: dbf.DataFile) -> DataTable:
+def _open_table(
+    process: ProcessState, path: FileName, mode: int, new: dbf.DataFile, kind: int
+) -> DataTable:
     """Open a file as IOOPEN's `mode` says. If it is created, it starts as `new`."""
     files, data = process.files, process.data_files
     if mode & 0xF not in (CREATE, REPLACE):
         any_fields = replace(new, types=b"")
-        return data.open_table(path, "write" if mode & WRITABLE else "read", any_fields)
+        return data.open_table(path, "write" if mode & WRITABLE else "read", any_fields, kind=kind)
     if mode & 0xF == CREATE:
         files.check_new(path)
     if not mode & WRITABLE:
         raise OplError(Err.READ_ONLY)
     files.write(path, dbf.build_data_file(new))
-    return data.open_table(path, "write", new)
+    return data.open_table(path, "write", new, kind=kind)
 
 
 @service(0x00D8)
 def open_data_file(process: ProcessState, r: Registers) -> None:
-    """BX points to four words: the addresses for the handle and name, the mode, and the header."""
-    memory = process.memory
+    """Open a file for its records of kind CL.
+
+    BX points to four words: the addresses for the handle and name, the mode, and the header.
+    A file that exists must have the header's signature.
+    """
+    memory, kind = process.memory, r.cx & 0xFF
     handle_at, name_at, mode, header_at = memory.words(r.bx, 4)
-    if r.cx & 0xFF != dbf.DATA or memory.read(header_at, len(dbf.SIGNATURE)) != dbf.SIGNATURE:
-        refuse(process, "a data file with another signature or kind of record")
+    if kind not in _OPENABLE_KINDS:
+        refuse(process, f"opening a data file for its records of kind {kind}")
     new = dbf.DataFile(version=0, types=b"")
     if mode & 0xF in (CREATE, REPLACE):
         new = _described(process, header_at)
-    table = _open_table(process, process.files.parse(memory.c_string(name_at)), mode, new)
+    new = replace(new, signature=memory.read(header_at, len(dbf.SIGNATURE)))
+    table = _open_table(process, process.files.parse(memory.c_string(name_at)), mode, new, kind)
     handle = process.heap.allocate(_HANDLE_SIZE)
     if not handle:
         table.close()
@@ -141,35 +150,32 @@ def compress_data_file(process: ProcessState, r: Registers) -> None:
 
 @service(0x06D8)
 def copy_records(process: ProcessState, r: Registers) -> None:
-    """Copy the records to the file that SI names, or if CH is 1 from it."""
+    """Copy the records of kind CL to the file that SI names, or if CH is 1 merge them from it."""
     table = _file(process, r.bx).table
-    is_inward, kind = divmod(r.cx, 0x100)
+    is_merge, kind = divmod(r.cx, 0x100)
     path = process.files.parse(process.memory.c_string(r.si))
-    if kind not in (dbf.DATA, _ALL_KINDS):
-        refuse(process, f"copying records of kind {kind}")
-    if is_inward:
-        file = read_data(process.files, path)
-        bodies = [record.body for record in file.records if record.kind == dbf.DATA]
+    if is_merge:
+        file = read_data(process.files, path, table.header.signature)
+        mergeable = [record for record in file.records if record.kind in _MERGEABLE_KINDS]
         index = table.index
-        _append_all(table, file.types, bodies)
+        _append_all(table, file.types, mergeable, kind)
         table.move(index)
     else:
-        bodies = [*map(table.body, range(table.count))]
-        target = _open_table(process, path, r.dx, table.header)
+        target = _open_table(process, path, r.dx, table.header, table.kind)
         try:
-            _append_all(target, table.types, bodies)
-            if kind == _ALL_KINDS and (description := table.description()):
-                target.describe(description.body)
+            _append_all(target, table.types, table.all_records(), kind)
         finally:
             target.close()
     r.ax = r.di = 0
 
 
-def _append_all(table: DataTable, types: bytes, bodies: list[bytes]) -> None:
+def _append_all(table: DataTable, types: bytes, records: list[dbf.StoredRecord], kind: int) -> None:
+    """Add those of another file's records that are of `kind`. The files' fields must match."""
     if types != table.types:
         raise OplError(Err.WRONG_FILE_TYPE)
-    for body in bodies:
-        table.append(body)
+    for record in records:
+        if kind in (record.kind, _ALL_KINDS):
+            table.append_any(record)
 
 
 @service(0x07D8)

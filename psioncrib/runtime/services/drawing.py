@@ -26,6 +26,7 @@ _MODE, _TEXT_MODE, _STYLE, _FONT, _PLANES, _DOUBLING = 0x02, 0x04, 0x08, 0x10, 0
 _GREY_ONLY, _BOTH_PLANES, _DOUBLED = 1, 2, 4  # These are a context's flags.
 # These are a border's flags.
 _GAP, _ROUND, _SHADOW, _DEEP_SHADOW, _SHADOW_ON, _CUT = 0x01, 0x02, 0x04, 0x08, 0x10, 0x40
+_PLAIN = 0  # This is the type of the Series 3's borders and buttons. The other is shaded in grey.
 _ALIGNMENTS = {1: Align.RIGHT, 2: Align.LEFT}
 # Each flag for highlighting, the strongest first, has gXPRINT's usual effect and its thin one.
 _EFFECTS = {2: (2, 4), 1: (1, 3), 4: (5, 6)}
@@ -154,15 +155,25 @@ def invert_rounded(process: ProcessState, r: Registers) -> None:
 
 @service(0x498D)
 def draw_border(process: ProcessState, r: Registers) -> None:
-    _draw_border(process, process.server.current.picture.bounds, r.bx)
+    _draw_border(process, _PLAIN, process.server.current.picture.bounds, r.bx)
 
 
 @service(0x4A8D)
 def draw_border_of_area(process: ProcessState, r: Registers) -> None:
-    _draw_border(process, read_rect(process, r.bx), r.cx)
+    _draw_border(process, _PLAIN, read_rect(process, r.bx), r.cx)
 
 
-def _draw_border(process: ProcessState, area: Rect, flags: int) -> None:
+@service(0x7B8D)
+def draw_typed_border(process: ProcessState, r: Registers) -> None:
+    _draw_border(process, r.bx, process.server.current.picture.bounds, r.cx)
+
+
+@service(0x7C8D)
+def draw_typed_border_of_area(process: ProcessState, r: Registers) -> None:
+    _draw_border(process, r.bx, read_rect(process, r.cx), r.dx)
+
+
+def _draw_border(process: ProcessState, type_: int, area: Rect, flags: int) -> None:
     drawable = process.server.current
     corner = borders.CUT if flags & _CUT else borders.PLAIN
     if flags & _ROUND:
@@ -172,9 +183,34 @@ def _draw_border(process: ProcessState, area: Rect, flags: int) -> None:
         depth = 2
     if flags & _GAP:
         area = area.inset(1)
-    for plane in drawable.planes:
-        borders.draw_border(plane, area, corner, depth, bool(flags & _SHADOW_ON), drawable.mode)
-    process.server.spend_on_area(rates.BORDERING, area.width, area.height)
+    lit = bool(flags & _SHADOW_ON)
+    if type_ == _PLAIN:
+        for plane in drawable.planes:
+            borders.draw_border(plane, area, corner, depth, lit, drawable.mode)
+        process.server.spend_on_area(rates.BORDERING, area.width, area.height)
+    else:
+        borders.draw_bevel(drawable.picture, area, corner, depth or 1, lit, drawable.mode)
+        process.server.spend_on_area(rates.BEVELLING, area.width, area.height)
+
+
+@service(0x7A8D)
+def draw_object(process: ProcessState, r: Registers) -> None:
+    area = read_rect(process, r.cx)
+    borders.draw_lozenge(process.server.current.picture, area, rounded=bool(r.dx & _ROUND))
+    process.server.spend_on_area(rates.COPYING, area.width, area.height)
+
+
+@service(0x7E8D)
+def draw_typed_button(process: ProcessState, r: Registers) -> None:
+    """Draw a button of type BX, if AL is zero. Other values of AL set things such as key clicks."""
+    if r.al:
+        return
+    area, words = read_rect(process, r.cx), c_text(process.memory.c_string(r.dx))
+    if r.bx == _PLAIN:
+        text.print_plain_button(process.server.current, words, area, pressed=bool(r.di))
+    else:
+        text.print_shaded_button(process.server.current, words, area, depth=min(r.di, 2))
+    process.server.spend_on_area(rates.BUTTON_DRAWING, area.width, area.height)
 
 
 @service(0x608D)

@@ -7,8 +7,6 @@ from psioncrib.runtime.services import Registers, fixed_answer, service
 from psioncrib.runtime.state import ProcessState
 from psioncrib.runtime.system.kernel import PARAGRAPH, Segment
 
-_SEGMENT_HANDLES = range(3328, 3328 + 64 * 18, 18)
-
 fixed_answer(0x0C80, "RAM disk size", lambda system: system.ram_disk_paragraphs)
 
 
@@ -23,12 +21,6 @@ def _named_segment(process: ProcessState, address: int) -> int:
     return handle
 
 
-def _drop_if_unused(process: ProcessState, handle: int) -> None:
-    segment = process.kernel.segment(handle)
-    if not segment.is_open and segment.locks <= 0:
-        del process.kernel.segments[handle]
-
-
 @service(0x0080)
 def free_memory(process: ProcessState, r: Registers) -> None:
     r.ax = process.kernel.free_paragraphs
@@ -39,11 +31,7 @@ def create_segment(process: ProcessState, r: Registers) -> None:
     kernel, name = process.kernel, _name(process, r.bx)
     if kernel.find_segment(name):
         raise OplError(Err.EXISTS)
-    unused = [handle for handle in _SEGMENT_HANDLES if handle not in kernel.segments]
-    if r.cx > kernel.free_paragraphs or not unused:
-        raise OplError(Err.NO_MEMORY)
-    r.ax = unused[0]
-    kernel.segments[r.ax] = Segment(name, bytearray(r.cx * PARAGRAPH))
+    r.ax = kernel.add_segment(Segment(name, bytearray(r.cx * PARAGRAPH)))
 
 
 @service(0x0280)
@@ -65,7 +53,7 @@ def open_segment(process: ProcessState, r: Registers) -> None:
 @service(0x0480)
 def close_segment(process: ProcessState, r: Registers) -> None:
     process.kernel.segment(r.bx).is_open = False
-    _drop_if_unused(process, r.bx)
+    process.kernel.drop_segment_if_unused(r.bx)
 
 
 @service(0x0580)
@@ -95,13 +83,13 @@ def find_segment(process: ProcessState, r: Registers) -> None:
 
 @service(0x0880, 0x0980)
 def copy_with_segment(process: ProcessState, r: Registers) -> None:
-    content, start = process.kernel.segment(r.bx).content, r.dx << 16 | r.di
-    if start + r.cx > len(content):
+    segment, start = process.kernel.segment(r.bx), r.dx << 16 | r.di
+    if start + r.cx > len(segment.content):
         raise PanicError("a copy runs past the end of a segment")
     if r.ax >> 8 == 0x08:
-        content[start : start + r.cx] = process.memory.read(r.si, r.cx)
+        segment.write(start, process.memory.read(r.si, r.cx))
     else:
-        process.memory.write(r.si, bytes(content[start : start + r.cx]))
+        process.memory.write(r.si, segment.read(start, r.cx))
 
 
 @service(0x0A80)
@@ -112,7 +100,7 @@ def lock_segment(process: ProcessState, r: Registers) -> None:
 @service(0x0B80, 0x0D80)
 def unlock_segment(process: ProcessState, r: Registers) -> None:
     process.kernel.segment(r.bx).locks -= 1
-    _drop_if_unused(process, r.bx)
+    process.kernel.drop_segment_if_unused(r.bx)
 
 
 def _cell(address: int) -> int:

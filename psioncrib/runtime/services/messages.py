@@ -9,6 +9,7 @@ from psioncrib.runtime.system.kernel import Mailbox
 
 _SEMAPHORE_HANDLES = range(4468, 4468 + 36 * 8, 8)
 _TYPE, _DATA = 4, 8  # These are offsets in a message. The sender's id follows the type.
+_OFFER_TEXT, _FIND_OFFERED_TEXT = 3, 4  # These are types of message to the window server.
 
 
 def _semaphores(process: ProcessState, handle: int) -> dict[int, int]:
@@ -96,6 +97,9 @@ def cancel_receiving(process: ProcessState, r: Registers) -> None:
 @service(0x0483, 0x0583, 0x0683)
 def send_message(process: ProcessState, r: Registers) -> None:
     """Send a message. $0583 puts the reply in a status word, and $0683 waits for it."""
+    if r.bx == process.kernel.id_of(b"SYS$WSRV") and r.cx in (_OFFER_TEXT, _FIND_OFFERED_TEXT):
+        _answer_about_bring(process, r)
+        return
     require_own(process, r.bx, Err.NO_RECEIVER)
     mailbox, memory, function = process.kernel.mailbox, process.memory, r.ax >> 8
     if not mailbox.free:
@@ -110,6 +114,16 @@ def send_message(process: ProcessState, r: Registers) -> None:
     if function == 0x06:
         process.note("the program is waiting for a reply from itself")
         process.clock.wait(lambda: False)
+    r.ax = 0
+
+
+def _answer_about_bring(process: ProcessState, r: Registers) -> None:
+    """Reply as the window server does when no other program has text for the Bring command."""
+    if r.cx == _FIND_OFFERED_TEXT:
+        formats_at = process.memory.word(r.si)
+        process.memory.set_number("long", formats_at, 0)
+    if r.ax >> 8 == 0x05:
+        process.channels.finisher(r.di)(0)
     r.ax = 0
 
 

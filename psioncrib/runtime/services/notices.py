@@ -56,6 +56,29 @@ def inquire_status_window(process: ProcessState, r: Registers) -> None:
     process.memory.set_words(r.si, *status_place(process.machine, kind))
 
 
+@service(0xF78D)
+def set_diamond_list(process: ProcessState, r: Registers) -> None:
+    """Show BX modes, whose addresses are at CX, with the diamond at DX. For -1, show the icon."""
+    status, count = process.status_window, signed(r.bx)
+    if count < 0:
+        status.modes = None
+    else:
+        status.modes = [_text(process, address) for address in process.memory.words(r.cx, count)]
+    _place_diamond(process, r.dx)
+
+
+@service(0xF88D)
+def move_diamond(process: ProcessState, r: Registers) -> None:
+    _place_diamond(process, r.bx)
+
+
+def _place_diamond(process: ProcessState, index: int) -> None:
+    """Put the diamond by a mode, which counts from zero. With -1 there is no diamond."""
+    status = process.status_window
+    status.mode = min(max(signed(index) + 1, 0), len(status.modes or ()))
+    status.refresh()
+
+
 @service(0xD58D)
 def busy_message(process: ProcessState, r: Registers) -> None:
     corner = _CORNERS[r.cx & _CORNER_BITS]

@@ -1,14 +1,10 @@
-"""The window server's services for bitmaps, picture files and fonts.
+"""The window server's services for loading and making bitmaps.
 
 Unlike OPL's keywords, these give a file's name no extension.
 """
 
-from psioncrib.formats.pic import row_size
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.plane import Plane
-from psioncrib.graphics.rect import Rect
-from psioncrib.runtime.characters import decode, encode
-from psioncrib.runtime.core.memory import signed
 from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.services import Registers, refuse, service
 from psioncrib.runtime.services.drawing import GREY_PATTERN, copy_to, read_rect
@@ -18,11 +14,9 @@ from psioncrib.runtime.windows.loader import plane_of
 from psioncrib.runtime.windows.objects import PictureFile
 from psioncrib.runtime.windows.server import pixel_bytes
 
-_WRITABLE, _NAMED_SEGMENT = 1, 4  # These are flags for a new bitmap.
-_GREY_PLANE = 0x8000  # Added to a handle, this asks to peek at the grey plane.
+_WRITABLE, _NAMED_SEGMENT, _EMPTY_SEGMENT = 1, 4, 8  # These are flags for a new bitmap.
 _AT_POINTER = 2  # In this mode of $5F8D, the offset is that of a long which has the true one.
 _OPENING, _LOADING = 30_000, 9000  # These are costs, in microseconds.
-_FONT_NAME_SIZE = 16
 
 
 @service(0x5F8D)
@@ -34,10 +28,13 @@ def set_open_address(process: ProcessState, r: Registers) -> None:
 
 
 def _give_bitmap(process: ProcessState, r: Registers, plane: Plane, flags: int) -> None:
-    if flags & _NAMED_SEGMENT:
-        refuse(process, "a bitmap in a segment that the program can reach")
+    """Put a new bitmap's handle in AX, and the name of any segment after the size at SI."""
+    if flags & _EMPTY_SEGMENT:
+        refuse(process, "a bitmap whose segment starts empty")
     r.ax = process.server_objects.add_bitmap(plane, writable=bool(flags & _WRITABLE))
     process.clock.charge(_LOADING)
+    if flags & _NAMED_SEGMENT:
+        process.memory.set_c_string(r.si + 4, process.kernel.add_bitmap_segment(r.ax, plane))
 
 
 def _open(process: ProcessState, name_at: int) -> PictureFile:
@@ -100,67 +97,4 @@ def check_bitmap(process: ProcessState, r: Registers) -> None:
         is_bitmap = r.dx == GREY_PATTERN
     if not is_bitmap:
         raise OplError(Err.NO_FILE)
-    r.ax = 0
-
-
-def _picture(process: ProcessState, handle: int) -> Picture:
-    """Return the pixels of a drawable, or for zero those of the screen."""
-    process.server.update_buffer.send()
-    if handle:
-        return process.server_objects.drawable(handle).picture
-    return process.server.screen.emulated_picture()
-
-
-@service(0xB98D)
-def save_bitmap(process: ProcessState, r: Registers) -> None:
-    process.loader.save(process.memory.c_string(r.bx), _picture(process, r.cx), "")
-
-
-@service(0xC38D)
-def save_area(process: ProcessState, r: Registers) -> None:
-    area = read_rect(process, r.dx)
-    pixel_bytes(area.width, area.height)
-    process.loader.save(process.memory.c_string(r.bx), _picture(process, r.cx).part(area), "")
-
-
-@service(0x9F8D)
-def peek_line(process: ProcessState, r: Registers) -> None:
-    picture = _picture(process, r.bx & ~_GREY_PLANE)
-    plane = picture.grey if r.bx & _GREY_PLANE else picture.black
-    x, y = process.memory.words(r.cx, 2)
-    line = Rect(x, y, signed(r.dx), 1)
-    if not (plane and line.width >= 0 and plane.bounds.encloses(line)):
-        raise OplError(Err.ARGUMENTS)
-    process.memory.write(r.si, plane.part(line).rows[0].to_bytes(row_size(line.width), "little"))
-
-
-@service(0xB08D)
-def load_font(process: ProcessState, r: Registers) -> None:
-    loader = process.loader
-    number = loader.load_font(process.memory.c_string(r.bx))
-    font = process.server.font(number)
-    loader.unload_font(number)
-    r.ax = process.server_objects.add(font)
-
-
-@service(0x0BD6)
-def text_width(process: ProcessState, r: Registers) -> None:
-    text = decode(process.memory.read(r.di, r.cx))
-    r.ax = process.server_objects.font(r.dx).width(text, r.si & 0xFF)
-
-
-@service(0x0CD6)
-def font_sizes(process: ProcessState, r: Registers) -> None:
-    *sizes, name = process.server_objects.font(r.dx).info(r.cx & 0xFF)
-    process.memory.set_words(r.di, *map(int, sizes))
-    padded = encode(str(name)).ljust(_FONT_NAME_SIZE)[:_FONT_NAME_SIZE]
-    process.memory.write(r.di + 2 * len(sizes), padded)
-    r.ax = 0
-
-
-@service(0x12D6)
-def character_widths(process: ProcessState, r: Registers) -> None:
-    font = process.server_objects.font(r.dx)
-    widths = (font.width(decode(bytes([code])), r.si & 0xFF) for code in range(256))
-    process.memory.write(r.di, bytes(min(width, 0xFF) for width in widths))
     r.ax = 0

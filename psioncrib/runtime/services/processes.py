@@ -1,6 +1,12 @@
 """The services for processes. The system's own can be found and asked about, but do nothing."""
 
 from psioncrib.runtime.characters import UPPER, decode, matches
+from psioncrib.runtime.core.memory import (
+    FILE_NAME_POINTER,
+    NAME_POINTER,
+    STATUS_NAME_POINTER,
+    Memory,
+)
 from psioncrib.runtime.errors import Err, OplError, PanicError, Stop
 from psioncrib.runtime.services import Registers, service
 from psioncrib.runtime.services.text import check_name
@@ -8,6 +14,16 @@ from psioncrib.runtime.state import ProcessState
 
 _PRIORITIES = range(64, 193)
 _LONGEST_NAME = 8
+_POINTERS_END = 0x40  # Every process keeps the system's pointers below this address.
+# In the system's processes, each of these pointers leads to a name at this address.
+_NAME_ADDRESSES = {NAME_POINTER: 0xA00, STATUS_NAME_POINTER: 0xB00, FILE_NAME_POINTER: 0xC00}
+# These are the files that the built-in applications have open on a new Series 3.
+_DOCUMENTS = {
+    b"DATA": rb"LOC::M:\DAT\DATA.DBF",
+    b"WORD": rb"LOC::M:\WRD\WORD.WRD",
+    b"AGENDA": rb"LOC::M:\AGN\AGENDA.AGN",
+    b"WORLD": rb"LOC::M:\WLD\WORLD.WLD",
+}
 
 
 def require_own(process: ProcessState, process_id: int, code: Err = Err.NO_FILE) -> None:
@@ -112,16 +128,44 @@ def panic(process: ProcessState, r: Registers) -> None:
     raise PanicError(f"the program asked for panic {r.al}")
 
 
-@service(0x91, 0x92)
-def copy_between_processes(process: ProcessState, r: Registers) -> None:
+def _memory_of(process: ProcessState, process_id: int, address: int, count: int) -> Memory:
+    """Return a process's memory, in order to read `count` bytes at `address`.
+
+    A process of the system has only the pointers to its names, and the names themselves.
+    """
+    if process_id == process.kernel.own_id:
+        return process.memory
+    entry, memory = process.kernel.process(process_id), Memory()
+    if address + count > _POINTERS_END and address not in _NAME_ADDRESSES.values():
+        process.note("of another process's memory only its names can be read")
+        raise OplError(Err.NO_FILE)
+    title, document = entry.title, _DOCUMENTS.get(entry.name, b"")
+    leaf = document.rpartition(b"\\")[2]
+    names = {NAME_POINTER: title, STATUS_NAME_POINTER: leaf or title, FILE_NAME_POINTER: document}
+    for pointer, name in names.items():
+        if name:
+            memory.set_words(pointer, _NAME_ADDRESSES[pointer])
+            memory.set_c_string(_NAME_ADDRESSES[pointer], name)
+    return memory
+
+
+@service(0x91)
+def copy_from_process(process: ProcessState, r: Registers) -> None:
+    process.memory.write(r.di, _memory_of(process, r.bx, r.si, r.cx).read(r.si, r.cx))
+
+
+@service(0x92)
+def copy_to_process(process: ProcessState, r: Registers) -> None:
     require_own(process, r.bx)
     process.memory.write(r.di, process.memory.read(r.si, r.cx))
 
 
 @service(0xDC)
 def copy_string_from_process(process: ProcessState, r: Registers) -> None:
-    require_own(process, r.bx)
-    process.memory.set_c_string(r.di, process.memory.c_string(process.memory.word(r.si), r.cx))
+    """Copy the C string to which the word at SI points. A null pointer gives an empty one."""
+    source = _memory_of(process, r.bx, r.si, 2)
+    address = source.word(r.si)
+    process.memory.set_c_string(r.di, source.c_string(address, r.cx) if address else b"")
 
 
 @service(0x0187)

@@ -123,6 +123,7 @@ def free(process: ProcessState, r: Registers) -> None:
         process.sprite.close()
     elif r.bx > SPRITE_HANDLE:
         process.server_objects.free(r.bx)
+        process.kernel.release_bitmap_segment(r.bx)
     elif r.bx:
         refuse(process, "freeing one of OPL's own drawables by a service")
 

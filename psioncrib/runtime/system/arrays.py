@@ -4,7 +4,6 @@ The object and its records are on the heap, as on the machine, since programs PE
 """
 
 from collections.abc import Callable
-from functools import cmp_to_key
 
 from psioncrib.runtime.characters import FOLD
 from psioncrib.runtime.core.context import Core
@@ -14,6 +13,35 @@ from psioncrib.runtime.system.objects import LibraryObject
 
 _COUNT, _KEY, _RECORD_SIZE = 4, 6, 10  # These are offsets in the object.
 _SEGMENT = 0x10000
+
+
+def _quicksort(count: int, compare: Callable[[int, int], int]) -> list[int]:
+    """Return the indexes of `count` records in sorted order.
+
+    The sort is not stable. This choice of pivot and swaps leaves equal keys as the machine does.
+    """
+    order = list(range(count))
+    ranges = [(0, count - 1)]
+    while ranges:
+        low, high = ranges.pop()
+        if low >= high:
+            continue
+        middle = (low + high) // 2
+        pivot = order[middle]
+        order[middle], order[high] = order[high], pivot
+        left, right = low, high - 1
+        while True:
+            while left < high and compare(order[left], pivot) < 0:
+                left += 1
+            while right > left and compare(order[right], pivot) > 0:
+                right -= 1
+            if left >= right:
+                break
+            order[left], order[right] = order[right], order[left]
+            left, right = left + 1, right - 1
+        order[left], order[high] = pivot, order[left]
+        ranges += [(low, left - 1), (left + 1, high)]
+    return order
 
 
 class Array(LibraryObject):
@@ -166,7 +194,7 @@ class Array(LibraryObject):
         def compare(first: int, second: int) -> int:
             return self._compare(self.data_address(first), self.data_address(second))
 
-        order = sorted(range(self.count), key=cmp_to_key(compare))
+        order = _quicksort(self.count, compare)
         self._splice(0, self.count, [self._stored(index) for index in order])
 
     def _search(self, record: int) -> int:

@@ -32,16 +32,15 @@ class GraphicsLoader:
         return _bitmaps(self._read(name, extension))
 
     def save(self, name: bytes, picture: Picture, extension: str = ".PIC") -> None:
-        planes = filter(None, (picture.black, picture.grey))
-        data = build_pic([Bitmap.from_rows(plane.width, plane.rows) for plane in planes])
-        self._files.write(self._files.parse(name, extension), data)
+        self._files.write(self._files.parse(name, extension), build_pic(bitmaps_of(picture)))
 
-    def load_font(self, name: bytes) -> int:
+    def load_font(self, name: bytes, index: int = 0) -> int:
+        """Load a font and return its id. `index` chooses among the fonts of a collection."""
         path, built_in = self._files.parse(name, ".FON"), self.server.assets.font_files
         if path.node == ROM and path.leaf in built_in:
             return built_in[path.leaf]
         data, fonts = self._read(name, ".FON"), self.server.fonts
-        font, size = _font(data)
+        font, size = _font(data, index)
         number = next(each for each in count(_FIRST_FONT) if each not in fonts)
         self.server.reserve_memory(("font", number), max(size, _MIN_FONT_BYTES))
         fonts[number] = font
@@ -58,6 +57,12 @@ class GraphicsLoader:
         if is_pointer:
             offset = int.from_bytes(data[offset : offset + 4], "little")
         return data[offset:]
+
+
+def bitmaps_of(picture: Picture) -> list[Bitmap]:
+    """Return a picture as a file holds it: the black plane, and then any grey one."""
+    planes = filter(None, (picture.black, picture.grey))
+    return [Bitmap.from_rows(plane.width, plane.rows) for plane in planes]
 
 
 def plane_of(bitmaps: tuple[Bitmap, ...], index: int) -> Plane:
@@ -78,10 +83,13 @@ def _bitmaps(data: bytes) -> tuple[Bitmap, ...]:
 
 
 @lru_cache(maxsize=4)
-def _font(data: bytes) -> tuple[Font, int]:
+def _font(data: bytes, index: int) -> tuple[Font, int]:
     """Return the font in a FON file, and the bytes that its glyphs take."""
     try:
-        fon = read_font(data)
+        fonts = read_font(data).fonts
     except FormatError as error:
         raise OplError(Err.WRONG_FILE_TYPE, detail=str(error)) from error
+    if index >= len(fonts):
+        raise OplError(Err.END_OF_FILE)
+    fon = fonts[index]
     return Font.from_fon(fon), sum(len(glyph.pixels) for glyph in fon.glyphs.values())

@@ -11,6 +11,7 @@ from psioncrib.graphics.fonts import Font
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.plane import Mode, Plane
 from psioncrib.runtime.errors import Err, OplError, PanicError
+from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.windows.drawable import BLACK, Drawable, Window
 from psioncrib.runtime.windows.server import WindowServer, pixel_bytes
 
@@ -53,8 +54,16 @@ class PictureFile(NamedTuple):
     bitmaps: tuple[Bitmap, ...]
 
 
-_Item = Drawable | GraphicsContext | PictureFile | Font
-_Kind = TypeVar("_Kind", Drawable, GraphicsContext, PictureFile)
+class OutputPictureFile(NamedTuple):
+    """A picture file to which bitmaps are being saved, one after another."""
+
+    path: FileName
+    capacity: int  # The number of bitmaps that the program said it would save.
+    bitmaps: list[Bitmap]
+
+
+_Item = Drawable | GraphicsContext | PictureFile | OutputPictureFile | Font
+_Kind = TypeVar("_Kind", Drawable, GraphicsContext, PictureFile, OutputPictureFile)
 
 
 class ServerObjects:

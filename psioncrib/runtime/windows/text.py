@@ -5,7 +5,7 @@ from psioncrib.graphics import borders
 from psioncrib.graphics.fonts import Style
 from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
-from psioncrib.runtime.windows.drawable import Drawable
+from psioncrib.runtime.windows.drawable import BLACK, Drawable
 from psioncrib.runtime.windows.words import Word
 
 # These are gXPRINT's effects.
@@ -83,6 +83,14 @@ def print_plain_button(drawable: Drawable, text: str, area: Rect, *, pressed: bo
         borders.draw_plain_key(plane, area, depth, drawable.mode)
     face = Rect(area.x + depth, area.y + depth, area.width - 1, area.height - 1)
     drawable.write(label(drawable, text, face), drawable.mode)
+
+
+def print_shaded_button(drawable: Drawable, text: str, area: Rect, *, depth: int) -> None:
+    """Draw the Series 3a's button, with its label, pressed in by 0, 1 or 2 pixels."""
+    borders.draw_key(drawable.picture, area, depth)
+    face = Rect(area.x + depth, area.y + depth, area.width - 1, area.height + 1)
+    if area.height > drawable.font.height:
+        drawable.write(label(drawable, text, face), Mode.SET, setting=BLACK)
 
 
 def _ground(drawable: Drawable) -> Mode:
