@@ -11,5 +11,7 @@ class PsioncribError(Exception):
 
 def os_reason(error: OSError) -> str:
     """Return the system's words for an error, ready to follow a file name and a colon."""
-    reason = error.strerror or str(error)
+    # Windows has several wordings for a missing file.
+    is_missing = isinstance(error, FileNotFoundError)
+    reason = "no such file or directory" if is_missing else error.strerror or str(error)
     return reason[:1].lower() + reason[1:]

@@ -66,7 +66,9 @@ def _python_bundle() -> bytes:
                 inside = path.relative_to(top)
                 if path.suffix in (".py", ".txt") and inside.parts[0] not in _LEFT_OUT:
                     add(f"{top.name}/{inside.as_posix()}", path.read_bytes())
-            for file in metadata.files(top.name) or ():
-                if file.name == "LICENSE":
-                    add(f"{top.name}/LICENSE", file.read_binary())
+            # A package that is run from its source, with no install, has no list of files.
+            for installed in metadata.distributions(name=top.name):
+                for file in installed.files or ():
+                    if file.name == "LICENSE" and f"{top.name}/LICENSE" not in bundle.namelist():
+                        add(f"{top.name}/LICENSE", file.read_binary())
     return stream.getvalue()

@@ -70,7 +70,7 @@ def test_a_film_has_each_screen_for_as_long_as_it_was_shown(run):
 def test_a_film_that_could_not_be_saved_is_refused_before_the_run(run, name):
     Path("SQ.OPL").write_text(SQUARES)
     result = run("run", "SQ.OPL", "--keys", "a", "--record", name)
-    assert result.exit_code == 1 and name in result.stderr
+    assert result.exit_code == 1 and str(Path(name)) in result.stderr
     assert Path("SQ.OPL").read_text() == SQUARES
 
 
