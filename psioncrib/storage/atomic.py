@@ -49,7 +49,9 @@ def retry_if_locked(action: Callable[[], T]) -> T:
 
 
 def _replace(path: Path, chunks: Iterable[bytes], durable: bool) -> None:
-    temporary = path.with_name(f".{os.urandom(6).hex()}.tmp")
+    # Under Wine a name with a dot in front is marked hidden, and the mark would outlast the name.
+    prefix = "~" if os.name == "nt" else "."
+    temporary = path.with_name(f"{prefix}{os.urandom(6).hex()}.tmp")
     try:
         with temporary.open("xb") as file:
             file.writelines(chunks)

@@ -201,7 +201,7 @@ def test_a_pack_that_was_cut_short_names_what_it_has_lost(run, notes):
 
 
 def test_a_document_never_gets_a_second_copy_in_silence(notes):
-    notes("CLUB.NOT")
+    assert notes("CLUB.NOT").stderr == "psioncrib: changes were saved in CLUB.NOT\n"
     assert "CLUB.NOT came with the program" in notes(keys="open:club,quit").stderr
     assert "drive M has another CLUB.NOT" in notes("CLUB.NOT").stderr
 

@@ -65,7 +65,7 @@ def test_another_packages_files_are_not_found(run, archive):
 def test_several_are_listed_in_one_line_that_says_how_to_name_one(run, archive):
     cd = archive({"ONE.OPA": app("one"), "x/TWO.ZIP": zipped({"TWO.OPA": app("two")})})
     result = run("run", cd, "--plain")
-    assert (result.exit_code, result.stderr) == (
+    assert (result.exit_code, result.stderr.replace("\\", "/")) == (
         1,
         "psioncrib: cd: 2 programs are in it: ONE.OPA, x/TWO.ZIP/TWO.OPA."
         " Name one, as in: psioncrib run cd/ONE.OPA\n",

@@ -361,6 +361,8 @@ class FileSystem:
         growth = len(data) - claimed - (old.size if old else -OVERHEAD)
         self.claim(path, growth)
         self.log.trace(f"write {path}: {len(data):,} bytes")
+        if not old:
+            self._note_copied_document(path)
         try:
             self._volume(path).write(path.place, data)
         except OplError:
@@ -368,7 +370,6 @@ class FileSystem:
             raise
         if not old:
             self.directory.add(path.key)
-            self._note_copied_document(path)
         if path.key in self.directory.attributes:
             self.directory.attributes[path.key] |= MODIFIED
         self.directory.dates.pop(path.key, None)
