@@ -26,8 +26,8 @@ class DialogSizes(NamedTuple):
     rule_inset: tuple[int, int]  # How far a rule stops short of the left and right edges.
     every_rule: bool  # Whether every rule is drawn, or only the last.
     choice_slack: int  # The width added to a choice's longest option.
-    lit_prompt: tuple[int, int]  # How far a prompt's highlight reaches on each side.
-    lit_body: tuple[int, int]  # The same for a value's highlight.
+    prompt_highlight: tuple[int, int]  # How far a prompt's highlight reaches on each side.
+    value_highlight: tuple[int, int]  # The same for a value's highlight.
 
 
 class ButtonSizes(NamedTuple):
@@ -178,8 +178,8 @@ _SERIES_3 = Metrics(
         rule_inset=(2, 3),
         every_rule=False,
         choice_slack=8,
-        lit_prompt=(5, 1),
-        lit_body=(2, 1),
+        prompt_highlight=(5, 1),
+        value_highlight=(2, 1),
     ),
     buttons=ButtonSizes(rows=3, cell=38, gap=5, label=4, top=16, width=40, height=14),
     menu=MenuSizes(
@@ -234,8 +234,8 @@ _SERIES_3A = Metrics(
         rule_inset=(9, 9),
         every_rule=True,
         choice_slack=10,
-        lit_prompt=(5, 1),
-        lit_body=(2, 1),
+        prompt_highlight=(5, 1),
+        value_highlight=(2, 1),
     ),
     buttons=ButtonSizes(rows=3, cell=68, gap=7, label=5, top=23, width=70, height=19),
     menu=MenuSizes(

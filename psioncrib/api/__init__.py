@@ -24,7 +24,7 @@ from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator.diagnostics import TranslationError
 from psioncrib.opl.translator.source import decode_source
 from psioncrib.toolchain.building import BuildOptions, build_member, build_text
-from psioncrib.toolchain.neighbours import Tree
+from psioncrib.toolchain.neighbours import ContainerIndex
 
 __all__ = [
     "PsioncribError",
@@ -104,7 +104,7 @@ def translate(
     if isinstance(source, Path) and icon is None and includes is None:
         member = Member(str(source), Path(source.name), source)
         read_path(source)  # Called only to raise an error that names an unreadable file.
-        build = build_member(member, options, Tree([]), warn)
+        build = build_member(member, options, ContainerIndex([]), warn)
     else:
         name = source.name.upper() if isinstance(source, Path) else ""
         if isinstance(source, bytes | Path):

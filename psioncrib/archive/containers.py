@@ -57,7 +57,7 @@ class Unpacker:
                 opened.refusal = opened.damage
                 return [opened]
             opened.in_folder = True
-            search.add_members(*listing, PurePath() if alone else folder_for(file.place))
+            search.add_members(*listing, PurePath() if alone else folder_for(file.output_path))
         except PsioncribError as error:
             return [replace(file, refusal=str(error))]
         except OSError as error:
@@ -142,7 +142,9 @@ class _Search:
                 continue
             if listing := self.open(member):
                 # The added empty name keeps ONE.ZIP's folder apart from a real folder ONE_ZIP.
-                self.add_members(*listing, folders.claim(folder_for(member.place), (*names, "")))
+                self.add_members(
+                    *listing, folders.claim(folder_for(member.output_path), (*names, ""))
+                )
             elif member.damage and not member.read(1):
                 member.refusal = member.damage
             else:
@@ -160,7 +162,7 @@ class _Search:
         """Decompress a file. A tar in it takes its place, and any other file is its one member."""
         from psioncrib.formats.containers.compressed import decompress
 
-        content = Member(member.label, member.place, parent=member, private=member.private)
+        content = Member(member.label, member.output_path, parent=member, private=member.private)
         try:
             with member.open() as stream:
                 content.keep_on_disk(self._counted(decompress(stream)))
@@ -173,7 +175,7 @@ class _Search:
         if container:
             return content, container
         self._budget.take(files=1)
-        name = PurePath(member.names[-1]).stem if member.names else member.place.stem
+        name = PurePath(member.names[-1]).stem if member.names else member.output_path.stem
         file = InnerFile((name,), one_extent(0, size, size), size, damage=content.damage)
         return content, Container(Kind.COMPRESSED, (file,))
 

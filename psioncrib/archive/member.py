@@ -15,8 +15,8 @@ from psioncrib.formats.identify import (
     PsionFile,
     WrongKindError,
     check_family,
+    document_kind,
     kind,
-    rare_kind,
     read_file,
 )
 from psioncrib.formats.objectfile import ObjectFile
@@ -38,7 +38,9 @@ class Member:
     """
 
     label: str  # The name that messages use, such as CD.ZIP/GAME.OPA.
-    place: PurePath  # The relative path that its outputs are named after, always safe to write to.
+    output_path: (
+        PurePath  # The relative path that its outputs are named after, always safe to write to.
+    )
     path: Path | None = None
     data: bytes = b""
     parent: "Member | None" = None
@@ -139,7 +141,7 @@ class Member:
         """
         check_family(self.read(HEAD_SIZE))  # This saves reading the rest of a foreign file.
         data = self.read()
-        if not any_kind and (other := rare_kind(data)):
+        if not any_kind and (other := document_kind(data)):
             cause = f"{with_article(other)}, not a program or picture"
             raise WrongKindError(cause, "try `dump` or `extract`")
         return read_file(data, encoding), data

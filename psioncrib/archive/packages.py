@@ -132,11 +132,11 @@ class Packages:
             return list(by_content.values())
         loaded = set()
         for data, member in by_content.items():
-            names = _modules_loaded(read_object_file(data)) - {member.place.stem.upper()}
+            names = _modules_loaded(read_object_file(data)) - {member.output_path.stem.upper()}
             loaded |= {(member.root, name) for name in names}
         programs = list(by_content.values())
         return [
-            each for each in programs if (each.root, each.place.stem.upper()) not in loaded
+            each for each in programs if (each.root, each.output_path.stem.upper()) not in loaded
         ] or programs
 
     def _by_path(self, root: str) -> dict[Names, Member]:
@@ -167,7 +167,7 @@ class Packages:
 
 
 def _rank(member: Member) -> _Rank:
-    suffix = member.place.suffix.lower()
+    suffix = member.output_path.suffix.lower()
     try:
         head = member.read(HEAD_SIZE)
         if not head.startswith(SIGNATURE):

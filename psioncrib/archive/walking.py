@@ -79,7 +79,7 @@ def named_member(argument: str, warn: Warn) -> Member:
     try:
         if not stat.S_ISREG(path.stat().st_mode):  # A pipe can be read only once.
             with path.open("rb") as stream:
-                return _read_stream(argument, member.place, stream)
+                return _read_stream(argument, member.output_path, stream)
     except OSError as error:
         member.refusal = os_reason(error)
     return member

@@ -92,7 +92,7 @@ def _describe_foreign(
     text = as_text(data, encoding) if len(data) <= MAX_FILE_SIZE else None
     if text is None:
         described.entry.summary = error.cause
-    elif copy.place.suffix.lower() in SOURCE_SUFFIXES and is_source(data):
+    elif copy.output_path.suffix.lower() in SOURCE_SUFFIXES and is_source(data):
         described.entry.kind, described.content.source = entries.SOURCE, text
     else:
         described.entry.kind, described.content.text = entries.TEXT, text

@@ -40,7 +40,7 @@ class Site:
         # These names are taken first, so that no file of the archive can have them.
         self.index = self._destination.reserve(_INDEX, _is_our_index)
         self._catalogue = self._destination.reserve(_CATALOGUE, _is_our_catalogue)
-        self._stems = Counter(_stem(member.place) for member in members)
+        self._stems = Counter(_stem(member.output_path) for member in members)
         self._entries: dict[str, Entry] = {}  # The key is a member's label.
         self._spool = spool
         self._spooled_at: dict[str, int] = {}  # This has the offset of each page's content.
@@ -48,7 +48,7 @@ class Site:
     def publish(self, member: Member) -> None:
         """Copy one input into the site."""
         is_published = publish(member, self._destination)
-        entry = Entry(_public_name(member), member.place, is_published)
+        entry = Entry(_public_name(member), member.output_path, is_published)
         self._entries[member.label] = entry
 
     def copies(self) -> list[tuple[Member, Entry]]:
@@ -59,8 +59,8 @@ class Site:
             entry = self._entries[member.label]
             copy = Member(
                 member.label,
-                member.place.with_name(entry.name or member.place.name),
-                self._folder / member.place,
+                member.output_path.with_name(entry.name or member.output_path.name),
+                self._folder / member.output_path,
                 root=member.root,
                 names=member.names,
                 in_folder=member.in_folder,
@@ -89,7 +89,7 @@ class Site:
             source, *_ = write_source(self._destination, wish, conversion.source, place)
             entry.made.append(source.relative_to(self._folder))
         for ending, data in conversion.files.items():
-            path = self._destination.write_like(place.with_name(base + ending), data)
+            path = self._destination.write_numbered(place.with_name(base + ending), data)
             entry.made.append(path.relative_to(self._folder))
             if ending == conversion.thumbnail:
                 entry.thumbnail = entry.made[-1]

@@ -37,17 +37,17 @@ def separate_containers(members: Sequence[Member], output: Path, *, has_catalogu
         inside = [member for member in group if member.parent]
         if not inside:
             continue
-        own = folder_for(inside[0].chain[0].place)
-        usual = own if all(each.place.is_relative_to(own) for each in inside) else PurePath()
+        own = folder_for(inside[0].chain[0].output_path)
+        usual = own if all(each.output_path.is_relative_to(own) for each in inside) else PurePath()
         for folder in _folders_to_try(usual, own):
-            places = [folder / member.place.relative_to(usual) for member in inside]
+            places = [folder / member.output_path.relative_to(usual) for member in inside]
             if str(folder).casefold() not in taken and _fits(
                 inside, places, output, has_catalogue and not folder.name
             ):
                 break
         taken.add(str(folder).casefold())
         for member, place in zip(inside, places, strict=True):
-            member.place = place
+            member.output_path = place
 
 
 def publish(member: Member, destination: Destination) -> bool:
@@ -58,7 +58,7 @@ def publish(member: Member, destination: Destination) -> bool:
     # A file on disk is copied even if it was refused as a container.
     source = replace(member, refusal="") if member.path and member.path.is_file() else member
     try:
-        place = _harmless(member.place, source.read(512))
+        place = _harmless(member.output_path, source.read(512))
         path = destination.reserve(place, partial(_is_copy, source))
         is_new = not path.exists()
         if is_new:
@@ -66,7 +66,7 @@ def publish(member: Member, destination: Destination) -> bool:
     except PsioncribError as error:
         member.refusal = member.refusal or str(error)
         return False
-    member.place = path.relative_to(destination.folder)
+    member.output_path = path.relative_to(destination.folder)
     with suppress(OSError, OverflowError, ValueError):
         if is_new and member.path:
             os.utime(path, (member.path.stat().st_mtime,) * 2)

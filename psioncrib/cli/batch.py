@@ -121,7 +121,9 @@ def is_failure(member: Member, error: PsioncribError) -> bool:
     """Return whether an error shows a bad file, and not just a good one of another kind."""
     if member.damage or not isinstance(error, WrongKindError):
         return True
-    promises_a_program = member.place.suffix.lower() in _PROGRAM_SUFFIXES and not member.private
+    promises_a_program = (
+        member.output_path.suffix.lower() in _PROGRAM_SUFFIXES and not member.private
+    )
     return promises_a_program and isinstance(error, ForeignFileError)
 
 

@@ -44,7 +44,7 @@ class Run:
         self.flags, self.label, self.program = flags, member.label, program
         # A live run replaces it, to hold messages back.
         self.say: Callable[[str], None] = print_message
-        self._stem = member.place.stem
+        self._stem = member.output_path.stem
         self._drives = drives
         self._recorder: RecordingHost | None = None
         self._script_host: ScriptHost | None = None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from psioncrib.debugger.listing import Listing
-from psioncrib.opl.frame import lead
+from psioncrib.opl.frame import prefix_size
 from psioncrib.opl.opcodes import SIZES, type_of
 from psioncrib.opl.translator.debug_info import DebugInfo
 from psioncrib.runtime.characters import decode
@@ -26,7 +26,7 @@ class Variable(NamedTuple):
         type_ = type_of(self.name)
         if not self.array:
             return Slot(memory, type_, self.address).get()
-        count = memory.word(self.address - lead(type_, array=True))
+        count = memory.word(self.address - prefix_size(type_, array=True))
         step = SIZES.get(type_) or memory.bytes[self.address - 1] + 1
         addresses = range(self.address, self.address + count * step, step)
         return [Slot(memory, type_, address).get() for address in addresses]

@@ -24,7 +24,7 @@ from construct import (
 )
 
 from psioncrib.formats import dbf, signatures
-from psioncrib.formats.common import Checked, FormatError, Problems, parse_at
+from psioncrib.formats.common import FormatError, ParsedFile, Problems, parse_at
 from psioncrib.formats.repeats import LAST, Period, Repeat
 from psioncrib.formats.word import SPECIAL_CHARACTERS
 
@@ -114,7 +114,7 @@ class Entry:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Agenda(Checked):
+class Agenda(ParsedFile):
     """The entries of an Agenda file, by day and time. Those with no day come last."""
 
     entries: tuple[Entry, ...]

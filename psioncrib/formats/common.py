@@ -32,7 +32,7 @@ class DamagedError(FormatError):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Checked:
+class ParsedFile:
     """The base of every file record: the problems that were met while it was read.
 
     `warnings` are oddities that cost nothing. `damage` says what was lost, and where.
@@ -54,13 +54,13 @@ class Problems:
         self.warnings: list[str] = []
         self.damage: list[str] = []
 
-    def include(self, part: str, found: Checked) -> None:
+    def include(self, part: str, found: ParsedFile) -> None:
         """Add the problems of an embedded file, each under the name of that `part`."""
         self.warnings += (f"{part}: {warning}" for warning in found.warnings)
         self.damage += (f"{part}: {damage}" for damage in found.damage)
 
     def fields(self) -> dict[str, Any]:
-        """Return the keyword arguments that a `Checked` record takes."""
+        """Return the keyword arguments that a `ParsedFile` record takes."""
         return {"warnings": tuple(self.warnings), "damage": tuple(self.damage)}
 
 

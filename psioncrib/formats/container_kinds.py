@@ -7,7 +7,13 @@ from typing import BinaryIO
 
 from psioncrib.formats import signatures
 from psioncrib.formats.common import with_article
-from psioncrib.formats.identify import HEAD_SIZE, PROGRAMS, READERS, named_foreign_file, rare_kind
+from psioncrib.formats.identify import (
+    HEAD_SIZE,
+    PROGRAMS,
+    READERS,
+    document_kind,
+    named_foreign_file,
+)
 
 MAX_IMAGE_SIZE = 16 << 20  # In bytes. The largest pack (a Psion memory card) has 8 MB.
 _CHIP = 32 << 10  # The size of every ROM and pack is a multiple of this many bytes.
@@ -73,7 +79,7 @@ def container_kind(stream: BinaryIO) -> str | None:
         return Kind.IMAGE if is_image else None
     if head.startswith(signatures.ZIP):
         return Kind.ZIP
-    is_ours = head.startswith(tuple(READERS)) or rare_kind(head)
+    is_ours = head.startswith(tuple(READERS)) or document_kind(head)
     if not is_ours and (kind := _kind_by_signature(stream, head, size)):
         return kind
     if size > MAX_IMAGE_SIZE:

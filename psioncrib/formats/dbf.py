@@ -8,7 +8,7 @@ from typing import NamedTuple
 from construct import Bytes, Int16ul, Struct, this
 
 from psioncrib.formats import signatures
-from psioncrib.formats.common import Checked, FormatError, Problems, build, check_tail, parse_at
+from psioncrib.formats.common import FormatError, ParsedFile, Problems, build, check_tail, parse_at
 
 SIGNATURE = signatures.DATA_FILE
 VERSION, OLDEST_VERSION = 0x100F, 0x110F  # OPL writes these two in a new file.
@@ -40,7 +40,7 @@ class StoredRecord(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DataFile(Checked):
+class DataFile(ParsedFile):
     """The header and records of a data file."""
 
     version: int

@@ -12,8 +12,8 @@ from construct import Array, Byte, Bytes, Int16ul, Int32ul, Optional, Padding, P
 from psioncrib.formats import signatures
 from psioncrib.formats.common import (
     ENCODING,
-    Checked,
     FormatError,
+    ParsedFile,
     Problems,
     check_size,
     check_tail,
@@ -94,7 +94,7 @@ class Member(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Fon(Checked):
+class Fon(ParsedFile):
     """A font, or a collection of fonts."""
 
     name: str

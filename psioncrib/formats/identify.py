@@ -91,7 +91,7 @@ class ForeignFileError(WrongKindError):
 
 def check_family(head: bytes) -> None:
     """Raise unless `head` is the start of a file that `read_file` can read."""
-    if head.startswith(tuple(READERS)) or rare_kind(head):
+    if head.startswith(tuple(READERS)) or document_kind(head):
         return
     if len(head) > 2 and any(signature.startswith(head) for signature in READERS):
         raise FormatError(f"truncated at byte {len(head)}, in the signature")
@@ -154,7 +154,7 @@ def kind(file: PsionFile) -> str:
     }[type(file)]
 
 
-def rare_kind(head: bytes) -> str | None:
+def document_kind(head: bytes) -> str | None:
     """Return the kind of a document, data file, sound or resource file, and None for any other."""
     known = next((name for signature, name in _RARE.items() if head.startswith(signature)), None)
     return known or (RESOURCE_FILE if is_resource_file(head) else None)

@@ -7,8 +7,8 @@ from construct import Array, Const, Int16ul, Padding, Struct
 
 from psioncrib.formats import pic, signatures
 from psioncrib.formats.common import (
-    Checked,
     FormatError,
+    ParsedFile,
     Problems,
     check_size,
     check_tail,
@@ -31,7 +31,7 @@ HEADER = Struct(
 
 
 @dataclass(frozen=True)
-class NativeProgram(Checked):
+class NativeProgram(ParsedFile):
     """The sizes, icon and embedded files of a native program."""
 
     code_size: int

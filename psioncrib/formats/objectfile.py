@@ -12,8 +12,8 @@ from psioncrib.formats import pic
 from psioncrib.formats.common import (
     ENCODING,
     MAX_FILE_SIZE,
-    Checked,
     FormatError,
+    ParsedFile,
     Problems,
     Text,
     TupleStruct,
@@ -72,7 +72,7 @@ SECOND_HEADER = Struct(
 
 
 @dataclass(frozen=True, kw_only=True)
-class ObjectFile(Checked):
+class ObjectFile(ParsedFile):
     """An OPO or OPA file."""
 
     source_name: str

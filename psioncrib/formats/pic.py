@@ -9,8 +9,8 @@ from construct import Const, Int16ul, Int32ul, Struct
 
 from psioncrib.formats.common import (
     MAX_FILE_SIZE,
-    Checked,
     FormatError,
+    ParsedFile,
     Problems,
     build,
     check_size,
@@ -68,7 +68,7 @@ class Bitmap:
 
 
 @dataclass(frozen=True)
-class Pic(Checked):
+class Pic(ParsedFile):
     """The bitmaps of a PIC file."""
 
     bitmaps: tuple[Bitmap, ...] = ()

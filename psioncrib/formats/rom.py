@@ -7,7 +7,14 @@ from typing import Any, NamedTuple
 from construct import Array, Byte, Bytes, Int16ul, Int24ul, Padding, Struct
 
 from psioncrib.formats import signatures
-from psioncrib.formats.common import ENCODING, Checked, FormatError, Problems, check_size, parse_at
+from psioncrib.formats.common import (
+    ENCODING,
+    FormatError,
+    ParsedFile,
+    Problems,
+    check_size,
+    parse_at,
+)
 
 DIRECTORY = Struct(
     "size" / Int16ul,  # In bytes, counting the header and the entries.
@@ -34,7 +41,7 @@ class RomFile(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rom(Checked):
+class Rom(ParsedFile):
     """A ROM image's machine, version and files."""
 
     machine: str  # Such as "s3" or "siena". A later model that is not known counts as "s3a".

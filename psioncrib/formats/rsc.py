@@ -21,8 +21,8 @@ from construct import (
 
 from psioncrib.formats.common import (
     ENCODING,
-    Checked,
     FormatError,
+    ParsedFile,
     Problems,
     TupleStruct,
     build,
@@ -64,7 +64,7 @@ HELP_INDEX = PrefixedArray(Byte, Int16sl)
 
 
 @dataclass(frozen=True, kw_only=True)
-class ResourceFile(Checked):
+class ResourceFile(ParsedFile):
     """A list of resources, numbered from 1. Nothing in the file says what kind each is."""
 
     resources: tuple[bytes, ...]

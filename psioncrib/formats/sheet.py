@@ -23,7 +23,7 @@ from construct import (
     this,
 )
 
-from psioncrib.formats.common import Checked, FormatError, Problems, check_tail, parse_at
+from psioncrib.formats.common import FormatError, ParsedFile, Problems, check_tail, parse_at
 from psioncrib.formats.formulas import cell_name, formula_text
 
 SHEET_FILE = Struct(
@@ -68,7 +68,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Spreadsheet(Checked):
+class Spreadsheet(ParsedFile):
     """The cells of a Sheet file, row by row. One that is locked with a password has none."""
 
     cells: tuple[Cell, ...]

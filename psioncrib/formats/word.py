@@ -19,7 +19,7 @@ from construct import (
 )
 
 from psioncrib.formats import signatures
-from psioncrib.formats.common import Checked, FormatError, Problems, check_tail, parse_at
+from psioncrib.formats.common import FormatError, ParsedFile, Problems, check_tail, parse_at
 
 WORD_FILE = Struct(
     "signature" / Const(signatures.WORD),
@@ -71,7 +71,7 @@ class Paragraph(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class WordDocument(Checked):
+class WordDocument(ParsedFile):
     """The paragraphs of a Word file. One that is locked with a password has none."""
 
     paragraphs: tuple[Paragraph, ...]

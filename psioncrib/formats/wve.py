@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from construct import Const, Int16ul, Int32ul, Padding, Struct
 
 from psioncrib.formats import signatures
-from psioncrib.formats.common import Checked, FormatError, Problems, build, check_tail, parse_at
+from psioncrib.formats.common import FormatError, ParsedFile, Problems, build, check_tail, parse_at
 
 SIGNATURE = signatures.SOUND
 VERSION = 0x100F
@@ -23,7 +23,7 @@ HEADER = Struct(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Wve(Checked):
+class Wve(ParsedFile):
     """A sound: its A-law samples, and how it repeats."""
 
     version: int

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.formats import pic
-from psioncrib.formats.common import MAX_FILE_SIZE, Checked, FormatError
+from psioncrib.formats.common import MAX_FILE_SIZE, FormatError, ParsedFile
 from psioncrib.formats.fon import Fon, Member, read_font
 from psioncrib.formats.native import read_native_program
 from psioncrib.formats.rom import Rom, RomFile, read_rom
@@ -106,7 +106,7 @@ def _bitmaps(rom: Rom, name: str) -> tuple[pic.Bitmap, ...]:
     return program.bitmaps
 
 
-def _check(file: RomFile, found: Checked) -> None:
+def _check(file: RomFile, found: ParsedFile) -> None:
     """Raise for a bad CRC or a cut file. Sound ROMs have other oddities, such as bad widths."""
     for fault in (*found.damage, *found.warnings):
         if "CRC" in fault or "truncated" in fault:

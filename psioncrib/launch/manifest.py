@@ -10,7 +10,7 @@ from psioncrib.archive.packages import Package
 def manifest_of(package: Package) -> dict[str, Any]:
     """Pair each file's path in the package with the path of its copy in the site."""
     files = [
-        (names, member.place.as_posix())
+        (names, member.output_path.as_posix())
         for names, member in package.files.items()
         if not member.refusal
     ]

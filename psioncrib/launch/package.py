@@ -121,5 +121,5 @@ def _read(member: Member) -> bytes:
     except PsioncribError as error:
         raise OplError(Err.READ_FAILED, detail=str(error)) from error
     if len(data) > CAPACITY:
-        raise OplError(Err.READ_FAILED, detail=f"{member.place.name} is larger than a drive")
+        raise OplError(Err.READ_FAILED, detail=f"{member.output_path.name} is larger than a drive")
     return data

@@ -11,7 +11,7 @@ from psioncrib.archive.packages import Package, Packages
 from psioncrib.archive.walking import STDIN, find_members, is_batch
 from psioncrib.errors import PsioncribError, Warn
 from psioncrib.formats.common import ENCODING, with_article
-from psioncrib.formats.identify import READERS, kind, rare_kind, read_file
+from psioncrib.formats.identify import READERS, document_kind, kind, read_file
 from psioncrib.formats.objectfile import SIGNATURE, ObjectFile, read_object_file
 from psioncrib.launch.package import ListedFiles, NearbyFiles, paths_in_code
 from psioncrib.machines import MACHINES, Feature, Machine
@@ -98,13 +98,13 @@ def load_program(
 ) -> Program:
     """Read a program, or translate source for `machine`. The caller adds its name to messages."""
     member = located.member
-    data, name = member.read(), short_name(member.place.name)
+    data, name = member.read(), short_name(member.output_path.name)
     if data.startswith(SIGNATURE):
         module = read_object_file(data)
         program = Program(
             module, machine_for(module, machine), usual_path(module, "").with_leaf(name)
         )
-    elif data.startswith(tuple(READERS)) or rare_kind(data):
+    elif data.startswith(tuple(READERS)) or document_kind(data):
         what = with_article(kind(read_file(data)))
         raise PsioncribError(f"{what}, but only OPL programs can be run")
     else:
@@ -158,11 +158,11 @@ def _translate(
     # The translator is slow to import, and built programs do not need it.
     from psioncrib.opl.opcodes import Target
     from psioncrib.toolchain.building import BuildOptions, build_member
-    from psioncrib.toolchain.neighbours import Tree
+    from psioncrib.toolchain.neighbours import ContainerIndex
 
     target = Target(machine.opl_target) if machine else None
     options = BuildOptions(target, name, encoding, needs_icon=False)
-    build = build_member(located.member, options, Tree(located.others), warn)
+    build = build_member(located.member, options, ContainerIndex(located.others), warn)
     module = replace(build.module, original=build.data)
     return Program(
         module,

@@ -25,7 +25,7 @@ def first_slot(globals_: Iterable[Global], calls: tuple[Callee, ...]) -> int:
     return _offsets(globals_, calls)[-1]
 
 
-def lead(type_: str, *, array: bool) -> int:
+def prefix_size(type_: str, *, array: bool) -> int:
     """Return how many bytes of a variable come before where its `var` operand points."""
     count_bytes = COUNT_SIZE if array else 0
     max_length_bytes = 1 if type_ == "str" else 0
@@ -35,7 +35,7 @@ def lead(type_: str, *, array: bool) -> int:
 def storage_size(type_: str, elements: int, max_length: int) -> int:
     """Return a variable's size in bytes. `elements` is 0 unless it is an array."""
     each = 1 + max_length if type_ == "str" else SIZES[type_]
-    return lead(type_, array=elements > 0) + each * max(elements, 1)
+    return prefix_size(type_, array=elements > 0) + each * max(elements, 1)
 
 
 def _offsets(globals_: Iterable[Global], calls: tuple[Callee, ...]) -> list[int]:

@@ -11,7 +11,14 @@ from itertools import chain, count, product
 from string import ascii_uppercase, digits
 
 from psioncrib.formats.procedure import ARRAY, Procedure
-from psioncrib.opl.frame import COUNT_SIZE, MAX_FRAME, SLOT_SIZE, first_slot, lead, storage_size
+from psioncrib.opl.frame import (
+    COUNT_SIZE,
+    MAX_FRAME,
+    SLOT_SIZE,
+    first_slot,
+    prefix_size,
+    storage_size,
+)
 from psioncrib.opl.instructions import Data, Instruction
 from psioncrib.opl.opcodes import OPCODES, SIZES, SUFFIXES, TYPES, Opcode, Target
 from psioncrib.opl.words import MEMORY_NAMES, keywords
@@ -122,7 +129,7 @@ class Variables:
             each.name = next(name for name in names if name not in self._stored_names)
 
     def _add(self, variable: FrameVariable, operand: int) -> FrameVariable:
-        variable.start = operand - lead(variable.type, array=variable.array)
+        variable.start = operand - prefix_size(variable.type, array=variable.array)
         return self._own.setdefault(operand, variable)
 
     def _note_uses(self, items: Iterable[Instruction | Data]) -> None:

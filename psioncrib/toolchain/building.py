@@ -14,7 +14,7 @@ from psioncrib.opl.translator.diagnostics import Diagnostic
 from psioncrib.opl.translator.icons import check_icon
 from psioncrib.opl.translator.source import decode_source
 from psioncrib.opl.words import capitals
-from psioncrib.toolchain.neighbours import Neighbours, Tree, read_named
+from psioncrib.toolchain.neighbours import ContainerIndex, Neighbours, read_named
 
 if TYPE_CHECKING:
     from psioncrib.opl.translator.preprocessor.reader import Preprocessor
@@ -75,7 +75,7 @@ def build_text(
     )
 
 
-def build_member(source: Member, options: BuildOptions, tree: Tree, warn: Warn) -> Build:
+def build_member(source: Member, options: BuildOptions, tree: ContainerIndex, warn: Warn) -> Build:
     """Translate a file, finding what it names beside it. `tree` lists any container it is in."""
     folder: PurePath = PurePath(source.label).parent
     if source.path:
@@ -100,7 +100,7 @@ def build_member(source: Member, options: BuildOptions, tree: Tree, warn: Warn) 
         found, data = neighbours.header(name, includer)
         return found, decode_source(data, options.encoding) if options.encoding else data
 
-    name = capitals(source.place.name)[:MAX_SOURCE_NAME].encode(ENCODING, "replace")
+    name = capitals(source.output_path.name)[:MAX_SOURCE_NAME].encode(ENCODING, "replace")
     text = decode_source(source.read(), options.encoding, warn)
     build = build_text(text, options, name.decode(ENCODING), read_icon, read_header)
     if options.icon and not build.module.app:

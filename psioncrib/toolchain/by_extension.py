@@ -11,7 +11,7 @@ from psioncrib.formats.common import MAX_FILE_SIZE, counted
 from psioncrib.formats.container_kinds import container_kind
 from psioncrib.formats.datasheet import TYPE_NAMES
 from psioncrib.formats.dbf import DATA, build_data_file
-from psioncrib.formats.identify import HEAD_SIZE, READERS, PsionFile, kind, rare_kind
+from psioncrib.formats.identify import HEAD_SIZE, READERS, PsionFile, document_kind, kind
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.pic import MAX_BITMAPS, Bitmap, Pic, build_pic
 from psioncrib.formats.png import SIGNATURE as PNG_SIGNATURE
@@ -86,7 +86,7 @@ def _naming(member: Member) -> Iterator[None]:
 def _is_psion_file(member: Member) -> bool:
     with _naming(member):
         head = member.read(HEAD_SIZE)
-    return head.startswith(tuple(READERS)) or rare_kind(head) is not None
+    return head.startswith(tuple(READERS)) or document_kind(head) is not None
 
 
 def _is_container(member: Member) -> bool:

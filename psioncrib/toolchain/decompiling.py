@@ -34,11 +34,11 @@ def write_source(
         check_replaceable(destination.folder / destination.name, data, force=destination.force)
     icons = []
     if source.icon_file:
-        icons.append(destination.write_like(icon, source.icon_file, max_stem=_PSION_STEM))
+        icons.append(destination.write_numbered(icon, source.icon_file, max_stem=_PSION_STEM))
     data = source.for_machine(icons[0].name if icons else "")
     if destination.name:
         return [destination.write_named(data), *icons]
-    return [destination.write_like(place, data), *icons]
+    return [destination.write_numbered(place, data), *icons]
 
 
 def shown_source(source: str, encoding: str) -> str:

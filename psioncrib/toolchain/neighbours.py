@@ -12,7 +12,7 @@ from psioncrib.opl.translator.icons import check_icon
 _DRIVE_DEPTH = 3  # The most folders that a source may be below the top of its drive.
 
 
-class Tree:
+class ContainerIndex:
     """An index of the members of containers, so that they can be searched like folders."""
 
     def __init__(self, members: Iterable[Member] = ()) -> None:
@@ -29,7 +29,7 @@ class Neighbours:
     def __init__(
         self,
         folder: PurePath,
-        tree: Tree,
+        tree: ContainerIndex,
         include_folders: Sequence[Path] = (),
     ) -> None:
         """`folder` is the source's: on disk if it is a `Path`, and otherwise in `tree`."""

@@ -31,13 +31,13 @@ class Destination:
         self, output: str | None, inputs: Sequence[Member], *, force: bool, in_folder: bool = False
     ) -> None:
         self.force = force
-        self._taken = {_key(parent) for member in inputs for parent in member.place.parents}
+        self._taken = {_key(parent) for member in inputs for parent in member.output_path.parents}
         self._tried: Counter[str] = Counter()
         # Only named inputs are protected. A file that a search found may be an earlier output, and
         # no command writes the kind of file that it reads. Standard input may be redirected from a
         # file.
         named = [member.disk_file or STDIN_FD for member in inputs if not member.in_folder]
-        self._members = {member.place.parent for member in inputs if member.parent}
+        self._members = {member.output_path.parent for member in inputs if member.parent}
         self._inputs = set(filter(None, map(_identity, named)))
         path = Path(output or ".")
         slash = (output or "").endswith(("/", os.sep))
@@ -55,7 +55,7 @@ class Destination:
         check_replaceable(self.folder / self.name, data, force=self.force)
         return write_output(self.folder / self.name, data)
 
-    def write_like(
+    def write_numbered(
         self,
         wanted: PurePath,
         data: bytes,
@@ -105,7 +105,7 @@ class Destination:
 
 
 def earlier_versions(path: Path) -> list[Path]:
-    """Return what `write_like` could have made of this name before: NAME, NAME-2 and so on."""
+    """Return what `write_numbered` could have made of this name: NAME, NAME-2 and so on."""
     numbered = (Path(_numbered(path, number)) for number in count(2))
     return [*filter(os.path.lexists, [path]), *takewhile(os.path.lexists, numbered)]
 

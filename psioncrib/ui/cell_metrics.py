@@ -30,8 +30,8 @@ CELLS = Metrics(
         rule_inset=(0, 1),
         every_rule=True,
         choice_slack=2,
-        lit_prompt=(2, 1),
-        lit_body=(1, 1),
+        prompt_highlight=(2, 1),
+        value_highlight=(1, 1),
     ),
     buttons=ButtonSizes(rows=2, cell=9, gap=2, label=0, top=1, width=9, height=1),
     menu=MenuSizes(

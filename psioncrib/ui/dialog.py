@@ -224,7 +224,7 @@ def _draw_prompt(canvas: Canvas, row: Rect, line: Field, slot: ValueArea) -> Non
     indent = canvas.measure(line.indent)
     prompt = canvas.placed(row, line.indent + line.prompt, Align.LEFT)
     if slot.focused:
-        canvas.highlight(prompt.extended(*canvas.metrics.dialog.lit_prompt), rounded=True)
+        canvas.highlight(prompt.extended(*canvas.metrics.dialog.prompt_highlight), rounded=True)
     if line.focusable:
         canvas.bullet(prompt, lit=slot.focused)
         canvas.click_area(row, *slot.focus_keys)

@@ -37,6 +37,10 @@ CD_IMAGES = [from_discs_zip(name) for name in ("JOLIET.ISO", "ROCK.ISO")]
 def exercise_container(data):
     """Whatever the bytes, every name stays inside the folder that it is written to."""
     for file in unpacked(data)[1:]:
-        assert file.place.name and not file.place.anchor and str(file.place).isprintable()
-        assert not any(part.startswith(".") for part in file.place.parts)
+        assert (
+            file.output_path.name
+            and not file.output_path.anchor
+            and str(file.output_path).isprintable()
+        )
+        assert not any(part.startswith(".") for part in file.output_path.parts)
         assert file.refusal or len(file.read()) <= file.entry.size

@@ -36,7 +36,7 @@ def test_nested_zips(stub):
     found = files(stub + zipped({"a/": b"", "a/ü.zip": zipped({"b": b"one"}), "c": b""}))
     assert list(found) == ["a/ü.zip", "a/ü.zip/b", "c"]
     inner = found["a/ü.zip/b"]
-    assert (inner.place.as_posix(), inner.read()) == ("a/ü_zip/b", b"one")
+    assert (inner.output_path.as_posix(), inner.read()) == ("a/ü_zip/b", b"one")
     assert inner.entry.modified == datetime(1994, 6, 1, 10)
 
 
@@ -55,7 +55,7 @@ def test_nested_zips(stub):
     ids=lambda value: ascii(value[:12]),
 )
 def test_names_are_made_safe(name, place):
-    assert [file.place.as_posix() for file in files(zipped({name: b"1"})).values()] == [place]
+    assert [file.output_path.as_posix() for file in files(zipped({name: b"1"})).values()] == [place]
 
 
 def test_a_zip_that_breaks_off_gives_what_it_has():

@@ -58,13 +58,15 @@ def decompile(
     def deliver(member: Member, made: _Decompiled) -> str | None:
         note: str | None
         if destination:
-            place = destination.name or member.place.with_name(f"{member.place.stem}.OPL")
+            place = destination.name or member.output_path.with_name(
+                f"{member.output_path.stem}.OPL"
+            )
             paths = write_source(destination, PurePath(place), made.decompiled)
             note = f"wrote {' and '.join(map(str, paths))}"
         else:
             if is_batch(inputs):
                 click.echo(f"REM ==== {printable(member.label)} ====")
-            source = made.decompiled.source(icon_name(member.place).name)
+            source = made.decompiled.source(icon_name(member.output_path).name)
             click.echo(shown_source(source, made.encoding), nl=False)
             note = "-o also writes the icon" if made.decompiled.icon_file else None
         if made.comparisons and not is_batch(inputs):

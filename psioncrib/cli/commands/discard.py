@@ -9,7 +9,7 @@ from rich.table import Table
 from psioncrib.cli.cribbage_options import opponent_option, rules_option, scores_option
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.cli.reports import advice
-from psioncrib.cli.reports.cards import in_suits
+from psioncrib.cli.reports.cards import coloured_cards
 from psioncrib.cribbage.cards import Card, CardError, labels, names, parse_ranks
 from psioncrib.cribbage.coach.advice import analysis_of, rivals
 from psioncrib.cribbage.coach.throwing import ThrowAnalysis
@@ -97,15 +97,15 @@ def _report(
     assumed: frozenset[Card],
 ) -> None:
     out, view, last = console(), analysis.view, advice.last_columns(rows)
-    out.print(in_suits(f"{labels(view.hand)}: {advice.heading(view)}", out.encoding, assumed))
+    out.print(coloured_cards(f"{labels(view.hand)}: {advice.heading(view)}", out.encoding, assumed))
     table = Table("Throw", "Keep", box=SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
     for title in ("Hand", "Range", view.rules.box_name.capitalize(), "Peg", "Net", *last):
         table.add_column(title, justify="right")
     with_bars = len(last) == 1  # Two last columns leave no room for the bars.
     for throw, bar in zip(rows, advice.bars(rows, out.encoding), strict=True):
         table.add_row(
-            in_suits(labels(throw.cards), out.encoding, assumed),
-            in_suits(labels(throw.kept), out.encoding, assumed),
+            coloured_cards(labels(throw.cards), out.encoding, assumed),
+            coloured_cards(labels(throw.kept), out.encoding, assumed),
             f"{throw.hand:.2f}",
             f"{throw.least}-{throw.most}",
             signed(throw.box if view.dealer else -throw.box, ".2f"),
@@ -130,7 +130,7 @@ def _starters(
         table.add_column(Card(rank, 0).pip, justify="right")
     for throw in throws:
         hands, boxes = zip(*analysis.by_starter(throw).values(), strict=True)
-        name = in_suits(labels(throw.cards), encoding, assumed)
+        name = coloured_cards(labels(throw.cards), encoding, assumed)
         table.add_row(name, "Hand", *(f"{hand:.0f}" for hand in hands))
         table.add_row("", analysis.view.rules.box_name.title(), *(f"{box:.0f}" for box in boxes))
     return table

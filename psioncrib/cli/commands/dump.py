@@ -51,8 +51,8 @@ def dump(
         data = text.getvalue().encode(errors="replace")
         if destination.name:
             return f"wrote {destination.write_named(data)}"
-        name = member.place.name + (".json" if as_json else ".txt")
-        return f"wrote {destination.write_like(member.place.with_name(name), data)}"
+        name = member.output_path.name + (".json" if as_json else ".txt")
+        return f"wrote {destination.write_numbered(member.output_path.with_name(name), data)}"
 
     run_batch(
         inputs,

@@ -80,10 +80,10 @@ def icon(
     def deliver(member: Member, pngs: list[bytes]) -> str:
         if destination.name and not every:
             return f"wrote {destination.write_named(pngs[0])}"
-        base = PurePath(destination.name) if destination.name else member.place
+        base = PurePath(destination.name) if destination.name else member.output_path
         tags = numbering(len(pngs)) if every else [""]
         paths = [
-            destination.write_like(base.with_name(f"{base.stem}{tag}.png"), png, _is_ours)
+            destination.write_numbered(base.with_name(f"{base.stem}{tag}.png"), png, _is_ours)
             for tag, png in zip(tags, pngs, strict=True)
         ]
         return f"wrote {paths[0]}" + (f" to {paths[-1]}" if paths[1:] else "")

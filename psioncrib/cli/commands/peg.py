@@ -7,7 +7,7 @@ from rich.table import Table
 from psioncrib.cli.cribbage_options import opponent_option, rules_option, scores_option
 from psioncrib.cli.output import console, json_option, print_json
 from psioncrib.cli.reports import advice
-from psioncrib.cli.reports.cards import in_suits
+from psioncrib.cli.reports.cards import coloured_cards
 from psioncrib.cribbage.cards import Card, CardError, labels, names, parse_ranks
 from psioncrib.cribbage.coach.advice import ranked, rivals
 from psioncrib.cribbage.position import possible_views
@@ -95,14 +95,14 @@ def _report(view: View, plays: list[MoveValue], assumed: frozenset[Card]) -> Non
     out, rows = console(), advice.merged(plays, assumed)
     place = f"on {labels(view.pile)} ({count(view.pile)})" if view.pile else "to lead"
     title = f"{labels(view.hand)} {place}: {advice.heading(view)}"
-    out.print(in_suits(title, out.encoding, assumed))
+    out.print(coloured_cards(title, out.encoding, assumed))
     table = Table("Card", "Effect", box=SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
     last = advice.last_columns(rows)
     for column in ("Peg", *last):
         table.add_column(column, justify="right")
     for play, bar in zip(rows, advice.bars(rows, out.encoding), strict=True):
         table.add_row(
-            in_suits(labels(play.cards), out.encoding, assumed),
+            coloured_cards(labels(play.cards), out.encoding, assumed),
             _effect((*view.pile, *play.cards)),
             signed(play.points, ".2f"),
             *(figure_text(play, column) for column in last),

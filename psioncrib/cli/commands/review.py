@@ -11,7 +11,7 @@ from rich.table import Table
 from psioncrib.cli.cribbage_options import given_flags, setting_options
 from psioncrib.cli.options import rom_option
 from psioncrib.cli.output import console, json_option, print_json
-from psioncrib.cli.reports.cards import in_suits
+from psioncrib.cli.reports.cards import coloured_cards
 from psioncrib.cribbage import review as reviewing
 from psioncrib.cribbage.cards import labels, names
 from psioncrib.cribbage.game import Game
@@ -157,5 +157,7 @@ def _decisions(out: Console, decisions: list[Decision]) -> Table:
             position += f" with {one.starter.label}"
         cells = (position, reviewing.choice_text(one.chosen), reviewing.choice_text(one.best))
         costs = (signed(-one.points, ".1f"), signed(-one.cost)) if one.chosen != one.best else ()
-        table.add_row(str(one.deal), *(in_suits(cell, out.encoding) for cell in cells), *costs)
+        table.add_row(
+            str(one.deal), *(coloured_cards(cell, out.encoding) for cell in cells), *costs
+        )
     return table

@@ -5,7 +5,7 @@ from rich.table import Table
 
 from psioncrib.cli.cribbage_options import rules_option
 from psioncrib.cli.output import console, json_option, print_json
-from psioncrib.cli.reports.cards import in_suits
+from psioncrib.cli.reports.cards import coloured_cards
 from psioncrib.cribbage.cards import CardError, labels, names, parse_cards
 from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.scoring import score_hand, total
@@ -38,11 +38,11 @@ def score(cards: tuple[str, ...], box: bool, rules: Rules, as_json: bool) -> Non
         return
     out = console()
     title = rules.box_name.capitalize() if box else "Hand"
-    out.print(in_suits(f"{title} {labels(hand)}, starter {starter.label}", out.encoding))
+    out.print(coloured_cards(f"{title} {labels(hand)}, starter {starter.label}", out.encoding))
     table = Table("", "", "", box=None, show_header=False)
     table.columns[2].justify = "right"
     for one in found:
-        shown = in_suits(labels(one.cards), out.encoding)
+        shown = coloured_cards(labels(one.cards), out.encoding)
         table.add_row(one.name.capitalize(), shown, str(one.points))
     table.add_row("Total", "", str(total(found)), style="bold")
     out.print(table)

@@ -6,7 +6,7 @@ from rich.table import Column, Table
 
 from psioncrib.cli.output import console, json_option, print_json, tell
 from psioncrib.cli.progress import progress
-from psioncrib.cli.reports.cards import in_suits
+from psioncrib.cli.reports.cards import coloured_cards
 from psioncrib.cli.workers import cores, in_workers
 from psioncrib.cribbage.cards import labels, names
 from psioncrib.cribbage.rules import Level
@@ -169,7 +169,7 @@ def _report(record: Record, series: Record) -> None:
     if best := record.best_hand:
         *hand, starter = best.cards
         words = f" Best hand: {best.points}, from {labels(hand)} with {starter.label}"
-        out.print(in_suits(words, out.encoding))
+        out.print(coloured_cards(words, out.encoding))
     out.print(
         f" This series: you {series.wins(YOU)}, Psion {series.wins(PSION)}, "
         f"points {series.difference:+}. {series.skunk_words}."

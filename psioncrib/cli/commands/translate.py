@@ -22,7 +22,7 @@ from psioncrib.opl.opcodes import Target
 from psioncrib.opl.translator.diagnostics import Diagnostic, TranslationError
 from psioncrib.opl.words import CHARACTERS
 from psioncrib.toolchain.building import Build, BuildOptions, build_member
-from psioncrib.toolchain.neighbours import Tree
+from psioncrib.toolchain.neighbours import ContainerIndex
 from psioncrib.toolchain.outputs import (
     STDIN_FD,
     STDOUT,
@@ -138,7 +138,9 @@ def translate(files: tuple[str, ...], output: str | None, force: bool, **chosen:
         elif output is None and member.path:
             path = member.path.with_name(name)
         else:
-            path = destination.path_for(member.place.with_name(name) if many else PurePath(name))
+            path = destination.path_for(
+                member.output_path.with_name(name) if many else PurePath(name)
+            )
         refuse_replacing(path, member.disk_file or STDIN_FD, *built.inputs)
         if (first := written.setdefault(str(path).casefold(), member.label)) != member.label:
             raise PsioncribError(f"{path}: just made from {first}")
@@ -146,18 +148,18 @@ def translate(files: tuple[str, ...], output: str | None, force: bool, **chosen:
         size = f"{counted(len(built.module.procedures), 'procedure')}, {len(built.data):,} bytes"
         return f"wrote {path}: {size}{_VERDICTS[built.is_original]}"
 
-    members = Tree(found.everything)
+    members = ContainerIndex(found.everything)
     job = partial(_translate, BuildOptions(**chosen), members)
     # Sources in containers are built in this process, since each task would carry the whole index
     # of files.
     run_jobs(inputs, job, deliver, parallel_from=math.inf if members.files else None)
 
 
-def _translate(options: BuildOptions, tree: Tree, member: Member) -> ToolResult[_Attempt]:
+def _translate(options: BuildOptions, tree: ContainerIndex, member: Member) -> ToolResult[_Attempt]:
     # A header or a read-me can hold procedures too, so only the extension shows a source.
     if (
         member.in_folder
-        and member.place.suffix.lower() not in SOURCE_SUFFIXES
+        and member.output_path.suffix.lower() not in SOURCE_SUFFIXES
         and not member.refusal
     ):
         raise WrongKindError("not named .OPL or .OPP")
@@ -174,4 +176,6 @@ def _translate(options: BuildOptions, tree: Tree, member: Member) -> ToolResult[
 
 def _output_name(member: Member, module: ObjectFile) -> str:
     suffix = ".OPA" if module.app else ".OPO"
-    return member.place.stem + (suffix.lower() if member.place.suffix.islower() else suffix)
+    return member.output_path.stem + (
+        suffix.lower() if member.output_path.suffix.islower() else suffix
+    )

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from rich.console import Console
 from rich.text import Text
 
-from psioncrib.cli.reports.cards import as_given, in_suits
+from psioncrib.cli.reports.cards import as_given, coloured_cards
 from psioncrib.cribbage.cards import Card, labels
 from psioncrib.cribbage.coach.advice import analysis_of, explain
 from psioncrib.cribbage.coach.board import board_advice
@@ -90,7 +90,7 @@ def print_advice(
     }
     for title, lines in (sections | {"The board": board_document(view)}).items():
         out.print()
-        out.print(in_suits(title, out.encoding, assumed), style="bold")
+        out.print(coloured_cards(title, out.encoding, assumed), style="bold")
         for line in lines:
             for part in textwrap.wrap(as_given(line, assumed), out.width - 2):
-                out.print(in_suits(f"  {part}", out.encoding))
+                out.print(coloured_cards(f"  {part}", out.encoding))

@@ -10,7 +10,7 @@ from psioncrib.cribbage.cards import SUIT_SIGNS, SUITS, Card
 _SIGNS_AS_LETTERS = str.maketrans(SUIT_SIGNS, SUITS)
 
 
-def in_suits(labels: str, encoding: str, assumed: Iterable[Card] = ()) -> Text:
+def coloured_cards(labels: str, encoding: str, assumed: Iterable[Card] = ()) -> Text:
     """Return text with its red cards in red, and with letters where the locale has no suits."""
     labels = as_given(labels, assumed)
     text = Text(labels if encoding.startswith("utf") else labels.translate(_SIGNS_AS_LETTERS))

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from psioncrib.formats.common import FormatError
 from psioncrib.formats.container_kinds import Kind
 from psioncrib.formats.containers.listing import Container, InnerFile, UnpackBudget, one_extent
-from psioncrib.formats.identify import READERS, rare_kind
+from psioncrib.formats.identify import READERS, document_kind
 
 _CARVED = (
     "no directory was found, so its programs, pictures, fonts and sounds were found by their"
@@ -69,6 +69,8 @@ def _read_image(data: bytes, budget: UnpackBudget) -> Container | None:
     found = carve(data, budget)
     # If the data starts as a Series 3 file, it is an image only if that file was found whole at
     # offset 0 and others follow. Otherwise what was found is just a part of that file.
-    if (data.startswith(tuple(READERS)) or rare_kind(data)) and (not found[1:] or found[0].offset):
+    if (data.startswith(tuple(READERS)) or document_kind(data)) and (
+        not found[1:] or found[0].offset
+    ):
         return None
     return Container(Kind.IMAGE, tuple(found), warnings=(warning,)) if found else None

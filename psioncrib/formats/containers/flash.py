@@ -31,7 +31,7 @@ from psioncrib.formats.containers.listing import (
     dos_name,
     dos_time,
     one_extent,
-    only_the_start,
+    truncation_message,
 )
 
 # Flash bits can only be cleared, so each flag starts as 1 and is cleared when its link is written.
@@ -157,5 +157,5 @@ class _Pack:
             whole = bool(piece.flags & NO_NEXT or piece.next == nowhere)
             piece = None if whole else self.record(self._layouts.piece, piece.next)
         size = sum(map(len, parts))
-        damage = "" if whole else only_the_start(size)
+        damage = "" if whole else truncation_message(size)
         return InnerFile(names, tuple(parts), size, offset, modified, damage)

@@ -18,8 +18,8 @@ from psioncrib.formats.containers.listing import (
     UnpackBudget,
     links_skipped,
     one_extent,
-    only_the_start,
     stored_name,
+    truncation_message,
 )
 
 _SECTOR = 2048
@@ -103,7 +103,7 @@ class _Disc:
             (extent,),
             len(extent),
             modified=_modified(record.date),
-            damage=only_the_start(len(extent)) if is_cut else "",
+            damage=truncation_message(len(extent)) if is_cut else "",
         )
 
 

@@ -11,9 +11,9 @@ from typing import BinaryIO, NamedTuple
 from psioncrib.formats.common import (
     CHUNK_SIZE,
     ENCODING,
-    Checked,
     DamagedError,
     FormatError,
+    ParsedFile,
     counted,
 )
 
@@ -67,13 +67,13 @@ class InnerFile(NamedTuple):
         if self.damage:
             raise DamagedError(self.damage)
         if size < self.size:
-            raise DamagedError(only_the_start(size))
+            raise DamagedError(truncation_message(size))
         if self.crc not in (None, crc):
             raise DamagedError("fails the zip's CRC check")
 
 
 @dataclass(frozen=True)
-class Container(Checked):
+class Container(ParsedFile):
     """A container's kind, such as "zip archive", and the entries of its files."""
 
     kind: str
@@ -127,7 +127,7 @@ def one_extent(start: int, size: int, container_size: int) -> tuple[range]:
     return (range(min(start, container_size), min(start + size, container_size)),)
 
 
-def only_the_start(size: int) -> str:
+def truncation_message(size: int) -> str:
     """Return the message for a file of which this many bytes are left."""
     return f"its container has only its first {counted(size, 'byte')}"
 

@@ -18,7 +18,7 @@ from psioncrib.opl.frame import (
     SLOT_SIZE,
     call_offsets,
     first_slot,
-    lead,
+    prefix_size,
     storage_size,
 )
 from psioncrib.opl.opcodes import TYPES, type_of
@@ -107,7 +107,7 @@ class Scope:
             offset += SLOT_SIZE
         at = proc.at
         for each, symbol in sorted(self._declarations, key=lambda pair: pair[0].keyword):
-            symbol.offset = offset + lead(each.type, array=symbol.array)
+            symbol.offset = offset + prefix_size(each.type, array=symbol.array)
             at = each.at if offset <= MAX_FRAME else at
             offset += storage_size(each.type, each.elements, each.max_length)
         if offset > MAX_FRAME:
@@ -129,7 +129,7 @@ class Scope:
                 if each.max_length
             ),
             arrays=tuple(
-                ArraySize(symbol.offset - lead(each.type, array=True), each.elements)
+                ArraySize(symbol.offset - prefix_size(each.type, array=True), each.elements)
                 for each, symbol in self._declarations
                 if each.elements
             ),

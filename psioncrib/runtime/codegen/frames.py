@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple, NoReturn
 
 from psioncrib.formats.procedure import ARRAY, FRAME_START, External, Global, Procedure
-from psioncrib.opl.frame import SLOT_SIZE, first_slot, lead
+from psioncrib.opl.frame import SLOT_SIZE, first_slot, prefix_size
 from psioncrib.opl.opcodes import SIZES, TYPES
 from psioncrib.runtime.codegen.costs import LOADING, LOADING_A_BYTE
 from psioncrib.runtime.codegen.environment import Binding, Environment
@@ -32,7 +32,7 @@ class _FrameVariable(NamedTuple):
 
 def binding(memory: Memory, type_: str, array: bool, address: int) -> Binding:
     """Return the views through which generated code reaches a variable. Arrays count from 1."""
-    length = memory.view("uint", address - lead(type_, array=True)) if array else None
+    length = memory.view("uint", address - prefix_size(type_, array=True)) if array else None
     if type_ == "str":
         return address, None, length
     return address, memory.view(type_, address - SIZES[type_] if array else address), length
@@ -116,7 +116,7 @@ class FrameCoder:
         self._bound[variable] = None
         count = f"{variable.name}_size[0]"
         if self.private:
-            count = f"{self._counts.get(offset - lead(type_, array=True), 0):d}"
+            count = f"{self._counts.get(offset - prefix_size(type_, array=True), 0):d}"
         target = self._target(stack, variable.name, type_, index, count)
         return target._replace(hidden=self.private)
 

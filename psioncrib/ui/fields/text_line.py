@@ -41,5 +41,5 @@ class TextLine(Field):
             canvas.click_area(area, *slot.focus_keys, Code.ENTER)
         if slot.focused:
             place = canvas.placed(area, self.body, self.align, bold=self.bold)
-            canvas.highlight(place.extended(*canvas.metrics.dialog.lit_body), rounded=True)
+            canvas.highlight(place.extended(*canvas.metrics.dialog.value_highlight), rounded=True)
         canvas.label(area, self.body, self.align, bold=self.bold, lit=slot.focused)
