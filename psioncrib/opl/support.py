@@ -43,7 +43,7 @@ _SERVICES = """
 0180-0B80 0D80      |    | Named segments: making, finding, sizing, copying and locking them
 0081-0481 0681      |    | The heap
 0581                | no effect | The heap's granularity
-078B                |    | The kernel's memory, of which only the clock is there
+078B                |    | The kernel's clock, time to switch off, and processes' states and names
 8F                  | no effect | The kernel's data segment
 
 # Processes

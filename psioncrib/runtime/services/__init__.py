@@ -27,7 +27,7 @@ SUBJECTS = (
     *("general", "passwords", "hardware", "processes", "messages", "memory", "times"),
     *("files", "data", "io", "text", "numerals", "arithmetic", "environment"),
     *("windows", "pictures", "saving", "fonts", "drawing", "notices", "clients"),
-    *("libraries", "dialogs", "help"),
+    *("libraries", "dialogs", "help", "kernel_data"),
 )
 CARRY, ZERO, SIGN = 0x01, 0x40, 0x80  # These are the processor's flags.
 _REGISTER_COUNT = 6

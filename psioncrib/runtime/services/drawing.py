@@ -12,7 +12,7 @@ from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
 from psioncrib.runtime.characters import c_text, decode
 from psioncrib.runtime.core.memory import signed
-from psioncrib.runtime.errors import PanicError
+from psioncrib.runtime.errors import Err, OplError, PanicError
 from psioncrib.runtime.services import Registers, service
 from psioncrib.runtime.state import ProcessState
 from psioncrib.runtime.windows import rates, text
@@ -173,6 +173,13 @@ def draw_typed_border_of_area(process: ProcessState, r: Registers) -> None:
     _draw_border(process, r.bx, read_rect(process, r.cx), r.dx)
 
 
+def _with_grey(process: ProcessState) -> Drawable:
+    """Return the drawable in use, or raise -1 if it has no grey plane for shading."""
+    if not process.server.current.picture.grey:
+        raise OplError(Err.GENERAL)
+    return process.server.current
+
+
 def _draw_border(process: ProcessState, type_: int, area: Rect, flags: int) -> None:
     drawable = process.server.current
     corner = borders.CUT if flags & _CUT else borders.PLAIN
@@ -189,14 +196,16 @@ def _draw_border(process: ProcessState, type_: int, area: Rect, flags: int) -> N
             borders.draw_border(plane, area, corner, depth, lit, drawable.mode)
         process.server.spend_on_area(rates.BORDERING, area.width, area.height)
     else:
-        borders.draw_bevel(drawable.picture, area, corner, depth or 1, lit, drawable.mode)
+        borders.draw_bevel(
+            _with_grey(process).picture, area, corner, depth or 1, lit, drawable.mode
+        )
         process.server.spend_on_area(rates.BEVELLING, area.width, area.height)
 
 
 @service(0x7A8D)
 def draw_object(process: ProcessState, r: Registers) -> None:
     area = read_rect(process, r.cx)
-    borders.draw_lozenge(process.server.current.picture, area, rounded=bool(r.dx & _ROUND))
+    borders.draw_lozenge(_with_grey(process).picture, area, rounded=bool(r.dx & _ROUND))
     process.server.spend_on_area(rates.COPYING, area.width, area.height)
 
 
@@ -209,7 +218,7 @@ def draw_typed_button(process: ProcessState, r: Registers) -> None:
     if r.bx == _PLAIN:
         text.print_plain_button(process.server.current, words, area, pressed=bool(r.di))
     else:
-        text.print_shaded_button(process.server.current, words, area, depth=min(r.di, 2))
+        text.print_shaded_button(_with_grey(process), words, area, depth=min(r.di, 2))
     process.server.spend_on_area(rates.BUTTON_DRAWING, area.width, area.height)
 
 

@@ -4,14 +4,12 @@ from binascii import crc_hqx
 
 from psioncrib.graphics.clock_text import DAY_NAMES, MONTH_NAMES, day_suffix
 from psioncrib.machines import Feature
-from psioncrib.runtime.calendar import to_seconds
 from psioncrib.runtime.characters import encode
 from psioncrib.runtime.core import memory
 from psioncrib.runtime.errors import OplError, PanicError, error_text
 from psioncrib.runtime.services import Registers, call_with_block, fixed_answer, service
 from psioncrib.runtime.state import ProcessState
 
-_TICKS_AT, _TIME_AT = 1052, 1058  # These are addresses in the kernel's own memory.
 _FIRST_DAY_TEXT, _FIRST_ERROR_TEXT, _NO_TEXT = 2, 136, 1
 _TEXTS = {1: "Unknown error", 22: "Retry", 23: "Fail", 26: "English"}
 _TEXTS |= {64: "Enter", 65: "Esc", 66: "Space", 69: "Continue", 78: "System"}
@@ -73,16 +71,6 @@ def beep(process: ProcessState, r: Registers) -> None:
 @service(0x068B)
 def error_message(process: ProcessState, r: Registers) -> None:
     process.memory.set_c_string(r.bx, encode(error_text(r.al, process.machine)))
-
-
-@service(0x078B)
-def kernel_data(process: ProcessState, r: Registers) -> None:
-    ticks, seconds = process.clock.ticks(), to_seconds(process.clock.date())
-    words = ticks, 0, 32 - ticks % 32, seconds, seconds >> 16
-    known = b"".join((word & 0xFFFF).to_bytes(2, "little") for word in words)
-    if not _TICKS_AT <= r.si <= r.si + r.cx <= _TIME_AT + 4:
-        process.note("of the kernel's memory only the clock can be read: the rest is zeros")
-    process.memory.write(r.di, (bytes(_TICKS_AT) + known)[r.si : r.si + r.cx].ljust(r.cx, b"\0"))
 
 
 @service(0x298B)
