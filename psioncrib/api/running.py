@@ -123,7 +123,7 @@ def _put(volumes: Mapping[str, MemoryVolume], name: str, content: str | bytes) -
             content = content.replace("\r\n", "\n").replace("\n", "\r\n").encode(ENCODING)
         except UnicodeError:
             raise PsioncribError(f"the text of {name} is not all in code page 850") from None
-    folders = {path.place[:end] for end in range(len(path.place))}
-    if volume.entries(path.place) is not None or not folders.isdisjoint(volume.files):
+    folders = {path.drive_path[:end] for end in range(len(path.drive_path))}
+    if volume.entries(path.drive_path) is not None or not folders.isdisjoint(volume.files):
         raise PsioncribError(f"{name} would make one name both a file and a folder")
-    volume.write(path.place, content)
+    volume.write(path.drive_path, content)

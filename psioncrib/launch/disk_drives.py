@@ -109,7 +109,7 @@ def _open_document(
     name = document_name(program, short_name(file.name))
     if not file.parent.is_dir():  # The document may be in a container, which is never written.
         data = _read_member(text, warn)
-        if not drives.volumes[name.drive[:1]].entry(name.place):
+        if not drives.volumes[name.drive[:1]].entry(name.drive_path):
             drives.placed[name] = data
         warn(f"{text} is in a container, so this is its copy on drive M, in {roots['M']}")
         return name
@@ -117,7 +117,7 @@ def _open_document(
         not file.exists()
         and text == file.name
         and program.package
-        and program.package.find(name.place)
+        and program.package.find(name.drive_path)
     ):
         warn(f"{text} came with the program, so this is its copy on drive M, in {roots['M']}")
         return name
@@ -125,9 +125,9 @@ def _open_document(
     if folder and (leaf := name_on_drive(file.name)):
         return folder.with_leaf(leaf)
     name = name._replace(drive="M:")
-    if drives.volumes["M"].entry(name.place):
+    if drives.volumes["M"].entry(name.drive_path):
         warn(f"drive M has another {name.leaf}, which this run leaves alone; M is {roots['M']}")
-    volume = DocumentVolume(drives.volumes["M"], name.place, file, Locks(_lock_folder()))
+    volume = DocumentVolume(drives.volumes["M"], name.drive_path, file, Locks(_lock_folder()))
     drives.volumes["M"] = volume
 
     def report_changes() -> None:

@@ -44,7 +44,7 @@ class Program(NamedTuple):
         placed = {
             path: member.read()
             for path, member in self.installed
-            if not volumes[path.drive[:1]].entry(path.place)  # The program's changes are kept.
+            if not volumes[path.drive[:1]].entry(path.drive_path)  # The program's changes are kept.
         }
         placed[self.path] = self.module.original
         return Drives(volumes, self.package, uncounted, placed, partial(paths_in_code, self.module))

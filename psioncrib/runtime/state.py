@@ -178,7 +178,7 @@ class ProcessState(Core):
         return ProgramIdentity(self.memory, self.setup.module, self.server.assets)
 
     @cached_property
-    def drafts(self) -> PopupBuilder:
+    def popup_builder(self) -> PopupBuilder:
         from psioncrib.runtime.popups.builder import PopupBuilder
 
         return PopupBuilder()

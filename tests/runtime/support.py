@@ -48,7 +48,7 @@ def run_opl(
     data = translated(program, machine) if isinstance(program, str) else program
     module = psioncrib.read_object_file(data)
     path, drive = usual_path(module, name, "A"), memory_drives("A")["A"]
-    for each, content in {**dict(files), "/".join(path.place): data}.items():
+    for each, content in {**dict(files), "/".join(path.drive_path): data}.items():
         drive.write(tuple(each.split("/")), content)
     paper, notes = CapturedOutput(), []
     run = ScriptedRun(

@@ -26,5 +26,5 @@ class FileLocks:
     def check_free(self, path: FileName) -> None:
         """Raise if the file is open, or if any file in the folder is."""
         for drive, place in self._owners:
-            if drive == path.drive and place[: len(path.place)] == path.place != ():
+            if drive == path.drive and place[: len(path.drive_path)] == path.drive_path != ():
                 raise OplError(Err.LOCKED)

@@ -42,14 +42,14 @@ class FileName(NamedTuple):
         return tuple(part.removesuffix(".") for part in self.folder.split("\\") if part)
 
     @property
-    def place(self) -> DrivePath:
-        """The names of those folders, and then any leaf."""
+    def drive_path(self) -> DrivePath:
+        """Its path on its drive: the names of its folders, and then any file's name."""
         return (*self.parent, self.leaf) if self.leaf else self.parent
 
     @property
     def key(self) -> Key:
         """The drive and place, which are the same for all spellings of one file."""
-        return self.drive, self.place
+        return self.drive, self.drive_path
 
     @property
     def wildcards(self) -> int:

@@ -181,7 +181,7 @@ class FileSystem:
     def reserve(self, path: FileName) -> None:
         """Keep other runs from changing a file until `release`. Raise if another run has it."""
         volume = self._drives.volumes.get(path.drive[:1])
-        if volume and path.key not in self._reservations and not volume.lock(path.place):
+        if volume and path.key not in self._reservations and not volume.lock(path.drive_path):
             raise OplError(Err.LOCKED, detail=f"another run has {path} open")
         self._reservations[path.key] += 1
 
@@ -190,7 +190,7 @@ class FileSystem:
         if not self._reservations[path.key]:
             del self._reservations[path.key]
             if volume := self._drives.volumes.get(path.drive[:1]):
-                volume.unlock(path.place)
+                volume.unlock(path.drive_path)
 
     @contextmanager
     def reserved(self, path: FileName) -> Iterator[None]:
@@ -205,7 +205,7 @@ class FileSystem:
         if path.key in self.directory.attributes:
             return self.directory.attributes[path.key]
         volume = self._drives.volumes.get(path.drive[:1])
-        entry = volume.entry(path.place) if volume else None
+        entry = volume.entry(path.drive_path) if volume else None
         return MODIFIED if entry and entry.read_only else MODIFIED | WRITABLE
 
     def set_attributes(self, path: FileName, mask: int, values: int) -> None:
@@ -215,13 +215,13 @@ class FileSystem:
         if mask & values & (HIDDEN | SYSTEM):
             self.log.note("a file is hidden, or a system file, only until the run ends")
         if mask & WRITABLE and (entry := self._on_volume(path)) and not entry.is_folder:
-            self._volume(path).set_read_only(path.place, not values & WRITABLE)
+            self._volume(path).set_read_only(path.drive_path, not values & WRITABLE)
 
     def set_date(self, path: FileName, date: datetime) -> None:
         self.existing(path)
         self.directory.dates[path.key] = date
         if self._on_volume(path):
-            self._volume(path).set_date(path.place, date)
+            self._volume(path).set_date(path.drive_path, date)
 
     def check_new(self, path: FileName) -> None:
         self.locks.check_free(path)
@@ -244,7 +244,7 @@ class FileSystem:
         if self._on_volume(path):
             with self.reserved(path):
                 self.claim(path, -entry.size - OVERHEAD)
-                self._volume(path).remove(path.place)
+                self._volume(path).remove(path.drive_path)
         self.directory.remove(path.key)
         self._virtual.forget(path)
 
@@ -253,7 +253,7 @@ class FileSystem:
         if new.drive != path.drive or path.node == ROM:
             raise OplError(Err.NO_DEVICE)
         self.locks.check_free(path)
-        if not new.name or new.parent[: len(path.place)] == path.place:
+        if not new.name or new.parent[: len(path.drive_path)] == path.drive_path:
             raise OplError(Err.BAD_NAME)
         if self.entry(new):
             raise OplError(Err.EXISTS)
@@ -261,7 +261,7 @@ class FileSystem:
         if self._on_volume(path):
             self._make_implied(new)
             with self.reserved(path), self.reserved(new):
-                self._volume(path).rename(path.place, new.place)
+                self._volume(path).rename(path.drive_path, new.drive_path)
             self.directory.rename(path.key, new.key)
         elif not entry.is_folder:
             self.write(new, self._read(path))
@@ -269,12 +269,12 @@ class FileSystem:
 
     def make_folder(self, path: FileName) -> None:
         """Make a folder, and any that are missing above it."""
-        if path.wildcards or not path.place or (path.extension and not path.name):
+        if path.wildcards or not path.drive_path or (path.extension and not path.name):
             raise OplError(Err.BAD_NAME)
         if self._on_volume(path) or path.key in self._virtual.folders - self._virtual.unmade:
             raise OplError(Err.EXISTS)
         self.log.trace(f"make the folder {path}")
-        self._make_folders(path, path.place)
+        self._make_folders(path, path.drive_path)
 
     def room(self, path: FileName) -> int:
         """Return how many bytes are free on the drive of `path`."""
@@ -331,7 +331,7 @@ class FileSystem:
 
     def _on_volume(self, path: FileName) -> Entry | None:
         """Return the entry only if it is really on the drive."""
-        return self._volume(path).entry(path.place)
+        return self._volume(path).entry(path.drive_path)
 
     def _read(self, path: FileName) -> bytes:
         if path.wildcards or not path.leaf:
@@ -344,7 +344,7 @@ class FileSystem:
         if mounted and (entry := self._on_volume(path)):
             if entry.is_folder:
                 raise OplError(Err.ACCESS_DENIED)
-            return self._volume(path).read(path.place)
+            return self._volume(path).read(path.drive_path)
         if found := self._virtual.package_file(path):
             return found.read()
         self.check_folder(path)
@@ -364,7 +364,7 @@ class FileSystem:
         if not old:
             self._note_copied_document(path)
         try:
-            self._volume(path).write(path.place, data)
+            self._volume(path).write(path.drive_path, data)
         except OplError:
             self.claim(path, -growth)
             raise

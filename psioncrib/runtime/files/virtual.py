@@ -44,7 +44,7 @@ class VirtualEntries:
     def package_file(self, path: FileName) -> PackageFile | None:
         """Return the package's file for this path, whose folders then seem to exist."""
         package = self._drives.package
-        found = package.find(path.place) if package and path.node != ROM else None
+        found = package.find(path.drive_path) if package and path.node != ROM else None
         if not found or found.place in self._deleted:
             return None
         if path.drive[:1] in self._drives.volumes and len(self.folders) < _MAX_FOLDERS:

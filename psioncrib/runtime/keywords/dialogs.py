@@ -35,15 +35,15 @@ def d_init(process: ProcessState, title: bytes = b"", *, frame: Frame) -> None:
     )
     if draft.title:
         draft.block.add(rule=True)
-    process.drafts.start(draft)
+    process.popup_builder.start(draft)
 
 
-@keyword("dPOSITION", on="drafts")
+@keyword("dPOSITION", on="popup_builder")
 def d_position(drafts: PopupBuilder, x: int, y: int, *, frame: Frame) -> None:
     drafts.dialog(frame).position = x, y
 
 
-@keyword("dTEXT", on="drafts", cost=_COST)
+@keyword("dTEXT", on="popup_builder", cost=_COST)
 def d_text(
     drafts: PopupBuilder, prompt: bytes, body: bytes, flags: int = 0, *, frame: Frame
 ) -> None:
@@ -53,7 +53,7 @@ def d_text(
     draft.add(TextLine.from_flags(_prompt(prompt), c_text(body), flags))
 
 
-@keyword("dCHOICE", on="drafts", cost=_COST)
+@keyword("dCHOICE", on="popup_builder", cost=_COST)
 def d_choice(
     drafts: PopupBuilder, slot: Slot, prompt: bytes, choices: bytes, *, frame: Frame
 ) -> None:
@@ -64,7 +64,7 @@ def d_choice(
     draft.add(choice, lambda: slot.set(choice.value + 1))
 
 
-@keyword("dEDIT", "dEDIT.width", on="drafts", cost=_COST)
+@keyword("dEDIT", "dEDIT.width", on="popup_builder", cost=_COST)
 def d_edit(
     drafts: PopupBuilder, slot: Slot, prompt: bytes, width: int | None = None, *, frame: Frame
 ) -> None:
@@ -73,14 +73,14 @@ def d_edit(
     drafts.dialog(frame).add(edit, lambda: slot.set(encode(edit.text)))
 
 
-@keyword("dXINPUT", on="drafts", cost=_COST)
+@keyword("dXINPUT", on="popup_builder", cost=_COST)
 def d_xinput(drafts: PopupBuilder, slot: Slot, prompt: bytes, *, frame: Frame) -> None:
     draft, secret = drafts.dialog(frame), Secret(_prompt(prompt))
     _require(slot.max_length >= SECRET_LENGTH)
     draft.add(secret, lambda: slot.set(encode(secret.text)))
 
 
-@keyword("dLONG", on="drafts", cost=_COST)
+@keyword("dLONG", on="popup_builder", cost=_COST)
 def d_long(
     drafts: PopupBuilder, slot: Slot, prompt: bytes, low: int, high: int, *, frame: Frame
 ) -> None:
@@ -90,7 +90,7 @@ def d_long(
     draft.add(whole, lambda: slot.set(whole.value))
 
 
-@keyword("dFLOAT", on="drafts", cost=_COST)
+@keyword("dFLOAT", on="popup_builder", cost=_COST)
 def d_float(
     drafts: PopupBuilder, slot: Slot, prompt: bytes, low: float, high: float, *, frame: Frame
 ) -> None:
@@ -104,7 +104,7 @@ def d_float(
 def d_date(
     process: ProcessState, slot: Slot, prompt: bytes, low: int, high: int, *, frame: Frame
 ) -> None:
-    draft, value = process.drafts.dialog(frame), int(slot.get())
+    draft, value = process.popup_builder.dialog(frame), int(slot.get())
     _require(low <= high)
     _require(all(0 <= each <= _LAST_DAY for each in (value, low, high)), Err.OVERFLOW)
     has_calendar = Feature.CALENDAR in process.emulated_machine.features
@@ -113,7 +113,7 @@ def d_date(
     draft.add(day, lambda: slot.set(day.value))
 
 
-@keyword("dTIME", on="drafts", cost=_COST)
+@keyword("dTIME", on="popup_builder", cost=_COST)
 def d_time(
     drafts: PopupBuilder, slot: Slot, prompt: bytes, kind: int, low: int, high: int, *, frame: Frame
 ) -> None:
@@ -127,7 +127,7 @@ def d_time(
 def d_file(process: ProcessState, slot: Slot, prompt: bytes, flags: int, *, frame: Frame) -> None:
     from psioncrib.runtime.popups import file_fields as files
 
-    draft, kind = process.drafts.dialog(frame), files.FileFlag(flags & 0xFF)
+    draft, kind = process.popup_builder.dialog(frame), files.FileFlag(flags & 0xFF)
     _require(slot.max_length >= files.LONGEST_NAME)
     make = files.FileEditor if files.FileFlag.EDITOR in kind else files.FileSelector
     start = _text(slot)
@@ -137,7 +137,7 @@ def d_file(process: ProcessState, slot: Slot, prompt: bytes, flags: int, *, fram
     draft.append(files.DiskChoice(process.files, _prompt(prompt), name))
 
 
-@keyword("dBUTTONS", on="drafts", cost=_COST)
+@keyword("dBUTTONS", on="popup_builder", cost=_COST)
 def d_buttons(drafts: PopupBuilder, *pairs: bytes | int, frame: Frame) -> None:
     buttons = [Button(label, abs(key), keeps=key >= 0) for label, key in labelled_keys(pairs)]
     drafts.dialog(frame).add(Buttons(buttons))
@@ -145,8 +145,8 @@ def d_buttons(drafts: PopupBuilder, *pairs: bytes | int, frame: Frame) -> None:
 
 @keyword("DIALOG", cost=100_000)
 def dialog(process: ProcessState, *, frame: Frame) -> int:
-    draft = process.drafts.dialog(frame)
-    process.drafts.draft = None
+    draft = process.popup_builder.dialog(frame)
+    process.popup_builder.draft = None
     for prepare in draft.before_showing:
         prepare()
     shown = Dialog(draft.title, draft.fields, position=draft.position)

@@ -14,14 +14,14 @@ from psioncrib.ui.menu import Menu, MenuCard, Option
 _MOST_CARDS = 15
 
 
-@keyword("mINIT", on="drafts", cost=10_000)
+@keyword("mINIT", on="popup_builder", cost=10_000)
 def m_init(drafts: PopupBuilder) -> None:
     drafts.start([])
 
 
 @keyword("mCARD", cost=20_000)
 def m_card(process: ProcessState, title: bytes, *pairs: bytes | int) -> None:
-    cards = process.drafts.cards()
+    cards = process.popup_builder.cards()
     card = MenuCard(c_text(title), [_option(process, *pair) for pair in labelled_keys(pairs)])
     if len(cards) == _MOST_CARDS:
         raise OplError(Err.TOO_MANY_ITEMS)
@@ -33,7 +33,7 @@ def m_card(process: ProcessState, title: bytes, *pairs: bytes | int) -> None:
 @keyword("MENU", "MENU.init", cost=100_000)
 def menu(process: ProcessState, place_at: int | None = None) -> int:
     """Show the menu. The two bytes at `place_at` keep the highlighted card and option."""
-    drafts = process.drafts
+    drafts = process.popup_builder
     cards, drafts.draft = drafts.cards(), None
     if not cards:
         raise PanicError("MENU with no mCARD")

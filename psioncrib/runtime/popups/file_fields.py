@@ -196,8 +196,8 @@ class FileEditor(FileLine):
         path, flags = self.chosen(), self._flags
         if entries_beside(self._files, path) is None:
             raise RefusalError(" Absent!")
-        place = in_folders(path, *path.place[:-1])
-        entry = (entries_beside(self._files, place) or {}).get("".join(path.place[-1:]))
+        place = in_folders(path, *path.drive_path[:-1])
+        entry = (entries_beside(self._files, place) or {}).get("".join(path.drive_path[-1:]))
         is_folder = not path.name or (entry and entry.is_folder)
         empty = FileFlag.EMPTY in flags and not self._edit.text
         if is_folder and not (empty or flags & (FileFlag.FOLDERS | FileFlag.ONLY_FOLDERS)):

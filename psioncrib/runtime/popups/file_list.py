@@ -176,8 +176,8 @@ class FileList:
         """Move the cursor. Letters find a file, or with Shift a folder."""
         folders = Modifier.SHIFT in key.modifiers and key.char.isalpha()
         names = [
-            "".join(line.path.place[-1:])
-            if folders != bool(line.entry) and line.path.place > self._here.place
+            "".join(line.path.drive_path[-1:])
+            if folders != bool(line.entry) and line.path.drive_path > self._here.drive_path
             else ""
             for line in self._lines
         ]

@@ -19,7 +19,7 @@ def set_line(process: ProcessState, index: int = 0, settings_at: int = 0, *_: in
     """Change a line of the dialog. `index` counts from zero, and a title counts as a line."""
     from psioncrib.runtime.popups.file_fields import FileLine
 
-    draft = process.drafts.draft
+    draft = process.popup_builder.draft
     if not isinstance(draft, PendingDialog):
         raise PanicError("no dialog is being built")
     if index == 0 and draft.title:
