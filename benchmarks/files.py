@@ -107,6 +107,7 @@ def drives(scratch):
         ENDP""")
         folder = scratch / f"drive{files}"
         folder.mkdir()
-        costs.append(cost(*PSIONCRIB, "run", program, "--plain", "--drive", f"A={folder}"))
+        # A second run would find the files already there.
+        costs.append(cost(*PSIONCRIB, "run", program, "--plain", "--drive", f"A={folder}", runs=1))
     yield Figure("run, creating and listing 2,000 files", costs[1].seconds, "s")
     yield from growth("run, ten times the files", *costs)
