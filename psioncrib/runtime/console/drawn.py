@@ -37,6 +37,7 @@ class DrawnConsole:
         self._beep = beep
         self.column = self.row = 0
         self.wraps = self.scrolls = True
+        self.wraps_last_row = False  # Whether filling the last row scrolls at once.
         self._newline_due = False
         machine = self.core.emulated_machine
         self.use_font(
@@ -135,9 +136,12 @@ class DrawnConsole:
 
     def move_within_area(self, column: int, row: int) -> None:
         """Move the cursor as near as `area` allows. On the last row it can be past the end."""
-        last = self.area.height - 1
-        rightmost = self.area.width - 1 if row < last else self.area.width
-        self.column, self.row = min(column, rightmost), min(row, last)
+        rightmost = self.area.width - 1 if self._wraps_at_once(row) else self.area.width
+        self.column, self.row = min(column, rightmost), min(row, self.area.height - 1)
+
+    def _wraps_at_once(self, row: int) -> bool:
+        """Return whether the cursor leaves this row when it is full, or waits past its end."""
+        return self.wraps_last_row or row < self.area.height - 1
 
     def set_style(self, style: int) -> None:
         self.style = self.style & ~_EMPHASIS | style & _EMPHASIS
@@ -215,7 +219,7 @@ class DrawnConsole:
 
     def _advance(self, count: int) -> None:
         column = self.column + count
-        if column >= self.area.width and self.wraps and self.row < self.area.height - 1:
+        if column >= self.area.width and self.wraps and self._wraps_at_once(self.row):
             self.next_line()
         else:
             self.move_within_area(column, self.row)

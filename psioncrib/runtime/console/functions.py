@@ -99,6 +99,24 @@ def _update(console: DrawnConsole, words: _Words) -> None:
     console.server.set_updating(bool(words[0]))
 
 
+def _capture_key(console: DrawnConsole, words: _Words) -> None:
+    console.core.keyboard.capture(words[0] & 0xFFFF, words[1] & 0xFFFF)
+
+
+def _cancel_capture(console: DrawnConsole, words: _Words) -> None:
+    console.core.keyboard.cancel_capture(words[0] & 0xFFFF, words[1] & 0xFFFF)
+
+
+def _bring_to_front(console: DrawnConsole, words: _Words) -> None:
+    """The word is a process's id, and zero stands for the program itself."""
+    if not words[0]:
+        console.core.keyboard.set_in_front(in_front=True)
+
+
+def _wrap_last_row(console: DrawnConsole, words: _Words) -> None:
+    console.wraps_last_row = bool(words[0])
+
+
 def _font(console: DrawnConsole, words: _Words) -> None:
     console.use_font(words[0] - _FONT_HANDLES if words[0] > 0 else words[0], words[1])
 
@@ -117,6 +135,10 @@ _SETTERS: dict[int, Callable[[DrawnConsole, _Words], None]] = {
     10: _escape,
     11: _update,
     12: lambda console, words: console.confine(Rect(*words[:4])),
+    13: _capture_key,
+    14: _cancel_capture,
+    15: _bring_to_front,
+    16: _wrap_last_row,
     17: _font,
 }
 

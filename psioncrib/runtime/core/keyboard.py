@@ -7,7 +7,7 @@ from typing import NamedTuple
 from psioncrib.keys import Code, Key, Modifier
 from psioncrib.runtime.characters import LOWER, UPPER
 from psioncrib.runtime.core.clock import Clock, KeySource
-from psioncrib.runtime.errors import Stop
+from psioncrib.runtime.errors import Err, OplError, Stop
 
 FOREGROUND, BACKGROUND, SWITCHED_ON, COMMAND = range(0x401, 0x405)  # GETEVENT's codes
 PSION_BIT = 0x200  # This is added to a key's code if the Psion key is held.
@@ -48,6 +48,8 @@ class Keyboard:
         self.command = b""  # The message that GETCMD$ will give.
         self.reader: Callable[[], None] | None = None  # An I/O request that waits for an event.
         self.before_waiting: Callable[[], None] | None = None  # Shows drawing that was held back.
+        self._in_front = True
+        self._captured: set[tuple[int, int]] = set()  # Each has a key's code and its modifiers.
         self._caps_lock = False
         self._repeating = False  # Whether the last event was a repeat, to which more can be added.
         self._digits = ""
@@ -75,6 +77,23 @@ class Keyboard:
     def post(self, code: int) -> None:
         """Queue an event that is not a key."""
         self._queue(Event(code), False)
+
+    def set_in_front(self, *, in_front: bool) -> None:
+        """Tell the program if it has moved. It stays visible, as nothing can take its place."""
+        if self._in_front != in_front:
+            self._in_front = in_front
+            self.post(FOREGROUND if in_front else BACKGROUND)
+
+    def capture(self, code: int, modifiers: int) -> None:
+        """Note that a key is the program's wherever it is. It gets every key already."""
+        if (code, modifiers) in self._captured:
+            raise OplError(Err.EXISTS)
+        self._captured.add((code, modifiers))
+
+    def cancel_capture(self, code: int, modifiers: int) -> None:
+        if (code, modifiers) not in self._captured:
+            raise OplError(Err.NO_FILE)
+        self._captured.remove((code, modifiers))
 
     def wait(self, until: Callable[[], object], timeout: float | None = None) -> bool:
         """Wait as `Clock.wait` does, for a condition that a key may make true."""

@@ -11,7 +11,8 @@ from psioncrib.runtime.devices.sound import Loudspeaker
 from psioncrib.runtime.errors import Err, OplError, PanicError
 
 _AFTER_TENTHS, _AT_TIME = 1, 2  # I/O functions of TIM:
-_ALARMS = 1, 2, 10, 11  # I/O functions of ALM:, which differ only in what a real machine shows
+# These I/O functions of ALM: differ only in what a real machine shows and plays.
+_ALARMS, _ALARMS_WITH_SOUND = (1, 2), (10, 11)
 _READ_COUNT, _START_COUNTING = 1, 15  # I/O functions of FRC:
 _COUNTS = 1024  # FRC: counts this many times in a second.
 
@@ -59,8 +60,14 @@ class AlarmServer(Timer):
         self._show_message = show_message
 
     def start(self, function: int, first: int, second: int, finish: Finish) -> None:
-        if function not in _ALARMS:
+        if function not in _ALARMS + _ALARMS_WITH_SOUND:
             super().start(function, first, second, finish)
+            return
+        if (
+            function in _ALARMS_WITH_SOUND
+            and Feature.DIGITAL_SOUND not in self.core.machine.features
+        ):
+            finish(Err.NOT_SUPPORTED)
             return
         if self._delay.pending:
             raise PanicError("an alarm was set while another was pending")

@@ -1,6 +1,6 @@
 """The window server's dealings with its clients, of which only the program runs."""
 
-from psioncrib.runtime.core.keyboard import BACKGROUND, COMMAND, FOREGROUND
+from psioncrib.runtime.core.keyboard import COMMAND
 from psioncrib.runtime.errors import Err, OplError
 from psioncrib.runtime.services import Registers, service
 from psioncrib.runtime.services.processes import require_own
@@ -11,33 +11,24 @@ _CONNECTED, _WITH_PRIORITY = 1, 64  # These are a client's flags.
 
 @service(0x198D)
 def go_to_front_or_back(process: ProcessState, r: Registers) -> None:
-    """Move client CX, or for zero the program, to position BX.
-
-    The program is told that it has moved, but stays visible, since nothing can take its place.
-    """
+    """Move client CX, or for zero the program, to position BX."""
     in_front = not r.bx
     if r.cx not in (0, process.kernel.own_id):
         process.kernel.process(r.cx)
         if r.bx:
             return
         in_front = False
-    if process.settings.in_front != in_front:
-        process.settings.in_front = in_front
-        process.keyboard.post(FOREGROUND if in_front else BACKGROUND)
+    process.keyboard.set_in_front(in_front=in_front)
 
 
 @service(0xC58D)
 def capture_key(process: ProcessState, r: Registers) -> None:
-    """Only note the key, because the program gets every key already."""
-    process.settings.captured_keys.add((r.bx, r.cx))
+    process.keyboard.capture(r.bx, r.cx)
 
 
 @service(0xC68D)
 def release_key(process: ProcessState, r: Registers) -> None:
-    captured = process.settings.captured_keys
-    if (r.bx, r.cx) not in captured:
-        raise OplError(Err.NO_FILE)
-    captured.remove((r.bx, r.cx))
+    process.keyboard.cancel_capture(r.bx, r.cx)
 
 
 def _clients(process: ProcessState) -> list[int]:

@@ -21,8 +21,6 @@ class SystemSettings:
         self.notify_state = 1
         self.password = b""
         self.password_is_on = False
-        self.in_front = True
-        self.captured_keys: set[tuple[int, int]] = set()  # Each has a code and modifiers.
         self.leaves_disabled = 1
         # For each watcher of the drives, how many changes there had been when it last asked.
         self.changes_seen: dict[int, int] = {}
