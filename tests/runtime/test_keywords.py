@@ -23,17 +23,17 @@ def process():
 @pytest.mark.parametrize("opcode", KEYWORDS, ids=lambda opcode: opcode.name)
 def test_every_opcode_has_a_function_that_takes_each_of_its_forms(process, opcode):
     keyword = find_keyword(process, opcode.name)
-    extra = (keyword.subject is not None) + sum(
+    extra = (keyword.receiver is not None) + sum(
         kind in ("file", "fields") for kind in opcode.operands
     )
     for kinds in opcode.forms.values():
         arguments = [None] * (extra + len(kinds))
         inspect.signature(keyword.function).bind(*arguments, **dict.fromkeys(keyword.extras))
     assert set(keyword.extras) <= {"frame", "trapped"}
-    if keyword.subject is not None:
+    if keyword.receiver is not None:
         first = next(iter(inspect.signature(keyword.function).parameters.values()))
         # A method has no annotation, and the console is a protocol.
         if first.name == "self":
-            assert keyword.function.__name__ in dir(keyword.subject)
+            assert keyword.function.__name__ in dir(keyword.receiver)
         elif first.name != "console":
-            assert isinstance(keyword.subject, first.annotation)
+            assert isinstance(keyword.receiver, first.annotation)

@@ -72,8 +72,8 @@ class CallCoder:
         arguments = [self._keyword_argument(stack, kind, opcode) for kind in reversed(kinds)][::-1]
         operands = {"file": f"{instruction.number:d}", "fields": of(instruction.fields)}
         arguments[:0] = [operands[kind] for kind in opcode.operands if kind in operands]
-        if keyword.subject is not None:
-            arguments.insert(0, of(keyword.subject))
+        if keyword.receiver is not None:
+            arguments.insert(0, of(keyword.receiver))
             stack.freeze_variables()
         extras = {"frame": "frame", "trapped": trapped}
         arguments += [f"{name}={extras[name]}" for name in keyword.extras]
@@ -81,7 +81,7 @@ class CallCoder:
             self._frame.wants_frame = True
         call = f"{of(keyword.function)}({', '.join(arguments)})"
         if opcode.result:
-            if keyword.subject is not None and opcode.result in RANGES:
+            if keyword.receiver is not None and opcode.result in RANGES:
                 half = -RANGES[opcode.result][0]
                 call = f"({call} + {half} & {2 * half - 1}) - {half}"
             stack.push(Term(opcode.result, stack.temporary(call)))

@@ -15,7 +15,7 @@ class Keyword(NamedTuple):
     """The function that carries out a keyword, and how to call it."""
 
     function: Callable[..., object]
-    subject: object  # The first argument, such as the window server. None for a pure function.
+    receiver: object  # The first argument, such as the window server. None for a pure function.
     cost: int  # The microseconds that it takes on a Series 3a.
     extras: tuple[str, ...]  # The names of its keyword-only parameters.
     does_io: bool = False  # Whether it adds to the clock's `io_count`.

@@ -107,8 +107,8 @@ class Namespace:
             "octets": core.memory.bytes,
             "string": core.memory.string,
             "set_string": core.memory.set_string,
-            "take": core.heap.take,
-            "give": core.heap.give,
+            "take": core.heap.take_cell,
+            "give": core.heap.release_cell,
             "by_name": environment.by_name,
             "shared": environment.globals,
         }

@@ -26,7 +26,7 @@ class Heap:
         self._holes: list[tuple[int, int]] = []  # The start and end of each free gap, in order.
         self._cells: dict[int, int] = {}  # The size of each cell that the program asked for.
 
-    def take(self, size: int) -> int:
+    def take_cell(self, size: int) -> int:
         """Return the address of a new cell of this `cell_size`, or raise "No system memory"."""
         if not self._holes or not (start := self._from_hole(size)):
             start = self._end
@@ -36,8 +36,8 @@ class Heap:
         self._words[start >> 1] = size
         return start + _HEADER
 
-    def give(self, address: int, size: int) -> None:
-        """Free a cell that came from `take`."""
+    def release_cell(self, address: int, size: int) -> None:
+        """Free a cell that came from `take_cell`."""
         start = address - _HEADER
         if start + size == self._end and not self._holes:
             self._end = start
@@ -47,14 +47,14 @@ class Heap:
     def allocate(self, length: int) -> int:
         """Return the address of a cell for the program, or zero if there is no room."""
         try:
-            address = self.take(cell_size(length))
+            address = self.take_cell(cell_size(length))
         except OplError:
             return 0
         return self._record(address, cell_size(length))
 
     def free(self, address: int) -> None:
         if address:
-            self.give(address, self.length(address) + _HEADER)
+            self.release_cell(address, self.length(address) + _HEADER)
             del self._cells[address]
 
     def length(self, address: int) -> int:

@@ -41,7 +41,7 @@ _IO_SUBJECTS = ("files", "data", "io")
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _WHOLE_STATE = ""
-# By opcode name. Here `subject` is still the name given as `on`, which `find_keyword` looks up.
+# By opcode name. Here `receiver` is still the name given as `on`, which `find_keyword` looks up.
 KEYWORDS: dict[str, Keyword] = {}
 
 
@@ -66,12 +66,12 @@ def keyword(
 
 
 def find_keyword(state: ProcessState, name: str) -> Keyword | None:
-    """Return the keyword of an opcode's name, with its subject taken from `state`."""
+    """Return the keyword of an opcode's name, with its first argument taken from `state`."""
     for subject in SUBJECTS:
         if name in KEYWORDS:
             break
         importlib.import_module(f"{__name__}.{subject}")
     found = KEYWORDS.get(name)
-    if found is None or not isinstance(found.subject, str):
+    if found is None or not isinstance(found.receiver, str):
         return found
-    return found._replace(subject=getattr(state, found.subject) if found.subject else state)
+    return found._replace(receiver=getattr(state, found.receiver) if found.receiver else state)

@@ -51,7 +51,7 @@ def g_y(server: WindowServer) -> int:
 @keyword("gGMODE", on="server", cost=300)
 def g_gmode(server: WindowServer, mode: int) -> None:
     server.current.mode = mode_of(mode, Mode.INVERT)
-    server.flush()
+    server.charge_for_flush()
 
 
 @keyword("gGREY", on="server", cost=300)
@@ -59,7 +59,7 @@ def g_grey(server: WindowServer, setting: int) -> None:
     if setting == GREY and not server.current.picture.grey:
         raise OplError(Err.ARGUMENTS)
     server.current.select(setting if setting in (BLACK, GREY) else BOTH)
-    server.flush()
+    server.charge_for_flush()
 
 
 @keyword("gCLS", on="server", cost=500)
@@ -97,7 +97,7 @@ def g_poly(server: WindowServer, address: int) -> None:
         (g_move if dx & 1 else g_lineby)(server, dx >> 1, dy)
     g_at(server, x, y)
     server.flush_cost = flush_cost
-    server.flush()
+    server.charge_for_flush()
 
 
 @keyword("gBOX", on="server", cost=1950)
@@ -204,7 +204,7 @@ def g_button(
 @keyword("gTMODE", on="server", cost=300)
 def g_tmode(server: WindowServer, mode: int) -> None:
     server.current.text_mode = _text_mode(mode)
-    server.flush()
+    server.charge_for_flush()
 
 
 def _text_mode(number: int) -> Mode:

@@ -82,13 +82,13 @@ def g_twidth(server: WindowServer, words: bytes) -> int:
 @keyword("gFONT", on="server", cost=900)
 def g_font(server: WindowServer, number: int) -> None:
     server.current.font = server.font(number)
-    server.flush()
+    server.charge_for_flush()
 
 
 @keyword("gSTYLE", on="server", cost=500)
 def g_style(server: WindowServer, style: int) -> None:
     server.current.style = style & 0xFF
-    server.flush()
+    server.charge_for_flush()
 
 
 keyword("gLOADFONT", on="loader", cost=50_000)(GraphicsLoader.load_font)

@@ -40,7 +40,7 @@ keyword("gCLOSE", on="server", cost=2000)(WindowServer.close)
 @keyword("gUSE", on="server", cost=300)
 def g_use(server: WindowServer, number: int) -> None:
     server.use(number)
-    server.flush()
+    server.charge_for_flush()
 
 
 @keyword("DEFAULTWIN", on="server", cost=25_000)

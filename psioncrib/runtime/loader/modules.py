@@ -181,7 +181,7 @@ class Modules:
             type_, array = TYPES[external.type & ~ARRAY], external.type >= ARRAY
             length = _STAND_IN_LENGTH[array]
             size = (length + 1 if type_ == "str" else 8) * (_STAND_IN_ELEMENTS if array else 1)
-            cell = heap.take(size + 8 & ~1)
+            cell = heap.take_cell(size + 8 & ~1)
             memory.set_words(cell, _STAND_IN_ELEMENTS)
             address = cell + 2
             if type_ == "str":

@@ -165,7 +165,8 @@ class Window(Drawable):
         self.left, self.top = place.x, place.y
         self.visible = visible
         self.overlays: dict[str, Overlay] = {}  # A window has at most one overlay of each kind.
-        self.before: Drawable | None = None  # While gUPDATE is off, this copy is shown instead.
+        # While gUPDATE is off, this copy is shown instead.
+        self.frozen_copy: Drawable | None = None
 
     @property
     def place(self) -> Rect:

@@ -137,7 +137,7 @@ def view(
     `pixels` replaces the window's own. An overlay can be grey even if the window has no grey.
     """
     overlays = [window.overlays[kind] for kind in kinds if kind in window.overlays]
-    source = window.before or window
+    source = window.frozen_copy or window
     if not overlays:
         return Drawable(pixels, window.font) if pixels else source
     picture = Picture.blank(*window.picture.size, grey=True)

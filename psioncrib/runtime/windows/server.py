@@ -150,7 +150,7 @@ class WindowServer:
         height = black.height if height > black.height else height if height > 0 else 0
         self.spend(int(height * (rate.row + rate.pixel * width)) * len(drawable.planes), drawable)
 
-    def flush(self) -> None:
+    def charge_for_flush(self) -> None:
         """Charge for a change that does not show, such as one of mode or font."""
         self._clock.fuel -= self.flush_cost
 

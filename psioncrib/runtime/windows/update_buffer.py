@@ -36,7 +36,7 @@ class UpdateBuffer:
         """
         if self._holding and self.room < _CAPACITY:
             for window in self._windows:
-                window.before = window.snapshot() if window.visible else None
+                window.frozen_copy = window.snapshot() if window.visible else None
             self.room = _CAPACITY
             self._screen.changed()
 
@@ -44,6 +44,6 @@ class UpdateBuffer:
         """Show every change, and hold no more back until the next `send`."""
         self.room = 0
         for window in self._windows:
-            if window.before:
-                window.before = None
+            if window.frozen_copy:
+                window.frozen_copy = None
                 self._screen.changed()
