@@ -7,7 +7,7 @@ a gap in the frame, and gets a stand-in that fills it.
 from collections import Counter, deque
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, count, product
+from itertools import count, product
 from string import ascii_uppercase, digits
 
 from psioncrib.formats.procedure import ARRAY, Procedure
@@ -79,7 +79,8 @@ class Variables:
         slots = [*self.parameters, *externals]
         first = first_slot(procedure.globals, procedure.calls)
         self._slots = dict(zip(count(first, SLOT_SIZE), slots, strict=False))
-        self._own: dict[int, FrameVariable] = {}  # The key is the `var` operand.
+        # The key is the offset in the frame by which instructions refer to a global or local.
+        self._own: dict[int, FrameVariable] = {}
         self._globals = [
             _from_header("GLOBAL", each.name, each.type, rename) for each in procedure.globals
         ]
@@ -99,25 +100,32 @@ class Variables:
         return variable if matches else None
 
     def declarations(self) -> list[FrameVariable]:
-        """Return the globals and locals, in an order that gives the header's lists of sizes."""
+        """Return the globals and locals, in an order in which they could have been declared.
+
+        The header lists the strings and the arrays in the order of their declarations, which shows
+        how GLOBAL and LOCAL lines were mixed.
+        """
         strings = deque(each.offset for each in self._procedure.strings)
         arrays = deque(each.offset for each in self._procedure.arrays)
-        queues = [deque(self._globals), deque(self._locals)]
+        current, other = deque(self._globals), deque(self._locals)
         ordered: list[FrameVariable] = []
 
         def is_due(variable: FrameVariable) -> bool:
+            """Return whether the header's lists allow this variable to come next."""
             string_start = variable.start + COUNT_SIZE if variable.array else variable.start
-            return (variable.type != "str" or not strings or strings[0] == string_start) and (
-                not variable.array or not arrays or arrays[0] == variable.start
-            )
+            if variable.type == "str" and strings and strings[0] != string_start:
+                return False
+            return not (variable.array and arrays and arrays[0] != variable.start)
 
-        while any(queues):
-            if not queues[0] or (queues[1] and not is_due(queues[0][0]) and is_due(queues[1][0])):
-                queues.reverse()
-            ordered.append(variable := queues[0].popleft())
-            for listed, used in ((strings, variable.type == "str"), (arrays, variable.array)):
-                if used and listed:
-                    listed.popleft()
+        while current or other:
+            if not current or (other and is_due(other[0]) and not is_due(current[0])):
+                current, other = other, current
+            variable = current.popleft()
+            ordered.append(variable)
+            if variable.type == "str" and strings:
+                strings.popleft()
+            if variable.array and arrays:
+                arrays.popleft()
         return ordered
 
     def shorten_names(self, uses: Counter[str]) -> None:
@@ -169,9 +177,8 @@ class Variables:
                 self.fault = "its globals do not lie end to end"
             if variable.unused and variable.type != "str":
                 variable.type = _element_type(end - variable.start - COUNT_SIZE, variable.elements)
-            if variable.array != (variable.elements > 0) or (variable.type == "str") != (
-                variable.max_length > 0
-            ):
+            stated_as_array, stated_as_string = variable.elements > 0, variable.max_length > 0
+            if (variable.array, variable.type == "str") != (stated_as_array, stated_as_string):
                 self.fault = f"the variable at {variable.start:04X} does not match its stated size"
             offset = variable.start + storage_size(
                 variable.type, variable.elements, variable.max_length
@@ -220,7 +227,10 @@ def _element_type(room: int, elements: int) -> str:
 
 
 def _shortest_stems() -> Iterator[str]:
+    """Yield every name that is not reserved, shortest first, without a type's suffix."""
     reserved = {*keywords(Target.S3A), *MEMORY_NAMES}
-    tails = (product(ascii_uppercase, *[ascii_uppercase + digits] * more) for more in count())
-    stems = map("".join, chain.from_iterable(tails))
-    return (stem for stem in stems if stem not in reserved and f"{stem}$" not in reserved)
+    for more in count():
+        for first, rest in product(ascii_uppercase, product(ascii_uppercase + digits, repeat=more)):
+            stem = first + "".join(rest)
+            if stem not in reserved and f"{stem}$" not in reserved:
+                yield stem

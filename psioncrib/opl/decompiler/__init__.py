@@ -56,7 +56,11 @@ class Decompilation:
 
 
 def decompile_module(module: ObjectFile, *, for_screen: bool = False) -> Decompilation:
-    """Decompile a file. `for_screen` uses CHR$ for control characters, changing the code."""
+    """Decompile a file.
+
+    With `for_screen`, control characters in strings are written with CHR$. That is safe to show,
+    but does not translate back to the same Q-code.
+    """
     target = _target(module)
     decompiler = Decompiler(module, target, _NOT_ON_SCREEN if for_screen else _NOT_IN_FILES)
     app = decompiler.app(module.app) if module.app else None

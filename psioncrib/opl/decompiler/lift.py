@@ -23,7 +23,8 @@ from psioncrib.opl.words import MAX_DEPTH
 
 _SIGNS = {operator.family: sign for sign, operator in ast.BINARY.items()}
 _UNARY_SIGNS = {family: sign for sign, family in ast.UNARY.items()}
-# A condition's implied "<> 0" never uses a short form of constant.
+# `IF x&` is translated as `IF x&<>0`, with the zero in this four-byte form. A typed zero gets a
+# shorter form, so the opcode tells the two apart.
 _LONG_ZERO = BY_NAME["const.long"]
 _ZERO = {"long": ast.Constant("long", 0), "real": ast.Constant("real", 0.0)}
 
@@ -34,9 +35,10 @@ class _StackValue:
 
     node: ast.Expression
     type: str  # The type on the stack, which is "ref.int" and so on for a reference.
-    written: str  # The type before any cast.
+    uncast_type: str  # The type before any cast.
     depth: int = 1  # How deeply the expression nests.
-    # For a constant, or a comparison with 0, the constant's opcode.
+    # If this is a constant, or `x<>0`, here is the opcode of the constant. It shows whether a
+    # condition's `<>0` was typed or implied.
     constant_opcode: Opcode | None = None
 
 
@@ -95,14 +97,14 @@ class Lifter:
         if not self._stack:
             raise DecompileError("a value is missing from the stack")
         value = self._stack.pop()
-        unsigned = type_ == "uint" and value.type == value.written == "int"
+        unsigned = type_ == "uint" and value.type == value.uncast_type == "int"
         if type_ and value.type != type_ and not unsigned:
             raise DecompileError(f"{value.type} where {type_} is needed")
         return value
 
     def _pop_uncast(self, type_: str | None = None) -> _StackValue:
         value = self._pop(type_)
-        if value.type != value.written or value.type not in TYPES:
+        if value.type != value.uncast_type or value.type not in TYPES:
             raise DecompileError("a cast that OPL would not make")
         return value
 
@@ -118,7 +120,10 @@ class Lifter:
             self._stack.append(_StackValue(node, type_, type_, 1, item.opcode))
 
     def _writable(self, value: float) -> float:
-        """Return the nearest value that an OPL literal can give. Other translators store any."""
+        """Return the nearest value that a literal can give to Psion's translators.
+
+        A file from a third party's translator may hold a real that no literal gives.
+        """
         if not isfinite(value):
             raise DecompileError("a constant that is not a number")
         if spell_real(value):
@@ -187,7 +192,7 @@ class Lifter:
         right, left = self._pop(type_), self._pop(type_)
         # The narrower side is cast to the other's type, and never the wider to the narrower's.
         if not percent and not (
-            left.written == type_ == right.written or _wider(left, right) == type_
+            left.uncast_type == type_ == right.uncast_type or _wider(left, right) == type_
         ):
             raise DecompileError("a cast that OPL would not make")
         sign = _SIGNS[opcode.name[4:] if percent else opcode.family]
@@ -195,7 +200,7 @@ class Lifter:
             style(right.node, "hex")
         node = ast.Binary(sign, left.node, right.node, percent)
         self._push(node, opcode.result or "", max(left.depth, right.depth))
-        if sign == "<>" and left.written == type_ and right.node == _ZERO.get(type_):
+        if sign == "<>" and left.uncast_type == type_ and right.node == _ZERO.get(type_):
             self._stack[-1].constant_opcode = right.constant_opcode
 
     def _call(self, item: Instruction) -> None:
@@ -304,9 +309,8 @@ class Lifter:
     def _unless(self, item: Instruction) -> None:
         test = self._pop_uncast("int")
         value = [test.node]
-        if test.constant_opcode in (_LONG_ZERO, BY_NAME["const.real"]) and isinstance(
-            test.node, ast.Binary
-        ):
+        may_be_implied = test.constant_opcode in (_LONG_ZERO, BY_NAME["const.real"])
+        if may_be_implied and isinstance(test.node, ast.Binary):
             value = [test.node.left]
             if test.constant_opcode is not _LONG_ZERO:
                 self._respellings.append(Respelling(value, 0, value[0], test.node))
@@ -317,7 +321,7 @@ class Lifter:
 
 
 def _wider(left: _StackValue, right: _StackValue) -> str:
-    return max(left.written, right.written, key=TYPES.index)
+    return max(left.uncast_type, right.uncast_type, key=TYPES.index)
 
 
 def _reference(value: _StackValue, kind: str, keyword: str) -> ast.Expression:

@@ -31,13 +31,13 @@ class Names:
         return new
 
     def variable(self, name: str, type_: str) -> str:
-        is_valid = self._is_free(name, type_) and name not in MEMORY_NAMES
+        is_valid = self._is_valid(name, type_) and name not in MEMORY_NAMES
         return name if is_valid else self._replace("variable", name, type_)
 
     def field(self, name: str, type_: str) -> str:
-        return name if self._is_free(name, type_) else self._replace("field", name, type_)
+        return name if self._is_valid(name, type_) else self._replace("field", name, type_)
 
-    def _is_free(self, name: str, type_: str) -> bool:
+    def _is_valid(self, name: str, type_: str) -> bool:
         return is_stored_name(name) and type_of(name) == type_ and name not in self._keywords
 
     def _replace(self, kind: str, name: str, type_: str) -> str:

@@ -31,7 +31,9 @@ from psioncrib.opl.words import (
     keywords,
 )
 
-MAX_UNUSED_LOCALS = 50_000  # The limit for a whole file.
+# An unused local leaves only a gap in its procedure's block of variables. We declare a stand-in
+# to fill each gap, up to this many in one file.
+MAX_UNUSED_LOCALS = 50_000
 
 
 class Decompiler:
@@ -43,7 +45,6 @@ class Decompiler:
         self._target = target
         self._unsafe = unsafe
         self._speller = Speller(target)
-        # A stand-in is a local declared only to fill a gap.
         self._stand_ins_left = MAX_UNUSED_LOCALS
 
     def app(self, app: AppRecord) -> ast.AppBlock:
@@ -86,7 +87,10 @@ class Decompiler:
         return self._listed(name, procedure, decoded, errors[0])
 
     def _listed(self, name: str, procedure: Procedure, decoded: Decoded, error: str) -> list[str]:
-        """Write a procedure as a listing in remarks, and then as its bytes if its header allows."""
+        """Write a procedure as a listing in remarks.
+
+        If it is whole and its variables can be declared, its bytes follow, so that it rebuilds.
+        """
         remarks = [f"This could not be decompiled: {error}"]
         remarks += map(plain, Listing(procedure, decoded).rows())
         proc = ast.Proc(name)

@@ -47,7 +47,8 @@ class Printer:
 
     def _block(self, statements: list[ast.Statement], lines: list[str], indent: str) -> None:
         def add(text: str) -> None:
-            lines.append(indent[: max(MAX_LINE - len(text), 0)] + text if text else "")
+            room = max(MAX_LINE - len(text), 0)  # A long line loses some of its indent.
+            lines.append(indent[:room] + text if text else "")
 
         for node in statements:
             if isinstance(node, ast.If):
@@ -152,7 +153,8 @@ class Printer:
         return self._join(left, node.operator, right)
 
     def _percent(self, node: ast.Binary) -> str:
-        # `%` applies to the innermost binary operator, so any on the right need brackets.
+        """Write a percentage, such as `a+b%` for a plus b per cent."""
+        # The sign applies to the nearest binary operator, so any on the right need brackets.
         core = node.right
         while isinstance(core, ast.Unary):
             core = core.operand

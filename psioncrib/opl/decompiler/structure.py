@@ -1,7 +1,7 @@
 """Finds IF, WHILE and DO among the jumps, and gives labels to the jumps that are left.
 
-Every conditional jump is an IF, a WHILE or an UNTIL, and those alone always nest. ELSE is then
-found wherever it gives the same code.
+From Psion's translators, every conditional jump is an IF, a WHILE or an UNTIL, and these always
+nest. They are found first. A GOTO then becomes an ELSE wherever that gives the same code.
 """
 
 from bisect import bisect_right
@@ -59,7 +59,7 @@ def _aim_jumps(flats: list[FlatStatement], end: int) -> None:
                 raise DecompileError(f"a jump into the middle of a statement at {flat.offset:04X}")
 
 
-def _jump(part: FlatStatement | _Structure | None, keyword: str) -> int | None:
+def _destination(part: FlatStatement | _Structure | None, keyword: str) -> int | None:
     """Return the destination of `part` if it is a jump with this keyword, or else None."""
     statement = part.statement if isinstance(part, FlatStatement) else None
     if isinstance(statement, FlatJump) and statement.keyword == keyword:
@@ -78,7 +78,7 @@ class _Nester:
         # Maps a DO's index to those of its UNTILs.
         self._untils: dict[int, list[int]] = defaultdict(list)
         for place, flat in enumerate(flats):
-            if (to := _jump(flat, "unless")) is not None and to <= flat.offset:
+            if (to := _destination(flat, "unless")) is not None and to <= flat.offset:
                 self._untils[self._places[to]].append(place)
 
     def block(self, place: int, stop: int, depth: int, *, in_do: bool = False) -> _Block:
@@ -93,7 +93,7 @@ class _Nester:
             untils = self._untils.get(place, ())
             if found := bisect_right(untils, stop - 1):
                 parts.append(self._do(place, untils[found - 1], depth))
-            elif _jump(self._flats[place], "unless") is not None:
+            elif _destination(self._flats[place], "unless") is not None:
                 parts.append(self._if_or_while(place, stop, depth))
             else:
                 parts.append(self._flats[place])
@@ -116,18 +116,18 @@ class _Nester:
         )
 
     def _if_or_while(self, place: int, stop: int, depth: int) -> _Structure:
-        offset, to = self._offsets[place], _jump(self._flats[place], "unless")
+        offset, to = self._offsets[place], _destination(self._flats[place], "unless")
         assert to is not None
         if not place < self._places[to] <= stop:
             return self._stray(place, to, depth)
         keyword, parts, end = "IF", self._parts(place + 1, self._places[to], depth + 1), to
-        if parts and _jump(parts[-1], "GOTO") == offset:
+        if parts and _destination(parts[-1], "GOTO") == offset:
             keyword, end = "WHILE", parts.pop().offset
         body = self._with_elses(parts, end, depth + 1, None)
         return _Structure(offset, keyword, to, body.height + 1, [(self._condition(place), body)])
 
     def _stray(self, place: int, to: int, depth: int) -> _Structure:
-        """Write a conditional jump that does not nest as IF, ELSE, GOTO, ENDIF.
+        """Return `IF condition :ELSE :GOTO label :ENDIF`, for a conditional jump that cannot nest.
 
         Psion's translators never make such a jump.
         """
@@ -144,20 +144,20 @@ class _Nester:
         ends = _else_ends(parts, end, until)
         # The parts that follow the current one, last first.
         later: list[FlatStatement | _Structure] = []
-        kept = {end: 0}  # For each offset, the number of parts that start there or beyond.
-        deepest = 0  # How many of `later` to keep out of an ELSE, which would nest them too deeply.
+        count_from = {end: 0}  # For each offset, the number of parts that start there or beyond.
+        must_stay = 0  # This many of `later` must stay out of an ELSE, or would nest too deeply.
         for part in reversed(parts):
             if isinstance(part, _Structure):
                 if to := ends.get(part.offset):
-                    keep = kept[to]
-                    chained = keep == len(later) - 1 and self._is_lone_if(later[-1])
-                    if chained or deepest <= keep:
-                        _add_else(part, _Block(later[keep:][::-1], to), chained=chained)
-                        del later[keep:]
+                    after_else = count_from[to]
+                    chained = after_else == len(later) - 1 and self._is_lone_if(later[-1])
+                    if chained or must_stay <= after_else:
+                        _add_else(part, _Block(later[after_else:][::-1], to), chained=chained)
+                        del later[after_else:]
                 if depth + part.height >= MAX_NESTING:
-                    deepest = len(later) + 1
+                    must_stay = len(later) + 1
             later.append(part)
-            kept[part.offset] = len(later)
+            count_from[part.offset] = len(later)
         return _Block(later[::-1], end)
 
     def _is_lone_if(self, part: FlatStatement | _Structure) -> bool:
@@ -182,7 +182,7 @@ def _else_ends(
         if isinstance(part, FlatStatement) or part.keyword != "IF" or part.otherwise:
             continue
         body = part.arms[0][1].parts
-        to = _jump(body[-1], "GOTO") if body else None
+        to = _destination(body[-1], "GOTO") if body else None
         is_continue = to == until and len(body) == 1
         if to in starts and part.offset < to <= limits[-1] and not is_continue:
             ends[part.offset] = to
@@ -243,7 +243,7 @@ class _Labeller:
             if isinstance(part, _Structure):
                 for inner, inner_exits in _blocks(part, exits):
                     yield from self._targets(inner, inner_exits)
-            elif isinstance(part.statement, FlatJump) and _jump(part, "GOTO") not in exits:
+            elif isinstance(part.statement, FlatJump) and _destination(part, "GOTO") not in exits:
                 yield from part.statement.targets
 
     def _structure(self, part: _Structure, exits: dict[int, str]) -> ast.Statement:

@@ -27,8 +27,8 @@ def verify(module: ObjectFile, decompiled: Decompilation) -> list[Comparison]:
         made = translate_text(source, None, "", lambda _: module.icon_file)
     except PsioncribError as error:
         return [Comparison("source", f"does not translate: {error}")]
-    original = made.fingerprint and made.fingerprint.restore(made.module)
-    again = original or made.module
+    restored = made.fingerprint and made.fingerprint.restore(made.module)
+    again = restored or made.module
     pairs = zip(module.procedures, again.procedures, strict=True)
     comparisons = [Comparison(old.name, _difference(old, new)) for old, new in pairs]
     if module.embedded:
@@ -38,7 +38,7 @@ def verify(module: ObjectFile, decompiled: Decompilation) -> list[Comparison]:
     old, new = _versions(module), _versions(again)
     if old != new:
         comparisons.append(Comparison("header", f"has the versions {old}, not {new}"))
-    if original and made.fingerprint:
+    if restored and made.fingerprint:
         comparisons.append(Comparison(f"{WHOLE_FILE}, SHA-256 {made.fingerprint.sha256}", ""))
     return comparisons
 

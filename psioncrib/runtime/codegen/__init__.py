@@ -2,8 +2,8 @@
 
 instructions -> blocks of statements (blocks, operators) -> loops and ifs (flow) -> a function
 
-The text is made only of our own words and of integers. Names, strings and reals from the file are
-data, in the function's globals, and it has no builtins.
+A program cannot inject Python: nothing from its file enters the generated source but integers. Its
+names, strings and reals are passed as data, in the function's globals, and there are no builtins.
 """
 
 from functools import partial
@@ -45,9 +45,9 @@ def compile_procedure(
     exec(compile(text, "<OPL>", "exec"), names.values)
     function = cast("Function", names.values["procedure"])
     offsets = [line.offset for line in lines]
-    odd_returns = coder.odd_returns if coder.has_odd_return else None
+    wrong_returns = coder.wrong_returns if coder.has_wrong_return else None
     unit = CompiledProcedure(
-        module, procedure, function, names.values, coder.calls.sites, odd_returns, offsets
+        module, procedure, function, names.values, coder.calls.sites, wrong_returns, offsets
     )
     names.values[UNIT] = unit
     for name in unit.sites:

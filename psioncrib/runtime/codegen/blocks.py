@@ -48,8 +48,8 @@ class BlockCoder:
         self._trapped = False
         self.calls = CallCoder(environment, procedure, names, frame)
         # A RETURN of another type than the procedure's own adds its type here as it runs.
-        self.odd_returns: list[str] = []
-        self.has_odd_return = False
+        self.wrong_returns: list[str] = []
+        self.has_wrong_return = False
 
     def blocks(self, decoded: Decoded) -> list[Block]:
         """Return the blocks in code order, and then one that raises the error for damaged code."""
@@ -90,7 +90,7 @@ class BlockCoder:
                 or offset not in found
             ):
                 break
-        for name, type_ in stack.called.items():
+        for name, type_ in stack.result_types.items():
             self.calls.sites[name] = self.calls.sites[name]._replace(result=type_)
         return block
 
@@ -114,9 +114,9 @@ class BlockCoder:
         elif isinstance(value, str):
             self._stack.push(Term(type_, self._names.of(encode(value))))
         else:
-            self._stack.push(Term(type_, self._names.of(value), stored=1e-99 <= value < 1e100))
+            self._stack.push(Term(type_, self._names.of(value), in_range=1e-99 <= value < 1e100))
 
-    def _target(self, instruction: Instruction) -> VariableRef:
+    def _variable(self, instruction: Instruction) -> VariableRef:
         family, number, stack = instruction.opcode.family, instruction.number, self._stack
         type_ = _type(instruction.opcode)
         if family.endswith("mem"):
@@ -132,7 +132,7 @@ class BlockCoder:
         return reach(stack, number, type_, index)
 
     def _refer(self, instruction: Instruction) -> None:
-        self._stack.push(self._target(instruction))
+        self._stack.push(self._variable(instruction))
 
     def _load(self, instruction: Instruction) -> None:
         type_ = _type(instruction.opcode)
@@ -141,13 +141,13 @@ class BlockCoder:
         ):
             self._stack.push(parameter)
             return
-        target = self._target(instruction)
+        target = self._variable(instruction)
         text = target.place or f"string({target.address})"
         if target.field:
             text = self._stack.temporary(f"{target.field}.get()")
-        # Only POKE can put a real out of range in a variable, and it cannot reach Python's locals.
-        stored = not target.address and not target.field
-        self._stack.push(Term(type_, text, changeable=bool(target.address), stored=stored))
+        # A Python local was checked when it was assigned. POKE may have changed anything else.
+        in_range = not target.address and not target.field
+        self._stack.push(Term(type_, text, changeable=bool(target.address), in_range=in_range))
 
     def _store(self, instruction: Instruction) -> None:
         stack, type_ = self._stack, _type(instruction.opcode)
@@ -168,7 +168,8 @@ class BlockCoder:
         self._stack.pop(_type(instruction.opcode))
 
     def _address(self, instruction: Instruction) -> None:
-        target = self._stack.pop_target(instruction.opcode.forms[None][0][4:]).exposed()
+        (argument,) = instruction.opcode.forms[None]
+        target = self._stack.pop_target(argument.removeprefix("ref.")).exposed()
         self._stack.push(Term("int", f"(({target.address} + 32768 & 65535) - 32768)"))
 
     def _return(self, instruction: Instruction) -> None:
@@ -178,8 +179,8 @@ class BlockCoder:
             type_ = _type(instruction.opcode)
             term = Term(type_, self._names.of({"real": 0.0, "str": b""}.get(type_, 0)))
         if term.type != type_of(self._procedure.name):
-            self.has_odd_return = True
-            self._stack.emit(f"{self._names.of(self.odd_returns)}.append('{term.type}')")
+            self.has_wrong_return = True
+            self._stack.emit(f"{self._names.of(self.wrong_returns)}.append('{term.type}')")
         self._stack.emit(f"return {term.text}")
         self._block.onward = None
 
@@ -193,10 +194,12 @@ class BlockCoder:
             self._stack.emit(f"handler = {targets[0] if targets else None}")
         elif family == "VECTOR":
             block.test, block.table = self._stack.simple(self._stack.pop("int")).text, targets
-        elif (term := self._stack.pop("int")).low == term.high:
-            block.onward = block.onward if term.low else targets[0]
         else:
-            block.test, block.otherwise = term.truth, targets[0]
+            condition = self._stack.pop("int")
+            if not condition.is_constant:
+                block.test, block.otherwise = condition.truth, targets[0]
+            elif condition.low == 0:
+                block.onward = targets[0]
 
     def _trap(self, instruction: Instruction) -> None:
         """TRAP needs no code, because it only changes the next instruction."""
@@ -214,20 +217,19 @@ def _type(opcode: Opcode) -> str:
     return "real" if opcode.family.endswith("mem") else opcode.name.rpartition(".")[2]
 
 
-# These opcode families, like the operators, need no function in `keywords/`.
+# This gives the method that writes each opcode family. Any other opcode is an operator, or else a
+# keyword, which becomes a call of that keyword's function.
 CODERS: dict[str, Callable[[BlockCoder, Instruction], None]] = {
-    family: coder
-    for coder, families in {
-        BlockCoder._constant: "const",
-        BlockCoder._load: "load xload loadel xloadel loadfield loadmem",
-        BlockCoder._refer: "ref xref refel xrefel reffield refmem",
-        BlockCoder._store: "store",
-        BlockCoder._drop: "drop",
-        BlockCoder._address: "ADDR",
-        BlockCoder._call: "callproc callname",
-        BlockCoder._return: "RETURN",
-        BlockCoder._jump: "GOTO jumpfalse VECTOR ONERR",
-        BlockCoder._trap: "TRAP",
-    }.items()
-    for family in families.split()
+    "const": BlockCoder._constant,
+    **dict.fromkeys(
+        ("load", "xload", "loadel", "xloadel", "loadfield", "loadmem"), BlockCoder._load
+    ),
+    **dict.fromkeys(("ref", "xref", "refel", "xrefel", "reffield", "refmem"), BlockCoder._refer),
+    "store": BlockCoder._store,
+    "drop": BlockCoder._drop,
+    "ADDR": BlockCoder._address,
+    **dict.fromkeys(("callproc", "callname"), BlockCoder._call),
+    "RETURN": BlockCoder._return,
+    **dict.fromkeys(("GOTO", "jumpfalse", "VECTOR", "ONERR"), BlockCoder._jump),
+    "TRAP": BlockCoder._trap,
 }

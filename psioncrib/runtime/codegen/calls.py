@@ -16,6 +16,25 @@ from psioncrib.runtime.codegen.values import (
     Term,
 )
 
+_TAG_SIZE = 2  # On OPL's stack, a word after each argument gives its type.
+_CALL_SIZE = 2  # A call takes this many more bytes of OPL's stack.
+
+
+def _stack_in_use(stack: Stack, arguments: list[Term]) -> str:
+    """Return an expression for the bytes of OPL's stack that are in use during a call."""
+    fixed = (
+        stack.size() + _CALL_SIZE + sum(SIZES.get(each.type, 0) + _TAG_SIZE for each in arguments)
+    )
+    # A string takes its characters and a length byte, rounded up to a whole word.
+    strings = [f"(len({each.text}) + 2 & 510)" for each in arguments if each.type == "str"]
+    return " + ".join(["stack", f"{fixed:d}", *strings])
+
+
+def _wrapped_to_fit(expression: str, type_: str) -> str:
+    """Return an expression that keeps only the bits of a signed int or long."""
+    half = -RANGES[type_][0]
+    return f"({expression} + {half} & {2 * half - 1}) - {half}"
+
 
 class CallCoder:
     """Writes the Python for one procedure's calls of procedures and keywords."""
@@ -28,7 +47,8 @@ class CallCoder:
         self._names = names
         self._frame = frame
         self._calls = call_offsets(procedure.globals, procedure.calls)
-        self.sites: dict[str, CallSite] = {}  # By the global that holds each call's target
+        # Each call goes through its own global of the generated Python, whose name is the key.
+        self.sites: dict[str, CallSite] = {}
 
     def procedure(self, stack: Stack, instruction: Instruction) -> None:
         """Write a call of an OPL procedure, and push its result."""
@@ -42,11 +62,7 @@ class CallCoder:
         name = stack.pop("str").text if by_name else ""
         types = tuple(each.type for each in arguments)
         stack.freeze_variables()
-        used = f"stack + {stack.size() + 2 + sum(SIZES.get(each, 0) + 2 for each in types):d}"
-        used += "".join(
-            f" + (len({each.text}) + 2 & 510)" for each in arguments if each.type == "str"
-        )
-        listed = ", ".join([used, *(each.text for each in arguments)])
+        listed = ", ".join([_stack_in_use(stack, arguments), *(each.text for each in arguments)])
         if by_name:
             function = f"by_name({name}, {self._names.of(types)}, '{instruction.returns}')"
             stack.push(Term(instruction.returns, stack.temporary(f"{function}({listed})")))
@@ -57,7 +73,7 @@ class CallCoder:
 
     def _argument(self, stack: Stack) -> Term:
         tag = stack.pop("int")
-        if tag.low != tag.high or tag.low not in range(len(TYPES)):
+        if not tag.is_constant or tag.low not in range(len(TYPES)):
             raise DamageError("an argument with no type")
         term = stack.storable(stack.pop(TYPES[tag.low]))
         return stack.simple(term) if term.type == "str" else term
@@ -82,8 +98,7 @@ class CallCoder:
         call = f"{of(keyword.function)}({', '.join(arguments)})"
         if opcode.result:
             if keyword.receiver is not None and opcode.result in RANGES:
-                half = -RANGES[opcode.result][0]
-                call = f"({call} + {half} & {2 * half - 1}) - {half}"
+                call = _wrapped_to_fit(call, opcode.result)
             stack.push(Term(opcode.result, stack.temporary(call)))
         elif trapped and opcode.trappable:
             stack.emit(f"try: {call}; core.err = 0")
@@ -101,7 +116,7 @@ class CallCoder:
             return f"{stack.pop('int').text} & 65535"
         if not kind.startswith("ref."):
             return stack.pop(kind).text
-        target = stack.pop_target(kind[4:].removesuffix("[]"))
+        target = stack.pop_target(kind.removeprefix("ref.").removesuffix("[]"))
         if target.field and opcode.family in ("INPUT", "EDIT"):
             return target.field
         return f"Slot(memory, '{target.type}', {target.exposed().address}, {target.max_length})"

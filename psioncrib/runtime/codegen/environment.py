@@ -7,7 +7,8 @@ from psioncrib.runtime.codegen.units import CompiledProcedure, Function
 from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.core.memory import Value
 
-# A variable is bound to its address, a view of its values, and a view of an array's length.
+# Generated code reaches a variable through its address in OPL's memory and two memoryviews there:
+# one of its numbers, or None for a string, and one of an array's length, or None for a scalar.
 Binding = tuple[int, object, object]
 
 
@@ -18,7 +19,7 @@ class Keyword(NamedTuple):
     receiver: object  # The first argument, such as the window server. None for a pure function.
     cost: int  # The microseconds that it takes on a Series 3a.
     extras: tuple[str, ...]  # The names of its keyword-only parameters.
-    does_io: bool = False  # Whether it adds to the clock's `io_count`.
+    does_io: bool = False  # Whether it uses a file or device, during which keys are noticed.
 
 
 class Tracer(Protocol):
@@ -43,10 +44,12 @@ class Environment(NamedTuple):
     core: Core
     find_keyword: Callable[[str], Keyword | None]  # Finds a keyword by its opcode's name.
     data_files: Callable[[], object]  # Returns the open data files, for their fields.
-    globals: dict[str, Binding | None]  # The innermost global of each name and type.
+    # OPL's GLOBALs last only while their procedure runs, and hide those of its callers.
+    # This has the one that is now visible for each name and type.
+    globals: dict[str, Binding | None]
     # Finds and calls a call site's procedure, the first time that the site is reached. It takes the
     # caller, the site's name, and the arguments.
     link: Callable[..., object]
-    # Finds the procedure for a call with `@`.
+    # Finds the procedure for `@(name$):`, a call whose name is worked out as the program runs.
     by_name: Callable[[bytes, tuple[str, ...], str], Function]
     tracer: Tracer | None = None

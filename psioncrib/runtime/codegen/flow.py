@@ -48,7 +48,10 @@ def lay_out(blocks: list[Block]) -> list[Line]:
         layout = _Layout(blocks, sorted(entries))
         if layout.wild <= entries:
             break
-        entries |= layout.wild if attempt < _ATTEMPTS - 1 else set(range(len(blocks)))
+        if attempt < _ATTEMPTS - 1:
+            entries |= layout.wild
+        else:  # The last attempt makes every block an entry, which always works.
+            entries = set(range(len(blocks)))
     return layout.lines
 
 
@@ -74,7 +77,8 @@ class _Layout:
         # This lists the blocks that jump back to each block.
         self._back_edges: dict[int, list[int]] = {}
         for number, block in enumerate(blocks):
-            for to in (block.onward, block.otherwise if block.test and not block.table else None):
+            otherwise = block.otherwise if block.test and not block.table else None
+            for to in (block.onward, otherwise):
                 if to is not None and to <= number:
                     self._back_edges.setdefault(to, []).append(number)
         self.lines: list[Line] = []
@@ -111,7 +115,7 @@ class _Layout:
     def _choose(self, stretches: list[tuple[int, int]], indent: int) -> None:
         if len(stretches) == 1:
             self._emit("to = None", indent)
-            self._run(*stretches[0], None, None, indent)
+            self._sequence(*stretches[0], None, None, indent)
             return
         half = len(stretches) // 2
         self._emit(f"if to < {stretches[half][0]:d}:", indent)
@@ -119,7 +123,9 @@ class _Layout:
         self._emit("else:", indent)
         self._choose(stretches[half:], indent + 1)
 
-    def _run(self, at: int, end: int, follow: int | None, loop: _Loop | None, indent: int) -> None:
+    def _sequence(
+        self, at: int, end: int, follow: int | None, loop: _Loop | None, indent: int
+    ) -> None:
         """Write the blocks from `at` to before `end`. Running off their end leads to `follow`."""
         start = len(self.lines)
         onward: int | None = at
@@ -144,7 +150,7 @@ class _Layout:
         leaps = self._wild_jumps
         self._emit("while True:", indent)
         self.lines += self._turn(indent + 1)
-        self._run(loop.head, loop.exit, loop.head, loop, indent + 1)
+        self._sequence(loop.head, loop.exit, loop.head, loop, indent + 1)
         if self._wild_jumps > leaps:
             self._emit(f"if to is not None: {'break' if outer else 'continue'}", indent)
 
@@ -177,11 +183,11 @@ class _Layout:
         join = None if last.test or other == end else last.onward
         after = None if join is None else self._within(join, other, end, follow)
         if after is None or other == at + 1:
-            self._run(at + 1, other, block.otherwise, loop, indent + 1)
+            self._sequence(at + 1, other, block.otherwise, loop, indent + 1)
             return other, block.otherwise
-        self._run(at + 1, other, join, loop, indent + 1)
+        self._sequence(at + 1, other, join, loop, indent + 1)
         self._emit("else:", indent)
-        self._run(other, after, join, loop, indent + 1)
+        self._sequence(other, after, join, loop, indent + 1)
         return after, join
 
     @staticmethod

@@ -59,8 +59,8 @@ def external_name(external: External) -> str:
     return f"{external.name}()" if external.type >= ARRAY else external.name
 
 
-def _raise_missing(externals: tuple[External, ...], shared: dict[str, Binding | None]) -> NoReturn:
-    missing = (each for each in externals if not shared.get(variable_key(each)))
+def _raise_missing(externals: tuple[External, ...], visible: dict[str, Binding | None]) -> NoReturn:
+    missing = (each for each in externals if not visible.get(variable_key(each)))
     raise OplError(Err.NO_EXTERNAL, ",".join(map(external_name, missing)))
 
 
@@ -95,7 +95,7 @@ class FrameCoder:
             return None
         if TYPES[parameters[number]] != type_:
             raise DamageError("a parameter of the wrong type")
-        return Term(type_, f"p{number}", stored=True)
+        return Term(type_, f"p{number}", in_range=True)
 
     def external(self, stack: Stack, slot: int, type_: str, index: Term | None) -> VariableRef:
         """Return a reference to an external (a caller's global), or to an element of one."""
@@ -105,7 +105,7 @@ class FrameCoder:
             raise DamageError("an external that is not listed")
         if externals[number].type != shape:
             raise DamageError("an external of the wrong type")
-        return self._target(stack, f"x{number}", type_, index, f"x{number}_size[0]")
+        return self._reference(stack, f"x{number}", type_, index, f"x{number}_size[0]")
 
     def own(self, stack: Stack, offset: int, type_: str, index: Term | None) -> VariableRef:
         """Return a reference to a variable in this procedure's frame, or to an element of one."""
@@ -117,7 +117,7 @@ class FrameCoder:
         count = f"{variable.name}_size[0]"
         if self.private:
             count = f"{self._counts.get(offset - prefix_size(type_, array=True), 0):d}"
-        target = self._target(stack, variable.name, type_, index, count)
+        target = self._reference(stack, variable.name, type_, index, count)
         return target._replace(hidden=self.private)
 
     def function(self, body: list[Line]) -> list[Line]:
@@ -132,12 +132,12 @@ class FrameCoder:
             f"if stack > {STACK_SIZE - procedure.max_stack:d}: fail({Err.NO_MEMORY:d})",
         ]
         for number, external in enumerate(procedure.externals):
-            missing = f"{of(_raise_missing)}({of(procedure.externals)}, shared)"
-            found = f"shared.get({of(variable_key(external))}) or {missing}"
-            entry.append(f"{_unpacked(f'x{number}')} = {found}")
-        entry.append(f"base = take({size:d})")
-        exits = [f"give(base, {size:d})"]
-        shared = {} if self.private else self._shared()
+            missing = f"{of(_raise_missing)}({of(procedure.externals)}, opl_globals)"
+            found = f"opl_globals.get({of(variable_key(external))}) or {missing}"
+            entry.append(f"{_binding_names(f'x{number}')} = {found}")
+        entry.append(f"base = take_cell({size:d})")
+        exits = [f"release_cell(base, {size:d})"]
+        own_globals = {} if self.private else self._own_globals()
         if self._bound or not self.private:
             image = self._image()
             entry.append(f"octets[base : base + {len(image):d}] = {of(image)}")
@@ -145,12 +145,12 @@ class FrameCoder:
             bind = lru_cache(8)(
                 partial(_bindings, self._environment.core.memory, list(self._bound))
             )
-            names = "".join(f"{_unpacked(each.name)}, " for each in self._bound)
+            names = "".join(f"{_binding_names(each.name)}, " for each in self._bound)
             entry.append(f"{names}= {of(bind)}(base)")
-        for number, (key, variable) in enumerate(shared.items()):
-            entry.append(f"outer{number} = shared.get({of(key)})")
-            entry.append(f"shared[{of(key)}] = {_unpacked(variable.name)}")
-            exits.append(f"shared[{of(key)}] = outer{number}")
+        for number, (key, variable) in enumerate(own_globals.items()):
+            entry.append(f"outer{number} = opl_globals.get({of(key)})")
+            entry.append(f"opl_globals[{of(key)}] = {_binding_names(variable.name)}")
+            exits.append(f"opl_globals[{of(key)}] = outer{number}")
         entry += [f"{each.name} = {_ZEROS[each.type]}" for each in self._locals]
         if self.wants_frame:
             entry.append("frame = Frame()")
@@ -187,10 +187,11 @@ class FrameCoder:
             raise DamageError("a variable outside the frame")
         return variable
 
-    def _target(
+    def _reference(
         self, stack: Stack, name: str, type_: str, index: Term | None, count: str
     ) -> VariableRef:
-        address, length = f"{name}_at", f"octets[{name}_at - 1]" if type_ == "str" else "0"
+        address = f"{name}_at"
+        length = f"octets[{address} - 1]" if type_ == "str" else "0"
         if not index:
             return VariableRef(type_, "" if type_ == "str" else f"{name}[0]", address, length)
         index = stack.simple(index)
@@ -202,14 +203,15 @@ class FrameCoder:
             type_, "" if type_ == "str" else f"{name}[{index.text}]", address, length
         )
 
-    def _shared(self) -> dict[str, _FrameVariable]:
-        shared = {}
+    def _own_globals(self) -> dict[str, _FrameVariable]:
+        """Return the procedure's own GLOBALs, by the keys that its callees look for."""
+        found = {}
         for each in reversed(self._procedure.globals):
             variable = _FrameVariable(TYPES[each.type & ~ARRAY], each.type >= ARRAY, each.offset)
             if self._fits(variable):
                 self._bound[variable] = None
-                shared[variable_key(each)] = variable
-        return shared
+                found[variable_key(each)] = variable
+        return found
 
     def _image(self) -> bytes:
         """Return the frame's initial bytes: zeros, string limits and array lengths."""
@@ -222,5 +224,6 @@ class FrameCoder:
         return bytes(image[:size])
 
 
-def _unpacked(name: str) -> str:
+def _binding_names(name: str) -> str:
+    """Return the source of a tuple of the three locals that hold a variable's `Binding`."""
     return f"({name}_at, {name}, {name}_size)"

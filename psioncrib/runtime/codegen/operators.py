@@ -26,8 +26,10 @@ def apply(opcode: Opcode, stack: Stack, names: Namespace) -> None:
     elif rest == "str":
         result = Term("str", stack.temporary(f"{terms[0].text} + {terms[1].text}"))
         stack.require(f"len({result.text}) < 256", Err.STRING_TOO_LONG)
+    elif rest == "real":
+        result = _real(stack, family, *terms)
     else:
-        result = (_real if rest == "real" else _INTEGER_OPERATORS[family])(stack, family, *terms)
+        result = _INTEGER_OPERATORS[family](stack, family, *terms)
     stack.push(result)
 
 
@@ -61,9 +63,8 @@ def _checked(stack: Stack, type_: str, term: Term) -> Term:
 
 def _cast(stack: Stack, term: Term, wanted: str) -> Term:
     if wanted == "real":
-        constant = term.low == term.high
-        text = f"({term.low:d}.0)" if constant else f"({term.text} + 0.0)"
-        return Term("real", text, changeable=term.changeable, stored=True)
+        text = f"({term.low:d}.0)" if term.is_constant else f"({term.text} + 0.0)"
+        return Term("real", text, changeable=term.changeable, in_range=True)
     if wanted == "uint":
         term = stack.simple(term)
         text = term.text if term.type == "long" else f"abs({term.text})"
@@ -100,7 +101,7 @@ def _real(stack: Stack, family: str, *terms: Term) -> Term:
 
 def _negate(stack: Stack, _: str, term: Term) -> Term:
     lowest = RANGES[term.type][0]
-    if term.low == term.high != lowest:
+    if term.is_constant and term.low != lowest:
         return integer_term(term.type, -term.low)
     if term.low > lowest:
         return _pure(term.type, f"(-{term.text})", (-term.high, -term.low), term)
@@ -108,7 +109,7 @@ def _negate(stack: Stack, _: str, term: Term) -> Term:
     return _pure(term.type, f"(-{term.text} if {term.text} != {lowest} else {lowest})", None, term)
 
 
-def _add(stack: Stack, family: str, a: Term, b: Term) -> Term:
+def _add_or_subtract(stack: Stack, family: str, a: Term, b: Term) -> Term:
     # The machine subtracts by negating, so subtracting the lowest value adds it.
     if family == "sub":
         b = _negate(stack, family, b)
@@ -135,8 +136,8 @@ def _power(stack: Stack, _: str, a: Term, b: Term) -> Term:
 
 _INTEGER_OPERATORS: dict[str, Callable[..., Term]] = {
     "neg": _negate,
-    "add": _add,
-    "sub": _add,
+    "add": _add_or_subtract,
+    "sub": _add_or_subtract,
     "mul": _multiply,
     "div": _divide,
     "pow": _power,

@@ -11,7 +11,7 @@ from psioncrib.runtime.files.names import FileName
 
 UNIT = "unit"  # Generated code has its `CompiledProcedure` in a global of this name.
 
-# A compiled procedure takes the bytes of OPL's stack in use, and then its arguments.
+# A compiled procedure's first argument is how many bytes of OPL's stack are in use.
 Function = Callable[..., Value]
 
 
@@ -42,8 +42,9 @@ class CompiledProcedure:
     function: Function
     namespace: dict[str, object]  # The function's globals, which include one for each site.
     sites: dict[str, CallSite]
-    # A RETURN of the wrong type adds that type here as it runs. None if the code has no such RETURN
-    odd_returns: list[str] | None
+    # A RETURN of the wrong type adds that type here as it runs. This is None if there is no such
+    # RETURN.
+    wrong_returns: list[str] | None
     offsets: list[int | None] = field(repr=False)  # The Q-code offset of each Python line.
 
     @property
@@ -52,7 +53,7 @@ class CompiledProcedure:
 
 
 class Frame:
-    """One call of a procedure, for the keywords whose effect belongs to it."""
+    """One call of a procedure, and what must be undone when it ends, such as its ESCAPE OFF."""
 
     def __init__(self) -> None:
         self._actions: dict[object, Callable[[], None]] = {}

@@ -25,6 +25,8 @@ _HELPERS: tuple[Callable[..., object], ...] = (
     *(add, multiply, divide, quotient, whole_power, overflow, power),
 )
 RANGES = {"int": (-0x8000, 0x7FFF), "long": (-0x8000_0000, 0x7FFF_FFFF)}
+# These are sizes on OPL's stack: of a variable's reference, and of an empty string.
+_REFERENCE_SIZE, _EMPTY_STRING_SIZE = 6, 2
 _MAX_EXPRESSION = 120  # A longer expression gets a temporary, to keep Python's parser shallow.
 
 
@@ -53,7 +55,7 @@ class Term(NamedTuple):
     # If the value is always -1 or 0, a Python condition that is true for -1.
     test: str | None = None
     changeable: bool = False  # Whether the expression reads a variable.
-    stored: bool = False  # Whether a real is known to be in the range that a variable holds.
+    in_range: bool = False  # Whether a real is known to be in the range that a variable holds.
     site: str = ""  # The name of the call site that gave the value.
 
     @property
@@ -65,6 +67,11 @@ class Term(NamedTuple):
         return (self.bounds or RANGES[self.type])[1]
 
     @property
+    def is_constant(self) -> bool:
+        """Whether an integer can have only one value."""
+        return self.low == self.high
+
+    @property
     def truth(self) -> str:
         return self.test or self.text
 
@@ -73,11 +80,13 @@ class VariableRef(NamedTuple):
     """A variable, element or field that code refers to, as Python expressions that reach it."""
 
     type: str
-    place: str = ""  # The target of an assignment. A field or a string in the segment has none.
-    address: str = ""  # The address in the segment, or "" if there is none.
+    place: str = ""  # What Python assigns to. A field, or a string in OPL's memory, has none.
+    address: str = ""  # The address in OPL's memory, or "" if it is not kept there.
     max_length: str = "0"
     field: str = ""  # The expression for a data file's field.
-    hidden: bool = False  # True for an array element whose address must not be taken.
+    # True for an array's element while the procedure's scalars are Python locals. Through its
+    # address, PEEK and POKE would expect to find those too.
+    hidden: bool = False
 
     def exposed(self) -> "VariableRef":
         """Return this variable for a use that needs its address, or raise if it has none."""
@@ -107,10 +116,10 @@ class Namespace:
             "octets": core.memory.bytes,
             "string": core.memory.string,
             "set_string": core.memory.set_string,
-            "take": core.heap.take_cell,
-            "give": core.heap.release_cell,
+            "take_cell": core.heap.take_cell,
+            "release_cell": core.heap.release_cell,
             "by_name": environment.by_name,
-            "shared": environment.globals,
+            "opl_globals": environment.globals,
         }
         self._known: dict[int, str] = {}
 
@@ -131,7 +140,9 @@ class Stack:
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self.offset = 0
-        self.called: dict[str, str] = {}  # This has the type that each call's result was used as.
+        self.result_types: dict[
+            str, str
+        ] = {}  # This has the type that each call's result was used as.
         self._items: list[Term | VariableRef] = []
         self._steady = 0  # This many items at the bottom are known to read no variable.
         self._temporaries = 0
@@ -141,7 +152,10 @@ class Stack:
 
     def size(self) -> int:
         """Return the stack's size in bytes on the machine, counting strings as empty."""
-        return sum(SIZES.get(each.type, 2) if isinstance(each, Term) else 6 for each in self._items)
+        return sum(
+            SIZES.get(each.type, _EMPTY_STRING_SIZE) if isinstance(each, Term) else _REFERENCE_SIZE
+            for each in self._items
+        )
 
     def begin(self, offset: int) -> None:
         self.offset = offset
@@ -160,17 +174,18 @@ class Stack:
         self.emit(f"t{self._temporaries} = {text}")
         return f"t{self._temporaries}"
 
-    def fixed(self, term: Term) -> Term:
+    def in_temporary(self, term: Term) -> Term:
         """Return `term` in a temporary, so that later assignments cannot change it."""
         return term._replace(text=self.temporary(term.text), test=None, changeable=False)
 
     def simple(self, term: Term) -> Term:
         """Return `term` as a name or number, which is cheap to mention twice."""
-        return term if term.text.strip("(-)").isalnum() else self.fixed(term)
+        without_sign = term.text.strip("(-)")  # A negative number is written as "(-5)".
+        return term if without_sign.isalnum() else self.in_temporary(term)
 
     def storable(self, term: Term) -> Term:
         """Return `term`, after emitting a check that a real is in a variable's range."""
-        if term.type == "real" and not term.stored:
+        if term.type == "real" and not term.in_range:
             term = self.simple(term)
             self.emit(f"if not 1e-99 <= abs({term.text}) < 1e100: storable({term.text})")
         return term
@@ -179,22 +194,25 @@ class Stack:
         """Put each term that reads a variable in a temporary, before code that may assign."""
         for index in range(self._steady, len(self._items)):
             if isinstance(item := self._items[index], Term) and item.changeable:
-                self._items[index] = self.fixed(item)
+                self._items[index] = self.in_temporary(item)
         self._steady = len(self._items)
 
     def push(self, item: Term | VariableRef) -> None:
         if isinstance(item, Term) and len(item.text) > _MAX_EXPRESSION:
-            item = self.fixed(item)
+            item = self.in_temporary(item)
         self._items.append(item)
 
-    def pop(self, type_: str, otherwise: str = "real") -> Term:
-        """Pop a value of `type_`. If that is "any", a call's result is taken as an `otherwise`."""
+    def pop(self, type_: str, default_type: str = "real") -> Term:
+        """Pop a value of `type_`, which may be "any".
+
+        A call's result has no type until now. It gets `type_`, or for "any" the `default_type`.
+        """
         term = self._pop()
         if not isinstance(term, Term) or (type_ != term.type and "any" not in (type_, term.type)):
             raise DamageError("a value of the wrong type")
         if term.type == "any":
-            self.called[term.site] = otherwise if type_ == "any" else type_
-            return term._replace(type=self.called[term.site])
+            self.result_types[term.site] = default_type if type_ == "any" else type_
+            return term._replace(type=self.result_types[term.site])
         return term
 
     def pop_target(self, type_: str) -> VariableRef:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import datetime, timedelta
 from heapq import heapify, heappop, heappush
 from itertools import count
+from math import ceil
 
 from psioncrib.errors import PsioncribError
 from psioncrib.keys import Key
@@ -16,7 +17,8 @@ _MIN_QUANTUM, _MAX_QUANTUM = 15_000, 1_000_000  # Microseconds of work between t
 
 _MOST_WORK_WHEN_STOPPED = 60_000_000  # A debugger's expression may take this many microseconds.
 
-KeySource = Callable[[float | None], Key | None]  # It behaves as `Host.wait` does.
+# This waits so many seconds for a key, or with None for ever. It returns None if no key came.
+KeySource = Callable[[float | None], Key | None]
 
 
 class Alarm:
@@ -33,8 +35,8 @@ class Clock:
     """A process's time and alarms.
 
     Work is counted in microseconds of a Series 3a. Generated code subtracts its costs from `fuel`,
-    and calls `turn` when that is negative. `slowness` is how many times longer this machine takes
-    than a 3a.
+    and calls `turn` when that is negative. `slowness` is how many times longer the chosen handheld
+    takes than a 3a. The host is the terminal, window or script, which has the real time and keys.
     """
 
     __slots__ = (
@@ -46,7 +48,7 @@ class Clock:
         "_press",
         "_quantum",
         "_reported",
-        "_slowness",
+        "_seconds_per_cost",
         "fuel",
         "io_count",
         "offset",
@@ -54,14 +56,15 @@ class Clock:
 
     def __init__(self, host: Host, slowness: float, press: Callable[[Key], None]) -> None:
         self._host = host
-        self._slowness = slowness / 1e6
+        self._seconds_per_cost = slowness / 1e6
         self._press = press
         self._alarms: list[tuple[float, int, Alarm]] = []
         self._order = count()
         self._last_turn = 0.0
         self._is_stopped = False
         self.fuel = self._reported = self._quantum = _MIN_QUANTUM
-        # This counts I/O, such as loading a procedure, during which the machine notices keys.
+        # This counts I/O, such as loading a procedure. The handheld notices a new key only during
+        # I/O, so the keyboard looks here to see whether KEY would know of one yet.
         self.io_count = 0
         self.offset = timedelta()  # A program may set the clock, but only for itself.
 
@@ -106,7 +109,8 @@ class Clock:
                 raise PsioncribError("that would take the handheld over a minute")
             return
         now = self.now()
-        # At full speed the same work takes far less of the host's time.
+        # A run that is not held to the handheld's pace does the same work in far less real time.
+        # So the work between turns is adjusted, to keep them about `_POLL` apart.
         quantum = self._quantum * 2 if now - self._last_turn < _POLL / 2 else self._quantum // 2
         self.fuel = self._reported = self._quantum = min(max(quantum, _MIN_QUANTUM), _MAX_QUANTUM)
         self._last_turn = now
@@ -153,12 +157,12 @@ class Clock:
 
     def until_tenths(self, tenths: int) -> float:
         """Return the seconds that a wait of so many tenths takes, rounded up to whole ticks."""
-        return self.until_tick(-(-tenths * 16 // 5))
+        return self.until_tick(ceil(tenths * 32 / 10))
 
     def _report_work(self) -> None:
         if spent := self._reported - self.fuel:
             self._reported = self.fuel
-            self._host.spend(max(spent, 0) * self._slowness)
+            self._host.spend(max(spent, 0) * self._seconds_per_cost)
 
     def _run_due_alarms(self, now: float) -> float | None:
         """Run the alarms that are due, and return the time of the next."""

@@ -51,5 +51,5 @@ def cache(cache: Cache, first: bool | int, most: int | None = None) -> None:
 
 
 keyword("CACHETIDY", on="cache")(Cache.tidy)
-keyword("CACHEHDR", on="cache")(Cache.describe)
-keyword("CACHEREC", on="cache")(Cache.describe_record)
+keyword("CACHEHDR", on="cache")(Cache.write_header)
+keyword("CACHEREC", on="cache")(Cache.write_record)

@@ -13,7 +13,8 @@ _SMALLEST = 2000  # The least size of a cache, in bytes
 _RECORD = 32  # The index has this many bytes for each procedure.
 
 
-def _size(unit: CompiledProcedure) -> int:
+def _entry_size(unit: CompiledProcedure) -> int:
+    """Return the bytes of the cache that a procedure takes."""
     return len(unit.procedure.code) + _RECORD
 
 
@@ -38,29 +39,34 @@ class Cache:
     def switch(self, on: bool) -> None:
         self._on = on and self._size > 0
         self._modules.wrap = self._wrap if self._on else None
-        self._modules.unlink()
+        self._modules.forget_links()
 
     def tidy(self) -> None:
         self._units = {unit: running for unit, running in self._units.items() if running}
 
-    def describe(self, address: int) -> None:
+    def write_header(self, address: int) -> None:
         """Write the header that CACHEHDR gives. Records are in order from the latest used."""
-        count, used = len(self._units), sum(map(_size, self._units))
-        idle = sum(_size(unit) for unit, running in self._units.items() if not running)
+        count, used = len(self._units), sum(map(_entry_size, self._units))
+        idle = sum(_entry_size(unit) for unit, running in self._units.items() if not running)
         size = min(max(self._size, used), self._most)
-        sizes = self._most, size, max(size - used, 0), idle
-        offsets = (count + 1) * _RECORD, min(count, 1) * _RECORD, count * _RECORD
+        free = max(size - used, 0)
+        sizes = self._most, size, free, idle
+        # The header ends with offsets in the index, whose records count from 1.
+        first_unused, newest, oldest = count + 1, min(count, 1), count
+        offsets = first_unused * _RECORD, newest * _RECORD, oldest * _RECORD
         self._core.memory.set_words(address, self._index, count, *sizes, *offsets, *self._state)
 
-    def describe_record(self, address: int, offset: int) -> None:
+    def write_record(self, address: int, offset: int) -> None:
         """Write the record that CACHEREC gives for the procedure at this offset in the index."""
         units, memory = list(reversed(self._units)), self._core.memory
         place = max(offset // _RECORD, 1) if offset >= 0 else len(units)
         memory.set_words(address, *[0] * 16, *self._state)
         if 0 < place <= len(units):
             unit = units[place - 1]
-            links = (place + 1) * _RECORD if place < len(units) else 0, (place - 1) * _RECORD
-            memory.set_words(address, *links, self._units[unit], 0, 0, 0, _size(unit))
+            older = (place + 1) * _RECORD if place < len(units) else 0
+            newer = (place - 1) * _RECORD
+            calls_in_progress = self._units[unit]
+            memory.set_words(address, older, newer, calls_in_progress, 0, 0, 0, _entry_size(unit))
             memory.set_string(address + 14, encode(unit.procedure.name)[:15])
             memory.set_string(CACHE_INDEX, encode(unit.module.path.name))
             memory.set_words(address + 30, CACHE_INDEX)
@@ -92,8 +98,8 @@ class Cache:
         return call
 
     def _make_room(self) -> None:
-        used = sum(map(_size, self._units))
+        used = sum(map(_entry_size, self._units))
         for unit in [unit for unit, running in self._units.items() if not running]:
             if used > self._most:
-                used -= _size(unit)
+                used -= _entry_size(unit)
                 del self._units[unit]

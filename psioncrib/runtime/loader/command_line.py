@@ -8,13 +8,18 @@ from psioncrib.runtime.core.context import Core
 from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.files.system import FileSystem
 
-_HELP_HANDLE = 0x1CEC  # The handle that programs find at HELP_OBJECT
+_HELP_HANDLE = 0x1CEC  # A program sends to this handle to show its help.
+_FIRST_WORD = 0xADDE  # A process's memory starts with the bytes DE AD.
 
 
 def command_line(
     module: Module, machine: Machine, files: FileSystem, document: FileName | None
 ) -> tuple[str, ...]:
-    """Return CMD$(1) to CMD$(5): the program, its document, an action, an alias and a name."""
+    """Return CMD$(1) to CMD$(5).
+
+    They are the program's path, its document's path, "O" to open that or "C" to create it, the
+    documents' extension (which OPL calls the alias), and the application's name.
+    """
     path, app = str(module.path), module.file.app
     if not app:
         return path, path, "O", ".OPO ", "RunOpl"
@@ -38,7 +43,7 @@ def lay_out_memory(core: Core, words: tuple[str, ...], *, is_app: bool) -> None:
     document_at = start + 1 + rest.index(document)
     leaf_at = document_at + document.rfind(b"\\") + 1
     for pointer, address in {
-        0: 0xADDE,
+        0: _FIRST_WORD,
         memory.STATE_POINTER: memory.STATE,
         memory.SERVER_POINTER: memory.SERVER_BLOCK,
         memory.EVENT_READER_POINTER: memory.EVENT_READER_BLOCK,

@@ -105,8 +105,10 @@ class _FaultScanner(Scanner):
         if kind in ("name", "call") and len(text.rstrip(":")) > MAX_NAME:
             return Err.NAME_TOO_LONG
         wants_value = self.last.word not in ("", ")") or self.last.kind == "end"
-        if kind == "number" if wants_value else self.last.kind == "number" and text in ("e", "E"):
+        if wants_value and kind == "number":
             return Err.BAD_NUMBER
+        if not wants_value and self.last.kind == "number" and text in ("e", "E"):
+            return Err.BAD_NUMBER  # The number's exponent has no digits.
         if wants_value and self.last.word not in FUNCTIONS:
             return Err.SYNTAX
         if self.brackets:
@@ -124,7 +126,8 @@ class _ValueParser(ExpressionParser):
             case ast.Call() | ast.CallByName():
                 raise OplError(Err.NO_PROCEDURE)
             case ast.Function(keyword, arguments):
-                if bool(arguments) != any(FUNCTIONS[keyword][0].forms.values()):
+                takes_arguments = any(FUNCTIONS[keyword][0].forms.values())
+                if bool(arguments) != takes_arguments:
                     raise OplError(Err.SYNTAX)
         return node
 

@@ -7,7 +7,7 @@ from psioncrib.formats.common import FormatError
 from psioncrib.formats.objectfile import ObjectFile, read_object_file
 from psioncrib.formats.procedure import ARRAY, External, Procedure
 from psioncrib.machines import Feature
-from psioncrib.opl.opcodes import SUFFIXES, TYPES, type_of
+from psioncrib.opl.opcodes import SIZES, SUFFIXES, TYPES, type_of
 from psioncrib.runtime.characters import UPPER, decode
 from psioncrib.runtime.codegen import compile_procedure
 from psioncrib.runtime.codegen.environment import Environment, Keyword, Tracer
@@ -23,9 +23,12 @@ MAX_MODULES = 8
 _LONGEST_NAME = 8
 # This limits the bytes of Q-code kept compiled, which can grow a hundredfold.
 _MAX_COMPILED = 500_000
-# The size of a global that is made up for a missing external: an array's elements, and a string's
-# length by whether it is in an array.
-_STAND_IN_ELEMENTS, _STAND_IN_LENGTH = 32, {False: 255, True: 32}
+# A stand-in is a global that is made up for an external that no caller supplies.
+_STAND_IN_ELEMENTS = 32  # An array has this many elements.
+_STAND_IN_LENGTH, _STAND_IN_ELEMENT_LENGTH = (
+    255,
+    32,
+)  # A string, alone or in an array, is this long.
 
 
 class Modules:
@@ -51,7 +54,7 @@ class Modules:
         self._named: dict[tuple[bytes, tuple[str, ...], str], Function] = {}
         # Programs swap modules in and out to save memory, so what was compiled is kept.
         self._read = lru_cache(2 * MAX_MODULES)(_read_module)
-        self._compiled = 0
+        self._bytes_compiled = 0
         # The procedure cache sets this to see each call.
         self.wrap: Callable[[CompiledProcedure, Function], Function] | None = None
 
@@ -64,7 +67,8 @@ class Modules:
         if not strict:
             self._stand_in_for(procedure.externals)
         if procedure.parameters:
-            raise OplError(Err.ARGUMENT_COUNT, detail=f"{procedure.name}: comes first, so runs")
+            detail = f"{procedure.name}: is the first procedure, so it cannot have parameters"
+            raise OplError(Err.ARGUMENT_COUNT, detail=detail)
         self._function(self._unit(module, procedure))(2)
 
     def load(self, name: bytes) -> None:
@@ -85,7 +89,7 @@ class Modules:
             self._core.note(f"{path} is damaged: {module.file.damage[0]}")
         self._files.locks.take(path, module)
         self._loaded.append(module)
-        self.unlink()
+        self.forget_links()
 
     def unload(self, name: bytes) -> None:
         path = self._path(name)
@@ -94,9 +98,9 @@ class Modules:
             raise OplError(Err.MODULE_NOT_LOADED)
         self._files.locks.release(path, self if module is self.first else module)
         self._loaded.remove(module)
-        self.unlink()
+        self.forget_links()
 
-    def unlink(self) -> None:
+    def forget_links(self) -> None:
         """Forget which procedure each call goes to, so that it is looked up again."""
         for unit, name in self._linked:
             unit.namespace[name] = partial(self._link, unit, name)
@@ -128,22 +132,22 @@ class Modules:
             detail = f"{site.name}: takes ({', '.join(wanted)}), not ({', '.join(site.arguments)})"
             raise OplError(code, detail=detail)
         unit = self._unit(module, procedure)
-        if unit.odd_returns is None and site.result == type_of(procedure.name):
+        if unit.wrong_returns is None and site.result == type_of(procedure.name):
             return self._function(unit)
         return partial(_call_and_check_type, self._function(unit), unit, site)
 
     def _unit(self, module: Module, procedure: Procedure) -> CompiledProcedure:
         if procedure.name not in module.units:
-            self._compiled += len(procedure.code)
-            if self._compiled > _MAX_COMPILED:
+            self._bytes_compiled += len(procedure.code)
+            if self._bytes_compiled > _MAX_COMPILED:
                 self._forget_compiled()
             module.units[procedure.name] = compile_procedure(self.environment, module, procedure)
         return module.units[procedure.name]
 
     def _forget_compiled(self) -> None:
-        self._compiled = 0
+        self._bytes_compiled = 0
         self._read.cache_clear()
-        self.unlink()
+        self.forget_links()
         for module in self._loaded:
             module.units.clear()
 
@@ -179,9 +183,12 @@ class Modules:
         memory, heap = self._core.memory, self._core.heap
         for external in externals:
             type_, array = TYPES[external.type & ~ARRAY], external.type >= ARRAY
-            length = _STAND_IN_LENGTH[array]
-            size = (length + 1 if type_ == "str" else 8) * (_STAND_IN_ELEMENTS if array else 1)
-            cell = heap.take_cell(size + 8 & ~1)
+            length = _STAND_IN_ELEMENT_LENGTH if array else _STAND_IN_LENGTH
+            size = length + 1 if type_ == "str" else SIZES["real"]
+            if array:
+                size *= _STAND_IN_ELEMENTS
+            # The cell starts with an array's length and a string's limit, and has room to spare.
+            cell = heap.take_cell(size + 8)
             memory.set_words(cell, _STAND_IN_ELEMENTS)
             address = cell + 2
             if type_ == "str":
@@ -204,7 +211,7 @@ def _call_and_check_type(
 ) -> Value:
     """Call a procedure, and raise "Type violation" if its RETURN gave the wrong type."""
     value = function(*arguments)
-    returned = unit.odd_returns.pop() if unit.odd_returns else type_of(unit.procedure.name)
+    returned = unit.wrong_returns.pop() if unit.wrong_returns else type_of(unit.procedure.name)
     if returned != site.result:
         raise OplError(Err.TYPE_VIOLATION, detail=f"{site.name}: returns another type")
     return value

@@ -21,7 +21,7 @@ _FRAME = 5  # A border may be drawn this many pixels inside the console's edge.
 
 
 def as_cells(screen: ProgramScreen, console: DrawnConsole | None, blocks: str) -> Cells:
-    """Return the screen in cells. `blocks` names the characters that stand for drawings."""
+    """Return the screen in cells. Drawings are in `blocks`: "octants", "sextants" or "half"."""
     windows, machine = screen.visible_windows(), screen.emulated_machine
     picture = Picture.blank(*machine.size, grey=True)
     texts = []
@@ -50,19 +50,21 @@ def as_cells(screen: ProgramScreen, console: DrawnConsole | None, blocks: str) -
     return cells
 
 
-def _lift_text(window: Window, screen: Picture, console: DrawnConsole | None) -> list[Letter]:
-    """Draw a window on `screen` without its letters, and return them."""
+def _lift_text(window: Window, picture: Picture, console: DrawnConsole | None) -> list[Letter]:
+    """Draw a window on the screen's `picture` without its letters, and return them."""
     source = view(window, ("clock",))
     letters = source.words.letters(source.shown)
     bare = source.shown.part(source.shown.bounds)
     for letter in letters:
-        plane = bare.grey if letter.plane and bare.grey else bare.black
+        plane = bare.grey if letter.is_grey and bare.grey else bare.black
         mode = Mode.SET if letter.light else Mode.CLEAR
         if letter.word.style & Style.UNDERLINE:
             plane.fill(letter.area, mode)
         else:
             plane.copy(letter.glyph, letter.area.x, letter.area.y, mode)
-        if bare.grey and plane is bare.black:  # The letter may have been drawn in both planes.
+        # A black letter may have been drawn in the grey bitmap too. The pixel at its top right,
+        # which letters leave blank, shows what to restore there.
+        if bare.grey and plane is bare.black:
             corner = bare.grey.part(Rect(letter.area.right - 1, letter.area.y, 1, 1))
             ground = Mode.SET if corner.rows[0] else Mode.CLEAR
             bare.grey.copy(letter.glyph, letter.area.x, letter.area.y, ground)
@@ -73,7 +75,7 @@ def _lift_text(window: Window, screen: Picture, console: DrawnConsole | None) ->
         if area:
             blank = Word(area.x, area.y, " ", console.font, console.style, console=True)
             letters = _with_cursor(letters, Letter(" ", area, blank, 0, light=True))
-    screen.cover(view(window, overlays, bare).shown, window.left, window.top)
+    picture.cover(view(window, overlays, bare).shown, window.left, window.top)
     return letters
 
 
@@ -87,7 +89,7 @@ def _with_cursor(letters: list[Letter], cursor: Letter) -> list[Letter]:
 
 
 def visible_letters(
-    letters: list[Letter], window: Window, screen: Rect, covers: list[Rect]
+    letters: list[Letter], window: Window, bounds: Rect, covers: list[Rect]
 ) -> list[Letter]:
     """Return the letters that no cover hides, moved to their places on the screen."""
     if window.left or window.top:
@@ -95,7 +97,7 @@ def visible_letters(
     return [
         letter
         for letter in letters
-        if screen.contains(*letter.middle) and not is_covered(letter, covers)
+        if bounds.contains(*letter.middle) and not is_covered(letter, covers)
     ]
 
 
@@ -103,18 +105,18 @@ def is_covered(letter: Letter, covers: list[Rect]) -> bool:
     return any(cover.contains(*letter.middle) for cover in covers)
 
 
-def _clear_if_bare(screen: Picture, window: Window, letters: list[Letter]) -> bool:
+def _clear_if_bare(picture: Picture, window: Window, letters: list[Letter]) -> bool:
     """Return whether the window shows only console text, and if so erase its highlights."""
     if not all(letter.word.console for letter in letters):
         return False
-    rest = screen.part(screen.bounds)
+    rest = picture.part(picture.bounds)
     highlights = [letter.area for letter in letters if letter.light]
     for area in highlights:
         rest.fill(area, Ink.PAPER)
-    inside = window.place.inset(_FRAME).overlap(screen.bounds)
+    inside = window.place.inset(_FRAME).overlap(picture.bounds)
     if inside and any(black or grey for black, grey in rest.part(inside).pairs()):
         return False
-    screen.cover(rest, 0, 0)
+    picture.cover(rest, 0, 0)
     return True
 
 

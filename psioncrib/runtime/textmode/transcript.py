@@ -9,8 +9,9 @@ from psioncrib.runtime.windows.words import Letter, Word, Words
 
 
 def transcribe(screen: ProgramScreen) -> str:
-    """Return the program's rows, and then those of each layer, such as the status window.
+    """Return the lines of text in the program's windows, and then those in each layer.
 
+    A layer is something that the system draws, such as a dialog or the status window.
     The screen is painted from the back, and a letter is dropped once its pixels are changed.
     """
     picture = Picture.blank(*screen.emulated_machine.size, grey=screen.machine.grey)
@@ -27,7 +28,9 @@ def transcribe(screen: ProgramScreen) -> str:
     groups = [program, *(_uncovered(group, places) for group in groups)]
 
     layers = screen.in_front
-    if screen.emulated_machine is not screen.machine:  # Native layers are then drawn last.
+    # A Series 3 program on a later machine is enlarged to fit. A `native` layer is drawn at the
+    # later machine's own size, and so after the enlarging.
+    if screen.emulated_machine is not screen.machine:
         layers = sorted(layers, key=lambda layer: layer.native)
     for layer in layers:
         if layer.native and picture.size != screen.machine.size:
@@ -59,7 +62,7 @@ def _unchanged(letters: list[Letter], before: Picture, after: Picture) -> list[L
 
 
 def _enlarged(letters: list[Letter], screen: ProgramScreen) -> list[Letter]:
-    """Return letters of the emulated machine's screen, moved to their places on the real one."""
+    """Return letters of a Series 3's screen, moved to their places on a later machine's."""
     moved = []
     for letter in letters:
         area = Rect(*(side * screen.scale for side in letter.area))

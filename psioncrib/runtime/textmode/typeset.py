@@ -44,8 +44,8 @@ def write_grid(
     ]
     columns = (window.width - left) // across
     rows = (window.height - top + 1) // down
-    first_column = max(((window.x + window.right) * _COLUMNS // machine.width - columns) // 2, 0)
-    first_row = max(((window.y + window.bottom) * _ROWS // machine.height - rows) // 2, 0)
+    first_column = _centred(columns, (window.x + window.right) * _COLUMNS // machine.width)
+    first_row = _centred(rows, (window.y + window.bottom) * _ROWS // machine.height)
     # In the smallest fonts there are too many rows, and the last matter most.
     last_used_row = max(row for _, row in places)
     first_row = min(first_row, _ROWS - 1 - last_used_row)
@@ -53,6 +53,11 @@ def write_grid(
         x, y = first_column + column, first_row + row
         if 0 <= x < _COLUMNS and y >= 0:
             cells.rows[y][x] = _cell(letter, Ink.PAPER)
+
+
+def _centred(count: int, sum_of_edges: int) -> int:
+    """Return where `count` cells start if they are centred between two edges, given in cells."""
+    return max((sum_of_edges - count) // 2, 0)
 
 
 def _rows(letters: list[Letter]) -> dict[int, list[Letter]]:
@@ -109,18 +114,20 @@ def write_runs(cells: Cells, runs: list[Run], machine: Machine) -> None:
         if y < _ROWS - 1 and any(_share_columns(run, other) for other in rows[y]):
             y += 1
         rows[y].append(run)
-    for row, line in zip(cells.rows, rows, strict=True):
-        line.sort(key=lambda run: run.area.x)
+    for row, row_runs in zip(cells.rows, rows, strict=True):
+        row_runs.sort(key=lambda run: run.area.x)
         free = 0  # This is the first column that no run has taken.
-        needed = sum(len(run.cells) + 1 for run in line) - 1  # The runs still to come need this.
-        for area, text, align in line:
-            slack = area.width / across - len(text)
-            indent = {Align.LEFT: 0, Align.RIGHT: slack, Align.CENTRE: slack / 2}[align]
-            wanted = round(area.x / across + indent)
+        # The runs still to come need this many columns.
+        needed = sum(len(run.cells) + 1 for run in row_runs) - 1
+        for run in row_runs:
+            length = len(run.cells)
+            slack = run.area.width / across - length
+            indent = {Align.LEFT: 0, Align.RIGHT: slack, Align.CENTRE: slack / 2}[run.align]
+            wanted = round(run.area.x / across + indent)
             x = max(min(wanted, _COLUMNS - needed), free)
-            row[x : x + len(text)] = text[: max(_COLUMNS - x, 0)]
-            free = x + len(text) + 1
-            needed -= len(text) + 1
+            row[x : x + length] = run.cells[: max(_COLUMNS - x, 0)]
+            free = x + length + 1
+            needed -= length + 1
 
 
 def _share_columns(run: Run, other: Run) -> bool:
@@ -141,13 +148,13 @@ def _run(first: Letter, last: Letter, cells: list[Cell], window: Rect) -> Run:
 def _ground(letter: Letter, screen: Picture) -> Ink:
     """Return the colour behind a letter: grey if it is black on a grey area, or else paper."""
     x, y = letter.middle
-    if screen.grey and not letter.plane and screen.grey.rows[y] >> x & 1:
+    if screen.grey and not letter.is_grey and screen.grey.rows[y] >> x & 1:
         return Ink.GREY
     return Ink.PAPER
 
 
 def _cell(letter: Letter, ground: Ink) -> Cell:
-    colour = Ink.GREY if letter.plane else Ink.BLACK
+    colour = Ink.GREY if letter.is_grey else Ink.BLACK
     ink, paper = (Ink.PAPER, colour) if letter.light else (colour, ground)
     bold = bool(letter.word.style & _EMPHASIS)
     return Cell(_SPELLING.get(letter.char, letter.char), ink, paper, bold)

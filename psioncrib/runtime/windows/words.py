@@ -46,8 +46,12 @@ class Letter(NamedTuple):
     char: str
     area: Rect
     word: Word
-    plane: int
+    plane: int  # This is 0 for black and 1 for grey.
     light: bool  # Whether it is drawn as paper on ink.
+
+    @property
+    def is_grey(self) -> bool:
+        return self.plane == 1
 
     @property
     def middle(self) -> tuple[int, int]:
