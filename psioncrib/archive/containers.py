@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import replace
@@ -91,7 +92,7 @@ class _Search:
         if member.entry:
             self._check(member, member.entry)
         with member.open() as stream:
-            kind = container_kind(stream)
+            kind = container_kind(stream, member.output_path.suffix)
         if kind is None:
             return None
         container: Container | None
@@ -124,9 +125,16 @@ class _Search:
     def add_members(self, parent: Member, container: Container, folder: PurePath) -> None:
         """Add a container's members to `found`, each followed by whatever it holds."""
         folders = _FolderNames(folder)
+        taken: set[tuple[str, ...]] = set()
+        repeats: Counter[tuple[str, ...]] = Counter()
         for entry in container.members:
             names = tuple(name for name in entry.names if name.strip("."))[-MAX_FOLDERS:]
-            names = names or ("UNNAMED",)
+            names = stored = names or ("UNNAMED",)
+            while names in taken:  # A zip can hold two files with one path.
+                repeats[stored] += 1
+                stem, extension = os.path.splitext(stored[-1])  # noqa: PTH122 (not a real path)
+                names = (*stored[:-1], f"{stem}-{repeats[stored] + 1}{extension}")
+            taken.add(names)
             member = Member(
                 "/".join((parent.label, *names)),
                 folders.place_of(names[:-1]) / _safe_name(names[-1]),

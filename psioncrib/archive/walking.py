@@ -3,6 +3,7 @@
 import os
 import stat
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -48,9 +49,11 @@ class Found(NamedTuple):
 def find_members(arguments: Sequence[str], warn: Warn) -> Found:
     """Search the arguments in name order. Links to folders are not followed."""
     walker, found = _Walker(warn, alone=len(arguments) == 1), Found([], [])
+    seen: set[str] = set()  # A file that two arguments lead to is taken once.
     for argument in dict.fromkeys(arguments):
         named, everything = walker.find(argument)
-        found.named.extend(named)
+        found.named.extend(member for member in named if member.label not in seen)
+        seen.update(member.label for member in named)
         found.everything.extend(everything)
     return found
 
@@ -126,7 +129,8 @@ class _Walker:
             ]
             if len(named) == 1:
                 named = _at_path(found[1:], named[0].label)
-        missing = Member(argument, PurePath(), refusal=f"no such file in {outer}")
+        name = PurePath(Path(argument).name or "_")
+        missing = Member(argument, name, refusal=f"no such file in {outer.name}")
         return Found(named or [missing], found)
 
     def _expand(self, file: Member, *, alone: bool, only: str = "") -> list[Member]:
@@ -134,7 +138,7 @@ class _Walker:
             return [file]
         try:
             with file.open() as stream:
-                if container_kind(stream) is None:
+                if container_kind(stream, file.output_path.suffix) is None:
                     return [file]
         except OSError as error:
             return [replace(file, refusal=os_reason(error))]
@@ -155,9 +159,9 @@ def _at_path(members: Sequence[Member], label: str) -> list[Member]:
     return []
 
 
-def _search(root: Path, top: PurePath, names: tuple[str, ...], private: bool) -> Iterator[Member]:
-    """Yield the files below the subfolder `names` of `root`. Their outputs go under `top`."""
-    folder, place = root.joinpath(*names), top.joinpath(*names)
+def _search(root: Path, place: PurePath, names: tuple[str, ...], private: bool) -> Iterator[Member]:
+    """Yield the files below the subfolder `names` of `root`. Their outputs go under `place`."""
+    folder = root.joinpath(*names)
     try:
         if len(place.parts) > MAX_FOLDER_DEPTH:
             raise OSError(f"nested deeper than the limit of {MAX_FOLDER_DEPTH} folders")
@@ -166,11 +170,15 @@ def _search(root: Path, top: PurePath, names: tuple[str, ...], private: bool) ->
     except OSError as error:
         yield Member(str(folder), place, folder, in_folder=True, refusal=os_reason(error))
         return
+    spellings: Counter[str] = Counter()  # Folders that differ only in case are numbered.
     for name, status in sorted(entries):
         path, below = folder / name, (*names, name)
         is_private = private or is_link(status) or is_hidden(name, status)
         if stat.S_ISDIR(status.st_mode):
-            yield from _search(root, top, below, is_private)
+            spellings[name.casefold()] += 1
+            number = spellings[name.casefold()]
+            unique = f"{name}-{number}" if number > 1 else name
+            yield from _search(root, place / unique, below, is_private)
         # Opening a pipe or a device could wait for ever.
         elif os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
             yield Member(

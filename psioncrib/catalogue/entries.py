@@ -46,9 +46,7 @@ class Content:
     """What a file's own page shows. It can be large, so it is not kept in memory."""
 
     help: list[FoundDialog] = field(default_factory=list)
-    dialogs: list[FoundDialog] = field(
-        default_factory=list
-    )  # These are the ones that are not help.
+    dialogs: list[FoundDialog] = field(default_factory=list)  # These are not help.
     text: str = ""
     markdown: str = ""
     source: str = ""
@@ -62,6 +60,7 @@ class Entry:
     label: str  # This is its path in the archive, with no folder of this computer's.
     place: PurePath  # This is the path of the site's copy of it.
     is_published: bool  # Whether the site has a copy of it at `place`.
+    namesake: int = 0  # This many earlier arguments had the same name as the one it came from.
     size: int = 0
     sha256: str = ""
     kind: str = OTHER
@@ -114,16 +113,17 @@ class Entry:
 
     @property
     def page(self) -> str:
-        return f"files/{page_name(self.name, self.place)}"
+        return f"files/{page_name(self.label, self.namesake)}"
 
     def made_as(self, suffix: str) -> list[PurePath]:
         """Return the converted files with this suffix, apart from the screenshot."""
         return [path for path in self.made if path.suffix == suffix and path != self.screenshot]
 
 
-def page_name(name: str, key: PurePath | str) -> str:
+def page_name(label: str, namesake: int) -> str:
     """Return a page's file name, which is the same in every run so that links to it last."""
-    return f"{slug(name)}-{hashlib.sha256(os.fsencode(key)).hexdigest()[:10]}.html"
+    digest = hashlib.sha256(os.fsencode(f"{namesake}/{label}")).hexdigest()
+    return f"{slug(label.rpartition('/')[2])}-{digest[:10]}.html"
 
 
 def slug(words: str) -> str:

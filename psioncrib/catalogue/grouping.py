@@ -1,7 +1,6 @@
 """Sorts an archive's files into the packages that the site gives a page each."""
 
 import re
-import shlex
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from pathlib import PurePath
 from psioncrib.archive.member import Member
 from psioncrib.archive.packages import ProgramFolders
 from psioncrib.catalogue.entries import NATIVE_PROGRAM, OPL_PROGRAMS, TEXT, Entry, page_name
+from psioncrib.formats.identify import WORD
 
 _READ_ME = re.compile(r"(?i)read.?me|^read\.|file_id\.diz|liesmich|lisez|leesmij")
 _SMALL_CONTAINER = 100  # A container with more files than this is divided by its folders.
@@ -20,6 +20,7 @@ class PackagePage:
     """The files that came together: a container, or a folder in one, or a program's folder."""
 
     label: str
+    namesake: int  # This tells apart the packages of arguments that have one name.
     original: Entry | None = None  # This is the container that the package is in, or is all of.
     files: list[Entry] = field(default_factory=list)
 
@@ -29,7 +30,7 @@ class PackagePage:
 
     @property
     def page(self) -> str:
-        return f"packages/{page_name(self.name, self.label)}"
+        return f"packages/{page_name(self.label, self.namesake)}"
 
     @property
     def programs(self) -> list[Entry]:
@@ -37,10 +38,11 @@ class PackagePage:
 
     @property
     def read_me(self) -> Entry | None:
-        """The text file that is named as one, or else the first that is named .TXT or .DOC."""
-        texts = [each for each in self.files if each.kind == TEXT]
+        """The outermost text or Word file that is named as one, or else as .TXT, .DOC or .WRD."""
+        texts = [each for each in self.files if each.kind in (TEXT, WORD)]
+        texts.sort(key=lambda each: each.label.count("/"))
         named = [each for each in texts if _READ_ME.search(each.name)]
-        named += [each for each in texts if each.name.upper().endswith((".TXT", ".DOC"))]
+        named += [each for each in texts if each.name.upper().endswith((".TXT", ".DOC", ".WRD"))]
         return named[0] if named else None
 
     def help_for(self, program: Entry) -> list[Entry]:
@@ -62,30 +64,27 @@ def program_order(entry: Entry) -> tuple[object, ...]:
 
 
 def group(members: Sequence[Member], entries: Sequence[Entry], title: str) -> list[PackagePage]:
-    """Put each entry in one package, and give each program its command line."""
+    """Put each entry in one package."""
     entry_of = {member.label: entry for member, entry in zip(members, entries, strict=True)}
     by_root: dict[str, list[Member]] = defaultdict(list)
     for member in members:
         by_root[member.root].append(member)
-    packages: dict[str, PackagePage] = {}
+    packages: dict[tuple[str, int], PackagePage] = {}
     for root, inside in by_root.items():
         folder_of = _package_folders(inside, entry_of, in_container=root in entry_of)
         for member in inside:
             entry, folder = entry_of[member.label], folder_of[member.label]
-            if (
-                not root
-            ):  # A container that the user named has a page, and other such files share one.
-                label = entry.label if member.label in by_root else title
-            else:
+            if root or member.label in by_root:
                 label = entry.label.rsplit("/", len(member.names) - len(folder.parts))[0]
-            package = packages.setdefault(label, PackagePage(label))
+                key = label, entry.namesake
+            else:  # The files that the user named share a page, unless they are containers.
+                key = title, 0
+            package = packages.setdefault(key, PackagePage(*key))
             package.files.append(entry)
             if root in entry_of and not (folder.parts and entry_of[root].opens_as):
                 entry_of[root].opens_as = package.page
             if root in entry_of:
                 package.original = entry_of[root]
-            if entry.can_start:
-                entry.command = _command(member, entry, entry_of)
     return sorted(packages.values(), key=lambda package: package.label.casefold())
 
 
@@ -112,13 +111,3 @@ def _package_folders(
 def _starts_a_package(entry: Entry) -> bool:
     is_module = entry.can_start and entry.name.upper().endswith(".OPO")
     return is_module or entry.kind in (OPL_PROGRAMS[0], NATIVE_PROGRAM)
-
-
-def _command(member: Member, entry: Entry, entry_of: dict[str, Entry]) -> str:
-    """Return a command that gives the program the same files that it has in the player."""
-    container = entry_of[member.parent.label] if member.parent else None
-    if container and container.is_published:
-        path = "/".join((container.place.as_posix(), *member.names))
-    else:
-        path = entry.place.as_posix()
-    return "psioncrib run " + shlex.quote(f"./{path}" if path.startswith("-") else path)

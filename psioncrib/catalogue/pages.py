@@ -138,7 +138,7 @@ def _reflow(lines: Iterable[str]) -> list[str]:
     joined: list[str] = []
     previous = ""
     for line in map(str.strip, lines):
-        if len(previous) >= _FULL_LINE and line[:1].islower():
+        if len(previous) >= _FULL_LINE and line.lstrip("'\"(")[:1].islower():
             joined[-1] += f" {line}"
         else:
             joined.append(line)

@@ -34,7 +34,8 @@ def check_pyodide(folder: Path) -> None:
 
 
 def write_static_files(catalogue: Path) -> None:
-    for path in _STATIC.iterdir():
+    """Copy the scripts and, before them, the style sheet, which marks the folder as ours."""
+    for path in (_STATIC / "style.css", *_STATIC.glob("*.js")):
         write_output(catalogue / path.name, path.read_bytes())
 
 

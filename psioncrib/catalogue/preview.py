@@ -30,7 +30,7 @@ def preview(located: Located, script: Script) -> tuple[Outcome, bytes]:
     notes: list[str] = []
     try:
         program = load_program(located, lambda _: None)  # The site shows any damage by itself.
-        volumes = memory_drives("ABM")
+        volumes = memory_drives("M")
         run = ScriptedRun(program, volumes, script, note=notes.append, error_screen=False)
         failure = run.run()
         picture = run.process.picture()

@@ -1,7 +1,5 @@
 """Builds a site in steps: copy the inputs, take each file's description, and write the pages."""
 
-import hashlib
-import json
 import os
 import pickle
 from collections import Counter
@@ -10,19 +8,20 @@ from pathlib import Path, PurePath
 from typing import BinaryIO
 
 from psioncrib.archive.member import Member
-from psioncrib.archive.packages import Package, Packages
 from psioncrib.catalogue.describing import SCREENSHOT, Description
 from psioncrib.catalogue.entries import Content, Entry
 from psioncrib.catalogue.grouping import group
+from psioncrib.catalogue.launching import prepare_programs
+from psioncrib.catalogue.layout import absolute, readable, separate_inputs
 from psioncrib.catalogue.pages import Pages
 from psioncrib.catalogue.player import write_player, write_static_files
-from psioncrib.catalogue.unpacking import publish, separate_containers
+from psioncrib.catalogue.unpacking import publish
 from psioncrib.formats.common import counted
-from psioncrib.launch.manifest import manifest_of
 from psioncrib.toolchain.decompiling import write_source
-from psioncrib.toolchain.outputs import Destination, content_of, write_output
+from psioncrib.toolchain.outputs import Destination, content_of, earlier_versions
 
 _INDEX, _CATALOGUE = PurePath("index.html"), PurePath("catalogue")
+_NO_JEKYLL = PurePath(".nojekyll")  # Without it, GitHub Pages drops some files and renders others.
 _OUR_INDEX = (
     b'<!doctype html>\n<html lang="en">\n<meta name="generator" content="psioncrib extract">'
 )
@@ -33,28 +32,39 @@ class Site:
     """One run of `extract`. What the pages will show waits in `spool`, a temporary file."""
 
     def __init__(self, folder: Path, members: list[Member], spool: BinaryIO) -> None:
-        separate_containers(members, folder, has_catalogue=_is_our_index(folder / _INDEX))
+        has_site = any(map(_is_our_index, earlier_versions(folder / _INDEX)))
+        separate_inputs(members, folder, has_site=has_site)
         self._folder = folder
         self._members = members
         self._destination = Destination(str(folder), members, force=False, in_folder=True)
         # These names are taken first, so that no file of the archive can have them.
         self.index = self._destination.reserve(_INDEX, _is_our_index)
-        self._catalogue = self._destination.reserve(_CATALOGUE, _is_our_catalogue)
+        self._catalogue = self._destination.reserve(
+            _CATALOGUE, lambda path: _is_our_catalogue(path) or _is_empty_folder(path)
+        )
+        # These come first, so that the next run knows the folder even if this one is stopped.
+        write_static_files(self._catalogue)
+        self._destination.write_numbered(_NO_JEKYLL, b"")
         self._stems = Counter(_stem(member.output_path) for member in members)
         self._entries: dict[str, Entry] = {}  # The key is a member's label.
+        self._arguments: dict[str, dict[Path, int]] = {}  # This numbers those with one name.
         self._spool = spool
         self._spooled_at: dict[str, int] = {}  # This has the offset of each page's content.
 
     def publish(self, member: Member) -> None:
         """Copy one input into the site."""
         is_published = publish(member, self._destination)
-        entry = Entry(_public_name(member), member.output_path, is_published)
+        outer = member.chain[0]
+        argument = absolute(outer.root or outer.label)
+        namesakes = self._arguments.setdefault(argument.name, {})
+        names = (argument.name, *(name for each in member.chain for name in each.names))
+        entry = Entry(readable("/".join(names)), member.output_path, is_published)
+        entry.namesake = namesakes.setdefault(argument, len(namesakes))
         self._entries[member.label] = entry
 
     def copies(self) -> list[tuple[Member, Entry]]:
         """Return each published file as a member of its own, to be described, with its entry."""
-        write_static_files(self._catalogue)
-        copies = []
+        copies = {}
         for member in self._members:
             entry = self._entries[member.label]
             copy = Member(
@@ -69,9 +79,9 @@ class Site:
                 damage=member.damage,
                 container_kind=member.container_kind,
             )
-            copies.append((copy, entry))
-        self._write_manifests([copy for copy, _ in copies])
-        return copies
+            copies[member.label] = copy
+        prepare_programs(self._members, copies, self._entries, self._catalogue)
+        return [(copy, self._entries[label]) for label, copy in copies.items()]
 
     def add(self, copy: Member, described: Description) -> None:
         """Record one file's description, and write what was made of it."""
@@ -114,40 +124,24 @@ class Site:
         content: Content = pickle.load(self._spool)
         return content
 
-    def _write_manifests(self, copies: list[Member]) -> None:
-        """List the files that each program may read, once for all the programs that share them."""
-        packages = Packages(self._members)
-        on_disk = Packages([])  # This ranks a copy without opening its container again.
-        written: dict[tuple[int, tuple[str, ...]], tuple[Package, PurePath]] = {}
-        for member, copy in zip(self._members, copies, strict=True):
-            if member.private or not on_disk.is_built(copy):
-                continue
-            package = packages.package_of(member)
-            key = id(package.files), package.home
-            if key not in written:
-                data = json.dumps(manifest_of(package)).encode()
-                path = (
-                    self._catalogue / "manifests" / f"{hashlib.sha256(data).hexdigest()[:16]}.json"
-                )
-                written[key] = package, write_output(path, data).relative_to(self._folder)
-            self._entries[member.label].manifest = written[key][1]
-
 
 def without_earlier_output(
     members: list[Member], folder: Path, named: Sequence[str]
 ) -> list[Member]:
     """Drop an earlier site from the inputs, or each `extract .` would take in the one before."""
-    site = _absolute(folder)
-    if not _is_our_index(folder / _INDEX):
+    site = absolute(folder)
+    ours = [path for path in earlier_versions(site / _CATALOGUE) if _is_our_catalogue(path)]
+    if not ours:
         return members
-    if not any(_absolute(name).is_relative_to(site) for name in named):
-        return [each for each in members if not _absolute(each.label).is_relative_to(site)]
-    ours = site / _INDEX, site / _CATALOGUE
-    return [each for each in members if not any(map(_absolute(each.label).is_relative_to, ours))]
+    if any(absolute(name).is_relative_to(site) for name in named):
+        ours += [site / _NO_JEKYLL, *filter(_is_our_index, earlier_versions(site / _INDEX))]
+    else:
+        ours = [site]
+    return [each for each in members if not any(map(absolute(each.label).is_relative_to, ours))]
 
 
 def title_for(arguments: Sequence[str]) -> str:
-    names = ", ".join(_absolute(argument).name for argument in arguments[:3])
+    names = ", ".join(readable(absolute(argument).name) for argument in arguments[:3])
     return f"{names} and more" if len(arguments) > 3 else names
 
 
@@ -159,16 +153,8 @@ def _is_our_catalogue(path: Path) -> bool:
     return not path.is_symlink() and content_of(path / "style.css").startswith(_OUR_STYLE)
 
 
-def _public_name(member: Member) -> str:
-    """Return a member's label from the last part of the argument, with no local path before it."""
-    outer = member.chain[0]
-    argument = _absolute(outer.root or outer.label)
-    return "/".join((argument.name, *(name for each in member.chain for name in each.names)))
-
-
-def _absolute(path: Path | str) -> Path:
-    """Return a path without `..`, and without following links, as `resolve` would."""
-    return Path(os.path.abspath(path))  # noqa: PTH100
+def _is_empty_folder(path: Path) -> bool:
+    return not path.is_symlink() and path.is_dir() and not any(path.iterdir())
 
 
 def _stem(place: PurePath) -> str:

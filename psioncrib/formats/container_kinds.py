@@ -52,6 +52,8 @@ UNOPENED = {
     "High Sierra CD image": (rb".{32777}CDROM\x01", _UNPACK),
 }
 _LARGE_DISK = f"disk image over the limit of {MAX_IMAGE_SIZE >> 20} MB"
+_UNKNOWN = "damaged, split or unknown archive"
+_ARCHIVE_SUFFIX = re.compile(r"(?i)\.(zip|iso|nrg|tar|t?gz|7z|lzh|lha|arj|rar|arc|ace)")
 _BOOT_SECTOR = rb".{510}\x55\xaa"
 _STARTS = {
     Kind.CD: rb".{32769}CD001",
@@ -63,10 +65,11 @@ _STARTS = {
 }
 
 
-def container_kind(stream: BinaryIO) -> str | None:
+def container_kind(stream: BinaryIO, suffix: str = "") -> str | None:
     """Return a `Kind`, the name of a kind that we cannot open, or None for any other file.
 
-    `Kind.IMAGE` means only that the file is worth a closer look.
+    `Kind.IMAGE` means only that the file is worth a closer look. The `suffix` of the file's name
+    counts only if its content is not known.
     """
     size = stream.seek(0, os.SEEK_END)
     head = _read_at(stream, 0, HEAD_SIZE)
@@ -82,14 +85,16 @@ def container_kind(stream: BinaryIO) -> str | None:
     is_ours = head.startswith(tuple(READERS)) or document_kind(head)
     if not is_ours and (kind := _kind_by_signature(stream, head, size)):
         return kind
+    is_known = is_ours or named_foreign_file(head)
+    by_name = _UNKNOWN if _ARCHIVE_SUFFIX.fullmatch(suffix) and not is_known else None
     if size > MAX_IMAGE_SIZE:
-        return _LARGE_DISK if re.match(_BOOT_SECTOR, head, re.DOTALL) else None
+        return _LARGE_DISK if re.match(_BOOT_SECTOR, head, re.DOTALL) else by_name
     if size % _CHIP and named_foreign_file(head) and not head.startswith(signatures.DOS_PROGRAM):
         return None
     if head.startswith((*signatures.RAM_PACK, signatures.FLASH_PACK)):
         return Kind.IMAGE
     data = head if size <= len(head) else _read_at(stream, 0, size)
-    return Kind.IMAGE if any(data.find(clue, 1) > 0 for clue in _EMBEDDED_SIGNATURES) else None
+    return Kind.IMAGE if any(data.find(clue, 1) > 0 for clue in _EMBEDDED_SIGNATURES) else by_name
 
 
 def why_unopened(kind: str) -> str:

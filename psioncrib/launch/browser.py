@@ -111,7 +111,7 @@ def _run(link: WorkerLink, request: dict[str, Any]) -> str:
         site_file(request["name"], request["place"]), package_from_manifest(manifest, site_file)
     )
     program = load_program(located, note, MACHINES[request["machine"]])
-    volumes = memory_drives("ABM")
+    volumes = memory_drives("M")
     drive_m = _SavedDrive(link, volumes["M"], b64decode(request["drive"]))
     monitor = BrowserMonitor(link, drive_m.save_if_changed)
     host = HandheldHost(monitor)

@@ -36,7 +36,7 @@ class _PackVolume:
 
 def _read_image(image: Path, warn: Warn) -> MemoryVolume:
     container, *members = find_members([str(image)], warn).named
-    if not container.container_kind:
+    if container.refusal or not container.container_kind:
         cause = container.refusal or "not a folder, or a pack image that is whole enough to read"
         raise PsioncribError(f"{image}: {cause}")
     if container.damage:

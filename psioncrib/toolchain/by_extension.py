@@ -8,7 +8,7 @@ from psioncrib.archive.member import Member
 from psioncrib.errors import PsioncribError, Warn
 from psioncrib.formats import wve
 from psioncrib.formats.common import MAX_FILE_SIZE, counted
-from psioncrib.formats.container_kinds import container_kind
+from psioncrib.formats.container_kinds import Kind, container_kind, why_unopened
 from psioncrib.formats.datasheet import TYPE_NAMES
 from psioncrib.formats.dbf import DATA, build_data_file
 from psioncrib.formats.identify import HEAD_SIZE, READERS, PsionFile, document_kind, kind
@@ -63,11 +63,8 @@ def convert_to(extension: str, inputs: Sequence[Member], options: Options, warn:
             warn(f"{first.label}: warning: {warning}")
         return converted._replace(damage=file.damage)
     with _naming(first):
-        if extension not in _IMPORTERS and _is_container(first):
-            raise PsioncribError(
-                "it holds files: name one in it, as in A.ZIP/FILE, or use `extract`"
-            )
         if extension not in _IMPORTERS:
+            _refuse_container(first)
             own = ", ".join(name.upper() for name in (".pic", *_IMPORTERS))
             raise PsioncribError(
                 f"not a Series 3 file, so it cannot become {extension}: try one of {own}"
@@ -89,9 +86,13 @@ def _is_psion_file(member: Member) -> bool:
     return head.startswith(tuple(READERS)) or document_kind(head) is not None
 
 
-def _is_container(member: Member) -> bool:
+def _refuse_container(member: Member) -> None:
     with member.open() as stream:
-        return container_kind(stream) is not None
+        container = container_kind(stream)
+    if isinstance(container, Kind):
+        raise PsioncribError("it holds files: name one in it, as in A.ZIP/FILE, or use `extract`")
+    if container:
+        raise PsioncribError(why_unopened(container))
 
 
 def _export(file: PsionFile, extension: str) -> Converted:

@@ -18,7 +18,7 @@ from tests.runtime.support import translated
 
 def written(folder):
     """Return the files in a folder, but for the catalogue's own."""
-    return [name for name in all_written(folder) if "catalogue/" not in name]
+    return [name for name in all_written(folder) if not re.search("catalogue/|nojekyll", name)]
 
 
 def test_everything_becomes_an_ordinary_file_and_a_second_run_adds_nothing(extract, run, here):

@@ -180,3 +180,15 @@ def test_a_programs_needs_are_on_its_page_and_with_its_failure(extract, here):
     assert "for the Psion with a larger screen" in page.words
     assert "PAR:, the parallel port" in page_of(here / "out", "files/dial-opo").words
     assert "PAR:" not in failures.words
+
+
+def test_the_slots_are_empty_as_in_run_so_that_a_program_saves_on_m(extract, here):
+    extract({"GAME.OPA": app(r'CREATE "A:\SCORES",A,n%')})
+    assert "error -62" in page_of(here / "out", "lists/failures").words
+
+
+def test_the_read_me_is_the_outermost_and_may_be_a_word_file(extract, here):
+    letter = sample("../documents/LETTER.WRD")
+    extract({"A/README.TXT": b"Inner", "GAME.OPA": app("GET"), "README.WRD": letter})
+    words = page_of(here / "out", "packages/cd-zip").words
+    assert "Dear Sir" in words and "Inner" not in words

@@ -31,6 +31,7 @@ SKUNK = Path(__file__).parents[2] / "examples/SKUNK.OPL"
 # It shows a record from its package and all those on drive M, adds one, and never ends.
 NOTES = r"""PROC notes:
   OPENR "\DAT\SCORES",B,n$ :PRINT B.n$ :CLOSE
+  TRAP CREATE "A:\LOST",C,k% :PRINT ERR
   IF EXIST("KEPT") :OPEN "KEPT",A,k% :ELSE :CREATE "KEPT",A,k% :ENDIF
   WHILE NOT EOF :PRINT A.k% :NEXT :ENDWH
   A.k%=GET :APPEND :CLOSE

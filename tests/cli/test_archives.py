@@ -140,3 +140,22 @@ for name in "dump", "text", "decompile":
 rare = "containers", "dbf", "rsc", "wve", "rom"
 sys.exit(any(f"psioncrib.formats.{{name}}" in sys.modules for name in rare))"""
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize("command", ["dump", "extract"])
+@pytest.mark.parametrize("data", [b"", bytes(2048) + b"the rest"], ids=["empty", "blank start"])
+def test_an_archive_whose_content_is_not_known_is_a_failure(run, here, command, data):
+    files = {"BAD.ZIP": data, "FLOW.ARC": FLOW.read_bytes(), "._BAD.ZIP": b"\0\5\x16\7"}
+    (here / "CD.ZIP").write_bytes(zipped(files))
+    result = run(command, "CD.ZIP")
+    assert result.exit_code == 1 and result.stderr.count("cannot open") == 1
+    assert "CD.ZIP/BAD.ZIP: a damaged, split or unknown archive" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "words", [("convert", "A.7Z", "A.TXT"), ("run", FLOW, "--plain", "--drive", "A=A.7Z")]
+)
+def test_a_container_that_we_cannot_open_is_named_wherever_it_is_given(run, here, words):
+    (here / "A.7Z").write_bytes(b"7z\xbc\xaf\x27\x1c")
+    result = run(*words)
+    assert result.exit_code == 1 and result.stderr.startswith("psioncrib: A.7Z: a 7z archive")

@@ -33,7 +33,10 @@ def read_iso(stream: BinaryIO, budget: UnpackBudget) -> Container:
         image.open_fp(stream)
     except Exception as error:  # pycdlib lets many kinds of error out when an image is damaged.
         cause = "it has been cut short" if size % _SECTOR else str(error)
-        raise FormatError(f"a CD image whose directory cannot be read ({cause})") from error
+        raise FormatError(
+            f"a CD image whose directory cannot be read ({cause}): if it can be mounted, give"
+            " that folder"
+        ) from error
     joliet = image.joliet_vd if not image.rock_ridge else None
     whole_size = image.pvd.space_size * image.logical_block_size
     disc = _Disc(size, image.logical_block_size, budget, bool(joliet), size < whole_size)
