@@ -14,8 +14,8 @@ from psioncrib.cli.output import console
 from psioncrib.cli.progress import progress
 from psioncrib.cli.reports.summary import (
     CLEAN,
-    DAMAGED,
     FAILED,
+    PARTLY_DONE,
     SKIPPED,
     STYLES,
     WARNED,
@@ -113,7 +113,7 @@ def run_jobs(
         summarise(tally, inputs)
     if not tally or (needs_result and not tally.keys() & STYLES.keys()):
         raise PsioncribError("found no file that this command can use")
-    if tally.keys() & {DAMAGED, FAILED}:
+    if tally.keys() & {PARTLY_DONE, FAILED}:
         raise click.exceptions.Exit(1)
 
 
@@ -168,7 +168,7 @@ def _deliver_outcome(
     messages += (f"{member.label}: warning: {w}" for w in first_few(outcome.warnings, MAX_WARNINGS))
     if outcome.damage:
         messages.append(f"{member.label}: {'; '.join(first_few(outcome.damage, 3))}")
-        return FAILED if outcome.verdict == FAILED else DAMAGED, messages
+        return FAILED if outcome.verdict == FAILED else PARTLY_DONE, messages
     return outcome.verdict or (WARNED if outcome.warnings else CLEAN), messages
 
 

@@ -1,4 +1,4 @@
-"""Converts an agenda to iCalendar. Times have no zone, as they have none on the machine."""
+"""Converts an agenda to iCalendar. Times have no zone, as they have none on a Psion."""
 
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
@@ -37,7 +37,7 @@ def as_icalendar(agenda: Agenda) -> bytes:
     return bytes(calendar.to_ical())
 
 
-def _start(entry: Entry, day: date) -> date:
+def _time_on_day(entry: Entry, day: date) -> date:
     """Return the entry's time on a day, or just the day if it is untimed."""
     if entry.start is None:
         return day
@@ -47,7 +47,7 @@ def _start(entry: Entry, day: date) -> date:
 def _event(entry: Entry) -> Any:
     assert entry.day
     event = Event()
-    start = _start(entry, entry.day)
+    start = _time_on_day(entry, entry.day)
     event.add("dtstart", start)
     if entry.start is None:
         event.add("dtend", start + timedelta(days=1))
@@ -90,11 +90,13 @@ def _alarm(entry: Entry, minute: int) -> Any:
 def _add_repeat(component: Any, entry: Entry, first: date, repeat: Repeat) -> None:
     rule: dict[str, object] = {"freq": _FREQUENCIES[repeat.period], "interval": repeat.interval}
     if repeat.until:
-        rule["until"] = _start(entry, repeat.until)
+        rule["until"] = _time_on_day(entry, repeat.until)
     if repeat.weekdays:
-        rule["byday"] = [f"{week or ''}{_code(weekday)}" for week, weekday in repeat.weekdays]
+        rule["byday"] = [
+            f"{week or ''}{_weekday_code(weekday)}" for week, weekday in repeat.weekdays
+        ]
     if repeat.period is Period.WEEK:
-        rule["wkst"] = _code(repeat.week_start)
+        rule["wkst"] = _weekday_code(repeat.week_start)
     if repeat.uses_month_end and repeat.dates[-1] > 28:
         # Day -1, the month's last, is added. "bysetpos" keeps it only if the month lacks one of the
         # dates.
@@ -108,8 +110,8 @@ def _add_repeat(component: Any, entry: Entry, first: date, repeat: Repeat) -> No
     # iCalendar counts the start as an occurrence, even if the rule does not pick it.
     exceptions = {*repeat.exceptions} if repeat.picks(first) else {first, *repeat.exceptions}
     for day in sorted(exceptions):
-        component.add("exdate", [_start(entry, day)])
+        component.add("exdate", [_time_on_day(entry, day)])
 
 
-def _code(weekday: int) -> str:
+def _weekday_code(weekday: int) -> str:
     return WEEKDAYS[weekday][:2].upper()

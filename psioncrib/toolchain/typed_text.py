@@ -24,8 +24,7 @@ _PLAIN_FORMS = {
 def read_typed(data: bytes, encoding: str | None = None, warn: Warn = lambda _: None) -> str:
     """Return a file's text. If it is not Unicode, it is in a given encoding, or Windows-1252."""
     check_size(data)
-    is_unicode = encoding is not None and encoding.startswith("utf")
-    used = encoding if is_unicode else encoding_of(data, encoding or _WINDOWS)
+    used = encoding_of(data, encoding or _WINDOWS)
     text = as_text(data, used)
     if text is None:
         raise PsioncribError("not text" if data.strip() else "the file is empty")

@@ -121,7 +121,8 @@ def test_help_comes_before_other_dialogs(extract, here):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "flags"), [("utf-8", []), ("cp1251", ["--encoding", "cp1251"])]
+    ("encoding", "flags"),
+    [("utf-8", []), ("utf-8", ["--encoding", "cp1251"]), ("cp1251", ["--encoding", "cp1251"])],
 )
 def test_text_has_the_right_characters(extract, here, encoding, flags):
     extract({"A.TXT": "Файл".encode(encoding), "P.OPO": translated('PRINT "£é"')}, *flags)

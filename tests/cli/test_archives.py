@@ -159,3 +159,10 @@ def test_a_container_that_we_cannot_open_is_named_wherever_it_is_given(run, here
     (here / "A.7Z").write_bytes(b"7z\xbc\xaf\x27\x1c")
     result = run(*words)
     assert result.exit_code == 1 and result.stderr.startswith("psioncrib: A.7Z: a 7z archive")
+
+
+def test_the_summary_is_a_table_only_for_several_inputs(run, here):
+    for name in ("A.ZIP", "B.ZIP"):
+        (here / name).write_bytes(zipped({"F.OPO": FLOW.read_bytes()}))
+    assert run("dump", ".").stderr == "psioncrib: .: 2 files: 2 done\n"
+    assert "2 files in all" in run("dump", "A.ZIP", "B.ZIP").stderr

@@ -140,7 +140,7 @@ def test_a_folder_is_mirrored_and_a_bad_file_stops_nothing(run, here):
     (here / "cd/a/BAD.OPO").write_bytes(b"junk")
     (here / "cd/a/X.OPL").write_text("PROC mine:\nENDP")
     result = run("decompile", "cd", "-o", "out", "--verify")
-    assert result.exit_code == 1 and re.search(r"3 +done\s+1 +failed", result.stderr)
+    assert result.exit_code == 1 and "cd: 5 files: 3 done; 1 failed; 1 skipped" in result.stderr
     expected = ["a/X.OPL", "a/b/Y.OPL", "a/b/Y.PIC", "a/x-2.OPL", "a/x.PIC"]
     assert written(here / "out") == expected
     assert re.search(r"3 +done", run("decompile", "cd", "-o", "out").stderr)
