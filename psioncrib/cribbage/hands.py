@@ -18,7 +18,7 @@ from psioncrib.cribbage.rules import Rules
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
-SCORES = 30  # The number of scores that a hand can have: 0 to 29
+SHOW_SCORES = 30  # The number of scores that a hand can have: 0 to 29
 RANKS = np.arange(13)
 VALUES = np.minimum(RANKS + 1, 10)
 
@@ -31,7 +31,7 @@ def rank_sets(size: int) -> Ints:
     return allowed
 
 
-def tally(ranks: Ints) -> Ints:
+def count_ranks(ranks: Ints) -> Ints:
     """Return how many there are of each rank, along the last axis."""
     counts: Ints = (ranks[..., None] == RANKS).sum(axis=-2, dtype=np.int8)
     return counts
@@ -43,7 +43,7 @@ def rank_points(ranks: Ints) -> Ints:
     for values in VALUES.astype(np.int8)[ranks.T]:
         sums += [subtotal + values for subtotal in sums]
     fifteens = (np.array(sums) == 15).sum(axis=0)
-    counts = np.ascontiguousarray(tally(ranks).T)
+    counts = np.ascontiguousarray(count_ranks(ranks).T)
     pairs = (counts * (counts - 1)).sum(axis=0)
     runs = np.zeros_like(pairs)
     ways = counts[:-1] * counts[1:]
@@ -64,7 +64,7 @@ RANK_POINTS = rank_points(
 ).reshape(-1, 13)
 
 
-def holding(ranks: Ints) -> Ints:
+def holding_index(ranks: Ints) -> Ints:
     """Return the index in `HOLDINGS` of four ranks, given in any order along the last axis."""
     places: Ints = _PLACES[tuple(np.moveaxis(np.sort(ranks), -1, 0))]
     return places
@@ -86,7 +86,7 @@ def points_by_starter(hands: Ints, *, box: bool = False, rules: Rules = Rules.PS
     five_flush = same_suit.all(axis=1)
     four_flush = five_flush.any(axis=1, keepdims=True) & (rules.four_flush_in_box or not box)
     by_suit = (np.select([five_flush, four_flush], [5, 4]) + nob).astype(np.int8)
-    points: Ints = RANK_POINTS[holding(ranks)][:, :, None] + by_suit[:, None, :]
+    points: Ints = RANK_POINTS[holding_index(ranks)][:, :, None] + by_suit[:, None, :]
     return points.reshape(-1, len(DECK))
 
 
@@ -95,6 +95,6 @@ def distribution(*, box: bool = False, rules: Rules = Rules.PSION) -> list[int]:
     flat = chain.from_iterable(combinations(range(len(DECK)), 4))
     hands = np.fromiter(flat, np.int8).reshape(-1, 4)
     points = points_by_starter(hands, box=box, rules=rules)
-    np.put_along_axis(points, hands, SCORES, axis=1)  # A card in the hand is no starter.
-    counts = sum(np.bincount(column, minlength=SCORES + 1) for column in points.T)
-    return [int(count) for count in np.asarray(counts)[:SCORES]]
+    np.put_along_axis(points, hands, SHOW_SCORES, axis=1)  # A card in the hand is no starter.
+    counts = sum(np.bincount(column, minlength=SHOW_SCORES + 1) for column in points.T)
+    return [int(count) for count in np.asarray(counts)[:SHOW_SCORES]]

@@ -9,7 +9,7 @@ from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.cards import parse_cards
 from psioncrib.cribbage.coach.advice import analysis_of, explain, ranked, rivals, value_of
 from psioncrib.cribbage.coach.board import board_advice
-from psioncrib.cribbage.coach.futures import Futures
+from psioncrib.cribbage.coach.continuations import Continuations
 from psioncrib.cribbage.coach.reasons import Stake, Topic, times
 from psioncrib.cribbage.game import Game, Phase
 from psioncrib.cribbage.match import play_game
@@ -74,7 +74,7 @@ def test_the_parts_of_the_play_add_up_to_each_cards_value():
             search = PlaySearch(game.view(0, level))
             rests = set()
             for value in search.values:
-                parts = Futures([(1, search)], value.cards[0], Stake.GAME).parts.values()
+                parts = Continuations([(1, search)], value.cards[0], Stake.GAME).parts.values()
                 rests.add(round(value.chance - sum(part.worth for part in parts), 6))
             assert max(rests) - min(rests) < 1e-5
 

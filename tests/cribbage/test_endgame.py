@@ -10,7 +10,7 @@ from psioncrib.cribbage.cards import DECK, JACK, CardError, parse_card, parse_ca
 from psioncrib.cribbage.coach.advice import explain, ranked
 from psioncrib.cribbage.events import Pegged, Played, Throw
 from psioncrib.cribbage.game import Game, Phase
-from psioncrib.cribbage.hands import holding, numbers
+from psioncrib.cribbage.hands import holding_index, numbers
 from psioncrib.cribbage.match import play_game
 from psioncrib.cribbage.players import choose_move, make_player
 from psioncrib.cribbage.position import possible_views
@@ -64,7 +64,7 @@ def test_a_player_who_did_not_go_out_is_taken_not_to_hold_the_card():
 
 def test_a_dealer_who_must_peg_out_is_taken_to_keep_low_cards():
     low, counting = (
-        holding(numbers(parse_cards(cards)) // 4) for cards in ("AC 2D 4H 7S", "5C JD QH KS")
+        holding_index(numbers(parse_cards(cards)) // 4) for cards in ("AC 2D 4H 7S", "5C JD QH KS")
     )
 
     def ratio(scores):

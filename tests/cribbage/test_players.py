@@ -10,7 +10,7 @@ import pytest
 from psioncrib.cribbage import events as ev
 from psioncrib.cribbage.cards import DECK, parse_card, parse_cards, shuffled
 from psioncrib.cribbage.game import Game
-from psioncrib.cribbage.hands import numbers, tally
+from psioncrib.cribbage.hands import count_ranks, numbers
 from psioncrib.cribbage.match import MatchStatistics, Outcome, play_game, play_pair
 from psioncrib.cribbage.players import choose_move, make_player
 from psioncrib.cribbage.rules import Level, Rules
@@ -174,8 +174,8 @@ def test_the_model_of_a_weaker_level_predicts_its_cards(level):
             if view.starter and not view.forced:
                 pile = reduce(lambda at, card: piles.following[at, card.rank - 1], view.pile, 0)
                 hands = (game.view(seat).hand for seat in (game.turn, 1 - game.turn))
-                mover, waiter = (number(tally(numbers(hand) // 4))[None] for hand in hands)
-                seen = tally(numbers(view.seen - {*view.discarded}) // 4)[None]
+                mover, waiter = (number(count_ranks(numbers(hand) // 4))[None] for hand in hands)
+                seen = count_ranks(numbers(view.seen - {*view.discarded}) // 4)[None]
                 turn = Positions.start(mover, waiter, pile)
                 odds = weaker_odds(level, piles, turn, seen, 121 - view.scores[0])[0]
                 rank = make_player(level, seed).play(view).rank

@@ -10,8 +10,8 @@ from psioncrib.cribbage.scoring import count, score_play, total
 from psioncrib.cribbage.strategy.build.board import make_board
 from psioncrib.cribbage.strategy.build.habits import at_random, box_means, respond
 from psioncrib.cribbage.strategy.build.selfplay import net_points, peg_holding
-from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE
-from psioncrib.cribbage.strategy.positions import ODDS
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, ODDS_SCALE
+from psioncrib.cribbage.strategy.positions import CARD_SCALE
 from psioncrib.cribbage.strategy.ranksets import BY_SIZE
 from psioncrib.cribbage.strategy.tables import FOLDER, load
 from psioncrib.cribbage.strategy.throwing import box_odds
@@ -48,9 +48,9 @@ def test_the_pile_machine_scores_as_the_rules_do():
 def test_the_policy_seldom_leads_a_five_from_tens_and_takes_its_fifteen():
     tables = load(Rules.STANDARD)
     hand = 560 + BY_SIZE[4].tolist().index([4, 9, 11, 12])
-    assert tables.policy.odds(0, np.array([hand]), 4)[0, 0] < ODDS / 4
+    assert tables.policy.odds(0, np.array([hand]), 4)[0, 0] < CARD_SCALE / 4
     after_a_jack = int(tables.piles.following[0, 10])
-    assert tables.policy.odds(after_a_jack, np.array([hand]), 3)[0, 0] == ODDS
+    assert tables.policy.odds(after_a_jack, np.array([hand]), 3)[0, 0] == CARD_SCALE
 
 
 @pytest.mark.parametrize("level", Level)
@@ -69,7 +69,7 @@ def test_a_sample_of_the_pegging_is_recomputed(rules, level):
 def test_the_habits_are_the_best_answer_to_themselves(rules):
     tables = load(rules)
     again = respond(tables.habits, net_points(tables.pegging))
-    assert np.abs(again.throws.astype(int) - tables.habits.throws).max() < WHOLE * 0.03
+    assert np.abs(again.throws.astype(int) - tables.habits.throws).max() < ODDS_SCALE * 0.03
 
 
 @pytest.mark.parametrize("rules", Rules)
@@ -101,4 +101,6 @@ def test_the_box_that_the_coach_shows_is_near_hessels():
         throw = Card(ranks[0], 0), Card(ranks[1], 1)
         views = [View(Rules.STANDARD, throw, dealer) for dealer in (True, False)]
         odds = [box_odds(view, numbers(throw)[None])[0].mean(axis=0) for view in views]
-        assert [o @ np.arange(30) / WHOLE for o in odds] == pytest.approx(published, abs=0.5), ranks
+        assert [o @ np.arange(30) / ODDS_SCALE for o in odds] == pytest.approx(
+            published, abs=0.5
+        ), ranks

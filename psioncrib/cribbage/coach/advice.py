@@ -6,7 +6,7 @@ from functools import lru_cache
 from psioncrib.cribbage.cards import Card, labels
 from psioncrib.cribbage.coach.board import LIKELY_ENDING, Analysis, is_double, needs, skunk_line
 from psioncrib.cribbage.coach.pegging import PlayAnalysis
-from psioncrib.cribbage.coach.reasons import Fact, Reason, Stake, Topic, both, percents, stake
+from psioncrib.cribbage.coach.reasons import Fact, Reason, Stake, Topic, facts_for, percents, stake
 from psioncrib.cribbage.coach.throwing import ThrowAnalysis
 from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.cribbage.scoring import score_play, total
@@ -104,7 +104,7 @@ def _verdict(
     text = f"Wins {best.chance:.1%} {against}; {name} wins {other.chance:.1%}."
     if best.chance - other.chance < CLOSE:
         text += " It is close."
-    return Reason(Topic.WIN, text, both(Topic.WIN, (best, other), [best.chance, other.chance]))
+    return Reason(Topic.WIN, text, facts_for(Topic.WIN, (best, other), [best.chance, other.chance]))
 
 
 def _skunk_verdict(view: View, best: MoveValue, other: MoveValue, against: str) -> Reason:
@@ -116,7 +116,7 @@ def _skunk_verdict(view: View, best: MoveValue, other: MoveValue, against: str) 
     first, second = (format(min(max(each, 0), 1), ".0%") for each in lines)
     outcome = f"you are {name}ed" if losing else f"you {name} him"
     text = f"Either wins {best.chance:.1%} {against}, but {outcome} {first} of the time"
-    facts = both(Topic.SKUNK, (best, other), [best.skunks, other.skunks])
+    facts = facts_for(Topic.SKUNK, (best, other), [best.skunks, other.skunks])
     return Reason(Topic.SKUNK, f"{text}, or {second} with {labels(other.cards)}. {line}", facts)
 
 
@@ -172,5 +172,5 @@ def _ending(
         weight = min(sign * (chances[0] - chances[1]), most)
         if weight >= max(gap / 2, 0.001) and max(chances) >= LIKELY_ENDING:
             text = "{} {} of the time, not {}.".format(words, *percents(*chances))
-            return Reason(topic, text, both(topic, (best, other), chances), weight)
+            return Reason(topic, text, facts_for(topic, (best, other), chances), weight)
     return None

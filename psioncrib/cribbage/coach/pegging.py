@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from psioncrib.cribbage.cards import DECK
-from psioncrib.cribbage.coach.futures import Futures
+from psioncrib.cribbage.coach.continuations import Continuations
 from psioncrib.cribbage.coach.pegging_reasons import pegging_reasons
 from psioncrib.cribbage.coach.reasons import (
     Reason,
@@ -42,11 +42,13 @@ class PlayAnalysis:
 
     def gains(self, move: MoveValue) -> tuple[float, float]:
         """Return the mean points that we and they peg, from this card on."""
-        futures = Futures(self._searches, move.cards[0], Stake.POINTS)
+        futures = Continuations(self._searches, move.cards[0], Stake.POINTS)
         return futures.pegging(ours=True), futures.pegging(ours=False)
 
     def reasons(self, best: MoveValue, other: MoveValue, stake: Stake) -> list[Reason]:
-        first, second = (Futures(self._searches, move.cards[0], stake) for move in (best, other))
+        first, second = (
+            Continuations(self._searches, move.cards[0], stake) for move in (best, other)
+        )
         return pegging_reasons(self.view, first, second)
 
     def _chances(

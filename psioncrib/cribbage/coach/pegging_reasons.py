@@ -6,17 +6,17 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from psioncrib.cribbage.cards import DECK, Card
-from psioncrib.cribbage.coach.futures import Futures
+from psioncrib.cribbage.coach.continuations import Continuations
 from psioncrib.cribbage.coach.reasons import (
     Fact,
     Reason,
     Topic,
     any_of,
+    main_reasons,
     outweighed,
     percents,
     rank_name,
     times,
-    weightiest,
     with_reason,
 )
 from psioncrib.cribbage.hands import Flags
@@ -30,13 +30,13 @@ _MOSTLY = 0.6  # One kind of card is named if it accounts for this share.
 _LOW_CARD = 5  # A card below this value is described as kept for the go.
 
 
-def pegging_reasons(view: View, best: Futures, other: Futures) -> list[Reason]:
+def pegging_reasons(view: View, best: Continuations, other: Continuations) -> list[Reason]:
     """Return the parts of the play that most favour the best card, and then any drawback."""
-    chosen = weightiest(_advantages(view, best, other), _advantages(view, other, best))
+    chosen = main_reasons(_advantages(view, best, other), _advantages(view, other, best))
     return with_reason(chosen, _in_all(best, other)) if outweighed(chosen) else chosen
 
 
-def _advantages(view: View, good: Futures, bad: Futures) -> list[Reason]:
+def _advantages(view: View, good: Continuations, bad: Continuations) -> list[Reason]:
     """Return a reason for each part of the play in which `good` does better than `bad`."""
     found = []
     for topic, describe in _DESCRIPTIONS.items():
@@ -51,11 +51,11 @@ def _advantages(view: View, good: Futures, bad: Futures) -> list[Reason]:
     return found
 
 
-def _name(futures: Futures) -> str:
+def _name(futures: Continuations) -> str:
     return f"the {rank_name(futures.card.rank)}"
 
 
-def _points_now(view: View, good: Futures, bad: Futures) -> Reason:
+def _points_now(view: View, good: Continuations, bad: Continuations) -> Reason:
     found, less = (score_play((*view.pile, each.card)) for each in (good, bad))
     calls = " and ".join(one.name for one in found)
     text = f"{_name(good).capitalize()} scores {total(found)} now ({calls})"
@@ -64,7 +64,7 @@ def _points_now(view: View, good: Futures, bad: Futures) -> Reason:
     return Reason(Topic.NOW, f"{text}.", [Fact((good.card,), Topic.NOW, total(found))])
 
 
-def _reply(view: View, good: Futures, bad: Futures) -> Reason | None:
+def _reply(view: View, good: Continuations, bad: Continuations) -> Reason | None:
     """Describe the reply that `good` invites and answers, or else the one that `bad` allows."""
     if good.parts[Topic.REPLY].points > -bad.parts[Topic.REPLY].points:
         return _exchange(view, good, bad, sign=1)
@@ -94,7 +94,7 @@ def _scores(view: View, card: Card, rank: int) -> tuple[Combination, ...]:
     return score_play(pile) if count(pile) <= COUNT_LIMIT else ()
 
 
-def _exchange(view: View, futures: Futures, other: Futures, sign: int) -> Reason | None:
+def _exchange(view: View, futures: Continuations, other: Continuations, sign: int) -> Reason | None:
     """Describe the reply that does most for us (`sign` 1) or against us (-1) after a card.
 
     A reply counts only for what it does beyond the same reply to the `other` card.
@@ -145,15 +145,15 @@ def _reply_words(found: Sequence[Combination], ranks: list[int]) -> str:
     return f"makes {'a run' if first.kind is Kind.RUN else first.name} with {any_of(ranks)}"
 
 
-def _kept_card(view: View, good: Futures, bad: Futures) -> Reason | None:
+def _kept_card(view: View, good: Continuations, bad: Continuations) -> Reason | None:
     """Describe the card that goes on to score more after `good` than after `bad`."""
 
-    def scoring(futures: Futures, rank: int) -> Flags:
+    def scoring(futures: Continuations, rank: int) -> Flags:
         """Return [later card, line]: where we score with this rank."""
         marks: Flags = (futures.ours & (futures.rank == rank) & (futures.scored > 0))[1:]
         return marks
 
-    def chance(futures: Futures, rank: int) -> float:
+    def chance(futures: Continuations, rank: int) -> float:
         return futures.mean(scoring(futures, rank).any(axis=0))
 
     ranks = [card.rank for card in view.hand if card != good.card]
@@ -198,7 +198,7 @@ def _compared(topic: Topic, words: str, chances: dict[Card, float], sign: int = 
     return Reason(topic, "{}: {}, not {}.".format(words, *percents(first, second)), facts)
 
 
-def _their_later_card(view: View, good: Futures, bad: Futures) -> Reason | None:
+def _their_later_card(view: View, good: Continuations, bad: Continuations) -> Reason | None:
     chances = {
         each.card: each.mean((~each.ours & (each.scored > 0))[2:].any(axis=0))
         for each in (good, bad)
@@ -207,7 +207,7 @@ def _their_later_card(view: View, good: Futures, bad: Futures) -> Reason | None:
     return _compared(Topic.THEIR_LATER_CARD, words, chances, sign=-1)
 
 
-def _go(view: View, good: Futures, bad: Futures) -> Reason | None:
+def _go(view: View, good: Continuations, bad: Continuations) -> Reason | None:
     chances = {
         each.card: each.mean((each.ours & each.this_count & (each.closed > 0)).any(axis=0))
         for each in (good, bad)
@@ -220,7 +220,7 @@ def _go(view: View, good: Futures, bad: Futures) -> Reason | None:
     return _compared(Topic.GO, words, chances)
 
 
-def _last_card(view: View, good: Futures, bad: Futures) -> Reason | None:
+def _last_card(view: View, good: Continuations, bad: Continuations) -> Reason | None:
     chances = {
         each.card: each.mean((each.ours & (each.closed > 0))[each.last]) for each in (good, bad)
     }
@@ -228,7 +228,7 @@ def _last_card(view: View, good: Futures, bad: Futures) -> Reason | None:
     return _compared(Topic.LAST_CARD, words, chances)
 
 
-_DESCRIPTIONS: dict[Topic, Callable[[View, Futures, Futures], Reason | None]] = {
+_DESCRIPTIONS: dict[Topic, Callable[[View, Continuations, Continuations], Reason | None]] = {
     Topic.NOW: _points_now,
     Topic.REPLY: _reply,
     Topic.KEPT_CARD: _kept_card,
@@ -238,7 +238,7 @@ _DESCRIPTIONS: dict[Topic, Callable[[View, Futures, Futures], Reason | None]] = 
 }
 
 
-def _in_all(good: Futures, bad: Futures) -> list[Reason]:
+def _in_all(good: Continuations, bad: Continuations) -> list[Reason]:
     """Return a reason from the whole play's points, for when no one part of it decides."""
     found = []
     for topic, who, sign in (

@@ -70,12 +70,12 @@ def stake(best: MoveValue, other: MoveValue) -> Stake | None:
     return next((each for each in Stake if best.shown[each] != other.shown[each]), None)
 
 
-def both(topic: Topic, moves: Sequence[MoveValue], figures: Sequence[float]) -> list[Fact]:
+def facts_for(topic: Topic, moves: Sequence[MoveValue], figures: Sequence[float]) -> list[Fact]:
     """Return a fact on one topic for each of the moves that are compared."""
     return [Fact(move.cards, topic, figure) for move, figure in zip(moves, figures, strict=True)]
 
 
-def weightiest(reasons: Sequence[Reason], prices: Sequence[Reason]) -> list[Reason]:
+def main_reasons(reasons: Sequence[Reason], prices: Sequence[Reason]) -> list[Reason]:
     """Return the one or two reasons that weigh most, and then a drawback if it is big enough."""
     chosen = sorted(reasons, key=lambda reason: -reason.weight)[:2]
     least = _SECOND * chosen[0].weight if chosen else 0

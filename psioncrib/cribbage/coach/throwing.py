@@ -6,9 +6,9 @@ from psioncrib.cribbage.coach.reasons import (
     Reason,
     Stake,
     Topic,
-    both,
+    facts_for,
+    main_reasons,
     outweighed,
-    weightiest,
     with_reason,
 )
 from psioncrib.cribbage.strategy.throwing import ThrowSearch, ThrowValue
@@ -33,7 +33,7 @@ class ThrowAnalysis(ThrowSearch):
         assert isinstance(best, ThrowValue) and isinstance(other, ThrowValue)
         parts = self._parts(best, other, stake)
         prices = [part._replace(weight=-part.weight) for part in parts if part.weight < 0]
-        chosen = weightiest([part for part in parts if part.weight > 0], prices)
+        chosen = main_reasons([part for part in parts if part.weight > 0], prices)
         if outweighed(chosen) and not any(
             each.topic is Topic.HAND and not each.price for each in chosen
         ):
@@ -58,7 +58,7 @@ class ThrowAnalysis(ThrowSearch):
                 continue
             form = ".1f" if abs(gap) >= 0.1 else ".2f"
             text = f"{words} {figures[0]:{form}}, not {figures[1]:{form}}"
-            facts = both(topic, moves, figures)
+            facts = facts_for(topic, moves, figures)
             if topic is Topic.HAND and gap > 0 and best.least > other.least:
                 text += f", and is sure of {best.least}"
             if topic not in (Topic.HAND, Topic.BOX) and max(self.view.scores) >= _CUT_SHORT:

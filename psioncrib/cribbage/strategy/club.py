@@ -8,7 +8,7 @@ from math import comb
 import numpy as np
 
 from psioncrib.cribbage.cards import DECK, JACK, Card
-from psioncrib.cribbage.hands import RANK_POINTS, holding, numbers, points_by_starter
+from psioncrib.cribbage.hands import RANK_POINTS, holding_index, numbers, points_by_starter
 from psioncrib.cribbage.rules import COUNT_LIMIT, GAME_HOLE
 from psioncrib.cribbage.scoring import count, score_play, total
 from psioncrib.cribbage.view import View
@@ -43,7 +43,7 @@ def _box_total(first: int, second: int) -> int:
     rest = np.delete(np.arange(len(DECK)), numbers([Card(first, 0), Card(second, 1)]))
     pairs = rest[np.column_stack(np.triu_indices(len(rest), 1))] // 4
     boxes = np.column_stack([pairs, np.full_like(pairs, [first - 1, second - 1])])
-    points = RANK_POINTS[holding(boxes)]
+    points = RANK_POINTS[holding_index(boxes)]
     rank_total = points[:, rest // 4].sum() - np.take_along_axis(points, pairs, axis=1).sum()
     return int(rank_total) + int((boxes == JACK - 1).sum()) * 48 // 4
 

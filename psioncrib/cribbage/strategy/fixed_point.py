@@ -5,7 +5,7 @@ import numpy as np
 from psioncrib.cribbage.hands import Ints
 
 CERTAIN = 1 << 24  # A chance of winning is out of this.
-WHOLE = 1 << 12  # Other odds are out of this.
+ODDS_SCALE = 1 << 12  # Other odds are out of this.
 # A bonus for each point scored, on the scale of CERTAIN. It is so small that it decides between
 # moves only once a game is as good as over.
 POINT = CERTAIN >> 14
@@ -20,7 +20,7 @@ def apportion(weights: Ints, total: int) -> Ints:
     return shares
 
 
-def totals(bins: Ints, weights: Ints, size: int) -> Ints:
+def sum_by_bin(bins: Ints, weights: Ints, size: int) -> Ints:
     """Return the sum of the weights in each of `size` bins."""
     sums = np.zeros(size, np.int64)
     np.add.at(sums, bins.ravel(), weights.astype(np.int64, copy=False).ravel())

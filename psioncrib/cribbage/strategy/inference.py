@@ -5,13 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from psioncrib.cribbage.cards import Card
-from psioncrib.cribbage.hands import Ints, numbers, tally
+from psioncrib.cribbage.hands import Ints, count_ranks, numbers
 from psioncrib.cribbage.rules import Level
 from psioncrib.cribbage.strategy import ranksets
 from psioncrib.cribbage.strategy.fixed_point import apportion, scaled_down
 from psioncrib.cribbage.strategy.opponent import OpponentModel, their_habits
 from psioncrib.cribbage.strategy.positions import Piles, Positions
-from psioncrib.cribbage.strategy.ranksets import COPIES, FIRST, LOWEST, RANK, of_size
+from psioncrib.cribbage.strategy.ranksets import COPIES, FIRST_OF_SIZE, LOWEST, RANK, of_size
 from psioncrib.cribbage.strategy.shows import possible_shows
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.view import View
@@ -38,14 +38,14 @@ def likely_hands(view: View, work: int) -> Hands:
     played = [card for mine, card in view.plays if not mine]
     size = 4 - len(played)
     shows = possible_shows(view, numbers(played)[None, :])
-    shows = shows.favouring(*their_habits(view).keeps[:, shows.holdings[0]])
+    shows = shows.weighted_by(*their_habits(view).keeps[:, shows.holdings[0]])
     weights = shows.weights[:, 0, 0]
     explained = weights * _evidence(view, size, shows.points[0, 0, 0], tables.piles)
     weights = explained if explained.any() else weights  # An outside engine may have reneged.
     shares = apportion(scaled_down(weights).T.ravel(), work)
     rows = np.flatnonzero(shares)
     points = shows.points[:, 0, 0].T.ravel()
-    return Hands(FIRST[size] + rows // len(weights), points[rows], shares[rows])
+    return Hands(FIRST_OF_SIZE[size] + rows // len(weights), points[rows], shares[rows])
 
 
 def _evidence(view: View, size: int, shows: Ints, piles: Piles) -> Ints:
@@ -55,7 +55,7 @@ def _evidence(view: View, size: int, shows: Ints, piles: Piles) -> Ints:
     evidence = np.full(len(held), 24, np.int64)  # The factor leaves room for rounding.
     pile, my_cards, their_turn = 0, 4, False
     turned = [view.starter] if view.starter else []
-    seen = held + tally(numbers([*to_come, *turned]) // 4)  # [set, rank]: what they have seen
+    seen = held + count_ranks(numbers([*to_come, *turned]) // 4)  # [set, rank]: what they have seen
     opponent = OpponentModel(view)
     for (mine, card), gains in zip(view.plays, opponent.gains, strict=False):
         hands = _with(held, to_come)
@@ -69,7 +69,7 @@ def _evidence(view: View, size: int, shows: Ints, piles: Piles) -> Ints:
             seen[:, card.rank - 1] += 1
         else:
             # Only the size of our hand matters to them, so any set of that size stands for it.
-            turn = Positions.start(hands, FIRST[my_cards : my_cards + 1], pile)
+            turn = Positions.start(hands, FIRST_OF_SIZE[my_cards : my_cards + 1], pile)
             theirs, ours = (np.full(len(hands), points) for points in gains)
             odds = opponent.odds(turn, (theirs, ours), shows, seen.view)
             chosen = odds * (RANK[hands] == card.rank - 1)
@@ -85,4 +85,4 @@ def _evidence(view: View, size: int, shows: Ints, piles: Piles) -> Ints:
 
 def _with(held: Ints, cards: list[Card]) -> Ints:
     """Return the number of each set of ranks in `held`, once `cards` are added to it."""
-    return ranksets.number(held + tally(numbers(cards) // 4))
+    return ranksets.number(held + count_ranks(numbers(cards) // 4))

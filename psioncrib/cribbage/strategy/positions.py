@@ -12,10 +12,10 @@ import numpy as np
 
 from psioncrib.cribbage.hands import Flags, Ints
 from psioncrib.cribbage.strategy import ranksets
-from psioncrib.cribbage.strategy.ranksets import BY_SIZE, EMPTY, LOWEST, PLACE, SIZE, SLOTS
+from psioncrib.cribbage.strategy.ranksets import BY_SIZE, EMPTY, INDEX_IN_SIZE, LOWEST, SIZE, SLOTS
 
-ODDS = 16  # The odds of a player's cards add up to this.
-FORCED = len(BY_SIZE[1])  # This many rows at the start of `Policy.rows` are for a last card.
+CARD_SCALE = 16  # The odds of a player's cards add up to this.
+FORCED_ROWS = len(BY_SIZE[1])  # This many rows at the start of `Policy.rows` are for a last card.
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Policy:
         held, other, state = self.blocks.T
         lengths = np.array([len(sets) for sets in BY_SIZE])[held]
         starts = np.zeros((int(state.max()) + 2, 5, 5), np.int32)
-        starts[state, held, other] = FORCED + lengths.cumsum() - lengths
+        starts[state, held, other] = FORCED_ROWS + lengths.cumsum() - lengths
         return starts
 
     def odds(self, pile: Ints | int, hands: Ints, other_cards: Ints | int) -> Ints:
@@ -48,7 +48,7 @@ class Policy:
         block = 25 * pile + 5 * SIZE.take(hands) + other_cards
         # A pile state beyond the table arises only with one card left. Clipping sends it to the
         # table's final entry, which points at the rows for a forced last card.
-        rows: Ints = self.starts.take(block, mode="clip") + PLACE.take(hands)
+        rows: Ints = self.starts.take(block, mode="clip") + INDEX_IN_SIZE.take(hands)
         return self.rows.take(rows, axis=0)
 
 
@@ -95,24 +95,24 @@ class Positions(NamedTuple):
         return type(self)(pile, rest + swap, self.waiter - swap, self.mine ^ passes), points
 
 
-def share_out(weights: Ints, odds: Ints, lots: Ints, ply: int) -> Ints:
+def split_weights(weights: Ints, odds: Ints, lots: Ints, ply: int) -> Ints:
     """Split each row's whole weight among its slots by their odds, and return [row, slot].
 
     Nothing is lost and no part is under 1, so the total weight bounds the rows that a search can
     reach. `lots` has a number for each row, from which its rounding is derived.
     """
-    dither = (lots * 2654435761 >> 4 * ply) % ODDS
+    dither = (lots * 2654435761 >> 4 * ply) % CARD_SCALE
     shares = np.empty(odds.shape, np.int64)
     running, given = dither, np.zeros_like(dither)
     for slot in range(SLOTS):
         running = running + weights * odds[:, slot]
-        reached = running // ODDS
+        reached = running // CARD_SCALE
         shares[:, slot] = reached - given
         given = reached
     return shares
 
 
-def branches(shares: Ints) -> tuple[Ints, Ints, Ints]:
+def nonzero_shares(shares: Ints) -> tuple[Ints, Ints, Ints]:
     """Return the row, slot and weight of every share that is not zero."""
     found = np.flatnonzero(shares > 0)
     return found >> 2, found & 3, shares.take(found)

@@ -13,14 +13,21 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from psioncrib.cribbage.cards import Card
-from psioncrib.cribbage.hands import SCORES, Flags, Ints, numbers, points_by_starter, tally
+from psioncrib.cribbage.hands import (
+    SHOW_SCORES,
+    Flags,
+    Ints,
+    count_ranks,
+    numbers,
+    points_by_starter,
+)
 from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.cribbage.scoring import score_play, total
 from psioncrib.cribbage.strategy import ranksets, skunks
-from psioncrib.cribbage.strategy.fixed_point import CERTAIN, POINT, WHOLE, totals
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, ODDS_SCALE, POINT, sum_by_bin
 from psioncrib.cribbage.strategy.inference import likely_hands
 from psioncrib.cribbage.strategy.opponent import OpponentModel
-from psioncrib.cribbage.strategy.positions import Positions, branches, share_out
+from psioncrib.cribbage.strategy.positions import Positions, nonzero_shares, split_weights
 from psioncrib.cribbage.strategy.ranksets import COPIES, NO_RANK, RANK, SIZE
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.strategy.throwing import box_odds
@@ -68,14 +75,16 @@ class PlaySearch:
         self._levels: list[_Level] = []
         self._play_out(work)
         chances = self.chances(*self._ends)
-        self._races = skunks.races(view.scores, int(self._weights @ chances // self._weights.sum()))
+        self._races = skunks.equivalent_games(
+            view.scores, int(self._weights @ chances // self._weights.sum())
+        )
         figures = chances, self.skunk_lines(*self._ends), self._ends[0] - self._ends[1]
         size = len(self._levels[-1].parent)
-        sums = [totals(self._history, self._weights * each, size) for each in figures]
+        sums = [sum_by_bin(self._history, self._weights * each, size) for each in figures]
         self._followed: list[Flags] = []  # For each level but the first: the histories that count
         for level in reversed(self._levels[1:]):
             followed, size = _followed(level, *sums), int(level.parent[-1]) + 1
-            sums = [totals(level.parent, np.where(followed, each, 0), size) for each in sums]
+            sums = [sum_by_bin(level.parent, np.where(followed, each, 0), size) for each in sums]
             self._followed.insert(0, followed)
         ranks = self._levels[0].branch.tolist()
         values = []
@@ -134,8 +143,8 @@ class PlaySearch:
     ) -> Ints:
         """Return our chance in a game that stands at `scores`, averaged over every box."""
         dealer, pone = scores if self.view.dealer else reversed(scores)
-        reach = after_show[dealer:, pone:][: _REACH + SCORES - 1, :_REACH]
-        dealers = sliding_window_view(reach, SCORES, axis=0) @ self._box // WHOLE
+        reach = after_show[dealer:, pone:][: _REACH + SHOW_SCORES - 1, :_REACH]
+        dealers = sliding_window_view(reach, SHOW_SCORES, axis=0) @ self._box // ODDS_SCALE
         ours = dealers if self.view.dealer else CERTAIN - dealers.T
         gains = (
             np.minimum(each, _REACH - 1) for each in (mine + self.our_show, theirs + their_show)
@@ -152,13 +161,16 @@ class PlaySearch:
         pile = 0
         for card in view.pile:
             pile = int(piles.following[pile, card.rank - 1])
-        held = ranksets.number(tally(numbers(view.hand) // 4))
+        held = ranksets.number(count_ranks(numbers(view.hand) // 4))
         positions = Positions.start(held[None], hands.held, pile)
         hand, weights = np.arange(len(hands.held)), hands.weights
         history: Ints = np.zeros_like(hand)
         mine, theirs = history, history
         my_need, their_need = (GAME_HOLE - score for score in view.scores)
-        before, face_up = opponent.gains[-1], tally(numbers(view.seen - {*view.discarded}) // 4)
+        before, face_up = (
+            opponent.gains[-1],
+            count_ranks(numbers(view.seen - {*view.discarded}) // 4),
+        )
 
         def seen_by_them() -> Ints:
             seen: Ints = face_up + COPIES[hands.held[whose]] - COPIES[turn.waiter]
@@ -170,9 +182,9 @@ class PlaySearch:
             turn, whose = positions.take(others), hand.take(others)
             gains = theirs.take(others) + before[0], mine.take(others) + before[1]
             odds = opponent.odds(turn, gains, hands.points.take(whose), seen_by_them)
-            shares[others] = share_out(weights.take(others), odds, whose, ply)
+            shares[others] = split_weights(weights.take(others), odds, whose, ply)
             shares[ours] = np.where(positions.take(ours).fits(piles), weights[ours, None], 0)
-            rows, slots, weights = branches(shares)
+            rows, slots, weights = nonzero_shares(shares)
             movers = positions.take(rows)
             hand, mine, theirs = hand.take(rows), mine.take(rows), theirs.take(rows)
             rank = RANK.take(ranksets.SLOTS * movers.mover + slots)

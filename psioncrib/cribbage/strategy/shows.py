@@ -6,12 +6,22 @@ from typing import NamedTuple
 import numpy as np
 
 from psioncrib.cribbage.cards import JACK, Card
-from psioncrib.cribbage.hands import RANK_POINTS, RANKS, SCORES, Flags, Ints, holding, numbers
-from psioncrib.cribbage.strategy.fixed_point import totals
-from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, of_size, ways
+from psioncrib.cribbage.hands import (
+    RANK_POINTS,
+    RANKS,
+    SHOW_SCORES,
+    Flags,
+    Ints,
+    holding_index,
+    numbers,
+)
+from psioncrib.cribbage.strategy.fixed_point import sum_by_bin
+from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, of_size, ways_to_draw
 from psioncrib.cribbage.view import View
 
-PARTS = 144  # The weight of one combination of cards. It divides evenly among suits and jacks.
+COMBINATION_WEIGHT = (
+    144  # The weight of one combination of cards. It divides evenly among suits and jacks.
+)
 _JACK = JACK - 1
 
 
@@ -26,7 +36,7 @@ class Shows(NamedTuple):
     weights: Ints
     holdings: Ints  # [known cards, set of ranks added]
 
-    def favouring(self, plain: Ints, flush: Ints) -> "Shows":
+    def weighted_by(self, plain: Ints, flush: Ints) -> "Shows":
         """Return these shows, weighted by how much a player likes each set of ranks.
 
         `plain` is without a flush and `flush` with one. Each is [set of ranks added], or [starter's
@@ -38,9 +48,9 @@ class Shows(NamedTuple):
     def histogram(self) -> Ints:
         """Return the total weights, as [known cards, starter's rank, points]."""
         _, rows, starters, _ = self.points.shape
-        starts = SCORES * np.arange(rows * starters).reshape(rows, starters, 1)
-        sums = totals(starts + self.points, self.weights, starts.size * SCORES)
-        return sums.reshape(rows, starters, SCORES)
+        starts = SHOW_SCORES * np.arange(rows * starters).reshape(rows, starters, 1)
+        sums = sum_by_bin(starts + self.points, self.weights, starts.size * SHOW_SCORES)
+        return sums.reshape(rows, starters, SHOW_SCORES)
 
 
 def unseen_cards(view: View) -> Flags:
@@ -61,28 +71,37 @@ def possible_shows(view: View, known: Ints, *, box: bool = False) -> Shows:
         starters, taken = _marked([view.starter])[turned].astype(np.intp), 0 * added.T[:1]
     choices = starters.sum(axis=1, keepdims=True)
     left = np.maximum(choices - taken, 0)  # [starter's rank, added]
-    every = ways(size, stock) * left
+    every = ways_to_draw(size, stock) * left
 
     ranks, suits = np.divmod(known, 4)
     in_suit = suits[:, :, None] == np.arange(4)
-    suited = in_suit.all(axis=1)[:, :, None] * ways(size, unseen.T.astype(np.intp))
+    suited = in_suit.all(axis=1)[:, :, None] * ways_to_draw(size, unseen.T.astype(np.intp))
     flushes = suited.sum(axis=1)[:, None, :] * left
     fives = (starters @ suited) * (taken == 0)
 
     own_nobs = (in_suit & (ranks == _JACK)[:, :, None]).any(axis=1) @ starters.T
     live_jacks = (starters @ unseen[_JACK]) * (turned != _JACK)
-    drawn_nobs = live_jacks[:, None] * added[:, _JACK] * PARTS // max(int(stock[_JACK]), 1)
-    nobs = every * ((PARTS * own_nobs[:, :, None] + drawn_nobs) // np.maximum(choices, 1))
+    drawn_nobs = (
+        live_jacks[:, None] * added[:, _JACK] * COMBINATION_WEIGHT // max(int(stock[_JACK]), 1)
+    )
+    nobs = every * (
+        (COMBINATION_WEIGHT * own_nobs[:, :, None] + drawn_nobs) // np.maximum(choices, 1)
+    )
     has_jack = ((ranks == _JACK).any(axis=1)[:, None] | (added[:, _JACK] > 0))[:, None, :]
-    nobs -= PARTS * fives * has_jack
-    weights = [PARTS * (every - flushes) - nobs, nobs, PARTS * (flushes - fives), PARTS * fives]
+    nobs -= COMBINATION_WEIGHT * fives * has_jack
+    weights = [
+        COMBINATION_WEIGHT * (every - flushes) - nobs,
+        nobs,
+        COMBINATION_WEIGHT * (flushes - fives),
+        COMBINATION_WEIGHT * fives,
+    ]
 
-    holdings = holding(_joined(ranks, BY_SIZE[size]))
+    holdings = holding_index(_joined(ranks, BY_SIZE[size]))
     base = RANK_POINTS[holdings][:, :, turned].swapaxes(1, 2)
     four = 4 if view.rules.four_flush_in_box or not box else 0
     points = np.array([base, base + 1, base + four, base + 5 + has_jack])
     # A case that cannot happen, such as a fifth five, may seem to score more than any hand.
-    return Shows(np.minimum(points, SCORES - 1), np.array(weights), holdings)
+    return Shows(np.minimum(points, SHOW_SCORES - 1), np.array(weights), holdings)
 
 
 def _marked(cards: Iterable[Card]) -> Flags:

@@ -13,7 +13,7 @@ _LOPSIDED = CERTAIN // 10  # Skunks are considered once a player's chance is thi
 _IN_SIGHT = 35  # The leader must also be within this many holes of winning.
 
 
-def races(scores: tuple[int, int], best: int) -> list[tuple[tuple[int, int], bool]]:
+def equivalent_games(scores: tuple[int, int], best: int) -> list[tuple[tuple[int, int], bool]]:
     """Return, for each skunk line in doubt, the equivalent game's scores and whether we lose.
 
     `best` is our chance of winning the real game, out of CERTAIN.

@@ -20,11 +20,11 @@ from psioncrib.errors import PsioncribError
 FOLDER = Path(__file__).with_name("data")
 VERSION = 1
 
-PLAYS = 1024  # The outcomes of pegging add up to this.
-PLAIN = 1024  # This factor in `Habits.elsewhere` changes nothing.
-PEGS = 16  # Pegging is tabled from 0 to 15 points a player.
-RACE = 6  # Who pegs out first is tabled up to this many holes from home.
-REACH = GAME_HOLE + 100  # No deal takes a player to this score.
+PEGGING_SCALE = 1024  # The outcomes of pegging add up to this.
+FACTOR_SCALE = 1024  # This factor in `Habits.elsewhere` changes nothing.
+PEG_SCORES = 16  # Pegging is tabled from 0 to 15 points a player.
+RACE_HOLES = 6  # Who pegs out first is tabled up to this many holes from home.
+SCORE_LIMIT = GAME_HOLE + 100  # No deal takes a player to this score.
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ class Pegging:
 
     def dealer_lead(self) -> NDArray[np.float64]:
         """Return the mean of the dealer's points less pone's."""
-        lead = np.subtract.outer(np.arange(PEGS), np.arange(PEGS))
-        means: NDArray[np.float64] = (self.outcomes * lead).sum(axis=(-2, -1)) / PLAYS
+        lead = np.subtract.outer(np.arange(PEG_SCORES), np.arange(PEG_SCORES))
+        means: NDArray[np.float64] = (self.outcomes * lead).sum(axis=(-2, -1)) / PEGGING_SCALE
         return means
 
 
@@ -67,7 +67,7 @@ class Board:
     @cached_property
     def after_show(self) -> Ints:
         """The dealer's chance by the scores that a show would reach if it never stopped."""
-        chances = np.zeros((REACH, REACH), np.int64)
+        chances = np.zeros((SCORE_LIMIT, SCORE_LIMIT), np.int64)
         chances[GAME_HOLE:, :GAME_HOLE] = CERTAIN  # Pone counts first, so wins if both get there.
         chances[:GAME_HOLE, :GAME_HOLE] = CERTAIN - self.chances.T
         return chances

@@ -8,16 +8,23 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from psioncrib.cribbage.cards import JACK, Card
-from psioncrib.cribbage.hands import SCORES, Ints, numbers
+from psioncrib.cribbage.hands import SHOW_SCORES, Ints, numbers
 from psioncrib.cribbage.rules import GAME_HOLE, HEELS
 from psioncrib.cribbage.strategy import skunks
 from psioncrib.cribbage.strategy.endgame.playouts import Playouts
 from psioncrib.cribbage.strategy.endgame.priors import unknown_box
-from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE, apportion
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, ODDS_SCALE, apportion
 from psioncrib.cribbage.strategy.opponent import their_habits
-from psioncrib.cribbage.strategy.positions import ODDS
-from psioncrib.cribbage.strategy.shows import PARTS, possible_shows
-from psioncrib.cribbage.strategy.tables import PEGS, PLAIN, PLAYS, RACE, Pegging, load
+from psioncrib.cribbage.strategy.positions import CARD_SCALE
+from psioncrib.cribbage.strategy.shows import COMBINATION_WEIGHT, possible_shows
+from psioncrib.cribbage.strategy.tables import (
+    FACTOR_SCALE,
+    PEG_SCORES,
+    PEGGING_SCALE,
+    RACE_HOLES,
+    Pegging,
+    load,
+)
 from psioncrib.cribbage.strategy.values import Endings, MoveValue, ending_tables, endings
 from psioncrib.cribbage.view import View
 
@@ -27,7 +34,7 @@ _CONTENDERS = 4  # At most this many keeps are played out.
 _CONTENDING = CERTAIN // 16  # A keep this far behind the best in chance is not played out.
 _SETTLED = CERTAIN // 200  # A game this close to being won or lost is not played out.
 _STARTERS = 46  # The cards that we have not seen
-_DEALER_SCORES = 2 * SCORES - 1  # Hand and box together
+_DEALER_SCORES = 2 * SHOW_SCORES - 1  # Hand and box together
 
 
 @dataclass(frozen=True)
@@ -53,11 +60,11 @@ class ThrowSearch:
 
         # Each is [throw, starter's rank, points]. Given the starter, they are taken as independent.
         kept = possible_shows(view, np.array([numbers(cards) for cards in keeps]))
-        hands = kept.histogram() // PARTS
+        hands = kept.histogram() // COMBINATION_WEIGHT
         boxes = box_odds(view, np.array([numbers(cards) for cards in self._throws]))
         theirs = possible_shows(view, np.zeros((1, 0), np.intp))
-        theirs = theirs.favouring(*their_habits(view).keeps)
-        others = apportion(theirs.histogram(), WHOLE)
+        theirs = theirs.weighted_by(*their_habits(view).keeps)
+        others = apportion(theirs.histogram(), ODDS_SCALE)
         self._hands, self._boxes = hands, boxes
         self._estimates: dict[object, Ints] = {}  # The cache of `_estimate`
         self._pegging = tables.pegging.of(int(view.dealer), kept.holdings[:, 0])
@@ -66,7 +73,7 @@ class ThrowSearch:
 
         after_show = tables.board.after_show
         wins, lines = self._from_tables(view.scores, after_show), np.zeros(len(keeps), np.int64)
-        self._races = skunks.races(view.scores, int(wins.max()))
+        self._races = skunks.equivalent_games(view.scores, int(wins.max()))
         for scores, losing in self._races:
             lines += self._from_tables(scores, after_show) - (CERTAIN if losing else 0)
         near = GAME_HOLE - max(view.scores) <= _PEGGING_OUT
@@ -77,8 +84,10 @@ class ThrowSearch:
 
         sign = 1 if view.dealer else -1
         counts = hands.sum(axis=1)
-        hand = counts @ np.arange(SCORES) / _STARTERS
-        box = ((boxes @ np.arange(SCORES)) * hands.sum(axis=2)).sum(axis=1) / (_STARTERS * WHOLE)
+        hand = counts @ np.arange(SHOW_SCORES) / _STARTERS
+        box = ((boxes @ np.arange(SHOW_SCORES)) * hands.sum(axis=2)).sum(axis=1) / (
+            _STARTERS * ODDS_SCALE
+        )
         pegged = sign * self._pegging.dealer_lead()
         values = [
             ThrowValue(
@@ -140,15 +149,17 @@ class ThrowSearch:
     def pegged(self, throw: MoveValue) -> tuple[float, float]:
         """Return the mean points that we and they peg after a throw, if both peg for points."""
         outcomes = self._pegging.outcomes[self._throws.index(throw.cards)]
-        dealers, pones = (float(outcomes.sum(axis) @ np.arange(PEGS)) / PLAYS for axis in (1, 0))
+        dealers, pones = (
+            float(outcomes.sum(axis) @ np.arange(PEG_SCORES)) / PEGGING_SCALE for axis in (1, 0)
+        )
         return (dealers, pones) if self.view.dealer else (pones, dealers)
 
     def by_starter(self, throw: MoveValue) -> dict[int, tuple[float, float]]:
         """Return the mean hand and box, for each rank of starter that is left in the pack."""
         row = self._throws.index(throw.cards)
         cards = self._hands[row].sum(axis=1).tolist()
-        hands = (self._hands[row] @ np.arange(SCORES)).tolist()
-        boxes = (self._boxes[row] @ np.arange(SCORES) / WHOLE).tolist()
+        hands = (self._hands[row] @ np.arange(SHOW_SCORES)).tolist()
+        boxes = (self._boxes[row] @ np.arange(SHOW_SCORES) / ODDS_SCALE).tolist()
         return {n + 1: (hands[n] / cards[n], boxes[n]) for n in range(13) if cards[n]}
 
     def _from_tables(self, scores: tuple[int, int], after_show: Ints) -> Ints:
@@ -198,18 +209,18 @@ def box_odds(view: View, throws: Ints) -> Ints:
     elsewhere = habits.elsewhere[other].T.astype(np.int64)
     liking = their_habits(view).throws.astype(np.int64) * 16  # The factor leaves room for rounding.
     for card in sorted([*view.kept, *view.discarded]):
-        liking = liking * elsewhere[card.rank - 1] // PLAIN
+        liking = liking * elsewhere[card.rank - 1] // FACTOR_SCALE
     by_starter = elsewhere if view.starter is None else elsewhere[view.starter.rank - 1]
-    liking = liking * by_starter // PLAIN
-    boxes = possible_shows(view, throws, box=True).favouring(liking, liking)
-    return apportion(boxes.histogram(), WHOLE)
+    liking = liking * by_starter // FACTOR_SCALE
+    boxes = possible_shows(view, throws, box=True).weighted_by(liking, liking)
+    return apportion(boxes.histogram(), ODDS_SCALE)
 
 
 def _sum_of(hands: Ints, boxes: Ints) -> Ints:
     """Return the odds of hand plus box, from the odds of each, as [throw, starter, points]."""
     both = np.zeros((*boxes.shape[:2], _DEALER_SCORES), np.int64)
     for points in np.flatnonzero(hands.any(axis=(0, 1))):
-        both[:, :, points : points + SCORES] += hands[:, :, points, None] * boxes
+        both[:, :, points : points + SHOW_SCORES] += hands[:, :, points, None] * boxes
     return both
 
 
@@ -223,7 +234,7 @@ def _dealer_wins(
         shows = dealer[:, starters].swapaxes(1, 2) @ pone[:, starters]
         chances = _before_play(after_show, pegging, scores[0] + heels, scores[1])
         wins += (shows * chances).sum(axis=(1, 2))
-    return wins // (_STARTERS * WHOLE * WHOLE)
+    return wins // (_STARTERS * ODDS_SCALE * ODDS_SCALE)
 
 
 def _before_play(after_show: Ints, pegging: Pegging, dealer: int, pone: int) -> Ints:
@@ -232,16 +243,22 @@ def _before_play(after_show: Ints, pegging: Pegging, dealer: int, pone: int) -> 
         return np.full((1, 1, 1), CERTAIN)
     dealer_needs, pone_needs = GAME_HOLE - dealer, GAME_HOLE - pone
     out = pegging.outcomes[:, dealer_needs:].astype(np.int64)
-    first = pegging.races[:, min(dealer_needs, RACE) - 1, min(pone_needs, RACE) - 1]
-    pegs_out = ODDS * out[:, :, :pone_needs].sum(axis=(1, 2))
+    first = pegging.races[:, min(dealer_needs, RACE_HOLES) - 1, min(pone_needs, RACE_HOLES) - 1]
+    pegs_out = CARD_SCALE * out[:, :, :pone_needs].sum(axis=(1, 2))
     pegs_out += first * out[:, :, pone_needs:].sum(axis=(1, 2))
 
     # Floats multiply matrices far faster, and these whole numbers stay well within their 53 bits.
     goes_on = pegging.outcomes.astype(np.float64)
     goes_on[:, dealer_needs:] = goes_on[:, :, pone_needs:] = 0
-    reach = after_show[dealer:, pone:][: _DEALER_SCORES + PEGS - 1, : SCORES + PEGS - 1]
-    by_pone = sliding_window_view(reach, SCORES, axis=1).astype(np.float64, order="C")
-    by_both = sliding_window_view(by_pone.reshape(-1, SCORES), PEGS * PEGS, axis=0)[::PEGS]
+    reach = after_show[dealer:, pone:][
+        : _DEALER_SCORES + PEG_SCORES - 1, : SHOW_SCORES + PEG_SCORES - 1
+    ]
+    by_pone = sliding_window_view(reach, SHOW_SCORES, axis=1).astype(np.float64, order="C")
+    by_both = sliding_window_view(
+        by_pone.reshape(-1, SHOW_SCORES), PEG_SCORES * PEG_SCORES, axis=0
+    )[::PEG_SCORES]
     shown = (goes_on.reshape(len(out), -1) @ by_both.swapaxes(1, 2)).astype(np.int64)
-    chances: Ints = (shown + pegs_out[:, None] * (CERTAIN // ODDS)).swapaxes(0, 1) // PLAYS
+    chances: Ints = (shown + pegs_out[:, None] * (CERTAIN // CARD_SCALE)).swapaxes(
+        0, 1
+    ) // PEGGING_SCALE
     return chances

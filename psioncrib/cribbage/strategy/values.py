@@ -12,7 +12,7 @@ from psioncrib.cribbage.hands import Ints
 from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN, POINT
 from psioncrib.cribbage.strategy.skunks import SHIFT
-from psioncrib.cribbage.strategy.tables import REACH
+from psioncrib.cribbage.strategy.tables import SCORE_LIMIT
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,6 @@ def ending_tables() -> Ints:
     In each, the game ends with this deal. If nobody pegs out, the dealer wins: never, always, by
     counting out, or unless pone counts out.
     """
-    tables = np.zeros((4, REACH, REACH), np.int64)
+    tables = np.zeros((4, SCORE_LIMIT, SCORE_LIMIT), np.int64)
     tables[1] = tables[2, GAME_HOLE:, :GAME_HOLE] = tables[3, :, :GAME_HOLE] = CERTAIN
     return tables

@@ -10,7 +10,7 @@ import numpy as np
 from psioncrib.cribbage.hands import RANKS, VALUES, Ints
 from psioncrib.cribbage.rules import COUNT_LIMIT, Level
 from psioncrib.cribbage.strategy.fixed_point import apportion
-from psioncrib.cribbage.strategy.positions import ODDS, Piles, Positions
+from psioncrib.cribbage.strategy.positions import CARD_SCALE, Piles, Positions
 from psioncrib.cribbage.strategy.ranksets import COPIES, RANK, SIZE, SLOTS
 
 _MOST_ROWS = 6000  # Fewer guesses are made at the club player's throw, to stay within this.
@@ -27,13 +27,15 @@ def weaker_odds(level: Level, piles: Piles, turn: Positions, seen: Ints, need: I
     """
     odds = np.zeros((len(turn.pile), SLOTS), np.int64)
     fits = turn.fits(piles)
-    odds[~fits[:, 1], 0] = ODDS
+    odds[~fits[:, 1], 0] = CARD_SCALE
     rows = np.flatnonzero(fits[:, 1])  # These rows have a choice of cards.
     if level is Level.BEGINNER:
         odds[rows] = _beginner_odds(piles, turn.take(rows))
         return odds
     # The two cards that Club threw away break its ties. We cannot see them, so we try several.
-    guesses = next(each for each in (ODDS, 4, 1) if each * len(rows) <= _MOST_ROWS or each == 1)
+    guesses = next(
+        each for each in (CARD_SCALE, 4, 1) if each * len(rows) <= _MOST_ROWS or each == 1
+    )
     rows = rows.repeat(guesses)
     unseen = 4 - seen[rows].astype(np.int8)
     numbers = np.arange(len(rows))
@@ -41,7 +43,7 @@ def weaker_odds(level: Level, piles: Piles, turn: Positions, seen: Ints, need: I
         unseen[numbers, rank] -= 1
     needs = np.broadcast_to(need, len(odds))[rows]
     slots = _club_slots(piles, turn.take(rows), np.maximum(unseen, 0), needs)
-    np.add.at(odds, (rows, slots), ODDS // guesses)
+    np.add.at(odds, (rows, slots), CARD_SCALE // guesses)
     return odds
 
 
@@ -81,4 +83,4 @@ def _beginner_odds(piles: Piles, turn: Positions) -> Ints:
         in_sight = np.where(fits, in_sight, -1)
         return apportion(np.where(in_sight == in_sight.max(axis=1)[:, None], copies, 0), 12)
 
-    return apportion(2 * shares(points) + shares(without_runs), ODDS)
+    return apportion(2 * shares(points) + shares(without_runs), CARD_SCALE)

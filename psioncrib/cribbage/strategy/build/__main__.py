@@ -12,7 +12,7 @@ from psioncrib.cribbage.strategy.build import habits as throwing
 from psioncrib.cribbage.strategy.build.board import make_board
 from psioncrib.cribbage.strategy.build.piles import make_piles
 from psioncrib.cribbage.strategy.build.policy import Beliefs, reachable, solve
-from psioncrib.cribbage.strategy.build.selfplay import meet, net_points, peg_all
+from psioncrib.cribbage.strategy.build.selfplay import net_points, observed_beliefs, peg_all
 from psioncrib.cribbage.strategy.positions import Piles, Policy
 from psioncrib.cribbage.strategy.tables import FOLDER, VERSION, Board, Habits, Pegging
 from psioncrib.storage.atomic import write_atomically
@@ -35,7 +35,7 @@ def make_policy(piles: Piles, rules: Rules) -> tuple[Policy, Habits]:
         # Beliefs are averaged over the rounds. A best response to the last round alone would
         # oscillate, and never settle.
         step = 2 / (number + 1)
-        for stage, met in meet(piles, policy, habits, rules, stages).items():
+        for stage, met in observed_beliefs(piles, policy, habits, rules, stages).items():
             beliefs[stage] = step * met + (1 - step) * beliefs.get(stage, 0)
         policy = solve(piles, stages, beliefs)
     return policy, habits

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from psioncrib.cribbage.cards import DECK, JACK
-from psioncrib.cribbage.hands import Ints, holding, points_by_starter
+from psioncrib.cribbage.hands import Ints, holding_index, points_by_starter
 from psioncrib.cribbage.rules import GAME_HOLE, Rules
 from psioncrib.cribbage.strategy.build.habits import options, signed_box
 from psioncrib.cribbage.strategy.build.selfplay import Race, net_points, play_out
-from psioncrib.cribbage.strategy.fixed_point import CERTAIN, totals
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, sum_by_bin
 from psioncrib.cribbage.strategy.positions import Piles, Policy, Positions
-from psioncrib.cribbage.strategy.ranksets import FIRST, KEPT, THROWN
+from psioncrib.cribbage.strategy.ranksets import FIRST_OF_SIZE, KEPT, THROWN
 from psioncrib.cribbage.strategy.tables import Board, Habits, Pegging
 
 DEALS = 2_000_000
@@ -30,7 +30,7 @@ def make_board(
         for dealer, pone in _running_scores(piles, policy, habits, pegging, rules, batch):
             race.add(0, ones, before, dealer, pone)
             before = dealer
-        gains += totals(dealer * GAME_HOLE + pone, ones, len(gains))
+        gains += sum_by_bin(dealer * GAME_HOLE + pone, ones, len(gains))
     return _work_back(gains.reshape(GAME_HOLE, GAME_HOLE), race.first()[0])
 
 
@@ -56,7 +56,9 @@ def _running_scores(
     heels = np.where(starters // 4 == JACK - 1, 2, 0)
     yield heels, np.zeros_like(heels)
     leads = int(rules.dealer_leads)
-    start = Positions.start(*(FIRST[4] + holding(kept[role] // 4) for role in (leads, 1 - leads)))
+    start = Positions.start(
+        *(FIRST_OF_SIZE[4] + holding_index(kept[role] // 4) for role in (leads, 1 - leads))
+    )
     for ply in play_out(piles, lambda turn, _: turn.odds(policy), start, np.ones(_BATCH, np.int64)):
         pegged = heels + ply.after[1 - leads], ply.after[leads]
         yield pegged

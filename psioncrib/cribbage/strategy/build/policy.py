@@ -14,8 +14,15 @@ from numpy.typing import NDArray
 from psioncrib.cribbage.hands import VALUES, Ints
 from psioncrib.cribbage.strategy import ranksets
 from psioncrib.cribbage.strategy.fixed_point import apportion
-from psioncrib.cribbage.strategy.positions import FORCED, ODDS, Piles, Policy
-from psioncrib.cribbage.strategy.ranksets import COPIES, LOWEST, PLACE, SLOTS, of_size, ways
+from psioncrib.cribbage.strategy.positions import CARD_SCALE, FORCED_ROWS, Piles, Policy
+from psioncrib.cribbage.strategy.ranksets import (
+    COPIES,
+    INDEX_IN_SIZE,
+    LOWEST,
+    SLOTS,
+    of_size,
+    ways_to_draw,
+)
 
 Stage = tuple[int, int]
 Floats = NDArray[np.floating]
@@ -50,7 +57,7 @@ def solve(piles: Piles, stages: dict[Stage, Ints], beliefs: Beliefs) -> Policy:
     odds = {stage: solver.choose(stage, beliefs.get(stage)) for stage in reversed(stages)}
     choices = [stage for stage in stages if stage[0] > 1]
     blocks = [(*stage, state) for stage in choices for state in stages[stage]]
-    forced = np.tile([ODDS, 0, 0, 0], (FORCED, 1))
+    forced = np.tile([CARD_SCALE, 0, 0, 0], (FORCED_ROWS, 1))
     rows = np.concatenate([forced, *(odds[stage].reshape(-1, SLOTS) for stage in choices)])
     return Policy(np.array(blocks, np.uint16), rows.astype(np.uint8))
 
@@ -67,9 +74,9 @@ class _Solver:
         """Return [state, hand, slot]: each card's odds. Later stages must be chosen first."""
         held, other = stage
         states, hands = self.stages[stage], of_size(held)
-        plain = ways(other, np.full(13, 4))
+        plain = ways_to_draw(other, np.full(13, 4))
         belief = _belief(plain / plain.sum(), met, len(states))
-        unblocked = (ways(other, 4 - COPIES[hands]) / plain).astype(np.float32)
+        unblocked = (ways_to_draw(other, 4 - COPIES[hands]) / plain).astype(np.float32)
         mass = belief @ unblocked.T
         means = np.full((*mass.shape, SLOTS), -np.inf, np.float32)
         best = np.full(mass.shape, -np.inf, np.float32)
@@ -86,7 +93,9 @@ class _Solver:
             values[rows[row], holders[holder]] = net[row, holder]
         regret = np.where(np.isfinite(best), best, 0)[..., None] - means
         liking = np.exp2(-regret / HALVING)
-        return apportion(np.where(liking * ODDS < 1, 0, liking * 1024).astype(np.int64), ODDS)
+        return apportion(
+            np.where(liking * CARD_SCALE < 1, 0, liking * 1024).astype(np.int64), CARD_SCALE
+        )
 
     def _net(self, stage: Stage, states: Ints, rank: int, rests: Ints) -> Ints:
         """Return [state, rest of the hand, waiter]: the net points from playing a rank."""
@@ -96,10 +105,10 @@ class _Solver:
         empty = np.zeros(1, np.intp)
 
         def mine(states: Ints) -> Ints:
-            return self._look_up((held - 1, other), states, (PLACE[rests], slice(None)))
+            return self._look_up((held - 1, other), states, (INDEX_IN_SIZE[rests], slice(None)))
 
         def theirs(states: Ints) -> Ints:
-            found = self._look_up((other, held - 1), states, (slice(None), PLACE[rests]))
+            found = self._look_up((other, held - 1), states, (slice(None), INDEX_IN_SIZE[rests]))
             return -found.swapaxes(1, 2)
 
         restart = (room > 0) + (theirs(empty) if other else mine(empty))

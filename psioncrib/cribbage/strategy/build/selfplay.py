@@ -12,17 +12,23 @@ from psioncrib.cribbage.hands import HOLDINGS, Ints
 from psioncrib.cribbage.rules import GAME_HOLE, Level, Rules
 from psioncrib.cribbage.strategy.build.habits import keep_weights
 from psioncrib.cribbage.strategy.build.policy import Beliefs, Floats, Stage
-from psioncrib.cribbage.strategy.fixed_point import WHOLE, apportion, totals
+from psioncrib.cribbage.strategy.fixed_point import ODDS_SCALE, apportion, sum_by_bin
 from psioncrib.cribbage.strategy.positions import (
-    ODDS,
+    CARD_SCALE,
     Piles,
     Policy,
     Positions,
-    branches,
-    share_out,
+    nonzero_shares,
+    split_weights,
 )
-from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, FIRST, PLACE, SIZE
-from psioncrib.cribbage.strategy.tables import PEGS, PLAYS, RACE, Habits, Pegging
+from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, FIRST_OF_SIZE, INDEX_IN_SIZE, SIZE
+from psioncrib.cribbage.strategy.tables import (
+    PEG_SCORES,
+    PEGGING_SCALE,
+    RACE_HOLES,
+    Habits,
+    Pegging,
+)
 from psioncrib.cribbage.strategy.weaker_levels import weaker_odds
 
 
@@ -43,7 +49,9 @@ def play_out(
     deal = np.arange(len(weights))
     points: Ints = np.zeros((2, len(weights)), np.int8)
     for ply in range(8):
-        rows, slots, weights = branches(share_out(weights, odds(positions, deal), deal, ply))
+        rows, slots, weights = nonzero_shares(
+            split_weights(weights, odds(positions, deal), deal, ply)
+        )
         deal, before, movers = deal[rows], points.take(rows, axis=1), positions.take(rows)
         positions, pegged = movers.play(piles, slots)
         seats: Ints = np.array([movers.mine, ~movers.mine], np.int8)
@@ -70,7 +78,7 @@ class Race:
         return self._steps[:, ::-1].cumsum(axis=1)[:, ::-1].cumsum(axis=2)[:, 1:, :-1]
 
 
-def meet(
+def observed_beliefs(
     piles: Piles, policy: Policy, habits: Habits, rules: Rules, stages: dict[Stage, Ints]
 ) -> Beliefs:
     """Return how often each pile is met with each hand that the waiter may hold."""
@@ -84,10 +92,12 @@ def meet(
     leads = int(rules.dealer_leads)
     usual = keep_weights(habits, leads, np.full(13, 4))
     for kept, share in enumerate(usual / usual.sum()):
-        for ply in _against_all(piles, policy, habits, kept, dealer=leads, leads=True, work=WHOLE):
+        for ply in _against_all(
+            piles, policy, habits, kept, dealer=leads, leads=True, work=ODDS_SCALE
+        ):
             pile, mover, waiter, _ = ply.positions
-            cells = starts[SIZE[mover], SIZE[waiter], pile] + PLACE[waiter]
-            np.add.at(met, cells, ply.weights * (share / WHOLE))
+            cells = starts[SIZE[mover], SIZE[waiter], pile] + INDEX_IN_SIZE[waiter]
+            np.add.at(met, cells, ply.weights * (share / ODDS_SCALE))
     return {stage: met[span].reshape(len(stages[stage]), -1) for stage, span in spans.items()}
 
 
@@ -102,27 +112,38 @@ def peg_holding(
 ) -> tuple[Ints, Ints]:
     """Return one holding's entries in `Pegging.outcomes` and `Pegging.races`."""
     seat = int(not rules.dealer_leads)  # The dealer's seat
-    race = Race(1, RACE)
+    race = Race(1, RACE_HOLES)
     leads = bool(dealer) == rules.dealer_leads
     for ply in _against_all(
-        piles, policy, habits, kept, dealer=dealer, leads=leads, work=4 * WHOLE, opponent=opponent
+        piles,
+        policy,
+        habits,
+        kept,
+        dealer=dealer,
+        leads=leads,
+        work=4 * ODDS_SCALE,
+        opponent=opponent,
     ):
         race.add(0, ply.weights, ply.before[seat], ply.after[seat], ply.before[1 - seat])
-    points = np.minimum(ply.after, PEGS - 1).astype(np.intp)
-    counts = totals(points[seat] * PEGS + points[1 - seat], ply.weights, PEGS * PEGS)
-    at_least = counts.reshape(PEGS, PEGS)[::-1, ::-1].cumsum(axis=0).cumsum(axis=1)[::-1, ::-1]
-    both = at_least[1 : RACE + 1, 1 : RACE + 1]
-    dealer_alone = at_least[1 : RACE + 1, :1] - both
-    races = (ODDS * (race.first()[0] - dealer_alone) + both // 2) // np.maximum(both, 1)
-    return apportion(counts, PLAYS).reshape(PEGS, PEGS), races
+    points = np.minimum(ply.after, PEG_SCORES - 1).astype(np.intp)
+    counts = sum_by_bin(
+        points[seat] * PEG_SCORES + points[1 - seat], ply.weights, PEG_SCORES * PEG_SCORES
+    )
+    at_least = (
+        counts.reshape(PEG_SCORES, PEG_SCORES)[::-1, ::-1].cumsum(axis=0).cumsum(axis=1)[::-1, ::-1]
+    )
+    both = at_least[1 : RACE_HOLES + 1, 1 : RACE_HOLES + 1]
+    dealer_alone = at_least[1 : RACE_HOLES + 1, :1] - both
+    races = (CARD_SCALE * (race.first()[0] - dealer_alone) + both // 2) // np.maximum(both, 1)
+    return apportion(counts, PEGGING_SCALE).reshape(PEG_SCORES, PEG_SCORES), races
 
 
 def peg_all(
     piles: Piles, policy: Policy, habits: Habits, rules: Rules, opponent: Level = Level.EXPERT
 ) -> Pegging:
     """Return how the play turns out for every holding, as dealer and as pone."""
-    outcomes = np.zeros((2, len(HOLDINGS), PEGS, PEGS), np.uint16)
-    races = np.zeros((2, len(HOLDINGS), RACE, RACE), np.uint8)
+    outcomes = np.zeros((2, len(HOLDINGS), PEG_SCORES, PEG_SCORES), np.uint16)
+    races = np.zeros((2, len(HOLDINGS), RACE_HOLES, RACE_HOLES), np.uint8)
     for dealer, kept in np.ndindex(2, len(HOLDINGS)):
         entries = peg_holding(piles, policy, habits, rules, dealer, kept, opponent)
         outcomes[dealer, kept], races[dealer, kept] = entries
@@ -147,9 +168,9 @@ def _against_all(
     opponent: Level = Level.EXPERT,
 ) -> Iterator[Ply]:
     """Play holding `kept` against the opponent's likely hands, whose weights add up to `work`."""
-    mine = FIRST[4] + np.array([kept])
+    mine = FIRST_OF_SIZE[4] + np.array([kept])
     weights = apportion(keep_weights(habits, 1 - dealer, 4 - COPIES[mine[0]]), work)
-    theirs = FIRST[4] + np.flatnonzero(weights)
+    theirs = FIRST_OF_SIZE[4] + np.flatnonzero(weights)
     positions = Positions.start(mine, theirs) if leads else Positions.start(theirs, mine)
 
     def odds(turn: Positions, deal: Ints) -> Ints:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from psioncrib.cribbage.hands import HOLDINGS, RANK_POINTS, SCORES, Ints
+from psioncrib.cribbage.hands import HOLDINGS, RANK_POINTS, SHOW_SCORES, Ints
 from psioncrib.cribbage.strategy.endgame.outlook import Outlook
 from psioncrib.cribbage.strategy.endgame.priors import box_means, every_deal, show_odds, unknown_box
-from psioncrib.cribbage.strategy.fixed_point import CERTAIN, POINT, WHOLE, totals
-from psioncrib.cribbage.strategy.positions import ODDS
-from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, FULL_DECK, of_size, ways
-from psioncrib.cribbage.strategy.tables import PEGS, PLAYS, RACE, load
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, ODDS_SCALE, POINT, sum_by_bin
+from psioncrib.cribbage.strategy.positions import CARD_SCALE
+from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, FULL_DECK, of_size, ways_to_draw
+from psioncrib.cribbage.strategy.tables import PEG_SCORES, PEGGING_SCALE, RACE_HOLES, load
 
 _DOUBT = 8  # A throw that seems worse by this many 64ths of a point is never made.
 _FLOOR = 4  # No hand has odds below this, out of WHOLE, so none is ever ruled out.
@@ -37,7 +37,7 @@ def endgame_habits(player: Outlook) -> ThrowHabits:
     by_count, starters = _before_play(player), FULL_DECK - COPIES[of_size(4)]
 
     def chances(more: int) -> Ints:
-        counts = np.minimum(RANK_POINTS + more, SCORES - 1)
+        counts = np.minimum(RANK_POINTS + more, SHOW_SCORES - 1)
         means: Ints = (np.take_along_axis(by_count, counts, 1) * starters).sum(axis=1) // 48
         return means
 
@@ -52,34 +52,36 @@ def endgame_habits(player: Outlook) -> ThrowHabits:
     point = int((chances(1) - plain).sum()) // len(plain)
     spread = int(np.abs(plain - plain.sum() // len(plain)).sum()) // len(plain)
     liking = np.maximum(worth - best + max(max(point, 0) + POINT, spread // 3) * _DOUBT // 64, 0)
-    made = liking * (deals * WHOLE) // liking.sum(axis=0)
+    made = liking * (deals * ODDS_SCALE) // liking.sum(axis=0)
     suited = worth + (chances(_FLUSH) - plain + _FLUSH * POINT).take(kept) >= best
-    dealt = ways(4, FULL_DECK) * comb(48, 2)
-    keeps = totals(kept, made, len(HOLDINGS)) // dealt
-    flushes = totals(kept, np.where(suited, deals, 0), len(HOLDINGS)) * WHOLE // dealt
-    throws = totals(thrown, made, len(BY_SIZE[2])) // (ways(2, FULL_DECK) * comb(50, 4))
+    dealt = ways_to_draw(4, FULL_DECK) * comb(48, 2)
+    keeps = sum_by_bin(kept, made, len(HOLDINGS)) // dealt
+    flushes = sum_by_bin(kept, np.where(suited, deals, 0), len(HOLDINGS)) * ODDS_SCALE // dealt
+    throws = sum_by_bin(thrown, made, len(BY_SIZE[2])) // (ways_to_draw(2, FULL_DECK) * comb(50, 4))
     return ThrowHabits(np.maximum([keeps, flushes], _FLOOR), np.maximum(throws, _FLOOR))
 
 
 def _box_point(player: Outlook) -> int:
     """Return what one more point in the box does to the player's chance."""
     rules, (dealer, pone) = player.rules, _USUAL_PEGGING
-    reach = player.after_show[dealer : dealer + 2 * SCORES, pone : pone + SCORES]
-    dealers = np.convolve(show_odds(rules, 1), unknown_box(rules)) // WHOLE
-    gain = int(dealers @ np.diff(reach, axis=0) @ show_odds(rules, 0)) // WHOLE**2
+    reach = player.after_show[dealer : dealer + 2 * SHOW_SCORES, pone : pone + SHOW_SCORES]
+    dealers = np.convolve(show_odds(rules, 1), unknown_box(rules)) // ODDS_SCALE
+    gain = int(dealers @ np.diff(reach, axis=0) @ show_odds(rules, 0)) // ODDS_SCALE**2
     return (gain + POINT) * (1 if player.dealer else -1)
 
 
 def _before_play(player: Outlook) -> Ints:
     """Return [holding, the hand's points in the show]: the player's chance before the play."""
     pegging, seat = load(player.rules).pegging, int(player.dealer)
-    outcomes, ended = pegging.outcomes[seat], player.after_play[:PEGS, :PEGS]
+    outcomes, ended = pegging.outcomes[seat], player.after_play[:PEG_SCORES, :PEG_SCORES]
     dealer, pone = player.needs if seat else player.needs[::-1]
-    ended = (ended if seat else ended.swapaxes(0, 1)).reshape(-1, SCORES)
+    ended = (ended if seat else ended.swapaxes(0, 1)).reshape(-1, SHOW_SCORES)
     # Floats multiply matrices far faster, and these whole numbers stay within their 53 bits.
     chances = (outcomes.reshape(len(outcomes), -1) @ ended.astype(np.float64)).astype(np.int64)
-    first = pegging.races[seat, :, min(dealer, RACE) - 1, min(pone, RACE) - 1].astype(np.int64)
+    first = pegging.races[seat, :, min(dealer, RACE_HOLES) - 1, min(pone, RACE_HOLES) - 1].astype(
+        np.int64
+    )
     both = outcomes[:, dealer:, pone:].sum(axis=(1, 2), dtype=np.int64)
-    beaten = both * (ODDS - first if seat else first) * (CERTAIN // ODDS)
-    mean: Ints = (chances - beaten[:, None]) // PLAYS
+    beaten = both * (CARD_SCALE - first if seat else first) * (CERTAIN // CARD_SCALE)
+    mean: Ints = (chances - beaten[:, None]) // PEGGING_SCALE
     return mean

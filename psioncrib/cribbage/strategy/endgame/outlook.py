@@ -5,10 +5,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from psioncrib.cribbage.hands import SCORES, Ints
+from psioncrib.cribbage.hands import SHOW_SCORES, Ints
 from psioncrib.cribbage.rules import GAME_HOLE, Rules
 from psioncrib.cribbage.strategy.endgame.priors import show_odds, unknown_box
-from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, ODDS_SCALE
 from psioncrib.cribbage.strategy.tables import load
 
 NEAR = 24  # Within this many holes of the game hole, players play to win and not for points.
@@ -39,12 +39,18 @@ class Outlook:
     @cached_property
     def after_play(self) -> Ints:
         """Its chance, as [its pegging, the other's, its hand]. It wins if both peg out."""
-        reach = self.after_show[: GAINS + 2 * SCORES, : GAINS + SCORES]
-        dealers = sliding_window_view(reach, SCORES, axis=0) @ unknown_box(self.rules) // WHOLE
-        its = dealers[: GAINS + SCORES] if self.dealer else CERTAIN - dealers[: GAINS + SCORES].T
+        reach = self.after_show[: GAINS + 2 * SHOW_SCORES, : GAINS + SHOW_SCORES]
+        dealers = (
+            sliding_window_view(reach, SHOW_SCORES, axis=0) @ unknown_box(self.rules) // ODDS_SCALE
+        )
+        its = (
+            dealers[: GAINS + SHOW_SCORES]
+            if self.dealer
+            else CERTAIN - dealers[: GAINS + SHOW_SCORES].T
+        )
         other = show_odds(self.rules, int(not self.dealer))
-        shown = sliding_window_view(its, SCORES, axis=1)[:, :GAINS] @ other // WHOLE
-        return self._decided(sliding_window_view(shown, SCORES, axis=0)[:GAINS])
+        shown = sliding_window_view(its, SHOW_SCORES, axis=1)[:, :GAINS] @ other // ODDS_SCALE
+        return self._decided(sliding_window_view(shown, SHOW_SCORES, axis=0)[:GAINS])
 
     def in_play(self, cards: Ints, moves: bool, its: Ints, others: Ints, hand: Ints) -> Ints:
         """Return its chance with `cards` left to play in both hands together.
@@ -53,7 +59,7 @@ class Outlook:
         pegged, and `hand` is what its hand will count in the show.
         """
         its, others = np.minimum(its, GAINS - 1), np.minimum(others, GAINS - 1)
-        places = (((2 * cards + moves) * GAINS + its) * GAINS + others) * SCORES + hand
+        places = (((2 * cards + moves) * GAINS + its) * GAINS + others) * SHOW_SCORES + hand
         return self._stages.take(places)
 
     @cached_property

@@ -9,8 +9,8 @@ from psioncrib.cribbage.hands import Flags, Ints
 from psioncrib.cribbage.strategy import ranksets
 from psioncrib.cribbage.strategy.endgame.outlook import Outlook
 from psioncrib.cribbage.strategy.endgame.priors import REPLIES, reply_odds
-from psioncrib.cribbage.strategy.fixed_point import CERTAIN, POINT, WHOLE, apportion
-from psioncrib.cribbage.strategy.positions import ODDS
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, ODDS_SCALE, POINT, apportion
+from psioncrib.cribbage.strategy.positions import CARD_SCALE
 from psioncrib.cribbage.strategy.ranksets import RANK, SIZE
 from psioncrib.cribbage.strategy.tables import load
 
@@ -39,9 +39,9 @@ def card_odds(
     if len(rows):
         columns = (each[rows, None] for each in (other_cards, *pegged, shows))
         worth = _worth(player, pile[rows], hands[rows], fits[rows], *columns)
-        liking = np.where(fits[rows], worth + _HABIT * odds[rows] // ODDS, _NEVER)
+        liking = np.where(fits[rows], worth + _HABIT * odds[rows] // CARD_SCALE, _NEVER)
         liking = np.maximum(liking - liking.max(axis=1, keepdims=True) + _DOUBT, 0)
-        odds[rows] = apportion(liking, ODDS)
+        odds[rows] = apportion(liking, CARD_SCALE)
     return odds
 
 
@@ -66,7 +66,7 @@ def _worth(
     for number, points in enumerate(REPLIES):
         answered = player.in_play(np.maximum(cards - 1, 0), True, made, others + points, show)
         chance += replies[..., number] * answered
-    chance = np.where(made >= player.needs[0], 2 * CERTAIN, chance // WHOLE)
+    chance = np.where(made >= player.needs[0], 2 * CERTAIN, chance // ODDS_SCALE)
     swings = [
         player.in_play(cards, False, its + points, others, show)
         - player.in_play(cards, False, its, others + points, show)

@@ -9,13 +9,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from psioncrib.cribbage.cards import JACK, Card
-from psioncrib.cribbage.hands import SCORES, Ints, holding, numbers, points_by_starter, tally
+from psioncrib.cribbage.hands import (
+    SHOW_SCORES,
+    Ints,
+    count_ranks,
+    holding_index,
+    numbers,
+    points_by_starter,
+)
 from psioncrib.cribbage.rules import GAME_HOLE, HEELS, Level
 from psioncrib.cribbage.strategy.endgame.outlook import outlook
 from psioncrib.cribbage.strategy.endgame.pegging import card_odds
-from psioncrib.cribbage.strategy.fixed_point import CERTAIN, WHOLE, apportion, scaled_down
-from psioncrib.cribbage.strategy.positions import Positions, share_out
-from psioncrib.cribbage.strategy.ranksets import COPIES, FIRST, SIZE, SLOTS
+from psioncrib.cribbage.strategy.fixed_point import CERTAIN, ODDS_SCALE, apportion, scaled_down
+from psioncrib.cribbage.strategy.positions import Positions, split_weights
+from psioncrib.cribbage.strategy.ranksets import COPIES, FIRST_OF_SIZE, SIZE, SLOTS
 from psioncrib.cribbage.strategy.shows import Shows, unseen_cards
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.strategy.weaker_levels import weaker_odds
@@ -38,7 +45,7 @@ class Playouts:
         keep = np.arange(len(keeps)).repeat(DEALS)
         cards = np.array([numbers(each) for each in keeps])
         our_show = points_by_starter(cards)[keep, starter].astype(np.intp)
-        hands = FIRST[4] + holding(cards // 4)[keep].astype(np.intp), held
+        hands = FIRST_OF_SIZE[4] + holding_index(cards // 4)[keep].astype(np.intp), held
         pegged = _pegged(view, hands, (our_show, their_show), starter // 4)
         self._ours, self._theirs = view.scores[0] + pegged[0], view.scores[1] + pegged[1]
         self._after_hands = self._ours + our_show, self._theirs + their_show
@@ -50,8 +57,8 @@ class Playouts:
         `after_show` is the dealer's chance, by the dealer's and pone's scores after the show.
         """
         dealer, pone = self._after_hands if self._dealer else self._after_hands[::-1]
-        shown = after_show[dealer[:, None] + np.arange(SCORES), pone[:, None]]
-        dealers = (shown * self._boxes).sum(axis=1) // WHOLE
+        shown = after_show[dealer[:, None] + np.arange(SHOW_SCORES), pone[:, None]]
+        dealers = (shown * self._boxes).sum(axis=1) // ODDS_SCALE
         chances = dealers if self._dealer else CERTAIN - dealers
         chances[self._ours >= GAME_HOLE], chances[self._theirs >= GAME_HOLE] = CERTAIN, 0
         means: Ints = chances.reshape(-1, DEALS).sum(axis=1) // DEALS
@@ -65,7 +72,7 @@ def _deals(view: View, theirs: Shows) -> tuple[Ints, Ints, Ints]:
     ranks, held, _ = np.unravel_index(rows, weights.shape)
     unseen = unseen_cards(view)
     suits = np.argsort(~unseen, kind="stable")[ranks, np.arange(DEALS) % unseen.sum(axis=1)[ranks]]
-    return 4 * ranks + suits, FIRST[4] + held, points.ravel()[rows].astype(np.intp)
+    return 4 * ranks + suits, FIRST_OF_SIZE[4] + held, points.ravel()[rows].astype(np.intp)
 
 
 def _pegged(view: View, hands: tuple[Ints, Ints], shows: tuple[Ints, Ints], starter: Ints) -> Ints:
@@ -88,12 +95,12 @@ def _pegged(view: View, hands: tuple[Ints, Ints], shows: tuple[Ints, Ints], star
             turn, gains = positions.take(rows), (pegged[who, rows], pegged[1 - who, rows])
             if who == 1 and view.opponent is not Level.EXPERT:
                 seen = COPIES[hands[0][rows]] + COPIES[hands[1][rows]] - COPIES[turn.waiter]
-                seen += tally(starter[rows, None])
+                seen += count_ranks(starter[rows, None])
                 odds = weaker_odds(view.opponent, piles, turn, seen, needs[1] - gains[0])
             else:
                 others = SIZE.take(turn.waiter)
                 odds = card_odds(player, turn.pile, turn.mover, others, gains, shows[who][rows])
-            slots[rows] = share_out(np.ones_like(rows), odds, rows % DEALS, ply).argmax(axis=1)
+            slots[rows] = split_weights(np.ones_like(rows), odds, rows % DEALS, ply).argmax(axis=1)
         positions, points = positions.play(piles, slots)
         pegged += np.where(going & np.array([~movers, movers]), points, 0)
     return pegged

@@ -25,7 +25,7 @@ class Part(NamedTuple):
     worth: float  # In the unit of the `Stake`: chance of winning, skunk lines or points
 
 
-class Futures:
+class Continuations:
     """Every way in which the play can go on after `card`. Each such sequence is a *line*.
 
     `searches` has a search for each possible starter, with that starter's probability. Arrays are
