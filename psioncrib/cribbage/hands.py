@@ -2,7 +2,8 @@
 
 Fifteens, pairs and runs depend on ranks alone, and four cards have only 1,820 sets of ranks, or
 *holdings*. One small table scores those; flushes and his nob are added from the suits.
-In arrays, ranks run from 0 (ace) to 12, and a card is its place in `DECK`.
+In arrays, ranks run from 0 (ace) to 12, and a card is its place in `DECK`: 4 * rank + suit.
+A comment such as [hand, starter] names an array's axes.
 """
 
 from collections.abc import Iterable
@@ -20,42 +21,43 @@ Flags = NDArray[np.bool_]
 
 SHOW_SCORES = 30  # The number of scores that a hand can have: 0 to 29
 RANKS = np.arange(13)
-VALUES = np.minimum(RANKS + 1, 10)
+VALUES = np.minimum(RANKS + 1, 10)  # [rank]: what it adds to the count
 
 
 def rank_sets(size: int) -> Ints:
-    """Return every choice of `size` ranks that one deck allows, each sorted."""
+    """Return [set, card]: every choice of `size` ranks that one deck allows, each sorted."""
     flat = chain.from_iterable(combinations_with_replacement(range(13), size))
     sets = np.fromiter(flat, np.int8).reshape(-1, size)
+    # A sorted set has five of a kind if two cards that are four places apart are equal.
     allowed: Ints = sets[(sets[:, 4:] != sets[:, : max(size - 4, 0)]).all(axis=1)]
     return allowed
 
 
 def count_ranks(ranks: Ints) -> Ints:
-    """Return how many there are of each rank, along the last axis."""
+    """Turn [..., card] into [..., rank]: how many of the cards have each rank."""
     counts: Ints = (ranks[..., None] == RANKS).sum(axis=-2, dtype=np.int8)
     return counts
 
 
 def rank_points(ranks: Ints) -> Ints:
-    """Return the points for fifteens, pairs and runs in each row of five ranks."""
-    sums = [np.zeros(len(ranks), np.int8)]
+    """Return [hand]: the points for fifteens, pairs and runs. `ranks` is [hand, five cards]."""
+    subset_sums = [np.zeros(len(ranks), np.int8)]
     for values in VALUES.astype(np.int8)[ranks.T]:
-        sums += [subtotal + values for subtotal in sums]
-    fifteens = (np.array(sums) == 15).sum(axis=0)
-    counts = np.ascontiguousarray(count_ranks(ranks).T)
-    pairs = (counts * (counts - 1)).sum(axis=0)
-    runs = np.zeros_like(pairs)
-    ways = counts[:-1] * counts[1:]
+        subset_sums += [subtotal + values for subtotal in subset_sums]
+    fifteens = (np.array(subset_sums) == 15).sum(axis=0)
+    counts = np.ascontiguousarray(count_ranks(ranks).T)  # [rank, hand]
+    pair_points = (counts * (counts - 1)).sum(axis=0)
+    run_points = np.zeros_like(pair_points)
+    runs = counts[:-1] * counts[1:]  # [lowest rank, hand]: the number of runs, at first of two
     for length in (3, 4, 5):
-        ways = ways[:-1] * counts[length - 1 :]
-        runs = np.where(ways.any(axis=0), length * ways.sum(axis=0), runs)
-    points: Ints = (2 * fifteens + pairs + runs).astype(np.int8)
+        runs = runs[:-1] * counts[length - 1 :]
+        run_points = np.where(runs.any(axis=0), length * runs.sum(axis=0), run_points)
+    points: Ints = (2 * fifteens + pair_points + run_points).astype(np.int8)
     return points
 
 
-HOLDINGS = rank_sets(4)
-_PLACES = np.zeros((13,) * 4, np.int16)
+HOLDINGS = rank_sets(4)  # [holding, card]: its ranks
+_PLACES = np.zeros((13,) * 4, np.int16)  # [four sorted ranks]: their index in HOLDINGS
 _PLACES[tuple(HOLDINGS.T)] = np.arange(len(HOLDINGS))
 
 # The points for fifteens, pairs and runs, as [holding, starter's rank]
@@ -75,13 +77,18 @@ def numbers(cards: Iterable[Card]) -> Ints:
     return np.array([4 * (card.rank - 1) + card.suit for card in cards], np.intp)
 
 
+def ranks_among(cards: Iterable[Card]) -> Ints:
+    """Return [rank]: how many of these cards have it."""
+    return count_ranks(numbers(cards) // 4)
+
+
 def points_by_starter(hands: Ints, *, box: bool = False, rules: Rules = Rules.PSION) -> Ints:
     """Return [hand, starter]: what each row of four cards scores with each of the 52.
 
     Where the starter is in the hand, the figure means nothing.
     """
     ranks, suits = np.divmod(hands, 4)
-    same_suit = suits[:, :, None] == np.arange(4)
+    same_suit = suits[:, :, None] == np.arange(4)  # [hand, card, starter's suit]
     nob = (same_suit & (ranks == JACK - 1)[:, :, None]).any(axis=1)
     five_flush = same_suit.all(axis=1)
     four_flush = five_flush.any(axis=1, keepdims=True) & (rules.four_flush_in_box or not box)

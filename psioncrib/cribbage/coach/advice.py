@@ -126,51 +126,30 @@ def _ending(
     """Return the way of ending the game in this deal that accounts for the difference, if any."""
     if at_stake is Stake.POINTS:
         return None
-    view, ends = analysis.view, [analysis.endings(move) for move in (best, other)]
+    view, first, second = analysis.view, analysis.endings(best), analysis.endings(other)
     mine, theirs = (GAME_HOLE - score for score in view.scores)
     we_count, he_counts = ("second", "first") if view.dealer else ("first", "second")
-    we_go, they_go = [each.we_go_out for each in ends], [each.they_go_out for each in ends]
-    we_gain, they_lose = we_go[0] - we_go[1], they_go[1] - they_go[0]
     gap = best.chance - other.chance
+    we_gain, they_lose = first.we_go_out - second.we_go_out, second.they_go_out - first.they_go_out
     if at_stake is Stake.SKUNK:
         # The loser's hope is to delay the end, and the winner's is to hasten it.
         gap = best.skunks - other.skunks
         we_gain, they_lose = (0, 1) if best.chance < 0.5 else (1, 0)
-    # Pegging out more often is no gain to a player who would have counted out anyway. So each
-    # ending weighs no more than the change in that player's going out at all.
-    candidates = (
-        (
-            Topic.WE_PEG_OUT,
-            f"You need {mine}: you peg out",
-            [e.we_peg_out for e in ends],
-            1,
-            we_gain,
-        ),
-        (
-            Topic.THEY_PEG_OUT,
-            f"He needs {theirs}: he pegs out",
-            [e.they_peg_out for e in ends],
-            -1,
-            they_lose,
-        ),
-        (
-            Topic.WE_GO_OUT,
-            f"You need {mine} and count {we_count}: you go out this deal",
-            we_go,
-            1,
-            we_gain,
-        ),
-        (
-            Topic.THEY_GO_OUT,
-            f"He needs {theirs} and counts {he_counts}: he goes out this deal",
-            they_go,
-            -1,
-            they_lose,
-        ),
-    )
-    for topic, words, chances, sign, most in candidates:
-        weight = min(sign * (chances[0] - chances[1]), most)
+    words = {  # These are in the order of the fields of `Endings`.
+        Topic.WE_PEG_OUT: f"You need {mine}: you peg out",
+        Topic.THEY_PEG_OUT: f"He needs {theirs}: he pegs out",
+        Topic.WE_GO_OUT: f"You need {mine} and count {we_count}: you go out this deal",
+        Topic.THEY_GO_OUT: f"He needs {theirs} and counts {he_counts}: he goes out this deal",
+    }
+    for topic, with_best, with_other in zip(words, first, second, strict=True):
+        # Pegging out more often is no gain to a player who would have counted out anyway. So each
+        # ending weighs no more than the change in that player's going out at all.
+        if topic in (Topic.WE_PEG_OUT, Topic.WE_GO_OUT):
+            weight = min(with_best - with_other, we_gain)
+        else:
+            weight = min(with_other - with_best, they_lose)
+        chances = with_best, with_other
         if weight >= max(gap / 2, 0.001) and max(chances) >= LIKELY_ENDING:
-            text = "{} {} of the time, not {}.".format(words, *percents(*chances))
+            text = "{} {} of the time, not {}.".format(words[topic], *percents(*chances))
             return Reason(topic, text, facts_for(topic, (best, other), chances), weight)
     return None

@@ -8,10 +8,7 @@ import numpy as np
 from psioncrib.cribbage.cards import DECK
 from psioncrib.cribbage.coach.continuations import Continuations
 from psioncrib.cribbage.coach.pegging_reasons import pegging_reasons
-from psioncrib.cribbage.coach.reasons import (
-    Reason,
-    Stake,
-)
+from psioncrib.cribbage.coach.reasons import Reason, Stake
 from psioncrib.cribbage.hands import Ints
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN
 from psioncrib.cribbage.strategy.search import PlaySearch, in_order
@@ -25,6 +22,7 @@ class PlayAnalysis:
     def __init__(self, view: View) -> None:
         self.view = view
         self._searches = [(share, PlaySearch(each)) for share, each in _with_starters(view)]
+        # Each card has its mean points, chance of winning and skunks, over the starters.
         sums = {card: np.zeros(3) for card in sorted(view.playable, reverse=True)}
         for share, search in self._searches:
             for value in search.values:
@@ -42,8 +40,8 @@ class PlayAnalysis:
 
     def gains(self, move: MoveValue) -> tuple[float, float]:
         """Return the mean points that we and they peg, from this card on."""
-        futures = Continuations(self._searches, move.cards[0], Stake.POINTS)
-        return futures.pegging(ours=True), futures.pegging(ours=False)
+        play = Continuations(self._searches, move.cards[0], Stake.POINTS)
+        return play.pegging(ours=True), play.pegging(ours=False)
 
     def reasons(self, best: MoveValue, other: MoveValue, stake: Stake) -> list[Reason]:
         first, second = (
@@ -58,10 +56,10 @@ class PlayAnalysis:
 
         A table gives the dealer's chance by the scores after the show. None is the real one.
         """
-        found = []
+        found = []  # [starter][table]
         for share, search in self._searches:
             lines = search.lines_after(move.cards[0])
-            mine = np.where(lines.ours, lines.pegged, 0).sum(axis=0)
+            mine = np.where(lines.ours, lines.pegged, 0).sum(axis=0)  # [line]
             theirs = lines.pegged.sum(axis=0) - mine
             ends = mine + extra[0], theirs + extra[1], lines.their_show
             wins = [search.chances(*ends, after_show) for after_show in tables]
@@ -74,9 +72,10 @@ def _with_starters(view: View) -> list[tuple[float, View]]:
     if view.starter:
         return [(1.0, view)]
     unseen = sorted(set(DECK) - view.seen)
-    by_rank = [[card for card in unseen if card.rank == rank] for rank in range(1, 14)]
-    return [
-        (len(alike) / len(unseen), replace(view, starter=alike[alike[0].rank % len(alike)]))
-        for alike in by_rank
-        if alike
-    ]
+    views = []
+    for rank in range(1, 14):
+        cards = [card for card in unseen if card.rank == rank]
+        if cards:
+            starter = cards[rank % len(cards)]  # One card stands for its rank, and the suits vary.
+            views.append((len(cards) / len(unseen), replace(view, starter=starter)))
+    return views

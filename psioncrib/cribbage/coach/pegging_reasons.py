@@ -1,4 +1,8 @@
-"""Puts into words why one card is better than another in the play."""
+"""Puts into words why one card is better than another in the play.
+
+Each part of the play has a function here that says how the card `good` does better in it than the
+card `bad`. For a drawback of the best card, the same functions are given the two cards swapped.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -6,7 +10,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from psioncrib.cribbage.cards import DECK, Card
-from psioncrib.cribbage.coach.continuations import Continuations
+from psioncrib.cribbage.coach.continuations import ANSWER, REPLY, Continuations
 from psioncrib.cribbage.coach.reasons import (
     Fact,
     Reason,
@@ -40,19 +44,24 @@ def _advantages(view: View, good: Continuations, bad: Continuations) -> list[Rea
     """Return a reason for each part of the play in which `good` does better than `bad`."""
     found = []
     for topic, describe in _DESCRIPTIONS.items():
-        points, worth = np.subtract(good.parts[topic], bad.parts[topic]).tolist()
-        if points >= _LEAST_POINTS and worth > 0 and (reason := describe(view, good, bad)):
-            if topic in (Topic.GO, Topic.LAST_CARD):
-                # Taking a go from him is a swing of 2 points. Any greater gain comes from 31s,
-                # which this reason does not mention, so its weight is cut to match.
-                first, second = (fact.figure for fact in reason.facts)
-                worth *= min(2 * (first - second) / points, 1)
-            found.append(reason._replace(weight=worth))
+        points = good.parts[topic].points - bad.parts[topic].points
+        worth = good.parts[topic].worth - bad.parts[topic].worth
+        if points < _LEAST_POINTS or worth <= 0:
+            continue
+        reason = describe(view, good, bad)
+        if reason is None:
+            continue
+        if topic in (Topic.GO, Topic.LAST_CARD):
+            # Taking a go from him is a swing of 2 points. Any greater gain comes from 31s, which
+            # this reason does not mention, so its weight is cut to match.
+            first, second = (fact.figure for fact in reason.facts)
+            worth *= min(2 * (first - second) / points, 1)
+        found.append(reason._replace(weight=worth))
     return found
 
 
-def _name(futures: Continuations) -> str:
-    return f"the {rank_name(futures.card.rank)}"
+def _name(play: Continuations) -> str:
+    return f"the {rank_name(play.card.rank)}"
 
 
 def _points_now(view: View, good: Continuations, bad: Continuations) -> Reason:
@@ -71,18 +80,17 @@ def _reply(view: View, good: Continuations, bad: Continuations) -> Reason | None
     reason = _exchange(view, bad, good, sign=-1)
     if reason is None:
         return None
-    risk, name = good.mean(good.replied), _name(good)
+    # Add how `good` fares against a reply, if it is clearly better.
+    risk, answers, name = good.mean(good.replied), good.mean(good.answered), _name(good)
     fact = Fact((good.card,), Topic.REPLY, risk)
     if risk < _LEAST_CHANCE:
         can = any(_scores(view, good.card, card.rank) for card in set(DECK) - view.seen)
         contrast = f"He hardly ever scores on {name}." if can else f"He cannot score on {name}."
     elif risk < 0.75 * reason.facts[0].figure:
         contrast = f"He scores on {name} {times(risk)}."
-    elif good.mean(good.answered) > _MOSTLY * risk and bad.mean(bad.answered) < good.mean(
-        good.answered
-    ):
+    elif answers > _MOSTLY * risk and answers > bad.mean(bad.answered):
         contrast = f"After {name} you mostly have an answer."
-        fact = Fact((good.card,), Topic.ANSWER, good.mean(good.answered))
+        fact = Fact((good.card,), Topic.ANSWER, answers)
     else:
         return reason
     return reason._replace(text=f"{reason.text} {contrast}", facts=[*reason.facts, fact])
@@ -94,44 +102,42 @@ def _scores(view: View, card: Card, rank: int) -> tuple[Combination, ...]:
     return score_play(pile) if count(pile) <= COUNT_LIMIT else ()
 
 
-def _exchange(view: View, futures: Continuations, other: Continuations, sign: int) -> Reason | None:
+def _exchange(view: View, play: Continuations, other: Continuations, sign: int) -> Reason | None:
     """Describe the reply that does most for us (`sign` 1) or against us (-1) after a card.
 
     A reply counts only for what it does beyond the same reply to the `other` card.
     """
+    # Ranks that score alike, such as the two ends of a run, are one kind of reply.
     by_call: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
-    for rank in np.unique(futures.rank[1][futures.replied]).tolist():
-        by_call[tuple(one.name for one in _scores(view, futures.card, rank))].append(rank)
-
-    def lines(ranks: list[int]) -> Flags:
-        return futures.replied & np.isin(futures.rank[1], ranks)
+    for rank in np.unique(play.plies.rank[REPLY][play.replied]).tolist():
+        by_call[tuple(one.name for one in _scores(view, play.card, rank))].append(rank)
 
     def weight(ranks: list[int]) -> float:
-        return sign * (futures.exchange(ranks) - other.exchange(ranks))
+        return sign * (play.exchange(ranks) - other.exchange(ranks))
 
-    groups = [
-        ranks
-        for ranks in by_call.values()
-        if min(weight(ranks), sign * futures.exchange(ranks)) > 0
-    ]
-    if not groups:
+    kinds = [each for each in by_call.values() if sign * play.exchange(each) > 0]
+    kinds = [each for each in kinds if weight(each) > 0]
+    if not kinds:
         return None
-    ranks, move = max(groups, key=weight), (futures.card,)
-    if sign < 0 and weight(ranks) < _MOSTLY * sum(map(weight, groups)):
-        ranks = [rank for each in groups for rank in each]
-        chance = futures.mean(lines(ranks))
-        text = f"After {_name(futures)} he scores with {any_of(ranks)}, {times(chance)}."
+    ranks, move = max(kinds, key=weight), (play.card,)
+    if sign < 0 and weight(ranks) < _MOSTLY * sum(map(weight, kinds)):
+        # No one kind stands out, so all of them are named.
+        ranks = [rank for each in kinds for rank in each]
+        chance = play.mean(play.replied_with(ranks))
+        text = f"After {_name(play)} he scores with {any_of(ranks)}, {times(chance)}."
         return Reason(Topic.REPLY, text, [Fact(move, Topic.REPLY, chance, ranks)])
-    chance, found = futures.mean(lines(ranks)), _scores(view, futures.card, ranks[0])
+    replied, found = play.replied_with(ranks), _scores(view, play.card, ranks[0])
+    answered = replied & play.answered
+    chance, answer_chance = play.mean(replied), play.mean(answered)
     facts = [Fact(move, Topic.REPLY, chance, ranks)]
-    text = f"After {_name(futures)} he {_reply_words(found, ranks)} {times(chance)}"
+    text = f"After {_name(play)} he {_reply_words(found, ranks)} {times(chance)}"
     text += f", for {total(found)}"
-    answered = lines(ranks) & futures.answered
-    if futures.mean(answered) > _MOSTLY * chance or sign > 0:
-        least, most = (int(pick(futures.made[2][answered])) for pick in (np.min, np.max))
-        verb = "you answer" if futures.mean(answered) == chance else "you can often answer"
+    if answer_chance > _MOSTLY * chance or sign > 0:
+        points = play.made[ANSWER][answered]
+        least, most = int(points.min()), int(points.max())
+        verb = "you answer" if answer_chance == chance else "you can often answer"
         text += f", and {verb} for {least}" + (f" to {most}" if most > least else "")
-        facts.append(Fact(move, Topic.ANSWER, futures.mean(answered), ranks))
+        facts.append(Fact(move, Topic.ANSWER, answer_chance, ranks))
     return Reason(Topic.REPLY, f"{text}.", facts)
 
 
@@ -148,29 +154,15 @@ def _reply_words(found: Sequence[Combination], ranks: list[int]) -> str:
 def _kept_card(view: View, good: Continuations, bad: Continuations) -> Reason | None:
     """Describe the card that goes on to score more after `good` than after `bad`."""
 
-    def scoring(futures: Continuations, rank: int) -> Flags:
-        """Return [later card, line]: where we score with this rank."""
-        marks: Flags = (futures.ours & (futures.rank == rank) & (futures.scored > 0))[1:]
-        return marks
-
-    def chance(futures: Continuations, rank: int) -> float:
-        return futures.mean(scoring(futures, rank).any(axis=0))
+    def chance(play: Continuations, rank: int) -> float:
+        return play.mean(_scores_later(play, rank).any(axis=0))
 
     ranks = [card.rank for card in view.hand if card != good.card]
     rank = max(ranks, key=lambda rank: chance(good, rank) - chance(bad, rank))
     often, seldom = chance(good, rank), chance(bad, rank)
     if often - seldom < _LEAST_CHANCE:
         return None
-    # Find the card of his on which the kept card most often scores.
-    after_his = scoring(good, rank) & ~good.ours[:-1]
-    values = np.minimum(good.rank[:-1], 10)
-    shares = {n: good.mean((after_his & (values == n)).any(axis=0)) for n in range(1, 11)}
-    value = max(shares, key=shares.__getitem__)
-    target = ""
-    if shares[value] > _MOSTLY * often:
-        target = f"his {'ten-card' if value == 10 and rank < 10 else rank_name(value)}"
-    if value == 10 and rank >= 10:
-        target = ""  # Pairs and runs go by rank, so no one ten-card can be named.
+    target = _usual_target(good, rank, often)
     facts = [Fact((good.card,), Topic.KEPT_CARD, often, [rank])]
     if rank == bad.card.rank and ranks.count(rank) == 1:
         text = f"{_name(good).capitalize()} keeps your {rank_name(rank)} for {target or 'later'}"
@@ -189,6 +181,30 @@ def _kept_card(view: View, good: Continuations, bad: Continuations) -> Reason | 
     return Reason(Topic.KEPT_CARD, f"{text}, mostly on {target}." if target else f"{text}.", facts)
 
 
+def _scores_later(play: Continuations, rank: int) -> Flags:
+    """Return [ply after the first, line]: whether we score there with a card of this rank."""
+    plies = play.plies
+    scores: Flags = (plies.ours & (plies.rank == rank) & (plies.scored > 0))[1:]
+    return scores
+
+
+def _usual_target(play: Continuations, rank: int, chance: float) -> str:
+    """Name the card of his on which our kept `rank` mostly scores, or return "" if none."""
+    after_his_card = _scores_later(play, rank) & ~play.plies.ours[:-1]
+    value_before = np.minimum(play.plies.rank[:-1], 10)
+    by_value = {
+        value: play.mean((after_his_card & (value_before == value)).any(axis=0))
+        for value in range(1, 11)
+    }
+    value = max(by_value, key=by_value.__getitem__)
+    if by_value[value] <= _MOSTLY * chance:
+        return ""
+    if value < 10:
+        return f"his {rank_name(value)}"
+    # Our own ten-card scores by a pair or run. Those go by rank, so no one card can be named.
+    return "his ten-card" if rank < 10 else ""
+
+
 def _compared(topic: Topic, words: str, chances: dict[Card, float], sign: int = 1) -> Reason | None:
     """Return a reason that quotes a chance for each of two cards, if they differ the right way."""
     first, second = chances.values()
@@ -199,18 +215,18 @@ def _compared(topic: Topic, words: str, chances: dict[Card, float], sign: int = 
 
 
 def _their_later_card(view: View, good: Continuations, bad: Continuations) -> Reason | None:
-    chances = {
-        each.card: each.mean((~each.ours & (each.scored > 0))[2:].any(axis=0))
-        for each in (good, bad)
-    }
+    chances = {}
+    for play in (good, bad):
+        he_scores = ~play.plies.ours & (play.plies.scored > 0)
+        chances[play.card] = play.mean(he_scores[REPLY + 1 :].any(axis=0))
     words = f"After {_name(good)} his later cards score less often"
     return _compared(Topic.THEIR_LATER_CARD, words, chances, sign=-1)
 
 
 def _go(view: View, good: Continuations, bad: Continuations) -> Reason | None:
     chances = {
-        each.card: each.mean((each.ours & each.this_count & (each.closed > 0)).any(axis=0))
-        for each in (good, bad)
+        play.card: play.mean((_we_close(play) & play.this_count).any(axis=0))
+        for play in (good, bad)
     }
     prize = "last card" if good.mean(good.this_count[good.last]) > _MOSTLY else "go or 31"
     words = f"{_name(good).capitalize()} gets you the {prize} more often"
@@ -221,11 +237,14 @@ def _go(view: View, good: Continuations, bad: Continuations) -> Reason | None:
 
 
 def _last_card(view: View, good: Continuations, bad: Continuations) -> Reason | None:
-    chances = {
-        each.card: each.mean((each.ours & (each.closed > 0))[each.last]) for each in (good, bad)
-    }
+    chances = {play.card: play.mean(_we_close(play)[play.last]) for play in (good, bad)}
     words = f"{_name(good).capitalize()} gets you the last card more often"
     return _compared(Topic.LAST_CARD, words, chances)
+
+
+def _we_close(play: Continuations) -> Flags:
+    """Return [ply, line]: whether we peg there for a go, the last card or 31."""
+    return play.plies.ours & (play.plies.closed > 0)
 
 
 _DESCRIPTIONS: dict[Topic, Callable[[View, Continuations, Continuations], Reason | None]] = {

@@ -34,9 +34,8 @@ class ThrowAnalysis(ThrowSearch):
         parts = self._parts(best, other, stake)
         prices = [part._replace(weight=-part.weight) for part in parts if part.weight < 0]
         chosen = main_reasons([part for part in parts if part.weight > 0], prices)
-        if outweighed(chosen) and not any(
-            each.topic is Topic.HAND and not each.price for each in chosen
-        ):
+        hand_is_a_reason = any(each.topic is Topic.HAND and not each.price for each in chosen)
+        if outweighed(chosen) and not hand_is_a_reason:
             chosen = with_reason(chosen, _range(best, other))
         return chosen
 

@@ -26,6 +26,7 @@ class Club:
         kept = np.array([numbers(c for c in hand if c not in throw) for throw in throws])
         hands = np.delete(points_by_starter(kept), numbers(hand), axis=1).sum(axis=1)
         sign = 1 if view.dealer else -1
+        # The two means are put over one denominator, 46 * _BOXES, to keep them whole.
         worth = {
             throw: int(points) * _BOXES + sign * 46 * _box_total(throw[0].rank, throw[1].rank)
             for throw, points in zip(throws, hands, strict=True)
@@ -41,11 +42,13 @@ class Club:
 def _box_total(first: int, second: int) -> int:
     """Return the sum of the points in every box that holds these two ranks, flushes apart."""
     rest = np.delete(np.arange(len(DECK)), numbers([Card(first, 0), Card(second, 1)]))
-    pairs = rest[np.column_stack(np.triu_indices(len(rest), 1))] // 4
+    pairs = rest[np.column_stack(np.triu_indices(len(rest), 1))] // 4  # [box, card]: the other two
     boxes = np.column_stack([pairs, np.full_like(pairs, [first - 1, second - 1])])
-    points = RANK_POINTS[holding_index(boxes)]
+    points = RANK_POINTS[holding_index(boxes)]  # [box, starter's rank]
+    # The starter is any of the other 50 cards, less the two that have joined the box.
     rank_total = points[:, rest // 4].sum() - np.take_along_axis(points, pairs, axis=1).sum()
-    return int(rank_total) + int((boxes == JACK - 1).sum()) * 48 // 4
+    nobs = int((boxes == JACK - 1).sum()) * 48 // 4  # A jack scores with a quarter of the starters.
+    return int(rank_total) + nobs
 
 
 def one_card_ahead(view: View, card: Card) -> tuple[bool, int]:
@@ -63,6 +66,7 @@ def one_card_ahead(view: View, card: Card) -> tuple[bool, int]:
     held = 4 - sum(not played.mine for played in view.plays)
     left = unseen.total()
     worth = points * comb(left, held)
+    # Each reply costs its points in the hands that hold it and nothing better.
     for reply in sorted(replies, reverse=True):
         worth -= reply * (comb(left, held) - comb(left - replies[reply], held))
         left -= replies[reply]

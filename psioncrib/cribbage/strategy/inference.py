@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from psioncrib.cribbage.cards import Card
-from psioncrib.cribbage.hands import Ints, count_ranks, numbers
+from psioncrib.cribbage.hands import Ints, numbers, ranks_among
 from psioncrib.cribbage.rules import Level
 from psioncrib.cribbage.strategy import ranksets
 from psioncrib.cribbage.strategy.fixed_point import apportion, scaled_down
 from psioncrib.cribbage.strategy.opponent import OpponentModel, their_habits
-from psioncrib.cribbage.strategy.positions import Piles, Positions
+from psioncrib.cribbage.strategy.positions import Positions
 from psioncrib.cribbage.strategy.ranksets import COPIES, FIRST_OF_SIZE, LOWEST, RANK, of_size
 from psioncrib.cribbage.strategy.shows import possible_shows
 from psioncrib.cribbage.strategy.tables import load
@@ -18,10 +17,12 @@ from psioncrib.cribbage.view import View
 
 # The odds of a card are multiplied by this and raised by 1, since anyone may stray from the model.
 _TRUST = {Level.EXPERT: 4, Level.CLUB: 32, Level.BEGINNER: 32}
-# [cards held of a rank]: the chance, in 24ths, that a player who chose that rank played this suit
-_SHARES = np.array([0, 24, 12, 8, 6])
+_SUIT_SCALE = 24
+# [cards held of a rank]: the odds, out of _SUIT_SCALE, that a player who chose that rank played
+# the suit that we saw
+_SUIT_ODDS = np.array([0, 24, 12, 8, 6])
 # The expert plays from a pair more often than its policy says. These were fitted to its leads.
-_EXPERT_SHARES = np.array([0, 24, 17, 14, 12])
+_EXPERT_SUIT_ODDS = np.array([0, 24, 17, 14, 12])
 
 
 class Hands(NamedTuple):
@@ -34,55 +35,54 @@ class Hands(NamedTuple):
 
 def likely_hands(view: View, work: int) -> Hands:
     """Return the opponent's possible hands. Their weights add up to `work`."""
-    tables = load(view.rules)
     played = [card for mine, card in view.plays if not mine]
     size = 4 - len(played)
     shows = possible_shows(view, numbers(played)[None, :])
-    shows = shows.weighted_by(*their_habits(view).keeps[:, shows.holdings[0]])
-    weights = shows.weights[:, 0, 0]
-    explained = weights * _evidence(view, size, shows.points[0, 0, 0], tables.piles)
-    weights = explained if explained.any() else weights  # An outside engine may have reneged.
+    plain_keeps, flush_keeps = their_habits(view).keeps[:, shows.holdings[0]]
+    shows = shows.weighted_by(plain_keeps, flush_keeps)
+    # These are [case, set still held]. A case is a plain show, his nob or a kind of flush.
+    prior, points = shows.weights[:, 0, 0], shows.points[:, 0, 0]
+    weights: Ints = prior * _likelihood(view, size, points[0])
+    if not weights.any():
+        weights = prior  # No hand explains the play, because an outside engine has reneged.
     shares = apportion(scaled_down(weights).T.ravel(), work)
     rows = np.flatnonzero(shares)
-    points = shows.points[:, 0, 0].T.ravel()
-    return Hands(FIRST_OF_SIZE[size] + rows // len(weights), points[rows], shares[rows])
+    held = FIRST_OF_SIZE[size] + rows // len(weights)
+    return Hands(held, points.T.ravel()[rows], shares[rows])
 
 
-def _evidence(view: View, size: int, shows: Ints, piles: Piles) -> Ints:
-    """Return [set still held]: how well holding that set explains the play so far."""
-    held = COPIES[of_size(size)]
-    to_come = [card for mine, card in view.plays if not mine]
-    evidence = np.full(len(held), 24, np.int64)  # The factor leaves room for rounding.
-    pile, my_cards, their_turn = 0, 4, False
-    turned = [view.starter] if view.starter else []
-    seen = held + count_ranks(numbers([*to_come, *turned]) // 4)  # [set, rank]: what they have seen
-    opponent = OpponentModel(view)
+def _likelihood(view: View, size: int, shows: Ints) -> Ints:
+    """Return [set]: how likely the play so far was, if they still hold that set of `size` ranks.
+
+    `shows` is [set]: what their hand then counts.
+    """
+    piles, opponent = load(view.rules).piles, OpponentModel(view)
+    suit_odds = _EXPERT_SUIT_ODDS if view.opponent is Level.EXPERT else _SUIT_ODDS
+    # Replay the deal. These two are [set, rank]: what they held and had seen at each card.
+    held = COPIES[of_size(size)] + ranks_among(card for mine, card in view.plays if not mine)
+    seen = held + ranks_among([view.starter] if view.starter else [])
+    likelihood = np.full(len(held), _SUIT_SCALE, np.int64)  # The factor leaves room for rounding.
+    pile, our_cards, we_played_last = 0, 4, False
     for (mine, card), gains in zip(view.plays, opponent.gains, strict=False):
-        hands = _with(held, to_come)
-        fits = card.value <= piles.room[pile]
-        if (mine and their_turn) or not fits:
-            evidence *= LOWEST[hands] > piles.room[pile]
-        if not fits:
+        hands, rank = ranksets.number(held), card.rank - 1
+        starts_new_count = card.value > piles.room[pile]
+        if starts_new_count or (mine and we_played_last):
+            likelihood *= LOWEST[hands] > piles.room[pile]  # They said "go", so had no card to fit.
+        if starts_new_count:
             pile = 0
         if mine:
-            my_cards -= 1
-            seen[:, card.rank - 1] += 1
+            our_cards -= 1
+            seen[:, rank] += 1
         else:
             # Only the size of our hand matters to them, so any set of that size stands for it.
-            turn = Positions.start(hands, FIRST_OF_SIZE[my_cards : my_cards + 1], pile)
+            turn = Positions.start(hands, FIRST_OF_SIZE[our_cards : our_cards + 1], pile)
             theirs, ours = (np.full(len(hands), points) for points in gains)
-            odds = opponent.odds(turn, (theirs, ours), shows, seen.view)
-            chosen = odds * (RANK[hands] == card.rank - 1)
-            evidence *= 1 + _TRUST[view.opponent] * chosen.sum(axis=1, dtype=np.int64)
-            shares = _EXPERT_SHARES if view.opponent is Level.EXPERT else _SHARES
-            evidence = evidence * shares[COPIES[hands, card.rank - 1]] // 24
-            to_come.pop(0)
-        pile, their_turn = int(piles.following[pile, card.rank - 1]), mine
-    if view.plays and (their_turn or not view.pile):
-        evidence *= LOWEST[of_size(size)] > piles.room[pile]
-    return evidence
-
-
-def _with(held: Ints, cards: list[Card]) -> Ints:
-    """Return the number of each set of ranks in `held`, once `cards` are added to it."""
-    return ranksets.number(held + count_ranks(numbers(cards) // 4))
+            odds = opponent.odds(turn, (theirs, ours), shows, lambda: seen)
+            rank_odds = np.where(RANK[hands] == rank, odds, 0).sum(axis=1, dtype=np.int64)
+            likelihood *= 1 + _TRUST[view.opponent] * rank_odds
+            likelihood = likelihood * suit_odds[held[:, rank]] // _SUIT_SCALE
+            held[:, rank] -= 1
+        pile, we_played_last = int(piles.following[pile, rank]), mine
+    if view.plays and (we_played_last or not view.pile):
+        likelihood *= LOWEST[of_size(size)] > piles.room[pile]  # They have just said "go".
+    return likelihood

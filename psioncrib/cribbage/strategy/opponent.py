@@ -10,35 +10,38 @@ from psioncrib.cribbage.strategy.endgame.keeping import ThrowHabits, endgame_hab
 from psioncrib.cribbage.strategy.endgame.outlook import is_near, outlook
 from psioncrib.cribbage.strategy.endgame.pegging import card_odds
 from psioncrib.cribbage.strategy.positions import Positions
-from psioncrib.cribbage.strategy.ranksets import SIZE
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.strategy.weaker_levels import weaker_odds
 from psioncrib.cribbage.view import View
 
 
 class OpponentModel:
-    """Predicts the opponent's cards in the play."""
+    """Predicts the opponent's cards in the play.
+
+    `gains` has their pegging and ours in this play: before each card, and then now.
+    """
 
     def __init__(self, view: View) -> None:
         self.gains = _gains(view)
         self._level, self._tables = view.opponent, load(view.rules)
-        scores = _less(view.scores[::-1], self.gains[-1])
+        scores = _less(view.scores[::-1], self.gains[-1])  # The scores when the play began
         self._need = GAME_HOLE - scores[0]
         self._outlook = outlook(view.rules, not view.dealer, scores) if is_near(scores) else None
 
     def odds(
         self, turn: Positions, gains: tuple[Ints, Ints], shows: Ints, seen: Callable[[], Ints]
     ) -> Ints:
-        """Return [position, rank held]: how likely the opponent, on turn, is to play each card.
+        """Return [row, slot]: how likely the opponent, on turn, is to play each card.
 
         `gains` is the pegging of this play so far, theirs first, and `shows` is what their hand
-        counts. `seen` returns [row, rank]: the cards that they have seen.
+        counts. `seen` returns [row, rank]: the cards that they have seen. It is a function because
+        it takes time, and only the weaker levels need it.
         """
         if self._level is not Level.EXPERT:
             return weaker_odds(self._level, self._tables.piles, turn, seen(), self._need - gains[0])
         if self._outlook is None:
             return turn.odds(self._tables.policy)
-        return card_odds(self._outlook, turn.pile, turn.mover, SIZE.take(turn.waiter), gains, shows)
+        return card_odds(self._outlook, turn, gains, shows)
 
 
 def scores_at_deal(view: View) -> tuple[int, int]:
@@ -60,7 +63,7 @@ def their_habits(view: View) -> ThrowHabits:
 
 def _gains(view: View) -> list[tuple[int, int]]:
     """Return the points pegged in this play, theirs first: before each card, and then now."""
-    pegged, gains = [0, 0], []
+    pegged, gains = [0, 0], []  # `pegged` is indexed by whether the player is us.
     pile: list[Card] = []
     last = False
     for mine, card in view.plays:

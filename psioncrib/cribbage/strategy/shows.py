@@ -1,4 +1,4 @@
-"""What a hand or box may count, when only some of its cards are known."""
+"""What a hand or box may count in the show, when only some of its cards are known."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -19,37 +19,38 @@ from psioncrib.cribbage.strategy.fixed_point import sum_by_bin
 from psioncrib.cribbage.strategy.ranksets import BY_SIZE, COPIES, of_size, ways_to_draw
 from psioncrib.cribbage.view import View
 
-COMBINATION_WEIGHT = (
-    144  # The weight of one combination of cards. It divides evenly among suits and jacks.
-)
+# The weight of one combination of cards. It divides evenly among suits and jacks.
+COMBINATION_WEIGHT = 144
 _JACK = JACK - 1
 
 
 class Shows(NamedTuple):
     """Every way to make up four cards and a starter.
 
-    Arrays are [case, known cards, starter's rank, set of ranks added]. The cases are a plain
-    show, his nob, a flush of four, and a flush of five.
+    `points` and `weights` are [case, known, starter, added]:
+    - the cases are a plain show, his nob, a flush of four, and a flush of five;
+    - `known` is a row of the cards that are known;
+    - `starter` is the starter's rank, and has one entry once the starter is turned;
+    - `added` is the set of ranks that makes the known cards up to four.
     """
 
     points: Ints
     weights: Ints
-    holdings: Ints  # [known cards, set of ranks added]
+    holdings: Ints  # [known, added]: the four ranks, as an index into HOLDINGS
 
     def weighted_by(self, plain: Ints, flush: Ints) -> "Shows":
-        """Return these shows, weighted by how much a player likes each set of ranks.
+        """Return these shows, with their weights multiplied by how often a player picks each set.
 
-        `plain` is without a flush and `flush` with one. Each is [set of ranks added], or [starter's
-        rank, set of ranks added].
+        `plain` is without a flush and `flush` with one. Each is [added] or [starter, added].
         """
-        liking = np.array([plain, plain, flush, flush]).reshape(4, 1, -1, plain.shape[-1])
-        return self._replace(weights=self.weights * liking)
+        by_case = np.array([plain, plain, flush, flush]).reshape(4, 1, -1, plain.shape[-1])
+        return self._replace(weights=self.weights * by_case)
 
     def histogram(self) -> Ints:
-        """Return the total weights, as [known cards, starter's rank, points]."""
+        """Return the total weights, as [known, starter, points]."""
         _, rows, starters, _ = self.points.shape
-        starts = SHOW_SCORES * np.arange(rows * starters).reshape(rows, starters, 1)
-        sums = sum_by_bin(starts + self.points, self.weights, starts.size * SHOW_SCORES)
+        first_bins = SHOW_SCORES * np.arange(rows * starters).reshape(rows, starters, 1)
+        sums = sum_by_bin(first_bins + self.points, self.weights, first_bins.size * SHOW_SCORES)
         return sums.reshape(rows, starters, SHOW_SCORES)
 
 
@@ -59,59 +60,69 @@ def unseen_cards(view: View) -> Flags:
 
 
 def possible_shows(view: View, known: Ints, *, box: bool = False) -> Shows:
-    """Complete each row of `known` cards from those unseen, and turn a starter if none is up."""
+    """Complete each row of `known` cards from those unseen, and turn a starter if none is up.
+
+    The comments here name axes as `Shows` does.
+    """
     unseen = unseen_cards(view)
-    stock = unseen.sum(axis=1)
+    stock = unseen.sum(axis=1)  # [rank]
     size = 4 - known.shape[1]
-    added = COPIES[of_size(size)]
+    added = COPIES[of_size(size)]  # [added, rank]
+    ranks, suits = np.divmod(known, 4)  # [known, card]
+    in_suit = suits[:, :, None] == np.arange(4)  # [known, card, suit]
+
+    # `starters` is [starter, suit]: 1 for each card that may be the starter.
+    # `taken` is [starter, added]: how many of those cards the added set uses up.
     if view.starter is None:
-        turned, starters, taken = RANKS, unseen.astype(np.intp), added.T
+        starter_ranks, starters, taken = RANKS, unseen.astype(np.intp), added.T
     else:
-        turned = np.array([view.starter.rank - 1])
-        starters, taken = _marked([view.starter])[turned].astype(np.intp), 0 * added.T[:1]
-    choices = starters.sum(axis=1, keepdims=True)
-    left = np.maximum(choices - taken, 0)  # [starter's rank, added]
-    every = ways_to_draw(size, stock) * left
+        starter_ranks = np.array([view.starter.rank - 1])
+        starters = _marked([view.starter])[starter_ranks].astype(np.intp)
+        taken = np.zeros((1, len(added)), np.intp)
+    starter_cards = starters.sum(axis=1, keepdims=True)  # [starter, 1]
+    starters_left = np.maximum(starter_cards - taken, 0)  # [starter, added]
 
-    ranks, suits = np.divmod(known, 4)
-    in_suit = suits[:, :, None] == np.arange(4)
-    suited = in_suit.all(axis=1)[:, :, None] * ways_to_draw(size, unseen.T.astype(np.intp))
-    flushes = suited.sum(axis=1)[:, None, :] * left
-    fives = (starters @ suited) * (taken == 0)
+    # Count the combinations of cards, and the flushes among them, as [known, starter, added].
+    combinations = ways_to_draw(size, stock) * starters_left
+    added_in_suit = ways_to_draw(size, unseen.T.astype(np.intp))  # [suit, added]
+    suited = in_suit.all(axis=1)[:, :, None] * added_in_suit  # [known, suit, added]
+    flushes = suited.sum(axis=1)[:, None, :] * starters_left
+    five_flushes = (starters @ suited) * (taken == 0)
 
-    own_nobs = (in_suit & (ranks == _JACK)[:, :, None]).any(axis=1) @ starters.T
-    live_jacks = (starters @ unseen[_JACK]) * (turned != _JACK)
-    drawn_nobs = (
-        live_jacks[:, None] * added[:, _JACK] * COMBINATION_WEIGHT // max(int(stock[_JACK]), 1)
-    )
-    nobs = every * (
-        (COMBINATION_WEIGHT * own_nobs[:, :, None] + drawn_nobs) // np.maximum(choices, 1)
-    )
-    has_jack = ((ranks == _JACK).any(axis=1)[:, None] | (added[:, _JACK] > 0))[:, None, :]
-    nobs -= COMBINATION_WEIGHT * fives * has_jack
+    # His nob is either a known jack or an added one. `nobs` is already in COMBINATION_WEIGHTs.
+    known_jacks = (in_suit & (ranks == _JACK)[:, :, None]).any(axis=1)  # [known, suit]
+    known_nobs = COMBINATION_WEIGHT * (known_jacks @ starters.T)[:, :, None]
+    unseen_nobs = (starters @ unseen[_JACK]) * (starter_ranks != _JACK)  # [starter]
+    unseen_jacks = max(int(stock[_JACK]), 1)
+    added_nobs = COMBINATION_WEIGHT * unseen_nobs[:, None] * added[:, _JACK] // unseen_jacks
+    nobs = combinations * ((known_nobs + added_nobs) // np.maximum(starter_cards, 1))
+    # A flush of five that has a jack always has his nob, and is counted in its own case.
+    has_jack = (known_jacks.any(axis=1)[:, None] | (added[:, _JACK] > 0))[:, None, :]
+    nobs -= COMBINATION_WEIGHT * five_flushes * has_jack
+
     weights = [
-        COMBINATION_WEIGHT * (every - flushes) - nobs,
+        COMBINATION_WEIGHT * (combinations - flushes) - nobs,
         nobs,
-        COMBINATION_WEIGHT * (flushes - fives),
-        COMBINATION_WEIGHT * fives,
+        COMBINATION_WEIGHT * (flushes - five_flushes),
+        COMBINATION_WEIGHT * five_flushes,
     ]
-
     holdings = holding_index(_joined(ranks, BY_SIZE[size]))
-    base = RANK_POINTS[holdings][:, :, turned].swapaxes(1, 2)
-    four = 4 if view.rules.four_flush_in_box or not box else 0
-    points = np.array([base, base + 1, base + four, base + 5 + has_jack])
+    plain = RANK_POINTS[holdings][:, :, starter_ranks].swapaxes(1, 2)
+    four_flush = 4 if view.rules.four_flush_in_box or not box else 0
+    points = np.array([plain, plain + 1, plain + four_flush, plain + 5 + has_jack])
     # A case that cannot happen, such as a fifth five, may seem to score more than any hand.
     return Shows(np.minimum(points, SHOW_SCORES - 1), np.array(weights), holdings)
 
 
 def _marked(cards: Iterable[Card]) -> Flags:
+    """Return [rank, suit]: whether that card is one of these."""
     marks = np.zeros((13, 4), bool)
     marks.ravel()[numbers(cards)] = True
     return marks
 
 
 def _joined(known: Ints, added: Ints) -> Ints:
-    """Return [known, added, 4]: the four ranks that each pair of rows makes."""
+    """Return [known, added, card]: the four ranks that each pair of rows makes."""
     joined = np.empty((len(known), len(added), 4), np.int8)
     joined[:, :, : known.shape[1]] = known[:, None, :]
     joined[:, :, known.shape[1] :] = added

@@ -13,14 +13,19 @@ _LOPSIDED = CERTAIN // 10  # Skunks are considered once a player's chance is thi
 _IN_SIGHT = 35  # The leader must also be within this many holes of winning.
 
 
-def equivalent_games(scores: tuple[int, int], best: int) -> list[tuple[tuple[int, int], bool]]:
+def equivalent_games(scores: tuple[int, int], chance: int) -> list[tuple[tuple[int, int], bool]]:
     """Return, for each skunk line in doubt, the equivalent game's scores and whether we lose.
 
-    `best` is our chance of winning the real game, out of CERTAIN.
+    `chance` is our chance of winning the real game, out of CERTAIN.
     """
-    if max(scores) < GAME_HOLE - _IN_SIGHT or _LOPSIDED < best < CERTAIN - _LOPSIDED:
+    if max(scores) < GAME_HOLE - _IN_SIGHT or _LOPSIDED < chance < CERTAIN - _LOPSIDED:
         return []
-    (mine, theirs), losing = scores, best < CERTAIN // 2
-    starts = (GAME_HOLE - hole for hole in (SKUNK_HOLE, DOUBLE_SKUNK_HOLE))
-    moved = [(mine + start, theirs) if losing else (mine, theirs + start) for start in starts]
-    return [(each, losing) for each in moved if max(each) < GAME_HOLE]
+    mine, theirs = scores
+    losing = chance < CERTAIN // 2
+    games = []
+    for line in (SKUNK_HOLE, DOUBLE_SKUNK_HOLE):
+        head_start = GAME_HOLE - line
+        moved = (mine + head_start, theirs) if losing else (mine, theirs + head_start)
+        if max(moved) < GAME_HOLE:  # Otherwise the loser has already passed this line.
+            games.append((moved, losing))
+    return games

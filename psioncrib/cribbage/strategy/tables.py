@@ -29,12 +29,12 @@ SCORE_LIMIT = GAME_HOLE + 100  # No deal takes a player to this score.
 
 @dataclass(frozen=True)
 class Habits:
-    """How often a player keeps or throws given cards when dealt them, out of WHOLE."""
+    """How often a player keeps or throws given cards when dealt them, out of ODDS_SCALE."""
 
     keeps: Ints  # [dealer, flush, holding]
     throws: Ints  # [dealer, set of two ranks]
-    # [dealer, set of two ranks, rank], where PLAIN is no change: what a throw's odds are multiplied
-    # by when a card is known to be elsewhere. People throw a six more readily if they lack sevens.
+    # [dealer, set of two ranks, rank], out of FACTOR_SCALE: the factor on a throw's odds when a
+    # card is known to be elsewhere. People throw a six more readily if they lack sevens.
     elsewhere: Ints
 
 
@@ -42,14 +42,18 @@ class Habits:
 class Pegging:
     """How the play turns out for each holding, against the hands that the opponent keeps."""
 
-    outcomes: Ints  # [dealer, holding, dealer's points, pone's points], out of PLAYS
-    # [dealer, holding, dealer's need - 1, pone's need - 1], out of ODDS: how often the dealer is
-    # first when both peg what they need
+    outcomes: Ints  # [dealer, holding, dealer's points, pone's points], out of PEGGING_SCALE
+    # [dealer, holding, dealer's need - 1, pone's need - 1], out of CARD_SCALE: how often the
+    # dealer is first when both peg what they need
     races: Ints
 
-    def of(self, dealer: int, holdings: Ints) -> "Pegging":
+    def of(self, dealer: int, holdings: Ints | slice) -> "Pegging":
         """Return the entries of some holdings, with the first two axes made one."""
         return Pegging(self.outcomes[dealer, holdings], self.races[dealer, holdings])
+
+    def dealer_first(self, dealer_needs: int, pone_needs: int) -> Ints:
+        """Return the entries of `races` for these needs, or for the nearest that are tabled."""
+        return self.races[..., min(dealer_needs, RACE_HOLES) - 1, min(pone_needs, RACE_HOLES) - 1]
 
     def dealer_lead(self) -> NDArray[np.float64]:
         """Return the mean of the dealer's points less pone's."""
@@ -66,10 +70,10 @@ class Board:
 
     @cached_property
     def after_show(self) -> Ints:
-        """The dealer's chance by the scores that a show would reach if it never stopped."""
+        """The dealer's chance, as [dealer's score, pone's score] after a show that never stops."""
         chances = np.zeros((SCORE_LIMIT, SCORE_LIMIT), np.int64)
         chances[GAME_HOLE:, :GAME_HOLE] = CERTAIN  # Pone counts first, so wins if both get there.
-        chances[:GAME_HOLE, :GAME_HOLE] = CERTAIN - self.chances.T
+        chances[:GAME_HOLE, :GAME_HOLE] = CERTAIN - self.chances.T  # The deal passes to pone.
         return chances
 
     def chance(self, scores: tuple[int, int], *, dealer: bool) -> float:

@@ -72,5 +72,8 @@ def ending_tables() -> Ints:
     counting out, or unless pone counts out.
     """
     tables = np.zeros((4, SCORE_LIMIT, SCORE_LIMIT), np.int64)
-    tables[1] = tables[2, GAME_HOLE:, :GAME_HOLE] = tables[3, :, :GAME_HOLE] = CERTAIN
+    _never, always, dealer_out, pone_not_out = tables
+    always[:] = CERTAIN
+    dealer_out[GAME_HOLE:, :GAME_HOLE] = CERTAIN
+    pone_not_out[:, :GAME_HOLE] = CERTAIN
     return tables

@@ -6,7 +6,7 @@ import numpy as np
 
 from psioncrib.cribbage.cards import DECK, JACK
 from psioncrib.cribbage.hands import Ints, holding_index, points_by_starter
-from psioncrib.cribbage.rules import GAME_HOLE, Rules
+from psioncrib.cribbage.rules import GAME_HOLE, HEELS, Rules
 from psioncrib.cribbage.strategy.build.habits import options, signed_box
 from psioncrib.cribbage.strategy.build.selfplay import Race, net_points, play_out
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN, sum_by_bin
@@ -22,16 +22,16 @@ def make_board(
     piles: Piles, policy: Policy, habits: Habits, pegging: Pegging, rules: Rules, deals: int = DEALS
 ) -> Board:
     """Return the dealer's chance from each pair of scores, estimated from `deals` deals."""
-    race = Race(1, GAME_HOLE)
-    gains = np.zeros(GAME_HOLE * GAME_HOLE, np.int64)
+    race = Race(GAME_HOLE)
+    gains = np.zeros(GAME_HOLE * GAME_HOLE, np.int64)  # [dealer's, pone's points], flattened
     ones = np.ones(_BATCH, np.int64)
     for batch in range(deals // _BATCH):
         before: Ints = np.zeros_like(ones)
         for dealer, pone in _running_scores(piles, policy, habits, pegging, rules, batch):
-            race.add(0, ones, before, dealer, pone)
+            race.add(ones, before, dealer, pone)
             before = dealer
         gains += sum_by_bin(dealer * GAME_HOLE + pone, ones, len(gains))
-    return _work_back(gains.reshape(GAME_HOLE, GAME_HOLE), race.first()[0])
+    return _work_back(gains.reshape(GAME_HOLE, GAME_HOLE), race.first())
 
 
 def _running_scores(
@@ -40,7 +40,7 @@ def _running_scores(
     """Yield the dealer's and pone's points in a batch of deals, each time either may score."""
     # NumPy promises to keep a bit generator's raw stream, but not its shuffles.
     decks = np.random.PCG64(seed).random_raw((_BATCH, len(DECK))).argsort(axis=1)
-    kept, thrown = [], []
+    kept, thrown = [], []  # [1 for the dealer][deal, card]
     for dealer, cards in enumerate((decks[:, :6], decks[:, 6:12])):
         suits = (cards % 4)[:, KEPT]
         choices = options(cards // 4, (suits == suits[..., :1]).all(axis=2))
@@ -53,7 +53,7 @@ def _running_scores(
         points = points_by_starter(cards, box=box, rules=rules)
         return points[np.arange(_BATCH), starters].astype(np.int64)
 
-    heels = np.where(starters // 4 == JACK - 1, 2, 0)
+    heels = np.where(starters // 4 == JACK - 1, HEELS, 0)
     yield heels, np.zeros_like(heels)
     leads = int(rules.dealer_leads)
     start = Positions.start(
@@ -68,8 +68,8 @@ def _running_scores(
 def _work_back(gains: Ints, out_first: Ints) -> Board:
     """Return the chances, worked back from the game hole.
 
-    `gains[d, p]` counts the deals in which the dealer made d points and pone p. `out_first[d - 1, p
-    - 1]` counts those in which the dealer made d before pone made p.
+    `gains[d, p]` counts the deals in which the dealer made d points and pone p.
+    `out_first[d - 1, p - 1]` counts those in which the dealer made d before pone made p.
     """
     deals = int(gains.sum())
     chances = np.zeros((GAME_HOLE, GAME_HOLE), np.int64)

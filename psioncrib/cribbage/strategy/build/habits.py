@@ -1,4 +1,7 @@
-"""Works out what a good player keeps and throws, over every deal of six cards."""
+"""Works out what a good player keeps and throws, over every deal of six cards.
+
+A *holding* is the four ranks kept, and a *pair* is the two that are thrown.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,6 +29,7 @@ from psioncrib.cribbage.strategy.fixed_point import ODDS_SCALE
 from psioncrib.cribbage.strategy.ranksets import (
     BY_SIZE,
     COPIES,
+    FULL_DECK,
     KEPT,
     THROWN,
     of_size,
@@ -34,10 +38,8 @@ from psioncrib.cribbage.strategy.ranksets import (
 from psioncrib.cribbage.strategy.tables import FACTOR_SCALE, Habits
 
 HALVING = 0.1  # A throw that is worse by this many points is made half as often.
-_FLOOR = 4  # The least odds of any hand, out of WHOLE (4096), so that none is ruled out
-
-_PAIRS = BY_SIZE[2]
-_FULL_DECK = ranksets.FULL_DECK
+_LEAST_ODDS = 4  # No hand has odds below this, out of ODDS_SCALE, so none is ever ruled out.
+_PAIRS = BY_SIZE[2]  # [pair, card]: its ranks
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,12 @@ class Options:
 
 
 def options(ranks: Ints, flush: Ints) -> Options:
-    """Return the throws from deals of six `ranks`. `flush` is [deal, throw]."""
+    """Return the throws from deals. `ranks` is [deal, card], and `flush` is [deal, throw]."""
     kept = holding_index(ranks[:, KEPT])
-    dealt = RANK_POINTS[kept[:, :, None], ranks[:, None, :]].sum(axis=2)
-    hand = (4 * RANK_POINTS.sum(axis=1)[kept] - dealt) / 46
+    # The starter is any of the 52 cards but the six that were dealt.
+    with_dealt_cards = RANK_POINTS[kept[:, :, None], ranks[:, None, :]].sum(axis=2)
+    hand = (4 * RANK_POINTS.sum(axis=1)[kept] - with_dealt_cards) / 46
+    # With a flush, nine starters give a fifth card and his nob. Otherwise a jack is worth 1/4.
     jacks = (HOLDINGS == JACK - 1).sum(axis=1)[kept]
     hand += np.where(flush, 4 + (1 + jacks) * 9 / 46, jacks / 4)
     thrown = ranksets.PAIR_INDEX[ranks[:, THROWN[:, 0]], ranks[:, THROWN[:, 1]]]
@@ -70,31 +74,34 @@ def every_deal() -> tuple[Options, Ints]:
     """Return the deals that differ in their ranks or flushes, and how many are like each."""
     ranks = rank_sets(6)
     copies = count_ranks(ranks)
-    plain = ranksets.CHOOSE[4, copies].prod(axis=1)
-    repeats = np.diff(ranks, prepend=-1) == 0
+    without_flush = ranksets.CHOOSE[4, copies].prod(axis=1)  # The flushes are taken off below.
+    repeats = np.diff(ranks, prepend=-1) == 0  # [deal, card]: whether the card before has its rank
     kinds = []
+    # Each `suited` marks four or more of the six cards as the ones that share a suit.
     for suited in (np.array(mask, bool) for mask in product((0, 1), repeat=6) if sum(mask) >= 4):
         rows = np.flatnonzero(~repeats[:, suited].any(axis=1))
-        counts = 4 * ranksets.CHOOSE[3, copies[rows] - count_ranks(ranks[rows][:, suited])].prod(
-            axis=1
-        )
-        plain[rows] -= counts
+        other_cards = copies[rows] - count_ranks(ranks[rows][:, suited])
+        counts = 4 * ranksets.CHOOSE[3, other_cards].prod(axis=1)
+        without_flush[rows] -= counts
         kinds.append((ranks[rows], np.tile(suited[KEPT].all(axis=1), (len(rows), 1)), counts))
-    kinds.append((ranks, np.zeros((len(ranks), len(KEPT)), bool), plain))
+    kinds.append((ranks, np.zeros((len(ranks), len(KEPT)), bool), without_flush))
     all_ranks, flush, counts = map(np.concatenate, zip(*kinds, strict=True))
     return options(all_ranks, flush), counts
 
 
 def box_means(habits: Habits, other: int) -> Floats:
-    """Return the box's mean points for each pair of ranks thrown, leaving out flushes.
+    """Return [pair]: the box's mean points, leaving out flushes.
 
     `other` is 1 if the opponent, who throws the other two cards, is the dealer.
     """
-    elsewhere = habits.elsewhere[other] / FACTOR_SCALE
-    liking = habits.throws[other] * elsewhere[:, _PAIRS].prod(axis=2).T
-    boxes = np.concatenate(np.broadcast_arrays(_PAIRS[:, None], _PAIRS[None, :]), axis=2)
-    starters = np.maximum(4 - count_ranks(boxes), 0)
-    weights = (ways_to_draw(2, 4 - COPIES[of_size(2)]) * liking)[:, :, None] * starters * elsewhere
+    factors = habits.elsewhere[other] / FACTOR_SCALE  # [their pair, a rank that they lack]
+    # These two are [our pair, their pair].
+    thrown = habits.throws[other] * factors[:, _PAIRS].prod(axis=2).T
+    dealt = ways_to_draw(2, FULL_DECK - COPIES[of_size(2)])
+    boxes = ranksets.every_box()
+    # The rest are [our pair, their pair, starter's rank].
+    starters = np.maximum(FULL_DECK - count_ranks(boxes), 0)
+    weights = (dealt * thrown)[:, :, None] * starters * factors
     nobs = (boxes == JACK - 1).sum(axis=2, keepdims=True) * (RANKS != JACK - 1) / 4
     points = RANK_POINTS[holding_index(boxes)] + nobs
     means: Floats = (points * weights).sum(axis=(1, 2)) / weights.sum(axis=(1, 2))
@@ -136,42 +143,44 @@ def _habits_of(worths: Sequence[Floats], halving: float) -> Habits:
     """Return the habits of a player who values throws by `worths`: [dealer][deal, throw]."""
     deals, counts = every_deal()
     flushes = 4 * ways_to_draw(4, np.ones(13, int))
-    dealt = np.array([ways_to_draw(4, _FULL_DECK) - flushes, flushes]) * comb(48, 2)
+    # These count the deals that have each [flush, holding] or [pair] in them.
+    holdings_dealt = np.array([ways_to_draw(4, FULL_DECK) - flushes, flushes]) * comb(48, 2)
+    pairs_dealt = ways_to_draw(2, FULL_DECK) * comb(50, 4)
+    flush_and_holding = (deals.flush * len(HOLDINGS) + deals.kept).ravel()
     keeps, throws, elsewhere = [], [], []
     for worth in worths:
-        liking = np.exp2((worth - worth.max(axis=1, keepdims=True)) / halving)
-        made = (liking * (counts / liking.sum(axis=1))[:, None]).ravel()
-        kept = np.bincount((deals.flush * len(HOLDINGS) + deals.kept).ravel(), made, dealt.size)
-        keeps.append(kept.reshape(dealt.shape) / np.maximum(dealt, 1))
-        throws.append(
-            np.bincount(deals.thrown.ravel(), made) / (ways_to_draw(2, _FULL_DECK) * comb(50, 4))
-        )
-        elsewhere.append(_elsewhere(deals, made))
-    ratios = np.rint(np.array(elsewhere) * FACTOR_SCALE).astype(np.uint16)
-    return Habits(_out_of_whole(keeps), _out_of_whole(throws), ratios)
+        preference = np.exp2((worth - worth.max(axis=1, keepdims=True)) / halving)
+        times_made = (preference * (counts / preference.sum(axis=1))[:, None]).ravel()
+        times_kept = np.bincount(flush_and_holding, times_made, holdings_dealt.size)
+        keeps.append(times_kept.reshape(holdings_dealt.shape) / np.maximum(holdings_dealt, 1))
+        throws.append(np.bincount(deals.thrown.ravel(), times_made) / pairs_dealt)
+        elsewhere.append(_elsewhere(deals, times_made))
+    factors = np.rint(np.array(elsewhere) * FACTOR_SCALE).astype(np.uint16)
+    return Habits(_as_odds(keeps), _as_odds(throws), factors)
 
 
-def _elsewhere(deals: Options, made: Floats) -> Floats:
-    """Return [throw, rank]: how often a card of that rank is not among the four kept.
+def _elsewhere(deals: Options, times_made: Floats) -> Floats:
+    """Return [pair thrown, rank]: how often a given card of that rank is not among the four kept.
 
     The figure is a ratio to how often that would be so if the four were random.
     """
-    cells = (deals.thrown.astype(np.intp) * len(HOLDINGS) + deals.kept).ravel()
-    together = np.bincount(cells, made, len(_PAIRS) * len(HOLDINGS)).reshape(len(_PAIRS), -1)
-    kept = together @ COPIES[of_size(4)] / together.sum(axis=1, keepdims=True)
-    ratios: Floats = (1 - kept / (4 - COPIES[of_size(2)])) / (1 - 4 / 50)
+    pair_and_holding = (deals.thrown.astype(np.intp) * len(HOLDINGS) + deals.kept).ravel()
+    together = np.bincount(pair_and_holding, times_made, len(_PAIRS) * len(HOLDINGS))
+    together = together.reshape(len(_PAIRS), -1)  # [pair, holding]
+    mean_kept = together @ COPIES[of_size(4)] / together.sum(axis=1, keepdims=True)
+    ratios: Floats = (1 - mean_kept / (FULL_DECK - COPIES[of_size(2)])) / (1 - 4 / 50)
     return ratios
 
 
-def _out_of_whole(shares: Sequence[Floats]) -> Ints:
-    return np.maximum(np.rint(np.array(shares) * ODDS_SCALE), _FLOOR).astype(np.uint16)
+def _as_odds(chances: Sequence[Floats]) -> Ints:
+    return np.maximum(np.rint(np.array(chances) * ODDS_SCALE), _LEAST_ODDS).astype(np.uint16)
 
 
 def keep_weights(habits: Habits, dealer: int, stock: Ints) -> Ints:
-    """Return how likely each holding is, when `stock[rank]` cards are left to deal it from."""
-    flushes = ways_to_draw(4, stock) * (COPIES[of_size(4)].max(axis=1) == 1) / 64
+    """Return [holding]: how likely it is, when `stock[rank]` cards are left to deal it from."""
+    dealt = ways_to_draw(4, stock)
+    # Four different ranks are of one suit 1 time in 64.
+    flushes = np.where(COPIES[of_size(4)].max(axis=1) == 1, dealt / 64, 0)
     plain, flush = habits.keeps[dealer]
-    weights: Ints = np.rint(plain * (ways_to_draw(4, stock) - flushes) + flush * flushes).astype(
-        np.int64
-    )
+    weights: Ints = np.rint(plain * (dealt - flushes) + flush * flushes).astype(np.int64)
     return weights

@@ -17,6 +17,7 @@ from psioncrib.cribbage.strategy.fixed_point import apportion
 from psioncrib.cribbage.strategy.positions import CARD_SCALE, FORCED_ROWS, Piles, Policy
 from psioncrib.cribbage.strategy.ranksets import (
     COPIES,
+    FULL_DECK,
     INDEX_IN_SIZE,
     LOWEST,
     SLOTS,
@@ -41,12 +42,12 @@ def reachable(piles: Piles) -> dict[Stage, Ints]:
             states = stages[held, other] = np.array(sorted(found[held, other]))
             following = np.unique(piles.following[states][piles.room[states, None] >= VALUES])
             room = piles.room[following]
-            stuck = (room < 10) | (other == 0)
-            if other:
+            may_say_go = (room < 10) | (other == 0)  # The waiter may have no card that fits.
+            if other:  # The waiter replies.
                 found[other, held - 1].update(following[room > 0].tolist())
-            if held > 1 and stuck.any():
-                found[held - 1, other].update(following[stuck & (room > 0)].tolist())
-            if stuck.any() and left > 1:
+            if held > 1 and may_say_go.any():  # The mover plays again.
+                found[held - 1, other].update(following[may_say_go & (room > 0)].tolist())
+            if may_say_go.any() and left > 1:  # A new count starts.
                 found[(other, held - 1) if other else (held - 1, 0)].add(0)
     return stages
 
@@ -71,51 +72,59 @@ class _Solver:
         self.values: dict[Stage, Ints] = {}  # [state, mover, waiter]: the mover's net points
 
     def choose(self, stage: Stage, met: Floats | None) -> Ints:
-        """Return [state, hand, slot]: each card's odds. Later stages must be chosen first."""
+        """Return [state, hand, slot]: each card's odds. Later stages must be chosen first.
+
+        `met` is [state, waiter's hand]: how often they have been met together.
+        """
         held, other = stage
         states, hands = self.stages[stage], of_size(held)
-        plain = ways_to_draw(other, np.full(13, 4))
-        belief = _belief(plain / plain.sum(), met, len(states))
-        unblocked = (ways_to_draw(other, 4 - COPIES[hands]) / plain).astype(np.float32)
-        mass = belief @ unblocked.T
-        means = np.full((*mass.shape, SLOTS), -np.inf, np.float32)
-        best = np.full(mass.shape, -np.inf, np.float32)
-        values = self.values[stage] = np.zeros((*mass.shape, len(plain)), np.int8)
+        dealt = ways_to_draw(other, FULL_DECK)  # [waiter's hand]
+        belief = _belief(dealt / dealt.sum(), met, len(states))
+        # [hand, waiter's hand]: the share of those hands that the mover's own cards leave possible
+        possible = (ways_to_draw(other, FULL_DECK - COPIES[hands]) / dealt).astype(np.float32)
+        total_weight = belief @ possible.T  # [state, hand]
+        means = np.full((*total_weight.shape, SLOTS), -np.inf, np.float32)
+        best = np.full(total_weight.shape, -np.inf, np.float32)
+        values = self.values[stage] = np.zeros((*total_weight.shape, len(dealt)), np.int8)
         for rank in range(13):
+            # Play this rank from every hand that holds it, on every pile that has room for it.
             holders, slots = np.nonzero(ranksets.RANK[hands] == rank)
             rows = np.flatnonzero(self.piles.room[states] >= VALUES[rank])
             net = self._net(stage, states[rows], rank, ranksets.REST[hands][holders, slots])
             cells = np.ix_(rows, holders)
-            mean = np.einsum("smo,so,mo->sm", net, belief[rows], unblocked[holders]) / mass[cells]
+            # The letters stand for the state, the mover's hand and the waiter's.
+            weighted = np.einsum("smw,sw,mw->sm", net, belief[rows], possible[holders])
+            mean = weighted / total_weight[cells]
             means[(*cells, slots)] = mean
             row, holder = np.nonzero(mean >= best[cells])
             best[rows[row], holders[holder]] = mean[row, holder]
             values[rows[row], holders[holder]] = net[row, holder]
         regret = np.where(np.isfinite(best), best, 0)[..., None] - means
-        liking = np.exp2(-regret / HALVING)
-        return apportion(
-            np.where(liking * CARD_SCALE < 1, 0, liking * 1024).astype(np.int64), CARD_SCALE
-        )
+        preference = np.exp2(-regret / HALVING)
+        weights = np.where(preference * CARD_SCALE < 1, 0, preference * 1024).astype(np.int64)
+        return apportion(weights, CARD_SCALE)
 
     def _net(self, stage: Stage, states: Ints, rank: int, rests: Ints) -> Ints:
         """Return [state, rest of the hand, waiter]: the net points from playing a rank."""
         held, other = stage
         following = self.piles.following[states, rank]
         room = self.piles.room[following][:, None, None]
-        empty = np.zeros(1, np.intp)
+        empty_pile, rest_rows = np.zeros(1, np.intp), INDEX_IN_SIZE[rests]
 
-        def mine(states: Ints) -> Ints:
-            return self._look_up((held - 1, other), states, (INDEX_IN_SIZE[rests], slice(None)))
+        def mover_next(states: Ints) -> Ints:
+            return self._look_up((held - 1, other), states, (rest_rows, slice(None)))
 
-        def theirs(states: Ints) -> Ints:
-            found = self._look_up((other, held - 1), states, (slice(None), INDEX_IN_SIZE[rests]))
+        def waiter_next(states: Ints) -> Ints:
+            found = self._look_up((other, held - 1), states, (slice(None), rest_rows))
             return -found.swapaxes(1, 2)
 
-        restart = (room > 0) + (theirs(empty) if other else mine(empty))
-        net = np.where(LOWEST[rests, None] <= room, mine(following), restart)
-        net = np.where(LOWEST[of_size(other)] <= room, theirs(following), net)
-        whole: Ints = net + self.piles.points[states, rank][:, None, None]
-        return whole
+        # The waiter replies if it can, or else the mover goes on, or else a new count starts.
+        go = room > 0
+        new_count = go + (waiter_next(empty_pile) if other else mover_next(empty_pile))
+        later = np.where(LOWEST[rests, None] <= room, mover_next(following), new_count)
+        later = np.where(LOWEST[of_size(other)] <= room, waiter_next(following), later)
+        net: Ints = later + self.piles.points[states, rank][:, None, None]
+        return net
 
     def _look_up(
         self, stage: Stage, states: Ints, hands: tuple[Ints | slice, Ints | slice]

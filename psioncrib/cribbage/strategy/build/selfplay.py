@@ -33,13 +33,13 @@ from psioncrib.cribbage.strategy.weaker_levels import weaker_odds
 
 
 class Ply(NamedTuple):
-    """One card further in many deals. Points are [seat, row], with the leader as seat 0."""
+    """One more card in many deals. A deal has a row for each way in which it may have gone."""
 
-    deal: Ints
-    weights: Ints
-    positions: Positions  # Before the card
-    before: Ints
-    after: Ints
+    deal: Ints  # [row]
+    weights: Ints  # [row]
+    positions: Positions  # The positions before the card
+    before: Ints  # [seat, row]: the points pegged before the card. The leader is seat 0.
+    after: Ints  # [seat, row]: the points pegged after it
 
 
 def play_out(
@@ -62,26 +62,31 @@ def play_out(
 class Race:
     """Counts how often one player reaches `i` points before the other reaches `j`."""
 
-    def __init__(self, groups: int, limit: int) -> None:
-        self._steps = np.zeros((groups, limit + 1, limit + 1), np.int64)
+    def __init__(self, limit: int) -> None:
+        # [points, the other's points]: each move adds its weight where it ends, and takes it from
+        # where it began. A running sum then counts it for every score that it passed.
+        self._steps = np.zeros((limit + 1, limit + 1), np.int64)
 
-    def add(self, group: Ints | int, weights: Ints, before: Ints, after: Ints, other: Ints) -> None:
+    def add(self, weights: Ints, before: Ints, after: Ints, other: Ints) -> None:
         """Count a move from `before` points to `after`, made while the opponent had `other`."""
-        size = self._steps.shape[1]
-        cells = group * size * size + np.minimum(other, size - 1).astype(np.intp)
+        size = len(self._steps)
+        column = np.minimum(other, size - 1).astype(np.intp)
         for points, signed in ((after, weights), (before, -weights)):
             reached = np.minimum(points, size - 1).astype(np.intp)
-            np.add.at(self._steps.ravel(), cells + size * reached, signed)
+            np.add.at(self._steps.ravel(), size * reached + column, signed)
 
     def first(self) -> Ints:
-        """Return the counts, as [group, i - 1, j - 1]."""
-        return self._steps[:, ::-1].cumsum(axis=1)[:, ::-1].cumsum(axis=2)[:, 1:, :-1]
+        """Return the counts, as [i - 1, j - 1]."""
+        passed = self._steps[::-1].cumsum(axis=0)[::-1]  # [i, the other's points at the time]
+        return passed.cumsum(axis=1)[1:, :-1]
 
 
 def observed_beliefs(
     piles: Piles, policy: Policy, habits: Habits, rules: Rules, stages: dict[Stage, Ints]
 ) -> Beliefs:
     """Return how often each pile is met with each hand that the waiter may hold."""
+    # All the stages are counted in one flat array. `starts` is [cards held, the waiter's cards,
+    # pile]: where that pile's counts begin.
     starts = np.zeros((5, 5, len(piles.room)), np.intp)
     spans, end = {}, 0
     for (held, other), states in stages.items():
@@ -112,7 +117,7 @@ def peg_holding(
 ) -> tuple[Ints, Ints]:
     """Return one holding's entries in `Pegging.outcomes` and `Pegging.races`."""
     seat = int(not rules.dealer_leads)  # The dealer's seat
-    race = Race(1, RACE_HOLES)
+    race = Race(RACE_HOLES)
     leads = bool(dealer) == rules.dealer_leads
     for ply in _against_all(
         piles,
@@ -124,18 +129,17 @@ def peg_holding(
         work=4 * ODDS_SCALE,
         opponent=opponent,
     ):
-        race.add(0, ply.weights, ply.before[seat], ply.after[seat], ply.before[1 - seat])
+        race.add(ply.weights, ply.before[seat], ply.after[seat], ply.before[1 - seat])
     points = np.minimum(ply.after, PEG_SCORES - 1).astype(np.intp)
-    counts = sum_by_bin(
-        points[seat] * PEG_SCORES + points[1 - seat], ply.weights, PEG_SCORES * PEG_SCORES
-    )
-    at_least = (
-        counts.reshape(PEG_SCORES, PEG_SCORES)[::-1, ::-1].cumsum(axis=0).cumsum(axis=1)[::-1, ::-1]
-    )
+    cells = points[seat] * PEG_SCORES + points[1 - seat]
+    # These two are [dealer's points, pone's points]: how often they peg those, or at least those.
+    exactly = sum_by_bin(cells, ply.weights, PEG_SCORES**2).reshape(PEG_SCORES, PEG_SCORES)
+    at_least = exactly[::-1, ::-1].cumsum(axis=0).cumsum(axis=1)[::-1, ::-1]
+    # The rest are [dealer's need - 1, pone's need - 1].
     both = at_least[1 : RACE_HOLES + 1, 1 : RACE_HOLES + 1]
     dealer_alone = at_least[1 : RACE_HOLES + 1, :1] - both
-    races = (CARD_SCALE * (race.first()[0] - dealer_alone) + both // 2) // np.maximum(both, 1)
-    return apportion(counts, PEGGING_SCALE).reshape(PEG_SCORES, PEG_SCORES), races
+    races = (CARD_SCALE * (race.first() - dealer_alone) + both // 2) // np.maximum(both, 1)
+    return apportion(exactly.ravel(), PEGGING_SCALE).reshape(exactly.shape), races
 
 
 def peg_all(

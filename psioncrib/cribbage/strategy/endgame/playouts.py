@@ -22,13 +22,13 @@ from psioncrib.cribbage.strategy.endgame.outlook import outlook
 from psioncrib.cribbage.strategy.endgame.pegging import card_odds
 from psioncrib.cribbage.strategy.fixed_point import CERTAIN, ODDS_SCALE, apportion, scaled_down
 from psioncrib.cribbage.strategy.positions import Positions, split_weights
-from psioncrib.cribbage.strategy.ranksets import COPIES, FIRST_OF_SIZE, SIZE, SLOTS
+from psioncrib.cribbage.strategy.ranksets import COPIES, FIRST_OF_SIZE, SLOTS
 from psioncrib.cribbage.strategy.shows import Shows, unseen_cards
 from psioncrib.cribbage.strategy.tables import load
 from psioncrib.cribbage.strategy.weaker_levels import weaker_odds
 from psioncrib.cribbage.view import View
 
-DEALS = 2048
+DEALS = 2048  # The size of the sample
 
 
 class Playouts:
@@ -41,66 +41,79 @@ class Playouts:
     def __init__(
         self, view: View, keeps: Sequence[Sequence[Card]], boxes: Ints, theirs: Shows
     ) -> None:
-        starter, held, their_show = (np.tile(each, len(keeps)) for each in _deals(view, theirs))
+        cards = np.array([numbers(each) for each in keeps])  # [keep, card]
+        # From here, arrays have a row for each deal with the first keep, then with the second...
         keep = np.arange(len(keeps)).repeat(DEALS)
-        cards = np.array([numbers(each) for each in keeps])
+        sample = _sample_deals(view, theirs)
+        starter, their_hand, their_show = (np.tile(each, len(keeps)) for each in sample)
+        our_hand = FIRST_OF_SIZE[4] + holding_index(cards // 4)[keep].astype(np.intp)
         our_show = points_by_starter(cards)[keep, starter].astype(np.intp)
-        hands = FIRST_OF_SIZE[4] + holding_index(cards // 4)[keep].astype(np.intp), held
-        pegged = _pegged(view, hands, (our_show, their_show), starter // 4)
-        self._ours, self._theirs = view.scores[0] + pegged[0], view.scores[1] + pegged[1]
-        self._after_hands = self._ours + our_show, self._theirs + their_show
-        self._boxes, self._dealer = boxes[keep, starter // 4], view.dealer
+        pegged = _play_out(view, (our_hand, their_hand), (our_show, their_show), starter // 4)
+        ours, others = view.scores[0] + pegged[0], view.scores[1] + pegged[1]
+        self._we_peg_out, self._they_peg_out = ours >= GAME_HOLE, others >= GAME_HOLE
+        self._scores_before_box = ours + our_show, others + their_show
+        self._boxes = boxes[keep, starter // 4]  # [row, points]
+        self._dealer = view.dealer
 
     def chances(self, after_show: Ints) -> Ints:
         """Return [keep]: our chance of winning.
 
         `after_show` is the dealer's chance, by the dealer's and pone's scores after the show.
         """
-        dealer, pone = self._after_hands if self._dealer else self._after_hands[::-1]
-        shown = after_show[dealer[:, None] + np.arange(SHOW_SCORES), pone[:, None]]
-        dealers = (shown * self._boxes).sum(axis=1) // ODDS_SCALE
-        chances = dealers if self._dealer else CERTAIN - dealers
-        chances[self._ours >= GAME_HOLE], chances[self._theirs >= GAME_HOLE] = CERTAIN, 0
+        dealer, pone = self._scores_before_box if self._dealer else self._scores_before_box[::-1]
+        by_box = after_show[dealer[:, None] + np.arange(SHOW_SCORES), pone[:, None]]
+        dealer_wins = (by_box * self._boxes).sum(axis=1) // ODDS_SCALE
+        chances = dealer_wins if self._dealer else CERTAIN - dealer_wins
+        chances[self._we_peg_out] = CERTAIN
+        chances[self._they_peg_out] = 0
         means: Ints = chances.reshape(-1, DEALS).sum(axis=1) // DEALS
         return means
 
 
-def _deals(view: View, theirs: Shows) -> tuple[Ints, Ints, Ints]:
-    """Return an even sample of deals: the starter, the opponent's ranks and what they count."""
+def _sample_deals(view: View, theirs: Shows) -> tuple[Ints, Ints, Ints]:
+    """Return an even sample, each as [deal]: the starter, the opponent's ranks, and their show."""
+    # These are [starter's rank, holding, case].
     weights, points = (each[:, 0].transpose(1, 2, 0) for each in (theirs.weights, theirs.points))
-    rows = np.arange(weights.size).repeat(apportion(scaled_down(weights).ravel(), DEALS))
-    ranks, held, _ = np.unravel_index(rows, weights.shape)
+    times_dealt = apportion(scaled_down(weights).ravel(), DEALS)
+    chosen = np.arange(weights.size).repeat(times_dealt)
+    ranks, holdings, _ = np.unravel_index(chosen, weights.shape)
+    # The starter takes each of its rank's unseen suits in turn.
     unseen = unseen_cards(view)
-    suits = np.argsort(~unseen, kind="stable")[ranks, np.arange(DEALS) % unseen.sum(axis=1)[ranks]]
-    return 4 * ranks + suits, FIRST_OF_SIZE[4] + held, points.ravel()[rows].astype(np.intp)
+    unseen_first = np.argsort(~unseen, kind="stable")  # [rank]: its suits
+    suits = unseen_first[ranks, np.arange(DEALS) % unseen.sum(axis=1)[ranks]]
+    return 4 * ranks + suits, FIRST_OF_SIZE[4] + holdings, points.ravel()[chosen].astype(np.intp)
 
 
-def _pegged(view: View, hands: tuple[Ints, Ints], shows: tuple[Ints, Ints], starter: Ints) -> Ints:
-    """Return [us or them, deal]: the points pegged. Pairs have ours first; `starter` is a rank."""
-    piles = load(view.rules).piles
+def _play_out(
+    view: View, hands: tuple[Ints, Ints], shows: tuple[Ints, Ints], starter_ranks: Ints
+) -> Ints:
+    """Return [player, row]: the points pegged, with his heels. We are player 0 in every pair."""
+    piles, size = load(view.rules).piles, len(starter_ranks)
     players = (
         outlook(view.rules, view.dealer, view.scores),
         outlook(view.rules, not view.dealer, view.scores[::-1]),
     )
-    leader = int(view.dealer != view.rules.dealer_leads)
+    leader = 0 if view.dealer == view.rules.dealer_leads else 1
     positions = Positions.start(hands[leader], hands[1 - leader])
     needs = GAME_HOLE - np.array(view.scores)[:, None]
-    pegged = np.zeros((2, len(starter)), np.int64)
-    pegged[0 if view.dealer else 1, starter == JACK - 1] = HEELS
+    pegged = np.zeros((2, size), np.int64)
+    pegged[0 if view.dealer else 1, starter_ranks == JACK - 1] = HEELS
     for ply in range(2 * SLOTS):
-        slots = np.zeros(len(starter), np.intp)
-        going, movers = (pegged < needs).all(axis=0), positions.mine ^ (not leader)
+        we_move = positions.mine if leader == 0 else ~positions.mine
+        is_unfinished = (pegged < needs).all(axis=0)
+        on_turn = is_unfinished & np.array([we_move, ~we_move])  # [player, row]
+        slots = np.zeros(size, np.intp)
         for who, player in enumerate(players):
-            rows = np.flatnonzero(going & (movers == who))
+            rows = np.flatnonzero(on_turn[who])
             turn, gains = positions.take(rows), (pegged[who, rows], pegged[1 - who, rows])
             if who == 1 and view.opponent is not Level.EXPERT:
                 seen = COPIES[hands[0][rows]] + COPIES[hands[1][rows]] - COPIES[turn.waiter]
-                seen += count_ranks(starter[rows, None])
+                seen += count_ranks(starter_ranks[rows, None])
                 odds = weaker_odds(view.opponent, piles, turn, seen, needs[1] - gains[0])
             else:
-                others = SIZE.take(turn.waiter)
-                odds = card_odds(player, turn.pile, turn.mover, others, gains, shows[who][rows])
+                odds = card_odds(player, turn, gains, shows[who][rows])
+            # A weight of 1 goes to one card. The seed is the deal, so each keep has the same luck.
             slots[rows] = split_weights(np.ones_like(rows), odds, rows % DEALS, ply).argmax(axis=1)
         positions, points = positions.play(piles, slots)
-        pegged += np.where(going & np.array([~movers, movers]), points, 0)
+        pegged += np.where(on_turn, points, 0)
     return pegged
