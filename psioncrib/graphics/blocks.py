@@ -78,7 +78,7 @@ def _cell_maker(kind: str, colour: bool, seams: bool) -> Callable[..., Cell]:
     @cache
     def cell(*pixels: int) -> Cell:
         ink = Ink(max(pixels))
-        if min(pixels) == ink is not Ink.BLACK:
+        if ink is not Ink.BLACK and min(pixels) == ink:
             return Cell(paper=ink)
         # A cell has two colours. Black keeps its shape; what is left takes the commoner shade.
         greys = pixels.count(Ink.GREY) if colour and ink is Ink.BLACK else 0

@@ -12,7 +12,8 @@ from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.plane import Mode, Plane, stroke
 from psioncrib.graphics.rect import Rect
 
-# A corner is named by its size. `_CORNERS` has its pixels, from the top left.
+# A kind of corner is numbered by the pixels that it takes from each side's line.
+# `_CORNERS` has the pixels that it draws in their place, from the top left.
 CUT, PLAIN, ROUND = 1, 2, 5
 _CORNERS = {CUT: (), PLAIN: ((1, 1),), ROUND: ((3, 1), (4, 1), (2, 2), (1, 3), (1, 4))}
 # For each corner and depth, this is the art of the shadow's bottom right, where its sides meet.
@@ -41,7 +42,10 @@ def draw_border(plane: Plane, area: Rect, corner: int, depth: int, lit: bool, mo
 def draw_bevel(
     picture: Picture, area: Rect, corner: int, depth: int, lit: bool, mode: Mode
 ) -> None:
-    """Draw gXBORDER's type 1. Only its two outlines are drawn in `mode`."""
+    """Draw the Series 3a's raised frame: two outlines, which are drawn in `mode`, and a bevel.
+
+    The bevel between them is shaded in grey and black if `lit`, and otherwise blank.
+    """
     assert picture.grey
     grey, black = (_stretched(f"bevel {corner} {depth}", mark, *area[2:]) for mark in "+#")
     if lit:

@@ -3,7 +3,8 @@
 import re
 from datetime import datetime
 
-# %1 to %7 stand for these codes, in the British order: day, month, year and so on.
+# %1 to %7 depend on the country. In Britain %1 to %3 are the day, month and year, %4 and %5 are
+# the day and month of a date with no year, %6 is the hour of 12, and %7 is am or pm.
 _ORDERED = {"1": "D", "2": "M", "3": "Y", "4": "D", "5": "M", "6": "I", "7": "A"}
 # %G, %P and %U toggle the short forms of these codes. %F toggles the day's name, %O the month's
 # name, and %L the day's suffix.
@@ -38,8 +39,10 @@ def clock_text(layout: str, when: datetime, separator: str = ":") -> str:
         if code in _SHORTENERS:
             short = _SHORTENERS[code] in toggled
         code = _ORDERED[code]
-        if {"D": "F", "M": "O"}.get(code) in toggled:
-            return _item("E" if code == "D" else "N", short, when)
+        if code == "D" and "F" in toggled:
+            return _item("E", short, when)  # This is the day's name.
+        if code == "M" and "O" in toggled:
+            return _item("N", short, when)  # This is the month's name.
         suffix = day_suffix(when.day) if code == "D" and "L" in toggled else ""
         return _item(code, short, when) + suffix
 

@@ -93,7 +93,7 @@ class Picture:
     def draw(self, sprite: "Picture", x: int, y: int, ink: Ink = Ink.BLACK) -> None:
         """Draw a picture whose paper is see-through, with `ink` for its black.
 
-        With no grey plane here, its grey is left out: dots would blur a small picture.
+        With no grey plane here, its grey is left out, as dithering would blur a small picture.
         """
         if self.grey and sprite.grey:
             self.stamp(sprite.grey, x, y, Ink.GREY)

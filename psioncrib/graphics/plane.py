@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from math import ceil
 from operator import and_, invert, or_, sub, xor
 
 from psioncrib.graphics.rect import Rect
@@ -54,7 +55,7 @@ class Plane:
     def part(self, area: Rect) -> "Plane":
         """Return a copy of `area`, blank where that lies outside."""
         x, y, width, height = area
-        if x >= 0 and 0 <= y <= self.height - height and width > 0 < height:
+        if x >= 0 and 0 <= y <= self.height - height and width > 0 and height > 0:
             mask = (1 << width) - 1
             return Plane(width, height, [row >> x & mask for row in self.rows[y : y + height]])
         part = Plane(width, height)
@@ -103,7 +104,7 @@ class Plane:
             slant = _shallow if width > height else _steep
             rises = (x1 > x0) != (y1 > y0)
             ink = slant(box, rises, range(top - y, bottom - y), self.width)
-            self._merge(top, ink, 0, mode % Mode.REPLACE)
+            self._merge(top, ink, 0, _SET if mode == Mode.REPLACE else mode)
 
     def copy(self, source: "Plane", x: int, y: int, mode: Mode = Mode.SET) -> None:
         """Draw `source` with its top left corner at (x, y)."""
@@ -122,12 +123,13 @@ class Plane:
         if not (seen and tile.width and tile.height):
             return
         x, y, width, height = seen
-        across = -(-(x + width) // tile.width)
+        across = ceil((x + width) / tile.width)
+        # This has a 1 at the start of each tile, so multiplying a row by it repeats that row.
         repeat = ((1 << across * tile.width) - 1) // ((1 << tile.width) - 1)
         mask = (1 << width) - 1 << x
         first = y % tile.height
         band = [row * repeat & mask for row in (tile.rows[first:] + tile.rows[:first])[:height]]
-        self._merge(y, (band * -(-height // len(band)))[:height], mask, mode)
+        self._merge(y, (band * ceil(height / len(band)))[:height], mask, mode)
 
     def scroll(self, dx: int, dy: int, area: Rect | None = None, *, clear: bool = True) -> None:
         """Move `area`, or else everything. What it covers is lost, and what it leaves is cleared.
@@ -138,11 +140,12 @@ class Plane:
         if seen := area.overlap(self.bounds):
             moved = self.part(seen)
             if clear:
-                for left in area.without(area.moved(dx, dy)):
-                    self.fill(left, Mode.CLEAR)
+                for uncovered in area.without(area.moved(dx, dy)):
+                    self.fill(uncovered, Mode.CLEAR)
             self.copy(moved, seen.x + dx, seen.y + dy, Mode.REPLACE)
 
     def doubled(self) -> "Plane":
+        # Reading binary digits in base 4 spreads the bits apart, and times 3 fills the gaps.
         rows = (int(f"{row:b}", 4) * 3 for row in self.rows)
         return Plane(2 * self.width, 2 * self.height, (same for row in rows for same in (row, row)))
 

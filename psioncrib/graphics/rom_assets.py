@@ -86,7 +86,7 @@ def _pictures(rom: Rom) -> dict[tuple[str, str], Picture]:
     pictures = {}
     for each in SYSTEM_PICTURES:
         planes = bitmaps[each.file][each.number : each.number + each.planes]
-        # The first two bitmaps, the Series 3's clocks, are the same in both ROMs.
+        # The first two bitmaps, the Series 3's clocks, are the same in every machine's ROM.
         applies = each.machine == MACHINES[rom.machine].picture_set or each.number < 2
         if applies and [plane.size for plane in planes] == [each.size] * each.planes:
             pictures[each.machine, each.name] = Picture.from_bitmaps(*planes)
@@ -107,7 +107,7 @@ def _bitmaps(rom: Rom, name: str) -> tuple[pic.Bitmap, ...]:
 
 
 def _check(file: RomFile, found: ParsedFile) -> None:
-    """Raise for a bad CRC or a cut file. Sound ROMs have other oddities, such as bad widths."""
+    """Raise for a bad CRC or a cut file. Even good ROMs have lesser faults, which pass."""
     for fault in (*found.damage, *found.warnings):
         if "CRC" in fault or "truncated" in fault:
             raise _damaged(file, fault)

@@ -13,13 +13,13 @@ from psioncrib.graphics.plane import Plane
 def shrink(picture: Picture, width: int, height: int) -> list[bytes]:
     """Return rows of `Ink` values at a smaller size. `width` must divide twice the picture's."""
     black = picture.black
-    dots = _chequers(black)
+    chequers = _chequers(black)
     # Both colours of a chequered part become grey.
-    gaps = [(row << 1 & row >> 1) for row in dots.rows]
+    gaps = [(row << 1 & row >> 1) for row in chequers]
     greys = picture.grey.rows if picture.grey else [0] * black.height
     plain = Picture(
-        Plane(*picture.size, (row & ~dot for row, dot in zip(black.rows, dots.rows, strict=True))),
-        Plane(*picture.size, (a | b | c for a, b, c in zip(greys, dots.rows, gaps, strict=True))),
+        Plane(*picture.size, (a & ~b for a, b in zip(black.rows, chequers, strict=True))),
+        Plane(*picture.size, (a | b | c for a, b, c in zip(greys, chequers, gaps, strict=True))),
     )
     if plain.width % width:
         plain = plain.doubled()
@@ -28,18 +28,15 @@ def shrink(picture: Picture, width: int, height: int) -> list[bytes]:
     return [_band(tuple(inks[top:bottom]), across) for top, bottom in pairwise(edges)]
 
 
-def _chequers(plane: Plane) -> Plane:
-    """Return the pixels that touch others only at corners, and have a twin two to one side."""
-    rows = [0, *plane.rows, 0]
-    return Plane(
-        plane.width,
-        plane.height,
-        (
-            row & ~(row << 1 | row >> 1 | above | below) & (row << 2 | row >> 2) & beside
-            for above, row, below in zip(rows, rows[1:], rows[2:], strict=False)
-            for beside in [(above | below) << 1 | (above | below) >> 1]
-        ),
-    )
+def _chequers(plane: Plane) -> list[int]:
+    """Return, for each row, the black pixels that are part of a chequered area."""
+    padded, found = [0, *plane.rows, 0], []
+    for above, row, below in zip(padded, padded[1:], padded[2:], strict=False):
+        touching = row << 1 | row >> 1 | above | below
+        diagonal = (above | below) << 1 | (above | below) >> 1
+        two_across = row << 2 | row >> 2
+        found.append(row & ~touching & diagonal & two_across)
+    return found
 
 
 @lru_cache(maxsize=512)

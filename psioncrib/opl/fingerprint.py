@@ -10,7 +10,8 @@ from psioncrib.formats.objectfile import ObjectFile, build_object_file
 from psioncrib.machines import BY_VERSION
 
 _REMARK = re.compile(r"(?i)\s*REM\s+@(sha256|source|lines|versions)\s+(.*?)\s*")
-# Only plain ASCII is safe from editors, and a preprocessor would see a comment in /*.
+# These bytes of a name are written as %XX. Only plain ASCII is safe from editors, and a
+# preprocessor would see a comment in /*.
 _SPELT_OUT = re.compile(rb'[^ -~]|["%*]')
 _NAME_IN_LINE, _NUMBERS_IN_LINE = 64, 12  # The most characters and numbers in one remark.
 

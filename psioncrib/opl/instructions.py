@@ -135,7 +135,7 @@ def stack_effect(
 def encode(opcode: Opcode, *operands: Operand) -> bytes:
     """Return the bytes of one instruction. Jumps are given as distances from its first byte.
 
-    A `call` is given as two operands: the number of arguments, and the type of the result.
+    A call by a computed name takes two operands: the number of arguments, and the result's type.
     """
     if opcode.operands == ("call",):
         count, returns = operands

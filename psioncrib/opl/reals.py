@@ -75,8 +75,11 @@ def _factors(value: float) -> Iterator[tuple[int, int]]:
         min(magnitude, _POWERS[-1]), max(magnitude - _DIGITS - 1, _POWERS[0] - 1), -1
     ):
         guess = round(value / power_of_ten(power))
-        step = 1 << max(guess.bit_length() - _BITS, 0)
-        for digits in (guess, guess - step, guess + step) if guess >> _BITS - 3 else (guess,):
+        candidates = [guess]
+        if guess.bit_length() > _BITS - 3:  # The division may have been out by one step.
+            step = 1 << max(guess.bit_length() - _BITS, 0)
+            candidates += [guess - step, guess + step]
+        for digits in candidates:
             if 0 < digits < 10**_DIGITS and _scaled(digits, power) == value:
                 yield digits, power
 
@@ -118,4 +121,5 @@ def _times(left: float, right: float) -> float:
     (left, left_twos), (right, right_twos) = frexp(left), frexp(right)
     product = int(ldexp(left, _BITS)) * int(ldexp(right, _BITS))
     spare = product.bit_length() - _BITS
-    return ldexp((product >> spare - 1) + 1 >> 1, left_twos + right_twos + spare - 2 * _BITS)
+    half = 1 << (spare - 1)
+    return ldexp((product + half) >> spare, left_twos + right_twos + spare - 2 * _BITS)

@@ -14,7 +14,8 @@ from psioncrib.formats.procedure import Procedure
 from psioncrib.opl.inspect.values import Value, follow_stack
 from psioncrib.opl.instructions import ENDS, Data, Instruction, decode
 
-# This many dialogs may share a line, as they do when an IF chooses between titles.
+# One dTEXT can belong to several dialogs, as when an IF chooses between two dINITs. No more than
+# this many are followed at once.
 MAX_SHARING = 16
 
 _OPENERS = ("dINIT", "dINITS")

@@ -37,7 +37,7 @@ def help_topics(file: ResourceFile) -> list[FoundDialog]:
 
 
 def resource_strings(file: ResourceFile) -> Iterator[tuple[int, int, str]]:
-    """Yield whatever looks like a string, after its resource's number and its offset there."""
+    """Yield (resource's number, offset in it, text) for whatever looks like a string."""
     for number, resource in enumerate(file.resources, 1):
         for found in _STRING.finditer(resource):
             if found[0].endswith(b"\0") and re.search(rb"[A-Za-z]", found[0]):

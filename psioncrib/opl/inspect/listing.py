@@ -36,7 +36,7 @@ class Listing:
     """The rows that list one procedure."""
 
     def __init__(self, procedure: Procedure, decoded: Decoded, taken: Container[str] = ()) -> None:
-        """Invented names avoid those in `taken`."""
+        """A file keeps no names for locals, so some are invented, avoiding those in `taken`."""
         self._variables = Variables(procedure, decoded.items, taken=taken)
         self._procedure = procedure
         self._decoded = decoded

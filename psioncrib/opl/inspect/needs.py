@@ -1,4 +1,4 @@
-"""Finds what a program asks for that `run` lacks, by reading its Q-code.
+"""Finds what a program asks for that `psioncrib run` lacks, by reading its Q-code.
 
 Only constants count. A service whose number is computed is passed over, so as not to mislead.
 """
@@ -19,7 +19,8 @@ Kind = Literal["service", "device", "library", "object", "machine code", "screen
 Decoded = tuple[Procedure, Sequence[Instruction | Data]]
 _Finding = tuple[Kind, str]
 
-ANOTHER_MACHINE = "Psion with a larger screen"  # This is the label of a program that needs one.
+# Reports give this as the machine of a program that fits none of our screens.
+ANOTHER_MACHINE = "Psion with a larger screen"
 _MOST_PLACES = 3
 _MACHINE_CODE = ("USR", "USR$")
 _SENDS = ("SEND", "ENTERSEND", "ENTERSEND0")
@@ -30,7 +31,9 @@ _SYSTEM_OBJECT = re.compile(r"PEEKW\((\d+)\)")
 _CLASS_NUMBERS = {number for _, number in support.CLASSES}
 _NUMBER_SIZES = {"store.int": 2, "store.long": 4, "POKEB": 1, "POKEW": 2, "POKEL": 4}
 _POKED = "(poked)"  # No variable has this name.
-_LONGEST_CODE = 64  # No more of the constants that a variable is given are kept.
+_LONGEST_CODE = (
+    64  # This many bytes are kept of the constants put in a variable, which may be code.
+)
 
 
 class Need(NamedTuple):
@@ -116,7 +119,7 @@ class _Reader:
         """`blocks` has the constants that may be machine code, as `_constant_blocks` gives them."""
         self._blocks = blocks
         self._has_runnable_code = any(map(_can_run, blocks.values()))
-        # A program that also sets a screen that fits chooses between them, and so can run.
+        # A program with both a SCREEN that fits and one that does not picks one, and so can run.
         self.has_usable_screen = False
 
     def read(self, procedure: Procedure, items: Sequence[Instruction | Data]) -> Iterator[_Finding]:
@@ -145,7 +148,7 @@ class _Reader:
     def _os(
         self, arguments: list[Value], stored: dict[str, str | int | None]
     ) -> Iterator[_Finding]:
-        """Find the service by its interrupt, and by the constant just put in the word for AX."""
+        """Find the service of `OS(interrupt, ADDR(x))`, where x was just given the value for AX."""
         interrupt = arguments[0].known
         if not isinstance(interrupt, int):
             return
@@ -157,7 +160,10 @@ class _Reader:
             yield from _service(support.service_number(interrupt & 0xFF, ax))
 
     def _machine_code(self, procedure: Procedure, keyword: str, at: Value) -> Iterator[_Finding]:
-        """Report USR, unless its code is of a kind that runs, or is elsewhere and may be."""
+        """Report USR, unless its machine code is of one of the few kinds that we run.
+
+        If this procedure does not set up the code, any such code in the program is taken to be it.
+        """
         variable = _ADDRESS.search(at.source)
         name = variable[1].partition("(")[0] if variable else ""
         code = self._blocks.get((procedure.name, name))
@@ -176,7 +182,7 @@ class _Reader:
 
 
 def _by_arguments(keyword: str, arguments: list[Value]) -> Iterator[_Finding]:
-    """Yield what is lacking for a keyword whose own arguments tell."""
+    """Yield the lacking service, device, library or class that a keyword's arguments name."""
     match keyword, *(each.known for each in arguments):
         case "CALL", int(number), *_:
             yield from _service(support.service_number(number & 0xFF, number))
@@ -194,7 +200,10 @@ def _by_arguments(keyword: str, arguments: list[Value]) -> Iterator[_Finding]:
 
 
 def _method(handle: str, method: str | int | None) -> Iterator[_Finding]:
-    """Report a lacking method, if `handle` is the expression for a system object."""
+    """Report a lacking method of one of the objects that the system makes for each process.
+
+    Their handles are at fixed addresses, so `handle` is then an expression such as `PEEKW(56)`.
+    """
     pointer = _SYSTEM_OBJECT.fullmatch(handle)
     if not pointer or not isinstance(method, int):
         return

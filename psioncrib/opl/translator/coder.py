@@ -6,7 +6,7 @@ from psioncrib.opl import syntax as ast
 from psioncrib.opl.instructions import Operand
 from psioncrib.opl.opcodes import BY_NAME, SIZES, SWITCHES, TYPES, Opcode, Target, type_of
 from psioncrib.opl.translator.diagnostics import SourceError
-from psioncrib.opl.translator.forms import choose_form, type_of_target
+from psioncrib.opl.translator.forms import choose_form, type_of_assignable
 from psioncrib.opl.translator.scope import CallSite, Scope, Symbol
 
 
@@ -135,7 +135,7 @@ class Coder:
         wrong = SourceError(start_of(node), f"{keyword} needs {what} here")
         if not isinstance(node, ast.Assignable) or not (reads_in or isinstance(node, ast.Variable)):
             raise wrong
-        if wanted not in ("any", "num", type_of_target(node)):
+        if wanted not in ("any", "num", type_of_assignable(node)):
             raise wrong
         if kind.endswith("[]") and isinstance(node, ast.Variable):
             if not node.array:
@@ -156,7 +156,7 @@ class Coder:
         self.emit(name, value)
 
     def _access(self, node: ast.Assignable, way: str) -> str:
-        type_ = type_of_target(node)
+        type_ = type_of_assignable(node)
         if isinstance(node, ast.CalcMemory):
             self.emit(f"{way}mem", node.number)
         elif isinstance(node, ast.FileField):

@@ -29,7 +29,7 @@ def parse_procedures(lines: list[str], target: Target) -> list[ast.Proc]:
 
 
 def debug_info(proc: ast.Proc, procedure: Procedure, target: Target) -> DebugInfo:
-    """Match a procedure's source to its code. The lines end where the two first disagree."""
+    """Map a procedure's code to its source lines, as far as that source gives the same code."""
     scope = Scope()
     coder = _NumberingCoder(scope, target, Report([]), type_of(proc.name))
     try:

@@ -127,5 +127,8 @@ class Report:
 
 def in_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     """Sort diagnostics and drop repeats. Those of included files come first."""
-    distinct = {(not each.file, each.file, *each): each for each in diagnostics}
+    distinct = {}
+    for each in diagnostics:
+        is_in_main_file = not each.file
+        distinct[is_in_main_file, each.file, *each] = each
     return [distinct[key] for key in sorted(distinct)]

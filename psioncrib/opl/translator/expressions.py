@@ -62,7 +62,10 @@ class ExpressionParser:
         raise scanner.unexpected("a value")
 
     def _operations(self) -> ast.Expression:
-        """Parse operands and operators. It keeps a stack, because `%` acts on the innermost."""
+        """Parse operands and operators.
+
+        Operators wait on a stack, because a percent sign, as in `a+b%`, changes the latest one.
+        """
         scanner = self._scanner
         values: list[ast.Expression] = []
         pending: _Pending = []
@@ -77,7 +80,8 @@ class ExpressionParser:
                 _percent(values, pending, scanner.take())
             operator = ast.BINARY.get(scanner.token.word)
             level = operator.level if operator else 0
-            while pending and pending[-1][0] >= level != ast.POWER_LEVEL:
+            groups_from_left = level != ast.POWER_LEVEL  # a**b**c is a**(b**c).
+            while groups_from_left and pending and pending[-1][0] >= level:
                 _reduce(values, pending)
             if operator is None:
                 return values[0]

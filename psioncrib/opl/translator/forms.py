@@ -9,10 +9,12 @@ from psioncrib.opl.translator.diagnostics import SourceError
 
 
 class KeywordForm(NamedTuple):
-    """One way to use a keyword: its opcode, any qualifier byte, and the kinds of its arguments."""
+    """One way to use a keyword, such as gCREATE with five arguments or with six."""
 
     opcode: Opcode
-    qualifier: int | None
+    qualifier: int | None  # A byte after the opcode tells the forms apart, if there are several.
+    # Each argument's kind is a type, or "ref." and a type for a variable, or "addr." and a type for
+    # its address. "[]" marks an array, and "num" stands for any number.
     kinds: tuple[str, ...]
 
 
@@ -32,8 +34,8 @@ def choose_form(use: ast.Function | ast.Command, target: Target) -> KeywordForm:
     return form
 
 
-def type_of_target(target: ast.Assignable) -> str:
-    return "real" if isinstance(target, ast.CalcMemory) else type_of(target.name)
+def type_of_assignable(node: ast.Assignable) -> str:
+    return "real" if isinstance(node, ast.CalcMemory) else type_of(node.name)
 
 
 @cache
@@ -52,7 +54,9 @@ def _suits(kind: str, argument: ast.Expression) -> bool:
     if kind.startswith("ref.") and kind.endswith("[]"):
         return isinstance(argument, ast.Variable) and argument.array and argument.index is None
     if kind.startswith("ref.") and kind != "ref.num":
-        return isinstance(argument, ast.Assignable) and kind == f"ref.{type_of_target(argument)}"
+        return (
+            isinstance(argument, ast.Assignable) and kind == f"ref.{type_of_assignable(argument)}"
+        )
     return kind.startswith("addr.") or (kind == "str") == _is_string(argument)
 
 

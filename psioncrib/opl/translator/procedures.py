@@ -127,7 +127,7 @@ class StatementCoder(Coder):
             self._scope.loads_modules = True
         self._scope.opened_fields.update(node.fields)
         if node.file is not None:
-            operands = (node.file, node.fields)[: len(opcode.operands)]
+            operands = (node.file, node.fields) if "fields" in opcode.operands else (node.file,)
         if node.trap:
             self.emit("TRAP")
         self.steps.append((opcode, operands))

@@ -47,8 +47,10 @@ def appended_bytes(lines: list[str], report: Report) -> bytes:
 
 
 def follow_procedure_remark(line: str, proc: ast.Proc, body: list[ast.Statement]) -> bool:
-    """Add what an @bytes, @stack, @external or @calls remark says. Return whether it was one.
+    """Obey a remark that stands for code that cannot be written as OPL. Return whether it was one.
 
+    @bytes gives raw Q-code. @stack gives the stack that it needs, and @external and @calls give a
+    variable or procedure that it uses, all of which go in the procedure's header.
     A remark whose value is not of the right form is only a remark.
     """
     remark = PROCEDURE_REMARK.fullmatch(line) if "@" in line else None

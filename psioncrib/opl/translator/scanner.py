@@ -175,7 +175,9 @@ def _number(text: str, at: SourcePosition) -> Constant:
         value = int(text[1:], 16)
         if value >> bits:
             raise SourceError(at, f"{text} is too large: the limit is {text[0]}{'F' * (bits // 4)}")
-        return Constant(type_, value - (value >> bits - 1 << bits), at=at)
+        if value >> (bits - 1):  # The top bit is the sign.
+            value -= 1 << bits
+        return Constant(type_, value, at=at)
     if text.isdigit() and int(text) < 1 << 31:
         return Constant("int" if int(text) < 1 << 15 else "long", int(text), at=at)
     try:

@@ -19,7 +19,7 @@ def set_(console: DrawnConsole, selector_at: int, address: int) -> None:
         console.core.note(f"the console's setting {selector} is not supported")
         raise OplError(Err.NOT_SUPPORTED)
     _SETTERS[selector](console, console.core.memory.words(address, 6))
-    console.server.update_buffer.release()
+    console.server.update_buffer.flush()
     console.server.screen.changed()
 
 
@@ -30,7 +30,7 @@ def sense(console: DrawnConsole, address: int, _: int) -> None:
 
 
 def flush(console: DrawnConsole, *_: int) -> None:
-    console.server.update_buffer.send()
+    console.server.update_buffer.flush_and_hold()
 
 
 def inquire(console: DrawnConsole, address: int, _: int) -> None:

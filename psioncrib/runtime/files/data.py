@@ -52,7 +52,9 @@ class BufferedFile:
     table: DataTable
     address: int
     size: int = BUFFER
-    extension_at: int = 0  # The next read or write of the extended header may go on from here.
+    # A program can keep its own bytes in the file's header, and read or write them in parts.
+    # The last part ended at this offset.
+    extension_at: int = 0
 
 
 class DataFiles:

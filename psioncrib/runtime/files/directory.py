@@ -70,5 +70,9 @@ class Directory:
         self.changes += 1
         folder = key[0], key[1][:-1]
         if folder not in self._slots:
-            self._slots[folder] = _Slots({*self._list_folder(folder), removed} - {added, ""})
+            names_before = set(self._list_folder(folder))
+            if removed:
+                names_before.add(removed)
+            names_before.discard(added)
+            self._slots[folder] = _Slots(names_before)
         return self._slots[folder]

@@ -140,6 +140,7 @@ class Drives:
     uncounted: frozenset[str] = frozenset()
     # These files seem to be on a drive but are not, such as a program that was just translated.
     placed: dict[FileName, bytes] = field(default_factory=dict)
-    # This gives the paths that the program's code spells out, to show where it was installed.
+    # This gives the paths that the program's code spells out, such as \CRIB\GFX\PEG.PIC. From them
+    # the runtime works out which folders the program expects to exist.
     paths_in_code: Callable[[], Iterable[DrivePath]] = tuple
     write_protected: frozenset[str] = frozenset()  # Nothing on these drives can be changed.

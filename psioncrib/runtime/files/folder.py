@@ -119,7 +119,8 @@ class FolderVolume:
         for name in place:
             if not entry.is_folder or not PART.fullmatch(name):
                 return None
-            # Our own spelling finds what any run has made since the folder was listed.
+            # The name as it was listed is tried first. Then comes the name that we would give
+            # a new file, which finds one that another run has made since.
             for spelling in filter(None, (self._spellings_in(path).get(name), name_on_disk(name))):
                 if found := self._look_at(path / spelling):
                     path, entry = path / spelling, found

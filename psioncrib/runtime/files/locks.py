@@ -25,6 +25,9 @@ class FileLocks:
 
     def check_free(self, path: FileName) -> None:
         """Raise if the file is open, or if any file in the folder is."""
+        depth = len(path.drive_path)
+        if not depth:  # A drive's root is never locked.
+            return
         for drive, place in self._owners:
-            if drive == path.drive and place[: len(path.drive_path)] == path.drive_path != ():
+            if drive == path.drive and place[:depth] == path.drive_path:
                 raise OplError(Err.LOCKED)

@@ -7,8 +7,8 @@ from psioncrib.graphics.fonts.fontset import FONT_FILES
 from psioncrib.machines import Machine
 from psioncrib.runtime.files.drives import MemoryVolume
 
-# Each alarm is (samples, ticks of silence, repeats, notes in hertz). The first three match Psion's
-# files, so that the timing is the same. The tunes are ours.
+# Each alarm is (samples, ticks of silence, repeats, notes in hertz). The notes are ours, and the
+# other numbers are those of Psion's files, so that the timing is the same.
 _ALARMS = {
     "SYS$AL01.WVE": (14336, 0, 3, (523, 659, 784, 1047)),
     "SYS$AL02.WVE": (14336, 0, 4, (1319, 1047)),

@@ -66,7 +66,8 @@ class FileSystem:
         """
         self._strict = strict
         self._assumed: FileName | None = None  # A document whose folder is assumed to exist.
-        self._documents: FileName | None = None  # This has the application's PATH and EXT.
+        # This has the folder and extension that the application declares for its documents.
+        self._documents: FileName | None = None
         self._reservations: Counter[Key] = Counter()
         self.unsaved: set[Key] = set()  # The last attempt to save each of these failed.
         self._drives = drives
@@ -146,7 +147,7 @@ class FileSystem:
             return {pattern.leaf: entry}
         entries = self._entries(pattern)
         found = {name: each for name, each in entries.items() if pattern.selects(name)}
-        # A program may look for its levels or its help with a wildcard.
+        # If the drive has no match, the files that came with the program (its package) are tried.
         if not found and (package := self._drives.package) and pattern.leaf.strip("*."):
             names = filter(pattern.selects, package.names(pattern.parent))
             found = {name: each for name in names if (each := self.entry(pattern.with_leaf(name)))}
@@ -376,7 +377,7 @@ class FileSystem:
         self._virtual.placed.pop(path.key, None)
 
     def _note_copied_document(self, path: FileName) -> None:
-        """Tell the user when a document of the package gets a copy, which later runs will open."""
+        """Tell the user when a document that came with the program is saved, and so is copied."""
         is_document = self._documents and path.extension == self._documents.extension
         if is_document and self._virtual.package_file(path):
             self.log.note(

@@ -35,7 +35,8 @@ class DataTable:
         self._files = files
         self.header = replace(file, records=())
         self.erased_bytes = 0  # The machine's file keeps these until it is compressed or closed.
-        # Once ODBINFO has shown the file's buffer, this is given each record that becomes current.
+        # Once the program has asked ODBINFO where the file's buffer is, it may PEEK there. This
+        # then copies each record that becomes current into that buffer.
         self.mirror: Callable[[bytes], None] | None = None
         # `_records` has the data records. `_others[n]` has the other kinds before record n.
         self._records: list[bytes] = []
@@ -138,7 +139,7 @@ class DataTable:
         others = chain.from_iterable(self._others)
         return next((each for each in others if each.kind == dbf.DESCRIPTION), None)
 
-    def describe(self, body: bytes) -> None:
+    def set_description(self, body: bytes) -> None:
         """Replace the descriptive record with one at the end, or remove it if `body` is empty."""
         buffer, old = self._writable(), self.description()
         growth = (_WORD + len(body) if body else 0) - (_WORD + len(old.body) if old else 0)
@@ -159,14 +160,14 @@ class DataTable:
         if record.kind == self.kind:
             self.append(record.body)
         elif record.kind == dbf.DESCRIPTION:
-            self.describe(record.body)
+            self.set_description(record.body)
         else:
             buffer = self._writable()
             buffer.change(buffer.size + _WORD + len(record.body))
             self._others[-1].append(record)
 
-    def set_extension(self, extension: bytes) -> None:
-        """Replace the extended header with another of the same length."""
+    def set_extended_header(self, extension: bytes) -> None:
+        """Replace the bytes that a program keeps in the file's header, with as many others."""
         buffer = self._writable()
         buffer.change(buffer.size)
         self.header = replace(self.header, extension=extension)

@@ -18,6 +18,7 @@ class VirtualEntries:
     def __init__(self, drives: Drives, installed: Iterable[FileName]) -> None:
         """The folders of the `installed` paths are there from the start."""
         self._drives = drives
+        # A placed file seems to be on a drive but is not, such as a program built for this run.
         self.placed = {path.key: data for path, data in drives.placed.items()}
         self.folders: set[Key] = set()
         self.unmade: set[Key] = set()  # The virtual folders that MKDIR treats as missing.

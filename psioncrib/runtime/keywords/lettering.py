@@ -38,7 +38,7 @@ def g_printclip(server: WindowServer, words: bytes, width: int) -> int:
     shown = text.fitting(drawable, decode(words[:_MOST_CLIPPED]), width)
     _write(server, shown)
     drawable.x = signed(drawable.x + width)
-    server.update_buffer.send()
+    server.update_buffer.flush_and_hold()
     return len(shown)
 
 

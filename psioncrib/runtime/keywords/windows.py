@@ -69,14 +69,14 @@ def g_order(server: WindowServer, number: int, rank: int) -> None:
 @keyword("gUPDATE", on="server", cost=100)
 def g_update(server: WindowServer, always: bool | None = None) -> None:
     if always is None:
-        server.update_buffer.send()
+        server.update_buffer.flush_and_hold()
     else:
         server.set_updating(always)
 
 
 @keyword("gRANK", on="server", cost=1600)
 def g_rank(server: WindowServer) -> int:
-    server.update_buffer.send()
+    server.update_buffer.flush_and_hold()
     return server.order.index(server.window()) + 1
 
 
@@ -161,7 +161,7 @@ def g_clock(
 
 @keyword("gPEEKLINE", on="server", cost=2200)
 def g_peekline(server: WindowServer, number: int, x: int, y: int, address: int, count: int) -> None:
-    server.update_buffer.send()
+    server.update_buffer.flush_and_hold()
     grey = number < 0 and server.core.machine.grey
     if grey:
         number += _GREY_PLANE

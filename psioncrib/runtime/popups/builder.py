@@ -22,7 +22,7 @@ class PendingDialog:
     position: tuple[int, int] = (0, 0)
     fields: list[Field] = field(default_factory=list)
     stores: list[Callable[[], None]] = field(default_factory=list)
-    # DIALOG calls these. Services use them for choice lists that come from the program's arrays.
+    # DIALOG calls these. They read, and later free, any array object that holds a choice list.
     before_showing: list[Callable[[], None]] = field(default_factory=list)
     after_closing: list[Callable[[], None]] = field(default_factory=list)
 

@@ -13,7 +13,8 @@ _LINES, _COUNT, _MORE_LINES = (DIALOG_BLOCK + at for at in (0x0A, 0x3D, 0x40))
 _MOST_WITHIN = 7
 _SIZE, _FLAGS = 6, 4  # The bytes in a line's entry, and the offset of its flags
 _RULED = 4  # The flag for a rule
-_SECOND_POINTER = EVENT_READER_BLOCK + 0x1E  # The object at $12 points to the dialog too.
+# The system's object that reads events, to which address $12 points, also has the block's address.
+_SECOND_POINTER = EVENT_READER_BLOCK + 0x1E
 
 
 class DialogBlock:

@@ -19,7 +19,7 @@ def disk_names(file_system: FileSystem) -> dict[str, str]:
 def entries_beside(file_system: FileSystem, path: FileName) -> dict[str, Entry] | None:
     """Return everything in the folder of `path`, or None if there is no disk."""
     try:
-        # Files that came with the program are found only by a pattern.
+        # Files that came with the program are listed for a pattern such as *.ODB, but not for all.
         alike = file_system.listing(path._replace(name="*")) if path.extension else {}
         return dict(sorted((alike | file_system.listing(folder_of(path))).items()))
     except OplError as error:
@@ -37,6 +37,11 @@ def is_missing(file_system: FileSystem, folder: FileName) -> bool:
 
 def folder_of(path: FileName) -> FileName:
     return path._replace(name="", extension="")
+
+
+def last_name(path: FileName) -> str:
+    """Return the name of the file or folder at the end of a path, or "" for a disk's root."""
+    return path.drive_path[-1] if path.drive_path else ""
 
 
 def in_folders(path: FileName, *folders: str) -> FileName:

@@ -12,6 +12,7 @@ from psioncrib.runtime.popups.disks import (
     entries_beside,
     folder_of,
     in_folders,
+    last_name,
     typed_name,
 )
 from psioncrib.runtime.popups.file_list import FileList
@@ -29,7 +30,8 @@ class FileFlag(IntFlag):
     EDITOR = 1
     FOLDERS = 2
     ONLY_FOLDERS = 4
-    NEW_ONLY = 8  # An editor refuses existing files. A selector lists only the same extension.
+    NEW_ONLY = 8  # An editor refuses existing files.
+    SAME_EXTENSION = 8  # In a selector, that bit means that only one extension is listed.
     QUERY = 16  # Ask before overwriting.
     EMPTY = 32  # Allow an empty name.
     WILDCARDS = 128
@@ -169,9 +171,9 @@ class FileSelector(FileLine):
             self._matcher.draw(canvas, slot.area, self._choice.options[self._choice.value])
 
     def _takes_any(self, leaf: str) -> bool:
-        return FileFlag.NEW_ONLY not in self._flags or FileName(extension=self._extension).selects(
-            leaf
-        )
+        if FileFlag.SAME_EXTENSION not in self._flags:
+            return True
+        return FileName(extension=self._extension).selects(leaf)
 
 
 class FileEditor(FileLine):
@@ -197,7 +199,7 @@ class FileEditor(FileLine):
         if entries_beside(self._files, path) is None:
             raise RefusalError(" Absent!")
         place = in_folders(path, *path.drive_path[:-1])
-        entry = (entries_beside(self._files, place) or {}).get("".join(path.drive_path[-1:]))
+        entry = (entries_beside(self._files, place) or {}).get(last_name(path))
         is_folder = not path.name or (entry and entry.is_folder)
         empty = FileFlag.EMPTY in flags and not self._edit.text
         if is_folder and not (empty or flags & (FileFlag.FOLDERS | FileFlag.ONLY_FOLDERS)):
@@ -243,7 +245,7 @@ class DiskChoice(Choice):
             raise RefusalError(" Absent!")
 
     def follow(self, canvas: Canvas, box: Rect) -> None:
-        """Scroll, and show the name's disk, which the list of files may have changed."""
+        """Bring the line up to date before it is drawn. The list of files may have changed disk."""
         super().follow(canvas, box)
         if self._file.path.drive in self._drives:
             self.value = self._drives.index(self._file.path.drive)

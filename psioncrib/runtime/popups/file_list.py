@@ -19,6 +19,7 @@ from psioncrib.runtime.popups.disks import (
     folder_of,
     in_folders,
     is_missing,
+    last_name,
     typed_name,
 )
 from psioncrib.ui.canvas import Canvas
@@ -71,6 +72,7 @@ class FileList:
                 raise RefusalError("Choose a filename")
             return key
         elif key.code == Code.ENTER:
+            # The cursor goes to the deeper folder: the one entered, or the one just left.
             self._list(self.chosen, max(self.chosen, self._here))
         elif key.code == Code.TAB:
             pattern = Edit("Filename pattern", self._pattern, 128, 18)
@@ -175,12 +177,11 @@ class FileList:
     def _move(self, key: Key, canvas: Canvas) -> None:
         """Move the cursor. Letters find a file, or with Shift a folder."""
         folders = Modifier.SHIFT in key.modifiers and key.char.isalpha()
-        names = [
-            "".join(line.path.drive_path[-1:])
-            if folders != bool(line.entry) and line.path.drive_path > self._here.drive_path
-            else ""
-            for line in self._lines
-        ]
+        names = []
+        for line in self._lines:
+            is_folder = not line.entry
+            is_later = line.path.drive_path > self._here.drive_path
+            names.append(last_name(line.path) if is_folder == folders and is_later else "")
         found = (PrefixSearch() if folders else self._matcher).press(key, names, self._cursor.at)
         if found is None:
             self._cursor.press(key, page_rows(canvas, _HEADINGS))

@@ -36,7 +36,7 @@ def _icon(module: ObjectFile, assets: SystemAssets) -> Picture:
 
 
 def _small_icon(module: ObjectFile, assets: SystemAssets) -> Picture:
-    """Return the icon for a Series 3 status window that a later machine does not double."""
+    """Return the small icon, for a machine that shows a Series 3 program without enlarging it."""
     return _series_3_icon(module, assets) or assets.picture("small-blank-icon")
 
 

@@ -53,7 +53,11 @@ class CanvasLayer(Layer):
 def pixel_canvas(
     server: WindowServer, picture: Picture | None = None, *, native: bool = False
 ) -> PixelCanvas:
-    """Return a canvas in the program's style. It also measures popups that are shown in cells."""
+    """Return a canvas that draws popups as the machine that the program was made for does.
+
+    With `native`, it draws as the machine that is running does. With no `picture` it only measures,
+    which a popup needs even when a terminal shows it as characters.
+    """
     return PixelCanvas(
         server.assets, None, picture, None if native else server.core.emulated_machine
     )
@@ -89,9 +93,9 @@ def run_popup(
 
 
 def _as_typed(code: int, key: Key) -> Key:
-    """Return a key as a popup sees it. Control makes a letter a code, and Psion a digit a sign."""
-    if code < Code.SPACE:
+    """Return a key as a popup sees it, given the `code` that GET would give for it."""
+    if code < Code.SPACE:  # Control with a letter gives a control code.
         return key._replace(code=code)
-    if key.char and not code & PSION_BIT:
+    if key.char and not code & PSION_BIT:  # Psion with a digit types a sign, and is no hot-key.
         return key._replace(modifiers=key.modifiers & ~Modifier.PSION)
     return key

@@ -57,14 +57,14 @@ class Messages:
 
     def inform(self, text: str, corner: Corner = Corner.BOTTOM_RIGHT) -> None:
         """Show a message for a moment. Empty text takes the message away."""
-        self._update_buffer.send()
+        self._update_buffer.flush_and_hold()
         self._information.start(text[:_LONGEST], corner)
         if text:
             self._information.show_for(self._message_seconds)
 
     def busy(self, text: str, corner: Corner, delay: float) -> None:
         """Show a blinking message after `delay` seconds. Empty text takes it away."""
-        self._update_buffer.send()
+        self._update_buffer.flush_and_hold()
         self._busy.start(text[:_LONGEST_BUSY], corner)
         if text:
             self._busy.blink_after(delay)

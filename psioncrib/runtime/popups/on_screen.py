@@ -51,11 +51,11 @@ class ScreenPresenter:
         self._program = program
 
     def dialog(self, dialog: Dialog) -> Key:
-        def show_remark() -> None:
+        def show_refusal() -> None:
             if dialog.refusal_message:
                 self._messages.inform(dialog.refusal_message)
 
-        closing_key = run_popup(self._server, self._with_help_key(dialog), after_key=show_remark)
+        closing_key = run_popup(self._server, self._with_help_key(dialog), after_key=show_refusal)
         self._messages.inform("")
         return closing_key
 

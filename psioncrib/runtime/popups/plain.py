@@ -111,7 +111,11 @@ class PlainPresenter:
     def _press_button(self, buttons: Sequence[Button]) -> Key:
         """Ask for a button, and return its key. An empty line is Enter, or the only button."""
         codes = [button.code for button in buttons]
-        usual = codes.index(Code.ENTER) if Code.ENTER in codes else 0 if len(codes) == 1 else None
+        usual = None
+        if Code.ENTER in codes:
+            usual = codes.index(Code.ENTER)
+        elif len(codes) == 1:
+            usual = 0
         prompt = ", ".join(f"{button.label} ({button.name})" for button in buttons)
         labels, names = [each.label for each in buttons], [each.name for each in buttons]
         return Key(codes[self._pick(prompt, labels, usual, names)])

@@ -20,7 +20,7 @@ class StatusWindow(Layer):
     """The layer that shows STATUSWIN's window, with DIAMINIT's list of modes."""
 
     def __init__(self, server: WindowServer, program: ProgramIdentity, disks: str) -> None:
-        """`disks` has the letters of the slots that are full."""
+        """`disks` has the letters of the drives that have a pack in them."""
         core = self._core = server.core
         self._server = server
         self._program = program
@@ -76,7 +76,7 @@ class StatusWindow(Layer):
 
 
 class TemporaryStatus(Layer):
-    """The status window as Psion-Menu shows it: in front, for as long as a message lasts."""
+    """The status window that the keys Psion and Menu bring to the front for a moment."""
 
     native = True
 

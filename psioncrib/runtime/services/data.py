@@ -198,7 +198,7 @@ def read_or_write_extended_header(process: ProcessState, r: Registers) -> None:
         process.memory.write(r.si, extension[start:end])
     else:
         written = process.memory.read(r.si, end - start)
-        file.table.set_extension(extension[:start] + written + extension[end:])
+        file.table.set_extended_header(extension[:start] + written + extension[end:])
     file.extension_at, r.ax = end, end - start
 
 
@@ -303,5 +303,5 @@ def read_description(process: ProcessState, r: Registers) -> None:
 
 @service(0x18D8)
 def write_description(process: ProcessState, r: Registers) -> None:
-    _file(process, r.bx).table.describe(_taken(process, r))
+    _file(process, r.bx).table.set_description(_taken(process, r))
     r.ax = 0

@@ -26,7 +26,7 @@ _FEATURES_WORDS = 16
 
 def _picture(process: ProcessState, handle: int) -> Picture:
     """Return the pixels of a drawable, or for zero those of the screen."""
-    process.server.update_buffer.send()
+    process.server.update_buffer.flush_and_hold()
     if handle:
         return process.server_objects.drawable(handle).picture
     return process.server.screen.emulated_picture()

@@ -90,7 +90,7 @@ def invalidate_window(process: ProcessState, r: Registers) -> None:
 
 @service(0x04D6, 0x0AD6)
 def flush_drawing(process: ProcessState, r: Registers) -> None:
-    process.server.update_buffer.send()
+    process.server.update_buffer.flush_and_hold()
     r.ax = 0
 
 

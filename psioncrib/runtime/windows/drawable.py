@@ -11,7 +11,7 @@ from psioncrib.runtime.windows.doubled import DoubledPlane
 from psioncrib.runtime.windows.words import Word, Words
 
 BLACK, GREY, BOTH = range(3)  # These are gGREY's settings. The first two also number the planes.
-# Text of more pixels is drawn a letter at a time, because renderings are cached.
+# Each rendered text is cached. Larger text is drawn a letter at a time, to keep that cache small.
 _MAX_TEXT_PIXELS = 1 << 16
 _UNUSED = b"\xa5"  # The byte that a scroll reads from beyond a bitmap's memory
 _CHEQUERS = Plane(2, 2, [0b10, 0b01])
@@ -42,7 +42,11 @@ class Drawable:
     def _set_picture(
         self, picture: Picture, setting: int, shown: Picture | None = None, *, unseen: bool = False
     ) -> None:
-        """Use `picture` as the pixels. `shown` is what is on the screen, if that differs."""
+        """Use `picture` as the pixels, with gGREY's `setting` choosing the planes to draw on.
+
+        The machine draws a window both on the screen and in its backup, which is `picture`. Where
+        the two have come to differ, `shown` is the screen's. With `unseen`, it is left unchanged.
+        """
         self.picture, self.shown = picture, shown or picture
         pictures = [shown, picture] if shown and not unseen else [picture]
         if not self._writable:
@@ -56,10 +60,12 @@ class Drawable:
     def select(self, setting: int) -> None:
         """Choose the planes to draw on: BLACK, GREY or BOTH."""
         self.grey_setting = setting
-        self.numbered, self.planes = self._choices[setting], self._plane_choices[setting]
+        self.numbered_planes, self.planes = self._choices[setting], self._plane_choices[setting]
         if self.doubled:
-            self.numbered = [(number, DoubledPlane(plane)) for number, plane in self.numbered]
-            self.planes = [plane for _, plane in self.numbered]
+            self.numbered_planes = [
+                (number, DoubledPlane(plane)) for number, plane in self.numbered_planes
+            ]
+            self.planes = [plane for _, plane in self.numbered_planes]
 
     def at_pen(self, width: int, height: int) -> Rect:
         """Return a rectangle of this size whose top left is at the pen."""
@@ -70,7 +76,7 @@ class Drawable:
             plane.fill(area, mode)
 
     def clear(self) -> None:
-        for number, plane in self.numbered:
+        for number, plane in self.numbered_planes:
             plane.rows[:] = [0] * plane.height
             self.words.forget(number)
 
@@ -78,7 +84,7 @@ class Drawable:
         self, word: Word, mode: Mode, within: Rect | None = None, setting: int | None = None
     ) -> int:
         """Draw text and return its width. `setting` overrides gGREY's."""
-        numbered = self.numbered if setting is None else self._choices[setting]
+        numbered = self.numbered_planes if setting is None else self._choices[setting]
         text, font, style = word.text, word.font, word.style
         width = font.width(text, style)
         if width * font.height > _MAX_TEXT_PIXELS and len(text) > 1:
@@ -105,7 +111,7 @@ class Drawable:
         smears = source is self and dy > 0 and seen.overlap(seen.moved(dx, dy))
         if smears and self.visible and self.shown is self.picture:
             self._set_picture(self.picture, self.grey_setting, self.picture.copy())
-        for number, plane in self.numbered:
+        for number, plane in self.numbered_planes:
             origin = number if source.picture.grey else BLACK
             pixels = source.plane(origin)
             step = dy if smears and plane is pixels else seen.height
@@ -116,7 +122,7 @@ class Drawable:
                 self.words.add(word.moved(dx, dy), number, self.picture)
 
     def pattern(self, tile: "Drawable | None", area: Rect, mode: Mode) -> None:
-        for number, plane in self.numbered:
+        for number, plane in self.numbered_planes:
             plane.pattern(tile.plane(number) if tile else _CHEQUERS, area, mode)
 
     def scroll(
@@ -153,7 +159,8 @@ def _from_memory(plane: Plane, area: Rect) -> Plane:
         data = (_UNUSED * before + memory[max(start, 0) : max(start + size, 0)]).ljust(
             size, _UNUSED
         )
-        rows.append(int.from_bytes(data, "little") >> area.x % 8 & (1 << area.width) - 1)
+        bits = int.from_bytes(data, "little") >> (area.x % 8)
+        rows.append(bits & ((1 << area.width) - 1))
     return Plane(area.width, area.height, rows)
 
 
@@ -179,7 +186,7 @@ class Window(Drawable):
         return copy
 
     def draw_unseen(self, unseen: bool) -> None:
-        """Start or stop drawing off the screen, which gets the changes when next exposed."""
+        """Start or stop drawing in the window's backup alone. `expose` later shows the changes."""
         self._set_picture(self.picture, self.grey_setting, self.shown.copy(), unseen=unseen)
 
     def expose(self, area: Rect) -> None:

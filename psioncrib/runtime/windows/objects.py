@@ -143,7 +143,10 @@ class ServerObjects:
         self._server.current = drawable
 
     def _use(self, context: GraphicsContext | None) -> None:
-        """Give OPL's pen back to the last context's drawable, and lend the next one its own."""
+        """Switch to another graphics context, or with None to OPL's own drawing.
+
+        A context in use replaces its drawable's pen, which is put back when it is switched away.
+        """
         if self._in_use and self._displaced:
             self._in_use.pen = Pen.of(self._in_use.drawable)
             self._displaced.pen.apply(self._displaced.drawable)

@@ -91,7 +91,7 @@ class ProgramScreen:
         return picture
 
     def enlarged(self, picture: Picture) -> Picture:
-        """Return the emulated machine's picture in the middle of the real machine's screen."""
+        """Return a Series 3 program's picture as a later machine shows it, in the middle."""
         picture = picture.doubled() if self.scale > 1 else picture
         return picture.part(Rect(0, -self.top, *self.machine.size)) if self.top else picture
 

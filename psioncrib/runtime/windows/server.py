@@ -27,7 +27,7 @@ class WindowServer:
         self._clock = core.clock
         self.assets = assets
         self.fonts: dict[int, Font] = {}  # These fonts came from gLOADFONT.
-        self.status_width = 0  # FONT leaves this much room for the status window.
+        self.status_width = 0  # The keyword FONT leaves this many pixels for the status window.
         self.flush_cost = FLUSH
         self.sprite_cost = 0  # The extra microseconds for each redraw while a sprite is shown
         self._held: dict[object, int] = {}  # This has the bytes of memory that each owner holds.
@@ -136,7 +136,7 @@ class WindowServer:
 
     def redraw(self, window: Window) -> None:
         """Redraw the part of the screen where a window is, or was."""
-        self.update_buffer.release()
+        self.update_buffer.flush()
         for other in self.order:
             other.expose(window.place)
         width, height = map(min, window.picture.size, _LARGEST_REDRAW)
@@ -146,8 +146,15 @@ class WindowServer:
         """Charge for drawing an area of the current drawable. What is cut off costs nothing."""
         drawable = self.current
         black = drawable.picture.black
-        width = black.width if width > black.width else width if width > 0 else 0
-        height = black.height if height > black.height else height if height > 0 else 0
+        # These tests are quicker than min and max, and this runs for every drawing.
+        if width <= 0:
+            width = 0
+        elif width > black.width:
+            width = black.width
+        if height <= 0:
+            height = 0
+        elif height > black.height:
+            height = black.height
         self.spend(int(height * (rate.row + rate.pixel * width)) * len(drawable.planes), drawable)
 
     def charge_for_flush(self) -> None:
@@ -172,7 +179,7 @@ class WindowServer:
     def _open(self, number: int, drawable: Drawable) -> int:
         self.drawables[number] = drawable
         self.use(number)
-        self.update_buffer.release()
+        self.update_buffer.flush()
         self.screen.changed()
         return number
 

@@ -19,17 +19,17 @@ class UpdateBuffer:
     def hold(self, holding: bool) -> None:
         """Start or stop holding back changes."""
         self._holding = holding and self._screen.live
-        self._keyboard.before_waiting = self.send if self._holding else None
-        self.release()
-        self.send()
+        self._keyboard.before_waiting = self.flush_and_hold if self._holding else None
+        self.flush()
+        self.flush_and_hold()
 
     def count(self) -> None:
         """Count one change. A full buffer is shown."""
         self.room -= 1
         if not self.room:
-            self.release()
+            self.flush()
 
-    def send(self) -> None:
+    def flush_and_hold(self) -> None:
         """Show the changes so far, and hold back later ones.
 
         The machine does this when the program waits for a key, or asks the window server something.
@@ -40,8 +40,8 @@ class UpdateBuffer:
             self.room = _CAPACITY
             self._screen.changed()
 
-    def release(self) -> None:
-        """Show every change, and hold no more back until the next `send`."""
+    def flush(self) -> None:
+        """Show every change, and hold no more back until the next `flush_and_hold`."""
         self.room = 0
         for window in self._windows:
             if window.frozen_copy:

@@ -14,14 +14,15 @@ from psioncrib.graphics.plane import Plane
 from psioncrib.graphics.rect import Rect
 
 _MIN_WORDS, _MAX_WORDS = 256, 4096  # The words are pruned at a count between these.
-# A letter is legible if at most this share of its background has its colour. Chequers have half.
+# A black letter is legible if at most this share of the pixels around it are black too, and
+# likewise a white one. This allows for the Series 3's grey, in which every other pixel is black.
 _MAX_BACKGROUND_INK = 0.55
 _DECORATION = int(Style.UNDERLINE | Style.INVERSE)
 _HAS_ASCII = 1  # A font without this flag probably has pictures for glyphs.
 
 
 class Word(NamedTuple):
-    """A piece of text that was drawn in one go, with its place and font."""
+    """A piece of text that was drawn in one go, with its place and font. It may have spaces."""
 
     x: int
     y: int  # The y of the top row.
@@ -82,7 +83,7 @@ class Words:
         words = self._planes[plane]
         words[word] = words.pop(word) if word in words else word.area
         if len(words) > self._limit:
-            self.letters(picture)
+            self.letters(picture)  # This drops the words that can no longer be read.
             kept = list(self._planes[plane].items())[-_MAX_WORDS // 2 :]
             self._planes[plane], self._limit = dict(kept), max(2 * len(kept), _MIN_WORDS)
 
@@ -137,16 +138,17 @@ def _legible(word: Word, plane: Plane, number: int) -> Iterator[Letter]:
         return
     shift = max(word.x, 0), max(-word.x, 0)
     pairs = [(ink.rows[y], plane.rows[word.y + y] >> shift[0] << shift[1]) for y in rows]
-    unset = unclear = 0  # These are the columns where some of the ink is not set, and not clear.
+    # These masks have the columns where some of the text's pixels are now white, and now black.
+    some_white = some_black = 0
     for wanted, actual in pairs:
-        unset |= wanted & ~actual
-        unclear |= wanted & actual
+        some_white |= wanted & ~actual
+        some_black |= wanted & actual
     end = 0
     for char in word.text:
         start, end = end, end + font.width(char, style)
         columns = (1 << end) - (1 << start)
-        light = bool(unset & columns)
-        if light == bool(unclear & columns):
+        light = bool(some_white & columns)
+        if light == bool(some_black & columns):
             # The letter was drawn over, or has no ink. The console's inverse spaces still count.
             if light or not (word.console and word.style & Style.INVERSE):
                 continue
