@@ -20,6 +20,7 @@ from psioncrib.cli.output import tell
 from psioncrib.cli.reports.choice import choose_program
 from psioncrib.cli.run_flags import RunFlags
 from psioncrib.errors import PsioncribError
+from psioncrib.formats.common import ENCODING
 from psioncrib.host.plain import PlainHost, Streams
 from psioncrib.host.script import Action, ScriptHost
 from psioncrib.launch.disk_drives import mount
@@ -51,6 +52,9 @@ class Run:
         self._shots = 0
         rom = stored_rom() if flags.rom is None and flags.is_live else flags.rom
         self._assets = rom_assets(rom or "", stored=flags.rom is None, report=tell)
+        self._code_page = _code_page(program, flags.encoding)
+        if self._code_page != ENCODING and not flags.plain:
+            self.note("the screen has only code page 850: --encoding needs --plain")
 
     def start(self, host: Host, **options: Any) -> Process:
         """Make the process. `options` are passed on to the runtime's `Setup`."""
@@ -73,7 +77,7 @@ class Run:
         flags = self.flags
         if flags.plain:
             source = sys.stdin.buffer if flags.keys is None and sys.stdin else None
-            options["teletype"] = streams = Streams(source, sys.stdout)
+            options["teletype"] = streams = Streams(source, sys.stdout, self._code_page)
             options["key_source"] = streams.read if flags.keys is None else None
         if flags.keys is None:
             return self.start(PlainHost(flags.clock or datetime.now()), **options)
@@ -183,6 +187,13 @@ def _load(located: Located, flags: RunFlags) -> Program:
 
         show_warnings(label, list(program.warnings))
     return program
+
+
+def _code_page(program: Program, encoding: str | None) -> str:
+    """Return the code page of a program's text. Source has been turned into 850 by now."""
+    if program.source or not encoding or encoding.startswith("utf"):
+        return ENCODING
+    return encoding
 
 
 def print_message(line: str) -> None:

@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import select
 import sys
 import time
@@ -12,7 +13,9 @@ from datetime import datetime, timedelta
 from typing import IO
 
 from psioncrib.errors import PsioncribError
+from psioncrib.formats.common import ENCODING, recode
 from psioncrib.keys import Code, Key
+from psioncrib.printable import printable
 from psioncrib.ui.program import HostClosed, Screen
 
 _CONTROLS = {
@@ -24,6 +27,7 @@ _CONTROLS = {
 }
 # Editors and web pages put these in place of what was typed. The handheld has none of them.
 _PLAIN_FORMS = str.maketrans("−–‐‑‘’“”", "----''\"\"", "\ufeff\u200b\u200e\u200f\u2060")
+_NOT_LAYOUT = re.compile(r"[^\n\t]+")
 _LONGEST_READ = 4096  # Bytes
 _LONGEST_SLEEP = 3600.0  # Seconds
 
@@ -65,7 +69,11 @@ class Streams:
     later lines are left for the next command. The run ends if the program waits after the last.
     """
 
-    def __init__(self, source: IO[bytes] | None, output: IO[str]) -> None:
+    def __init__(
+        self, source: IO[bytes] | None, output: IO[str], code_page: str = ENCODING
+    ) -> None:
+        """`code_page` is that of the machine that the program was made for."""
+        self._code_page = code_page
         self._source = source
         self._output = output
         self._decoder = codecs.getincrementaldecoder("utf-8")("surrogateescape")
@@ -76,6 +84,9 @@ class Streams:
         self.echoes = bool(source and source.isatty() and self._output_is_terminal)
 
     def write(self, text: str) -> None:
+        if self._code_page != ENCODING:
+            # In another code page, a harmless byte can be a terminal's control character.
+            text = _NOT_LAYOUT.sub(lambda run: printable(recode(run[0], self._code_page)), text)
         self._output.write(text)
         if self._output_is_terminal:
             self._output.flush()
@@ -92,7 +103,7 @@ class Streams:
         while not self._characters and self._source and _is_ready(self._source, timeout):
             self._queue_line(self._source)
         if self._characters:
-            key = _key_for(self._characters.popleft())
+            key = _key_for(self._characters.popleft(), self._code_page)
             self._release = key.released()
             return key
         if self._source is None:
@@ -130,10 +141,12 @@ class LineReader(io.StringIO):
         return line.decode("utf-8-sig", "replace")
 
 
-def _key_for(char: str) -> Key:
+def _key_for(char: str, code_page: str) -> Key:
     if char in _CONTROLS:
         return Key(_CONTROLS[char])
-    key = Key.typed(char)
+    # The runtime knows each byte by its character in the British machine's code page.
+    stored = char.encode(code_page, "ignore").decode(ENCODING)
+    key = Key.typed(stored if len(stored) == 1 else "\N{REPLACEMENT CHARACTER}")
     if key.code != Code.FOREIGN:
         return key
     if unicodedata.category(char) == "Cs":  # The decoder stands a surrogate in for a bad byte.

@@ -240,3 +240,20 @@ def test_source_gets_the_errors_that_a_built_program_is_spared(run, program):
     assert result.exit_code == 1 and "error -42" in result.stderr
     result = run("run", program(source, "BUILT.OPA", "s3a"), "--plain")
     assert result.exit_code == 0 and "a handheld would give error -42" in result.stderr
+
+
+def test_a_built_program_reads_and_writes_the_code_page_that_is_named(run, program):
+    word = "Файл".encode("cp1251").decode("cp850")
+    path = program(f'LOCAL s$(9) :INPUT s$ :PRINT "{word}",s$,ASC(s$)', "RU.OPO", "s3a")
+    result = run("run", path, "--plain", "--encoding", "cp1251", input="да\n".encode())
+    assert result.stdout.splitlines()[-1] == "Файл да 228"
+    result = run("run", path, "--plain", "--encoding", "cp1251", input="é\n".encode())
+    assert result.exit_code == 1 and "no character 'é'" in result.stderr
+    result = run("run", path, "--keys", "enter", "--encoding", "cp1251")
+    assert "--encoding needs --plain" in result.stderr
+
+
+@pytest.mark.parametrize(("encoding", "shown"), [("latin-1", r"\x9b"), ("utf-8", "ø")])
+def test_no_code_page_makes_a_program_print_a_control_character(run, program, encoding, shown):
+    path = program("PRINT CHR$(155)", "CSI.OPO", "s3a")
+    assert run("run", path, "--plain", "--encoding", encoding).stdout == f"{shown}\n"

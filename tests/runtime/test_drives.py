@@ -204,3 +204,14 @@ def test_a_new_file_takes_the_first_free_place_in_its_folder(folder):
     source = """DELETE "C." :LOPEN "Z" :LCLOSE :LOPEN "A" :LCLOSE
       s$=DIR$("*.*") :WHILE s$<>"" :PRINT RIGHT$(s$,1); :s$=DIR$("") :ENDWH"""
     assert on(folder, source) == "BZDA"
+
+
+def test_a_refused_save_is_told_in_words():
+    class Refusing(drives.MemoryVolume):
+        def write(self, place, data):
+            if data:
+                raise OplError(Err.ACCESS_DENIED)
+            super().write(place, data)
+
+    run = run_opl(r'LOPEN "B:\X" :LPRINT 1 :PAUSE 99', volumes={"B": Refusing()})
+    assert run.notes == [r"LOC::B:\X was not saved: Access denied"]

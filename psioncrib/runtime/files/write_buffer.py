@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from psioncrib.runtime.errors import OplError
+from psioncrib.runtime.errors import OplError, error_text
 from psioncrib.runtime.files.names import FileName
 from psioncrib.runtime.files.system import FileSystem
 
@@ -41,7 +41,8 @@ class WriteBuffer:
             self._files.store(self._path, self.image(), self.size - self._saved)
         except OplError as error:
             self._files.unsaved.add(self._path.key)
-            self._files.log.note(f"{self._path} was not saved: {error.detail or error.code}")
+            cause = error.detail or error_text(error.code, self._files.machine)
+            self._files.log.note(f"{self._path} was not saved: {cause}")
             raise
         self._files.unsaved.discard(self._path.key)
         self._changed, self._saved = False, self.size
