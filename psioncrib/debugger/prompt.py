@@ -12,6 +12,7 @@ from psioncrib.debugger.calls import Call, show
 from psioncrib.debugger.expressions import compile_expression
 from psioncrib.debugger.tracer import Breakpoint, DebugTracer, Watch
 from psioncrib.errors import PsioncribError
+from psioncrib.formats.common import counted
 from psioncrib.host.screenshots import write_picture
 from psioncrib.opl.instructions import FILES
 from psioncrib.opl.words import capitals, is_stored_name
@@ -26,7 +27,7 @@ from psioncrib.ui.program import HostClosed
 _SHORT_FORMS = {
     **{"b": "break", "c": "continue", "cont": "continue", "s": "step", "n": "next", "r": "return"},
     **{"p": "print", "w": "where", "bt": "where", "u": "up", "d": "down", "l": "list"},
-    **{"cl": "clear", "h": "help", "q": "quit", "exit": "quit", "EOF": "quit"},
+    **{"cl": "clear", "h": "help", "q": "quit", "exit": "quit", "eof": "quit"},
 }
 _LISTED_LINES = 11
 
@@ -63,7 +64,8 @@ class Debugger(cmd.Cmd):
 
     def parseline(self, line: str) -> tuple[str | None, str | None, str]:
         command, argument, line = super().parseline(line)
-        return _SHORT_FORMS.get(command or "", command), argument, line
+        command = (command or "").lower()  # OPL's keywords, such as PRINT, are often in capitals.
+        return _SHORT_FORMS.get(command, command), argument, line
 
     def onecmd(self, line: str) -> bool:
         try:
@@ -328,7 +330,10 @@ class Debugger(cmd.Cmd):
             brackets = "()" if variable.array else ""
             yield f"{variable.name.lower()}{brackets} = {show(variable.read(self.process.memory))}"
         for letter, table in sorted(self.process.data_files.tables.items()):
-            yield f"{FILES[letter]} is {table.path}, at record {table.index + 1} of {table.count}"
+            place = f"at record {table.index + 1} of {table.count}"
+            if table.index >= table.count:
+                place = f"at its end, after {counted(table.count, 'record')}"
+            yield f"{FILES[letter]} is {table.path}, {place}"
             for number, name in enumerate(table.names):
                 yield f"{FILES[letter]}.{name.lower()} = {show(table.get(number))}"
 

@@ -57,6 +57,14 @@ def test_it_stops_before_the_first_statement_and_the_end_of_input_quits(debug):
     assert result.exit_code == 0
 
 
+def test_a_command_may_be_in_capitals_as_opl_is(debug):
+    assert debug("N;PRINT N$").lines[-1] == '"Psion"'
+
+
+def test_a_file_with_no_current_record_is_said_to_be_at_its_end(debug):
+    assert any(line.endswith("at its end, after 0 records") for line in debug("n;n;p").lines)
+
+
 def test_step_enters_a_call_next_passes_it_and_return_leaves_it(debug):
     assert line_numbers(debug("b 9;c;cl;s;s;r;n;n;n")) == [4, 9, 17, 18, 10, 8, 9, 10]
 
