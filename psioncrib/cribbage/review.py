@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from psioncrib.cribbage.cards import Card, labels
-from psioncrib.cribbage.coach.advice import CLOSE, ranked, value_of
+from psioncrib.cribbage.coach.advice import CLOSE, ranked, stake, value_of
 from psioncrib.cribbage.events import Count, Move, Play, Throw
 from psioncrib.cribbage.game import Game, Phase
 from psioncrib.cribbage.players import make_player
@@ -46,6 +46,11 @@ class Decision:
     @property
     def error(self) -> bool:
         return self._reaches(_AN_ERROR)
+
+    @property
+    def skunk_error(self) -> bool:
+        """Whether it is an error only because of a skunk."""
+        return self.skunks >= _AN_ERROR[1] and self.cost < _AN_ERROR[0]
 
     @property
     def costly(self) -> bool:
@@ -131,7 +136,7 @@ def cost_of(level: Level, view: View) -> float:
 def _compared(view: View, cards: Sequence[Card]) -> tuple[MoveValue, MoveValue, float]:
     """Return a move's value, the best move's value, and the chance of winning given up."""
     chosen, first = value_of(view, cards), ranked(view)[0]
-    best = chosen if chosen.shown == first.shown else first
+    best = chosen if stake(view, first, chosen) is None else first
     return chosen, best, max(best.chance - chosen.chance, 0.0)
 
 

@@ -13,12 +13,12 @@ from psioncrib.ui.dialog import Dialog, text_room
 from psioncrib.ui.fields import Button, Buttons, TextLine
 from psioncrib.ui.pixel_canvas import PixelCanvas
 
-ALERT_KEYS = (Code.ESC, Code.ENTER, Code.SPACE)  # These are in the order of ALERT's labels.
-_LONGEST = 93  # A line is cut to this many characters.
+ALERT_KEYS = (Code.ESC, Code.ENTER, Code.SPACE)  # The keys of ALERT's three buttons, in order
+_LONGEST_LINE = 93  # A line of the message is cut to this many characters.
 
 
 def alert_lines(lines: Sequence[str]) -> list[str]:
-    return [line[:_LONGEST] for line in lines]
+    return [line[:_LONGEST_LINE] for line in lines]
 
 
 def alert_buttons(labels: Sequence[str]) -> list[Button]:
@@ -53,8 +53,8 @@ class Alert:
         lines = [part for line in self.lines for part in canvas.wrap(line, room) or [""]]
         share = room // len(self.buttons) - canvas.metrics.buttons.gap
         buttons = Buttons([each._replace(label=each.label[:share]) for each in self.buttons])
-        labels = [TextLine(line, Align.CENTRE) for line in ("", *lines, "")]
-        Dialog(self.name, [*labels, buttons]).draw(canvas)
+        message = [TextLine(line, Align.CENTRE) for line in ("", *lines, "")]
+        Dialog(self.name, [*message, buttons]).draw(canvas)
 
     def _paint(self, canvas: PixelCanvas) -> None:
         picture, layout = canvas.picture, canvas.style.alert
@@ -80,14 +80,15 @@ class Alert:
         for line, y in zip(lines, layout.line_tops[len(lines) > 1], strict=False):
             canvas.centre(Rect(*layout.line)._replace(y=y), line)
 
-        strip, key_box = Rect(*layout.labels), Rect(*layout.button)
-        label = strip._replace(width=strip.width // len(self.buttons))
-        face_width = key_box.width if canvas.style.bevelled else key_box.width - 2
+        # Each button is a label, above a picture of its key.
+        strip, first_face = Rect(*layout.labels), Rect(*layout.button)
+        label_area = strip._replace(width=strip.width // len(self.buttons))
+        face_width = first_face.width if canvas.style.bevelled else first_face.width - 2
         for button in self.buttons:
-            key = key_box.moved(label.x + (label.width - face_width) // 2, 0)
+            face = first_face.moved(label_area.x + (label_area.width - face_width) // 2, 0)
             if button is self.buttons[-1]:  # The last label also has what the division left over.
-                label = label._replace(width=strip.right - label.x)
-            canvas.centre(label, button.label)
-            canvas.button(key, button.name)
-            canvas.click_area(label._replace(height=key.bottom - label.y), button.code)
-            label = label.moved(label.width, 0)
+                label_area = label_area._replace(width=strip.right - label_area.x)
+            canvas.centre(label_area, button.label)
+            canvas.button(face, button.name)
+            canvas.click_area(label_area._replace(height=face.bottom - label_area.y), button.code)
+            label_area = label_area.moved(label_area.width, 0)

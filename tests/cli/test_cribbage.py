@@ -108,6 +108,8 @@ def test_a_lost_game_is_ranked_by_the_skunk(run, words):
         ("peg 4 5 6 --played 9,8 --scores 115,119 --rules standard", "You need 6"),
         ("peg 5 K Q 9 --played K --level club", "rules, against Club"),
         ("discard 5 5 2 3 K 10 --pone", "his box, .* against Expert"),
+        ("discard 2 3 7 8 Q K --dealer --versus 7,8", r"7 8, not 2 3 Wins"),
+        ("discard A 4 6 7 9 K --scores 120,107 --versus 7,K", r"or 7 K Wins .* 7 K is as good"),
         ("discard 5 5 2 3 K 10 --dealer --versus K,10", r"2 3, not 10 K Wins .* Starter A 2 3"),
     ],
 )
@@ -140,6 +142,12 @@ def test_a_review_says_how_the_game_was_played(run, tmp_path, keys, words):
     run("play", "--seed", 3, "--keys", f"{keys},enter*14", "--save", save)
     assert words in run("review", save).stdout
     assert "only with --table" in run("review", save, "--machine", "s3a").stderr
+
+
+def test_a_review_gives_the_skunk_where_that_made_a_move_an_error(run, tmp_path):
+    save = tmp_path / "game.json"
+    run("play", "--seed", 3, "--scores", "86,116", "--dealer", "--keys", "enter*9", "--save", save)
+    assert "skunk -13%" in run("review", save).stdout
 
 
 def ask(run, *requests, level="club"):

@@ -1,6 +1,7 @@
 import random
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -10,14 +11,15 @@ from psioncrib.cribbage.cards import parse_cards
 from psioncrib.cribbage.coach.advice import analysis_of, explain, ranked, rivals, value_of
 from psioncrib.cribbage.coach.board import board_advice
 from psioncrib.cribbage.coach.continuations import Continuations
-from psioncrib.cribbage.coach.reasons import Stake, Topic, times
+from psioncrib.cribbage.coach.reasons import Stake, Topic, percent, percents, times
 from psioncrib.cribbage.game import Game, Phase
 from psioncrib.cribbage.match import play_game
 from psioncrib.cribbage.players import choose_move, make_player
 from psioncrib.cribbage.review import review
 from psioncrib.cribbage.rules import Level, Rules
+from psioncrib.cribbage.scoring import score_play, total
 from psioncrib.cribbage.strategy.search import PlaySearch
-from psioncrib.cribbage.view import View
+from psioncrib.cribbage.view import PlayedCard, View
 from tests.cribbage.playouts import (
     MEANS,
     THEIRS,
@@ -140,6 +142,59 @@ def test_the_board_in_a_club_players_words(scores, dealer, words):
     hand = parse_cards("5S 5H JD QS 2C 3H" if dealer else "AS 3H 6D 8S TC QH")
     view = View(Rules.STANDARD, hand, dealer, scores)
     assert any(reason.text.startswith(words) for reason in board_advice(analysis_of(view)))
+
+
+def position(hand, plays, scores, level=Level.CLUB):
+    """Return the view after `plays`, which alternate and end with the opponent's card."""
+    cards = parse_cards(plays)
+    played = tuple(PlayedCard((len(cards) - n) % 2 == 0, card) for n, card in enumerate(cards))
+    return View(
+        Rules.STANDARD, parse_cards(hand), len(cards) % 2 == 1, scores, (), None, played, level
+    )
+
+
+def said(view, cards):
+    other = value_of(view, parse_cards(cards))
+    return " ".join(reason.text for reason in explain(view, ranked(view)[0], other))
+
+
+def test_points_that_only_one_of_two_cards_scores_now_are_always_mentioned():
+    assert "The five scores 2 now" in said(position("5S 9D TH JS", "TC", (82, 68)), "9D")
+    for game, level, (best, other, reasons) in sample():
+        view = game.view(0, level)
+        if view.starter and other and reasons[0].topic:
+            points = {total(score_play((*view.pile, *move.cards))) for move in (best, other)}
+            assert any(each.topic is Topic.NOW for each in reasons) == (len(points) == 2)
+
+
+def test_a_chance_is_not_rounded_to_certainty_beside_a_win_that_is_in_doubt():
+    texts = {0: "0%", 0.0004: "0%", 0.003: "0.3%", 0.42: "42%", 0.995: "99.5%", 1: "100%"}
+    assert {chance: percent(chance) for chance in texts} == texts
+    assert percents(0.996, 0.32) == ("99.6%", "32.0%")
+
+
+def test_a_throw_is_compared_only_with_one_that_is_worse():
+    view = View(Rules.STANDARD, parse_cards("AS 4H 6D 7C 9S KH"), False, (120, 107))
+    (rival,) = rivals(view, ranked(view))
+    assert rival.chance < 0.99 < ranked(view)[0].chance
+
+
+def test_a_skunk_that_is_not_quite_sure_is_not_called_a_double_skunk():
+    view = position("2S 9C TC TS", "", (59, 104))
+    best, other = (replace(ranked(view)[n], chance=0, skunks=-0.98 - n / 100) for n in (0, 1))
+    assert "you are skunked 98% of the time, or 99% with" in explain(view, best, other)[0].text
+
+
+def test_in_the_play_par_is_given_for_the_hole_at_the_deal():
+    view = position("4S QD KH", "AS AD 4C", (94, 90))
+    texts = [reason.text for reason in board_advice(analysis_of(view))]
+    assert "You dealt from 92; 4th-street par is 96." in texts
+
+
+def test_there_is_no_advice_to_play_on_or_off_where_no_move_is_worse():
+    view = position("5S JD", "JC 5H 3C QD 2C", (87, 70))
+    view = replace(view, plays=(*view.plays, PlayedCard(False, *parse_cards("AC"))))
+    assert not any(each.text.startswith("Play o") for each in board_advice(analysis_of(view)))
 
 
 def test_a_review_separates_luck_from_skill():

@@ -50,7 +50,9 @@ def discard(
     rows = sorted(
         advice.merged(analysis.values, assumed), key=lambda row: row.rank_key, reverse=True
     )
-    others = rivals(view, rows) if versus is None else [_named(versus, rows, assumed)]
+    others = rivals(view, rows)
+    if versus is not None and (named := _named(versus, rows, assumed)) is not rows[0]:
+        others = [named]
     if as_json:
         print_json(
             {"hand": names(view.hand), "dealer": dealer, "scores": scores, "rules": rules}
@@ -58,7 +60,7 @@ def discard(
             | {"throws": [_entry(analysis, throw) for throw in analysis.values]}
         )
     else:
-        _report(analysis, rows, [other for other in others if other is not rows[0]], assumed)
+        _report(analysis, rows, others, assumed)
 
 
 def _named(text: str, throws: Sequence[ThrowValue], assumed: frozenset[Card]) -> ThrowValue:

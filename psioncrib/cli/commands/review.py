@@ -156,7 +156,8 @@ def _decisions(out: Console, decisions: list[Decision]) -> Table:
         if one.kind == "count" and one.starter:
             position += f" with {one.starter.label}"
         cells = (position, reviewing.choice_text(one.chosen), reviewing.choice_text(one.best))
-        costs = (signed(-one.points, ".1f"), signed(-one.cost)) if one.chosen != one.best else ()
+        chance = f"skunk {signed(-one.skunks, '.0%')}" if one.skunk_error else signed(-one.cost)
+        costs = (signed(-one.points, ".1f"), chance) if one.chosen != one.best else ()
         table.add_row(
             str(one.deal), *(coloured_cards(cell, out.encoding) for cell in cells), *costs
         )

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from psioncrib.cli.reports.cards import as_given, coloured_cards
 from psioncrib.cribbage.cards import Card, labels
-from psioncrib.cribbage.coach.advice import analysis_of, explain
+from psioncrib.cribbage.coach.advice import analysis_of, explain, stake
 from psioncrib.cribbage.coach.board import board_advice
 from psioncrib.cribbage.strategy.values import MoveValue
 from psioncrib.cribbage.view import View
@@ -84,10 +84,11 @@ def print_advice(
     if "Skunk" in last_columns(values):
         out.print("Skunk is the chance of giving one (+) or taking one (-).")
     best = values[0]
-    sections = {
-        f"{labels(best.cards)}, not {labels(other.cards)}": reasons_document(view, best, other)
-        for other in others
-    }
+    sections = {}
+    for other in others:
+        link = " or" if stake(view, best, other) is None else ", not"
+        title = f"{labels(best.cards)}{link} {labels(other.cards)}"
+        sections[title] = reasons_document(view, best, other)
     for title, lines in (sections | {"The board": board_document(view)}).items():
         out.print()
         out.print(coloured_cards(title, out.encoding, assumed), style="bold")

@@ -4,9 +4,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from psioncrib.cribbage.cards import Card, labels
-from psioncrib.cribbage.coach.board import LIKELY_ENDING, Analysis, is_double, needs, skunk_line
+from psioncrib.cribbage.coach.board import (
+    LIKELY_ENDING,
+    Analysis,
+    is_double_skunk,
+    needs,
+    skunk_distance,
+)
 from psioncrib.cribbage.coach.pegging import PlayAnalysis
-from psioncrib.cribbage.coach.reasons import Fact, Reason, Stake, Topic, facts_for, percents, stake
+from psioncrib.cribbage.coach.reasons import Fact, Reason, Stake, Topic, facts_for, percents
 from psioncrib.cribbage.coach.throwing import ThrowAnalysis
 from psioncrib.cribbage.rules import GAME_HOLE
 from psioncrib.cribbage.scoring import score_play, total
@@ -35,6 +41,14 @@ def value_of(view: View, cards: Sequence[Card]) -> MoveValue:
     return next(value for value in ranked(view) if set(value.cards) == set(cards))
 
 
+def stake(view: View, best: MoveValue, other: MoveValue) -> Stake | None:
+    """Return what the two moves differ in, or None if they are as good as each other."""
+    found = next((each for each in Stake if best.shown[each] != other.shown[each]), None)
+    if found is Stake.POINTS and analysis_of(view).endings(best).we_go_out >= 0.5:
+        return None  # Points past the game hole are worth nothing.
+    return found
+
+
 def rivals(view: View, values: Sequence[MoveValue]) -> list[MoveValue]:
     """Return the moves worth comparing with the first of `values`, the most tempting first.
 
@@ -43,7 +57,8 @@ def rivals(view: View, values: Sequence[MoveValue]) -> list[MoveValue]:
     """
     best, *others = values
     by_ranks = {tuple(card.rank for card in each.cards): each for each in reversed(others)}
-    worse = [each for each in others if each in by_ranks.values() and stake(best, each) is not None]
+    worse = [each for each in others if each in by_ranks.values()]
+    worse = [each for each in worse if stake(view, best, each) is not None]
 
     def points_in_sight(move: MoveValue) -> float:
         if isinstance(move, ThrowValue):
@@ -62,12 +77,10 @@ def explain(view: View, best: MoveValue, other: MoveValue | None) -> list[Reason
     """Return the verdict on two moves, the reasons for it, and last any drawback of `best`."""
     if len(best.cards) == 1 and wins_at_once(view, best.cards[0]):
         return [Reason(None, "It wins the game.")]
-    analysis, at_stake = analysis_of(view), stake(best, other) if other else None
+    analysis, at_stake = analysis_of(view), stake(view, best, other) if other else None
     ends = analysis.endings(best)
     last_deal = ends.we_go_out + ends.they_go_out >= 0.5
     context = [needs(view, best, ends)] if last_deal and at_stake is not Stake.SKUNK else []
-    if at_stake is Stake.POINTS and ends.we_go_out >= 0.5:
-        at_stake = None  # Points past the game hole are worth nothing.
     verdict = _verdict(view, best, other, at_stake)
     if other is None or at_stake is None:
         return [verdict, *context]
@@ -80,8 +93,9 @@ def explain(view: View, best: MoveValue, other: MoveValue | None) -> list[Reason
     given = [each for each in reasons if not each.price]
     if not given:
         return [verdict, *context, Reason(None, "No one thing accounts for the difference.")]
+    given = given[:2] + [each for each in given[2:] if each.topic is Topic.NOW]
     prices = [each for each in reasons if each.price]
-    return [verdict, *context, *given[:2], *prices]
+    return [verdict, *context, *given, *prices]
 
 
 def _verdict(
@@ -108,16 +122,17 @@ def _verdict(
 
 
 def _skunk_verdict(view: View, best: MoveValue, other: MoveValue, against: str) -> Reason:
-    losing, lines = best.chance < 0.5, [abs(best.skunks), abs(other.skunks)]
-    name = "skunk"
-    line = skunk_line(view, losing=losing, lines=min(lines))
-    if is_double(view, losing=losing, lines=min(lines)):
-        name, lines = "double skunk", [each - 1 for each in lines]
-    first, second = (format(min(max(each, 0), 1), ".0%") for each in lines)
+    losing, double = best.chance < 0.5, is_double_skunk(best) or is_double_skunk(other)
+    chances = [abs(best.skunks), abs(other.skunks)]
+    if double:
+        chances = [max(each - 1, 0) for each in chances]  # The single skunk is taken as sure.
+    name = "double skunk" if double else "skunk"
     outcome = f"you are {name}ed" if losing else f"you {name} him"
-    text = f"Either wins {best.chance:.1%} {against}, but {outcome} {first} of the time"
+    text = f"Either wins {best.chance:.1%} {against}, but {outcome} {chances[0]:.0%} of the time"
+    text += f", or {chances[1]:.0%} with {labels(other.cards)}. "
+    text += skunk_distance(view, losing=losing, double=double)
     facts = facts_for(Topic.SKUNK, (best, other), [best.skunks, other.skunks])
-    return Reason(Topic.SKUNK, f"{text}, or {second} with {labels(other.cards)}. {line}", facts)
+    return Reason(Topic.SKUNK, text, facts)
 
 
 def _ending(

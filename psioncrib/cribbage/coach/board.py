@@ -1,7 +1,7 @@
 """The board in a club player's words: par, what each player needs, and playing on or off."""
 
 from psioncrib.cribbage.coach.pegging import PlayAnalysis
-from psioncrib.cribbage.coach.reasons import Fact, Reason, Topic
+from psioncrib.cribbage.coach.reasons import Fact, Reason, Topic, percent
 from psioncrib.cribbage.coach.throwing import ThrowAnalysis
 from psioncrib.cribbage.rules import DOUBLE_SKUNK_HOLE, GAME_HOLE, SKUNK_HOLE
 from psioncrib.cribbage.strategy.opponent import scores_at_deal
@@ -14,10 +14,11 @@ Analysis = PlayAnalysis | ThrowAnalysis
 # With average cards, a player who deals from a par hole just reaches the game hole first.
 _PAR = {18: "1st", 44: "2nd", 70: "3rd", 96: "4th"}
 _TWO_DEALS = 26  # The mean points of one deal as dealer and one as pone
-# Playing on or off is advised only if one player's points are worth this many times the other's.
+# Playing on or off is advised only if one player's points are worth this many times the other's,
+# and two points change the chance of winning by at least _LEAST_SWING.
 _LEANING = 1.25
+_LEAST_SWING = 0.01
 LIKELY_ENDING = 0.05  # A way of going out is not mentioned unless it is this likely.
-_LEAST_SWING = 0.01  # No plan is offered where two points change the chance by less.
 
 
 def board_advice(analysis: Analysis) -> list[Reason]:
@@ -26,16 +27,17 @@ def board_advice(analysis: Analysis) -> list[Reason]:
     found, ends = [], analysis.endings(best)
     if ends.we_go_out + ends.they_go_out >= 0.01:
         found.append(needs(view, best, ends))
-        text = f"You go out this deal {ends.we_go_out:.0%} of the time, he {ends.they_go_out:.0%}."
+        text = f"You go out this deal {percent(ends.we_go_out)} of the time"
         facts = [
             Fact(best.cards, Topic.WE_GO_OUT, ends.we_go_out),
             Fact(best.cards, Topic.THEY_GO_OUT, ends.they_go_out),
         ]
-        found.append(Reason(None, text, facts))
+        found.append(Reason(None, f"{text}, he {percent(ends.they_go_out)}.", facts))
     if ends.we_go_out + ends.they_go_out < 0.5:
         found += [Reason(None, text) for text in _pars(view)]
     if abs(best.skunks) >= 0.01:
-        found.append(Reason(None, skunk_line(view, losing=best.skunks < 0, lines=abs(best.skunks))))
+        text = skunk_distance(view, losing=best.skunks < 0, double=is_double_skunk(best))
+        found.append(Reason(None, text))
     # Once either player may peg out, the order of the points matters more than their number.
     if ends.we_peg_out + ends.they_peg_out < LIKELY_ENDING and (plan := _plan(analysis)):
         found.append(Reason(None, plan))
@@ -51,26 +53,21 @@ def needs(view: View, best: MoveValue, ends: Endings) -> Reason:
         (f"He needs {theirs}", "pegs", Topic.THEY_PEG_OUT, ends.they_peg_out),
     ):
         if chance >= LIKELY_ENDING:
-            words += f", and {verb} out {chance:.0%} of the time"
+            words += f", and {verb} out {percent(chance)} of the time"
             facts.append(Fact(best.cards, topic, chance))
         parts.append(words)
     parts.append("He counts first" if view.dealer else "You count first")
     return Reason(None, ". ".join(parts) + ".", facts)
 
 
-def is_double(view: View, *, losing: bool, lines: float) -> bool:
-    """Return whether a skunk is so nearly sure that only the double skunk is in doubt.
-
-    `lines` is the mean number of skunk lines (holes 61 and 91) that the loser fails to reach.
-    """
-    return view.scores[0 if losing else 1] < DOUBLE_SKUNK_HOLE and lines > 0.97
+def is_double_skunk(move: MoveValue) -> bool:
+    """Return whether a move's skunk figure is over 100%, so that a double skunk is in question."""
+    return round(abs(move.skunks), 2) > 1
 
 
-def skunk_line(view: View, *, losing: bool, lines: float) -> str:
+def skunk_distance(view: View, *, losing: bool, double: bool) -> str:
     """Return a sentence on how far the loser is from the skunk or double skunk line."""
-    hole, name = SKUNK_HOLE, "skunk"
-    if is_double(view, losing=losing, lines=lines):
-        hole, name = DOUBLE_SKUNK_HOLE, "double skunk"
+    hole, name = (DOUBLE_SKUNK_HOLE, "double skunk") if double else (SKUNK_HOLE, "skunk")
     who, score = ("You need", view.scores[0]) if losing else ("He needs", view.scores[1])
     return f"{who} {hole - score} to reach {hole}, the {name} line."
 
@@ -79,16 +76,19 @@ def _pars(view: View) -> list[str]:
     """Return the hole that each player deals from, or will with average cards, and its par."""
     pone_points = 11 if view.rules.dealer_leads else 10
     found = []
-    for ours, score in zip((True, False), scores_at_deal(view), strict=True):
-        hole = score if ours == view.dealer else score + pone_points
+    for is_us, score in zip((True, False), scores_at_deal(view), strict=True):
+        hole = score if is_us == view.dealer else score + pone_points
         if hole < min(_PAR) - _TWO_DEALS // 2:
-            hole += _TWO_DEALS
+            hole += _TWO_DEALS  # The first par hole is for the deal after this one.
         par = min(_PAR, key=lambda each: abs(each - hole))
         if hole > par + _TWO_DEALS // 2:
             continue  # No street is left.
-        deals = "You deal" if ours else "He deals"
         if hole != score:
-            deals = "You'll deal" if ours else "He'll deal"
+            deals = "You'll deal" if is_us else "He'll deal"
+        elif len(view.hand) == 6:
+            deals = "You deal" if is_us else "He deals"
+        else:
+            deals = "You dealt" if is_us else "He dealt"  # The peg may have moved on since.
         found.append(f"{deals} from {hole}; {_PAR[par]}-street par is {par}.")
     return found
 
@@ -96,21 +96,26 @@ def _pars(view: View) -> list[str]:
 def _plan(analysis: Analysis) -> str:
     """Return advice to play on (score) or play off (defend), or "" if neither is clear.
 
-    The advice is also withheld if it would seem to favour a worse move: one that scores more, or
-    gives less away, and costs under a point.
+    There is no advice if the game is decided, or if every move is as good. Nor is there any if a
+    player who followed it might pick a worse move: one that suits the advice better than the best
+    move does, and is within a point of it.
     """
-    best, *others = analysis.values
+    best = analysis.values[0]
+    worse = [each for each in analysis.values if each.shown != best.shown]
+    if best.decided or not worse:
+        return ""
     now = analysis.chance_with(best, (0, 0))
     gain = analysis.chance_with(best, (2, 0)) - now
     loss = now - analysis.chance_with(best, (0, 2))
     if max(gain, loss) < max(_LEANING * min(gain, loss), _LEAST_SWING):
         return ""
-    ours, theirs = analysis.gains(best)
-    for other in others:
-        its_ours, its_theirs = analysis.gains(other)
-        suits_plan = (its_ours - ours if gain > loss else theirs - its_theirs) > 0.1
-        if suits_plan and other.points > best.points - 1 and other.shown != best.shown:
+    play_on = gain > loss
+    we_score, he_scores = analysis.gains(best)
+    for other in worse:
+        we_would_score, he_would_score = analysis.gains(other)
+        suits_better_by = we_would_score - we_score if play_on else he_scores - he_would_score
+        if suits_better_by > 0.1 and other.points > best.points - 1:
             return ""
-    if gain > loss:
+    if play_on:
         return f"Play on: two points are worth {gain:.1%} to you, but only {loss:.1%} to him."
     return f"Play off: two points are worth {loss:.1%} to him, but only {gain:.1%} to you."

@@ -1,4 +1,4 @@
-"""The analysis of a position in the play."""
+"""The analysis of a position in the play. A *line* is one way in which the play may go on."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

@@ -2,6 +2,9 @@
 
 Each part of the play has a function here that says how the card `good` does better in it than the
 card `bad`. For a drawback of the best card, the same functions are given the two cards swapped.
+
+His *reply* is the next card, and our *answer* is the one after that. A *line* is one way in which
+the play may go on, and a *ply* is one card of it. [ply, line] names an array's axes.
 """
 
 from collections import defaultdict
@@ -16,6 +19,7 @@ from psioncrib.cribbage.coach.reasons import (
     Reason,
     Topic,
     any_of,
+    as_price,
     main_reasons,
     outweighed,
     percents,
@@ -30,23 +34,35 @@ from psioncrib.cribbage.view import View
 
 _LEAST_POINTS = 0.02  # A part of the play is mentioned only if it differs by this many points.
 _LEAST_CHANCE = 0.02  # Two chances are quoted only if they differ by this much.
-_MOSTLY = 0.6  # One kind of card is named if it accounts for this share.
+_MOSTLY = 0.6  # A thing is said to happen "mostly" or "often" if it does in this share of cases.
 _LOW_CARD = 5  # A card below this value is described as kept for the go.
 
 
 def pegging_reasons(view: View, best: Continuations, other: Continuations) -> list[Reason]:
     """Return the parts of the play that most favour the best card, and then any drawback."""
     chosen = main_reasons(_advantages(view, best, other), _advantages(view, other, best))
-    return with_reason(chosen, _in_all(best, other)) if outweighed(chosen) else chosen
+    if outweighed(chosen):
+        chosen = with_reason(chosen, _in_all(best, other))
+    # Points that one card scores now are always mentioned, since a player sees them first.
+    if any(reason.topic is Topic.NOW for reason in chosen):
+        return chosen
+    given = [reason for reason in chosen if not reason.price]
+    prices = [reason for reason in chosen if reason.price]
+    if scores_now := _points_now(view, best, other):
+        given.append(scores_now)
+    elif passed_up := _points_now(view, other, best):
+        prices = [as_price(passed_up)]
+    return given + prices
 
 
 def _advantages(view: View, good: Continuations, bad: Continuations) -> list[Reason]:
     """Return a reason for each part of the play in which `good` does better than `bad`."""
     found = []
     for topic, describe in _DESCRIPTIONS.items():
-        points = good.parts[topic].points - bad.parts[topic].points
-        worth = good.parts[topic].worth - bad.parts[topic].worth
-        if points < _LEAST_POINTS or worth <= 0:
+        more_points = good.parts[topic].points - bad.parts[topic].points
+        # The weight is what those points are worth, which is usually in chance of winning.
+        weight = good.parts[topic].worth - bad.parts[topic].worth
+        if more_points < _LEAST_POINTS or weight <= 0:
             continue
         reason = describe(view, good, bad)
         if reason is None:
@@ -55,8 +71,8 @@ def _advantages(view: View, good: Continuations, bad: Continuations) -> list[Rea
             # Taking a go from him is a swing of 2 points. Any greater gain comes from 31s, which
             # this reason does not mention, so its weight is cut to match.
             first, second = (fact.figure for fact in reason.facts)
-            worth *= min(2 * (first - second) / points, 1)
-        found.append(reason._replace(weight=worth))
+            weight *= min(2 * (first - second) / more_points, 1)
+        found.append(reason._replace(weight=weight))
     return found
 
 
@@ -64,17 +80,19 @@ def _name(play: Continuations) -> str:
     return f"the {rank_name(play.card.rank)}"
 
 
-def _points_now(view: View, good: Continuations, bad: Continuations) -> Reason:
-    found, less = (score_play((*view.pile, each.card)) for each in (good, bad))
-    calls = " and ".join(one.name for one in found)
-    text = f"{_name(good).capitalize()} scores {total(found)} now ({calls})"
-    if less:
-        text += f", {_name(bad)} only {total(less)}"
-    return Reason(Topic.NOW, f"{text}.", [Fact((good.card,), Topic.NOW, total(found))])
+def _points_now(view: View, good: Continuations, bad: Continuations) -> Reason | None:
+    made, bad_made = (score_play((*view.pile, each.card)) for each in (good, bad))
+    if total(made) <= total(bad_made):
+        return None
+    calls = " and ".join(one.name for one in made)
+    text = f"{_name(good).capitalize()} scores {total(made)} now ({calls})"
+    if bad_made:
+        text += f", {_name(bad)} only {total(bad_made)}"
+    return Reason(Topic.NOW, f"{text}.", [Fact((good.card,), Topic.NOW, total(made))])
 
 
 def _reply(view: View, good: Continuations, bad: Continuations) -> Reason | None:
-    """Describe the reply that `good` invites and answers, or else the one that `bad` allows."""
+    """Describe a reply to `good` that we can outscore, or else a reply that `bad` allows."""
     if good.parts[Topic.REPLY].points > -bad.parts[Topic.REPLY].points:
         return _exchange(view, good, bad, sign=1)
     reason = _exchange(view, bad, good, sign=-1)
@@ -84,10 +102,10 @@ def _reply(view: View, good: Continuations, bad: Continuations) -> Reason | None
     risk, answers, name = good.mean(good.replied), good.mean(good.answered), _name(good)
     fact = Fact((good.card,), Topic.REPLY, risk)
     if risk < _LEAST_CHANCE:
-        can = any(_scores(view, good.card, card.rank) for card in set(DECK) - view.seen)
+        can = any(_reply_combinations(view, good.card, card.rank) for card in set(DECK) - view.seen)
         contrast = f"He hardly ever scores on {name}." if can else f"He cannot score on {name}."
     elif risk < 0.75 * reason.facts[0].figure:
-        contrast = f"He scores on {name} {times(risk)}."
+        contrast = f"After {name} he scores {times(risk)}."
     elif answers > _MOSTLY * risk and answers > bad.mean(bad.answered):
         contrast = f"After {name} you mostly have an answer."
         fact = Fact((good.card,), Topic.ANSWER, answers)
@@ -96,7 +114,7 @@ def _reply(view: View, good: Continuations, bad: Continuations) -> Reason | None
     return reason._replace(text=f"{reason.text} {contrast}", facts=[*reason.facts, fact])
 
 
-def _scores(view: View, card: Card, rank: int) -> tuple[Combination, ...]:
+def _reply_combinations(view: View, card: Card, rank: int) -> tuple[Combination, ...]:
     """Return what a reply of this rank would score on `card`."""
     pile = (*view.pile, card, Card(rank, 0))
     return score_play(pile) if count(pile) <= COUNT_LIMIT else ()
@@ -110,7 +128,7 @@ def _exchange(view: View, play: Continuations, other: Continuations, sign: int) 
     # Ranks that score alike, such as the two ends of a run, are one kind of reply.
     by_call: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for rank in np.unique(play.plies.rank[REPLY][play.replied]).tolist():
-        by_call[tuple(one.name for one in _scores(view, play.card, rank))].append(rank)
+        by_call[tuple(one.name for one in _reply_combinations(view, play.card, rank))].append(rank)
 
     def weight(ranks: list[int]) -> float:
         return sign * (play.exchange(ranks) - other.exchange(ranks))
@@ -126,7 +144,8 @@ def _exchange(view: View, play: Continuations, other: Continuations, sign: int) 
         chance = play.mean(play.replied_with(ranks))
         text = f"After {_name(play)} he scores with {any_of(ranks)}, {times(chance)}."
         return Reason(Topic.REPLY, text, [Fact(move, Topic.REPLY, chance, ranks)])
-    replied, found = play.replied_with(ranks), _scores(view, play.card, ranks[0])
+    found = _reply_combinations(view, play.card, ranks[0])
+    replied = play.replied_with(ranks)
     answered = replied & play.answered
     chance, answer_chance = play.mean(replied), play.mean(answered)
     facts = [Fact(move, Topic.REPLY, chance, ranks)]
@@ -166,13 +185,15 @@ def _kept_card(view: View, good: Continuations, bad: Continuations) -> Reason | 
     facts = [Fact((good.card,), Topic.KEPT_CARD, often, [rank])]
     if rank == bad.card.rank and ranks.count(rank) == 1:
         text = f"{_name(good).capitalize()} keeps your {rank_name(rank)} for {target or 'later'}"
-        text += f": it scores {times(often)}"
-        instead = chance(bad, good.card.rank)  # The card that is played might have been kept.
-        if good.card.rank not in ranks and instead > often / 3:
-            if instead > often - _LEAST_CHANCE:
-                return None
-            text += f", and {_name(good)} would {times(instead)}"
-            facts.append(Fact((bad.card,), Topic.KEPT_CARD, instead, [good.card.rank]))
+        # The same may be said for `bad`, which keeps the card that `good` plays.
+        instead = chance(bad, good.card.rank)
+        if good.card.rank in ranks or instead <= often / 3:
+            return Reason(Topic.KEPT_CARD, f"{text}: it scores {times(often)}.", facts)
+        if instead > often - _LEAST_CHANCE:
+            return None
+        first, second = percents(often, instead)
+        text += f": it scores {first} of the time, and {_name(good)} would score {second}"
+        facts.append(Fact((bad.card,), Topic.KEPT_CARD, instead, [good.card.rank]))
         return Reason(Topic.KEPT_CARD, f"{text}.", facts)
     kept = f"other {rank_name(rank)}" if rank == good.card.rank else rank_name(rank)
     text = f"After {_name(good)} your {kept} scores"

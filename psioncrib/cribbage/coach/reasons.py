@@ -65,11 +65,6 @@ class Reason(NamedTuple):
     price: bool = False  # True for a drawback of the better move ("The price: ...")
 
 
-def stake(best: MoveValue, other: MoveValue) -> Stake | None:
-    """Return what the two moves differ in, or None if they are as good as each other."""
-    return next((each for each in Stake if best.shown[each] != other.shown[each]), None)
-
-
 def facts_for(topic: Topic, moves: Sequence[MoveValue], figures: Sequence[float]) -> list[Fact]:
     """Return a fact on one topic for each of the moves that are compared."""
     return [Fact(move.cards, topic, figure) for move, figure in zip(moves, figures, strict=True)]
@@ -81,11 +76,14 @@ def main_reasons(reasons: Sequence[Reason], prices: Sequence[Reason]) -> list[Re
     least = _SECOND * chosen[0].weight if chosen else 0
     chosen = [reason for reason in chosen if reason.weight >= least]
     price = max(prices, key=lambda reason: reason.weight, default=None)
-    # If the best move passes up points that could be scored now, that is always mentioned.
-    if price and (price.weight >= least or price.topic is Topic.NOW):
-        text = f"The price: {price.text[0].lower()}{price.text[1:]}"
-        chosen.append(price._replace(text=text, price=True))
+    if price and price.weight >= least:
+        chosen.append(as_price(price))
     return chosen
+
+
+def as_price(reason: Reason) -> Reason:
+    """Return a reason for the worse move, worded as a drawback of the better one."""
+    return reason._replace(text=f"The price: {reason.text[0].lower()}{reason.text[1:]}", price=True)
 
 
 def outweighed(reasons: Sequence[Reason]) -> bool:
@@ -111,10 +109,21 @@ def times(chance: float) -> str:
     return f"{odds.numerator} time{'s' if odds.numerator > 1 else ''} in {odds.denominator}"
 
 
+def percent(chance: float) -> str:
+    """Return a chance as a whole percentage, or with a decimal if it is nearly 0% or 100%."""
+    return format(chance, ".1%" if _is_nearly_sure(chance) else ".0%")
+
+
 def percents(first: float, second: float) -> tuple[str, str]:
-    """Return two chances as whole percentages, or with a decimal if they would look alike."""
-    form = ".1%" if abs(first - second) < 0.02 else ".0%"
+    """Return two chances as `percent` does, and with a decimal too if they would look alike."""
+    is_fine = abs(first - second) < 0.02 or _is_nearly_sure(first) or _is_nearly_sure(second)
+    form = ".1%" if is_fine else ".0%"
     return format(first, form), format(second, form)
+
+
+def _is_nearly_sure(chance: float) -> bool:
+    """Return whether "0%" or "100%" would deny a chance of winning that is shown to 0.1%."""
+    return round(chance, 3) not in (0, 1) and not 0.005 < chance < 0.995
 
 
 def rank_name(rank: int) -> str:

@@ -84,7 +84,7 @@ def about(state: AppState) -> Form:
         message(
             f"psioncrib {__version__}",
             "The help, icon and rules are those",
-            "of a 1994 game for the Series 3a.",
+            "of Zooey's 1994 Series 3a game.",
             "The table, fonts and opponent are new.",
         )
     )

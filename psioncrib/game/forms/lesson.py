@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from psioncrib.cribbage.cards import Card, labels
-from psioncrib.cribbage.coach.advice import analysis_of, explain, ranked, rivals, value_of
+from psioncrib.cribbage.coach.advice import analysis_of, explain, ranked, rivals, stake, value_of
 from psioncrib.cribbage.coach.board import board_advice
 from psioncrib.cribbage.coach.throwing import ThrowAnalysis
 from psioncrib.cribbage.strategy.throwing import ThrowValue
@@ -26,7 +26,7 @@ def lesson(verdict: str, view: View, table: Table, chosen: Sequence[Card] = ()) 
     """
     values = ranked(view)
     best, made = values[0], value_of(view, chosen) if chosen else None
-    if made and made.shown == best.shown:
+    if made and stake(view, best, made) is None:
         best = made
     others = rivals(view, [best, *(each for each in values if each is not best)])
     title = f"{verdict} {'play' if view.starter else 'throw'} {labels(best.cards)}"

@@ -3,6 +3,7 @@
 from psioncrib.cribbage.cards import labels
 from psioncrib.formats.common import counted
 from psioncrib.formats.dtext import Align
+from psioncrib.game.figures import signed
 from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.pages import PagedPopup
 from psioncrib.game.forms.widgets import GameDialog, buttons
@@ -77,7 +78,9 @@ class RecordPopup(PagedPopup):
     def _this_series(self) -> RecordScene:
         series = self._series
         rows = [(title, *map(str, figures)) for title, figures in series.rows().items()]
-        rows.append(("Points ahead", f"{series.difference:+}", f"{-series.difference:+}"))
+        rows.append(
+            ("Points ahead", signed(series.difference, "d"), signed(-series.difference, "d"))
+        )
         notes = [series.skunk_words, "N starts a new series"]
         return RecordScene(self.at, [("This series", *NAMES), *rows], notes=notes)
 

@@ -133,7 +133,7 @@ class _Row(Field):
     def _columns(self, canvas: Canvas) -> list[int]:
         columns = list(zip(*self.table, strict=True))[1:]
         gap = canvas.measure("00" if len(columns) < 4 else "0")
-        return [gap + max(map(canvas.measure, column)) for column in columns]
+        return [gap + max(map(canvas.measure, ("00", *column))) for column in columns]
 
 
 def table(*rows: Sequence[str], rule_under: int | None = None) -> list[Field]:

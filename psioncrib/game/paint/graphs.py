@@ -41,7 +41,7 @@ class GraphPainter(ABC):
         board = canvas.label(layout.title, table.boards[0 if roomy else 1], Align.RIGHT)
         canvas.label(layout.title._replace(width=board.x - layout.title.x), table.title)
         canvas.rule(0, layout.rule, canvas.screen.width)
-        self._hands(table)
+        self._hands(table, name_owner=not roomy)
         self._options(table)
         self._chances(table)
 
@@ -86,7 +86,7 @@ class GraphPainter(ABC):
             canvas.label(row, f"{name} {mean}", Align.RIGHT)
             row = row.moved(0, layout.line)
 
-    def _hands(self, table: WalkScene) -> None:
+    def _hands(self, table: WalkScene, *, name_owner: bool) -> None:
         """Draw each player's cards, with those that they have played underneath, and the box."""
         canvas, layout = self.canvas, self.graph_layout
         indent, row, laid = canvas.measure(f"{NAMES[PSION]} "), layout.hands, {}
@@ -108,7 +108,7 @@ class GraphPainter(ABC):
             row = row._replace(y=laid[seat].bottom)
         rest = cards(row, table.box_name, table.box)
         self.tile(rest.extended(-words(rest, " + ").width, 0), table.starter, lit=False)
-        if not table.pile:
+        if name_owner and not table.pile:
             words(laid[YOU], table.owner)
         for seat in {play.seat for play in table.pile}:
             words(laid[seat], " laid")
