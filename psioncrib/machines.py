@@ -16,14 +16,14 @@ class Feature(Flag):
     LATER_SERVICES = auto()  # It has the system services that came with the Series 3a.
     DIGITAL_SOUND = auto()  # It plays sound files, and tunes in two voices on SND:.
     FREE_COUNTER = auto()  # It has the FRC: device.
-    HELP = auto()  # It has the help object at $38, and the Help key closes a dialog or menu.
+    HELP = auto()  # Programs can show the system's help, and Help closes a dialog or menu.
     CALENDAR = auto()  # Tab opens a calendar over dDATE.
-    DIALOG_BLOCK = auto()  # A program can poke a dialog's block to draw rules.
+    DIALOG_BLOCK = auto()  # A program can POKE a dialog's description, to get dividing lines.
     RICH_MENUS = auto()  # Menus have rules, and Shift and Control matter to a hot-key.
     CUT_CORNERS = auto()  # gBORDER has the flag $400.
     GREY_CLOCKS = auto()  # gCLOCK has modes 6 to 10, and its large clock can show the date.
     NUMBERED_FONTS = auto()  # Each font in the ROM also has an id from $2001 up.
-    LATER_SIGNS = auto()  # Fonts 10 and 11 have some more signs below code 32.
+    LATER_SIGNS = auto()  # Fonts 10 and 11 have some more symbols below code 32.
     ROUND_STATUS_CLOCK = auto()  # The large status window's clock is round, with black hands.
     NARROW_STATUS = auto()  # STATUSWIN's types 1 and 2 are the same window, which has no icon.
     MIXED_CASE_ERRORS = auto()  # The error screen has a procedure as Module\Name.
@@ -49,7 +49,9 @@ class Quirk(Flag):
     # FINDFIELD skips the first record when it searches from the start, and gives 1 for a
     # backward search that fails.
     FAULTY_FINDFIELD = auto()
-    RAW_ALIAS = auto()  # CMD$(4) is not put in capitals, and is empty if there are no documents.
+    # CMD$(4), the "alias", has the extension of an application's documents. It is not put in
+    # capitals, and is empty if the application has no documents.
+    RAW_ALIAS = auto()
 
 
 class SystemInfo(NamedTuple):
@@ -87,7 +89,7 @@ class Machine(NamedTuple):
     title: str
     width: int
     height: int
-    grey: bool  # Whether the screen has a grey plane. Nothing else follows from this.
+    grey: bool  # Whether the screen has a grey plane.
     version: int  # The version of its OPL translator and runtime, as object files give it.
     opl_target: str  # The value of its translator's `Target`.
     features: Feature
@@ -114,8 +116,8 @@ class Machine(NamedTuple):
     frame_overhead: int  # The bytes that each frame takes besides its variables and code.
     event_queue_length: int
     graphics_memory: int  # The bytes that are free for windows, bitmaps and fonts.
-    # The keys that service $288E scans: a line for each word, from bit 0. "." is a key that we
-    # lack, and after a sign comes what Shift makes of it.
+    # The keys that service $288E scans: a line for each 16 bits, lowest bit first. "." is a key
+    # that we lack. Two characters together are one key, without and with Shift.
     key_matrix: str = ""
     longest_error_place: int = 31  # The error screen has this many characters for names.
     disks: str = "AMBC"  # The letters of the disks that dFILE offers, in its order.
@@ -125,7 +127,7 @@ class Machine(NamedTuple):
     has_rom_media_files: bool = False  # Whether ROM:: holds font files and alarm sounds.
     # The error texts that differ from the Series 3a's. None stands for an unknown error.
     error_texts: tuple[tuple[int, str | None], ...] = ()
-    emulates: "Machine | None" = None  # What a Series 3 program takes this machine for.
+    emulates: "Machine | None" = None  # It imitates this machine when it runs a Series 3 program.
 
     def __hash__(self) -> int:
         return hash(self.name)

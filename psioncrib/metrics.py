@@ -75,7 +75,9 @@ class EditSizes(NamedTuple):
 
     cursor: int  # The cursor's width in text.
     figure_cursor: int  # The cursor's width in a number, date or time.
-    secret: Box  # The box of dXINPUT's first character. Its y moves the text, but not the cursor.
+    # The box of dXINPUT's first character. Its y shifts the text from the line's usual place.
+    # The cursor is not shifted.
+    secret: Box
     real: int  # The width of dFLOAT's box.
     file_editor: int  # The width of dFILE's box when a name is typed.
     file_selector: int  # The width of dFILE's box when a file is chosen.

@@ -42,7 +42,8 @@ def matches(text: bytes, pattern: bytes) -> bool:
         elif wanted in (b"?", text[at : at + 1]):
             step, at = step + 1, at + 1
         elif retry:
-            step, at = retry = retry[0], retry[1] + 1
+            retry = retry[0], retry[1] + 1  # The star takes one more character.
+            step, at = retry
         else:
             return False
     return not pattern[step:].strip(b"*")

@@ -49,7 +49,8 @@ class Failure(NamedTuple):
             return cls(error.code, error_text(error.code, machine), error.name, error.detail, steps)
         if isinstance(error, PanicError):
             return cls(None, str(error), "", "", steps)
-        if not units[-1][0]:  # Only generated code leaves an index to Python to check.
+        # An IndexError is the program's fault only in the Python that was made from a procedure.
+        if not units[-1][0]:
             raise error
         return cls(None, "an array runs past the end of memory", "", "", steps)
 

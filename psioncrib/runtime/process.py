@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Process", "Setup", "Teletype"]
 
-_PYTHON_DEPTH = 5000  # OPL's stack has room for 1,024 calls, and each may be wrapped twice.
+# OPL's stack has room for 1,024 calls. Linking, caching and tracing add Python calls to each.
+_PYTHON_DEPTH = 5000
 _SWITCHES_FILES = 3  # The low byte of the TYPE of an application that can change its document
 _TAKES_NO_COMMANDS = 0x4100  # With either of these bits of TYPE, the System screen sends nothing.
 
@@ -34,7 +35,7 @@ class Process(ProcessState):
 
     def picture(self) -> "Picture":
         """Return the screen as it is now, which is blank if the program has drawn nothing."""
-        from psioncrib.graphics.picture import Picture  # A plain run does not need it.
+        from psioncrib.graphics.picture import Picture  # A run with no screen never needs it.
 
         if "screen" in vars(self):
             return self.screen.picture()

@@ -1,4 +1,4 @@
-"""Builds each subsystem of a process, and hands it what it needs. None imports this file.
+"""Builds each subsystem of a process, and hands it what it needs. No subsystem imports this file.
 
 A subsystem is built and imported when it is first used, so that a program starts quickly.
 """
@@ -49,13 +49,15 @@ if TYPE_CHECKING:
 
 
 class ProcessState(Core):
-    """The core together with every subsystem. This is what keywords and services act on."""
+    """The memory, clock and keyboard, with every subsystem. Keywords and services act on this."""
 
     def __init__(
         self, setup: Setup, find_keyword: Callable[[ProcessState, str], Keyword | None]
     ) -> None:
         machine, module = setup.machine, setup.module
-        emulated = machine if module.series_3a else machine.emulates or machine
+        emulated = machine
+        if machine.emulates and not module.series_3a:
+            emulated = machine.emulates
         super().__init__(
             machine, emulated, setup.host, Log(setup.note, setup.trace), setup.key_source
         )
@@ -81,7 +83,7 @@ class ProcessState(Core):
         self.command_line = command_line(first, machine, self.files, setup.document)
         lay_out_memory(self, self.command_line, is_app=bool(module.app))
 
-    # These three are all that `--plain` changes.
+    # With a `teletype`, as under `run --plain`, there is no screen. Only these three know that.
 
     @cached_property
     def console(self) -> Console:

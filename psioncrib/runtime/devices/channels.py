@@ -131,7 +131,10 @@ class Channels:
 
     def _wait(self, until: Callable[[], object]) -> None:
         keyboard = self.core.keyboard
-        (keyboard.wait if keyboard.reader else self.core.clock.wait)(until)
+        if keyboard.reader:
+            keyboard.wait(until)
+        else:
+            self.core.clock.wait(until)
 
 
 def result_of(action: Callable[[], int | None]) -> int:

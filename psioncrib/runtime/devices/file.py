@@ -57,7 +57,9 @@ def _open(core: Core, files: FileSystem, path: FileName, mode: int) -> Channel:
         return FolderListing(core, ())  # It opens, and is empty.
     elif mode & WRITABLE:
         files.check_writable(path)
-    return (TextFile if mode & 0xF0 == TEXT else BinaryFile)(core, files, path, mode)
+    if mode & 0xF0 == TEXT:
+        return TextFile(core, files, path, mode)
+    return BinaryFile(core, files, path, mode)
 
 
 class FolderListing(Channel):
@@ -98,7 +100,7 @@ class BinaryFile(Channel):
     def perform(self, function: int, first: int, second: int) -> None:
         if function == _SET_LENGTH:
             length = self.memory.number("ulong", first)
-            self._change(length)
+            self._prepare_to_write(length)
             self._data[:] = self._data[:length].ljust(length, b"\0")
             self._at = min(self._at, length)
         elif function == _SEEK:
@@ -124,7 +126,7 @@ class BinaryFile(Channel):
         if len(data) > _MOST_AT_ONCE:
             raise OplError(Err.ARGUMENTS)
         end = self._at + len(data)
-        self._change(max(end, len(self._data)))
+        self._prepare_to_write(max(end, len(self._data)))
         self._data[self._at : end] = data
         self._at = end
         self.core.clock.charge(_A_BYTE * len(data))
@@ -141,7 +143,8 @@ class BinaryFile(Channel):
         if self._write_buffer:
             self._write_buffer.close()
 
-    def _change(self, size: int) -> None:
+    def _prepare_to_write(self, size: int) -> None:
+        """Note that the file is about to be written and have this size, or raise if it cannot."""
         if self._write_buffer is None:
             raise OplError(Err.READ_ONLY)
         self._write_buffer.change(size)

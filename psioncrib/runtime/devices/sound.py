@@ -104,7 +104,8 @@ class SoundDevice(Channel):
             raise OplError(Err.IN_USE)
         self._loudspeaker.device_open = True
         self._tempo, self._volume = core.machine.system.tempo, core.machine.system.volume
-        self._beat = 1 / 64  # A beat's seconds. Setting the tempo, even to 120, makes it longer.
+        # This is a beat's seconds. Setting the tempo makes it longer, even to the default tempo.
+        self._beat = 1 / 64
         self._delays = Delay(core), Delay(core)
         # A voice waits here until the other starts.
         self._waiting: dict[int, tuple[list[Note], Finish]] = {}

@@ -7,17 +7,17 @@ The first argument is the attribute of `ProcessState` that `on` names. By defaul
 itself, and with `on=None` there is none.
 Next come any logical file (0 to 3) and field names, and then the arguments in source order:
 
-| In the opcode table | Given as |
+| Its kind in `opl/opcodes.py` | Given as |
 |---|---|
 | int, long, real, str | int, int, float, bytes |
-| uint, addr.* | an int from 0 to 65535 |
-| ref.* | a `Slot`; or for INPUT and EDIT a `Reference`, since that may be a field |
+| uint, or addr.TYPE (an address) | an int from 0 to 65535 |
+| ref.TYPE (a variable) | a `Slot` to get and set; for INPUT and EDIT it may be a file's field |
 | ON, OFF | True, False |
 
 Give defaults to the arguments that only some forms have. A function may also ask, by a keyword-only
 parameter, for its procedure's `frame: Frame` or for `trapped: bool`.
 
-An int or long result is cut to size, so an address may be unsigned. True is -1. Raise `OplError`
+An int or long result is wrapped to its type, so 65535 gives -1. True is -1. Raise `OplError`
 for what the machine raises. `cost` is in microseconds on a Series 3a; for more, `clock.charge`.
 To wait, use `clock.wait` or `keyboard.key`; to act later, `clock.after`.
 """
@@ -41,7 +41,8 @@ _IO_SUBJECTS = ("files", "data", "io")
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 _WHOLE_STATE = ""
-# By opcode name. Here `receiver` is still the name given as `on`, which `find_keyword` looks up.
+# The key is the opcode's name. Each entry has the text that was given as `on`, in whose place
+# `find_keyword` puts that attribute of a process.
 KEYWORDS: dict[str, Keyword] = {}
 
 

@@ -1,4 +1,4 @@
-"""PRINT, INPUT and the other keywords of the console, whether it is drawn or plain."""
+"""PRINT, INPUT and the other keywords of the console, on the screen or on standard output."""
 
 from math import trunc
 

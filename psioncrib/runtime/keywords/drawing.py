@@ -78,7 +78,8 @@ def g_lineto(server: WindowServer, x: int, y: int) -> None:
     across, down = abs(x - drawable.x), abs(y - drawable.y)
     drawable.x, drawable.y = x, y
     steps = max(across, down) if across and down else down >> 1
-    server.spend(_STEP * min(steps, server.core.machine.width), drawable)  # The rest is cut off.
+    # What lies beyond the screen's width is not drawn, and takes no time.
+    server.spend(_STEP * min(steps, server.core.machine.width), drawable)
 
 
 @keyword("gLINEBY", on="server", cost=500)
@@ -94,7 +95,10 @@ def g_poly(server: WindowServer, address: int) -> None:
     flush_cost, server.flush_cost = server.flush_cost, 200
     g_at(server, x, y)
     for dx, dy in zip(steps[::2], steps[1::2], strict=True):
-        (g_move if dx & 1 else g_lineby)(server, dx >> 1, dy)
+        if dx & 1:
+            g_move(server, dx >> 1, dy)
+        else:
+            g_lineby(server, dx >> 1, dy)
     g_at(server, x, y)
     server.flush_cost = flush_cost
     server.charge_for_flush()
@@ -213,6 +217,7 @@ def _text_mode(number: int) -> Mode:
 
 
 def _bevelled(drawable: Drawable, type_: int) -> bool:
+    """Return whether a type is the one shaded in grey. Raise if it cannot be drawn here."""
     if type_ not in (0, 1):
         raise OplError(Err.ARGUMENTS)
     if type_ and not drawable.picture.grey:
@@ -229,4 +234,6 @@ def _border(drawable: Drawable, flags: int, size: tuple[int, ...]) -> tuple[Rect
     corner = borders.CUT if flags & _CUT else borders.PLAIN
     if flags & _ROUND:
         corner = borders.ROUND
-    return area.inset(1) if flags & _GAP else area, corner, (shadow + 1) // 2, bool(shadow % 2)
+    if flags & _GAP:
+        area = area.inset(1)
+    return area, corner, (shadow + 1) // 2, bool(shadow % 2)

@@ -54,7 +54,9 @@ def testevent(process: ProcessState) -> int:
 
 @keyword("PAUSE", cost=200)
 def pause(process: ProcessState, twentieths: int) -> None:
-    """Pause, in whole tenths. Unless the time is positive, a key ends it and stays queued."""
+    """Pause. A negative time ends early at a key, and zero waits for one. The key stays queued."""
+    # The machine rounds down to tenths. It gives 16 ticks to each half second, and 4 to each
+    # tenth that is left over.
     halves, tenths = divmod(abs(twentieths) // 2, 5)
     seconds = process.clock.until_tick(16 * halves + 4 * tenths)
     if twentieths > 0:
@@ -96,4 +98,5 @@ def setname(process: ProcessState, name: bytes) -> None:
     )
     process.memory.set_c_string(memory.DOCUMENT_NAME, encode(str(path)))
     leaf_at = memory.DOCUMENT_NAME + len("".join(path[:3]))
-    process.memory.set_words(memory.STATUS_NAME_POINTER, leaf_at, current and memory.DOCUMENT_NAME)
+    name_at = memory.DOCUMENT_NAME if current else 0
+    process.memory.set_words(memory.STATUS_NAME_POINTER, leaf_at, name_at)

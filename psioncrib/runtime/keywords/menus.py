@@ -54,7 +54,7 @@ def menu(process: ProcessState, place_at: int | None = None) -> int:
 
 
 def _option(process: ProcessState, text: str, code: int) -> Option:
-    """Make a menu's option. Only a 3a's own programs have rules and shifted hot-keys."""
+    """Make a menu's option. A program for the Series 3 has no dividers or shifted hot-keys."""
     if Feature.RICH_MENUS in process.emulated_machine.features:
         key = abs(code) & 0xFF
         return Option(text, decode(bytes([key])), shifted=LOWER[key] != key, rule=code < 0)

@@ -1,5 +1,6 @@
 """ALERT, the messages in the screen's corners, and the status window."""
 
+from itertools import takewhile
 from typing import TypeVar
 
 from psioncrib.runtime.characters import c_text
@@ -20,7 +21,7 @@ _Numbered = TypeVar("_Numbered", Corner, StatusKind)
 @keyword("ALERT", cost=200_000)
 def alert(process: ProcessState, *texts: bytes) -> int:
     first, second, *labels = [*map(c_text, texts), ""]
-    labels = labels[: labels.index("")] if labels else []
+    labels = list(takewhile(bool, labels))  # An empty label ends the buttons.
     key = process.presenter.alert([first, second] if second else [first], labels)
     return ALERT_KEYS.index(key.code) + 1
 
@@ -63,7 +64,10 @@ def diaminit(status: StatusWindow, place: int = 0, *modes: bytes) -> None:
         raise OplError(Err.NO_MEMORY)
     if place > 0 and not modes:
         raise PanicError("DIAMINIT with a position and no list")
-    status.modes = None if place < 0 else [*map(c_text, modes if place else ())]
+    if place < 0:
+        status.modes = None
+    else:
+        status.modes = [c_text(mode) for mode in modes] if place else []
     diampos(status, place)
 
 

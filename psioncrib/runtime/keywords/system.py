@@ -36,7 +36,10 @@ def os(process: ProcessState, interrupt: int, given: int = 0, results: int | Non
 
 @keyword("USR", cost=180)
 def usr(process: ProcessState, address: int, *registers: int) -> int:
-    """Run machine code, if it is Psion's patch for MENU or a call of one service."""
+    """Run machine code, if it only calls one service.
+
+    Many programs also carry Psion's cure for a memory leak in MENU, which has nothing to do here.
+    """
     code = process.memory.read(address, _LONGEST_CODE)
     if is_menu_patch(code):
         return 0

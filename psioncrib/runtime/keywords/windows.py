@@ -185,5 +185,5 @@ def g_loadbit(loader: GraphicsLoader, name: bytes, writable: int = 1, index: int
 def g_savebit(loader: GraphicsLoader, name: bytes, *size: int) -> None:
     drawable = loader.server.current
     area = drawable.at_pen(*size) if size else drawable.picture.bounds
-    pixel_bytes(area.width, area.height)
+    pixel_bytes(area.width, area.height)  # This raises if the size is not valid.
     loader.save(name, drawable.picture.part(area))

@@ -4,8 +4,9 @@
     def language(process: ProcessState, r: Registers) -> None:
         r.ax = 1
 
-The number is as CALL has it: the interrupt, with AH above it for interrupts up to $8E, $D6 and
-$D8. It must also be in the list in `opl/support.py`, which says which machines have it.
+The number is as CALL has it. Its low byte is the interrupt. Interrupts up to $8E, and $D6 and $D8,
+have several services, and the high byte is the value of AH that chooses one.
+The number must also be in the list in `opl/support.py`, which says which machines have it.
 To fail, raise `OplError`. State that lasts between calls belongs in `runtime/system/`.
 A method of a system object, for SEND, is added with `@method`.
 """
@@ -93,7 +94,7 @@ def service(*numbers: int) -> Callable[[Service], Service]:
 def fixed_answer(
     number: int, name: str, answer: int | Callable[[SystemInfo], int], register: str = "ax"
 ) -> None:
-    """Register a service that only gives a number. If that is in AL, CALL gives AH with it."""
+    """Register a service that only gives a number. The other registers stay as they were."""
 
     def give(process: ProcessState, r: Registers) -> None:
         setattr(r, register, answer if isinstance(answer, int) else answer(process.machine.system))

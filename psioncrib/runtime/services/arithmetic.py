@@ -87,13 +87,13 @@ def random_real(process: ProcessState, r: Registers) -> None:
     process.memory.set_number("ulong", r.si, random.state)
 
 
-def _add_operator(number: int, operator: Callable[[float, float], float]) -> None:
+def _register_operator(number: int, operator: Callable[[float, float], float]) -> None:
     @service(number)
     def combine_reals(process: ProcessState, r: Registers) -> None:
         process.memory.set_real(r.di, operator(_real(process, r.di), _real(process, r.si)))
 
 
-def _add_function(number: int, function: Callable[[float], float]) -> None:
+def _register_function(number: int, function: Callable[[float], float]) -> None:
     @service(number)
     def function_of_real(process: ProcessState, r: Registers) -> None:
         process.memory.set_real(r.di, function(_real(process, r.si)))
@@ -110,21 +110,21 @@ def _exponential(x: float) -> float:
     raise OplError(Err.UNDERFLOW)
 
 
-_add_operator(0xC1, add)
-_add_operator(0xC2, lambda first, second: add(first, -second))
-_add_operator(0xC3, multiply)
-_add_operator(0xC4, divide)
-_add_function(0x008C, functions.sine)
-_add_function(0x018C, functions.cosine)
-_add_function(0x028C, functions.tangent)
-_add_function(0x038C, functions.arc_sine)
-_add_function(0x048C, functions.arc_cosine)
-_add_function(0x058C, functions.arc_tangent)
-_add_function(0x068C, _exponential)
-_add_function(0x078C, functions.natural_logarithm)
-_add_function(0x088C, functions.logarithm)
-_add_function(0x098C, functions.square_root)
-_add_function(0x0D8C, _whole_part)
+_register_operator(0xC1, add)
+_register_operator(0xC2, lambda first, second: add(first, -second))
+_register_operator(0xC3, multiply)
+_register_operator(0xC4, divide)
+_register_function(0x008C, functions.sine)
+_register_function(0x018C, functions.cosine)
+_register_function(0x028C, functions.tangent)
+_register_function(0x038C, functions.arc_sine)
+_register_function(0x048C, functions.arc_cosine)
+_register_function(0x058C, functions.arc_tangent)
+_register_function(0x068C, _exponential)
+_register_function(0x078C, functions.natural_logarithm)
+_register_function(0x088C, functions.logarithm)
+_register_function(0x098C, functions.square_root)
+_register_function(0x0D8C, _whole_part)
 
 
 @service(0x0A8C)

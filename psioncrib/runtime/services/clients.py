@@ -77,5 +77,8 @@ def is_in_compatibility_mode(process: ProcessState, r: Registers) -> None:
 
 @service(0x0DD6)
 def disable_leaves(process: ProcessState, r: Registers) -> None:
-    """Set how the server reports errors to the system's objects, and give the old setting."""
+    """Store DX, and give the old setting. On a handheld, 1 returns errors and 0 raises them.
+
+    Psion's word for raising an error is "leaving". The setting changes nothing here.
+    """
     r.ax, process.settings.leaves_disabled = process.settings.leaves_disabled, r.dx

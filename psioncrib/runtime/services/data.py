@@ -44,7 +44,7 @@ def _give(process: ProcessState, r: Registers, record: dbf.StoredRecord) -> None
     r.ax = len(record.body)
 
 
-def _taken(process: ProcessState, r: Registers) -> bytes:
+def _record_in_buffer(process: ProcessState, r: Registers) -> bytes:
     """Return the CX bytes of a new record from the buffer."""
     file = _file(process, r.bx)
     if _WORD + r.cx > file.size:
@@ -236,7 +236,7 @@ def read_last(process: ProcessState, r: Registers) -> None:
 @service(0x11D8)
 def append_record(process: ProcessState, r: Registers) -> None:
     table = _file(process, r.bx).table
-    table.append(_taken(process, r))
+    table.append(_record_in_buffer(process, r))
     r.ax = table.index
 
 
@@ -250,7 +250,7 @@ def erase_and_read(process: ProcessState, r: Registers) -> None:
 
 @service(0x13D8)
 def update_record(process: ProcessState, r: Registers) -> None:
-    _file(process, r.bx).table.update(_taken(process, r))
+    _file(process, r.bx).table.update(_record_in_buffer(process, r))
     r.ax = r.di = 0
 
 
@@ -303,5 +303,5 @@ def read_description(process: ProcessState, r: Registers) -> None:
 
 @service(0x18D8)
 def write_description(process: ProcessState, r: Registers) -> None:
-    _file(process, r.bx).table.set_description(_taken(process, r))
+    _file(process, r.bx).table.set_description(_record_in_buffer(process, r))
     r.ax = 0

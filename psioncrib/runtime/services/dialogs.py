@@ -1,4 +1,4 @@
-"""The dialog that is being built, as the object whose handle is at $36."""
+"""The methods that SEND can call on the dialog being built, whose handle is PEEKW($36)."""
 
 from psioncrib.runtime.characters import c_text, decode
 from psioncrib.runtime.core.memory import DIALOG_POINTER

@@ -28,7 +28,8 @@ _GREY_ONLY, _BOTH_PLANES, _DOUBLED = 1, 2, 4  # These are a context's flags.
 _GAP, _ROUND, _SHADOW, _DEEP_SHADOW, _SHADOW_ON, _CUT = 0x01, 0x02, 0x04, 0x08, 0x10, 0x40
 _PLAIN = 0  # This is the type of the Series 3's borders and buttons. The other is shaded in grey.
 _ALIGNMENTS = {1: Align.RIGHT, 2: Align.LEFT}
-# Each flag for highlighting, the strongest first, has gXPRINT's usual effect and its thin one.
+# This maps a service's flag for highlighting to the two numbers that gXPRINT has for that effect,
+# without and with `_THIN`. If several flags are set, the first here wins.
 _EFFECTS = {2: (2, 4), 1: (1, 3), 4: (5, 6)}
 _THIN = 8
 _LONGEST_TEXT = 246
@@ -174,7 +175,7 @@ def draw_typed_border_of_area(process: ProcessState, r: Registers) -> None:
 
 
 def _with_grey(process: ProcessState) -> Drawable:
-    """Return the drawable in use, or raise -1 if it has no grey plane for shading."""
+    """Return the drawable in use, or raise "General failure" if it cannot show grey."""
     if not process.server.current.picture.grey:
         raise OplError(Err.GENERAL)
     return process.server.current
@@ -214,11 +215,11 @@ def draw_typed_button(process: ProcessState, r: Registers) -> None:
     """Draw a button of type BX, if AL is zero. Other values of AL set things such as key clicks."""
     if r.al:
         return
-    area, words = read_rect(process, r.cx), c_text(process.memory.c_string(r.dx))
+    area, label = read_rect(process, r.cx), c_text(process.memory.c_string(r.dx))
     if r.bx == _PLAIN:
-        text.print_plain_button(process.server.current, words, area, pressed=bool(r.di))
+        text.print_plain_button(process.server.current, label, area, pressed=bool(r.di))
     else:
-        text.print_shaded_button(_with_grey(process), words, area, depth=min(r.di, 2))
+        text.print_shaded_button(_with_grey(process), label, area, depth=min(r.di, 2))
     process.server.spend_on_area(rates.BUTTON_DRAWING, area.width, area.height)
 
 
@@ -257,7 +258,7 @@ def fill_with_pattern(process: ProcessState, r: Registers) -> None:
 
 
 def _take_text(process: ProcessState, r: Registers) -> str:
-    """Return the DI characters at DX, and charge for drawing them."""
+    """Return the DI characters at DX, and spend the handheld's time for drawing them."""
     words = decode(process.memory.read(r.dx, min(r.di, _LONGEST_TEXT)))
     process.server.spend(len(words) * _LETTER_COST, process.server.current)
     return words
@@ -279,7 +280,7 @@ def print_clipped_text(process: ProcessState, r: Registers) -> None:
 
 @service(0x2D8D)
 def print_boxed_text(process: ProcessState, r: Registers) -> None:
-    """Print in a box with a margin of CX. SI has the baseline's row, and above it the alignment."""
+    """Print in a box with a margin of CX. SI is the baseline, plus 256 times the alignment."""
     box, (side, baseline) = read_rect(process, r.bx), divmod(r.si, 0x100)
     with _pen_at(process, box.x, box.y + baseline) as drawable:
         font = drawable.font.info(drawable.style)

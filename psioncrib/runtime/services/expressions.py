@@ -1,6 +1,7 @@
 """The objects of OPL.DYL, with which a program translates an expression once and runs it often.
 
-The cell that passes from one to the other has the expression's text, where the machine has Q-code.
+One object translates an expression into a heap cell, and the program gives that cell to the other
+to be run. A handheld puts Q-code in the cell. We put the expression's text there.
 """
 
 from abc import abstractmethod
@@ -12,7 +13,7 @@ from psioncrib.runtime.system.objects import LibraryObject
 
 _DEGREES = 0x8000
 _TEXT, _CELL = 2, 6  # These are offsets in the translator's block of arguments.
-_RESULT = 10  # This is an offset in the runtime's block.
+_RESULT = 10  # This is an offset in the block of arguments of the object that runs it.
 
 
 class _OplObject(LibraryObject):

@@ -22,19 +22,24 @@ _EARLIEST = datetime(1980, 1, 1)
 
 _TO_ROOT, _TO_PARENT, _TO_CHILD = range(3)
 
-_Function = Callable[[ProcessState, Registers], None]
+_Service = Callable[[ProcessState, Registers], None]
 
 
-def _file_service(*numbers: int) -> Callable[[_Function], _Function]:
-    """Register a service. Unless AL is zero, its result goes to the word at DX, with a signal."""
+def _file_service(*numbers: int) -> Callable[[_Service], _Service]:
+    """Register a service that can be called in two ways.
 
-    def register(function: _Function) -> _Function:
+    With AL zero it is an ordinary call. Otherwise it is asynchronous, as IOA is: its result goes
+    to the status word at DX, and IOWAIT is woken.
+    """
+
+    def register(function: _Service) -> _Service:
         @service(*numbers)
         @wraps(function)
         def call(process: ProcessState, r: Registers) -> None:
             later, r.ax = r.al, 0
             if later:
-                process.channels.finisher(r.dx)(result_of(lambda: function(process, r)))
+                finish = process.channels.finisher(r.dx)
+                finish(result_of(lambda: function(process, r)))
             else:
                 function(process, r)
 
@@ -58,7 +63,10 @@ def parse_name(process: ProcessState, r: Registers) -> None:
 
 
 def _part_lengths(path: FileName) -> bytes:
-    """Return the lengths of a name's five parts, and then the flags for its wildcards."""
+    """Return the lengths of the node, drive, folder, name and extension, and a byte of flags.
+
+    The flags are 1 for any wildcard, 2 for one in the name, and 4 for one in the extension.
+    """
     return bytes([*map(len, path), path.wildcards << 1 | bool(path.wildcards)])
 
 
@@ -71,7 +79,9 @@ def parse_by_rules(process: ProcessState, r: Registers) -> None:
     pattern = re.compile(f"(?s)(.*?::)?(.*?{drive})?(.*{folder})?(.*?)({dot}.*)?")
     texts = (decode(memory.c_string(at).translate(UPPER)) if at else "" for at in names_at)
     names = [found.groups("") for found in map(pattern.fullmatch, texts) if found]
-    path = FileName(*(next(filter(None, parts), "") for parts in zip(*names, strict=True)))
+    # Each part comes from the first of the names that has it.
+    choices = zip(*names, strict=True)
+    path = FileName(*(next(filter(None, parts), "") for parts in choices))
     limits = zip(path[1:], memory.read(r.bx + 13, 4), strict=True)
     if any(len(part) > limit for part, limit in limits):
         raise OplError(Err.BAD_NAME)

@@ -14,7 +14,10 @@ _CHORDS |= {"backspace": "delete"}
 
 @cache
 def _places(matrix: str) -> dict[int, int]:
-    """Map each key's code, and each modifier's negative, to its bit in a `Machine.key_matrix`."""
+    """Map each key's code to its bit in a scan of the keyboard. `matrix` names 16 bits to a line.
+
+    A modifier such as Shift has no code, so its flag is negated to make one that no key has.
+    """
     places: dict[int, int] = {}
     for row, line in enumerate(matrix.strip().splitlines()):
         for bit, word in enumerate(line.split(), 16 * row):
@@ -30,7 +33,10 @@ def _places(matrix: str) -> dict[int, int]:
 def held_keys(process: ProcessState, r: Registers) -> None:
     process.keyboard.wait(lambda: False, 0)
     held = process.keyboard.held.values()
-    names = {key.folded for key in held} | {-each for key in held for each in key.modifiers}
+    names = set()
+    for key in held:
+        names.add(key.folded)
+        names.update(-modifier for modifier in key.modifiers)
     places = _places(process.machine.key_matrix)
     bits = sum({1 << places[name] for name in names if name in places})
     process.memory.write(r.bx, bits.to_bytes(20, "little"))
@@ -71,7 +77,7 @@ def contrast(process: ProcessState, r: Registers) -> None:
 
 
 @service(0x208E)
-def switch_backlight(process: ProcessState, r: Registers) -> None:
+def backlight_state(process: ProcessState, r: Registers) -> None:
     """Say that the light is off, or that there is none. Neither sets the carry flag."""
     r.ax = 0 if process.machine.system.has_backlight else Err.NOT_SUPPORTED
 

@@ -1,4 +1,4 @@
-"""The 3a's object whose handle is at $38, which shows help and knows what closed a dialog."""
+"""The methods that SEND can call on PEEKW($38), which shows help and knows what closed a dialog."""
 
 from psioncrib.machines import Feature
 from psioncrib.runtime.core.memory import HELP_OBJECT, signed

@@ -25,7 +25,7 @@ CLASSES: dict[tuple[str, int], Callable[[ProcessState], LibraryObject]] = {
 
 
 def library_handle(process: ProcessState, name: bytes) -> int:
-    """Return the handle of one of the ROM's libraries, or raise -33."""
+    """Return the handle of one of the ROM's libraries, or raise "File does not exist"."""
     is_later = Feature.LATER_SERVICES in process.machine.features
     wanted = decode(name).upper()
     if wanted not in (support.ROM_LIBRARIES if is_later else support.SERIES_3_LIBRARIES):
@@ -35,7 +35,7 @@ def library_handle(process: ProcessState, name: bytes) -> int:
 
 
 def category_handle(process: ProcessState, category: int) -> int:
-    """Return the handle of a library by its number. An OPL program has only number 0, OPL's."""
+    """Return the handle of a library by its number, or "category". Only 0 exists: it is OPL.DYL."""
     if category:
         refuse(process, f"library number {category}")
     return _HANDLES[support.OPL]

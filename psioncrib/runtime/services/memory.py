@@ -22,7 +22,7 @@ def _named_segment(process: ProcessState, address: int) -> int:
 
 
 @service(0x0080)
-def free_memory(process: ProcessState, r: Registers) -> None:
+def room_in_memory(process: ProcessState, r: Registers) -> None:
     r.ax = process.kernel.free_paragraphs
 
 
@@ -135,5 +135,5 @@ def cell_length(process: ProcessState, r: Registers) -> None:
 
 
 @service(0x0681)
-def free_heap(process: ProcessState, r: Registers) -> None:
+def room_in_heap(process: ProcessState, r: Registers) -> None:
     r.ax, r.bx = process.heap.room(), process.heap.base

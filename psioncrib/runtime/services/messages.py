@@ -118,7 +118,7 @@ def send_message(process: ProcessState, r: Registers) -> None:
 
 
 def _answer_about_bring(process: ProcessState, r: Registers) -> None:
-    """Reply as the window server does when no other program has text for the Bring command."""
+    """Reply that no other program has text selected. Bring is Psion's command for pasting that."""
     if r.cx == _FIND_OFFERED_TEXT:
         formats_at = process.memory.word(r.si)
         process.memory.set_number("long", formats_at, 0)

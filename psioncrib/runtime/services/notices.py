@@ -50,7 +50,7 @@ def set_status_window(process: ProcessState, r: Registers) -> None:
 
 @service(0xF08D)
 def inquire_status_window(process: ProcessState, r: Registers) -> None:
-    """Give the current type, and the place of type BX, or for -1 of the current one."""
+    """Give the status window's type, and the rectangle of a window of type BX (-1 for its own)."""
     r.ax = current = process.status_window.kind
     kind = current if signed(r.bx) < 0 else _kind(r.bx)
     process.memory.set_words(r.si, *status_place(process.machine, kind))
@@ -58,7 +58,10 @@ def inquire_status_window(process: ProcessState, r: Registers) -> None:
 
 @service(0xF78D)
 def set_diamond_list(process: ProcessState, r: Registers) -> None:
-    """Show BX modes, whose addresses are at CX, with the diamond at DX. For -1, show the icon."""
+    """List the program's modes in the status window, with a diamond beside number DX.
+
+    There are BX names, whose addresses are at CX. If BX is -1, the icon is shown instead.
+    """
     status, count = process.status_window, signed(r.bx)
     if count < 0:
         status.modes = None

@@ -22,7 +22,10 @@ _RADIX_FORMATS = {b"b": "b", b"o": "o", b"u": "d", b"x": "X"}
 
 @service(0x008A, 0x018A, 0x028A, 0x038A)
 def number_to_text(process: ProcessState, r: Registers) -> None:
-    """Write a number. Odd functions take a long. The first two take a radix, the others a sign."""
+    """Write a number. For AH 0 and 1 it is an unsigned word or long, in radix CX.
+
+    For AH 2 and 3 it is a signed word or long, in decimal.
+    """
     is_long, is_signed = r.ax & 0x100, r.ax & 0x200
     number = r.dx << 16 | r.bx if is_long else r.bx
     if is_signed:
@@ -40,7 +43,10 @@ def number_to_text(process: ProcessState, r: Registers) -> None:
 
 @service(0x058A, 0x068A, 0x078A, 0x088A)
 def text_to_number(process: ProcessState, r: Registers) -> None:
-    """Read a number. Even functions give a long. The first two take a radix, the others a sign."""
+    """Read a number. For AH 5 and 6 it is an unsigned word or long, in radix CX.
+
+    For AH 7 and 8 it is a signed word or long, in decimal.
+    """
     is_long, is_signed = not r.ax & 0x100, r.ax >> 8 > 6
     radix = 10 if is_signed else min(max(r.cx, 2), 36)
     sign = b"[-+]?" if is_signed else b""
@@ -127,7 +133,9 @@ def _converted(memory: Memory, code: bytes, words: Iterator[int], *, is_long: bo
         return memory.c_string(next(words))
     if kind not in (b"c", b"d", b"m", b"w", *_RADIX_FORMATS):
         return code
-    number = next(words) | next(words) << 16 if is_long else next(words)
+    number = next(words)
+    if is_long:
+        number |= next(words) << 16
     if kind == b"c":
         return bytes([number & 0xFF])
     if kind == b"d":

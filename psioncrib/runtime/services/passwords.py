@@ -19,7 +19,8 @@ def passcode(password: bytes) -> bytes:
     letters = (password.translate(FOLD) * _LONGEST)[:_LONGEST]
 
     def pair(index: int) -> int:
-        return (letters[index] + 61 & 0xFF) * (letters[7 - index] + 37 & 0xFF) * 203 >> 8
+        left, right = (letters[index] + 61) & 0xFF, (letters[7 - index] + 37) & 0xFF
+        return (left * right * 203) >> 8
 
     def scrambled(first: int, second: int, factor: int) -> bytes:
         product = (pair(first) + 3) * (pair(second) + 11)
@@ -35,7 +36,7 @@ def passcode(password: bytes) -> bytes:
 def _scaled(number: bytes, factor: int) -> bytes:
     """Multiply a big-endian number by `factor` / 256 a byte at a time, losing the sums' carries."""
     pairs = zip(number, b"\0" + number, strict=False)
-    return bytes((each * factor >> 8) + before * factor & 0xFF for each, before in pairs)
+    return bytes((each * factor // 256 + before * factor) % 256 for each, before in pairs)
 
 
 def _check_password(process: ProcessState, address: int) -> None:

@@ -15,7 +15,9 @@ from psioncrib.runtime.windows.objects import PictureFile
 from psioncrib.runtime.windows.server import pixel_bytes
 
 _WRITABLE, _NAMED_SEGMENT, _EMPTY_SEGMENT = 1, 4, 8  # These are flags for a new bitmap.
-_AT_POINTER = 2  # In this mode of $5F8D, the offset is that of a long which has the true one.
+# Service $5F8D says where a picture or font starts within a larger file. In this mode it gives
+# the place in that file of a long, which holds the start.
+_AT_POINTER = 2
 _OPENING, _LOADING = 30_000, 9000  # These are costs, in microseconds.
 
 
@@ -28,7 +30,10 @@ def set_open_address(process: ProcessState, r: Registers) -> None:
 
 
 def _give_bitmap(process: ProcessState, r: Registers, plane: Plane, flags: int) -> None:
-    """Put a new bitmap's handle in AX, and the name of any segment after the size at SI."""
+    """Put a new bitmap's handle in AX.
+
+    If its pixels are wanted in a named block of memory (a segment), that name is written at SI+4.
+    """
     if flags & _EMPTY_SEGMENT:
         refuse(process, "a bitmap whose segment starts empty")
     r.ax = process.server_objects.add_bitmap(plane, writable=bool(flags & _WRITABLE))

@@ -34,7 +34,7 @@ def require_own(process: ProcessState, process_id: int, code: Err = Err.NO_FILE)
 
 
 def _matching(process: ProcessState, pattern_at: int, after: int = 0) -> int:
-    """Return the first id beyond `after` of a process whose name matches, or raise -33."""
+    """Return the first id beyond `after` of a process whose name matches, or raise."""
     pattern = process.memory.c_string(pattern_at).translate(UPPER)
     for process_id, entry in process.kernel.processes.items():
         if process_id > after and matches(entry.full_name, pattern):
@@ -65,7 +65,10 @@ def alarm_server(process: ProcessState, r: Registers) -> None:
 
 @service(0x1088)
 def process_owner(process: ProcessState, r: Registers) -> None:
-    """The System screen started the applications, and each earlier process the next one."""
+    """Give the id of the process that started process BX.
+
+    The System screen started the applications. Before it, each process started the next.
+    """
     kernel = process.kernel
     kernel.process(r.bx)
     earlier = [each for each in kernel.processes if each < r.bx]

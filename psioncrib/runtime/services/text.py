@@ -45,7 +45,7 @@ def _add_conversion(number: int, table: bytes) -> None:
         r.ax = table[r.ax >> 8] << 8 | table[r.al]
 
 
-def _add_pair(number: int, texts: _Texts, use: _Use) -> None:
+def _register_pair(number: int, texts: _Texts, use: _Use) -> None:
     """Register an interrupt, and the next one, which does the same but ignores case and accents."""
 
     def add(interrupt: int, table: bytes | None) -> None:
@@ -100,17 +100,17 @@ for _number, _members in enumerate(_CLASSES, 0x93):
     _add_class(_number, _members)
 for _number, _table in enumerate((UPPER, LOWER, FOLD), 0x9E):
     _add_conversion(_number, _table)
-_add_pair(0xA3, _buffers, _compare)
-_add_pair(0xA5, lambda memory, r: (memory.read(r.si, r.cx), memory.read(r.di, r.dx)), _match)
-_add_pair(
+_register_pair(0xA3, _buffers, _compare)
+_register_pair(0xA5, lambda memory, r: (memory.read(r.si, r.cx), memory.read(r.di, r.dx)), _match)
+_register_pair(
     0xA7, lambda memory, r: (memory.read(r.si, r.cx), bytes([r.ax >> 8])), _finder(bytes.find)
 )
-_add_pair(0xA9, _buffers, _finder(bytes.find))
-_add_pair(0xAF, _strings, _compare)
-_add_pair(0xB1, _strings, _match)
-_add_pair(0xB3, _string_and_character, _finder(bytes.find))
-_add_pair(0xB5, _string_and_character, _finder(bytes.rfind))
-_add_pair(0xB7, _strings, _finder(bytes.find))
+_register_pair(0xA9, _buffers, _finder(bytes.find))
+_register_pair(0xAF, _strings, _compare)
+_register_pair(0xB1, _strings, _match)
+_register_pair(0xB3, _string_and_character, _finder(bytes.find))
+_register_pair(0xB5, _string_and_character, _finder(bytes.rfind))
+_register_pair(0xB7, _strings, _finder(bytes.find))
 
 
 @service(0xA1)
@@ -161,7 +161,7 @@ def string_length(process: ProcessState, r: Registers) -> None:
 
 
 def check_name(name: bytes, longest: int, *, with_extension: bool) -> None:
-    """Raise -38 unless this can name a process, a segment or the like."""
+    """Raise "Invalid file name" unless this can name a process, a segment or the like."""
     stem, dot, extension = name.partition(b".")
     fits = 0 < len(stem) <= longest and len(extension) <= _LONGEST_EXTENSION
     if not fits or stem[0] not in _LETTERS or (dot and not with_extension):

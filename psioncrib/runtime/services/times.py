@@ -44,7 +44,8 @@ def sleep_tenths(process: ProcessState, r: Registers) -> None:
 @service(0x0189)
 def sleep_ticks(process: ProcessState, r: Registers) -> None:
     # An idle machine does not wake in under four ticks.
-    process.clock.sleep(process.clock.until_tick(r.cx_dx and max(r.cx_dx, 4)))
+    ticks = max(r.cx_dx, 4) if r.cx_dx else 0
+    process.clock.sleep(process.clock.until_tick(ticks))
 
 
 @service(0x0C89)

@@ -1,4 +1,4 @@
-"""OLIB's arrays, the objects that programs borrow for long lists.
+"""The array classes of OLIB, a library in the ROM, which OPL programs use for long lists.
 
 The object and its records are on the heap, as on the machine, since programs PEEK and POKE them.
 """

@@ -1,4 +1,4 @@
-"""The system's environment variables. They last between runs, in a data file on M."""
+"""The system's environment variables. They last between runs, in a data file on drive M."""
 
 from collections.abc import Iterator
 

@@ -132,7 +132,7 @@ class Kernel:
         self.semaphores: dict[int, int] = {}  # This has the count of each, by handle.
         self.mailbox = Mailbox()
         self.watched: set[int] = set()  # The program wants a message when one of these ends.
-        # For each process whose end is to be signalled, this has the request's way to finish.
+        # The program has asked to hear when these processes end. Each callback takes a result code.
         self.end_requests: dict[int, Callable[[int], None]] = {}
         self._free_paragraphs = system.free_paragraphs
 

@@ -12,7 +12,7 @@ class LibraryObject(ABC):
     """An object that NEWOBJH has made. Its `handle` is the address of its cell on the heap."""
 
     def __init__(self, core: Core) -> None:
-        """Raises -10 if the heap is full."""
+        """Raises "No system memory" if the heap is full."""
         self._memory, self._heap = core.memory, core.heap
         self.handle = self._allocate(_OBJECT_SIZE)
         self._memory.write(self.handle, bytes(_OBJECT_SIZE))

@@ -43,7 +43,7 @@ class _Condition:
 
     at: SourcePosition
     taking: bool  # Whether the lines of the present branch are wanted.
-    taken: bool  # Whether all later branches are to be skipped.
+    skip_rest: bool  # Whether all later branches are to be skipped.
     had_else: bool = False
 
 
@@ -206,7 +206,7 @@ class Preprocessor(ABC):
 
     def _branch(self, word: str, rest: str, conditions: list[_Condition]) -> None:
         if word.startswith("if"):
-            conditions.append(_Condition(self.at, False, taken=not _taking(conditions)))
+            conditions.append(_Condition(self.at, False, skip_rest=not _taking(conditions)))
         elif not conditions:
             raise DirectiveError(f"this #{word} has no #if")
         elif word == "endif":
@@ -215,10 +215,14 @@ class Preprocessor(ABC):
         elif conditions[-1].had_else:
             raise DirectiveError(f"this #{word} comes after an #else")
         condition = conditions[-1]
-        wanted, condition.had_else = not condition.taken, word == "else"
-        condition.taking, condition.taken = False, True  # If the test raises, no branch is taken.
+        condition.had_else = word == "else"
+        wanted = not condition.skip_rest
+        condition.taking, condition.skip_rest = (
+            False,
+            True,
+        )  # If the test raises, no branch is taken.
         if wanted:
-            condition.taking = condition.taken = self._test(word, rest)
+            condition.taking = condition.skip_rest = self._test(word, rest)
 
     def _test(self, word: str, rest: str) -> bool:
         if word == "else":
