@@ -57,7 +57,7 @@ class App:
             return self.form.key_hints()
         if in_play is None:
             first = [("↑↓", "choose"), ("Enter", "start")]
-        elif in_play.choosing:
+        elif in_play.choosing_card:
             verb = "play" if in_play.table().starter else "throw"
             first = [("←→", "choose"), ("Enter", verb)]
             if not session:
@@ -104,17 +104,19 @@ class App:
         return True
 
     def press(self, key: Key, canvas: Canvas) -> None:
-        """Handle a key. `canvas` is of the kind on show, since that decides a page's length."""
+        """Handle a key. `canvas` is a pixel or text one, as the display is, to measure pages."""
+        # A key is `hurried` if it was meant only to move the game on, even if it was refused.
         if self.skip() and key.code in (*GO_ON, Code.ESC):
             hurried = True
         elif key.code == Code.ENTER and self.holds_back_enter:
             self.state.notice, hurried = "Too soon: pause, or choose first", True
         else:
-            passing = self.form.enter_continues if self.form else bool(self._playing)
+            only_goes_on = self.form.enter_continues if self.form else bool(self._playing)
             decides = key.code == Code.ENTER and self._enter_decides
-            hurried = key.code in GO_ON and passing and not decides
+            hurried = key.code in GO_ON and only_goes_on and not decides
             self._handle_key(key, canvas)
-        # The guard is timed from now, or slow work would make waiting keys seem far apart.
+        # The guard holds back an Enter that follows a hurried key closely. It is told only now, or
+        # the time spent on this key would look like a pause before the next.
         if hurried:
             self._guard.hurried()
         else:
@@ -151,7 +153,8 @@ class App:
         except RefusalError as refusal:
             self.state.notice = str(refusal)
         if not self.state.running:
-            self.state.notice = notice  # A loaded game must show the frame that was left.
+            # This key exits. The old notice is saved, so that the game reopens on the same frame.
+            self.state.notice = notice
         self._after_change()
 
     def _press(self, key: Key, canvas: Canvas) -> None:
@@ -172,7 +175,7 @@ class App:
                 self.open("verdict")
         elif in_play is None:
             self._press_opening(key, canvas)
-        elif letter == "q" and not in_play.choosing:
+        elif letter == "q" and not in_play.choosing_card:
             raise RefusalError("X exits")
         elif in_play.over and key.code in GO_ON:
             self.open("result")
@@ -241,7 +244,7 @@ class App:
         if in_play:
             if self.pause is not None and state.settings.speed == "instant":
                 in_play.skip()
-            state.record()
+            state.record_result()
             if in_play.over and self._announced is not in_play:
                 self._announced = in_play
                 self.open("result")

@@ -28,7 +28,10 @@ class EnterGuard:
         """Note a key that skipped an animation, went on, or was held back."""
         now = self._clock()
         gap, self._last = now - self._last, now
-        self._until = now + max(_QUIET, _MISSED_BEAT * gap if gap < _SLOWEST_BEAT else 0)
+        pause = _QUIET
+        if gap < _SLOWEST_BEAT:
+            pause = max(pause, _MISSED_BEAT * gap)
+        self._until = now + pause
 
     def moved_on(self) -> None:
         """Note that the screen changed by itself, so a key meant for the old one may follow."""

@@ -90,14 +90,14 @@ class GameInPlay:
         return self.game.phase is not Phase.SHOW or self.settings.counting != "automatic"
 
     @property
-    def choosing(self) -> bool:
+    def choosing_card(self) -> bool:
         """Whether the player must now pick a card."""
         return self.deciding and self.game.phase in (Phase.THROW, Phase.PLAY)
 
     @property
     def forced(self) -> bool:
         """Whether the player must play a card, and has no choice of rank."""
-        return self.choosing and self.game.view(YOU).forced
+        return self.choosing_card and self.game.view(YOU).forced
 
     @property
     def pause(self) -> float | None:
@@ -121,7 +121,7 @@ class GameInPlay:
         table = self._narrator.table
         if not self.deciding:
             return table
-        if self.choosing:
+        if self.choosing_card:
             return prompts.to_choose(table, self.game, self.picker, self._origin)
         if self.game.phase is Phase.CUT:
             return prompts.to_cut(table, self.game, self._cut)
@@ -157,7 +157,7 @@ class GameInPlay:
 
     def decide(self, key: Key) -> Move | None:
         """Return the legal move that the key calls for, if any, without making it."""
-        if self.choosing:
+        if self.choosing_card:
             return self._pick(key)
         if self.game.phase is Phase.CUT:
             self._cut = moved_cut(self._cut, self.game.cut_size, key)
@@ -173,7 +173,7 @@ class GameInPlay:
         hinted = {*self._origin.hinted, len(self.game.moves)}
         self._origin = replace(self._origin, hinted=tuple(sorted(hinted)))
 
-    def undone(self) -> SavedGame:
+    def before_last_decision(self) -> SavedGame:
         """Return the game as it was before the player's last decision."""
         replay, last = self.game.replayed(), None
         for number, move in enumerate(self.game.moves):

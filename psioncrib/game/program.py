@@ -35,7 +35,7 @@ class GameScreen:
 
     @property
     def canvas(self) -> Canvas:
-        """A blank canvas of the kind on show, for measuring text."""
+        """A blank text or pixel canvas, whichever the display uses, for measuring text."""
         return TextPainter().canvas if self._text else self._pixel_painter().canvas
 
     def hints(self) -> Hints:

@@ -92,11 +92,11 @@ class WalkScene:
     """One move of a finished deal, with every card face up."""
 
     title: str
-    boards: Sequence[str]  # Two texts of the deal and the scores: in full, and in brief
+    score_texts: Sequence[str]  # Two texts of the deal and the scores: in full, and in brief
     hands: Sequence[Sequence[Card]]  # By seat
     pile: Sequence[Played]
     box_name: str
-    owner: str  # Says whose box it is, in the room that a pile would take
+    owner: str  # Whose box it is, for when the title has no room to say
     box: Sequence[Card]
     starter: Card
     lit: frozenset[Card]
@@ -115,7 +115,8 @@ class Trend(NamedTuple):
     name: str
     mean: str
     bars: Sequence[float | None]  # The oldest first
-    levels: Sequence[tuple[str, str]]  # The mean cost of each level's choices in the same positions
+    # The names of the opponents Club and Expert, each with its mean cost in the player's positions
+    levels: Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)

@@ -36,8 +36,8 @@ class Startup:
         load, loaded = self.load, self.loaded
         subfolder = load and folder.subfolder_of(load)
         if load and subfolder and (save or load).resolve() == load.resolve():
-            # A file in the data folder is played there, under the same lock as by "Continue".
-            if subfolder == "saves" and folder.read_unfinished(load.resolve()):
+            # A file in the data folder is played in place, and locked against other runs.
+            if subfolder == "saves" and folder.read_or_record(load.resolve()):
                 self.loaded = folder.claim(load.resolve())
                 if self.loaded is None:
                     raise PsioncribError(f"{load}: in use by another game")

@@ -16,7 +16,7 @@ from psioncrib.game.storage.finished_games import without_practice
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.record import Record, result_of
 from psioncrib.game.storage.saved_game import ALL_SEEN, SavedGame, ScreenState, new_id
-from psioncrib.game.storage.settings import LOOKS, Settings
+from psioncrib.game.storage.settings import SAVED_WITH_GAME, Settings
 from psioncrib.game.storage.training_log import TrainingLog
 from psioncrib.game.training import FRESH, DrillOptions, TrainingSession, fresh_positions
 from psioncrib.graphics.assets import SystemAssets
@@ -84,7 +84,7 @@ class AppState:
         return self.in_play
 
     def game_outside_training(self) -> GameInPlay:
-        """Return the game, for a key that would help with it or change it."""
+        """Return the game at the table. Raise `RefusalError` during training."""
         if self.session:
             raise RefusalError("Not while training: Esc stops")
         return self.current_game()
@@ -129,7 +129,7 @@ class AppState:
         elif (
             folder.home
             and not folder.named
-            and folder.read_unfinished(folder.save_path(following.id))
+            and folder.read_or_record(folder.save_path(following.id))
         ):
             self.continue_saved([folder.save_path(following.id)])
         else:
@@ -164,7 +164,7 @@ class AppState:
         in_play = self.game_outside_training()
         if in_play.picker.take_back():
             return
-        save = in_play.undone()
+        save = in_play.before_last_decision()
         # A recorded result is never changed, so undoing a finished game makes a practice copy.
         self.resume(save.as_exercise(new_id(), len(save.moves)) if self._recorded else save)
         self.notice = "Undone: this game is now practice"
@@ -220,7 +220,7 @@ class AppState:
         self.change({"series": max([self.settings.series, *used]) + 1})
         self.notice = "A new series begins"
 
-    def record(self) -> None:
+    def record_result(self) -> None:
         """Record a game that has ended. Call this before saving, so a crash cannot lose it."""
         in_play = self.current_game()
         if in_play.game.winner is None or self._recorded:
@@ -231,9 +231,9 @@ class AppState:
         self.background_work = self.folder.games.analyse_in_background()
 
     def save_game(self, windows: list[tuple[str, list[int]]], *, announced: bool) -> None:
-        """Save the game, with the name and bookmark of each open form in `windows`."""
+        """Save the game, with `windows`: each open dialog's name, and its place as numbers."""
         save = self.current_game().save()
-        looks = {name: getattr(self.settings, name) for name in LOOKS}
+        looks = {name: getattr(self.settings, name) for name in SAVED_WITH_GAME}
         screen = replace(
             save.screen, notice=self.notice, windows=windows, looks=looks, announced=announced
         )

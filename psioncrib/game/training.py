@@ -70,7 +70,7 @@ class TrainingSession:
         self._positions = positions
         self._log, self._id = log, new_id()
         self._answers = SessionAnswers(began.astimezone(UTC).isoformat("T", "microseconds"), [], {})
-        # (Answers given when it is due, missed position)
+        # Each missed position, after the number of answers at which it is to be asked again
         self._again: list[tuple[int, SavedGame]] = []
         self._clock = clock
         first = next(positions, None)
@@ -95,7 +95,7 @@ class TrainingSession:
         view = self.in_play.game.view(YOU)
         # List the cards of earlier counts, which the player would have seen in a real game.
         gone = labels(card for _, card in view.plays[: len(view.plays) - len(view.pile)])
-        calls = [Announcement(f"Gone: {gone}", gone)] if gone and self.in_play.choosing else []
+        calls = [Announcement(f"Gone: {gone}", gone)] if gone and self.in_play.choosing_card else []
         return replace(self.in_play.table(), calls=tuple(calls), caption=tally + left)
 
     def press(self, key: Key) -> None:
@@ -104,7 +104,7 @@ class TrainingSession:
         if key.code == Code.ESC and not self.in_play.picker.thrown:
             self.stop()
             return
-        if key.code in (Code.BACKSPACE, Code.DELETE) and self.in_play.choosing:
+        if key.code in (Code.BACKSPACE, Code.DELETE) and self.in_play.choosing_card:
             self.in_play.picker.take_back()
             return
         move = self.in_play.decide(key)

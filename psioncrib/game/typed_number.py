@@ -21,9 +21,11 @@ class TypedNumber:
         """Handle a key, and return whether it was used."""
         value = self.value
         if key.code == Code.LEFT:
-            self.value, self._typing = value - 1 if value else None, False
+            self.value = value - 1 if value else None
+            self._typing = False
         elif key.code == Code.RIGHT:
-            self.value, self._typing = 0 if value is None else min(value + 1, self.most), False
+            self.value = 0 if value is None else min(value + 1, self.most)
+            self._typing = False
         elif key.code in (Code.BACKSPACE, Code.DELETE):
             shorter = (value or 0) // 10 if key.code == Code.BACKSPACE else 0
             self.value, self._typing = shorter or None, True

@@ -34,11 +34,14 @@ class HostKey(NamedTuple):
 
 
 class HandheldHost(LiveHost):
-    """A `LiveHost` for an OPL program, which expects the handheld's keyboard and System screen."""
+    """A `LiveHost` for an OPL program. It gives the program keys as the handheld would.
+
+    It also asks the program to quit, as the handheld's launcher (the System screen) would.
+    """
 
     def __init__(self, monitor: Monitor, date: datetime | None = None) -> None:
         super().__init__(monitor, date=date)
-        self.program: Quittable | None = None  # A `Leave` asks this program to quit.
+        self.program: Quittable | None = None  # This is asked to quit when the user leaves.
         self.own_keys: dict[int, HostKey] = {}  # The program does not get these keys.
         self._notice: tuple[str, str] | None = None  # This is shown until the next key.
         self._down: set[Key] = set()  # The program has been told that these keys are down.

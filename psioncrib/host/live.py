@@ -19,7 +19,7 @@ _FRAME_SECONDS = 1 / 30
 _SLACK = 0.01  # A program may run this many seconds ahead of the real machine.
 # A busy program that is held up, as by a slow frame, may catch up by this many seconds.
 _MOST_BEHIND = 0.1
-# A busy program gets at least this many times as long as its frames take to show.
+# Between frames, a busy program runs for at least this many times as long as a frame takes to show.
 _PROGRAMS_SHARE = 3
 
 
@@ -75,7 +75,7 @@ class LiveHost:
             self._next_frame = self._clock()
         if not self._keys:
             self._pump(None if timeout is None else self._clock() + timeout, for_key=True)
-        if timeout != 0:  # Time that was spent waiting is not to be made up.
+        if timeout != 0:  # The program may not run fast later to catch up on time spent waiting.
             self._busy_until = max(self._busy_until, self._clock() - _SLACK)
         self._wake_program = False
         if not self._keys:

@@ -12,7 +12,10 @@ _BRIEF_SECONDS = 0.2  # A run that stops again within this time does not bring t
 
 
 class OnDemandMonitor:
-    """A `Monitor` that opens another when a program has run or will wait for a noticeable time."""
+    """A `Monitor` that opens the real terminal or window only when that is worth doing.
+
+    That is once the program has run for _BRIEF_SECONDS, or is about to wait beyond then.
+    """
 
     name = identity = "debugger"
 
@@ -38,7 +41,10 @@ class OnDemandMonitor:
         return None
 
     def post(self, event: InputEvent) -> None:
-        (self._monitor.post if self._monitor else self._posted.append)(event)
+        if self._monitor:
+            self._monitor.post(event)
+        else:
+            self._posted.append(event)
 
     def show(self, drawable: Showable, *, palette: str, hints: Hints = ()) -> None:
         if self._monitor:

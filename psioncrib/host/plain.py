@@ -144,7 +144,8 @@ class LineReader(io.StringIO):
 def _key_for(char: str, code_page: str) -> Key:
     if char in _CONTROLS:
         return Key(_CONTROLS[char])
-    # The runtime knows each byte by its character in the British machine's code page.
+    # Find the character's byte in the program's code page. The runtime names every byte by its
+    # character in ENCODING, so the byte is then decoded with that.
     stored = char.encode(code_page, "ignore").decode(ENCODING)
     key = Key.typed(stored if len(stored) == 1 else "\N{REPLACEMENT CHARACTER}")
     if key.code != Code.FOREIGN:

@@ -111,7 +111,7 @@ class RecordingHost:
         write_atomically(path, self._film.finish(self.now()))
 
     def _film_if_due(self, rest: float) -> None:
-        """Film a changed screen, unless the next chance, after `rest` seconds, is soon enough."""
+        """Film a changed screen, if a frame falls due before the next call in `rest` seconds."""
         if (
             self._screen
             and self._has_changed

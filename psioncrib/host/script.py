@@ -33,7 +33,7 @@ class Action(NamedTuple):
 
 
 class Script(NamedTuple):
-    """Presses, releases and actions, each with its time in seconds, and the time of the end."""
+    """A run's input. `keys` has presses, releases and actions, each after its time in seconds."""
 
     keys: tuple[tuple[float, Key | Action], ...] = ()
     end: float = 0.0
@@ -111,7 +111,7 @@ def _key(word: str) -> Key:
 
 
 class ScriptHost:
-    """A `Host` that plays a script. The run ends with it, and `screen` is the last one shown.
+    """A `Host` that plays a script. The run ends with the script. `screen` is the last shown.
 
     A `patient` host holds each key back until the program waits with no timeout, so animations
     always finish. `on_action` is called for each word that is not a key.
@@ -173,7 +173,7 @@ class ScriptHost:
         return key
 
     def _take_due_shots(self) -> None:
-        """Take every shot that a busy program has passed, so that none holds up a later key."""
+        """Take any screenshot whose time has gone by, so that none holds up a later key."""
         while self._keys and self._keys[0][1] == Action("shot"):
             if self._delay + self._keys[0][0] >= self._now:
                 return

@@ -42,7 +42,7 @@ class Calendar:
     """A popup that shows one month or three, in which the arrow keys choose `day`."""
 
     def __init__(self, day: date, today: date, modifiers: Modifier, canvas: Canvas) -> None:
-        """`canvas` is only measured. A screen that is too narrow for three months shows one."""
+        """`canvas` is not drawn on. If it is too narrow for three months, one is shown."""
         sizes = _sizes(canvas)
         self._most_months = 3 if sizes.sides + 3 * sizes.month <= canvas.screen.width else 1
         self.day = day
@@ -116,7 +116,9 @@ class Calendar:
             cell, days = place(column, week + 2), (day - self.day).days
             figures = canvas.placed(cell, str(number), Align.RIGHT)
             canvas.write(figures, str(number), bold=day == self._today)
-            canvas.click_area(cell, *[ord("<" if days < 0 else ">")] * abs(days), Code.ENTER)
+            step = ord("<") if days < 0 else ord(">")  # These keys move by one day.
+            steps = [step] * abs(days)
+            canvas.click_area(cell, *steps, Code.ENTER)
             if not days:
                 canvas.cursor(figures.extended(canvas.metrics.hairline, 0), rounded=True)
 

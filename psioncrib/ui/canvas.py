@@ -28,15 +28,15 @@ class Panel(Enum):
 class Canvas(ABC):
     """A surface for popups. A row is as high as its highlight, and text is centred in it.
 
-    Sizes are in pixels or in character cells, according to the subclass. `cut` lists text that had
-    to be shortened, for the tests. Set `blinked` before drawing to hide a blinking cursor;
+    Sizes are in pixels or in character cells, according to the subclass. `shortened` lists text
+    that did not fit, for the tests. Set `blinked` before drawing to hide a blinking cursor;
     `has_cursor` then says whether one was drawn or hidden.
     """
 
     def __init__(self, metrics: Metrics, width: int, height: int) -> None:
         self.metrics = metrics
         self.screen = Rect(0, 0, width, height)
-        self.cut: list[str] = []
+        self.shortened: list[str] = []
         self.blinked = False
         self.has_cursor = False
         self._click_areas: list[tuple[Rect, tuple[Key, ...]]] = []
@@ -121,7 +121,7 @@ class Canvas(ABC):
     ) -> Rect:
         """Write one line within `area`, shortened if it must be. Return its rectangle."""
         if self.measure(text, bold=bold) > area.width:
-            self.cut.append(text)
+            self.shortened.append(text)
             while text and self.measure(text + "…", bold=bold) > area.width:
                 text = text[:-1]
             text += "…"

@@ -21,7 +21,7 @@ SIGNS = {
     **{Sign.SECRET_BLANK: "_", Sign.DIGIT_SPACE: " "},
     **{Sign.UP: "↑", Sign.DOWN: "↓", Sign.RIGHT: "→", Sign.LEFT: "←"},
 }
-# A program's text may hold any code. Control codes show as their signs, or else as "?".
+# A program's text may hold any code. A control code shows as its symbol in SIGNS, or else as "?".
 _SHOWN = dict.fromkeys([*range(32), 127], ord("?")) | {ord(a): ord(b) for a, b in SIGNS.items()}
 
 
@@ -29,13 +29,13 @@ class CellCanvas(Canvas):
     """The `Canvas` that draws with characters, for a terminal that cannot show pixels."""
 
     def __init__(
-        self, spelling: Mapping[int, int] | None = None, cells: Cells | None = None
+        self, substitutes: Mapping[int, int] | None = None, cells: Cells | None = None
     ) -> None:
-        """Draw on `cells`, or on a blank screen. `spelling` swaps characters for others."""
+        """Draw on `cells`, or on a blank screen. `substitutes` swaps characters for others."""
         self.cells = cells or Cells(*TEXT_SIZE)
         super().__init__(CELLS, self.cells.width, self.cells.height)
         self._clip: Rect | None = None
-        self._spelling = {**_SHOWN, **(spelling or {})}
+        self._substitutes = {**_SHOWN, **(substitutes or {})}
 
     def measure(self, text: str, *, bold: bool = False) -> int:
         return len(text)
@@ -48,7 +48,7 @@ class CellCanvas(Canvas):
         if clip := self._clip:
             start = max(x, clip.x)
             x, text = start, text[start - x : max(clip.right - x, 0)]
-        self.cells.write(x, y, text.translate(self._spelling), ink, paper, bold)
+        self.cells.write(x, y, text.translate(self._substitutes), ink, paper, bold)
 
     def highlight(self, rect: Rect, *, rounded: bool = False) -> None:
         self.cells.fill(rect, Cell(" ", Ink.PAPER, Ink.BLACK))
@@ -98,7 +98,7 @@ class CellCanvas(Canvas):
         return left, right
 
     def button(self, rect: Rect, name: str) -> None:
-        face = f"[{name.center(rect.width - 2)}]".translate(self._spelling)
+        face = f"[{name.center(rect.width - 2)}]".translate(self._substitutes)
         self.cells.write(rect.x, rect.y, face, paper=Ink.GREY, bold=True)
 
     def frame_buttons(self, window: Rect, keys: Mapping[str, int]) -> None:

@@ -53,7 +53,10 @@ class Dialog:
         return self.focusable_lines[self.focus] + 1 if self.focusable_lines else 1
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
-        """Handle a key. Return it if it closes the dialog: Esc, a button, or Enter if none."""
+        """Handle a key, and return it if it closes the dialog.
+
+        Those that do are Esc, a button's key, and Enter in a dialog that has no buttons.
+        """
         self.refusal_message = ""
         self._follow(canvas)
         try:
@@ -160,6 +163,7 @@ class Dialog:
         return None
 
     def _follow(self, canvas: Canvas) -> None:
+        """Let each line scroll, to keep its own cursor in sight."""
         slots = self._slots(canvas, self.window(canvas))
         for line, slot in zip(self.lines, slots, strict=True):
             line.follow(canvas, slot.area)
@@ -190,7 +194,8 @@ class Dialog:
         prompts = max(canvas.measure(line.prompt) for line in prompted)
         values = (0 if least and line.shrinks else line.width(canvas) for line in prompted)
         sizes = canvas.metrics.dialog
-        return prompts + sizes.gap if prompts else sizes.least, max(values)
+        prompt_width = prompts + sizes.gap if prompts else sizes.least
+        return prompt_width, max(values)
 
     def _width(self, canvas: Canvas, *, least: bool = False) -> int:
         sizes = canvas.metrics.dialog

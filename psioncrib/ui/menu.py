@@ -83,7 +83,8 @@ class Menu:
         """Return whether the open card is wider than the machine allows."""
         sizes, card = canvas.metrics.menu, self.cards[self.card]
         width = self._card_width(canvas, card)
-        if self._padding(canvas) < sizes.least_padding:  # The machine gives up shrinking the tabs.
+        if self._padding(canvas) < sizes.least_padding:
+            # If the titles cannot all fit on the bar, the machine measures this tab at full width.
             tab = canvas.measure(card.title) + sizes.padding + sizes.overlap
             width = max(width, tab + sizes.card_margin)
         return width > sizes.widest_card
@@ -146,8 +147,9 @@ class Menu:
         titles = sum(canvas.measure(card.title) for card in self.cards)
         spare = canvas.screen.width - sizes.bar_ends - sizes.bar_clearance - titles
         room = spare // len(self.cards)
-        # Each side loses the same amount.
-        return min(sizes.padding, room - (room - sizes.padding) % 2)
+        if (sizes.padding - room) % 2:
+            room -= 1  # A title's padding shrinks equally on its left and right, so by twos.
+        return min(sizes.padding, room)
 
     def _find(self, key: Key) -> bool:
         """Move to the option whose hot-key this is, and return whether there is one."""

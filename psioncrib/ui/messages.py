@@ -1,4 +1,4 @@
-"""The messages of gIPRINT and BUSY: clear text on black, in a corner of the screen."""
+"""The messages of gIPRINT and BUSY: light text on black, in a corner of the screen."""
 
 from enum import IntEnum
 

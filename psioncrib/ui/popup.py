@@ -10,6 +10,6 @@ class Popup(Protocol):
     """Something that takes all the keys until one of them closes it."""
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
-        """Take a key, and return it if it closes the popup. `canvas` is only measured."""
+        """Take a key, and return it if it closes the popup. `canvas` is not drawn on."""
 
     def draw(self, canvas: Canvas) -> None: ...

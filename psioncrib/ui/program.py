@@ -30,7 +30,11 @@ class Screen(Protocol):
     def picture(self) -> "Picture": ...
 
     def cells(self, blocks: str = "half") -> "Cells":
-        """Return the screen as characters. `blocks` names the finest blocks the display has."""
+        """Return the screen as characters.
+
+        `blocks` is the finest block characters that the display has: "half", "sextants" or
+        "octants".
+        """
 
     def keys_at(self, x: int, y: int) -> Sequence[Key]:
         """Return the keys that a click presses.

@@ -29,7 +29,7 @@ class Reader:
         *,
         numbered: bool = False,
     ) -> None:
-        """`paragraphs` is the text of `pages`, with the lines that run on joined.
+        """`paragraphs` is the same text unwrapped, for a screen that `pages` do not fit.
 
         Pages that fit are shown with no page number, unless `numbered`.
         """
@@ -37,7 +37,7 @@ class Reader:
         self._title = title
         self._written = pages
         self._paragraphs = paragraphs
-        # The letters before the current page. Unlike a page number, this survives re-flowing.
+        # The number of letters before the current page, which is the same however text is wrapped
         self.place = 0
 
     def pages(self, canvas: Canvas) -> Sequence[Page]:

@@ -36,7 +36,10 @@ _PITCH, _NARROW_PITCH = 12, 9  # The height of a row, in pixels
 
 
 def status_place(machine: Machine, kind: StatusKind) -> Rect:
-    """Return where a machine puts a status window. The Series 3's keeps its proportions."""
+    """Return where a machine puts a status window.
+
+    A later machine shows the Series 3's kind as high as its enlarged Series 3 screen.
+    """
     width, height = machine.status_widths[kind], machine.height
     if kind is StatusKind.SERIES_3 and machine.emulates:
         height = machine.emulates.height * machine.width // machine.emulates.width
@@ -52,7 +55,7 @@ class Status:
     name: str
     icon: Picture
     small_icon: Picture  # The icon at the Series 3's size.
-    disks: str  # The letters of the slots that are full.
+    disks: str  # The drive letters of the disk slots that have a disk in them.
     when: datetime
     # The program's modes, which the Diamond key steps through (DIAMINIT). Even an empty list
     # replaces the icon.
@@ -78,7 +81,7 @@ class Status:
         return [caption._replace(y=caption.y + place.y) for caption in captions]
 
     def write(self, canvas: CellCanvas) -> None:
-        """Draw in character cells."""
+        """Draw in character cells, as `paint` draws in pixels."""
         screen = canvas.screen
         width = self.machine.status_widths[self.kind] * screen.width // self.machine.width
         window = Rect(screen.right - width, 0, width, screen.height)

@@ -155,7 +155,10 @@ class Player:
             assert [text for text, place in layers[0] if text and place.overlap(window)] == []
         if isinstance(popup, Dialog):
             assert not popup.too_tall(painter.canvas) and not popup.too_wide(painter.canvas)
-        assert not painter.canvas.cut and not surface.clipped, (painter.canvas.cut, surface.clipped)
+        assert not painter.canvas.shortened and not surface.clipped, (
+            painter.canvas.shortened,
+            surface.clipped,
+        )
         for layer in layers:
             assert overprinted(layer) == []
         return painter

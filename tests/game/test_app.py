@@ -57,7 +57,7 @@ def test_taking_back_a_throw_is_not_practice():
 def test_a_card_that_would_pass_31_is_refused():
     def too_high(player):
         return (
-            player.state.in_play.choosing
+            player.state.in_play.choosing_card
             and player.table.hand[-1] not in player.game.view(YOU).playable
         )
 

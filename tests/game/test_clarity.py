@@ -21,7 +21,7 @@ def written(player, screen):
 
     canvas.write = note
     painter.paint(player.app.scene())
-    assert not canvas.cut
+    assert not canvas.shortened
     return found
 
 

@@ -149,7 +149,7 @@ def test_the_fullest_hands_and_the_longest_pile_fit_the_walk():
     pile = [ev.Played(number % 2, card) for number, card in enumerate(low)]
     scene = replace(player.table, hands=[tens, tens], box=tens[:4], starter=tens[0], pile=pile)
     boards = ["Deal 10, Psion's crib: you 100, Psion 100", "Deal 10: 100-100"]
-    scene = replace(scene, title="Psion throws 10♣ 10♠: a slip", boards=boards)
+    scene = replace(scene, title="Psion throws 10♣ 10♠: a slip", score_texts=boards)
     player.app.scene = lambda: Scene(scene, None, "", "classic")
     for screen in SCREENS:
         player.paint(screen)

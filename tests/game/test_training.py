@@ -27,7 +27,7 @@ def asked(player):
 
 def answer(player, *, right):
     in_play = player.state.session.in_play
-    if not in_play.choosing:
+    if not in_play.choosing_card:
         claim = total(in_play.game.next_count()) if right else 27
         return player.press(" ".join([*str(claim), "enter"]))
     view = in_play.game.view(YOU, in_play.level)

@@ -43,7 +43,7 @@ def test_in_cells_every_word_shows(kind):
         canvas = drawn(build(case), CellCanvas(), case["keys"])
         words = [text for text, _, _ in case["texts"] if text.isprintable()]
         assert all(text in canvas.cells.text() for text in words), case
-        assert not canvas.cut and not canvas.cells.clipped
+        assert not canvas.shortened and not canvas.cells.clipped
 
 
 def test_a_choice_is_picked_from_its_list_with_the_mouse():

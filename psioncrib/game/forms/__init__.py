@@ -62,7 +62,8 @@ def _result(state: AppState) -> Form:
     return games.result(state)._replace(hot_keys=HOT_KEYS)
 
 
-# A save may name any of these. Making one is safe: at most it marks the position as hinted.
+# A save may name any of these, to be reopened. So making one must never make a move or lose a
+# game. Reopening a hint does record that the player has had one.
 FORMS: dict[str, Callable[[AppState], Form]] = {
     "menu": _menu,
     "new": games.new,
@@ -77,7 +78,7 @@ FORMS: dict[str, Callable[[AppState], Form]] = {
     "walk": walk.walk,
     "train": train.choose,
     "verdict": train.verdict,
-    "trained": train.trained,
+    "trained": train.training_summary,
     "position": starts.position,
     "match": starts.match,
     "table": partial(options.play, first="feedback"),

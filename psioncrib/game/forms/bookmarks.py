@@ -44,7 +44,8 @@ def upgraded(name: str, numbers: list[int], fresh: list[int]) -> list[int]:
         return [0, *numbers]
     if name == "options" and 0 < len(numbers) < len(fresh):
         # The old form had only the first two lines of today's.
-        return [*numbers[:3], *fresh[3:], *numbers[3:]]
+        focus_and_values, open_list = numbers[:3], numbers[3:]
+        return [*focus_and_values, *fresh[3:], *open_list]
     if name == "table" and 0 < len(numbers) < len(fresh):
         # The old form had only the last three lines of today's options.
         return [numbers[0] + 2, *fresh[1:3], *numbers[1:]]

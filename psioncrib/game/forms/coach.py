@@ -22,7 +22,7 @@ def hint(state: AppState) -> Form:
     from psioncrib.game.forms.lesson import lesson
 
     in_play = state.game_outside_training()
-    if not in_play.choosing:
+    if not in_play.choosing_card:
         raise RefusalError("There is no card to choose")
     if not in_play.forced:
         in_play.mark_hinted()
@@ -35,7 +35,7 @@ def hint(state: AppState) -> Form:
 
 
 def feedback(state: AppState) -> Form:
-    """Explain the player's last card or throw, if it cost enough."""
+    """Explain the player's last card or throw, if the feedback setting covers such an error."""
     from psioncrib.cribbage.review import analyse_move
 
     in_play = state.game_outside_training()
@@ -48,15 +48,15 @@ def feedback(state: AppState) -> Form:
     decision = None
     if last is not None:
         decision = analyse_move(game.replayed(game.moves[:last]), game.moves[last], save.level)
-    least = state.settings.feedback
-    if not (decision and (decision.error if least == "all" else decision.costly)):
+    wants_all = state.settings.feedback == "all"
+    if not (decision and (decision.error if wants_all else decision.costly)):
         raise RefusalError("That was no error")
     before = GameInPlay.at_decision(save.as_exercise(save.id, decision.number))
-    form = marked("Better:", before, decision)
+    form = comparison("Better:", before, decision)
     return form._replace(hot_keys="ux", hints=[*PAGING[:2], ("U", "undo")])
 
 
-def marked(verdict: str, before: GameInPlay, decision: "Decision") -> Form:
+def comparison(verdict: str, before: GameInPlay, decision: "Decision") -> Form:
     """Compare the player's move with the best one, over the table as it was before the move."""
     from psioncrib.game.forms.lesson import lesson
 
@@ -69,7 +69,7 @@ def review(state: AppState) -> Form:
     """Show how much of the result was due to each player's errors, and how much to luck."""
     from psioncrib.cribbage.review import choice_text, review
 
-    save, instead = game_to_study(state)
+    save, notice = game_to_study(state)
     found = review(save.game(), YOU, save.level)
     rows = [
         ("Best moves", f"{found.sound_decisions} of {len(found.decisions)}"),
@@ -83,6 +83,6 @@ def review(state: AppState) -> Form:
             (f"Deal {worst.deal}, {worst.kind} {choice_text(worst.chosen)}", signed(-worst.cost))
         )
         better = f"Better: {choice_text(worst.best)}"
-    title = instead or f"Your chance against {save.level.capitalize()}"
+    title = notice or f"Your chance against {save.level.capitalize()}"
     dialog = GameDialog(title, [*table(*rows), KeyOffer("W", "walk through", beside=better)])
     return Form(dialog, lambda key: "walk" if key.folded == ord("w") else None)

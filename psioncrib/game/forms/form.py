@@ -77,7 +77,10 @@ class SettingLines:
         self.lines = list(self._lines.values())
 
     def changes(self) -> dict[str, str]:
-        """Return only the settings that were changed, so a command-line flag is never stored."""
+        """Return only the settings that the player changed.
+
+        The others may show values from this run's command line, which must not be stored.
+        """
         chosen = {name: CHOICES[name][line.value] for name, line in self._lines.items()}
         return {
             name: new for name, new in chosen.items() if new != getattr(self._state.settings, name)

@@ -43,7 +43,7 @@ def index(state: AppState) -> Form:
 
 
 def topic(number: int, state: AppState) -> Form:
-    """Show a topic in the original's words, after how standard rules differ, if they apply."""
+    """Show a topic of the 1994 game's help. In a standard game, a note first says what differs."""
     pages = help_module.help_topics()[number]
     title, lines, paragraphs = (
         pages[0].title,

@@ -25,7 +25,8 @@ def lesson(verdict: str, view: View, table: Table, chosen: Sequence[Card] = ()) 
     `verdict` starts the title, as in "Hint:" or "Better:".
     """
     values = ranked(view)
-    best, made = values[0], value_of(view, chosen) if chosen else None
+    best = values[0]
+    made = value_of(view, chosen) if chosen else None
     if made and stake(view, best, made) is None:
         best = made
     others = rivals(view, [best, *(each for each in values if each is not best)])

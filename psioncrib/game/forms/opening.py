@@ -19,7 +19,7 @@ class OpeningScreen:
     def __init__(self, state: AppState, *, prefer_new: bool = False) -> None:
         self._state = state
         # Only the latest save is read, so that the first frame does not wait for the rest.
-        read = state.folder.read_unfinished
+        read = state.folder.read_or_record
         self._saves = list(dropwhile(lambda path: not read(path), state.folder.saves()))
         texts = ["New game, Psion rules", "New game, standard rules"]
         if self._saves and (latest := read(self._saves[0])):

@@ -56,7 +56,7 @@ def screen(state: AppState) -> Form:
 
 
 class _Fonts:
-    """The choice of fonts. It has a line only if a ROM has been named."""
+    """The choice between our fonts and Psion's. It is offered only if --rom gave a ROM image."""
 
     def __init__(self, state: AppState) -> None:
         self._state = state
@@ -82,7 +82,8 @@ def keep_display(state: AppState) -> Form:
     dialog = GameDialog("Keep this display?", [buttons(y="Keep it", enter="Go back")])
 
     def cancel() -> None:
-        if terminal.set_display(state.settings.display):
+        refusal = terminal.set_display(state.settings.display)
+        if refusal:
             terminal.set_display("auto")
 
     def accept(key: Key) -> None:

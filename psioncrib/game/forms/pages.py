@@ -36,7 +36,7 @@ class PagedPopup:
 
     @property
     def place(self) -> list[int]:
-        """The two numbers, or one, that a saved game stores and later passes to `go_to`."""
+        """The arguments with which `go_to` returns to this page. A saved game stores them."""
         return [self.at]
 
     def go_to(self, first: int, second: int = 0) -> None:

@@ -27,7 +27,7 @@ class _Descriptions(Sequence[str]):
 
     def __init__(self, folder: DataFolder, paths: Sequence[Path]) -> None:
         self._paths = paths
-        self._read = cache(folder.read_unfinished)
+        self._read = cache(folder.read_or_record)
 
     def __len__(self) -> int:
         return len(self._paths)
@@ -58,7 +58,7 @@ def choose(state: AppState) -> Form:
     dialog = GameDialog("Saved games", [games, buttons(enter="Continue", delete="Forget")])
 
     def accept(key: Key) -> str | None:
-        if not state.folder.read_unfinished(saves[games.value]):
+        if not state.folder.read_or_record(saves[games.value]):
             raise RefusalError("That game cannot be continued")
         if key.code == Code.DELETE:
             state.to_forget = saves[games.value]
@@ -71,7 +71,7 @@ def choose(state: AppState) -> Form:
 
 def forget(state: AppState) -> Form:
     path = state.to_forget
-    if not (path and (save := state.folder.read_unfinished(path))):
+    if not (path and (save := state.folder.read_or_record(path))):
         raise RefusalError("No game has been chosen")
     dialog = GameDialog(
         f"Forget the game at {score_words(save)}?", [buttons(y="Forget it", esc="Keep it")]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from psioncrib.cribbage.cards import labels
 from psioncrib.cribbage.scoring import total
-from psioncrib.game.forms.coach import marked
+from psioncrib.game.forms.coach import comparison
 from psioncrib.game.forms.form import Form
 from psioncrib.game.forms.pages import PagedDialog, text_section
 from psioncrib.game.forms.widgets import GameDialog, buttons, table
@@ -40,8 +40,10 @@ def verdict(state: AppState) -> Form:
     if decision.kind == "count":
         form = _counted(session)
     else:
-        words = "Right:" if not decision.error else "Close:" if is_right(decision) else "Better:"
-        form = marked(words, session.in_play, decision)
+        words = "Right:"
+        if decision.error:
+            words = "Close:" if is_right(decision) else "Better:"
+        form = comparison(words, session.in_play, decision)
     return form._replace(
         accept=lambda _: session.go_on(), cancel=session.stop, hot_keys="x", hints=_HINTS
     )
@@ -62,7 +64,7 @@ def _counted(session: TrainingSession) -> Form:
     return Form(pages, shows_cards=True, backdrop=lambda: shown, enter_continues=True)
 
 
-def trained(state: AppState) -> Form:
+def training_summary(state: AppState) -> Form:
     """Show the summary of a training session that has ended."""
     session = state.session
     if not (session and session.ended):

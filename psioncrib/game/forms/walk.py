@@ -50,8 +50,8 @@ def walk(state: AppState) -> Form:
     """Step through the finished deals. H explains a move, and R plays on from it."""
     from psioncrib.cribbage.walk import walk_steps  # NumPy would delay the first frame.
 
-    save, instead = game_to_study(state)
-    state.notice = instead or state.notice
+    save, notice = game_to_study(state)
+    state.notice = notice or state.notice
     steps = list(walk_steps(save.game(), save.level))
     popup = WalkPopup(steps, save.rules)
     if save.game().winner is None:
@@ -138,7 +138,7 @@ class WalkPopup(PagedPopup):
         heading, options = _choices(step) if step.options else _no_choices(step)
         return WalkScene(
             title=self._title(step),
-            boards=[
+            score_texts=[
                 "Deal {}, {}: you {}, Psion {}".format(step.deal, box, *step.scores),
                 "Deal {}: {}-{}".format(step.deal, *step.scores),
             ],
@@ -163,7 +163,9 @@ class WalkPopup(PagedPopup):
         if isinstance(move, Count):
             shown = self._box if step.cards == step.box else "hand"
             return f"{OWNERS[seat].capitalize()} {shown} holds {total(step.combinations)}"
-        verb = "throw" if isinstance(move, Throw) else "play" if step.pile else "lead"
+        verb = "play" if step.pile else "lead"
+        if isinstance(move, Throw):
+            verb = "throw"
         who = f"Psion {verb}s" if seat == PSION else f"You {verb}"
         words = f"{who} {labels(sorted(step.cards))}"
         if step.pile:

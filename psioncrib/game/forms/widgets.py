@@ -48,10 +48,11 @@ class _DeleteButton(Button):
 
 def buttons(**labels: str) -> Buttons:
     """Return a row of buttons. Each keyword is a key's name, and its value is the label."""
-    codes = {Key.named(name).code: label for name, label in labels.items()}
-    return Buttons(
-        [(_DeleteButton if code == Code.DELETE else Button)(codes[code], code) for code in codes]
-    )
+    row = []
+    for name, label in labels.items():
+        code = Key.named(name).code
+        row.append(_DeleteButton(label, code) if code == Code.DELETE else Button(label, code))
+    return Buttons(row)
 
 
 @dataclass

@@ -33,9 +33,12 @@ _STROKES = {
 def _sprites() -> dict[str, Picture]:
     """Read sprites.txt: a paragraph of notes, then strips of sprites, each under its name."""
     sheet = (Path(__file__).parent / "sprites.txt").read_text(encoding="utf-8")
-    strips = (strip.splitlines() for strip in sheet.split("\n\n")[1:])
-    columns = (column for lines in strips for column in zip(*map(str.split, lines), strict=True))
-    return {name: Picture.from_art(rows) for name, *rows in columns}
+    sprites = {}
+    for strip in sheet.split("\n\n")[1:]:
+        lines = [line.split() for line in strip.splitlines()]
+        for name, *rows in zip(*lines, strict=True):  # Each column of words is one sprite.
+            sprites[name] = Picture.from_art(rows)
+    return sprites
 
 
 def sprite(name: str) -> Picture:

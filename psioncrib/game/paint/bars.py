@@ -30,4 +30,4 @@ def spaced(shares: Sequence[float | None], width: int) -> list[float | None]:
 def scaled(figures: Sequence[float | None]) -> tuple[list[float | None], float]:
     """Return each figure as a share of the largest, and the largest."""
     most = max(filter(None, figures), default=0.0)
-    return [figure and figure / most for figure in figures], most
+    return [figure / most if figure else figure for figure in figures], most

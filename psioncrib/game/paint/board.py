@@ -39,5 +39,6 @@ def hole(seat: int, score: int) -> Hole:
 def placed(pegs: Sequence[Pegs]) -> Iterator[tuple[Hole, bool]]:
     """Yield each peg's hole, and whether it is the front peg."""
     for seat, (back, front) in enumerate(pegs):
-        yield hole(seat, back) if front else Hole(START, _ROWS[seat][1]), False
+        back_hole = hole(seat, back) if front else Hole(START, _ROWS[seat][1])
+        yield back_hole, False
         yield hole(seat, front), True

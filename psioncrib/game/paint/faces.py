@@ -88,5 +88,7 @@ def _centre(picture: Picture, sprite: Picture, area: Rect) -> None:
 @cache
 def _back(deck: str, grey: bool, width: int, height: int) -> Picture:
     pattern = _BACKS[deck, grey]
-    across, down = ([abs(2 * i + 1 - side) // 2 for i in range(side)] for side in (width, height))
+    # The pattern is given each pixel's distance from the centre, so that it is symmetrical.
+    across = [abs(2 * x + 1 - width) // 2 for x in range(width)]
+    down = [abs(2 * y + 1 - height) // 2 for y in range(height)]
     return Picture.from_art(["".join(pattern(x, y) for x in across) for y in down])

@@ -35,15 +35,15 @@ class GraphPainter(ABC):
     def bars(self, area: Rect, shares: Sequence[float | None], width: int) -> None:
         """Draw bars from the left of the area, each `width` wide."""
 
-    def walk(self, table: WalkScene) -> None:
+    def walk(self, scene: WalkScene) -> None:
         canvas, layout = self.canvas, self.graph_layout
-        roomy = canvas.measure(f"{_LONGEST_TITLE}  {table.boards[0]}") <= layout.title.width
-        board = canvas.label(layout.title, table.boards[0 if roomy else 1], Align.RIGHT)
-        canvas.label(layout.title._replace(width=board.x - layout.title.x), table.title)
+        roomy = canvas.measure(f"{_LONGEST_TITLE}  {scene.score_texts[0]}") <= layout.title.width
+        board = canvas.label(layout.title, scene.score_texts[0 if roomy else 1], Align.RIGHT)
+        canvas.label(layout.title._replace(width=board.x - layout.title.x), scene.title)
         canvas.rule(0, layout.rule, canvas.screen.width)
-        self._hands(table, name_owner=not roomy)
-        self._options(table)
-        self._chances(table)
+        self._hands(scene, name_owner=not roomy)
+        self._options(scene)
+        self._chances(scene)
 
     def record(self, scene: RecordScene) -> None:
         canvas, layout = self.canvas, self.graph_layout
@@ -56,7 +56,7 @@ class GraphPainter(ABC):
             tab = tab.moved(tab.width, 0)
         canvas.rule(0, layout.rule, canvas.screen.width)
         for number, trend in enumerate(scene.trends):
-            self._trend(trend, layout.strip.moved(0, number * layout.between))
+            self._trend(trend, layout.strip.moved(0, number * layout.plot_step))
         pitch, column = layout.figures.height, canvas.measure("  Psion ")
         row = layout.foot if scene.trends else layout.figures._replace(height=layout.title.height)
         for title, *figures in scene.rows:
@@ -86,7 +86,7 @@ class GraphPainter(ABC):
             canvas.label(row, f"{name} {mean}", Align.RIGHT)
             row = row.moved(0, layout.line)
 
-    def _hands(self, table: WalkScene, *, name_owner: bool) -> None:
+    def _hands(self, scene: WalkScene, *, name_owner: bool) -> None:
         """Draw each player's cards, with those that they have played underneath, and the box."""
         canvas, layout = self.canvas, self.graph_layout
         indent, row, laid = canvas.measure(f"{NAMES[PSION]} "), layout.hands, {}
@@ -99,32 +99,32 @@ class GraphPainter(ABC):
             words(row, name)
             rest = row.extended(-indent, 0)
             for card in held:
-                rest = rest.extended(-self.tile(rest, card, lit=card in table.lit), 0)
+                rest = rest.extended(-self.tile(rest, card, lit=card in scene.lit), 0)
             return rest
 
         for seat in (PSION, YOU):
-            cards(row, NAMES[seat], table.hands[seat])
+            cards(row, NAMES[seat], scene.hands[seat])
             laid[seat] = row._replace(y=row.bottom, height=layout.laid)
             row = row._replace(y=laid[seat].bottom)
-        rest = cards(row, table.box_name, table.box)
-        self.tile(rest.extended(-words(rest, " + ").width, 0), table.starter, lit=False)
-        if name_owner and not table.pile:
-            words(laid[YOU], table.owner)
-        for seat in {play.seat for play in table.pile}:
+        rest = cards(row, scene.box_name, scene.box)
+        self.tile(rest.extended(-words(rest, " + ").width, 0), scene.starter, lit=False)
+        if name_owner and not scene.pile:
+            words(laid[YOU], scene.owner)
+        for seat in {play.seat for play in scene.pile}:
             words(laid[seat], " laid")
         # The pile runs from left to right, with each card in its player's row.
         x = indent
-        for play, following in zip_longest(table.pile, table.pile[1:]):
+        for play, following in zip_longest(scene.pile, scene.pile[1:]):
             width = self.tile(laid[play.seat].extended(-x, 0), play.card, lit=False)
-            overlaps = len(table.pile) > _FITTING and following and following.seat != play.seat
+            overlaps = len(scene.pile) > _FITTING and following and following.seat != play.seat
             x += 2 * width // 3 if overlaps else width
 
-    def _options(self, table: WalkScene) -> None:
+    def _options(self, scene: WalkScene) -> None:
         """Draw the list. The best and the chosen move stay in sight while the rest scroll."""
         canvas, row = self.canvas, self.graph_layout.options
-        shown, further = visible_rows(canvas, len(table.options), table.chosen, table.scrolled)
-        name, *figures = table.heading
-        arrows = ("↑" if table.scrolled else "") + ("↓" if further else "")
+        shown, further = visible_rows(canvas, len(scene.options), scene.chosen, scene.scrolled)
+        name, *figures = scene.heading
+        arrows = ("↑" if scene.scrolled else "") + ("↓" if further else "")
         name = f"{name} {arrows}"
         if canvas.measure(f"{name} {figures[-1]}") > row.width - 2 * canvas.metrics.space:
             name = arrows
@@ -132,7 +132,7 @@ class GraphPainter(ABC):
         canvas.click_area(row, Code.DOWN if further else Code.UP)
         for place, index in enumerate(shown):
             row = row.moved(0, row.height)
-            self._option(row, table.options[index], lit=index == table.chosen)
+            self._option(row, scene.options[index], lit=index == scene.chosen)
             canvas.click_area(row, Code.UP if 2 * place < len(shown) - 1 else Code.DOWN)
 
     def _option(self, row: Rect, cells: Sequence[str], *, lit: bool = False) -> None:
@@ -146,15 +146,15 @@ class GraphPainter(ABC):
             rest = row.extended(0, -canvas.measure("0You win"))
             canvas.label(rest, middle, Align.RIGHT, lit=lit)
 
-    def _chances(self, table: WalkScene) -> None:
-        canvas, area, count = self.canvas, self.graph_layout.graph, len(table.chances)
+    def _chances(self, scene: WalkScene) -> None:
+        canvas, area, count = self.canvas, self.graph_layout.graph, len(scene.chances)
         row = self.graph_layout.hands._replace(height=self.graph_layout.line)
         row = row._replace(y=area.y + (area.height - 2 * row.height) // 2)
         canvas.label(row, "You win")
-        canvas.label(row.moved(0, row.height), f"{table.chances[table.at]:.0%}")
-        self.graph(area, table.chances, table.at, table.errors)
+        canvas.label(row.moved(0, row.height), f"{scene.chances[scene.at]:.0%}")
+        self.graph(area, scene.chances, scene.at, scene.errors)
         for x in range(area.width):
-            way = steps(table.at, move_at(x, area.width, count), Code.LEFT, Code.RIGHT)
+            way = steps(scene.at, move_at(x, area.width, count), Code.LEFT, Code.RIGHT)
             canvas.click_area(area._replace(x=area.x + x, width=1), *way)
 
 

@@ -28,8 +28,9 @@ class TableLayout(NamedTuple):
     starter: int  # The starter's left edge
     rule: int  # The y of the line above the status rows
     status: tuple[Rect, Rect]  # The rows for announcements and for the prompt
-    lowered: tuple[int, int]  # The top of the cards and their lift, under a dialog about them
-    aside: Scoreboard | None  # The scores beside such a dialog, if there is room
+    # The cards move down to make room for a hint or lesson. This is then their top, and their lift.
+    lowered: tuple[int, int]
+    aside: Scoreboard | None  # The scores beside a hint or lesson, if there is room
     choices: Rect  # The opening screen's dialog
     note: Rect  # The opening screen's note
 
@@ -48,12 +49,12 @@ class GraphLayout(NamedTuple):
 
     title: Rect
     rule: int  # The y of the line under the title
-    hands: Rect  # The first row of cards, from its name to the end of its cards
+    hands: Rect  # The first row of cards, with its player's name at the left
     laid: int  # The height of a row of cards that have been played
     graph: Rect
     options: Rect  # The heading of the list
     line: int  # The height of a row of text
     foot: Rect  # The bottom row of text
-    strip: Rect  # The first of the three plots
+    strip: Rect  # The first plot of progress. There is one each for throws, pegging and counts.
     figures: Rect  # The first row of a table of the record
-    between: int  # From one plot's top to the next
+    plot_step: int  # From one plot's top to the next

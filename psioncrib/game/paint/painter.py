@@ -148,7 +148,9 @@ class Painter(GraphPainter):
         layout, (size, chosen) = self.layout, spread
         left = layout.card.x + (held * layout.hand_step + layout.card.width // 2 if held else 0)
         room = layout.starter - left
-        reach = (room - room % (size - 1) or room) + 1  # Cards are evenly spaced if there is room.
+        reach = room + 1
+        if room >= size - 1:
+            reach -= room % (size - 1)  # This makes every gap between cards the same.
         left += (room + 1 - reach) // 2
         for place in range(size):
             self.card(

@@ -65,7 +65,7 @@ class TextPainter(Painter):
         foot=Rect(1, 19, 78, 1),
         strip=Rect(11, 2, 30, 5),
         figures=Rect(16, 3, 48, 2),
-        between=6,
+        plot_step=6,
     )
 
     def __init__(self) -> None:

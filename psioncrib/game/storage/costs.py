@@ -20,8 +20,9 @@ class CostTotal(NamedTuple):
     decisions: int = 0
     chance: float = 0.0
     points: float = 0.0
-    club: float = 0.0  # The chance that Club would have given up in the same positions
-    expert: float = 0.0  # The same for Expert
+    # The chance of winning that the Club and Expert opponents would lose in the same positions
+    club: float = 0.0
+    expert: float = 0.0
 
     @property
     def mean(self) -> float | None:
@@ -34,7 +35,7 @@ class CostTotal(NamedTuple):
 
     @property
     def level_means(self) -> dict[str, float | None]:
-        """The chance that Club and Expert would have given up per decision, by their names."""
+        """The chance of winning that each of those opponents would lose per decision, by name."""
         sums = {"club": self.club, "expert": self.expert}
         return {
             name: each / self.decisions if self.decisions else None for name, each in sums.items()

@@ -91,7 +91,8 @@ class DataFolder:
         if subfolder == "games":
             raise PsioncribError(f"{named.path}: part of your record, so it is not written")
         names = [hashlib.sha256(os.fsencode(named.path.resolve())).hexdigest()[:ID_LENGTH]]
-        # Finishing a copy of a game in saves/ finishes that game, so its lock is needed too.
+        # The named file may be a copy of a game that is in saves/. Finishing the copy finishes
+        # that game, so that game is locked too.
         if old and (subfolder or exists(self.save_path(old.id))):
             names.append(old.id)
         if not all(map(self._locks.take, names)):
@@ -99,16 +100,16 @@ class DataFolder:
         self.named = named
 
     def saves(self) -> list[Path]:
-        """Return the files of games that could be continued, latest first, going by their names."""
+        """Return the saves of games that are not yet in the record, the latest changed first."""
         if self.named:
-            return [self.named.path] if self.read_unfinished(self.named.path) else []
+            return [self.named.path] if self.read_or_record(self.named.path) else []
         # If the process was killed just after recording a game, that game's save is still here.
         entries = self.files.json_files("saves")
         over = self.games.ids() if entries else ()
         entries = [each for each in entries if each.name[:ID_LENGTH] not in over]
         return [Path(entry) for entry in sorted(entries, key=_modified, reverse=True)]
 
-    def read_unfinished(self, path: Path) -> SavedGame | None:
+    def read_or_record(self, path: Path) -> SavedGame | None:
         """Return the game in a save, unless it is damaged. If it is over, record it instead."""
         if self.named:
             save = self.named.game()
@@ -120,22 +121,23 @@ class DataFolder:
         return None if save and self.games.has(save.id) else save
 
     def unfinished(self) -> Iterator[SavedGame]:
-        return filter(None, map(self.read_unfinished, self.saves()))
+        return filter(None, map(self.read_or_record, self.saves()))
 
     def claim(self, path: Path) -> SavedGame | None:
         """Lock an unfinished game and return it, or None if it is being played elsewhere."""
-        save = self.read_unfinished(path)
+        save = self.read_or_record(path)
         if save is None or self.named:
             return save
         if not self._lock(save.id):
             return None
         own = self.save_path(save.id)
-        if path.name != own.name:  # A copy changes places with the original, so both survive.
+        if path.name != own.name:
+            # A syncing tool's copy takes the game's own name, and the original gets a spare name.
             with self.files.writing():
                 if exists(own):
                     retry_if_locked(partial(own.rename, unused_name(own)))
                 retry_if_locked(partial(path.rename, own))
-        return self.read_unfinished(own)
+        return self.read_or_record(own)
 
     def save(self, save: SavedGame, *, create: bool) -> None:
         """Write the game in play, if it has changed. Only `create` adds a file to `saves/`."""
@@ -183,7 +185,7 @@ class DataFolder:
         """Return the finished games, oldest first, after recording any that wait in `saves/`."""
         for path, flags in self._save_flags():
             if flags.unrecorded:
-                self.read_unfinished(path)
+                self.read_or_record(path)
         return self.games.all()
 
     def last_finished(self) -> SavedGame | None:

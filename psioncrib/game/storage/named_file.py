@@ -29,14 +29,14 @@ class NamedFile:
 
     def write(self, save: SavedGame, *, durable: bool) -> Path | None:
         """Write the game. If the file held another unfinished one, return where that was copied."""
-        spare = None
+        backup = None
         content = self._content()
         old = None if (save.id, content) == self._written else self.game()
         if old and _would_lose(old, save):
-            spare = unused_name(self.path)
-            write_atomically(spare, content, durable=True)
+            backup = unused_name(self.path)
+            write_atomically(backup, content, durable=True)
         self._written = save.id, documents.save(self.path, "game", save.document(), durable=durable)
-        return spare
+        return backup
 
     def _content(self) -> bytes:
         if not self.path.is_file():

@@ -75,7 +75,7 @@ class GameResult(msgspec.Struct, frozen=True, gc=False):
     deals: ByPart  # The number of deals in which those points were made
     hinted: bool = False
     exercise: bool = False
-    match_winner: _Seat | None = None  # Set if the game ended a match that counts
+    match_winner: _Seat | None = None  # Set if the game ended a match that was not practice
 
     @property
     def winner(self) -> int:

@@ -31,7 +31,8 @@ class ScreenState(msgspec.Struct, frozen=True):
     claim: int = NO_NUMBER  # The count that is being typed
     notice: str = ""
     announced: bool = False  # True once the result has been shown
-    windows: list[tuple[str, list[int]]] = []  # The name and bookmark of each open form
+    # Each open dialog or menu: its name, and numbers that record its focus, values and page
+    windows: list[tuple[str, list[int]]] = []
     looks: dict[str, str] = {}  # The settings that change what is drawn
 
 
@@ -67,7 +68,8 @@ class SavedGame(msgspec.Struct, frozen=True):
         if match is None or match.winner is not None:
             return None
         seed = derived_number(self.seed, "next game", NEW_SEEDS)
-        start = Start(dealer=int(self.game().winner == 0), cutter=self.start.cutter)
+        loser = 1 if self.game().winner == 0 else 0
+        start = Start(dealer=loser, cutter=self.start.cutter)
         game_id = derived_id(self.id, f"after {match.won}")
         return SavedGame(game_id, self.rules, seed, self.level, False, (), start=start, match=match)
 

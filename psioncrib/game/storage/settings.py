@@ -26,7 +26,7 @@ CHOICES = {
     "background": tuple(PALETTES),
 }
 # These settings change what is drawn, so a saved game keeps them.
-LOOKS = ("counting", "machine", "deck", "background")
+SAVED_WITH_GAME = ("counting", "machine", "deck", "background")
 
 
 class Settings(msgspec.Struct, frozen=True):

@@ -16,7 +16,8 @@ from psioncrib.game.storage.finished_games import FinishedGame, FinishedGames
 from psioncrib.game.storage.saved_game import SavedGame, checked
 from psioncrib.storage import documents
 
-_BATCH = 10  # The errors of this many games are asked, worst first, before those of older games.
+# Training replays the player's errors from this many games, worst first, and then from older ones.
+_BATCH = 10
 
 
 def position_name(position: SavedGame) -> str:
