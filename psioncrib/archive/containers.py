@@ -149,7 +149,8 @@ class _Search:
             if self._only and not _on_one_path(member.label, self._only):
                 continue
             if listing := self.open(member):
-                # The added empty name keeps ONE.ZIP's folder apart from a real folder ONE_ZIP.
+                # ONE.ZIP's files go in ONE_ZIP, which is claimed for the stored path "ONE.ZIP/".
+                # No real folder has a path with that final slash, so none can share it.
                 self.add_members(
                     *listing, folders.claim(folder_for(member.output_path), (*names, ""))
                 )

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from psioncrib.formats.containers.listing import InnerFile
 
 # The key and bytes of the member that was last unpacked into memory at each depth of nesting.
-# Members are read in order, so each container is unpacked once, and only one chain is held.
+# Members are read in order, so each container is unpacked once, and memory holds one per depth.
 _unpacked: dict[int, tuple[bytes, bytes]] = {}
 
 
@@ -38,22 +38,22 @@ class Member:
     """
 
     label: str  # The name that messages use, such as CD.ZIP/GAME.OPA.
-    output_path: (
-        PurePath  # The relative path that its outputs are named after, always safe to write to.
-    )
+    # The relative path that its outputs are named after, always safe to write to.
+    output_path: PurePath
     path: Path | None = None
     data: bytes = b""
     parent: "Member | None" = None
     entry: "InnerFile | None" = None
     root: str = ""  # The label of its container, or of the named folder that it was found in.
     names: tuple[str, ...] = ()  # Its path below `root`.
-    in_folder: bool = False  # Whether a search found it, and the user did not name it.
+    in_folder: bool = False  # True if found in a folder or container, and not named.
     from_stream: bool = False  # Whether `data` came from standard input or a pipe.
     private: bool = False  # Whether it is a link or hidden, or is inside something that is.
     refusal: str = ""  # Why it cannot be read at all.
     damage: str = ""  # What has been lost from it.
     container_kind: str = ""  # If it is a container, the kind, such as "zip archive".
-    folders: tuple[tuple[str, ...], ...] = ()  # If it is a pack, the path of each folder on it.
+    # If it is the image of a pack (a Psion memory card), the path of each folder on it.
+    folders: tuple[tuple[str, ...], ...] = ()
     # Its unpacked bytes, if they are too large for memory.
     temporary_copy: "TemporaryFile | None" = None
     # A unique id, which survives pickling.
@@ -71,7 +71,7 @@ class Member:
 
     @property
     def offset(self) -> int | None:
-        """Where it starts, if it is in an image."""
+        """The byte at which it starts, if its container is a dump of a ROM, memory card or disk."""
         return self.entry.offset if self.entry else None
 
     @property

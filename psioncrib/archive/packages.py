@@ -44,7 +44,11 @@ class ProgramFolders:
         self._has_neighbour = cache(self._has_a_program_beside)
 
     def folder_of(self, program: PurePath) -> PurePath:
-        """Return the outermost folder that holds this program and no other folder's."""
+        """Return the top folder of the files that came with a program.
+
+        That is its own folder, or the one above APP or the like. It is then widened to each parent
+        in turn, for as long as that takes in no further program.
+        """
         folder = program.parent
         for inner in program.parents[:2]:
             if inner.name.upper() in _PROGRAM_FOLDERS:
@@ -99,7 +103,8 @@ class Packages:
         """Return the program's part of its container, or of the folder that the user named.
 
         An installer's program gets all that is installed with it.
-        A program that was named by itself gets the other named files in and below its folder.
+        A program that was given as a file on the command line gets the other files given there, if
+        they are in or below its folder.
         """
         if not program.root:
             return Package(self._named_with(program))
@@ -171,7 +176,7 @@ def _rank(member: Member) -> _Rank:
     try:
         head = member.read(HEAD_SIZE)
         if not head.startswith(SIGNATURE):
-            # A read-me may quote a procedure, so the content alone does not show a source.
+            # A read-me may quote a procedure, so OPL source must have the right extension too.
             is_opl = suffix in SOURCE_SUFFIXES and is_source(head)
             return _Rank.SOURCE if is_opl else _Rank.NO_PROGRAM
         module = read_object_file(member.read())

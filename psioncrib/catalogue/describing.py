@@ -33,7 +33,7 @@ from psioncrib.toolchain.decompiling import shown_source
 from psioncrib.toolchain.texts import dialogs_of, topics_of
 
 SCREENSHOT = "-screen.png"
-_PLACEHOLDER = re.compile(r"\{[^{}]+\}")
+_PLACEHOLDER = re.compile(r"\{[^{}]+\}")  # This stands for text that is computed at run time.
 _LEAST_HELP_LINES = 2
 
 
@@ -47,6 +47,12 @@ class Settings(NamedTuple):
 
 @dataclass
 class Description:
+    """All that a worker sends back about one file.
+
+    `entry` is its record in the site's lists, `content` is what its own page shows, and
+    `conversion` has the files to write beside it, such as PNGs.
+    """
+
     entry: Entry
     content: Content = field(default_factory=Content)
     conversion: Conversion = field(default_factory=Conversion)
@@ -120,14 +126,14 @@ def _content(file: PsionFile, conversion: Conversion) -> Content:
 
 
 def _is_help(dialog: FoundDialog) -> bool:
-    """Return whether a dialog is only there to be read, and most of its words are fixed."""
+    """Return whether a dialog has only text and buttons, and most of its text is constant."""
     if dialog.kind != "dialog" or any(
         line.keyword not in ("dTEXT", "dBUTTONS") for line in dialog.lines
     ):
         return False
     texts = [line.text for line in dialog.lines if line.keyword == "dTEXT"]
-    fixed = [text for text in texts if not _PLACEHOLDER.search(text)]
-    return len(fixed) >= _LEAST_HELP_LINES and 4 * len(fixed) > 3 * len(texts)
+    constant = [text for text in texts if not _PLACEHOLDER.search(text)]
+    return len(constant) >= _LEAST_HELP_LINES and 4 * len(constant) > 3 * len(texts)
 
 
 def _describe_program(

@@ -60,7 +60,9 @@ class Entry:
     label: str  # This is its path in the archive, with no folder of this computer's.
     place: PurePath  # This is the path of the site's copy of it.
     is_published: bool  # Whether the site has a copy of it at `place`.
-    namesake: int = 0  # This many earlier arguments had the same name as the one it came from.
+    # Inputs such as a/CD.ZIP and b/CD.ZIP give their files the same labels. This is 0 for the first
+    # such input, 1 for the next and so on, so that their pages get different names.
+    namesake: int = 0
     size: int = 0
     sha256: str = ""
     kind: str = OTHER
@@ -71,12 +73,13 @@ class Entry:
     thumbnail: PurePath | None = None
     screenshot: PurePath | None = None
     machines: list[str] = field(default_factory=list)  # These can run it, the earliest first.
-    needs: list[Need] = field(default_factory=list)  # The program asks for these in vain.
+    needs: list[Need] = field(default_factory=list)  # The unsupported features that it uses.
     can_start: bool = False  # Whether it is an OPL program that needs no arguments.
     outcome: Outcome | None = None
-    manifest: PurePath | None = None  # The path of the list of files that the player lets it read.
+    # The path of a JSON list of the files that it may read when it runs in a web browser.
+    manifest: PurePath | None = None
     command: str = ""  # This command line runs it from the site's folder.
-    opens_as: str = ""  # For a zip or image, the address of the page of the first package in it.
+    opens_as: str = ""  # For a zip or other container, the address of a page that lists its files.
     has_help: bool = False
     has_table: bool = False
 

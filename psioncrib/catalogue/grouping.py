@@ -20,7 +20,7 @@ class PackagePage:
     """The files that came together: a container, or a folder in one, or a program's folder."""
 
     label: str
-    namesake: int  # This tells apart the packages of arguments that have one name.
+    namesake: int  # This tells apart inputs with the same name, such as a/CD.ZIP and b/CD.ZIP.
     original: Entry | None = None  # This is the container that the package is in, or is all of.
     files: list[Entry] = field(default_factory=list)
 
@@ -38,7 +38,7 @@ class PackagePage:
 
     @property
     def read_me(self) -> Entry | None:
-        """The outermost text or Word file that is named as one, or else as .TXT, .DOC or .WRD."""
+        """The outermost text or Word file named like README, or else any .TXT, .DOC or .WRD."""
         texts = [each for each in self.files if each.kind in (TEXT, WORD)]
         texts.sort(key=lambda each: each.label.count("/"))
         named = [each for each in texts if _READ_ME.search(each.name)]
@@ -75,7 +75,9 @@ def group(members: Sequence[Member], entries: Sequence[Entry], title: str) -> li
         for member in inside:
             entry, folder = entry_of[member.label], folder_of[member.label]
             if root or member.label in by_root:
-                label = entry.label.rsplit("/", len(member.names) - len(folder.parts))[0]
+                # The package's label is the file's, without the names below the package's folder.
+                names_below = len(member.names) - len(folder.parts)
+                label, *_ = entry.label.rsplit("/", maxsplit=names_below)
                 key = label, entry.namesake
             else:  # The files that the user named share a page, unless they are containers.
                 key = title, 0
@@ -91,7 +93,11 @@ def group(members: Sequence[Member], entries: Sequence[Entry], title: str) -> li
 def _package_folders(
     members: list[Member], entry_of: dict[str, Entry], *, in_container: bool
 ) -> dict[str, PurePath]:
-    """Return each file's package folder: the innermost of the programs' that it is in."""
+    """Return the top folder of each file's package, by the file's label.
+
+    Each program has a top folder. A file goes in the innermost of those that holds it, or else in
+    a package for its own folder.
+    """
     programs = [
         PurePath(*member.names)
         for member in members

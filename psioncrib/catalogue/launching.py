@@ -30,7 +30,9 @@ def prepare_programs(
 ) -> None:
     """Set the `manifest` and `command` of each program's entry. The keys are members' labels."""
     packages = Packages(members)
-    on_disk = Packages([])  # This ranks a copy without opening its container again.
+    # `is_built` and `startable` read only the files that they are given, so this needs no members.
+    # It is given the site's unpacked copies, so that no container is opened again.
+    on_disk = Packages([])
     published: dict[tuple[int, tuple[str, ...]], _Published] = {}
     for member in members:
         copy, entry = copies[member.label], entries[member.label]
@@ -40,8 +42,9 @@ def prepare_programs(
         key = id(package.files), package.home
         container = entries.get(member.parent.label) if member.parent else None
         if key not in published:
-            by_folder = not container and _needs_its_folder(package)
-            others = [copies[each.label] for each in package.files.values() if by_folder]
+            others = []
+            if not container and _needs_its_folder(package):
+                others = [copies[each.label] for each in package.files.values()]
             manifest = _write_manifest(package, catalogue)
             published[key] = _Published(package, manifest, on_disk.startable(others))
         entry.manifest = published[key].manifest

@@ -15,7 +15,7 @@ _NAMELESS = PurePath("files")  # The new folder for files that the user named on
 
 
 def separate_inputs(members: Sequence[Member], output: Path, *, has_site: bool) -> None:
-    """Change the members' places, so that nothing is put over other files.
+    """Change each member's `output_path`, so that nothing is put over other files.
 
     The files of a folder or container stay together. They get a new folder if one would clash with
     a different file, or if they would join an earlier site (`has_site`) that they are no part of.
@@ -43,7 +43,7 @@ def separate_inputs(members: Sequence[Member], output: Path, *, has_site: bool) 
 
 
 def absolute(path: Path | str) -> Path:
-    """Return a path without `..`, and without following links, as `resolve` would."""
+    """Return an absolute path with no `..` in it. Unlike `Path.resolve`, this follows no link."""
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
@@ -64,7 +64,8 @@ class _Layout:
         """Place a folder of the user's, and all that is in its containers."""
         files = [member for member in members if not member.parent]
         usual = files[0].output_path.parents[len(files[0].names) - 1]
-        # A folder may have gained files since the last run, so one file shows that it is the same.
+        # The folder may have gained files since the last run. So if even one of its files is in the
+        # earlier site, that site is taken to be of this folder.
         folder = self._choose(files, usual, name if name.name else _NAMELESS, was_here=any)
         self._move(members, usual, folder)
         self._take(files)
@@ -91,7 +92,8 @@ class _Layout:
     ) -> PurePath:
         """Return the first folder that suits the members: `usual`, `own`, OWN-2 and so on.
 
-        `was_here` is told which of them have a copy in an earlier site, and says if it is theirs.
+        The top folder of an earlier site suits only if that site was made from these members.
+        `was_here` decides that, from a flag for each member: whether the site has a copy of it.
         """
         members = [member for member in members if not member.refusal]
         folder, others = usual, _numbered(own)
@@ -100,14 +102,15 @@ class _Layout:
             if _key(folder) not in self._taken and not any(starmap(self._clashes, places.items())):
                 if folder.name or not self._has_site:
                     return folder
-                if was_here(any(self._copies(each, place)) for each, place in places.items()):
+                has_copy = (any(self._copies(each, place)) for each, place in places.items())
+                if was_here(has_copy):
                     return folder
             folder = next(others)
 
     def _clashes(self, member: Member, place: PurePath) -> bool:
         """Return whether a different file has the member's place."""
         if member.container_kind and not member.parent:
-            return False  # No program reads it, so it can be numbered.
+            return False  # No program opens a container, so its copy can be renamed, as CD-2.ZIP.
         copies = self._copies(member, place)
         return _key(place) in self._taken or (bool(copies) and not any(copies))
 

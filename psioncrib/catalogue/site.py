@@ -47,7 +47,8 @@ class Site:
         self._destination.write_numbered(_NO_JEKYLL, b"")
         self._stems = Counter(_stem(member.output_path) for member in members)
         self._entries: dict[str, Entry] = {}  # The key is a member's label.
-        self._arguments: dict[str, dict[Path, int]] = {}  # This numbers those with one name.
+        # For each name, such as CD.ZIP, this numbers the command's arguments that end in it.
+        self._arguments: dict[str, dict[Path, int]] = {}
         self._spool = spool
         self._spooled_at: dict[str, int] = {}  # This has the offset of each page's content.
 
@@ -91,7 +92,8 @@ class Site:
         entry.problems = [each.replace(f"{self._folder}{os.sep}", "") for each in entry.problems]
         self._spooled_at[entry.page] = self._spool.seek(0, os.SEEK_END)
         pickle.dump(described.content, self._spool)
-        # GAME.opl would be taken for the author's own GAME.OPL, and GAME.png could be of either.
+        # If inputs share a stem, their outputs keep the whole name, as in GAME.OPA.png. GAME.png
+        # could be from GAME.OPA or GAME.PIC, and GAME.opl would pass for the author's GAME.OPL.
         place = entry.place
         base = place.name if self._stems[_stem(place)] > 1 else place.stem
         if conversion.source:

@@ -12,8 +12,8 @@ from psioncrib.errors import PsioncribError
 from psioncrib.toolchain.outputs import Destination, earlier_versions, write_output
 
 _SNIFFED = 512  # A browser looks at this many bytes of a file to guess its type.
-# A browser or a web server would run a file with any of these extensions, even before another.
-# A server would take its settings from a file with one of the whole names.
+# A browser or a web server would run a file with any of these extensions, even as in A.PHP.BAK.
+# A server would take its settings from a file called _headers, _redirects or web.config.
 _ACTIVE_EXTENSION = re.compile(
     r"(?i)\.([sxp]?html?|xht|mht(ml)?|svgz?|xml|xs[ld]t?|rdf|rss|atom|[mc]?js|wasm|swf"
     r"|ph(p\d?|ar)|aspx?|jsp|cgi)(\.|$)|^(_headers|_redirects|web\.config)$"
@@ -51,7 +51,10 @@ def publish(member: Member, destination: Destination) -> bool:
 
 
 def earlier_copies(member: Member, wanted: Path) -> list[bool]:
-    """For each file that has the name that `publish` would try, return whether it is a copy."""
+    """Return, for each existing file NAME, NAME-2 and so on, whether it is a copy of the member.
+
+    Those are the names that `publish` tries, starting from `wanted`.
+    """
     if not os.path.isdir(wanted.parent):  # noqa: PTH112 (Path.is_dir can raise)
         return []
     with suppress(PsioncribError):

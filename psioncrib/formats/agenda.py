@@ -78,7 +78,8 @@ _DAY_ZERO = date(1970, 1, 1)
 
 SERIES_3_ENTRY = Struct(day=Int16ul, length=Int16ul, minute=Int16ul, alarm=Int16ul, text=_TEXT)
 SERIES_3_REPEAT = Struct(rule=Byte, interval=Byte, first=Int16ul, until=Int16ul)
-# A Series 3 agenda is a data file with these field types, and a setting of this number.
+# A Series 3 agenda is a data file with these field types (four ints and a string). Applications
+# keep settings in a data file as numbered records, and the Agenda's record is number 15.
 _SERIES_3_FIELDS, _SERIES_3_SETTINGS = b"\0\0\0\0\3", 15
 # On the Series 3: the day number of a repeating entry, and the bit of `minute` for an untimed one.
 _REPEATING, _DAY_NOTE = 0xFFFE, 0x8000

@@ -24,7 +24,7 @@ CHUNK_SIZE = 1 << 18  # A file of any size is read this many bytes at a time.
 
 
 class FormatError(PsioncribError):
-    """Nothing can be read from these bytes, or these records fit no file."""
+    """Bytes cannot be read as a file, or a value cannot be written in a file's format."""
 
 
 class DamagedError(FormatError):
@@ -114,7 +114,8 @@ def parse_at(
 ) -> tuple[Any, int]:
     """Return the value at `start` and the next offset, or None and `start` if it does not fit."""
     base = 0 if end is None else start
-    # Closing frees the slice, which construct's cycles would keep until the next collection.
+    # Closing the stream frees its bytes at once. Otherwise construct's reference cycles would keep
+    # them until the garbage collector runs.
     with BytesIO(data if end is None else data[start:end]) as stream:
         stream.seek(start - base)
         try:

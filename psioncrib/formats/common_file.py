@@ -1,4 +1,7 @@
-"""The union of the kinds of file that are described by their header and a picture."""
+"""`CommonFile`: the union type of an OPL program, a picture, a native program and a font.
+
+These are the kinds of file that `icon` can draw. Documents, data files and sounds are not.
+"""
 
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.native import NativeProgram

@@ -23,7 +23,9 @@ class Datasheet(NamedTuple):
 
     types: list[str]  # The name of each column's type.
     labels: list[str]  # The label of each column, or an empty list.
-    rows: list[list[Field]]  # A row is short only if it lacks fields past the 32nd.
+    # Rows are padded with blanks, but only up to the 32 fields that a file can declare. The Data
+    # application may store more, and then some rows have fewer values than there are columns.
+    rows: list[list[Field]]
 
     @property
     def headings(self) -> list[str]:
@@ -45,18 +47,15 @@ def datasheet(file: dbf.DataFile) -> Datasheet:
     blanks = _row(types, b"".join(map(dbf.empty_field, types[: dbf.MAX_FIELDS])), file.encoding)
     names = [TYPE_NAMES[type_] for type_ in types]
     names += [TYPE_NAMES[dbf.STRING]] * (max([len(labels), *map(len, rows)]) - len(names))
-    return Datasheet(
-        names,
-        labels and labels + [""] * (len(names) - len(labels)),
-        [row + blanks[len(row) :] for row in rows],
-    )
+    if labels:
+        labels += [""] * (len(names) - len(labels))
+    return Datasheet(names, labels, [row + blanks[len(row) :] for row in rows])
 
 
 def application_file(labels: list[bytes], rows: list[list[bytes]]) -> dbf.DataFile:
     """Return a file of the Data application, with these labels and a record for each row."""
-    stored_labels = (
-        dbf.stored_field(dbf.STRING, each and each[: _LONGEST_FIELD - 1] + b":") for each in labels
-    )
+    with_colons = (label[: _LONGEST_FIELD - 1] + b":" if label else b"" for label in labels)
+    stored_labels = (dbf.stored_field(dbf.STRING, label) for label in with_colons)
     # Tabs are four wide, long lines wrap, and the labels and the status window are shown.
     settings = {_TAB_SIZE: b"\4\0", _VIEW: b"\7\0", _LABELS: b"".join(stored_labels)}
     description = b"".join(dbf.build_record(dbf.StoredRecord(*part)) for part in settings.items())

@@ -11,7 +11,9 @@ from psioncrib.formats import signatures
 from psioncrib.formats.common import FormatError, ParsedFile, Problems, build, check_tail, parse_at
 
 SIGNATURE = signatures.DATA_FILE
-VERSION, OLDEST_VERSION = 0x100F, 0x110F  # OPL writes these two in a new file.
+# OPL writes these in a new file's header: the version that made it, and the version that is needed
+# to read it. The second really is the higher.
+VERSION, OLDEST_VERSION = 0x100F, 0x110F
 # Kinds of record. Other kinds are kept, but not interpreted.
 DELETED, DATA, FIELD_TYPES, DESCRIPTION = range(4)
 DATA_KINDS = {DATA, *range(8, 14)}  # All have the same fields, but OPL sees only DATA records.

@@ -80,7 +80,7 @@ class Strip(Mapping[int, Bitmap]):
 
 
 class Member(NamedTuple):
-    """One of the further fonts in a collection."""
+    """A font in a collection of fonts, and the style of text that selects it."""
 
     style: int  # The gSTYLE bits of the text that this font is used for.
     added_style: int  # The style bits that the machine must still apply.
@@ -236,7 +236,10 @@ def _read_single(data: bytes) -> Fon:
 
 
 def _normal_places(header: Any, table: bytes) -> Iterator[tuple[int, int, int]]:
-    """Yield each glyph's code, x and width. The table holds twice each x, or odd if missing."""
+    """Yield each glyph's code, and its x and width in the font's bitmap.
+
+    The table has a word for each code, which is 2 * x. Bit 0 is set if the code has no glyph.
+    """
     words = struct.unpack(f"<{len(table) // 2}H", table)  # Many times faster than construct.
     for code, (word, following) in enumerate(pairwise(words), header.first):
         if not word & 1:

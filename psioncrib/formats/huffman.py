@@ -1,4 +1,4 @@
-"""The one Huffman code that all compressed resources use."""
+"""The fixed Huffman code of compressed resource (.RSC) files, which hold a program's texts."""
 
 from functools import cache
 

@@ -24,6 +24,7 @@ PsionFile: TypeAlias = (
 )
 DATA_FILE, RESOURCE_FILE, SOUND = "data file", "resource file", "sound"
 WORD, SHEET, AGENDA = "Word document", "spreadsheet", "Agenda file"
+# The name for each kind of document, data file and sound, by its signature.
 _RARE = {
     signatures.DATA_FILE: DATA_FILE,
     signatures.SOUND: SOUND,
@@ -104,7 +105,8 @@ def read_file(data: bytes, encoding: str | None = None) -> PsionFile:
     `encoding` is that of the machine that wrote it, if that is not code page 850.
     """
     check_family(data)
-    # No machine wrote UTF-16, so such an encoding is meant for the text files beside this one.
+    # A handheld's code page always includes ASCII. An encoding that does not, such as UTF-16, is
+    # ignored here: the user gave it for text files among the same command's inputs.
     if encoding is None or b"OPL ".decode(encoding, "replace") != "OPL ":
         encoding = ENCODING
     read = next((READERS[each] for each in READERS if data.startswith(each)), None)

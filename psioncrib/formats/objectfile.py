@@ -208,7 +208,10 @@ def _is_series_3a(translator_version: int, runtime_version: int) -> bool:
 
 
 def _find_second_header(data: bytes, start: int, stated: int, problems: Problems) -> int:
-    """Return the stated offset, or the true one if the header is after an embedded file."""
+    """Return the second header's offset, which the first header gives as `stated`.
+
+    If no header with a known version is there, `start` and the end of each embedded file are tried.
+    """
 
     def is_header(offset: int) -> bool:
         header, _ = parse_at(SECOND_HEADER, data, offset)
@@ -242,8 +245,10 @@ def _read_embedded(data: bytes, start: int, end: int, problems: Problems) -> lis
     found = _embedded_files(data, start, end)
     if end == (found[-1][1] if found else start):
         return [block for block, _ in found]
-    if end > len(data):
-        return [found[0][0] if found else data[start + 2 :]] + [block for block, _ in found[1:]]
+    if end > len(data):  # The file is truncated.
+        if found:
+            return [block for block, _ in found]
+        return [data[start + 2 :]]  # What is left of the icon, after its length word.
     # The lengths are wrong, but the APP record comes last and the icon has a signature.
     record = end - APP.sizeof()
     if record < len(SIGNATURE) + 9:
@@ -263,7 +268,8 @@ def _check_end(header: Any, data: bytes, table: ProcedureTable, problems: Proble
         end -= 1  # The table ends with one zero, and what follows begins with another.
     if problems.damage:
         return data[end:]
-    if table.one_zero and header.file_size == end + 1 == len(data) + 1:
+    lacks_last_zero = table.one_zero and len(data) == end and header.file_size == end + 1
+    if lacks_last_zero:
         problems.damage.append(f"truncated at byte {end:,}, one short of its end")
     elif header.file_size != end:
         problems.warnings.append(f"the file has {end:,} bytes, but says {header.file_size:,}")

@@ -18,7 +18,8 @@ def pair_up(bitmaps: Sequence[Bitmap]) -> list[tuple[Bitmap, ...]]:
     found: list[tuple[Bitmap, ...]] = [(bitmap,) for bitmap in bitmaps]
     at = 1 if sizes[:1] == [SMALL_ICON] else 0
     icon_pair = sizes[at : at + 2] == [LARGE_ICON] * 2
-    if icon_pair or (len(sizes) == 2 and sizes[0] == sizes[1] != SMALL_ICON):
+    two_alike = len(sizes) == 2 and sizes[0] == sizes[1]
+    if icon_pair or (two_alike and sizes[0] != SMALL_ICON):
         found[at : at + 2] = [tuple(bitmaps[at : at + 2])]
     return found
 
@@ -32,5 +33,5 @@ def best_icon(bitmaps: Sequence[Bitmap]) -> tuple[Bitmap, ...]:
 
 
 def numbering(count: int) -> list[str]:
-    """Return `count` name endings that sort in order, such as -01 to -12."""
+    """Return a file-name suffix for each of `count` pictures, such as -01 to -12."""
     return [f"-{number:0{len(str(count))}}" for number in range(1, count + 1)]

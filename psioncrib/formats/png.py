@@ -46,7 +46,10 @@ def _planes(levels: Image.Image, grey: bool) -> list[Bitmap]:
 
 
 def _untinted(image: Image.Image) -> Image.Image:
-    """Return the image in greys. A light tint becomes white, since an LCD has no white."""
+    """Return the image in greys, with a light, coloured background turned white.
+
+    The image may show an LCD, whose blank pixels are pale green and not white.
+    """
     levels = image.convert("L")
     lightest = max(levels.tobytes())
     red, green, blue, _ = image.split()

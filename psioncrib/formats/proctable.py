@@ -180,7 +180,8 @@ class _ProcedureReader:
                 continue
             stated = len(procedure.code) + procedure.missing_bytes
             room = limit - procedure.code_offset
-            # Code that stops short of `limit` is not too short if another procedure follows it.
+            # The stated size may be too small if it leaves a gap before `limit`, and no procedure
+            # of the chain starts in that place.
             short = stated < room <= MAX_CODE_SIZE and _end(procedure) not in linked
             if stated > room or (short and self._runs_on(procedure, entries, table, limit)):
                 self._warn(entries[offset], f"has {room:,} bytes of code, but says {stated:,}")

@@ -150,7 +150,9 @@ def _by_code(records: list[Any], wanted: int, layout: Struct) -> dict[bytes, Any
 
 
 def _span(text: str, style_look: int, emphasis: Any) -> Span:
-    look = emphasis.look | style_look & emphasis.inherits if emphasis else style_look
+    look = style_look
+    if emphasis:
+        look = emphasis.look | (style_look & emphasis.inherits)
     text = text.translate(SPECIAL_CHARACTERS)
     return Span(text, bool(look & _BOLD), bool(look & _ITALIC))
 

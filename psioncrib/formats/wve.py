@@ -40,7 +40,8 @@ def read_sound(data: bytes) -> Wve:
         )
     problems = Problems()
     left = len(data) - start
-    if header.count > left == int.from_bytes(header.count.to_bytes(4, "little"), "big"):
+    swapped_count = int.from_bytes(header.count.to_bytes(4, "little"), "big")
+    if header.count > left and swapped_count == left:
         problems.warnings.append("its header is big-endian, as SoX writes it")
         header.count, header.silent_ticks, header.repeats = left, 0, 1
     samples = data[start : start + header.count]
@@ -72,6 +73,9 @@ def linear(alaw: bytes) -> bytes:
 
 
 def _level(code: int) -> int:
-    segment, step = code >> 4 & 7, (code & 15) << 4 | 8
-    size = (step | 0x100) << segment - 1 if segment else step
+    """Return the sample for an A-law code: a sign bit, 3 bits of exponent and 4 of mantissa."""
+    exponent, mantissa = (code >> 4) & 7, code & 15
+    size = (mantissa << 4) + 8
+    if exponent:
+        size = (size + 0x100) << (exponent - 1)
     return size if code & 0x80 else -size

@@ -68,7 +68,8 @@ def mount(
     """Yield the program and its drives. `slots` maps a drive letter to a folder or image.
 
     If `slots` has no M, the program's own drive M is used. A program that lies on one of the
-    drives runs from its real path there, so the files that came with it need no other lookup.
+    drives runs from its real path there. It finds the files that came with it on that drive, so its
+    `package`, which would otherwise supply them, is dropped.
     """
     if folder := _folder_on_a_drive(member, slots):
         program = program._replace(path=folder.with_leaf(program.path.leaf), package=None)
@@ -164,7 +165,9 @@ def _folder_on_a_drive(member: Member, roots: dict[str, Path]) -> FileName | Non
     else:
         return None
     for letter, root in roots.items():
-        if parent.is_relative_to(root.resolve()) and root.is_file() == (member.path is None):
+        # A file on disk can only be on a folder's drive, and one in a container on an image's.
+        is_right_kind = not root.is_file() if member.path else root.is_file()
+        if is_right_kind and parent.is_relative_to(root.resolve()):
             names = [name_on_drive(part) for part in parent.relative_to(root.resolve()).parts]
             if all(names):
                 return FileName(LOCAL, f"{letter}:", "".join(f"\\{each}" for each in names) + "\\")

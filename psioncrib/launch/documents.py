@@ -134,7 +134,10 @@ class DocumentVolume:
         return Entry(False, status.st_size, status.st_mtime, read_only=not status.st_mode & 0o222)
 
     def _make_folders_above(self, place: DrivePath) -> None:
-        """Make a path's folders on the real drive. The document's own may only have been listed."""
+        """Make any of a path's folders that the real drive lacks.
+
+        `entry` reports the folders above the document even if they were never made.
+        """
         for depth in range(1, len(place)):
             if not self._drive.entry(place[:depth]):
                 self._drive.make_folder(place[:depth])

@@ -90,7 +90,7 @@ def _choose(records: dict[Path, _Owner | None], owner: _Owner, file: Path) -> Pa
 
 
 def _matches_by_folder(record: _Owner, owner: _Owner, file: Path) -> bool:
-    """Return whether a record from format 2, which has no name, belongs to this program.
+    """Return whether an older record, which has no `name`, belongs to this program.
 
     It does if its folder is the same, unless its code is that of another file there whose name
     starts alike.

@@ -20,7 +20,9 @@ _FULL_PATH = re.compile(rf"(?:LOC::)?(?:\w:)?((?:\\{PART.pattern}){{2,}})")
 
 
 class NearbyFiles:
-    r"""The package of a program that was named by itself. No folder is searched.
+    r"""The package of a program that was given as a single file, and not in a folder or container.
+
+    The program's folder is not scanned. Only the endings of the wanted path are tried, so
 
     \CRIB\GFX\PEG.PIC may be CRIB/GFX/PEG.PIC, GFX/PEG.PIC or PEG.PIC in the program's folder.
     """
@@ -58,12 +60,18 @@ class ListedFiles:
         self._entries: dict[DrivePath, Entry] = {}
 
     def find(self, wanted: DrivePath) -> PackageFile | None:
-        """Of the files with this name, return the one whose folders fit best, then the nearest."""
+        """Of the files with the wanted name, return the one whose path is most like `wanted`."""
 
         def fit(place: DrivePath) -> tuple[int, ...]:
-            shared = _shared_start(place, self._home)
-            tail = _shared_start(place[::-1], wanted[::-1])
-            return shared + tail >= len(place), tail, shared, -len(place)
+            shared_with_home = _shared_start(place, self._home)
+            matching_end = _shared_start(place[::-1], wanted[::-1])
+            return (
+                # Best is a path made only of the program's folders and then the end of `wanted`.
+                shared_with_home + matching_end >= len(place),
+                matching_end,  # Next, the one that ends with the most of `wanted`.
+                shared_with_home,  # Next, the nearest to the program's folder.
+                -len(place),  # Last, the shortest.
+            )
 
         candidates = self._by_name.get(wanted[-1]) if wanted else None
         if not candidates:
@@ -86,7 +94,11 @@ class ListedFiles:
 
 
 def paths_in_code(module: ObjectFile) -> Iterator[DrivePath]:
-    """Yield each full path that a program spells out, with the extensions that keywords add."""
+    """Yield each full path that is a string constant in a program.
+
+    A path with no extension is also yielded with each default one: LOADM's .OPO, gLOADBIT's .PIC
+    and OPEN's .ODB.
+    """
     for procedure in module.procedures:
         for item in decode(procedure).items:
             if not isinstance(item, Instruction) or not isinstance(item.constant, str):

@@ -40,7 +40,11 @@ class Program(NamedTuple):
     installed: Sequence[tuple[FileName, Member]] = ()  # Its installer's files, and where each goes.
 
     def drives(self, volumes: dict[str, Volume], uncounted: frozenset[str] = frozenset()) -> Drives:
-        """Return the volumes, with the program's own file and its package laid over them."""
+        """Return the volumes, with the program's own file and its package laid over them.
+
+        `user_drives` has the letters of the drives that the user supplied. The files that are
+        already on those do not count towards a drive's capacity.
+        """
         placed = {
             path: member.read()
             for path, member in self.installed

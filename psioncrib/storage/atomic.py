@@ -49,7 +49,7 @@ def retry_if_locked(action: Callable[[], T]) -> T:
 
 
 def _replace(path: Path, chunks: Iterable[bytes], durable: bool) -> None:
-    # Under Wine a name with a dot in front is marked hidden, and the mark would outlast the name.
+    # Wine sets the hidden attribute if a name starts with a dot, and a rename does not clear it.
     prefix = "~" if os.name == "nt" else "."
     temporary = path.with_name(f"{prefix}{os.urandom(6).hex()}.tmp")
     try:

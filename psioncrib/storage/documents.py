@@ -1,5 +1,6 @@
-"""Stored files: JSON objects that state their kind and the version of their format.
+"""Loads and saves psioncrib's own JSON files, such as settings and saved games.
 
+Each is a JSON object (a "document") that states its kind and the version of its format.
 A caller describes the content as a `msgspec.Struct`, and msgspec checks it. The text itself goes
 through the standard library, because a stored path may hold lone surrogates, which msgspec refuses.
 msgspec is slow to import, so it is left out until it is needed, which for most runs is never.

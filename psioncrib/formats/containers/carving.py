@@ -13,7 +13,7 @@ from psioncrib.formats import fon, native, objectfile, pic, wve
 from psioncrib.formats.common import MAX_FILE_SIZE, parse_at
 from psioncrib.formats.containers.listing import InnerFile, UnpackBudget, one_extent
 
-# A file's size in bytes and its name extension, or None for no file.
+# The size in bytes and the name extension of a file that was found, or None if there is no file.
 _Extent = tuple[int, str] | None
 _IDENTIFYING_SIZE = 128  # This many bytes of a file include its checksums, and so identify it.
 
@@ -29,14 +29,15 @@ def carve(data: bytes, budget: UnpackBudget, known: Sequence[InnerFile] = ()) ->
     while match := _SIGNATURES.search(data, at):
         start, at = match.span()
         budget.take(files=1)
-        extent = None if known and taken[start] else _MEASURES[match[0]](data, start)
-        if extent and extent[0] <= MAX_FILE_SIZE:
-            size, extension = extent
+        measured = None if known and taken[start] else _MEASURES[match[0]](data, start)
+        if measured and measured[0] <= MAX_FILE_SIZE:
+            size, extension = measured
             at = max(start + size, at)
             (part,) = one_extent(start, at - start, len(data))
             budget.take(len(part))
             found.append(InnerFile((f"{start:06X}.{extension}",), (part,), len(part), start))
-    # A small chip shows more than once in a dump, and then so do its files.
+    # A chip that is smaller than its address range is mirrored, so a dump repeats its content.
+    # The repeats of `known` files are dropped.
     listed = {_start_of(member, data) for member in known}
     return [member for member in found if _start_of(member, data) not in listed]
 
@@ -99,14 +100,22 @@ def _fonts(data: bytes, start: int) -> _Extent:
     if not header or not 0 < header.count <= fon.MAX_MEMBERS:
         return None
     distances, end = parse_at(Array(header.count, Int32ul), data, table)
-    last = distances and parse_at(fon.MEMBER, data, end + distances[-1])[1]
-    extent = _font(data, last) if last and data.startswith(fon.SIGNATURES, last) else None
-    return extent and (last - start + extent[0], "FON")
+    if not distances:
+        return None
+    # A collection ends where its last font does.
+    _, last_start = parse_at(fon.MEMBER, data, end + distances[-1])
+    if not data.startswith(fon.SIGNATURES, last_start):
+        return None
+    last_font = _font(data, last_start)
+    if last_font is None:
+        return None
+    last_size, _ = last_font
+    return last_start + last_size - start, "FON"
 
 
 def _sound(data: bytes, start: int) -> _Extent:
     header, end = parse_at(wve.HEADER, data, start)
-    # Converters on the PC turn the version round.
+    # Sound converters on the PC write the version with its two bytes swapped.
     is_valid = header and header.version in (0x100F, 0x0F10) and header.count
     return (end - start + header.count, "WVE") if is_valid else None
 

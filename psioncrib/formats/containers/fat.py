@@ -126,7 +126,8 @@ class _Disk:
                 break
             at, shift = divmod(self._table * 8 + cluster * self._bits, 8)
             word = int.from_bytes(self._data[at : at + 2], "little")
-            cluster = word >> shift & (1 << self._bits) - 1
+            mask = (1 << self._bits) - 1
+            cluster = (word >> shift) & mask
         return tuple(parts)
 
     def _offset(self, cluster: int) -> int:

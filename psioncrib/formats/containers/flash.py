@@ -115,7 +115,8 @@ class _Pack:
         if offset in self._seen:
             return None
         self._seen.add(offset)
-        # Records that overlap could be far more than a real pack has room for.
+        # Each directory entry counts towards the limit on files. Other records count only once
+        # there are more than a real pack has room for, at over 16 bytes each: then they overlap.
         if layout is self._layouts.entry or len(self._seen) > len(self._data) // 16:
             self._budget.take(files=1)
         return parse_at(layout, self._data, offset)[0]

@@ -17,12 +17,12 @@ from psioncrib.formats.common import (
     counted,
 )
 
-MAX_FOLDERS = 32  # A container may have this many folders, one within another.
+MAX_FOLDERS = 32  # Folders in a container may nest this deeply.
 _MB, _GB = 1 << 20, 1 << 30
-# A container may unpack to _FREE_SIZE bytes, plus _MAX_RATIO times its own size. A blank pack image
+# A container may unpack to _BASE_SIZE bytes, plus _MAX_RATIO times its own size. A blank pack image
 # shrinks a thousandfold, so even a small zip is given room for 32 images of 8 MB.
 _FREE_SIZE, _MAX_RATIO = 256 * _MB, 50
-# A container may hold _FREE_FILES files, plus one for each _BYTES_PER_FILE of its own size.
+# A container may hold _BASE_FILES files, plus one for each _BYTES_PER_FILE of its own size.
 _FREE_FILES, _BYTES_PER_FILE = 50_000, 4096
 MAX_UNPACKED = 64 * _GB  # The limit in bytes for all the containers of one command.
 

@@ -174,7 +174,8 @@ class _FlashPack:
         if node.content is None:
             for child in reversed(node.children):
                 following = self.add_entry(child, sibling=following)
-            # The reader fefstool needs an entry in every folder, even a deleted one.
+            # fefstool, a PC program that reads Flash packs, needs an entry in every folder.
+            # So an empty folder is given a deleted file.
             if following is None:
                 following = self.add_entry(Node("DELETED", node.modified, b""), None, is_live=False)
             fields |= {"attributes": _FOLDER, "start": None, "size": None}
@@ -200,7 +201,7 @@ class _FlashPack:
 
 
 def _links(flags: int, following: int | None, sibling: int | None) -> dict[str, object]:
-    """Return a Flash record's pointers, and its flags with those for the missing pointers."""
+    """Return a Flash record's pointers and flags. A flag is added for each pointer that is None."""
     if following is None:
         flags |= flash.NO_NEXT
     if sibling is None:

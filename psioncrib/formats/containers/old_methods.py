@@ -83,7 +83,9 @@ def _read_tree(bits: _Bits, symbols: int) -> list[tuple[int, int]]:
         raise _BadCodeError
     table, code = [(0, 0)] * (1 << longest), 0
     for length, symbol in sorted(zip(lengths, range(symbols), strict=True), reverse=True):
-        first = int(f"{code >> longest - length:0{length}b}"[::-1], 2)
+        # A code's highest bit is read first, so the table is indexed by the code in reverse.
+        code_bits = format(code >> (longest - length), f"0{length}b")
+        first = int(code_bits[::-1], 2)
         table[first :: 1 << length] = [(symbol, length)] * (1 << longest - length)
         code += 1 << longest - length
     return table
