@@ -130,7 +130,7 @@ def run(
 
     Raises RunError for an error that the program does not handle.
     """
-    from psioncrib.api.running import run_program  # The runtime is most of the package.
+    from psioncrib.api.running import run_program  # The runtime is large, and slow to import.
 
     warn = _warner(warn)
     chosen = None if machine is None else _choice(machine, MACHINES, "machine")
@@ -172,6 +172,7 @@ def score_hand(
 
 
 def _several(given: object) -> Iterable[object]:
+    """Return a collection as it is, and a single string, card or other value in a list."""
     return given if isinstance(given, Iterable) and not isinstance(given, str | Card) else [given]
 
 
@@ -190,6 +191,7 @@ def _choice(value: object, choices: Mapping[str, T], name: str) -> T:
 
 
 def _warner(warn: Warn | None) -> Warn:
+    """Return the caller's `warn` function, or one that does nothing if there is none."""
     if warn is not None and not callable(warn):
         raise _ArgumentError("warn must be a function, such as a list's append")
     return warn or (lambda _: None)

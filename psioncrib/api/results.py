@@ -17,7 +17,7 @@ class RunResult:
     text: str
     files: dict[str, bytes] = field(repr=False)
     ended: bool  # False if the keys ran out before the program ended.
-    # One for each `shot` in the keys.
+    # A screenshot for each `shot` in the script of keys.
     shots: list["Image"] = field(default_factory=list, repr=False)
 
 

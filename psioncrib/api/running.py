@@ -40,7 +40,8 @@ def run_program(
 ) -> RunResult:
     """Do what `psioncrib.run` says, with arguments whose types have been checked."""
     start = (clock or START).replace(tzinfo=None)
-    if not EPOCH <= start <= from_seconds(-1):
+    latest = from_seconds(-1)  # The clock counts seconds in 32 unsigned bits, so -1 is its last.
+    if not EPOCH <= start <= latest:
         raise PsioncribError("clock must be from 1970 to 2106")
     notes: list[str] = []
     program = _load(content, machine, notes.append)

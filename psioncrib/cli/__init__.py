@@ -48,9 +48,10 @@ SECTIONS = {
 
 
 def _tune_process() -> None:
-    # Our matrices are small: NumPy's threads would only slow its start and fight our workers.
+    # Our arrays are small, so NumPy's threads would only slow its start and compete with our own
+    # worker processes.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    atexit.register(gc.freeze)  # Nothing is worth collecting at exit.
+    atexit.register(gc.freeze)  # This skips the garbage collection at exit, to save time.
     prepare_streams()
 
 

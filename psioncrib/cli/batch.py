@@ -40,19 +40,22 @@ class ToolResult(NamedTuple, Generic[T]):
     value: T
     warnings: Sequence[str] = ()
     damage: Sequence[str] = ()
-    verdict: str = ""  # Its result in the summary, such as "failed". If empty, its problems decide.
+    # Its row in the summary, such as "failed". If empty, `warnings` and `damage` decide the row.
+    verdict: str = ""
 
 
 class _Refusal(NamedTuple):
     """Why a file gave no result. It is returned, and not raised, so that the batch goes on."""
 
     reason: str
-    skipped_as: str = ""  # If the file is skipped and has not failed, the reason for the summary.
+    # If the file is only of the wrong kind, and so is skipped, the cause that the summary gives.
+    skipped_as: str = ""
 
 
-# Work is given a parsed file and its bytes, and a Job is given the unread input. Both may run in
-# another process, so they and their results must pickle. Deliver runs in this process, and may
-# return a note, which is shown if there is only one input.
+# A `Work` function is given a parsed file and its bytes, and a `Job` is given the unread input.
+# Both may run in another process, so they and their results must pickle. A `Deliver` function
+# prints or writes one result, in this process. It may return a note, which is shown if there is
+# only one input.
 Work = Callable[[PsionFile, bytes], ToolResult[T]]
 Job = Callable[..., ToolResult[T]]
 Deliver = Callable[[Member, T], str | None]
@@ -111,7 +114,8 @@ def run_jobs(
             advance()
     if many and tally:
         summarise(tally, inputs)
-    if not tally or (needs_result and not tally.keys() & STYLES.keys()):
+    all_skipped = tally.keys().isdisjoint(STYLES)  # Every verdict but "skipped" has a style.
+    if not tally or (needs_result and all_skipped):
         raise PsioncribError("found no file that this command can use")
     if tally.keys() & {PARTLY_DONE, FAILED}:
         raise click.exceptions.Exit(1)
@@ -121,10 +125,10 @@ def is_failure(member: Member, error: PsioncribError) -> bool:
     """Return whether an error shows a bad file, and not just a good one of another kind."""
     if member.damage or not isinstance(error, WrongKindError):
         return True
-    promises_a_program = (
+    named_as_a_program = (
         member.output_path.suffix.lower() in _PROGRAM_SUFFIXES and not member.private
     )
-    return promises_a_program and isinstance(error, ForeignFileError)
+    return named_as_a_program and isinstance(error, ForeignFileError)
 
 
 def _read_and_work(

@@ -11,7 +11,7 @@ _Handler = signal.Handlers | Callable[[int, FrameType | None], object]
 
 @contextmanager
 def on_interrupt(handler: _Handler, *, instead_of: _Handler) -> Iterator[None]:
-    """Use `handler` for Ctrl-C, but only in place of `instead_of`.
+    """Use `handler` for Ctrl-C, but only if the present handler is `instead_of`.
 
     Any other handler is left alone, since whoever started us may want Ctrl-C ignored.
     """
@@ -27,7 +27,7 @@ def on_interrupt(handler: _Handler, *, instead_of: _Handler) -> Iterator[None]:
 
 @contextmanager
 def interrupts_held() -> Iterator[None]:
-    """Block Ctrl-C. A new process inherits this, so a worker is safe while it loads."""
+    """Block Ctrl-C. A process started meanwhile inherits that, so it loads uninterrupted."""
     if sys.platform == "win32":
         import ctypes
 

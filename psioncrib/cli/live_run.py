@@ -73,6 +73,7 @@ def speaker_option(run: Run) -> dict[str, Any]:
 
 @contextmanager
 def _messages_held_back(run: Run, *, wanted: bool) -> Iterator[None]:
+    """If `wanted`, collect the run's messages, and print them when the block ends."""
     if not wanted:
         yield
         return

@@ -72,7 +72,9 @@ def parse_keys(
 
 def _absolute(_context: click.Context, _option: click.Parameter, path: str | None) -> str | None:
     """Make the path of --rom absolute, so that it can be stored. `none` becomes empty."""
-    return "" if path == "none" else path and os.path.abspath(path)  # noqa: PTH100
+    if path == "none":
+        return ""
+    return os.path.abspath(path) if path else path  # noqa: PTH100
 
 
 rom_option = click.option(
@@ -106,7 +108,8 @@ def stored_rom() -> str:
 def rom_assets(path: str, *, stored: bool, report: Callable[[str], None]) -> "SystemAssets | None":
     """Return a ROM's fonts and pictures, or None if there is no path.
 
-    A `stored` path that has gone bad is only reported, so that it cannot lock the user out.
+    `stored` says that the path is from the saved settings. If such a ROM cannot be loaded, that is
+    reported and not raised, or else every later command would fail.
     """
     if not path:
         return None

@@ -1,4 +1,4 @@
-"""Prints results to stdout and messages to stderr, with no markup read in either."""
+"""Prints results to stdout and messages to stderr. Text is never interpreted as rich's markup."""
 
 import json
 from typing import IO, TYPE_CHECKING, Any

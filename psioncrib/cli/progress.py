@@ -25,7 +25,7 @@ def progress(total: int, unit: str, *, wanted: bool = True) -> Iterator[Progress
 
     import rich.progress
 
-    # No refresh thread: it is not safe to fork workers while one runs.
+    # `auto_refresh` is off because it starts a thread, which makes it unsafe to fork workers.
     bar = rich.progress.Progress(
         rich.progress.BarColumn(),
         rich.progress.MofNCompleteColumn(),

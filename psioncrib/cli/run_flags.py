@@ -24,6 +24,7 @@ _CLOCK_FORMATS = ["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d"]
 def _slots(
     _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
 ) -> dict[str, Path]:
+    """Turn the values of --drive into the folder or image for each drive letter."""
     slots: dict[str, Path] = {}
     for each in given:
         letter, _, name = each.partition("=")
@@ -43,7 +44,8 @@ def _slots(
 def _clock(
     _context: click.Context, _option: click.Parameter, when: datetime | None
 ) -> datetime | None:
-    if when and not EPOCH <= when <= from_seconds(-1):
+    latest = from_seconds(-1)  # The clock counts seconds in 32 unsigned bits, so -1 is its last.
+    if when and not EPOCH <= when <= latest:
         raise click.BadParameter("the machine's clock runs from 1970 to 2106")
     return when
 

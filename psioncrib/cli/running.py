@@ -43,7 +43,8 @@ class Run:
 
     def __init__(self, flags: RunFlags, member: Member, program: Program, drives: Drives) -> None:
         self.flags, self.label, self.program = flags, member.label, program
-        # A live run replaces it, to hold messages back.
+        # `say` prints a message. While a program has the terminal, it is replaced by a function
+        # that keeps the messages for later.
         self.say: Callable[[str], None] = print_message
         self._stem = member.output_path.stem
         self._drives = drives
@@ -73,7 +74,7 @@ class Run:
         return self.process
 
     def start_without_screen(self, **options: Any) -> Process:
-        """Make the process, with the script for its keys, or else standard input."""
+        """Make the process. It takes its keys from --keys, or else from standard input."""
         flags = self.flags
         if flags.plain:
             source = sys.stdin.buffer if flags.keys is None and sys.stdin else None
@@ -133,7 +134,7 @@ class Run:
 
 @contextmanager
 def open_run(flags: RunFlags) -> Iterator[Run]:
-    """Yield a run that is ready to start. However it ends, its pictures are then written."""
+    """Yield a run that is ready to start. Any screenshot or GIF is written at the end."""
     member, program = find_program(flags)
     if flags.screenshot or flags.record:
         from psioncrib.host.screenshots import check_gif_name
@@ -190,7 +191,7 @@ def _load(located: Located, flags: RunFlags) -> Program:
 
 
 def _code_page(program: Program, encoding: str | None) -> str:
-    """Return the code page of a program's text. Source has been turned into 850 by now."""
+    """Return the code page of a program's text. For one translated from source, that is 850."""
     if program.source or not encoding or encoding.startswith("utf"):
         return ENCODING
     return encoding

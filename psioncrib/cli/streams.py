@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 
 class _Redirected(io.FileIO):
-    """Standard output as a file or pipe. It raises only once, and not again as Python exits."""
+    """Standard output, when it is a file or pipe.
+
+    After one failed write the rest are dropped, so that Python's flush at exit does not fail too.
+    """
 
     _failed = False
 
@@ -31,7 +34,7 @@ class _Redirected(io.FileIO):
 
 def prepare_streams() -> None:
     """Replace closed streams, and make redirected output UTF-8."""
-    # A closed stream gets a stand-in, which also keeps any file from taking its descriptor.
+    # A closed stream is opened on the null device, so that no other file gets its descriptor.
     if sys.stdin is None:
         sys.stdin = io.TextIOWrapper(io.BufferedReader(io.FileIO(os.devnull)))
     if sys.stdout is None:

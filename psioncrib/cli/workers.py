@@ -36,7 +36,8 @@ def in_workers(
 ) -> Iterator[Iterator[U]]:
     """Yield an iterator over the results, in order. `work`, items and results must pickle.
 
-    A worker takes up to `at_once` items. Ctrl-C and errors wait for those that have been taken.
+    A worker takes up to `at_once` items at a time. After Ctrl-C or an error, the items that workers
+    have already taken are finished first.
     """
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
@@ -66,7 +67,10 @@ def in_workers(
 
 
 def for_worker(start: Callable[[], T], stop: Callable[[T], None]) -> T:
-    """Start something in a worker, and stop it as the worker ends, even if its parent dies."""
+    """In a worker process, return the result of `start`, such as a child process.
+
+    `stop` is called with that result when the worker ends, even if its parent has died.
+    """
     with _starting:
         started = start()
         _cleanups.append(lambda: stop(started))

@@ -1,1 +1,1 @@
-"""Builds, decompiles and converts to files: the names of outputs, and what may be replaced."""
+"""Translates, decompiles and converts files, and writes the results without losing other files."""

@@ -39,7 +39,9 @@ class Build(NamedTuple):
     data: bytes
     listing: ParsedLines  # The source lines as they were parsed, after any preprocessing.
     warnings: list[Diagnostic]
-    own_name: str  # The source name to store, unless an original file's own name is restored.
+    # The name of this source. `module` stores it, unless the source was decompiled and builds
+    # exactly the original again: then `module` has the original's source name.
+    own_name: str
     # Whether it equals the file that its source was decompiled from. None if that was not checked.
     is_original: bool | None
     inputs: tuple[Path, ...] = ()  # The icon and included files that were read from disk.
@@ -53,7 +55,7 @@ def build_text(
     read_icon: Callable[[str], bytes | None],
     read_header: Callable[[str, str], tuple[str, str | bytes]],
 ) -> Build:
-    """Translate text, with functions that read what it names. Raises TranslationError."""
+    """Translate text, given readers for its ICON and #include files. Raises TranslationError."""
     name = default_name if options.source_name is None else options.source_name
     made = translate_text(
         text,
@@ -76,7 +78,10 @@ def build_text(
 
 
 def build_member(source: Member, options: BuildOptions, tree: ContainerIndex, warn: Warn) -> Build:
-    """Translate a file, finding what it names beside it. `tree` lists any container it is in."""
+    """Translate a file, whose icon and included files are looked for near it.
+
+    `tree` lists the files of any container, such as a zip, that the source is in.
+    """
     folder: PurePath = PurePath(source.label).parent
     if source.path:
         folder = source.path.parent

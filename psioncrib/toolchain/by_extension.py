@@ -38,7 +38,7 @@ class Options(NamedTuple):
 
 
 class Converted(NamedTuple):
-    """What is to be written. OPL source is kept apart, since it must name its icon's file."""
+    """The files to write. OPL source is not among `files`, as its icon must be named first."""
 
     files: dict[str, bytes]  # Each key goes before the extension: "", or "-1", "-2" and so on.
     summary: str = ""
@@ -74,6 +74,7 @@ def convert_to(extension: str, inputs: Sequence[Member], options: Options, warn:
 
 @contextmanager
 def _naming(member: Member) -> Iterator[None]:
+    """Put the file's name in front of any error's message."""
     try:
         yield
     except PsioncribError as error:
@@ -162,8 +163,9 @@ def _sound(member: Member, _options: Options, _warn: Warn) -> Converted:
 
 
 def _text(member: Member, wanted: str, options: Options, warn: Warn) -> str:
-    """Return the content of a file that should be text. A workbook or .docx is a zip."""
+    """Return a file's text. If it is an Office file, the error says to save it as `wanted`."""
     data = member.read()
+    # These are the signatures of .xlsx and .docx (which are zips), and of .xls and .doc.
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise PsioncribError(f"not text: save it as {wanted}")
     return read_typed(data, options.encoding, warn)
@@ -194,10 +196,8 @@ def _application_data_file(member: Member, options: Options, warn: Warn) -> Conv
 def _help(member: Member, options: Options, warn: Warn) -> Converted:
     from psioncrib.toolchain.help_files import build_help  # This loads the fonts.
 
-    markdown, encoding = (
-        _text(member, "Markdown", options, warn),
-        handheld_encoding(options.encoding),
-    )
+    markdown = _text(member, "Markdown", options, warn)
+    encoding = handheld_encoding(options.encoding)
     data, pages = build_help(markdown, "Contents", options.machine, encoding)
     return Converted({"": data}, f"{counted(pages, 'page')} of help")
 

@@ -12,7 +12,7 @@ from psioncrib.printable import printable
 from psioncrib.toolchain.documents import printable_lines
 
 _FREQUENCIES = dict(zip(Period, ("DAILY", "WEEKLY", "MONTHLY", "YEARLY"), strict=True))
-# The format demands a time of writing. A fixed one makes every conversion of a file the same.
+# iCalendar demands a time of writing. A fixed one makes every conversion of a file the same.
 _STAMP = datetime(1991, 9, 1, tzinfo=UTC)
 
 

@@ -30,7 +30,7 @@ class Conversion:
     """All that can be made of one file."""
 
     summary: str = ""  # A few words on its content, such as "12 records".
-    # Keys are name endings, such as "-2.png".
+    # Each key is the end of an output's file name, such as ".csv" or "-2.png".
     files: dict[str, bytes] = field(default_factory=dict)
     thumbnail: str = ""  # The key of the picture that best stands for the file.
     source: Decompilation | None = None
@@ -67,7 +67,7 @@ def convert(file: PsionFile) -> Conversion:
 
 def _add_text(made: Conversion, file: PsionFile) -> None:
     lines = passage_lines(passages(file))
-    # Help topics are all of some resource files, but only a small part of others.
+    # Help topics may be only a small part of a resource file, so its strings are all listed too.
     if not isinstance(file, ObjectFile) and (strings := string_lines(file)):
         if lines:
             lines += ["", "Every string", "============"]
@@ -102,7 +102,8 @@ def _add_bitmaps(made: Conversion, bitmaps: tuple[Bitmap, ...]) -> None:
         made.summary = counted(len(pictures), "picture")
         return
     made.summary = "{}x{}".format(*bitmaps[0].size)
-    # Two bitmaps of one size may be the frames of an animation, and not black and grey.
+    # Two bitmaps of one size were taken for the black and grey planes of one picture. They may
+    # instead be frames of an animation, so each is also written separately.
     if len(bitmaps) == 2 and bitmaps[0].size != LARGE_ICON:
         _add_pictures(made, [(each,) for each in bitmaps])
 

@@ -66,7 +66,8 @@ def read_csv(text: str, delimiter: str | None = None) -> tuple[list[Row], str]:
     rows: list[Row] = []
     # A person may type a space after every delimiter, and the first line shows it.
     first_line = text.partition("\n")[0]
-    is_spaced = 0 < first_line.count(delimiter) == first_line.count(f"{delimiter} ")
+    delimiters = first_line.count(delimiter)
+    is_spaced = delimiters > 0 and first_line.count(f"{delimiter} ") == delimiters
     try:
         reader = csv.reader(
             io.StringIO(text), delimiter=delimiter, skipinitialspace=is_spaced, strict=True
@@ -81,7 +82,10 @@ def read_csv(text: str, delimiter: str | None = None) -> tuple[list[Row], str]:
 
 
 def _fit(text: str, delimiter: str) -> tuple[int, bool]:
-    """Return how many of the first rows the delimiter splits alike. With none, a comma wins."""
+    """Return a delimiter's score: how many of the first rows it splits into equally many cells.
+
+    The second item makes the comma win if no delimiter splits any row.
+    """
     reader = csv.reader(io.StringIO(text), delimiter=delimiter)
     try:
         widths = Counter(len(cells) for cells in islice(reader, _ROWS_TO_TRY) if len(cells) > 1)

@@ -31,17 +31,22 @@ def read_numbers(columns: Sequence[Sequence[str]], delimiter: str) -> list[Numbe
     """Return each column's numbers, or None if it has any text. A blank cell is 0."""
     points, commas = ([_column(cells, mark) for cells in columns] for mark in _PATTERNS)
     pairs = list(zip(points, commas, strict=True))
+    # A column that can be read with only one of the decimal marks shows which the file uses.
     shows_point = any(point and not comma for point, comma in pairs)
     shows_comma = any(comma and not point for point, comma in pairs)
+    mark_is_unknown = shows_point == shows_comma and delimiter != ","
     numbers = []
     for cells, (point, comma) in zip(columns, pairs, strict=True):
-        if point and comma and point != comma and shows_point == shows_comma and delimiter != ",":
+        if point and comma and point != comma and mark_is_unknown:
             cell = next(c for c, a, b in zip(cells, point, comma, strict=True) if a != b)
             raise PsioncribError(
                 f'"{cell}" may have a decimal mark or a thousands separator:'
                 " save the file with no separators, or with commas between its cells"
             )
-        numbers.append(comma or point if shows_comma and not shows_point else point or comma)
+        if shows_comma and not shows_point:
+            numbers.append(comma or point)
+        else:
+            numbers.append(point or comma)
     return numbers
 
 

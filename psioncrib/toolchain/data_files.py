@@ -31,12 +31,13 @@ class ImportedTable(NamedTuple):
 def data_file_as_csv(file: dbf.DataFile) -> bytes:
     """Return CSV, headed by the Data application's labels if the file has any.
 
-    Any other file is headed by OPL field names, but only if it would not come back without them.
+    Any other file is headed by OPL field names, such as f1% and f2$, but only if they are needed
+    to convert the CSV back to the same data.
     """
     sheet = datasheet(file)
     rows = [[escape_cell(value) for value in row] for row in sheet.rows]
     for row in rows:
-        if row and not "".join(map(str, row)).strip():  # A blank row would be no record.
+        if row and not "".join(map(str, row)).strip():  # A blank row would be skipped on import.
             row[0] = "".join(f"\\x{ord(space):02x}" for space in str(row[0])) or "'"
     if sheet.labels:
         return encode_rows([[escape_cell(each) for each in sheet.headings], *rows])
@@ -71,9 +72,10 @@ def opl_file_from_csv(text: str, encoding: str, has_header: bool | None = None) 
             columns[at] = [""] * len(rows)
         else:
             _check_numeric(rows, at)
-    for at, cells in enumerate(() if stated else columns):
-        if _is_mostly_numbers(cells):
-            _check_numeric(rows, at)
+    if not stated:
+        for at, cells in enumerate(columns):
+            if _is_mostly_numbers(cells):
+                _check_numeric(rows, at)
     numbers = read_numbers(columns, delimiter)
     types = bytes(stated or map(_narrowest_type, columns, numbers))
     records = []
@@ -142,8 +144,9 @@ def _starts_with_headings(rows: Sequence[Row]) -> bool:
 def _stated_types(headings: Sequence[str]) -> list[int] | None:
     """Return the types of a row of OPL's field names, or None if it is not such a row.
 
-    If no name has a suffix, the row counts only if it is f1, f2 and so on, as exported. A row such
-    as `Name,Win%`, where half are words with capitals, is ordinary headings.
+    A name's suffix (%, & or $) gives its type. If no name has one, the row counts only if it is
+    f1, f2 and so on, as exported. If at least half the names have capitals and no suffix, as in
+    `Name,Win%`, the row is ordinary headings.
     """
     names = [each.strip() for each in headings]
     if not all(map(_FIELD_NAME.fullmatch, names)):

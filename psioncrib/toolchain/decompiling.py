@@ -12,7 +12,7 @@ _PSION_STEM = 8  # The most characters in a Psion file name, before its extensio
 
 
 def icon_name(place: PurePath) -> PurePath:
-    """Return a name for the icon that a Series 3 could have, since the ICON line holds it."""
+    """Return the path for a source's icon. Its name is 8.3, so that an ICON line can hold it."""
     stem = re.sub("[^A-Za-z0-9_-]", "", place.stem)[:_PSION_STEM] or "ICON"
     return place.with_name(f"{stem}.PIC")
 
@@ -42,7 +42,10 @@ def write_source(
 
 
 def shown_source(source: str, encoding: str) -> str:
-    """Return decompiled source in another encoding, with any control characters escaped."""
+    """Return decompiled source with its code page 850 text read again in `encoding`.
+
+    Any character that this makes unprintable is escaped.
+    """
     if encoding == ENCODING:
         return source
     return re.sub(r"[^\0-\x7f]+", lambda run: printable(run[0]), recode(source, encoding))

@@ -79,7 +79,7 @@ def _emphasised_lines(paragraph: Paragraph) -> list[str]:
 
 
 def _join_pieces(pieces: list[tuple[str, str]]) -> str:
-    """Return one line in Markdown. Marks go inside any spaces, where Markdown requires them."""
+    """Join (emphasis mark, text) pairs into a line. Outer spaces stay outside the marks."""
     plain = "".join(text for _, text in pieces)
     line, at = "", 0
     for mark, text in pieces:
@@ -87,7 +87,8 @@ def _join_pieces(pieces: list[tuple[str, str]]) -> str:
         if not (mark and text.strip()):
             line += escape_inline(text)
             continue
-        # Next to a word, Markdown sees a mark only if a letter or digit is on its other side too.
+        # Markdown ignores the marks in a*(b)*c. So where a piece touches other text, its outer
+        # punctuation stays outside the marks too.
         before = r"[\W_]*" if plain[start - 1 : start].strip() and start else r"\s*"
         after = r"[\W_]*" if plain[at : at + 1].strip() else r"\s*"
         parts = re.fullmatch(f"({before})(.*?)({after})", text, re.DOTALL)

@@ -78,7 +78,7 @@ class _Typesetter:
         return HelpPage(topics_resource, title, lines if lines or topic.topics else [""])
 
     def _stored(self, text: str) -> str:
-        """Return the text whose characters in code page 850 are the bytes to store."""
+        """Encode text for the handheld, and return those bytes as a code page 850 string."""
         return encode_typed(text.translate(_CODES_OF_SIGNS), self._encoding).decode(ENCODING)
 
     def _wrap(self, line: Line) -> Iterator[str]:

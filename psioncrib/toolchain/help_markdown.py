@@ -43,7 +43,11 @@ class Topic:
 
 
 def read_topics(markdown: str, default_title: str) -> Topic:
-    """Return the first page. It is `default_title`, unless one heading is above all the rest."""
+    """Return the top topic, which holds all the others.
+
+    If one heading is above everything else, that is the top. Otherwise one is made, with the title
+    `default_title`.
+    """
     tokens = MarkdownIt().enable("table").parse(_FRONT_MATTER.sub("", markdown))
     path = [Topic(default_title)]
     for block in SyntaxTreeNode(tokens).children:
@@ -103,6 +107,7 @@ def help_as_markdown(file: ResourceFile) -> list[str]:
     pages = help_pages(file)
     below = {number: file.help_index(page.topics) or () for number, page in pages.items()}
     listed = {number for numbers in below.values() for number in numbers}
+    # This stack has a page's number and heading level. Pages that no other lists are taken first.
     waiting = [
         (number, 1) for number in sorted(pages, key=lambda n: (n in listed, n), reverse=True)
     ]
@@ -113,8 +118,10 @@ def help_as_markdown(file: ResourceFile) -> list[str]:
         if number in written or number not in pages:
             continue
         page = pages[number]
-        # An index only lists the other pages, and is made anew.
-        if level == 1 and written and not page.lines and written >= pages.keys() & below[number]:
+        # The index is left out, since building help from Markdown makes a new one. It is a
+        # top-level page with no text, which lists only pages that have been written.
+        has_new_topics = not written.issuperset(pages.keys() & below[number])
+        if level == 1 and written and not page.lines and not has_new_topics:
             continue
         written.add(number)
         title, *text = (_markdown_line(each, file) for each in (page.title, *page.lines))

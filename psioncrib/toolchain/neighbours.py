@@ -66,7 +66,10 @@ class Neighbours:
         return str(path), self._content(path)
 
     def _drive_tops(self, any_folder: bool) -> Iterator[PurePath]:
-        """Yield the folders above the source that may stand for the top of its drive."""
+        """Yield the folders above the source that may stand for the root of its Psion drive.
+
+        Without `any_folder`, the only one is the parent of a source's folder that is called OPL.
+        """
         folder = self._folder.resolve() if isinstance(self._folder, Path) else self._folder
         if any_folder:
             yield from folder.parents[:_DRIVE_DEPTH]
@@ -76,7 +79,10 @@ class Neighbours:
     def _first(
         self, ways: Iterable[tuple[PurePath, list[str]]], names: list[str]
     ) -> PurePath | None:
-        """Return the first file that has one of `names`, trying each folder and path in turn."""
+        """Return the first file that has one of `names`.
+
+        Each of `ways` is a place to look: a starting folder, and the subfolders to follow from it.
+        """
         paths = (self._find(top, [*way, name]) for top, way in ways for name in names)
         return next((path for path in paths if path and self._is_file(path)), None)
 

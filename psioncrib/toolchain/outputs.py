@@ -24,6 +24,7 @@ _PNG = b"\x89PNG"
 class Destination:
     """Where outputs go, as -o says: one named file for one input, and otherwise a folder.
 
+    `name` is that one file's name, or empty for a folder. `in_folder` makes -o always a folder.
     Names are compared without case, as many disks compare them.
     """
 
@@ -33,9 +34,9 @@ class Destination:
         self.force = force
         self._taken = {_key(parent) for member in inputs for parent in member.output_path.parents}
         self._tried: Counter[str] = Counter()
-        # Only named inputs are protected. A file that a search found may be an earlier output, and
-        # no command writes the kind of file that it reads. Standard input may be redirected from a
-        # file.
+        # Only the inputs that the user named are protected from being overwritten. A file that a
+        # search found may be an earlier output, and no command writes the kind of file that it
+        # reads. Standard input is included, since it may be redirected from a file.
         named = [member.disk_file or STDIN_FD for member in inputs if not member.in_folder]
         self._members = {member.output_path.parent for member in inputs if member.parent}
         self._inputs = set(filter(None, map(_identity, named)))
@@ -105,7 +106,7 @@ class Destination:
 
 
 def earlier_versions(path: Path) -> list[Path]:
-    """Return what `write_numbered` could have made of this name: NAME, NAME-2 and so on."""
+    """Return the existing files that have this name or a numbered form: NAME, NAME-2 and so on."""
     numbered = (Path(_numbered(path, number)) for number in count(2))
     return [*filter(os.path.lexists, [path]), *takewhile(os.path.lexists, numbered)]
 
@@ -135,7 +136,7 @@ def check_unused(path: Path, data: bytes, *, force: bool) -> None:
 
 
 def check_png_name(path: Path) -> None:
-    """Raise if the name promises some other format."""
+    """Raise if the name has an extension other than .png."""
     if path.suffix.lower() not in ("", ".png"):
         raise PsioncribError(f"{path}: the picture is a PNG, so give a name that ends in .png")
 

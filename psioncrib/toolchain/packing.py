@@ -42,10 +42,11 @@ def make_pack(folder: Path, kind: str, size: str, output: Path) -> Pack:
     label = re.sub("[^A-Z0-9]", "", folder.resolve().name.upper())[:8] or "PACK"
     with suppress(PackFullError):
         children = [*reader.nodes(folder, path_length=0)]
-        # The root takes its newest file's time and not the folder's, which changes if the image is
-        # written there.
+        # The root is dated like its newest entry. The folder's own date is not used, since writing
+        # the image into that folder would change it.
         newest = max((node.modified for node in children), default=datetime.min)
         root = Node(label, newest, children=children)
+        # Larger sizes are tried only so that the error can name one that would do.
         for name in (each for each in SIZES if SIZES[each] >= SIZES[size]):
             try:
                 image = BUILDERS[kind](root, SIZES[name])

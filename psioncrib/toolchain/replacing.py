@@ -1,7 +1,8 @@
 """Writes a built program, without replacing one that it did not come from.
 
-An exact rebuild of an original looks like that original, so a mark in the data folder records that
-`translate` made it.
+A decompiled source may build a byte-for-byte copy of the original program. The copy may be
+replaced and the original may not, so a marker file (a "mark") in psioncrib's data folder records
+that `translate` made the copy.
 """
 
 import hashlib
@@ -62,7 +63,8 @@ def _why_not_a_build(path: Path, built: Build) -> str | None:
         other = read_object_file(content)
     except FormatError:
         return "not a program that could have been made from this source"
-    # A rebuilt original has its old source name, which a later version of it may have too.
+    # `module.source_name` is not used here. For a decompiled source it may be the original's source
+    # name, which another version of the original program would have too.
     if other.source_name != built.own_name:
         return f"made from another source, {other.source_name}"
     if other.damage:

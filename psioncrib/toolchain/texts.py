@@ -74,11 +74,14 @@ def records(sheet: "Datasheet") -> list[FoundDialog]:
     """Return each record as a titled list of lines, one for each field."""
     found, headings = [], sheet.headings
     for number, row in enumerate(sheet.rows, 1):
-        lines = (
-            FoundLine("", " " * (len(label) + 1) if again else f"{label}:", part)
-            for label, value in zip(headings, row, strict=False)
-            for again, part in enumerate(str(value).split("\n") if value != "" else ())
-        )
+        lines = []
+        for label, value in zip(headings, row, strict=False):
+            if value == "":
+                continue
+            first, *others = str(value).split("\n")
+            indent = " " * (len(label) + 1)
+            lines.append(FoundLine("", f"{label}:", first))
+            lines += (FoundLine("", indent, other) for other in others)
         found.append(FoundDialog("", 0, f"Record {number}", tuple(lines)))
     return found
 
@@ -126,10 +129,10 @@ def _dialog_as_markdown(dialog: FoundDialog) -> Iterator[str]:
         words = escaped(printable(line.text).strip())
         words = f"**{words}**" if line.bold and words else words
         runs_on = following is not None and following.selectable == line.selectable
-        # Two spaces keep a line break.
         if line.selectable:
             yield f"- {words}"
         else:
+            # In Markdown, two spaces at the end of a line keep its line break.
             yield f"{words}  " if runs_on else words
         if following and not runs_on:
             yield ""

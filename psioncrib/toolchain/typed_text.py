@@ -9,7 +9,7 @@ from psioncrib.formats.text import as_text, encoding_of
 
 _WINDOWS, _RUSSIAN = "cp1252", "cp1251"
 _ACCENTED_WORD = re.compile(rb"\w{0,20}[\x80-\xff][\w\x80-\xff]{0,20}")
-# Editors and spreadsheets put these in by themselves, in place of what was typed.
+# The plain form of each character that editors and spreadsheets substitute for what was typed.
 _PLAIN_FORMS = {
     **dict.fromkeys("‘’‚′", "'"),
     **dict.fromkeys("“”„″", '"'),
@@ -42,7 +42,7 @@ def handheld_encoding(encoding: str | None) -> str:
 
 
 def encode_typed(text: str, encoding: str) -> bytes:
-    """Return text in the handheld's code page, with plain quotes and dashes if it has no others."""
+    """Encode text in the handheld's code page. Curly quotes and the like are made plain to fit."""
     text = unicodedata.normalize("NFC", text)
     while True:
         try:

@@ -1,4 +1,4 @@
-"""`convert`: one file as another kind, to the Psion's formats or from them."""
+"""The `convert` command, which converts one file to or from a Psion format."""
 
 import os
 from pathlib import Path, PurePath
@@ -76,8 +76,8 @@ def convert(
     names = " and ".join(map(str, paths)) if len(paths) < 3 else f"{paths[0]} to {paths[-1]}"
     tell(f"wrote {names}: {converted.summary}" if converted.summary else f"wrote {names}")
     for member in inputs:
-        if damage := [*filter(None, [member.damage]), *converted.damage]:
-            raise PsioncribError(f"{member.label}: {damage[0]}")
+        if member.damage or converted.damage:
+            raise PsioncribError(f"{member.label}: {member.damage or converted.damage[0]}")
 
 
 def _input(argument: str) -> Member:

@@ -1,4 +1,4 @@
-"""`decompile`: an OPO or OPA as OPL source."""
+"""The `decompile` command, which turns an OPO or OPA back into OPL source."""
 
 from functools import partial
 from pathlib import PurePath

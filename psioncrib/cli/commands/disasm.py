@@ -1,4 +1,4 @@
-"""`disasm`: a program's Q-code."""
+"""The `disasm` command, which lists a program's Q-code (OPL's bytecode)."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -62,7 +62,9 @@ def _list(name: str | None, file: PsionFile, data: bytes) -> ToolResult[list[Row
         decoded = decode(procedure)
         items = [_recoded(item, module) for item in decoded.items]
         listing = Listing(procedure, decoded._replace(items=items), taken)
-        rows += [*([[]] if rows else []), *listing.heading(), _facts(procedure), *listing.rows()]
+        if rows:
+            rows.append([])  # A blank line between procedures.
+        rows += [*listing.heading(), _facts(procedure), *listing.rows()]
         if decoded.faults and not procedure.missing_bytes:
             warnings.append(f"procedure {procedure.name}: {decoded.faults[0]}")
     return ToolResult(rows, warnings)
@@ -78,8 +80,8 @@ def _recoded(item: Instruction | Data, module: ObjectFile) -> Instruction | Data
 def _named(module: ObjectFile, name: str) -> list[Procedure]:
     """Return the procedures of this name. The colon and the type suffix may be left off."""
     wanted = capitals(name.rstrip(":"))
-    for loose in ("", "%&$"):
-        if found := [p for p in module.procedures if capitals(p.name).rstrip(loose) == wanted]:
+    for ignored in ("", "%&$"):  # An exact match is tried first.
+        if found := [p for p in module.procedures if capitals(p.name).rstrip(ignored) == wanted]:
             return found
     names = [procedure.name.lower() for procedure in module.procedures]
     listed = ", ".join(names[:8]) + (" and more (see `dump`)" if names[8:] else "")

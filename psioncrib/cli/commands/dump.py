@@ -1,4 +1,4 @@
-"""`dump`: all that is known about a file."""
+"""The `dump` command, which reports all that is known about a file."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""`extract`: all of an archive as ordinary files, and as a website."""
+"""The `extract` command, which turns an archive into ordinary files and a website."""
 
 import tempfile
 from functools import partial
@@ -81,7 +81,7 @@ def extract(
                 advance()
         copies, entries = zip(*site.copies(), strict=True)
         job = partial(_describe, Settings(folder, None if no_run else keys, encoding))
-        ending = None
+        ending = None  # If a file fails, the exit is put off until the pages are written.
         try:
             run_jobs(copies, job, site.add, extras=entries, parallel_from=_PARALLEL_FROM)
         except click.exceptions.Exit as failure:

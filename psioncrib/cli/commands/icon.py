@@ -1,4 +1,4 @@
-"""`icon`: an icon, picture or font as a PNG."""
+"""The `icon` command, which writes an icon, picture or font as a PNG."""
 
 import sys
 from contextlib import suppress
@@ -71,7 +71,7 @@ def icon(
         run_batch(inputs, work, lambda _, pngs: click.echo(pngs[0], nl=False), to_stdout=True)
         return
 
-    # A name with no extension cannot be a pattern for numbered PNGs, so it is their folder.
+    # With --all, `-o NAME.png` gives NAME-1.png and so on, but `-o NAME` is a folder for them.
     in_folder = every and not Path(output or "").suffix
     destination = Destination(output, inputs, force=force, in_folder=in_folder)
     if destination.name:
@@ -92,7 +92,7 @@ def icon(
 
 
 def _is_ours(path: Path) -> bool:
-    """Return whether a PNG looks unedited. Image editors add metadata and more shades."""
+    """Return whether a PNG looks like our own unedited output: no metadata, and only our shades."""
     with suppress(FormatError), open_png(content_of(path)) as image:
         if image.info or image.width * image.height > MAX_PIXELS:
             return False

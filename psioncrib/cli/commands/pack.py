@@ -1,4 +1,4 @@
-"""`pack`: a folder as the image of a RAM or Flash pack."""
+"""The `pack` command, which makes the image of a pack (a Psion memory card) from a folder."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""`text`: a program's dialogs, menus and help, or a document's content."""
+"""The `text` command, which prints a program's dialogs, menus and help, or a document's text."""
 
 from functools import partial
 

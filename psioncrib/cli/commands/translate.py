@@ -1,4 +1,4 @@
-"""`translate`: OPL source as an OPO or OPA."""
+"""The `translate` command, which compiles OPL source to an OPO or OPA."""
 
 import math
 import sys
@@ -150,13 +150,13 @@ def translate(files: tuple[str, ...], output: str | None, force: bool, **chosen:
 
     members = ContainerIndex(found.everything)
     job = partial(_translate, BuildOptions(**chosen), members)
-    # Sources in containers are built in this process, since each task would carry the whole index
-    # of files.
+    # If any input is in a container, no worker processes are used, since the whole index of the
+    # containers' files would be sent to a worker with each task.
     run_jobs(inputs, job, deliver, parallel_from=math.inf if members.files else None)
 
 
 def _translate(options: BuildOptions, tree: ContainerIndex, member: Member) -> ToolResult[_Attempt]:
-    # A header or a read-me can hold procedures too, so only the extension shows a source.
+    # A header or a read-me can hold procedures too, so a search picks sources by their extension.
     if (
         member.in_folder
         and member.output_path.suffix.lower() not in SOURCE_SUFFIXES
@@ -168,7 +168,7 @@ def _translate(options: BuildOptions, tree: ContainerIndex, member: Member) -> T
     notes: list[str] = []
     try:
         build = build_member(member, options, tree, notes.append)
-        # A worker process sends this back, and a preprocessor cannot be sent.
+        # The result may come back from a worker process, and a preprocessor cannot be pickled.
         return ToolResult(_Attempt(build._replace(preprocessor=None), notes, []))
     except TranslationError as error:
         return ToolResult(_Attempt(None, notes, error.errors))

@@ -29,7 +29,7 @@ class Description(NamedTuple):
     dialogs: list[FoundDialog]  # These include alerts and menus.
     faults: list[str]  # The first fault in each procedure's code.
     topics: list[FoundDialog]  # The pages of help in its resources.
-    needs: list[Need]
+    needs: list[Need]  # The unsupported features that it uses.
 
 
 def describe(file: PsionFile, data: bytes) -> Description:
@@ -48,7 +48,7 @@ def describe(file: PsionFile, data: bytes) -> Description:
 def document(member: Member, found: Description) -> Document:
     """Return the JSON object. Every kind of file has the same keys."""
     file = found.file
-    damage = [*filter(None, [member.damage]), *file.damage]
+    damage = [member.damage, *file.damage] if member.damage else list(file.damage)
     whole: Document = {
         "file": member.label,
         "kind": kind(file),
@@ -96,18 +96,20 @@ def document(member: Member, found: Description) -> Document:
 
 def _module(module: ObjectFile, needs: list[Need]) -> Document:
     app, machine = module.app, BY_VERSION.get(module.translator_version)
+    app_fields = None
+    if app:
+        app_fields = {
+            "name": module.recoded(app.name),
+            "extension": app.extension,
+            "path": app.path,
+            "type": app.type,
+        }
     return {
         "source_name": module.source_name,
         "translator_version": module.translator_version,
         "runtime_version": module.runtime_version,
         "machine": machine.title if machine and not has_unknown_screen(needs) else None,
-        "app": app
-        and {
-            "name": module.recoded(app.name),
-            "extension": app.extension,
-            "path": app.path,
-            "type": app.type,
-        },
+        "app": app_fields,
         "procedures": [_procedure(procedure) for procedure in module.procedures],
     }
 

@@ -1,4 +1,4 @@
-"""Prints `dump`'s report as text. Everything from the file passes through `printable`."""
+"""Prints `dump`'s report as text. Control characters in a file's text are always escaped."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -59,7 +59,13 @@ def _print_facts(out: Console, facts: Iterable[Fact]) -> None:
 
 
 def _print_passages(out: Console, passages: Iterable[FoundDialog]) -> None:
-    _print_rows(out, [row for each in passages for row in (Text(), *_dialog(each))][1:])
+    """Print dialogs, help topics or records, with a blank line between each two."""
+    rows: list[Text] = []
+    for passage in passages:
+        if rows:
+            rows.append(Text())
+        rows += _dialog(passage)
+    _print_rows(out, rows)
 
 
 def _print_rare(out: Console, file: PsionFile) -> None:

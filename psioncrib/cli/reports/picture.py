@@ -14,7 +14,8 @@ from psioncrib.graphics.palette import PALETTES
 from psioncrib.graphics.picture import Ink, Picture
 from psioncrib.graphics.rect import Rect
 
-# With no colour, the two characters (Unicode, then ASCII) that stand for each block character.
+# For a terminal with no colour, these map each block character of grey or of black pixels to two
+# substitutes. The first is Unicode, and the second is for a terminal that has only ASCII.
 _GREYS = {"▀": "░'", "▄": "░.", " ": "▒:"}
 _BLACKS = {"▀": '▀"', "▄": "▄o", " ": "  ", "█": "█#"}
 
@@ -39,7 +40,8 @@ class Preview:
                 if colours:
                     yield Segment(char * length, Style.from_color(colours[ink], colours[paper]))
                 else:
-                    marks = _GREYS if (paper if char == " " else ink) is Ink.GREY else _BLACKS
+                    shade = paper if char == " " else ink
+                    marks = _GREYS if shade is Ink.GREY else _BLACKS
                     yield Segment(marks[char][1 if options.ascii_only else 0] * length)
             yield Segment.line()
 
