@@ -15,7 +15,7 @@ from psioncrib.formats.common import DamagedError, FormatError
 from psioncrib.formats.container_kinds import MAX_IMAGE_SIZE, Kind, container_kind, why_unopened
 from psioncrib.formats.containers import list_container
 from psioncrib.formats.containers.listing import (
-    MAX_FOLDERS,
+    MAX_FOLDER_DEPTH,
     MAX_UNPACKED,
     Container,
     InnerFile,
@@ -51,13 +51,13 @@ class Unpacker:
             with file.open() as stream:
                 budget = UnpackBudget(stream.seek(0, os.SEEK_END), self._room)
             search = _Search(budget, only)
-            listing = search.open(opened)
+            listing = search.identify_and_list(opened)
             if not opened.container_kind:
                 return [file]
             if listing is None:
                 opened.refusal = opened.damage
                 return [opened]
-            opened.in_folder = True
+            opened.found_by_search = True
             search.add_members(*listing, PurePath() if alone else folder_for(file.output_path))
         except PsioncribError as error:
             return [replace(file, refusal=str(error))]
@@ -83,7 +83,7 @@ class _Search:
         self.found: list[Member] = []
         self.warnings: list[str] = []
 
-    def open(self, member: Member) -> tuple[Member, Container] | None:
+    def identify_and_list(self, member: Member) -> tuple[Member, Container] | None:
         """Return the member that holds a container's bytes, and the listing, or else None.
 
         That member is the one given, except for a compressed tar. The kind of container and any
@@ -128,7 +128,7 @@ class _Search:
         taken: set[tuple[str, ...]] = set()
         repeats: Counter[tuple[str, ...]] = Counter()
         for entry in container.members:
-            names = tuple(name for name in entry.names if name.strip("."))[-MAX_FOLDERS:]
+            names = tuple(name for name in entry.names if name.strip("."))[-MAX_FOLDER_DEPTH:]
             names = stored = names or ("UNNAMED",)
             while names in taken:  # A zip can hold two files with one path.
                 repeats[stored] += 1
@@ -142,13 +142,13 @@ class _Search:
                 entry=entry,
                 root=parent.label,
                 names=names,
-                in_folder=True,
+                found_by_search=True,
                 private=parent.private or any(name.startswith(".") for name in names),
             )
             self.found.append(member)
             if self._only and not _on_one_path(member.label, self._only):
                 continue
-            if listing := self.open(member):
+            if listing := self.identify_and_list(member):
                 # ONE.ZIP's files go in ONE_ZIP, which is claimed for the stored path "ONE.ZIP/".
                 # No real folder has a path with that final slash, so none can share it.
                 self.add_members(

@@ -46,7 +46,9 @@ class Member:
     entry: "InnerFile | None" = None
     root: str = ""  # The label of its container, or of the named folder that it was found in.
     names: tuple[str, ...] = ()  # Its path below `root`.
-    in_folder: bool = False  # True if found in a folder or container, and not named.
+    # False for a file that the user named. True for a searched container, and for what is found in
+    # a folder or container.
+    found_by_search: bool = False
     from_stream: bool = False  # Whether `data` came from standard input or a pipe.
     private: bool = False  # Whether it is a link or hidden, or is inside something that is.
     refusal: str = ""  # Why it cannot be read at all.

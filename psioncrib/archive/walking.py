@@ -90,7 +90,7 @@ def named_member(argument: str, warn: Warn) -> Member:
 
 def is_batch(inputs: Sequence[Member]) -> bool:
     """Return whether the inputs are anything but a single file that the user named."""
-    return len(inputs) != 1 or inputs[0].in_folder
+    return len(inputs) != 1 or inputs[0].found_by_search
 
 
 class _Walker:
@@ -155,7 +155,7 @@ def _at_path(members: Sequence[Member], label: str) -> list[Member]:
         if below := [each for each in members if fold(each.label).startswith(f"{wanted}/")]:
             return below
         if same := [each for each in members if fold(each.label) == wanted]:
-            return [replace(same[0], in_folder=False)]
+            return [replace(same[0], found_by_search=False)]
     return []
 
 
@@ -168,7 +168,7 @@ def _search(root: Path, place: PurePath, names: tuple[str, ...], private: bool) 
         with os.scandir(folder) as listing:
             entries = [(each.name, each.stat(follow_symlinks=False)) for each in listing]
     except OSError as error:
-        yield Member(str(folder), place, folder, in_folder=True, refusal=os_reason(error))
+        yield Member(str(folder), place, folder, found_by_search=True, refusal=os_reason(error))
         return
     spellings: Counter[str] = Counter()  # Folders that differ only in case are numbered.
     for name, status in sorted(entries):
@@ -187,7 +187,7 @@ def _search(root: Path, place: PurePath, names: tuple[str, ...], private: bool) 
                 path,
                 root=str(root),
                 names=below,
-                in_folder=True,
+                found_by_search=True,
                 private=is_private,
             )
 

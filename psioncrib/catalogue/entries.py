@@ -62,7 +62,7 @@ class Entry:
     is_published: bool  # Whether the site has a copy of it at `place`.
     # Inputs such as a/CD.ZIP and b/CD.ZIP give their files the same labels. This is 0 for the first
     # such input, 1 for the next and so on, so that their pages get different names.
-    namesake: int = 0
+    same_name_index: int = 0
     size: int = 0
     sha256: str = ""
     kind: str = OTHER
@@ -79,7 +79,7 @@ class Entry:
     # The path of a JSON list of the files that it may read when it runs in a web browser.
     manifest: PurePath | None = None
     command: str = ""  # This command line runs it from the site's folder.
-    opens_as: str = ""  # For a zip or other container, the address of a page that lists its files.
+    contents_page: str = ""  # For a zip or other container, the address of a page of its files.
     has_help: bool = False
     has_table: bool = False
 
@@ -116,16 +116,16 @@ class Entry:
 
     @property
     def page(self) -> str:
-        return f"files/{page_name(self.label, self.namesake)}"
+        return f"files/{page_name(self.label, self.same_name_index)}"
 
     def made_as(self, suffix: str) -> list[PurePath]:
         """Return the converted files with this suffix, apart from the screenshot."""
         return [path for path in self.made if path.suffix == suffix and path != self.screenshot]
 
 
-def page_name(label: str, namesake: int) -> str:
+def page_name(label: str, same_name_index: int) -> str:
     """Return a page's file name, which is the same in every run so that links to it last."""
-    digest = hashlib.sha256(os.fsencode(f"{namesake}/{label}")).hexdigest()
+    digest = hashlib.sha256(os.fsencode(f"{same_name_index}/{label}")).hexdigest()
     return f"{slug(label.rpartition('/')[2])}-{digest[:10]}.html"
 
 

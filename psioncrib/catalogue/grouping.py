@@ -20,7 +20,7 @@ class PackagePage:
     """The files that came together: a container, or a folder in one, or a program's folder."""
 
     label: str
-    namesake: int  # This tells apart inputs with the same name, such as a/CD.ZIP and b/CD.ZIP.
+    same_name_index: int  # This tells apart inputs of the same name, such as a/CD.ZIP and b/CD.ZIP.
     original: Entry | None = None  # This is the container that the package is in, or is all of.
     files: list[Entry] = field(default_factory=list)
 
@@ -30,7 +30,7 @@ class PackagePage:
 
     @property
     def page(self) -> str:
-        return f"packages/{page_name(self.label, self.namesake)}"
+        return f"packages/{page_name(self.label, self.same_name_index)}"
 
     @property
     def programs(self) -> list[Entry]:
@@ -78,13 +78,13 @@ def group(members: Sequence[Member], entries: Sequence[Entry], title: str) -> li
                 # The package's label is the file's, without the names below the package's folder.
                 names_below = len(member.names) - len(folder.parts)
                 label, *_ = entry.label.rsplit("/", maxsplit=names_below)
-                key = label, entry.namesake
+                key = label, entry.same_name_index
             else:  # The files that the user named share a page, unless they are containers.
                 key = title, 0
             package = packages.setdefault(key, PackagePage(*key))
             package.files.append(entry)
-            if root in entry_of and not (folder.parts and entry_of[root].opens_as):
-                entry_of[root].opens_as = package.page
+            if root in entry_of and not (folder.parts and entry_of[root].contents_page):
+                entry_of[root].contents_page = package.page
             if root in entry_of:
                 package.original = entry_of[root]
     return sorted(packages.values(), key=lambda package: package.label.casefold())

@@ -66,13 +66,13 @@ class _Layout:
         usual = files[0].output_path.parents[len(files[0].names) - 1]
         # The folder may have gained files since the last run. So if even one of its files is in the
         # earlier site, that site is taken to be of this folder.
-        folder = self._choose(files, usual, name if name.name else _NAMELESS, was_here=any)
+        folder = self._choose(files, usual, name if name.name else _NAMELESS, is_same_input=any)
         self._move(members, usual, folder)
         self._take(files)
 
     def place_named_files(self, files: list[Member]) -> None:
         """Place the files that the user named in one folder."""
-        folder = self._choose(files, PurePath(), _NAMELESS, was_here=lambda _: True)
+        folder = self._choose(files, PurePath(), _NAMELESS, is_same_input=lambda _: True)
         self._move(files, PurePath(), folder)
         self._take(files)
 
@@ -80,7 +80,7 @@ class _Layout:
         own = folder_for(members[0].chain[0].output_path)
         is_in_own = all(member.output_path.is_relative_to(own) for member in members)
         usual = own if is_in_own else PurePath()
-        self._move(members, usual, self._choose(members, usual, own, was_here=all))
+        self._move(members, usual, self._choose(members, usual, own, is_same_input=all))
         self._take(members)
 
     def _choose(
@@ -88,12 +88,12 @@ class _Layout:
         members: list[Member],
         usual: PurePath,
         own: PurePath,
-        was_here: Callable[[Iterator[bool]], bool],
+        is_same_input: Callable[[Iterator[bool]], bool],
     ) -> PurePath:
         """Return the first folder that suits the members: `usual`, `own`, OWN-2 and so on.
 
         The top folder of an earlier site suits only if that site was made from these members.
-        `was_here` decides that, from a flag for each member: whether the site has a copy of it.
+        `is_same_input` decides that, given whether the site has a copy of each member.
         """
         members = [member for member in members if not member.refusal]
         folder, others = usual, _numbered(own)
@@ -103,7 +103,7 @@ class _Layout:
                 if folder.name or not self._has_site:
                     return folder
                 has_copy = (any(self._copies(each, place)) for each, place in places.items())
-                if was_here(has_copy):
+                if is_same_input(has_copy):
                     return folder
             folder = next(others)
 

@@ -57,10 +57,10 @@ class Site:
         is_published = publish(member, self._destination)
         outer = member.chain[0]
         argument = absolute(outer.root or outer.label)
-        namesakes = self._arguments.setdefault(argument.name, {})
+        same_name = self._arguments.setdefault(argument.name, {})
         names = (argument.name, *(name for each in member.chain for name in each.names))
         entry = Entry(readable("/".join(names)), member.output_path, is_published)
-        entry.namesake = namesakes.setdefault(argument, len(namesakes))
+        entry.same_name_index = same_name.setdefault(argument, len(same_name))
         self._entries[member.label] = entry
 
     def copies(self) -> list[tuple[Member, Entry]]:
@@ -74,7 +74,7 @@ class Site:
                 self._folder / member.output_path,
                 root=member.root,
                 names=member.names,
-                in_folder=member.in_folder,
+                found_by_search=member.found_by_search,
                 private=member.private,
                 refusal=member.refusal,
                 damage=member.damage,

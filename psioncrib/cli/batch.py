@@ -147,7 +147,11 @@ def _attempt(job: Job[T], many: bool, task: tuple[Any, ...]) -> ToolResult[T] | 
         lost = [member.damage] if member.damage and member.damage not in result.damage else []
         return result._replace(damage=[*lost, *result.damage])
     except PsioncribError as error:
-        if member.in_folder and isinstance(error, WrongKindError) and not is_failure(member, error):
+        if (
+            member.found_by_search
+            and isinstance(error, WrongKindError)
+            and not is_failure(member, error)
+        ):
             return _Refusal(str(error), error.cause)
         return _Refusal(member.damage or str(error))
     except Exception as error:

@@ -91,14 +91,14 @@ def _begin_worker() -> None:
         if number and signal.getsignal(number) is signal.SIG_DFL:
             signal.signal(number, lambda *_: _in_background(_abandon))
     multiprocessing.util.Finalize(None, _clean_up, exitpriority=0)
-    _in_background(_follow_parent)
+    _in_background(_exit_with_parent)
 
 
 def _in_background(task: Callable[[], None]) -> None:
     threading.Thread(target=task, daemon=True).start()
 
 
-def _follow_parent() -> None:
+def _exit_with_parent() -> None:
     """Wait for the parent process to end, and then end this worker."""
     import multiprocessing
 

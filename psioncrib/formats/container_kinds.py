@@ -17,7 +17,7 @@ from psioncrib.formats.identify import (
 
 MAX_IMAGE_SIZE = 16 << 20  # In bytes. The largest pack (a Psion memory card) has 8 MB.
 _CHIP = 32 << 10  # The size of every ROM and pack is a multiple of this many bytes.
-# The size limit of a native (8086 code) program, whose header, code and data are 64 KB at most each.
+# A native program (one in 8086 code) has a header, code and data, each of at most 64 KB.
 _LARGEST_NATIVE = 192 << 10
 _ZIP_TAIL = 66 << 10  # A zip's last record and its comment lie this near the end.
 # A file that contains one of these signatures may be an image.

@@ -13,7 +13,7 @@ from psioncrib.formats.common import FormatError, ParsedFile, Problems, build, c
 SIGNATURE = signatures.DATA_FILE
 # OPL writes these in a new file's header: the version that made it, and the version that is needed
 # to read it. The second really is the higher.
-VERSION, OLDEST_VERSION = 0x100F, 0x110F
+VERSION, NEEDED_VERSION = 0x100F, 0x110F
 # Kinds of record. Other kinds are kept, but not interpreted.
 DELETED, DATA, FIELD_TYPES, DESCRIPTION = range(4)
 DATA_KINDS = {DATA, *range(8, 14)}  # All have the same fields, but OPL sees only DATA records.
@@ -49,7 +49,7 @@ class DataFile(ParsedFile):
     types: bytes  # The type of each field. Their names are not stored.
     records: tuple[StoredRecord, ...] = ()  # All the records after the list of types.
     signature: bytes = SIGNATURE  # A program can choose another, through the system's services.
-    needs_version: int = OLDEST_VERSION
+    needs_version: int = NEEDED_VERSION
     extension: bytes = b""  # Any bytes between the standard header and the first record.
 
 

@@ -25,7 +25,7 @@ PsionFile: TypeAlias = (
 DATA_FILE, RESOURCE_FILE, SOUND = "data file", "resource file", "sound"
 WORD, SHEET, AGENDA = "Word document", "spreadsheet", "Agenda file"
 # The name for each kind of document, data file and sound, by its signature.
-_RARE = {
+_DOCUMENT_KINDS = {
     signatures.DATA_FILE: DATA_FILE,
     signatures.SOUND: SOUND,
     signatures.WORD: WORD,
@@ -110,11 +110,11 @@ def read_file(data: bytes, encoding: str | None = None) -> PsionFile:
     if encoding is None or b"OPL ".decode(encoding, "replace") != "OPL ":
         encoding = ENCODING
     read = next((READERS[each] for each in READERS if data.startswith(each)), None)
-    file = read(data) if read else _read_rare_file(data, encoding)
+    file = read(data) if read else _read_document(data, encoding)
     return file if encoding == ENCODING else replace(file, encoding=encoding)
 
 
-def _read_rare_file(data: bytes, encoding: str) -> PsionFile:
+def _read_document(data: bytes, encoding: str) -> PsionFile:
     check_size(data)
     from psioncrib.formats import agenda, dbf, rsc, sheet, word, wve
 
@@ -158,7 +158,9 @@ def kind(file: PsionFile) -> str:
 
 def document_kind(head: bytes) -> str | None:
     """Return the kind of a document, data file, sound or resource file, and None for any other."""
-    known = next((name for signature, name in _RARE.items() if head.startswith(signature)), None)
+    known = next(
+        (name for signature, name in _DOCUMENT_KINDS.items() if head.startswith(signature)), None
+    )
     return known or (RESOURCE_FILE if is_resource_file(head) else None)
 
 

@@ -32,6 +32,6 @@ def best_icon(bitmaps: Sequence[Bitmap]) -> tuple[Bitmap, ...]:
     return found[0] if found else ()
 
 
-def numbering(count: int) -> list[str]:
+def picture_suffixes(count: int) -> list[str]:
     """Return a file-name suffix for each of `count` pictures, such as -01 to -12."""
     return [f"-{number:0{len(str(count))}}" for number in range(1, count + 1)]

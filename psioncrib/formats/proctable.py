@@ -46,7 +46,7 @@ def read_procedures(
     reader = _ProcedureReader(data, series_3a, problems)
     chain, chain_end = reader.chain(first, table_offset)
     table = reader.table(table_offset, chain, chain_end, first)
-    procedures = reader.name(chain, table)
+    procedures = reader.named_procedures(chain, table)
     if procedures and procedures[-1].missing_bytes:
         cut = procedures[-1]
         whole = len(cut.code) + cut.missing_bytes
@@ -140,7 +140,7 @@ class _ProcedureReader:
             entries.append(entry)
             offset = following
 
-    def name(self, chain: list[Procedure], table: ProcedureTable) -> list[Procedure]:
+    def named_procedures(self, chain: list[Procedure], table: ProcedureTable) -> list[Procedure]:
         """Return the procedures with their names from the table, using each procedure only once."""
         listed = self._listed(chain, table)
         starts = sorted(listed)

@@ -99,7 +99,7 @@ def _matches_by_folder(record: _Owner, owner: _Owner, file: Path) -> bool:
         return False
     if record.same_code(owner):
         return True
-    for other in _files_in(file.parent):
+    for other in _paths_in(file.parent):
         if _family_of(other.name) == _family_of(file.name) and _name_of(other) != owner.name:
             with suppress(PsioncribError):
                 for member in find_members([str(other)], _ignore).inputs[:1]:
@@ -121,16 +121,16 @@ def _should_record(record: _Owner | None, owner: _Owner) -> bool:
         return False  # The original is in a container.
     if record.name is None:
         return all(
-            _family_of(each.name) != _family_of(owner.name or "") for each in _files_in(folder)
+            _family_of(each.name) != _family_of(owner.name or "") for each in _paths_in(folder)
         )
-    return all(_name_of(each) != record.name for each in _files_in(folder))
+    return all(_name_of(each) != record.name for each in _paths_in(folder))
 
 
 def _read_records(first: Path) -> dict[Path, _Owner | None]:
     """Return the record of each drive that is called NAME, NAME.2 and so on."""
     records: dict[Path, _Owner | None] = {}
     pattern = re.compile(rf"{re.escape(first.name)}(\.[0-9]+)?")
-    for path in _files_in(first.parent):
+    for path in _paths_in(first.parent):
         if pattern.fullmatch(path.name) and path.is_dir():
             try:
                 records[path] = documents.load(path / _RECORD, _KIND, _Owner)
@@ -168,10 +168,10 @@ def _write_record(drive: Path, owner: _Owner) -> None:
 
 
 def _has_files(drive: Path) -> bool:
-    return any(path.name != _RECORD for path in _files_in(drive))
+    return any(path.name != _RECORD for path in _paths_in(drive))
 
 
-def _files_in(folder: Path) -> list[Path]:
+def _paths_in(folder: Path) -> list[Path]:
     try:
         return sorted(folder.iterdir())
     except OSError:

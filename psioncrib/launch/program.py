@@ -39,7 +39,9 @@ class Program(NamedTuple):
     document: FileName | None = None  # The document that an application is to open.
     installed: Sequence[tuple[FileName, Member]] = ()  # Its installer's files, and where each goes.
 
-    def drives(self, volumes: dict[str, Volume], uncounted: frozenset[str] = frozenset()) -> Drives:
+    def drives(
+        self, volumes: dict[str, Volume], user_drives: frozenset[str] = frozenset()
+    ) -> Drives:
         """Return the volumes, with the program's own file and its package laid over them.
 
         `user_drives` has the letters of the drives that the user supplied. The files that are
@@ -51,7 +53,9 @@ class Program(NamedTuple):
             if not volumes[path.drive[:1]].entry(path.drive_path)  # The program's changes are kept.
         }
         placed[self.path] = self.module.original
-        return Drives(volumes, self.package, uncounted, placed, partial(paths_in_code, self.module))
+        return Drives(
+            volumes, self.package, user_drives, placed, partial(paths_in_code, self.module)
+        )
 
     def process(self, drives: Drives, host: Host, **options: Any) -> Process:
         """Return its process, ready to run. `options` are passed on to the runtime's `Setup`."""

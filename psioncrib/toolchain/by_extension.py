@@ -98,7 +98,7 @@ def _refuse_container(member: Member) -> None:
 
 def _export(file: PsionFile, extension: str) -> Converted:
     made = convert(file)
-    _add_further_forms(made, file)
+    _add_convert_only_formats(made, file)
     if extension == ".opl" and made.source:
         return Converted({}, made.summary, made.source)
     if extension == ".png" and made.thumbnail and not isinstance(file, Pic):
@@ -122,7 +122,7 @@ def _export(file: PsionFile, extension: str) -> Converted:
     )
 
 
-def _add_further_forms(made: Conversion, file: PsionFile) -> None:
+def _add_convert_only_formats(made: Conversion, file: PsionFile) -> None:
     """Add the formats that `convert` offers and `extract` does not."""
     if isinstance(file, ObjectFile) and file.icon_file:
         made.files[".pic"] = file.icon_file

@@ -11,7 +11,7 @@ from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import PsionFile
 from psioncrib.formats.native import NativeProgram
 from psioncrib.formats.objectfile import ObjectFile
-from psioncrib.formats.pairs import LARGE_ICON, best_icon, numbering, pair_up
+from psioncrib.formats.pairs import LARGE_ICON, best_icon, pair_up, picture_suffixes
 from psioncrib.formats.pic import Bitmap
 from psioncrib.formats.rsc import ResourceFile
 from psioncrib.formats.word import WordDocument
@@ -110,7 +110,7 @@ def _add_bitmaps(made: Conversion, bitmaps: tuple[Bitmap, ...]) -> None:
 
 def _add_pictures(made: Conversion, pictures: list[tuple[Bitmap, ...]]) -> list[str]:
     """Add a PNG of each picture, and return their keys."""
-    tags = numbering(len(pictures)) if len(pictures) > 1 else [""]
+    tags = picture_suffixes(len(pictures)) if len(pictures) > 1 else [""]
     endings = [f"{tag}.png" for tag in tags]
     for ending, planes in zip(endings, pictures, strict=False):
         made.files[ending] = to_png(Picture.from_bitmaps(*planes))

@@ -37,7 +37,7 @@ class Destination:
         # Only the inputs that the user named are protected from being overwritten. A file that a
         # search found may be an earlier output, and no command writes the kind of file that it
         # reads. Standard input is included, since it may be redirected from a file.
-        named = [member.disk_file or STDIN_FD for member in inputs if not member.in_folder]
+        named = [member.disk_file or STDIN_FD for member in inputs if not member.found_by_search]
         self._members = {member.output_path.parent for member in inputs if member.parent}
         self._inputs = set(filter(None, map(_identity, named)))
         path = Path(output or ".")

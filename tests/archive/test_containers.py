@@ -81,7 +81,7 @@ def test_a_member_that_cannot_be_read_says_why(at, value, damage):
 
 
 def test_bombs_are_refused(monkeypatch):
-    monkeypatch.setattr(listing, "_FREE_SIZE", 4 << 20)
+    monkeypatch.setattr(listing, "_BASE_SIZE", 4 << 20)
     layer = zipped({"a": bytes(1 << 20)})
     for _ in range(2):
         layer = zipped(dict.fromkeys("abcdefgh", layer))
@@ -112,7 +112,7 @@ def test_the_limits_on_members_and_on_one_command(monkeypatch):
     unpacker._room = 500
     assert not unpacked(data, unpacker)[0].refusal
     assert "one command unpacks at most" in unpacked(data, unpacker)[0].refusal
-    monkeypatch.setattr(listing, "_FREE_FILES", 2)
+    monkeypatch.setattr(listing, "_BASE_FILES", 2)
     assert "more files inside than" in unpacked(data)[0].refusal
 
 

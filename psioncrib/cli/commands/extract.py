@@ -81,15 +81,15 @@ def extract(
                 advance()
         copies, entries = zip(*site.copies(), strict=True)
         job = partial(_describe, Settings(folder, None if no_run else keys, encoding))
-        ending = None  # If a file fails, the exit is put off until the pages are written.
+        pending_exit = None  # If a file fails, the exit is put off until the pages are written.
         try:
             run_jobs(copies, job, site.add, extras=entries, parallel_from=_PARALLEL_FROM)
         except click.exceptions.Exit as failure:
-            ending = failure
+            pending_exit = failure
         site.write_pages(title_for(files), pyodide)
         tell(f"wrote {site.index}: {site.census()}")
-    if ending:
-        raise ending
+    if pending_exit:
+        raise pending_exit
 
 
 def _inputs(files: tuple[str, ...], folder: Path) -> list[Member]:

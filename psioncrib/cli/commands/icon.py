@@ -17,7 +17,7 @@ from psioncrib.formats.common import FormatError
 from psioncrib.formats.common_file import CommonFile
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import PsionFile, WrongKindError, kind
-from psioncrib.formats.pairs import best_icon, numbering, pair_up
+from psioncrib.formats.pairs import best_icon, pair_up, picture_suffixes
 from psioncrib.formats.pic import Bitmap
 from psioncrib.formats.png import open_png
 from psioncrib.graphics.palette import PALETTES
@@ -81,7 +81,7 @@ def icon(
         if destination.name and not every:
             return f"wrote {destination.write_named(pngs[0])}"
         base = PurePath(destination.name) if destination.name else member.output_path
-        tags = numbering(len(pngs)) if every else [""]
+        tags = picture_suffixes(len(pngs)) if every else [""]
         paths = [
             destination.write_numbered(base.with_name(f"{base.stem}{tag}.png"), png, _is_ours)
             for tag, png in zip(tags, pngs, strict=True)

@@ -158,7 +158,7 @@ def translate(files: tuple[str, ...], output: str | None, force: bool, **chosen:
 def _translate(options: BuildOptions, tree: ContainerIndex, member: Member) -> ToolResult[_Attempt]:
     # A header or a read-me can hold procedures too, so a search picks sources by their extension.
     if (
-        member.in_folder
+        member.found_by_search
         and member.output_path.suffix.lower() not in SOURCE_SUFFIXES
         and not member.refusal
     ):

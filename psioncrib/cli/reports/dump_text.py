@@ -42,9 +42,9 @@ def print_report(out: Console, member: Member, found: Description, *, spaced: bo
     out.print(Text.assemble((printable(member.label), "bold"), what), soft_wrap=True)
     out.line()
     if isinstance(file, CommonFile):
-        _print_common(out, file, found.needs)
+        _print_program_or_picture(out, file, found.needs)
     else:
-        _print_rare(out, file)
+        _print_document(out, file)
     for passages, name in ((found.dialogs, None), (found.topics, "help topic")):
         if passages:
             kinds = Counter(name or each.kind for each in passages)
@@ -68,7 +68,7 @@ def _print_passages(out: Console, passages: Iterable[FoundDialog]) -> None:
     _print_rows(out, rows)
 
 
-def _print_rare(out: Console, file: PsionFile) -> None:
+def _print_document(out: Console, file: PsionFile) -> None:
     from psioncrib.cli.reports import dump_data
 
     _print_facts(out, dump_data.facts(file))
@@ -81,7 +81,7 @@ def _print_rare(out: Console, file: PsionFile) -> None:
             out.print(records)
 
 
-def _print_common(out: Console, file: CommonFile, needs: list[Need]) -> None:
+def _print_program_or_picture(out: Console, file: CommonFile, needs: list[Need]) -> None:
     _print_facts(out, [*_facts(file, needs), *_needs(needs)])
     if picture := _picture(file, out.width - 2):
         out.line()

@@ -14,7 +14,7 @@ from psioncrib.formats.common import MAX_FILE_SIZE, parse_at
 from psioncrib.formats.containers.listing import InnerFile, UnpackBudget, one_extent
 
 # The size in bytes and the name extension of a file that was found, or None if there is no file.
-_Extent = tuple[int, str] | None
+_SizeAndExtension = tuple[int, str] | None
 _IDENTIFYING_SIZE = 128  # This many bytes of a file include its checksums, and so identify it.
 
 
@@ -52,7 +52,7 @@ def _is_version(word: int) -> bool:
     return 0x1000 <= word < 0x8000 and word & 15 > 9
 
 
-def _object_file(data: bytes, start: int) -> _Extent:
+def _object_file(data: bytes, start: int) -> _SizeAndExtension:
     first, end = parse_at(objectfile.FIRST_HEADER, data, start)
     if not first or first.format_version != 1 or first.second_header < end - start:
         return None
@@ -63,7 +63,7 @@ def _object_file(data: bytes, start: int) -> _Extent:
     return (second.file_size, extension) if _is_version(second.translator_version) else None
 
 
-def _native_program(data: bytes, start: int) -> _Extent:
+def _native_program(data: bytes, start: int) -> _SizeAndExtension:
     header, end = parse_at(native.HEADER, data, start)
     if not header or not _is_version(header.format_version) or header.header_size < end - start:
         return None
@@ -71,7 +71,7 @@ def _native_program(data: bytes, start: int) -> _Extent:
     return (native.stated_size(header), "IMG") if inside else None
 
 
-def _picture(data: bytes, start: int) -> _Extent:
+def _picture(data: bytes, start: int) -> _SizeAndExtension:
     header, table = parse_at(pic.HEADER, data, start)
     if not header or header.version != pic.VERSION or not 0 < header.count <= pic.MAX_BITMAPS:
         return None
@@ -86,7 +86,7 @@ def _picture(data: bytes, start: int) -> _Extent:
     return end - start, "PIC"
 
 
-def _font(data: bytes, start: int) -> _Extent:
+def _font(data: bytes, start: int) -> _SizeAndExtension:
     header, _ = parse_at(fon.HEADER, data, start)
     if not header or not header.first <= header.last < fon.CODES:
         return None
@@ -95,7 +95,7 @@ def _font(data: bytes, start: int) -> _Extent:
     return (size, "FON") if is_valid and size > fon.HEADER.sizeof() else None
 
 
-def _fonts(data: bytes, start: int) -> _Extent:
+def _fonts(data: bytes, start: int) -> _SizeAndExtension:
     header, table = parse_at(fon.COLLECTION, data, start)
     if not header or not 0 < header.count <= fon.MAX_MEMBERS:
         return None
@@ -113,14 +113,14 @@ def _fonts(data: bytes, start: int) -> _Extent:
     return last_start + last_size - start, "FON"
 
 
-def _sound(data: bytes, start: int) -> _Extent:
+def _sound(data: bytes, start: int) -> _SizeAndExtension:
     header, end = parse_at(wve.HEADER, data, start)
     # Sound converters on the PC write the version with its two bytes swapped.
     is_valid = header and header.version in (0x100F, 0x0F10) and header.count
     return (end - start + header.count, "WVE") if is_valid else None
 
 
-_MEASURES: dict[bytes, Callable[[bytes, int], _Extent]] = {
+_MEASURES: dict[bytes, Callable[[bytes, int], _SizeAndExtension]] = {
     objectfile.SIGNATURE: _object_file,
     native.SIGNATURE: _native_program,
     pic.SIGNATURE: _picture,

@@ -9,7 +9,7 @@ from construct import Byte, Bytes, Int16ul, Int32ul, OneOf, Padding, Struct
 from psioncrib.formats import signatures
 from psioncrib.formats.common import parse_at
 from psioncrib.formats.containers.listing import (
-    MAX_FOLDERS,
+    MAX_FOLDER_DEPTH,
     Container,
     InnerFile,
     UnpackBudget,
@@ -92,7 +92,7 @@ class _Disk:
                 continue
             if not entry.attributes & _FOLDER:
                 yield self._file(names, entry)
-            elif len(folder) < MAX_FOLDERS and (inside := self._chain(entry.cluster)):
+            elif len(folder) < MAX_FOLDER_DEPTH and (inside := self._chain(entry.cluster)):
                 self.folders.append(names)
                 if len(inside[-1]) < self._cluster_size:
                     self.damage.append(f"the image ends before the folder {'/'.join(names)} does")

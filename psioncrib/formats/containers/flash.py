@@ -24,7 +24,7 @@ from construct import (
 from psioncrib.formats import signatures
 from psioncrib.formats.common import parse_at
 from psioncrib.formats.containers.listing import (
-    MAX_FOLDERS,
+    MAX_FOLDER_DEPTH,
     Container,
     InnerFile,
     UnpackBudget,
@@ -127,7 +127,7 @@ class _Pack:
         at = nowhere if parent.flags & NO_NEXT else parent.next
         while at != nowhere:
             entry = self.record(self._layouts.entry, at)
-            if entry is None or len(folder) > MAX_FOLDERS:
+            if entry is None or len(folder) > MAX_FOLDER_DEPTH:
                 self.damage.append(f"the folder /{'/'.join(folder)} breaks off")
                 return
             names = (*folder, dos_name(entry.name))

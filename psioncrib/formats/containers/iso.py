@@ -12,7 +12,7 @@ from pycdlib import PyCdlib
 from psioncrib.formats.common import FormatError
 from psioncrib.formats.container_kinds import Kind
 from psioncrib.formats.containers.listing import (
-    MAX_FOLDERS,
+    MAX_FOLDER_DEPTH,
     Container,
     InnerFile,
     UnpackBudget,
@@ -62,7 +62,7 @@ class _Disc:
 
     def walk(self, folder: tuple[str, ...], directory: Any) -> Iterator[InnerFile]:
         """Yield the files in and below a folder."""
-        if len(folder) > MAX_FOLDERS or not directory.children:
+        if len(folder) > MAX_FOLDER_DEPTH or not directory.children:
             self.damage.append(f"the folder /{'/'.join(folder)} cannot be read")
             return
         for record in directory.children:

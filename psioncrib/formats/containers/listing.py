@@ -17,13 +17,13 @@ from psioncrib.formats.common import (
     counted,
 )
 
-MAX_FOLDERS = 32  # Folders in a container may nest this deeply.
+MAX_FOLDER_DEPTH = 32  # Folders in a container may nest this deeply.
 _MB, _GB = 1 << 20, 1 << 30
 # A container may unpack to _BASE_SIZE bytes, plus _MAX_RATIO times its own size. A blank pack image
 # shrinks a thousandfold, so even a small zip is given room for 32 images of 8 MB.
-_FREE_SIZE, _MAX_RATIO = 256 * _MB, 50
+_BASE_SIZE, _MAX_RATIO = 256 * _MB, 50
 # A container may hold _BASE_FILES files, plus one for each _BYTES_PER_FILE of its own size.
-_FREE_FILES, _BYTES_PER_FILE = 50_000, 4096
+_BASE_FILES, _BYTES_PER_FILE = 50_000, 4096
 MAX_UNPACKED = 64 * _GB  # The limit in bytes for all the containers of one command.
 
 
@@ -91,8 +91,8 @@ class UnpackBudget:
 
     def __init__(self, size: int, room: int = MAX_UNPACKED) -> None:
         """In bytes: the container's `size`, and the `room` left of the command's own limit."""
-        self._max_size = _FREE_SIZE + _MAX_RATIO * size
-        self._max_files = _FREE_FILES + size // _BYTES_PER_FILE
+        self._max_size = _BASE_SIZE + _MAX_RATIO * size
+        self._max_files = _BASE_FILES + size // _BYTES_PER_FILE
         self._room = room
         self._files = 0
         self.used = 0

@@ -106,9 +106,9 @@ def unshrink(packed: bytes, size: int) -> bytes:
                 table.add(last, text[:1])
                 out += text
                 last = code
-            elif (order := bits.take(width)) == _CLEAR:
+            elif (command := bits.take(width)) == _CLEAR:
                 table.clear_leaves()
-            elif order == _WIDEN and width < _LAST_WIDTH:
+            elif command == _WIDEN and width < _LAST_WIDTH:
                 width += 1
             else:
                 break
