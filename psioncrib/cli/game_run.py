@@ -111,7 +111,7 @@ def _play_script(
     save: Path | None,
     home: DataFolder,
 ) -> None:
-    """Play the keys. The player's `home` is used only to check that `save` is not in use."""
+    """Play the keys. The data folder `home` is used only to check that `save` is not in use."""
     named = NamedFile(save) if save else None
     if named and home.home and home.home.is_dir():
         home.use_named_file(named)
@@ -164,7 +164,7 @@ def _rom(start: Startup, settings: Settings, folder: DataFolder) -> NamedRom | N
 
 
 def _settings_and_font(start: Startup, stored: Settings) -> tuple[Settings, Font | None]:
-    """Load any --font. Unless --machine was given, change to a machine that has room for it."""
+    """Load any --font. Unless --machine was given, change to a model whose screen fits it."""
     settings, path = start.settings(stored), start.font_file
     if path is None:
         return settings, None

@@ -1,4 +1,7 @@
-"""A match of several games. A skunk counts double, and the loser of a game deals first."""
+"""A match of several games. A skunk counts double, and the loser of a game deals first.
+
+A *skunk* is a loss with 90 points or fewer. A *seat* is a player's number, 0 or 1.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +17,7 @@ class MatchScore:
 
     best_of: int
     won: tuple[int, int] = (0, 0)  # Games, by seat
-    practice: bool = False  # True if any game of the match was practice
+    practice: bool = False  # True if any of its games was left out of the statistics
 
     @property
     def target(self) -> int:

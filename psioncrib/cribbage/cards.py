@@ -1,4 +1,4 @@
-"""Cards, as people type them, and a shuffle that never changes."""
+"""Cards, as people type them, and a shuffle that is the same in every release."""
 
 import hashlib
 import re

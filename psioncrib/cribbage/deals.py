@@ -9,10 +9,10 @@ from psioncrib.cribbage.scoring import total
 
 
 class DealPoints(NamedTuple):
-    """The points of one deal. `box` is the dealer's."""
+    """The points of one deal. `box` is the points in the dealer's crib."""
 
     dealer: int
-    pegging: list[int]  # By seat, like `hands`. It includes the 2 for turning a jack.
+    pegging: list[int]  # By player (0 or 1), like `hands`. It includes the 2 for turning a jack.
     hands: list[int]
     box: int
 

@@ -1,4 +1,4 @@
-"""Positions to practise on. Each is a game in which seat 0 is about to decide."""
+"""Positions to practise on. Each is a game in which the learner (seat 0) is about to decide."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -16,7 +16,7 @@ from psioncrib.cribbage.strategy.club import one_card_ahead
 LEVEL = Level.CLUB  # The opponent in every drill
 _FURTHEST = 100  # The player's highest starting score
 _WIDEST_LEAD = 10  # The scores are at most this many points apart, so that a choice matters.
-_WORTH_COUNTING = 5  # A hand with fewer points than this is set less often.
+_WORTH_COUNTING = 5  # A hand with fewer points than this is asked about less often.
 
 
 def position(phase: Phase, rules: Rules, seed: int) -> Game:
@@ -37,7 +37,7 @@ def _set_up(rules: Rules, seed: int) -> Game:
 
 
 def _turns(rules: Rules, seed: int, phase: Phase) -> Iterator[Game]:
-    """Play one deal between two club players, and yield it at seat 0's turns in `phase`."""
+    """Play one deal at club level, and yield the game at each of seat 0's turns in `phase`."""
     game, player = _set_up(rules, seed), make_player(LEVEL, seed)
     while game.deals == 1 and game.phase.value <= phase.value:
         if game.phase is phase and game.turn == 0:
@@ -55,7 +55,7 @@ def _worth_asking(game: Game, attempt: int) -> bool:
 
 
 def _has_a_trap(game: Game) -> bool:
-    """Return whether a costly card looks as good as the best when looking one reply ahead."""
+    """Return whether a bad card seems as good as the best to one who looks one reply ahead."""
     view = game.view(0, LEVEL)
     if view.forced:
         return False

@@ -1,4 +1,8 @@
-"""The moves that go into a game, and the events that come out. Seats are 0 and 1."""
+"""The moves that go into a game, and the events that come out.
+
+A *seat* is a player's number, 0 or 1. The *box* is the crib, and the *show* is the counting of the
+hands after the play. Under *muggins*, a player who miscounts gives the difference to the other.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -23,7 +27,10 @@ class Play:
 
 @dataclass(frozen=True)
 class Count:
-    """The move that counts the next hand of the show. With no `claim`, the count is right."""
+    """The move that counts the next hand of the show.
+
+    `claim` is the points that the player says it holds. With None, it is counted correctly.
+    """
 
     claim: int | None = None
     muggins: bool = False

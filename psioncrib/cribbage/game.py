@@ -1,4 +1,9 @@
-"""The rules as a state machine: a move goes in, and events come out."""
+"""The rules as a state machine: a move goes in, and events come out.
+
+A *seat* is a player's number, 0 or 1. The *box* is the crib, and to *throw* is to discard two cards
+into it. *Pone* is the player who is not the dealer. The *show* is the counting of the hands after
+the play.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
@@ -35,7 +40,8 @@ class Start:
 
     dealer: int | None = None  # With None, the players cut for the first box.
     scores: tuple[int, int] = (0, 0)
-    cutter: int | None = None  # The seat that cuts by hand: for the first box, and as pone
+    # The seat that chooses where to cut: for the first box, and as pone for the starter
+    cutter: int | None = None
 
 
 class Game:

@@ -2,7 +2,7 @@
 
 Fifteens, pairs and runs depend on ranks alone, and four cards have only 1,820 sets of ranks, or
 *holdings*. One small table scores those; flushes and his nob are added from the suits.
-In arrays, ranks run from 0 (ace) to 12, and a card is its place in `DECK`: 4 * rank + suit.
+In arrays, ranks run from 0 (ace) to 12, and a card is its index in `DECK`: 4 * rank + suit.
 A comment such as [hand, starter] names an array's axes.
 """
 
@@ -48,7 +48,8 @@ def rank_points(ranks: Ints) -> Ints:
     counts = np.ascontiguousarray(count_ranks(ranks).T)  # [rank, hand]
     pair_points = (counts * (counts - 1)).sum(axis=0)
     run_points = np.zeros_like(pair_points)
-    runs = counts[:-1] * counts[1:]  # [lowest rank, hand]: the number of runs, at first of two
+    # [lowest rank, hand]: the number of runs, starting with runs of two cards
+    runs = counts[:-1] * counts[1:]
     for length in (3, 4, 5):
         runs = runs[:-1] * counts[length - 1 :]
         run_points = np.where(runs.any(axis=0), length * runs.sum(axis=0), run_points)
@@ -85,7 +86,7 @@ def ranks_among(cards: Iterable[Card]) -> Ints:
 def points_by_starter(hands: Ints, *, box: bool = False, rules: Rules = Rules.PSION) -> Ints:
     """Return [hand, starter]: what each row of four cards scores with each of the 52.
 
-    Where the starter is in the hand, the figure means nothing.
+    Where the starter is in the hand, the entry means nothing.
     """
     ranks, suits = np.divmod(hands, 4)
     same_suit = suits[:, :, None] == np.arange(4)  # [hand, card, starter's suit]

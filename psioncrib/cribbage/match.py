@@ -68,7 +68,7 @@ def play_pair(
 
 
 class MatchStatistics:
-    """The statistics of a match. Figures are for player 0 unless a player is named.
+    """The statistics of a match. Results are for player 0 unless a player is named.
 
     The two games of a pair share their cards, so intervals take the pair as the sample.
     """
@@ -85,8 +85,8 @@ class MatchStatistics:
 
     @property
     def win_rate(self) -> Estimate:
-        # Two pairs that are not played, one won and one lost, keep the interval honest when every
-        # pair ends alike (after Agresti and Coull).
+        # Two imaginary pairs, one won and one lost, keep the interval from shrinking to nothing
+        # when every pair ends alike (after Agresti and Coull).
         shares = [statistics.mean(game.winner == 0 for game in pair) for pair in self._pairs]
         rate, spread = statistics.fmean(shares), _spread([*shares, 0, 1], len(shares))
         return Estimate(rate, max(rate - spread, 0.0), min(rate + spread, 1.0))
@@ -96,7 +96,7 @@ class MatchStatistics:
         """The mean lead in points at the end of a game."""
         leads = [[game.scores[0] - game.scores[1] for game in pair] for pair in self._pairs]
         means = [statistics.fmean(pair) for pair in leads]
-        # One pair has no spread of its own, so its games stand in.
+        # If there is only one pair, the spread is taken from its two games.
         mean = statistics.fmean(means)
         spread = _spread(means if len(means) > 1 else leads[0], len(means))
         return Estimate(mean, mean - spread, mean + spread)

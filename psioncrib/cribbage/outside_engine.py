@@ -1,4 +1,4 @@
-"""A player that is another program, asked for its moves in the engine protocol."""
+"""A player that is another program (an *engine*), asked for its moves in lines of JSON."""
 
 import contextlib
 import json
@@ -92,10 +92,10 @@ class OutsideEngine:
             raise self._error(f"answered {_excerpt(line)}, but {error}") from error
 
     def _ask(self, request: Message) -> bytes:
-        if self._failure:  # Games that were already queued must not wait for it again.
+        if self._failure:  # Games that were already queued must not wait for a failed engine.
             raise self._failure
         assert self._process.stdin
-        with contextlib.suppress(OSError):  # If it has died, its output ends too.
+        with contextlib.suppress(OSError):  # If the engine has died, its output ends too.
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
             self._process.stdin.flush()
         try:

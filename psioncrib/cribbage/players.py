@@ -1,4 +1,7 @@
-"""The three levels. A move depends on the level, the seed and the view, and on nothing else."""
+"""The computer players, at three levels of strength: beginner, club and expert.
+
+A move depends only on the level, the seed and the `View` (what that player can see).
+"""
 
 from typing import Protocol
 
@@ -13,7 +16,7 @@ from psioncrib.cribbage.view import View
 
 
 class Player(Protocol):
-    """Anything that chooses moves: a level, or an outside engine."""
+    """Anything that chooses moves: one of the three levels, or another program."""
 
     def throw(self, view: View) -> tuple[Card, Card]: ...
 

@@ -11,7 +11,7 @@ from psioncrib.cribbage.view import PlayedCard, View
 
 
 def possible_views(view: View, played: Sequence[Card]) -> list[View]:
-    """Return a copy of `view` for each legal way to share `played` between the two players."""
+    """Return a copy of `view` (what we know) for each legal choice of who played which card."""
     mine = 4 - len(view.hand)
     if not (view.hand and 0 <= mine <= len(played) <= mine + 4):
         raise CardError(

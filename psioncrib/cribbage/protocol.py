@@ -1,4 +1,7 @@
-"""The engine protocol: requests and answers, as JSON objects. Both ends are here."""
+"""The engine protocol: requests and answers, as JSON objects. Both ends are here.
+
+An *engine* is a program that is sent a position, and answers with a move or a score.
+"""
 
 from typing import Any
 

@@ -1,7 +1,8 @@
 """Analyses each decision of a game against the best, and separates luck from skill.
 
-All costs are in the reviewed player's chance of winning. From level scores it starts at a half, and
-decisions can only lower it for whoever makes them. Whatever else moved it was luck.
+A decision's *cost* is the chance of winning that it gave up, compared with the best move. From
+level scores a player's chance starts at a half, and decisions can only lower it for whoever makes
+them. Whatever else moved it was luck.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,7 +22,8 @@ from psioncrib.cribbage.view import View
 
 Choice = tuple[Card, ...] | int  # Cards, or the count of a hand
 
-# Each is (chance of winning lost, chance of a skunk lost). Reaching either figure is enough.
+# These are the least losses that make a move an error, and a costly error. Each is (chance of
+# winning lost, chance of giving or avoiding a skunk lost). Reaching either number is enough.
 _AN_ERROR = CLOSE, 0.03
 _COSTLY = 0.01, 0.1
 
@@ -80,7 +82,7 @@ class Deal:
 
 @dataclass(frozen=True)
 class Review:
-    """One player's finished deals and decisions. Figures are in chance of winning, 0 to 1."""
+    """One player's finished deals and decisions. Values are chances of winning, 0 to 1."""
 
     deals: tuple[Deal, ...]
     decisions: tuple[Decision, ...]  # Only those of the reviewed player
@@ -124,9 +126,9 @@ def decisions_of(game: Game, seat: int, opponent: Level) -> Iterator[tuple[Decis
 
 
 def cost_of(level: Level, view: View) -> float:
-    """Return the chance of winning that a level's own choice would give up in this position."""
+    """Return the chance of winning that the computer, at `level`, would give up here."""
     if level is Level.EXPERT:
-        cards = ranked(replace(view, opponent=level))[0].cards  # It always expects an expert.
+        cards = ranked(replace(view, opponent=level))[0].cards  # Expert expects an expert.
     else:
         player = make_player(level, 0)
         cards = player.throw(view) if view.starter is None else (player.play(view),)

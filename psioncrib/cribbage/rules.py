@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 GAME_HOLE = 121
-SKUNK_HOLE = 91  # The first hole that is safe from a skunk
+SKUNK_HOLE = 91  # A loser with a lower score than this is skunked.
 DOUBLE_SKUNK_HOLE = 61
 COUNT_LIMIT = 31
 HEELS = 2  # The dealer's points when the starter is a jack
@@ -21,7 +21,7 @@ class Rules(StrEnum):
 
     @property
     def dealer_leads(self) -> bool:
-        """Whether the dealer, who is the owner of the box, plays the first card."""
+        """Whether the dealer, who owns the box (the crib), plays the first card."""
         return self is Rules.PSION
 
     @property

@@ -57,7 +57,7 @@ def count(pile: Iterable[Card]) -> int:
 def score_hand(
     hand: Sequence[Card], starter: Card, *, box: bool = False, rules: Rules | str = Rules.PSION
 ) -> tuple[Combination, ...]:
-    """Return the combinations of four cards and the starter, in the order of calling."""
+    """Return the combinations of four cards and the starter, in the order that players count."""
     if len(hand) != 4:
         raise CardError(f"a hand has four cards, not {len(hand)}")
     cards = sorted((*hand, starter))

@@ -17,12 +17,12 @@ class PlayedCard(NamedTuple):
 
 @dataclass(frozen=True)
 class View:
-    """A position as one player sees it. `dealer` is whether that player owns the box."""
+    """A position as one player sees it. `dealer` is whether that player owns the crib."""
 
     rules: Rules
     hand: tuple[Card, ...]  # The cards still held
     dealer: bool
-    scores: tuple[int, int] = (0, 0)  # Mine first
+    scores: tuple[int, int] = (0, 0)  # This player's score is first.
     discarded: tuple[Card, ...] = ()
     starter: Card | None = None
     plays: tuple[PlayedCard, ...] = ()  # Every card of this deal so far
@@ -52,7 +52,7 @@ class View:
 
     @property
     def kept(self) -> tuple[Card, ...]:
-        """The player's cards, held and played, apart from those thrown."""
+        """The player's cards, held and played, apart from the two discarded."""
         return (*self.hand, *(card for mine, card in self.plays if mine))
 
     @property

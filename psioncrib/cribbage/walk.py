@@ -1,4 +1,7 @@
-"""The finished deals of a game, a move at a time, with every card face up."""
+"""The finished deals of a game, a move at a time, with every card face up.
+
+A *seat* is a player's number, 0 or 1. The *box* is the crib.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -22,7 +25,7 @@ class WalkStep(NamedTuple):
     dealer: int
     scores: tuple[int, int]
     hands: tuple[tuple[Card, ...], ...]
-    box: tuple[Card, ...]  # The whole box. Like `starter`, it is given before the players saw it.
+    box: tuple[Card, ...]  # All four cards. Like `starter`, it is set even before it is shown.
     starter: Card
     pile: tuple[ev.Played, ...]
     seat: int

@@ -1,4 +1,7 @@
-"""A procedure call that is in progress, and its variables."""
+"""A procedure call that is in progress, and its variables.
+
+An *external* variable is a global that the procedure uses but does not declare.
+"""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -31,7 +31,10 @@ class Expression(NamedTuple):
 
 
 def compile_expression(text: str, calls: list[Call], process: Process) -> Expression:
-    """Compile text as the last of `calls` would see it. Raises PsioncribError, as `read` may."""
+    """Compile an expression, with the variables that the last of `calls` can see.
+
+    Bad text raises PsioncribError. So may the result's `read`, if the expression fails.
+    """
     target = Target(process.machine.opl_target)
     text = calls[-1].listing.as_opl(text, calls[-1].unit.procedure.name)
     node = _parse(text, target)

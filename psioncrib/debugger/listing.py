@@ -1,4 +1,7 @@
-"""The source that the debugger shows: the user's own, or else a module's decompilation."""
+"""The source that the debugger shows: the user's own, or else a module's decompilation.
+
+A *module* is one translated OPL file.
+"""
 
 from functools import cache
 from pathlib import PureWindowsPath
@@ -59,7 +62,7 @@ class Listing:
         return [line for line in self._typed.values() if line.file == file]
 
     def file_named(self, name: str) -> str | None:
-        """Return the label of the source or included file that has this name, in any case."""
+        """Return the displayed name of the source or included file `name`, ignoring case."""
         wanted = PureWindowsPath(name).name.casefold()
         files = (line.file for line in self._typed.values())
         return next(

@@ -46,8 +46,8 @@ class Debugger(cmd.Cmd):
         self.use_rawinput = commands is None
         self.prompt = "(opl) " if commands is None else ""
         self.tracer = DebugTracer(source, self._stop, self._stop_at_end)
-        # Entered while the program is stopped. A run with a screen replaces it, to put the screen
-        # away and stop the clock.
+        # This context is entered while the program is stopped. A run with a screen replaces it, to
+        # put the screen away and stop the clock.
         self.pausing: Callable[[], AbstractContextManager[object]] = nullcontext
         self.has_quit = False
         self._selected = 0  # The index of the call that commands look at.
@@ -102,7 +102,7 @@ class Debugger(cmd.Cmd):
         return self._resume(self._selected)
 
     def do_continue(self, _: str) -> bool:
-        """continue         Run until a breakpoint, a watch or an error, or you press F4."""
+        """continue         Run until a breakpoint, a watched change, an error or the F4 key."""
         return self._resume(0)
 
     def do_quit(self, _: str) -> bool:
@@ -111,7 +111,7 @@ class Debugger(cmd.Cmd):
         return True
 
     def do_break(self, argument: str) -> None:
-        """break PROC|LINE  Stop there. By itself, list the breakpoints and watches."""
+        """break PROC|LINE  Set a breakpoint. With no argument, list breakpoints and watches."""
         tracer = self.tracer
         if not argument:
             stops: dict[int, Breakpoint | Watch] = {**tracer.breakpoints, **tracer.watches}
@@ -152,7 +152,7 @@ class Debugger(cmd.Cmd):
             tracer.watches.pop(number, None)
 
     def do_print(self, argument: str) -> None:
-        """print [EXPR]     Show an OPL expression or an array. By itself, show every variable."""
+        """print [EXPR]     Show an OPL expression or an array. With no EXPR, show all variables."""
         if argument:
             self.say(show(compile_expression(argument, self._visible_calls(), self.process).read()))
             return
@@ -165,19 +165,19 @@ class Debugger(cmd.Cmd):
             self._show_place(call, ">" if index == self._selected else " ")
 
     def do_up(self, _: str) -> None:
-        """up               Look at the procedure that called this one."""
+        """up               Select the caller of this procedure, for print, list and so on."""
         if self._selected == 0:
             raise PsioncribError("this is the first procedure")
         self._select(self._selected - 1)
 
     def do_down(self, _: str) -> None:
-        """down             Look at the procedure that this one called."""
+        """down             Select the procedure that this one called, undoing an up."""
         if self._selected == len(self.tracer.calls) - 1:
             raise PsioncribError("this is the innermost procedure")
         self._select(self._selected + 1)
 
     def do_list(self, argument: str) -> None:
-        """list [PROC|LINE] Show the source round this line, or there. Again, show more."""
+        """list [PROC|LINE] Show source near the current line, PROC or LINE. Repeat for more."""
         call = self._call
         listing = call.listing
         current = listing.line(call.row) if call.row else None
@@ -225,7 +225,7 @@ class Debugger(cmd.Cmd):
             self.say(f"{ids.get(drawable, '-')}: {kind} {', '.join(facts)}")
 
     def do_screen(self, argument: str) -> None:
-        """screen [PNG]     Show the screen in characters, or write it as a picture."""
+        """screen [PNG]     Show the screen in characters, or save it as the picture PNG."""
         if argument:
             path = Path(argument.strip('"')).expanduser()
             check_screenshot(path)

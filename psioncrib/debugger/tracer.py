@@ -20,7 +20,7 @@ _ONERR = BY_NAME["ONERR"]
 
 @dataclass
 class Breakpoint:
-    """A place to stop: a procedure's first statement, or a line (`row`) of a module's listing."""
+    """A place to stop: a procedure's first statement, or line `row` of the source `listing`."""
 
     description: str
     procedure: str = ""
@@ -38,7 +38,7 @@ class Watch:
     value: Value | list[Value] | None = None
 
     def look(self) -> Value | list[Value] | None:
-        """Return the value, or None if it has none now, as a field of a closed file has none."""
+        """Return the value, or None if it has none now, such as a field of a closed file."""
         try:
             return self.expression.read()
         except PsioncribError:

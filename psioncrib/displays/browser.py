@@ -1,4 +1,4 @@
-"""A web page as a display, keyboard and speaker. This runs under Pyodide, in a worker."""
+"""A web page as a display, keyboard and speaker. This runs under Pyodide, in a web worker."""
 
 import json
 from base64 import b64encode
@@ -34,7 +34,7 @@ class Page(Protocol):
 
 
 class BrowserMonitor:
-    """The `Monitor` for a web page. It calls `before_waiting` each time that it looks for input."""
+    """Shows frames on a web page and reads its input. It calls `before_waiting` at each read."""
 
     name = identity = "browser"
     too_small = False
@@ -85,7 +85,7 @@ class BrowserMonitor:
 
 
 class BrowserSpeaker:
-    """The `Speaker` for a web page."""
+    """Sends a program's sounds to the web page, which plays them."""
 
     def __init__(self, page: Page) -> None:
         self._page = page

@@ -1,4 +1,8 @@
-"""What a host needs of a terminal or a desktop window."""
+"""The interface of a *monitor*: a terminal or window that shows a screen and reads input.
+
+The *LCD* is the handheld's screen. A *display* is a way of drawing it, such as sixel graphics or
+text. *Hints* are the legend of keys under the screen, each with what it does.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -71,7 +75,7 @@ class Monitor(Protocol):
 
 
 def key_of_hint(name: str) -> Key | None:
-    """Return the key that a click on a hint presses, or None if the hint names several."""
+    """Return the key that a click on a hint presses, or None if it names no single key."""
     try:
         return Key.named(name.lower()) if name.isascii() else None
     except KeyError:

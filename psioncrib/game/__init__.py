@@ -1,1 +1,1 @@
-"""The cribbage application. It turns keys into scenes, paints them, and stores games."""
+"""The cribbage application. It takes keys, draws the screen, and stores games."""

@@ -1,4 +1,8 @@
-"""Sends each key to the open form, the opening screen or the table, and saves what follows."""
+"""Sends each key to the open form, the opening screen or the table, and saves what follows.
+
+A *form* is a popup, with what accepting or cancelling it does. The *table* is the screen on which
+cards are played.
+"""
 
 from contextlib import suppress
 
@@ -104,7 +108,7 @@ class App:
         return True
 
     def press(self, key: Key, canvas: Canvas) -> None:
-        """Handle a key. `canvas` is a pixel or text one, as the display is, to measure pages."""
+        """Handle a key. `canvas` measures text for the display in use, to divide it into pages."""
         # A key is `hurried` if it was meant only to move the game on, even if it was refused.
         if self.skip() and key.code in (*GO_ON, Code.ESC):
             hurried = True

@@ -1,4 +1,8 @@
-"""The coach's figures, as the game and the commands show them."""
+"""Formats the values of moves, as the game and the commands show them.
+
+"Win" is the chance of winning. "Skunk" is the chance of giving a skunk (+) or taking one (-), with
+a double skunk counted twice. "Points" is our mean points less the opponent's.
+"""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -8,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def signed(figure: float, form: str = ".1%") -> str:
-    """Format a figure with its sign, unless it rounds to zero."""
+    """Format a number with its sign, unless it rounds to zero."""
     text = f"{figure:+{form}}"
     return text if text.strip("+-0.%") else text[1:]
 
@@ -21,7 +25,7 @@ def deciding_columns(values: Sequence["MoveValue"]) -> list[str]:
 
 
 def figure_text(value: "MoveValue", column: str) -> str:
-    """Return a move's figure for the column "Win", "Skunk" or "Points"."""
+    """Return a move's value for the column "Win", "Skunk" or "Points"."""
     if column == "Win":
         return f"{value.chance:.1%}"
     return signed(value.skunks, ".0%") if column == "Skunk" else signed(value.points, ".1f")

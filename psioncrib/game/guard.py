@@ -12,8 +12,8 @@ _MISSED_BEAT = 1.5  # A burst has ended after a pause this many times as long as
 class EnterGuard:
     """While `active`, the app ignores an Enter that would make a decision.
 
-    It is active from a key that skips an animation or goes on, until the player pauses or presses
-    some other key.
+    It is active from a key that skips an animation or dismisses a message, until the player pauses
+    or presses some other key.
     """
 
     def __init__(self, clock: Callable[[], float]) -> None:
@@ -25,7 +25,7 @@ class EnterGuard:
         return self._clock() < self._until
 
     def hurried(self) -> None:
-        """Note a key that skipped an animation, went on, or was held back."""
+        """Note a key that skipped an animation, dismissed a message, or was itself ignored."""
         now = self._clock()
         gap, self._last = now - self._last, now
         pause = _QUIET

@@ -1,4 +1,4 @@
-"""The help and the icon of the 1994 game, read from its help module."""
+"""The help and the icon of the 1994 game, read from its translated OPL help file."""
 
 from functools import cache
 from itertools import groupby
@@ -43,7 +43,7 @@ def paragraphs(pages: list[Page]) -> list[str]:
 
 @cache
 def _pages() -> list[Page]:
-    from psioncrib.opl.inspect.dialogs import find_dialogs  # The first frame can do without Q-code.
+    from psioncrib.opl.inspect.dialogs import find_dialogs  # This would delay the first frame.
 
     return [
         Page(

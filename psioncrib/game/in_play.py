@@ -1,4 +1,8 @@
-"""One game at the table: the player's keys, Psion's moves, and the animation of both."""
+"""One game at the table: the player's keys, Psion's moves, and the animation of both.
+
+With the *pace* setting at "automatic", the game goes on without waiting for Enter. Under *muggins*,
+a player who miscounts a hand gives the difference to the other.
+"""
 
 from msgspec.structs import replace
 

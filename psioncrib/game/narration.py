@@ -1,4 +1,8 @@
-"""Turns a game's events into an animation: a list of tables, and how long each stays up."""
+"""Turns a game's events into an animation: a list of tables, and how long each stays up.
+
+A *table* here is a snapshot of the card table: its cards, pegs and messages. A *call* is the
+announcement of a score.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +15,7 @@ from psioncrib.cribbage.rules import GAME_HOLE, Rules
 from psioncrib.cribbage.scoring import Combination, Kind, count, total
 from psioncrib.game.scene import NAMES, OWNERS, YOU, Announcement, Pegs, Table, TableChanges
 
-# The lengths of the pauses, in seconds at the fast speed
+# The lengths of the pauses, in seconds at the "fast" speed setting
 DEAL = 0.06
 THINK = 0.55
 READ = 0.6

@@ -1,4 +1,7 @@
-"""Choosing with the arrow keys: a card of the hand, or a place to cut the pack."""
+"""Choosing with the arrow keys: a card of the hand, or a place to cut the pack.
+
+A *throw* is the two cards that are discarded to the crib. They are picked one at a time.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

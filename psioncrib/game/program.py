@@ -20,7 +20,7 @@ _SLICE = 0.005  # The work then alternates with waiting for a key, this many sec
 
 
 class GameScreen:
-    """The app's scene, painted as pixels or as characters on request."""
+    """The game's screen, painted as pixels or as characters on request."""
 
     def __init__(self, app: App, font: Font | None = None, *, text: bool = False) -> None:
         """`text` is True if characters will be asked for, which changes the length of a page."""
@@ -72,7 +72,8 @@ def play(screen: GameScreen, host: Host) -> None:
     host.show(screen)
     if host.display:
         host.spend(0)
-        # NumPy is loaded while the player reads the first frame, and not at Psion's first move.
+        # NumPy is loaded while the player reads the first frame, and not at the computer's first
+        # move.
         importlib.import_module("psioncrib.cribbage.players")
     while app.state.running:
         due = app.auto_advance_delay if app.pause is None else app.pause

@@ -1,4 +1,4 @@
-"""The table as it looks when the player has something to decide."""
+"""The card table as it looks when the player has something to decide."""
 
 from dataclasses import replace
 

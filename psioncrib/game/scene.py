@@ -1,4 +1,8 @@
-"""What is on the screen, as data. The painters turn it into pixels or characters."""
+"""What is on the screen, as data. The painters turn it into pixels or characters.
+
+The *box* is the crib, and to *throw* is to discard two cards into it. A *seat* is a player's
+number. The *record* is the player's history of finished games.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -100,7 +104,9 @@ class WalkScene:
     box: Sequence[Card]
     starter: Card
     lit: frozenset[Card]
-    heading: Sequence[str]  # The list's titles. A narrow screen leaves out the middle column.
+    # The column titles of `options`, the list of possible moves. A narrow screen leaves out the
+    # middle column.
+    heading: Sequence[str]
     options: Sequence[Sequence[str]]
     chosen: int | None  # The row of the move that was made
     scrolled: int  # The number of rows scrolled
@@ -110,18 +116,24 @@ class WalkScene:
 
 
 class Trend(NamedTuple):
-    """The plot of one skill's cost per decision."""
+    """A plot of the player's progress in one kind of decision: throwing, pegging or counting.
+
+    A decision's *cost* is the chance of winning that it gave up, compared with the best move.
+    `mean` is the mean cost over all the plotted games, and each bar is the mean over some
+    consecutive games.
+    """
 
     name: str
     mean: str
     bars: Sequence[float | None]  # The oldest first
-    # The names of the opponents Club and Expert, each with its mean cost in the player's positions
+    # The computer players Club and Expert: each one's name, and its mean cost if it had made the
+    # player's decisions
     levels: Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)
 class RecordScene:
-    """One page of the player's record: a table of figures or some plots, and then some notes."""
+    """One page of the player's record: a table of numbers or some plots, and then some notes."""
 
     page: int  # An index into RECORD_PAGES
     rows: Sequence[Sequence[str]] = ()
@@ -131,7 +143,10 @@ class RecordScene:
 
 @dataclass(frozen=True)
 class BoardScene:
-    """The board and the scores alone, above advice about them."""
+    """The cribbage board and the scores, with no cards.
+
+    It is the backdrop for the page of a hint on which the coach says how the scores stand.
+    """
 
     table: Table
 

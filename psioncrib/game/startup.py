@@ -19,7 +19,8 @@ class Startup:
     """A command's options for starting the game."""
 
     flags: dict[str, str]  # Settings for this run
-    begin: Callable[[AppState], str | None]  # Starts a game or drill, and may name a form to open
+    # Starts a game or training, and may return the name of a popup to open
+    begin: Callable[[AppState], str | None]
     load: Path | None = None
     loaded: SavedGame | None = None  # The game in the file `load`
     font_file: Path | None = None

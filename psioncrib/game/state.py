@@ -1,4 +1,8 @@
-"""What the menus and dialogs act on: the current game, the settings and the data folder."""
+"""What the menus and dialogs act on: the current game, the settings and the data folder.
+
+The *record* is the player's history of finished games. A *practice* game is one that the statistics
+leave out.
+"""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
@@ -56,7 +60,7 @@ class AppState:
         self.rom = rom
         self.running = True
         self.notice = ""  # The message in the corner, until the next key
-        self.to_review: SavedGame | None = None  # The game given to `review --table`
+        self.to_review: SavedGame | None = None  # The game to walk through, from `review --table`
         self.to_forget: Path | None = None  # The save that the player is asked about deleting
         self.display_on_trial: str | None = None  # The display that the player is asked to keep
         self._problems_told = 0
@@ -99,7 +103,7 @@ class AppState:
     ) -> None:
         """Begin a game under the current settings. Without `cut`, it starts at the first decision.
 
-        From a `position`, it is practice.
+        A game from a `position` (given scores and dealer) is practice.
         """
         seed = self._new_seed() if seed is None else seed
         cutter = YOU if self.settings.cutting == "manual" else None

@@ -1,4 +1,8 @@
-"""A training session: positions one after another, until the time is up."""
+"""A training session: positions one after another, until the time is up.
+
+A *position* is a game that stops just before a decision. A *drill* is the kind of position that is
+asked. A position is *missed* if the player answers it wrongly.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -70,7 +74,7 @@ class TrainingSession:
         self._positions = positions
         self._log, self._id = log, new_id()
         self._answers = SessionAnswers(began.astimezone(UTC).isoformat("T", "microseconds"), [], {})
-        # Each missed position, after the number of answers at which it is to be asked again
+        # Pairs of a number and a missed position, which is asked again after that many answers
         self._again: list[tuple[int, SavedGame]] = []
         self._clock = clock
         first = next(positions, None)
@@ -93,7 +97,8 @@ class TrainingSession:
         left = f"{minutes} min left" if minutes else "Time is up"
         tally = f"{self.right} of {len(self.marked)} right. " if self.marked else "Esc stops. "
         view = self.in_play.game.view(YOU)
-        # List the cards of earlier counts, which the player would have seen in a real game.
+        # List the cards played before the count last returned to zero, which the player would have
+        # seen in a real game.
         gone = labels(card for _, card in view.plays[: len(view.plays) - len(view.pile)])
         calls = [Announcement(f"Gone: {gone}", gone)] if gone and self.in_play.choosing_card else []
         return replace(self.in_play.table(), calls=tuple(calls), caption=tally + left)

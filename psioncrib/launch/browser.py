@@ -1,4 +1,4 @@
-"""Runs a program in a website's player. The worker's script calls `play`, under Pyodide."""
+"""Runs a program in a website's player. A web worker's script calls `play`, under Pyodide."""
 
 import io
 import json

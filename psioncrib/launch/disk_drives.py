@@ -1,4 +1,8 @@
-"""Gives a program its drives: folders, images of packs (memory cards), and its own drive M."""
+"""Gives a program its drives: folders, images of packs (memory cards), and its own drive M.
+
+Drive M is the handheld's internal disk. A *container* is a file that holds others, such as a zip or
+a disk image.
+"""
 
 import os
 from collections.abc import Iterator
@@ -165,7 +169,8 @@ def _folder_on_a_drive(member: Member, roots: dict[str, Path]) -> FileName | Non
     else:
         return None
     for letter, root in roots.items():
-        # A file on disk can only be on a folder's drive, and one in a container on an image's.
+        # A file on disk can only be on a drive that is a folder. A file in a container can only be
+        # on a drive that is an image.
         is_right_kind = not root.is_file() if member.path else root.is_file()
         if is_right_kind and parent.is_relative_to(root.resolve()):
             names = [name_on_drive(part) for part in parent.relative_to(root.resolve()).parts]

@@ -25,7 +25,10 @@ def is_handheld_path(text: str) -> bool:
 
 
 def document_name(program: Program, text: str) -> FileName:
-    """Complete a document's name on the handheld, from the application's PATH and EXT."""
+    """Complete a document's name on the handheld, from the application's PATH and EXT.
+
+    Those two OPL statements give the usual folder and extension of its documents.
+    """
     app = program.module.app
     if not app or not app.type & 0xFF:
         raise PsioncribError("it has no documents: only an application with a TYPE of 1 to 4 has")

@@ -1,4 +1,4 @@
-"""Lists a package (a program and its files) as JSON, for a website's player to download."""
+"""Lists a package (a program and its files) as JSON, so that a web page can download it."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,6 +1,7 @@
-"""Sends an application the messages for a key script's quit, open: and new:.
+"""Sends an application the messages that ask it to quit, or to open or create a document.
 
-On a handheld they come from the System screen, the built-in launcher.
+A script of keys asks for them with `quit`, `open:` and `new:`. On a handheld they come from the
+System screen, the built-in launcher.
 """
 
 from psioncrib.errors import PsioncribError

@@ -1,7 +1,8 @@
 """Finds a program's drive M (the handheld's internal disk) in the data folder.
 
 A drive belongs to one program: the one at the same path, or one of that name with the same code.
-The path is taken without the extension, so that a source and its build share a drive.
+The path is taken without the extension, so that a source and its build share a drive. Each drive's
+folder holds a *record*: a small file that says which program owns it.
 """
 
 import os
@@ -52,7 +53,9 @@ class _Owner:
 @contextmanager
 def own_drive(program: Member, module: ObjectFile, warn: Warn) -> Iterator[Path]:
     """Yield the drive's folder, which is kept only if it is used."""
-    file = program.path or Path(program.label)  # A label may lead through a zip.
+    # A program inside an archive has no path on disk. Its label, which is the name that messages
+    # use (such as CD.ZIP/GAME.OPA), stands in for one.
+    file = program.path or Path(program.label)
     owner = _Owner.of(file, module)
     first = home_folder() / "drives" / name_on_disk(_family_of(file.name) or "_")
     records = _read_records(first)
@@ -70,7 +73,7 @@ def own_drive(program: Member, module: ObjectFile, warn: Warn) -> Iterator[Path]
             if not _has_files(drive):
                 (drive / _RECORD).unlink()
                 drive.rmdir()
-            # Another run of the program has ended, and deleted the record.
+            # If another run of the program has ended and deleted the record, write it again.
             elif not (drive / _RECORD).exists():
                 _write_record(drive, owner)
 
@@ -112,13 +115,16 @@ def _matches_by_folder(record: _Owner, owner: _Owner, file: Path) -> bool:
 def _should_record(record: _Owner | None, owner: _Owner) -> bool:
     """Return whether to rewrite a drive's record for this program.
 
-    Not if nothing has changed, or if the program is a copy and the original is still there.
+    The answer is no if nothing has changed, or if the program is a copy and the original is still
+    there.
     """
     if record is None or (record.folder == owner.folder and record.name in (None, owner.name)):
         return record != owner
     folder = Path(record.folder)
     if any(os.path.isfile(each) for each in (folder, *folder.parents)):  # noqa: PTH113
-        return False  # The original is in a container.
+        # The original's path leads through a file, such as a zip or a disk image. That file still
+        # exists, so the original is taken to be in it still.
+        return False
     if record.name is None:
         return all(
             _family_of(each.name) != _family_of(owner.name or "") for each in _paths_in(folder)

@@ -1,4 +1,7 @@
-"""Finds the files that came with a program (its package), when the program asks for them."""
+"""Finds the files that came with a program (its package), when the program asks for them.
+
+A *container* is a file that holds others, such as a zip or a disk image.
+"""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,8 @@
-"""Loads a program from an input file, translating it if it is source, and makes its process."""
+"""Loads a program from an input file, translating it if it is source, and makes its process.
+
+A program's *package* is the files that came with it. A *container* is a file that holds others,
+such as a zip or a disk image.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -104,7 +108,7 @@ def locate_program(argument: str, choose: Callable[[list[Member]], Member], warn
 def load_program(
     located: Located, warn: Warn, machine: Machine | None = None, encoding: str | None = None
 ) -> Program:
-    """Read a program, or translate source for `machine`. The caller adds its name to messages."""
+    """Read a program, or translate source for `machine`. Messages omit the file's name."""
     member = located.member
     data, name = member.read(), short_name(member.output_path.name)
     if data.startswith(SIGNATURE):

@@ -1,4 +1,4 @@
-"""Runs a program from a script of keys, on drives in memory. Nothing of it reaches the disk."""
+"""Runs a program from a script of keys, on drives in memory. The run writes nothing to disk."""
 
 from collections.abc import Mapping
 from datetime import datetime

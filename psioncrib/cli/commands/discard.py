@@ -1,4 +1,4 @@
-"""`discard`: ranks the ways to throw two of six cards into the box."""
+"""`discard`: ranks the ways to throw two of six cards into the box (the crib)."""
 
 from collections.abc import Sequence
 

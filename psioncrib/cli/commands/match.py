@@ -1,4 +1,4 @@
-"""`match`: plays two levels or engines against each other."""
+"""`match`: plays two computer players against each other: built-in ones, or other programs."""
 
 import re
 from functools import cache, partial
@@ -134,7 +134,7 @@ def _play_pair(
 
 @cache
 def _engine(_seat: int, command: str, timeout: float) -> OutsideEngine:
-    """Start an engine once in each worker for each seat. `_seat` only keeps the seats apart."""
+    """Start an outside program once per worker process and player. `_seat` is only a cache key."""
     return for_worker(lambda: OutsideEngine(command, timeout), OutsideEngine.close)
 
 

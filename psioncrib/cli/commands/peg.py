@@ -1,4 +1,4 @@
-"""`peg`: ranks the cards that can be played in a position."""
+"""`peg`: ranks the cards that a player can play next in the pegging."""
 
 import click
 from rich.box import SIMPLE_HEAD

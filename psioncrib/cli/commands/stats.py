@@ -1,4 +1,8 @@
-"""`stats`: the player's record, averages and progress."""
+"""`stats`: the player's record, averages and progress.
+
+The *record* is the results of finished games. A game's *costs* are the chance of winning that the
+player's decisions gave up, compared with the best moves.
+"""
 
 import click
 from rich.box import SIMPLE_HEAD

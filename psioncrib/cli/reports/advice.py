@@ -1,4 +1,7 @@
-"""The coach's ranking and reasons, as `discard` and `peg` print them."""
+"""The coach's ranking and reasons, as `discard` and `peg` print them.
+
+"Win" is a move's chance of winning. "Skunk" is its chance of giving a skunk (+) or taking one (-).
+"""
 
 import textwrap
 from collections.abc import Iterable, Sequence
@@ -22,7 +25,7 @@ _BAR = 8  # The number of characters in the longest bar.
 
 
 def heading(view: View) -> str:
-    """Return a position in words: whose box it is, the scores, the rules and the opponent."""
+    """Return a position in words: whose crib it is, the scores, the rules and the opponent."""
     box = f"{'your' if view.dealer else 'his'} {view.rules.box_name}"
     board = "you {}, him {}".format(*view.scores)
     return f"{box}, {board}, {view.rules} rules, against {view.opponent.capitalize()}"
@@ -50,7 +53,7 @@ def last_columns(values: Sequence[MoveValue]) -> list[str]:
 
 
 def bars(values: Sequence[MoveValue], encoding: str) -> list[Text]:
-    """Return a bar for each move, from the worst to the best in the figure that sets the order."""
+    """Return a bar for each move: shortest for the worst move, and longest for the best."""
     place = ("Win", "Skunk", "Points").index((deciding_columns(values) or ["Win"])[0])
     figures = [value.shown[place] for value in values]
     least, most = min(figures), max(figures)
@@ -69,7 +72,7 @@ def reasons_document(view: View, best: MoveValue, other: MoveValue) -> list[str]
 
 
 def board_document(view: View) -> list[str]:
-    """Return the sentences of advice on the position on the board."""
+    """Return the sentences of advice on how the scores stand."""
     return [reason.text for reason in board_advice(analysis_of(view))]
 
 

@@ -1,4 +1,9 @@
-"""The coach's answers: the moves in order, and why the best beats another."""
+"""The coach's answers: the moves in order, and why the best beats another.
+
+A *view* is the game as one player sees it. To *throw* is to discard two cards to the crib. A
+`Stake` is the measure that puts one move above another: the chance of winning, skunks or points. A
+reason marked `price` is a drawback of the better move.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -42,7 +47,7 @@ def value_of(view: View, cards: Sequence[Card]) -> MoveValue:
 
 
 def stake(view: View, best: MoveValue, other: MoveValue) -> Stake | None:
-    """Return what the two moves differ in, or None if they are as good as each other."""
+    """Return the first measure in which two moves differ, or None if they are equally good."""
     found = next((each for each in Stake if best.shown[each] != other.shown[each]), None)
     if found is Stake.POINTS and analysis_of(view).endings(best).we_go_out >= 0.5:
         return None  # Points past the game hole are worth nothing.
@@ -101,7 +106,7 @@ def explain(view: View, best: MoveValue, other: MoveValue | None) -> list[Reason
 def _verdict(
     view: View, best: MoveValue, other: MoveValue | None, at_stake: Stake | None
 ) -> Reason:
-    """Return the figures that rank two moves, and the opponent that they assume."""
+    """Return a sentence that gives the two moves' values, and the opponent's assumed level."""
     against = f"against {view.opponent.capitalize()}"
     if other is None or at_stake is None:
         equal = f"{labels(other.cards)} is as good." if other else "No choice is worse."

@@ -1,4 +1,9 @@
-"""The board in a club player's words: par, what each player needs, and playing on or off."""
+"""Advice on the scores: par, what each player needs, and whether to attack or defend.
+
+To *play on* is to take risks for points, and to *play off* is to defend. To *go out* is to reach
+hole 121 and win; to *peg out* is to do so before the hands are counted. The *skunk lines* are holes
+91 and 61: a loser short of them is skunked, or double skunked.
+"""
 
 from psioncrib.cribbage.coach.pegging import PlayAnalysis
 from psioncrib.cribbage.coach.reasons import Fact, Reason, Topic, percent
@@ -61,7 +66,11 @@ def needs(view: View, best: MoveValue, ends: Endings) -> Reason:
 
 
 def is_double_skunk(move: MoveValue) -> bool:
-    """Return whether a move's skunk figure is over 100%, so that a double skunk is in question."""
+    """Return whether a double skunk is in question after this move.
+
+    `move.skunks` is the mean number of skunk lines that the loser misses, negative if we lose.
+    There are two lines, so its size can pass 1 only if a double skunk is possible.
+    """
     return round(abs(move.skunks), 2) > 1
 
 
@@ -82,7 +91,7 @@ def _pars(view: View) -> list[str]:
             hole += _TWO_DEALS  # The first par hole is for the deal after this one.
         par = min(_PAR, key=lambda each: abs(each - hole))
         if hole > par + _TWO_DEALS // 2:
-            continue  # No street is left.
+            continue  # The player is past the last par hole.
         if hole != score:
             deals = "You'll deal" if is_us else "He'll deal"
         elif len(view.hand) == 6:

@@ -1,4 +1,8 @@
-"""How the play goes after one card, split into the parts that a player would name."""
+"""How the play goes after one card, split into the parts that a player would name.
+
+A comment such as [ply, line] names an array's axes. "He" is the opponent. His *reply* is the next
+card, and our *answer* is the one after that. A *count* is the cards played towards one total of 31.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -23,7 +27,7 @@ class Part(NamedTuple):
     """What one part of the play adds to a card's value, on average."""
 
     points: float  # Ours less theirs
-    worth: float  # In the unit of the `Stake`: chance of winning, skunk lines or points
+    worth: float  # In whichever unit ranks the moves: chance of winning, skunks or points
 
 
 class Plies(NamedTuple):
@@ -42,8 +46,8 @@ class Continuations:
     """Every way in which the play can go on after `card`. Each such sequence is a *line*.
 
     `searches` has a search for each possible starter, with that starter's probability. `parts`
-    splits the card's value by topic: each peg is worth the change that it makes to the value of the
-    position.
+    splits the card's value by topic: each score is worth the change that it makes to the value of
+    the position.
     """
 
     def __init__(self, searches: Sequence[tuple[float, PlaySearch]], card: Card, stake: Stake):
@@ -67,7 +71,7 @@ class Continuations:
         self.parts = self._parts()
 
     def mean(self, by_line: ArrayLike) -> float:
-        """Return the weighted mean of a figure over the lines. For booleans, that is a chance."""
+        """Return the weighted mean of a value per line. For booleans, that is a chance."""
         return round(float(np.dot(self.weights, by_line)), 9)
 
     def replied_with(self, ranks: Sequence[int]) -> Flags:
@@ -112,7 +116,7 @@ class Continuations:
 
 
 def _plies_of(search: PlaySearch, lines: Lines, stake: Stake) -> Plies:
-    """Split each card's points in two, and value the position after each half."""
+    """Split each card's points into `scored` and `closed`, and value the game after each."""
     view, piles = search.view, load(search.view.rules).piles
     room_left = piles.room[lines.pile] - VALUES[lines.rank]
     without_go = np.minimum(piles.points[lines.pile, lines.rank], lines.pegged)

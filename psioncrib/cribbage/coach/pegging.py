@@ -31,7 +31,7 @@ class PlayAnalysis:
         self.values: Sequence[MoveValue] = in_order(view, values)
 
     def endings(self, move: MoveValue) -> Endings:
-        """Return the chances that the game ends in this deal, after a card."""
+        """Return the chances that the game ends in this deal, if we play this card."""
         return endings(self._chances(move, (0, 0), ending_tables()), dealer=self.view.dealer)
 
     def chance_with(self, move: MoveValue, extra: tuple[int, int]) -> float:
@@ -54,7 +54,8 @@ class PlayAnalysis:
     ) -> list[float]:
         """Return a card's chance of winning under each table, with `extra` points pegged.
 
-        A table gives the dealer's chance by the scores after the show. None is the real one.
+        A table gives the dealer's chance by the scores after the show. None stands for the usual
+        table, in which the game goes on to later deals.
         """
         found = []  # [starter][table]
         for share, search in self._searches:
@@ -68,7 +69,7 @@ class PlayAnalysis:
 
 
 def _with_starters(view: View) -> list[tuple[float, View]]:
-    """Return the view with each rank of starter that it may have, and the chance of that rank."""
+    """Return the chance of each possible rank of starter, and the position with that starter."""
     if view.starter:
         return [(1.0, view)]
     unseen = sorted(set(DECK) - view.seen)

@@ -1,7 +1,8 @@
 """Puts into words why one card is better than another in the play.
 
-Each part of the play has a function here that says how the card `good` does better in it than the
-card `bad`. For a drawback of the best card, the same functions are given the two cards swapped.
+The play's points are split into *parts*: the card itself, the reply, each player's later cards, the
+go and the last card. Each has a function here that says how the card `good` does better in it than
+the card `bad`. For a drawback of the best card, the same functions are given the two cards swapped.
 
 His *reply* is the next card, and our *answer* is the one after that. A *line* is one way in which
 the play may go on, and a *ply* is one card of it. [ply, line] names an array's axes.

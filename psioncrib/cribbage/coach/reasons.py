@@ -1,4 +1,4 @@
-"""A reason, the figures that it states, and the words for chances and cards."""
+"""The coach's reasons for a move, the numbers that they quote, and words for chances and cards."""
 
 from collections.abc import Collection, Sequence
 from enum import Enum, IntEnum, auto
@@ -14,9 +14,9 @@ _SECOND = 0.35
 
 
 class Stake(IntEnum):
-    """The figure that puts one move above another: the chance of winning, skunks or points.
+    """The measure that puts one move above another: the chance of winning, skunks or points.
 
-    Its value is an index into `MoveValue.shown`.
+    Its value is that measure's index in the tuple `MoveValue.shown`.
     """
 
     GAME = 0
@@ -28,10 +28,10 @@ class Topic(Enum):
     """Something that can be measured by playing a deal out: a chance, or mean points."""
 
     WIN = auto()
-    SKUNK = auto()  # The mean skunk lines (61, 91) that the loser misses. Negative if we lose.
+    SKUNK = auto()  # How many of holes 61 and 91 the loser misses, on average. Negative if we lose.
     WE_PEG_OUT = auto()
     THEY_PEG_OUT = auto()
-    WE_GO_OUT = auto()  # In this deal
+    WE_GO_OUT = auto()  # We win in this deal, by pegging or by counting.
     THEY_GO_OUT = auto()
     HAND = auto()
     BOX = auto()
@@ -47,7 +47,7 @@ class Topic(Enum):
 
 
 class Fact(NamedTuple):
-    """A figure that a reason states about one move. Tests check each against played deals."""
+    """A number that a reason quotes about one move. Tests check each against played deals."""
 
     move: tuple[Card, ...]
     topic: Topic
@@ -56,7 +56,7 @@ class Fact(NamedTuple):
 
 
 class Reason(NamedTuple):
-    """One sentence or two of the coach's explanation, with the figures that they state."""
+    """One sentence or two of the coach's explanation, with the numbers that they quote."""
 
     topic: Topic | None
     text: str
@@ -92,7 +92,7 @@ def outweighed(reasons: Sequence[Reason]) -> bool:
 
 
 def with_reason(reasons: Sequence[Reason], extra: Sequence[Reason]) -> list[Reason]:
-    """Return the reasons with `extra`, if there is one, in place of the second."""
+    """Return the reasons with the second replaced by `extra`, unless `extra` is empty."""
     given = [each for each in reasons if not each.price]
     return [*given[:1], *(extra or given[1:]), *(each for each in reasons if each.price)]
 
@@ -122,7 +122,7 @@ def percents(first: float, second: float) -> tuple[str, str]:
 
 
 def _is_nearly_sure(chance: float) -> bool:
-    """Return whether "0%" or "100%" would deny a chance of winning that is shown to 0.1%."""
+    """Return whether "0%" or "100%" would hide a doubt that one decimal place shows."""
     return round(chance, 3) not in (0, 1) and not 0.005 < chance < 0.995
 
 

@@ -1,4 +1,8 @@
-"""Why one throw is better than another."""
+"""Why one throw is better than another.
+
+The *box* is the crib, and to *throw* is to discard two cards into it. A *show* is what a hand or
+box counts after the play.
+"""
 
 from collections.abc import Sequence
 
@@ -66,7 +70,7 @@ class ThrowAnalysis(ThrowSearch):
         return found
 
     def _point_worths(self, moves: Sequence[MoveValue], stake: Stake) -> list[float]:
-        """Return one more point's worth to us, in our pegging, theirs, our show and theirs."""
+        """Return what one more point is worth to us in: our pegging, theirs, our show, theirs."""
         if stake is Stake.POINTS:
             return [1, -1, 1, -1]
 

@@ -1,4 +1,4 @@
-"""How the levels choose their moves. To read the expert, start at `throwing` and `search`.
+"""How the computer chooses its moves. To read the expert, start at `throwing` and `search`.
 
 Everything that decides a move is worked out in whole numbers, so it is the same on any machine.
 For speed, the code works on many positions at once, in NumPy arrays. A comment such as

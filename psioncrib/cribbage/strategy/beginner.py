@@ -11,12 +11,12 @@ from psioncrib.cribbage.view import View
 
 @dataclass(frozen=True)
 class Beginner:
-    """The weakest level. `seed` settles its ties, and when it overlooks a run."""
+    """The weakest computer player. `seed` breaks its ties, and picks when it overlooks a run."""
 
     seed: int
 
     def throw(self, view: View) -> tuple[Card, Card]:
-        """Keep the most points in sight, with no thought for the starter or the box."""
+        """Keep the four cards that score most, with no thought for the starter or the crib."""
         hand = sorted(view.hand)
 
         def appeal(throw: tuple[Card, Card]) -> tuple[int, int]:

@@ -1,4 +1,7 @@
-"""The club player, who plays soundly for points, looks one reply ahead and ignores the board."""
+"""The club player, who plays soundly for points, looks one reply ahead and ignores the board.
+
+The *box* is the crib, and to *throw* is to discard two cards into it.
+"""
 
 from collections import Counter
 from functools import cache
@@ -17,10 +20,10 @@ _BOXES = comb(50, 2) * 48  # The ways to add two cards and a starter to a throw
 
 
 class Club:
-    """The middle level."""
+    """The computer player that is stronger than the beginner and weaker than the expert."""
 
     def throw(self, view: View) -> tuple[Card, Card]:
-        """Throw for the best mean hand over all starters, with the mean box for or against."""
+        """Throw for the best mean hand over all starters, plus our mean box or minus theirs."""
         hand = sorted(view.hand)
         throws = list(combinations(hand, 2))
         kept = np.array([numbers(c for c in hand if c not in throw) for throw in throws])
@@ -42,9 +45,10 @@ class Club:
 def _box_total(first: int, second: int) -> int:
     """Return the sum of the points in every box that holds these two ranks, flushes apart."""
     rest = np.delete(np.arange(len(DECK)), numbers([Card(first, 0), Card(second, 1)]))
-    pairs = rest[np.column_stack(np.triu_indices(len(rest), 1))] // 4  # [box, card]: the other two
+    # `pairs` has a row for each possible box: the ranks (0 to 12) of the opponent's two cards.
+    pairs = rest[np.column_stack(np.triu_indices(len(rest), 1))] // 4
     boxes = np.column_stack([pairs, np.full_like(pairs, [first - 1, second - 1])])
-    points = RANK_POINTS[holding_index(boxes)]  # [box, starter's rank]
+    points = RANK_POINTS[holding_index(boxes)]  # Each box's points, by the starter's rank
     # The starter is any of the other 50 cards, less the two that have joined the box.
     rank_total = points[:, rest // 4].sum() - np.take_along_axis(points, pairs, axis=1).sum()
     nobs = int((boxes == JACK - 1).sum()) * 48 // 4  # A jack scores with a quarter of the starters.

@@ -7,7 +7,7 @@ from psioncrib.cribbage.view import View
 
 
 class Expert:
-    """The strongest level."""
+    """The strongest of the three computer players."""
 
     def throw(self, view: View) -> tuple[Card, Card]:
         first, second = rank_throws(view)[0].cards

@@ -1,4 +1,8 @@
-"""Infers the opponent's hand from what its level keeps, and from its plays and goes."""
+"""Infers the opponent's hand from what such a player tends to keep, and from its plays and goes.
+
+A *set* is up to four ranks, stored as one number. The *show* is the counting of hands after the
+play. A comment such as [set, rank] names an array's axes.
+"""
 
 from typing import NamedTuple
 
@@ -21,7 +25,8 @@ _SUIT_SCALE = 24
 # [cards held of a rank]: the odds, out of _SUIT_SCALE, that a player who chose that rank played
 # the suit that we saw
 _SUIT_ODDS = np.array([0, 24, 12, 8, 6])
-# The expert plays from a pair more often than its policy says. These were fitted to its leads.
+# The expert plays from a pair more often than the table of plays says. These were fitted to its
+# leads.
 _EXPERT_SUIT_ODDS = np.array([0, 24, 17, 14, 12])
 
 

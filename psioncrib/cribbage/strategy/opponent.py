@@ -1,4 +1,8 @@
-"""What is expected of the opponent. An expert plays for points until the game hole is near."""
+"""What is expected of the opponent. An expert plays for points until the game hole is near.
+
+A comment such as [row, slot] names an array's axes. A *row* is one position of many. A *slot* is
+one of the different ranks in a hand, lowest first.
+"""
 
 from collections.abc import Callable
 

@@ -5,7 +5,8 @@ line splits into every card that we may play. At the opponent's turns its weight
 cards that the opponent is likely to play.
 
 A *history* is the sequence of cards that we have seen. Lines that share a history look the same to
-us, so we must make the same choice in all of them.
+us, so we must make the same choice in all of them. A comment such as [line] names an array's axes.
+A *slot* is one of the different ranks in a hand, lowest first.
 """
 
 from functools import partial

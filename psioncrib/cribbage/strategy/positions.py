@@ -1,7 +1,8 @@
 """The rules of the play, for many positions at once.
 
 A hand is a *rank set*: the number that `ranksets` gives to its ranks. A *slot* is one of the (up to
-four) different ranks in a hand. A *ply* is one card played.
+four) different ranks in a hand. A *ply* is one card played. The *mover* is the player whose turn it
+is, and the *waiter* is the other. A comment such as [row, slot] names an array's axes.
 
 This code is the search's inner loop. It writes `table.take(13 * pile + rank)` for
 `table[pile, rank]`, because that is several times faster.

@@ -3,6 +3,9 @@
 `play_tree` gives every *line*: one hand that the opponent may hold, with one order of play. The end
 of each line is valued by our chance of winning. The search then works back to the first card. It
 makes our choices once for each *history* (the cards that we have seen), never for each hidden hand.
+
+A *ply* is one card played. The *skunk lines* are holes 91 and 61: a loser short of them is skunked,
+or double skunked. A comment such as [ply, line] names an array's axes.
 """
 
 from functools import cached_property
@@ -23,7 +26,7 @@ from psioncrib.cribbage.strategy.throwing import box_odds
 from psioncrib.cribbage.strategy.values import MoveValue
 from psioncrib.cribbage.view import View
 
-WORK = 2048  # The most lines of play by the other hand, for each order of our own cards
+WORK = 2048  # The most lines that are searched for each order of our own cards
 _GAIN_LIMIT = 64  # No player gains this many points from the play and a hand.
 
 
@@ -52,10 +55,10 @@ class PlaySearch:
         self._skunk_games = skunks.equivalent_games(view.scores, mean_chance)
         figures = chances, self.skunk_lines(*ends), tree.our_pegging - tree.their_pegging
 
-        # Work back a ply at a time. `sums` has those three figures, weighted, as [history].
+        # Work back a ply at a time. `sums` has those three values, weighted, as [history].
         histories = len(tree.plies[-1].parent_history)
         sums = [sum_by_bin(tree.history, tree.weights * each, histories) for each in figures]
-        self._followed: list[Flags] = []  # For each ply but the first: the histories that count
+        self._followed: list[Flags] = []  # For each ply but the first: the histories followed
         for ply in reversed(tree.plies[1:]):
             followed = _followed(ply, *sums)
             self._followed.insert(0, followed)
@@ -94,7 +97,8 @@ class PlaySearch:
     ) -> Ints:
         """Return our chance of winning if the play ends with `mine` and `theirs` pegged.
 
-        `after_show` is the dealer's chance by the scores after the show. None means the real one.
+        `after_show` is the dealer's chance by the scores after the show. None means the usual
+        table, in which the game goes on to later deals.
         """
         if after_show is None:
             after_show = load(self.view.rules).board.after_show
@@ -103,14 +107,15 @@ class PlaySearch:
     def skunk_lines(self, mine: Ints, theirs: Ints, their_show: Ints) -> Ints:
         """Return the skunk lines that the loser misses if the play ends with these points.
 
-        One line is CERTAIN, and the figure is negative if we are the loser.
+        One skunk line counts as CERTAIN, and the result is negative if we are the loser.
         """
         after_show = load(self.view.rules).board.after_show
         missed = np.zeros(mine.shape, np.int64)
         for scores, losing in self._skunk_games:
             wins = self._chances(scores, after_show, mine, theirs, their_show)
             if losing:
-                # Pegging stops at the real game hole, so if we reached the line, we did so first.
+                # Pegging stops at the real game hole, so if we reached the skunk line, we did so
+                # first.
                 wins[mine >= GAME_HOLE - scores[0]] = CERTAIN
                 wins -= CERTAIN
             missed += wins
@@ -162,7 +167,10 @@ def wins_at_once(view: View, card: Card) -> bool:
 
 
 def _followed(ply: Ply, wins: Ints, skunk_lines: Ints, points: Ints) -> Flags:
-    """Return [history]: whether it counts. All of the opponent's do, and the best of ours."""
+    """Return [history]: whether the search follows it.
+
+    It follows every card of the opponent's, but only the best of ours.
+    """
     followed = ply.branch >= THEIR_BRANCH
     ours = np.flatnonzero(~followed)
     worth = wins + (skunk_lines >> skunks.SHIFT) + POINT * points

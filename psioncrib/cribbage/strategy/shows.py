@@ -1,4 +1,8 @@
-"""What a hand or box may count in the show, when only some of its cards are known."""
+"""What a hand or box may count in the show, when only some of its cards are known.
+
+The *show* is the counting after the play, and the *box* is the crib. A comment such as [rank, suit]
+names an array's axes.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The skunk lines, which decide between moves whose chances of winning are level.
+"""The skunk lines (holes 91 and 61), which decide between moves with equal chances of winning.
 
 A loser who has not reached hole 91 is skunked, and double skunked short of 61. Reaching 91 before
 the other player goes out is the same as winning a game with 30 more points, so the ordinary tables
@@ -15,6 +15,8 @@ _IN_SIGHT = 35  # The leader must also be within this many holes of winning.
 
 def equivalent_games(scores: tuple[int, int], chance: int) -> list[tuple[tuple[int, int], bool]]:
     """Return, for each skunk line in doubt, the equivalent game's scores and whether we lose.
+
+    In the equivalent game the loser has a head start, so that to win it is to reach the line.
 
     `chance` is our chance of winning the real game, out of CERTAIN.
     """

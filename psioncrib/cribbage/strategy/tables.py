@@ -23,7 +23,7 @@ VERSION = 1
 PEGGING_SCALE = 1024  # The outcomes of pegging add up to this.
 FACTOR_SCALE = 1024  # This factor in `Habits.elsewhere` changes nothing.
 PEG_SCORES = 16  # Pegging is tabled from 0 to 15 points a player.
-RACE_HOLES = 6  # Who pegs out first is tabled up to this many holes from home.
+RACE_HOLES = 6  # Who pegs out first is tabled up to this many holes from the game hole.
 SCORE_LIMIT = GAME_HOLE + 100  # No deal takes a player to this score.
 
 
@@ -70,7 +70,10 @@ class Board:
 
     @cached_property
     def after_show(self) -> Ints:
-        """The dealer's chance, as [dealer's score, pone's score] after a show that never stops."""
+        """The dealer's chance, as [dealer's score, pone's score] after the show.
+
+        The scores include every hand and the box in full, so they may be past the game hole.
+        """
         chances = np.zeros((SCORE_LIMIT, SCORE_LIMIT), np.int64)
         chances[GAME_HOLE:, :GAME_HOLE] = CERTAIN  # Pone counts first, so wins if both get there.
         chances[:GAME_HOLE, :GAME_HOLE] = CERTAIN - self.chances.T  # The deal passes to pone.
@@ -97,7 +100,7 @@ class Tables:
 
 @cache
 def load_play() -> tuple[Piles, Policy]:
-    """Return the tables that both rule sets share. They know who leads, but not who deals."""
+    """Return the tables that both rule sets share. They depend on who leads, not who deals."""
     arrays = _read("play")
     piles = Piles(arrays["following"], arrays["points"], arrays["room"])
     return piles, Policy(arrays["blocks"], arrays["rows"])

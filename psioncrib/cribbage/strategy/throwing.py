@@ -3,6 +3,10 @@
 A throw has odds for our hand, the box, the other hand and the pegging. Given the starter's rank,
 these are taken to be independent. Each outcome is worth the chance of winning from the scores that
 it reaches. A *keep* is the four cards that a throw leaves.
+
+A *show* is what a hand or box counts after the play. The *skunk lines* are holes 91 and 61: a loser
+short of them is skunked, or double skunked. To *play out* a keep is to simulate a sample of deals
+with it. A comment such as [throw, points] names an array's axes.
 """
 
 from dataclasses import dataclass
@@ -63,8 +67,8 @@ class ThrowSearch:
         self._keeps = [tuple(card for card in six if card not in throw) for throw in self._throws]
         self._estimates: dict[object, Ints] = {}  # The cache of `_estimate`
 
-        # The hands and boxes are [throw, starter's rank, points]. Our hands count starters, so
-        # they also carry the odds of each rank. The others are out of ODDS_SCALE.
+        # The hands and boxes are [throw, starter's rank, points]. Our hands' entries are numbers of
+        # starters, so they also carry the odds of each rank. The others are out of ODDS_SCALE.
         our_shows = possible_shows(view, np.array([numbers(cards) for cards in self._keeps]))
         their_shows = possible_shows(view, np.zeros((1, 0), np.intp))
         their_shows = their_shows.weighted_by(*their_habits(view).keeps)
@@ -85,7 +89,8 @@ class ThrowSearch:
         for scores, losing in self._skunk_games:
             skunk_lines += self._from_tables(scores, after_show) - (CERTAIN if losing else 0)
 
-        # Near the end, one keep from each of the best groups is played out.
+        # Near the end, the best keeps are grouped by their ranks, and one of each group is played
+        # out.
         is_near_end = GAME_HOLE - max(view.scores) <= _PEGGING_OUT
         self._groups = _contenders(self._keeps, wins) if is_near_end else []
         if self._groups:

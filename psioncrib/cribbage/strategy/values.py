@@ -19,7 +19,7 @@ from psioncrib.cribbage.strategy.tables import SCORE_LIMIT
 class MoveValue:
     """What a move is worth. Moves rank by the chance rounded to 0.1%, then by skunks to 1%.
 
-    In a game that is shown as won or lost, points come next. Unrounded figures settle what is left.
+    In a game that is shown as won or lost, points come next. Unrounded values break any tie.
     """
 
     cards: tuple[Card, ...]  # Two to throw, or one to play
@@ -36,7 +36,7 @@ class MoveValue:
 
     @property
     def shown(self) -> tuple[float, float, float]:
-        """The rounded figures. Two moves are as good as each other if these are equal."""
+        """The chance, skunks and points, rounded. Two moves are equally good if these match."""
         points = round(self.points, 1) if self.decided else 0
         return round(self.chance, 3), round(self.skunks, 2), points
 
@@ -48,7 +48,10 @@ class MoveValue:
 
 
 class Endings(NamedTuple):
-    """The chances that the game ends in this deal. Pegging out includes his heels."""
+    """The chances that the game ends in this deal. To peg out is to win before the show.
+
+    The show is the counting of the hands. The 2 for turning a jack counts as pegging.
+    """
 
     we_peg_out: float
     they_peg_out: float

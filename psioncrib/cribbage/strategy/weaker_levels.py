@@ -1,7 +1,8 @@
 """Predicts the cards of the club player and the beginner, for many positions at once.
 
 These follow `Club.play` and `Beginner.play`. A *row* is a position, and a *slot* is one of the
-different ranks in the mover's hand.
+different ranks in the mover's hand. The *mover* is the player whose turn it is, and the *waiter* is
+the other. A comment such as [row, slot] names an array's axes.
 """
 
 from math import comb
@@ -24,7 +25,7 @@ def weaker_odds(level: Level, piles: Piles, turn: Positions, seen: Ints, need: I
     """Return [row, slot]: how likely the mover is to play each card, out of CARD_SCALE.
 
     `seen` is [row, rank]: the cards that the mover has seen, apart from its own throw. `need` is
-    how many holes the mover is from home.
+    how many points the mover lacks to win.
     """
     odds = np.zeros((len(turn.pile), SLOTS), np.int64)
     has_choice = turn.fits(piles)[:, 1]

@@ -1,4 +1,4 @@
-"""A window on the desktop, with true pixels, key releases and sound. It needs pygame-ce."""
+"""A window on the desktop, with exact pixels, key releases and sound. It needs pygame-ce."""
 
 import os
 import warnings

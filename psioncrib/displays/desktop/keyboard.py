@@ -22,7 +22,7 @@ _US_CHARACTERS = {
     **dict(enumerate(ascii_lowercase + "1234567890", pygame.KSCAN_A)),
     **dict(enumerate("-=[]\\#;'`,./", pygame.KSCAN_MINUS)),
 }
-# The right Alt is left for AltGr, which types characters.
+# Only the left Alt is the Psion key. The right one may be AltGr, which types characters.
 _MODIFIERS = {
     pygame.KMOD_SHIFT: Modifier.SHIFT,
     pygame.KMOD_CTRL: Modifier.CONTROL,

@@ -1,4 +1,4 @@
-"""The LCD in its case, in a window that can be resized."""
+"""The handheld's screen (the LCD) and its case, in a desktop window that can be resized."""
 
 import time
 from collections import deque
@@ -23,14 +23,15 @@ from psioncrib.keys import Key
 from psioncrib.machines import S3A, Machine
 
 _SIZE = 960, 320  # The LCD starts at this size, which is a whole multiple of each machine's.
-_SIDE, _TOP, _FOOT, _MARGIN = 24, 44, 48, 8  # The case, and the margin of LCD, in pixels
+# In pixels: the case's side, top and foot, and the blank border of the LCD
+_SIDE, _TOP, _FOOT, _MARGIN = 24, 44, 48, 8
 _POLL = 0.01  # Seconds between looks for events. SDL's own wait would look ten times as often.
 _REPEAT = 400, 60  # Milliseconds before a held key repeats, and between its repeats.
 _CTRL_C = Key.named("ctrl+c")
 
 
 class DesktopWindow:
-    """The `Monitor` that `open_window` makes."""
+    """A pygame window that shows frames, and reads the keyboard and mouse."""
 
     name = "window"
     identity = ""

@@ -1,1 +1,1 @@
-"""Shows an LCD in a terminal, and reads its keys and mouse."""
+"""Shows the handheld's screen in a terminal, and reads the terminal's keys and mouse."""

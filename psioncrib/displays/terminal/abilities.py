@@ -1,4 +1,8 @@
-"""What a terminal can do: one table of what we know, and queries for the rest."""
+"""What a terminal can do: one table of what we know, and queries for the rest.
+
+A *display* is a way of drawing the handheld's screen (the LCD): kitty or sixel graphics, block
+characters, or text.
+"""
 
 import re
 from collections.abc import Mapping
@@ -17,19 +21,22 @@ class Known(NamedTuple):
     # font. None means never. No query can tell us this.
     sextants: Version | None = None
     octants: Version | None = None
-    # `auto` does not use these graphics protocols, even if the terminal claims them.
+    # `--display auto` does not use these graphics protocols, even if the terminal claims them.
     distrust: tuple[str, ...] = ()
     # This is the largest sixel picture, unless the terminal reports a limit itself.
     sixel_limit: tuple[int, int] | None = None
-    # Whether a strip of sixels has been seen to land exactly on an earlier picture.
+    # Whether part of a sixel picture can be redrawn, and has been seen to line up exactly.
     sixel_strips: bool = False
     truecolor: bool = True
     unicode: bool = True
-    # This is False where the kitty query would be printed, or taken for a window title.
+    # This is False where the query for kitty graphics would be printed, or taken for a window
+    # title.
     ask_kitty: bool = True
-    # This is False where the query would be printed, or where clicks come in points, not pixels.
+    # This is False where the query for clicks in pixels would be printed, or where clicks come in
+    # points instead.
     ask_pixel_mouse: bool = True
-    # Whether a sixel picture erases the column to its right, and fills out its last band in black.
+    # Whether a sixel picture erases the column to its right, and fills out its last band of six
+    # rows in black.
     sixel_spills: bool = False
     # Whether Alt sets a character's top bit, unless told to send Esc before it.
     eight_bit_alt: bool = False
@@ -109,7 +116,7 @@ class Abilities:
         return self._claims_pixel_mouse and self.known.ask_pixel_mouse
 
     def learn(self, reply: str) -> None:
-        """Record a reply. A name in one replaces the environment's, which may be inherited."""
+        """Record a reply. A terminal name in it replaces the one from the environment."""
         if match := re.match(r"P>\|([ -~]*)", reply):
             self.known, self.version = _look_up(match[1])
         elif match := re.fullmatch(r"\[>0;(\d{1,9});1c", reply):

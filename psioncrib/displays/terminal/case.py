@@ -1,4 +1,8 @@
-"""The slim case around the LCD (the "glass") and the line of key hints, where they fit."""
+"""Draws the handheld's case around its screen, and the legend of keys, where they fit.
+
+The screen is the *LCD* or *glass*. Its background is the *paper*, and its dark pixels are *ink*. A
+*hint* is one key of the legend, with what it does.
+"""
 
 from collections.abc import Iterator
 
@@ -23,7 +27,7 @@ class Case:
     """The handheld's case, as a rich renderable. `hint_line` draws the hints, which change."""
 
     def __init__(self, layout: Layout, theme: Theme, advice: str = "") -> None:
-        """`advice` goes on the foot of the case, if there is room."""
+        """`advice` is a line of text that goes on the foot of the case, if there is room."""
         self._advice = advice
         self._layout = layout
         self._theme = theme

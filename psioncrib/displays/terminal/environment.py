@@ -15,7 +15,7 @@ from psioncrib.errors import PsioncribError
 
 @dataclass(frozen=True)
 class Environment:
-    """All that a session takes from its process, so that a test can give it something else."""
+    """All that the terminal code takes from its process, so that a test can replace it."""
 
     keyboard: TextIO
     out: TextIO
@@ -45,7 +45,7 @@ class Environment:
 
     @property
     def identity(self) -> str:
-        """A label that tells one of a user's terminals from another, for remembering settings."""
+        """A name that tells one of a user's terminals from another, for remembering settings."""
         return " ".join(self.variables.get(name, "") for name in ("TERM", "TERM_PROGRAM")).strip()
 
     def colours(self, known: Known) -> Colours:
@@ -65,7 +65,7 @@ def _speaks_utf8() -> bool:
         return False
     if sys.platform == "win32":
         return True
-    # Python swaps the C locale for UTF-8 unasked. That suits a container with no locale set,
+    # Python swaps the C locale for UTF-8 unasked. That suits a Docker image with no locale set,
     # but someone who sets LANG=C means it.
     swapped = sys.flags.utf8_mode and os.environ.get("LC_CTYPE") in ("C.UTF-8", "UTF-8")
     if swapped and os.environ.get("LANG") in ("C", "POSIX"):

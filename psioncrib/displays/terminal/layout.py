@@ -1,4 +1,8 @@
-"""Chooses a display and a scale for a window, and places the LCD in it."""
+"""Chooses a display and a scale for a window, and places the LCD in it.
+
+A *display* is a way of drawing the handheld's screen (the LCD): kitty or sixel graphics, block
+characters, or text. The *glass* is the terminal's cells that the LCD covers.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -21,7 +25,8 @@ BEST_FIRST = ("kitty", "sixel", "octants", "half", "sextants", "text")
 _USUAL_CELL = (8, 16)
 # A picture is at most this many pixels wide. A wider one only costs time.
 _WIDEST = 1920
-# `auto` takes no picture narrower than this many columns: real text would be easier to read.
+# `--display auto` takes no picture narrower than this many columns: real text would be easier to
+# read.
 _NARROWEST = 40
 # The handheld has this many blank pixels around its picture.
 _MARGIN = 2
@@ -141,7 +146,7 @@ def _cells_for(size: Size, dots: Size) -> Size:
 
 
 def _centre(size: Size, window: WindowSize) -> Rect:
-    """Centre the LCD, a little high so as to leave room for the hints."""
+    """Centre the LCD, a little high so as to leave room for the legend of keys."""
     spare = window.rows - size[1]
     return Rect((window.columns - size[0]) // 2, max(spare - 1, 0) // 2, *size)
 

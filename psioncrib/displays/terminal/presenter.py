@@ -1,4 +1,4 @@
-"""Everything in the window: the LCD in its case, or a notice in their place."""
+"""Draws the whole terminal window: the handheld's screen (LCD) in its case, or else a notice."""
 
 import textwrap
 from typing import TextIO
@@ -19,7 +19,7 @@ from psioncrib.graphics.rect import Rect
 from psioncrib.keys import Key
 
 _CLEAR = "\x1b[0m\x1b[2J"
-# Terminals that know this mode show all that comes between at once.
+# A terminal with synchronised output shows all that comes between these two codes at once.
 _BEGIN_UPDATE, END_UPDATE = "\x1b[?2026h", "\x1b[?2026l"
 _PIXEL_MOUSE, _CELL_MOUSE = "\x1b[?1016h", "\x1b[?1016l\x1b[?1006h"
 
@@ -66,7 +66,7 @@ class Presenter:
             _print(self._console, parts)
 
     def pressed(self, press: Press) -> Key | Click | None:
-        """Return the hint's key, or the point on the LCD, that a mouse press is on."""
+        """Return the key of the legend, or the point on the LCD, that a mouse press is on."""
         across, down = self._layout.cell_dots if self._pixel_mouse else (1, 1)
         key = self._case.key_at(press.x // across, press.y // down)
         return key or self._layout.click(press.x, press.y, in_dots=self._pixel_mouse)

@@ -1,4 +1,8 @@
-"""A full-screen session: pictures out, keys in, and the terminal put back however it ends."""
+"""A full-screen session: pictures out, keys in, and the terminal put back however it ends.
+
+A *display* is a way of drawing the handheld's screen (the LCD): kitty or sixel graphics, block
+characters, or text. The *port* is the operating system's keyboard, window size and signals.
+"""
 
 import signal
 import sys
@@ -40,7 +44,7 @@ class TerminalUse(NamedTuple):
     while_too_small: str = ""  # These words go under the notice that the window is too small.
     quit_key: Key | None = None  # This is the one key that works while the window is too small.
     releases: bool = False  # Whether to ask the terminal to report when keys come up.
-    advice: str = ""  # These words go on the case of the text display.
+    advice: str = ""  # The text display writes these words under the LCD.
     without_one: str = ""  # The error for a missing terminal ends with this advice.
 
 
@@ -78,7 +82,7 @@ def _native_port(environment: Environment) -> Port:
 
 
 class Terminal:
-    """The `Monitor` that `open_terminal` makes."""
+    """A terminal that has been taken over to show frames, and to read keys and clicks."""
 
     def __init__(
         self, environment: Environment, port: Port, machine: Machine, display: str, use: TerminalUse
@@ -133,7 +137,7 @@ class Terminal:
         return None
 
     def set_machine(self, machine: Machine) -> str | None:
-        """Change machine. If a forced display no longer fits, go back to "auto" and say why."""
+        """Change the model of handheld. If the display no longer fits, use "auto" and say why."""
         self._machine = machine
         self._lay_out()
         return self._fall_back() if self.too_small else None

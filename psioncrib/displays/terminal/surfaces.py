@@ -1,4 +1,7 @@
-"""Draws the LCD in each kind of display. A surface sends only what has changed."""
+"""Draws the handheld's screen (the LCD) in characters or in graphics.
+
+A *surface* remembers the last frame, and sends only what has changed.
+"""
 
 from rich.console import RenderableType
 from rich.segment import Segments

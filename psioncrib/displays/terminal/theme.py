@@ -1,4 +1,7 @@
-"""The styles of the LCD and its case, for as many colours as the terminal has."""
+"""The styles of the LCD and its case, for as many colours as the terminal has.
+
+The *LCD* is the handheld's screen. *Ink* is a cell's foreground shade, and *paper* its background.
+"""
 
 from collections.abc import Iterable
 from itertools import product

@@ -1,6 +1,7 @@
 """The menu, and the forms and actions that keys lead to, by name.
 
-Saved games store the names of open forms, so a name must not change.
+A *form* is a popup, with what accepting or cancelling it does. An *action* happens at once, with no
+popup. Saved games store the names of open forms, so a name must not change.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Where the player has got to in a popup, as the list of numbers that a save holds."""
+"""Bookmarks: where the player has got to in a popup, as a list of numbers for a saved game."""
 
 from collections.abc import Sequence
 
@@ -34,26 +34,26 @@ def bookmark(popup: Popup) -> list[int]:
 
 
 def upgraded(name: str, numbers: list[int], fresh: list[int]) -> list[int]:
-    """Return a bookmark from an earlier release's save, as today's form needs it.
+    """Return a bookmark from an earlier release's save, as today's popup `name` needs it.
 
-    `fresh` is the bookmark of the form as it has just been opened.
+    `fresh` is the bookmark of the popup as it has just been opened.
     """
     if name == "keys" and numbers == [_SECOND_PAGE_IN_1_0]:
         return [_PAST_THE_END]
     if name == "progress" and len(numbers) == 1:  # The old bookmark had no page number.
         return [0, *numbers]
     if name == "options" and 0 < len(numbers) < len(fresh):
-        # The old form had only the first two lines of today's.
+        # The old dialog had only the first two lines of today's.
         focus_and_values, open_list = numbers[:3], numbers[3:]
         return [*focus_and_values, *fresh[3:], *open_list]
     if name == "table" and 0 < len(numbers) < len(fresh):
-        # The old form had only the last three lines of today's options.
+        # The old dialog had only the last three lines of today's options.
         return [numbers[0] + 2, *fresh[1:3], *numbers[1:]]
     return numbers
 
 
 def go_to_bookmark(popup: Popup, numbers: Sequence[int]) -> None:
-    """Put a popup where `numbers` says. They come from a file, so any list is safe."""
+    """Put a popup where `numbers` says. They come from a file, so any list is accepted."""
     first, second, *_ = (*numbers, 0, 0)
     match popup:
         case Dialog():

@@ -1,4 +1,7 @@
-"""The coach's forms. The analysis is imported late, because NumPy would delay the first frame."""
+"""The coach's popups: a hint, feedback on an error, and the review of a game.
+
+The analysis is imported late, because NumPy would delay the first frame.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -17,7 +20,7 @@ if TYPE_CHECKING:
 
 
 def hint(state: AppState) -> Form:
-    """Show the best move and why, and mark the position as hinted."""
+    """Show the best move and why, and note that the player had help with this move."""
     from psioncrib.cribbage.coach.advice import ranked
     from psioncrib.game.forms.lesson import lesson
 

@@ -1,4 +1,4 @@
-"""The forms for starting a game, for its details, and for its result."""
+"""The dialogs for starting a game, for its details, and for its result."""
 
 from psioncrib.cribbage.rules import GAME_HOLE, skunks
 from psioncrib.formats.dtext import Align

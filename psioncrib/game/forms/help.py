@@ -1,4 +1,4 @@
-"""The forms that are only read: the original help, our keys, the credits, and file problems."""
+"""The popups that are only read: the original help, our keys, the credits, and file problems."""
 
 from math import ceil
 

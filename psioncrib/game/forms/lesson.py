@@ -1,6 +1,7 @@
 """The pages of a hint or a lesson: the reasons, the board, every choice, and each starter.
 
-This module imports NumPy, so the forms that use it import it only when they are opened.
+A *lesson* is the same pages, shown after a move has been made. This module imports NumPy, so the
+popups that use it import it only when they are opened.
 """
 
 from collections.abc import Sequence
@@ -59,7 +60,7 @@ def _texts(view: View, best: MoveValue, other: MoveValue | None) -> list[str]:
 
 
 def _choices(view: View, values: Sequence[MoveValue], made: MoveValue | None) -> Section:
-    """Return the list of every move, with the figures that put them in order."""
+    """Return the list of every move, with the values that put them in order."""
     deciding = deciding_columns(values)
     columns = ["Points", "Win", "Skunk"] if "Skunk" in deciding else ["Points", "Win"]
     in_parts = view.starter is None and deciding in ([], ["Win"])

@@ -1,4 +1,7 @@
-"""The forms that change the settings."""
+"""The dialogs that change the settings.
+
+A *display* is a way of drawing the screen, such as sixel graphics or text.
+"""
 
 from psioncrib.game.forms.form import Form, SettingLines
 from psioncrib.game.forms.widgets import GameDialog, buttons
@@ -7,7 +10,8 @@ from psioncrib.keys import Key
 from psioncrib.machines import MACHINES
 from psioncrib.ui.fields import Choice, RefusalError
 
-# These work in every terminal. Any other is stored only once the player confirms that it works.
+# These displays work in every terminal. Any other is stored only once the player confirms that it
+# works.
 _SAFE_DISPLAYS = ("auto", "half", "text")
 _OF_PLAY = ("speed", "counting", "feedback", "pace", "cutting")
 

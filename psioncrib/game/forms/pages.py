@@ -24,11 +24,11 @@ class Section(NamedTuple):
 
     heading: Field
     lines: Sequence[str | Field]  # A string is a paragraph.
-    under_board: bool = False  # If True, it goes at the foot, leaving the board in sight.
+    under_board: bool = False  # If True, it is drawn low, leaving the cribbage board in sight.
 
 
 class PagedPopup:
-    """A page number that keys change. It draws nothing: its form's backdrop shows the page."""
+    """A page number that keys change. It draws nothing: the page is painted behind it."""
 
     def __init__(self, count: int) -> None:
         self.count = count

@@ -1,4 +1,8 @@
-"""The player's record, in four pages: statistics, averages, the series and progress."""
+"""The player's record, in four pages: statistics, averages, the series and progress.
+
+The *record* is the player's history of finished games. A *series* is the games since the player
+last reset the tally.
+"""
 
 from psioncrib.cribbage.cards import labels
 from psioncrib.formats.common import counted
@@ -32,7 +36,7 @@ class RecordPopup(PagedPopup):
         self._series = self._record.series(state.settings.series)
         self._games = without_practice(finished)
         self._spans = [len(self._games), *(span for span in _SPANS if span < len(self._games))]
-        self._span = 0  # An index into the spans
+        self._span = 0  # An index into `_spans`, the numbers of games that can be plotted
 
     @property
     def place(self) -> list[int]:

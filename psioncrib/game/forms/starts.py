@@ -1,4 +1,4 @@
-"""Other ways to start: a match, and practice from any scores."""
+"""The dialogs that start a match of several games, or a practice game from any scores."""
 
 from psioncrib.cribbage.best_of import MatchScore
 from psioncrib.cribbage.game import Start

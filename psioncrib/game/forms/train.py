@@ -1,4 +1,4 @@
-"""The forms of training: choosing a drill, the verdict on an answer, and the summary."""
+"""The dialogs of training: choosing what to practise, the verdict on an answer, and the summary."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Review at the table: the finished deals, a move at a time."""
+"""The *walk* through a game: its finished deals, a move at a time, with every card face up."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -32,7 +32,7 @@ _HINTS = [
 def game_to_study(state: AppState) -> tuple[SavedGame, str]:
     """Return the game to review, and a notice if that is not the one at the table.
 
-    If the game at the table has no finished deal, the last game in the record is used.
+    If the game at the table has no finished deal, the last finished game is used.
     """
     from psioncrib.cribbage.walk import finished_deals
 
@@ -67,7 +67,7 @@ def walk(state: AppState) -> Form:
 
 
 def _why(step: "WalkStep") -> Form:
-    """Show the lesson on a move, over the table as its player saw it."""
+    """Show the coach's explanation of a move, over the table as its player saw it."""
     from psioncrib.game.forms.lesson import lesson
 
     if not (step.options and step.decision):
@@ -86,7 +86,7 @@ def _why(step: "WalkStep") -> Form:
 
 
 class WalkPopup(PagedPopup):
-    """The position in a walk through a game, and the keys that move it."""
+    """The move that the walk has reached, and the keys that go to another."""
 
     def __init__(self, steps: Sequence["WalkStep"], rules: Rules) -> None:
         super().__init__(len(steps))
@@ -105,7 +105,7 @@ class WalkPopup(PagedPopup):
         return [self.at, self._scrolled]
 
     def go_to(self, first: int, second: int = 0) -> None:
-        """Go to move `first`, with its list scrolled by `second` rows."""
+        """Go to move `first`, with its list of choices scrolled by `second` rows."""
         self.at = min(max(first, 0), self.count - 1)
         self._scrolled = max(min(second, len(self._steps[self.at].options)), 0)
 
@@ -186,7 +186,7 @@ _List = tuple[Sequence[str], list[Sequence[str]]]
 
 
 def _choices(step: "WalkStep") -> _List:
-    """Return the list of choices, with the chooser's figures. The last column sets their order."""
+    """Return each choice, valued for the player who had it. The last column sets their order."""
     last, *others = deciding_columns(step.options) or ["Win"]
     middle = next(each for each in [*others, "Points", "Win"] if each != last)
     titles = {"Win": "You win" if step.seat == YOU else "He wins"}

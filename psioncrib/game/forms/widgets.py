@@ -30,7 +30,7 @@ class GameDialog(Dialog):
 
 
 class GameMenu(Menu):
-    """A menu whose hot-keys work without the Psion key. Tab or Menu closes it again."""
+    """A menu whose hot-keys work with no modifier held. Tab or Menu closes it again."""
 
     def press(self, key: Key, canvas: Canvas) -> Key | None:
         if key.code in MENU_KEYS:
@@ -39,7 +39,7 @@ class GameMenu(Menu):
 
 
 class _DeleteButton(Button):
-    """A button for a PC's Delete key, which the machine has no name for."""
+    """A button for a PC's Delete key, which the handheld has no name for."""
 
     @property
     def name(self) -> str:
@@ -138,5 +138,5 @@ class _Row(Field):
 
 
 def table(*rows: Sequence[str], rule_under: int | None = None) -> list[Field]:
-    """Return a table's lines. Each row is a heading and then right-aligned figures."""
+    """Return a table's lines. Each row is a heading and then right-aligned numbers."""
     return [_Row(row[0], row[1:], rows, n == rule_under) for n, row in enumerate(rows)]

@@ -1,1 +1,1 @@
-"""The painters, which turn a scene into pixels or into characters."""
+"""The painters, which draw the game's screen in pixels or in characters."""

@@ -1,4 +1,4 @@
-"""The pictures that the painters share."""
+"""The pictures that both the pixel and the text screens use."""
 
 from functools import cache
 from itertools import pairwise

@@ -28,6 +28,6 @@ def spaced(shares: Sequence[float | None], width: int) -> list[float | None]:
 
 
 def scaled(figures: Sequence[float | None]) -> tuple[list[float | None], float]:
-    """Return each figure as a share of the largest, and the largest."""
+    """Return each number as a share of the largest, and the largest."""
     most = max(filter(None, figures), default=0.0)
     return [figure / most if figure else figure for figure in figures], most

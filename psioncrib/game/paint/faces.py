@@ -1,4 +1,7 @@
-"""The faces and backs of both decks, in pixels. The border is drawn by the painter."""
+"""Draws the faces and backs of cards in pixels, in two designs (*decks*): classic and bold.
+
+The caller draws the card's border.
+"""
 
 from collections.abc import Callable
 from functools import cache

@@ -1,4 +1,8 @@
-"""The two screens that have graphs: the walk through a game, and the player's record."""
+"""The two screens that have graphs: the walk through a game, and the player's record.
+
+The *walk* shows a finished deal a move at a time, with a list of that move's choices. The *record*
+is the player's history of finished games.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -69,7 +73,10 @@ class GraphPainter(ABC):
             row = row.moved(0, pitch)
 
     def _trend(self, trend: Trend, strip: Rect) -> None:
-        """Draw a skill's name and mean, its bars and their scale, and the levels' means."""
+        """Plot the chance of winning that the player lost in one kind of decision.
+
+        Its name and mean go on the left. The computer players' means go on the right.
+        """
         canvas, layout = self.canvas, self.graph_layout
         row = layout.title._replace(y=strip.y, height=layout.line)
         canvas.label(row, trend.name)

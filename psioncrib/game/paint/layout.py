@@ -1,4 +1,8 @@
-"""The places of things on a screen, and the ways in which a card can be shown."""
+"""The places of things on a screen, and the ways in which a card can be shown.
+
+A *seat* is a player's number: 0 for the person, and 1 for Psion, the computer. The *pile* is the
+cards played towards 31.
+"""
 
 from typing import NamedTuple
 
@@ -24,13 +28,14 @@ class TableLayout(NamedTuple):
     pile_step: int
     lift: int  # How far the current card, and Psion's cards in the pile, are raised
     tally: Rect  # The first line of a hand's points. The pile lies here too.
-    total: Rect  # The "Total" label. Its figure goes underneath.
+    total: Rect  # The "Total" label. Its number goes underneath.
     starter: int  # The starter's left edge
     rule: int  # The y of the line above the status rows
     status: tuple[Rect, Rect]  # The rows for announcements and for the prompt
-    # The cards move down to make room for a hint or lesson. This is then their top, and their lift.
+    # The cards move down to make room for the coach's advice. These are then their y and their
+    # `lift`.
     lowered: tuple[int, int]
-    aside: Scoreboard | None  # The scores beside a hint or lesson, if there is room
+    aside: Scoreboard | None  # The scores beside the coach's advice, if there is room
     choices: Rect  # The opening screen's dialog
     note: Rect  # The opening screen's note
 
@@ -52,9 +57,9 @@ class GraphLayout(NamedTuple):
     hands: Rect  # The first row of cards, with its player's name at the left
     laid: int  # The height of a row of cards that have been played
     graph: Rect
-    options: Rect  # The heading of the list
+    options: Rect  # The heading of the list of a move's choices
     line: int  # The height of a row of text
     foot: Rect  # The bottom row of text
     strip: Rect  # The first plot of progress. There is one each for throws, pegging and counts.
-    figures: Rect  # The first row of a table of the record
+    figures: Rect  # The first row of a table of the player's statistics
     plot_step: int  # From one plot's top to the next

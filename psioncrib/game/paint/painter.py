@@ -1,4 +1,8 @@
-"""What goes where in a scene. Subclasses draw the board, the cards and the icon."""
+"""What goes where in a scene. Subclasses draw the board, the cards and the icon.
+
+A *scene* is what is on the screen, as data. A *canvas* is what is drawn on, in pixels or in
+characters.
+"""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -101,7 +105,8 @@ class Painter(GraphPainter):
         self.layout = layout._replace(card=layout.card._replace(y=top), lift=lift, total=total)
         self._cards(replace(table, tally=()), deck)
         self.layout = layout
-        if table.waiting and table.calls and not table.pile:  # The last call says whose hand it is.
+        # The last announcement says whose hand it is.
+        if table.waiting and table.calls and not table.pile:
             row = layout.tally._replace(y=top)
             for line in self.canvas.wrap(table.calls[-1].words, row.width):
                 self.canvas.label(row, line, Align.CENTRE)

@@ -1,4 +1,4 @@
-"""A scene on the screen of a Series 3 or 3a."""
+"""Draws the game in pixels, for the screen of a Series 3 or 3a."""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -22,7 +22,7 @@ from psioncrib.ui.pixel_canvas import PixelCanvas
 
 
 class PixelPainter(Painter):
-    """Paints a scene into `picture`."""
+    """Paints the game's screen into `picture`."""
 
     def __init__(self, assets: SystemAssets, font: Font | None = None) -> None:
         machine, canvas = assets.machine, PixelCanvas(assets, font)
@@ -64,7 +64,8 @@ class PixelPainter(Painter):
 
     def tile(self, row: Rect, card: Card, *, lit: bool) -> int:
         canvas, unit = self.canvas, self._style.unit
-        edge = 2 * unit - 1  # With no room for a border on the Series 3, only a lit card has one.
+        # With no room for a border on the Series 3, only a highlighted card has one.
+        edge = 2 * unit - 1
         place = Rect(row.x, row.y, canvas.measure(card.label) + 2 * edge + 1, row.height - 1)
         if lit:
             canvas.highlight(place, rounded=True)

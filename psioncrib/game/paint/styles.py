@@ -1,4 +1,4 @@
-"""The layout of the table on each machine. The game runs on just the machines listed here."""
+"""The layout of the card table on each model of handheld. The game runs only on these models."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -12,15 +12,15 @@ from psioncrib.graphics.rect import Rect
 
 
 class TableStyle(NamedTuple):
-    """The positions and artwork of the table on one machine. All figures are in pixels."""
+    """The positions and artwork of the table on one machine. All sizes are in pixels."""
 
     layout: TableLayout
     graph_layout: GraphLayout
     board: Rect
     unit: int  # The side of a hole, in pixels
     rows: tuple[int, ...]  # The top of each row of holes
-    pegs: tuple[Picture, Picture]  # Back, front
-    held: Rect  # The place of the first of Psion's small cards
+    pegs: tuple[Picture, Picture]  # The back peg, and the front peg
+    held: Rect  # The place of the first small card that stands for the computer's hand
     held_step: tuple[int, int]  # From there to the next
     icon: tuple[int, int]
     face: Callable[[Picture, Rect, CardFace, str, Font], None]  # Draws a card of a deck
@@ -71,7 +71,7 @@ STYLES = {
         rows=(2, 7, 11, 15, 20),
         pegs=(Picture.from_art(["###", "#.#", "###"]), Picture.from_art(["###"] * 3)),
         held=Rect(205, 10, 9, 1),
-        held_step=(0, -2),  # Psion's cards lie flat, or one would look like the digit 1.
+        held_step=(0, -2),  # These cards lie flat, or one would look like the digit 1.
         icon=(6, 5),
         face=faces.small,
     ),

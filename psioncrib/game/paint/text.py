@@ -1,4 +1,4 @@
-"""A scene in 80x20 characters."""
+"""Draws the game in 80x20 characters."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -17,7 +17,7 @@ from psioncrib.graphics.picture import Ink
 from psioncrib.graphics.rect import Rect
 from psioncrib.ui.cell_canvas import HEAVY, ROUNDED, CellCanvas
 
-_HOLLOW = str.maketrans("♥♦", "♡♢")  # Red suits are hollow, as on the LCD.
+_HOLLOW = str.maketrans("♥♦", "♡♢")  # Red suits are hollow, as in the pixel display.
 _BOARD = Rect(1, 0, 66, 7)
 _SCORES = Scoreboard(
     scores=(Rect(69, 5, 10, 1), Rect(69, 1, 10, 1)), badges=(Rect(73, 4, 6, 1), Rect(73, 2, 6, 1))
@@ -35,7 +35,7 @@ _BACKS = {"classic": ("▒▒▒▒▒▒▒",) * 5, "bold": ("╱╲╱╲╱�
 
 
 class TextPainter(Painter):
-    """Paints a scene into `cells`."""
+    """Paints the game's screen into `cells`."""
 
     layout = TableLayout(
         scoreboard=_SCORES,

@@ -1,1 +1,1 @@
-"""Saved games, the record and the settings, on disk."""
+"""Saved games, the results of finished games, and the settings, on disk."""

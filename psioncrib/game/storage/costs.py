@@ -1,4 +1,8 @@
-"""What the player's decisions cost, in one game and over many."""
+"""What the player's decisions cost, in one game and over many.
+
+A decision's *cost* is the chance of winning that it gave up, compared with the best move. Club and
+Expert are the two stronger computer players.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -43,7 +47,7 @@ class CostTotal(NamedTuple):
 
 
 class GameCosts(NamedTuple):
-    """The analysis of the player's decisions in one game, leaving out the hinted ones."""
+    """The analysis of the player's decisions in one game, leaving out those made with a hint."""
 
     totals: dict[str, CostTotal]  # By kind of decision
     errors: dict[int, int]  # The chance lost by each costly move, in 1,000ths, by move number

@@ -1,4 +1,9 @@
-"""The finished games in `games/`: writing them, listing them, and analysing them."""
+"""The finished games in `games/`: writing them, listing them, and analysing them.
+
+The *record* is the statistics over these games. A game's *costs* are the result of its analysis:
+the chance of winning that the player's decisions gave up. The *index* is a cache of costs and of
+the files' summaries.
+"""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -55,7 +60,8 @@ class FinishedGames:
 
     def __init__(self, files: FileAccess) -> None:
         self._files = files
-        self._quiet = FileAccess(None)  # Its problems wait until the player asks for the record.
+        # Its errors are not reported until the player asks for the record.
+        self._quiet = FileAccess(None)
         self.index = Index(files.home and files.home / "index.sqlite3")
         self._by_file: dict[str, FinishedGame | None] = {}  # None marks a damaged file.
         self._this_run: dict[str, tuple[SavedGame, FinishedGame]] = {}  # By id
@@ -125,7 +131,10 @@ class FinishedGames:
         self.index.write()
 
     def analyse_in_background(self) -> Iterator[bool]:
-        """Read and analyse every game in small steps. Each step yields whether it ended a game."""
+        """Read and analyse every game in small steps. Yield True as each game's analysis ends.
+
+        The other steps yield False.
+        """
         for entry in self._files.json_files("games"):
             self._read(entry)
             yield False

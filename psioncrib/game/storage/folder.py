@@ -3,6 +3,9 @@
 Each game has a file of its own, named by its id: in `saves/` while it lasts and in `games/` once
 it is over. So a new game cannot replace an old one, two games at once share no file, and no game
 can be in the record twice.
+
+The *record* is the games in `games/`, and to *record* a game is to put it there. A *save* is the
+file of a game that is not yet recorded.
 """
 
 import hashlib

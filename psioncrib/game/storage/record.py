@@ -1,4 +1,9 @@
-"""The results of finished games, and what they add up to."""
+"""The results of finished games, and what they add up to.
+
+A *seat* is a player's number: 0 for the person, and 1 for the computer. The computer is called
+Psion. A *practice* game is one that the statistics leave out. A *series* is the games since the
+player last reset the tally.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -54,7 +59,7 @@ class BestHand(msgspec.Struct, frozen=True, gc=False):
 
 
 class ByPart(msgspec.Struct, gc=False):
-    """A figure for each seat, for each of PARTS."""
+    """A number for each seat, for each of PARTS."""
 
     pegging_leading: _BySeat
     pegging_replying: _BySeat

@@ -1,4 +1,8 @@
-"""A saved game: its rules, seed, start and both players' moves, and the state of the screen."""
+"""A saved game: its rules, seed, start and both players' moves, and the state of the screen.
+
+A *practice* game is one that the statistics leave out. The *record* is the player's history of
+finished games.
+"""
 
 import os
 import re
@@ -79,7 +83,10 @@ class SavedGame(msgspec.Struct, frozen=True):
         return replace(copy, start=self.start, exercise=True, screen=ScreenState(seen=ALL_SEEN))
 
     def document(self) -> documents.Document:
-        """Return the game as it is stored: in version 1, unless it has a start or a match."""
+        """Return the game as it is stored: in version 1 of the file format, if possible.
+
+        It needs version 2 if it is part of a match, or if its `start` is not the usual one.
+        """
         document: documents.Document = msgspec.to_builtins(self)
         if self.start == Start():
             del document["start"]
@@ -96,7 +103,7 @@ def new_id() -> str:
 
 
 def derived_id(seed: int | str, occasion: str) -> str:
-    """Return a game id that depends only on the seed and the occasion."""
+    """Return a game id that depends only on `seed` and on `occasion`, which is any text."""
     return f"{derived_number(seed, occasion, 16**ID_LENGTH):0{ID_LENGTH}x}"
 
 

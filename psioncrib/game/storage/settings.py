@@ -20,7 +20,7 @@ CHOICES = {
     "pace": ("keys", "automatic"),
     "cutting": ("automatic", "manual"),
     "speed": tuple(SPEEDS),
-    "machine": tuple(STYLES),  # The machines for which the game has a layout
+    "machine": tuple(STYLES),  # The models of handheld for which the game has a layout
     "display": DISPLAYS,
     "deck": ("classic", "bold"),
     "background": tuple(PALETTES),
@@ -44,7 +44,7 @@ class Settings(msgspec.Struct, frozen=True):
     deck: str = "classic"
     background: str = "green"
     terminal: str = ""  # The terminal in which `display` was chosen. Another might not draw it.
-    series: int = 1  # The number of the current series of games
+    series: int = 1  # It goes up by one each time that the player resets the tally of games.
     rom: str = ""  # The path of the ROM image that the fonts come from
 
     def __post_init__(self) -> None:

@@ -1,6 +1,8 @@
 """The positions that the player has missed or learned in training.
 
-Each session has a file of its own in `training/`, so two sessions at once share nothing.
+A *position* is a saved game that stops just before a decision. It is *missed* if the player answers
+wrongly, and *learned* once put right. Each session has a file of its own in `training/`, so two
+sessions at once share nothing.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,7 +23,7 @@ _BATCH = 10
 
 
 def position_name(position: SavedGame) -> str:
-    """Return "GAME/MOVE" for a position, which is a game that stops just before a decision."""
+    """Return "GAME/MOVE" for a position: its game's id, and the number of moves made."""
     return f"{position.id}/{len(position.moves)}"
 
 
@@ -54,7 +56,7 @@ class TrainingLog:
                 documents.save(home / "training" / f"{session_id}.json", "training", answers)
 
     def due(self, finished: FinishedGames, games: Sequence[FinishedGame]) -> Iterator[SavedGame]:
-        """Yield the errors that have not been put right: those of training, then those of play."""
+        """Yield the errors that have not been put right: from training, then from real games."""
         learned: set[str] = set()
         missed: dict[str, documents.Document] = {}
         for answers in self._sessions():

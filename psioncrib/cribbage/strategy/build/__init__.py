@@ -1,1 +1,1 @@
-"""Makes the expert's tables. The game never imports this."""
+"""Makes the stored tables from which the expert opponent plays. The game never imports this."""

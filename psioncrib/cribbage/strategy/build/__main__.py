@@ -1,4 +1,8 @@
-"""Makes the tables afresh: `python -m psioncrib.cribbage.strategy.build`."""
+"""Makes the expert's tables: `python -m psioncrib.cribbage.strategy.build`.
+
+The *policy* says which card to play. *Habits* say which cards a player keeps and discards.
+*Beliefs* say which hands the other player is likely to hold at each point of the play.
+"""
 
 import io
 import sys

@@ -1,4 +1,7 @@
-"""Works out the chance of winning from every pair of scores, from a large sample of deals."""
+"""Works out the chance of winning from every pair of scores, from a large sample of deals.
+
+*Pone* is the player who is not the dealer. A comment such as [deal, card] names an array's axes.
+"""
 
 from collections.abc import Iterator
 

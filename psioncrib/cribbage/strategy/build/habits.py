@@ -1,6 +1,8 @@
 """Works out what a good player keeps and throws, over every deal of six cards.
 
-A *holding* is the four ranks kept, and a *pair* is the two that are thrown.
+A *holding* is the four ranks kept, and a *pair* is the two that are thrown. A player's *habits* are
+how often it keeps each holding and throws each pair. A comment such as [deal, throw] names an
+array's axes.
 """
 
 from collections.abc import Sequence
@@ -162,7 +164,7 @@ def _habits_of(worths: Sequence[Floats], halving: float) -> Habits:
 def _elsewhere(deals: Options, times_made: Floats) -> Floats:
     """Return [pair thrown, rank]: how often a given card of that rank is not among the four kept.
 
-    The figure is a ratio to how often that would be so if the four were random.
+    Each entry is a ratio to how often that would be so if the four were random.
     """
     pair_and_holding = (deals.thrown.astype(np.intp) * len(HOLDINGS) + deals.kept).ravel()
     together = np.bincount(pair_and_holding, times_made, len(_PAIRS) * len(HOLDINGS))

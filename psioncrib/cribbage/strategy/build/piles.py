@@ -1,4 +1,7 @@
-"""Turns the scoring of the play into a state machine."""
+"""Turns the scoring of the play into a state machine.
+
+A *state* is the room left under 31, and the last cards that could still make a pair or a run.
+"""
 
 from functools import cache
 

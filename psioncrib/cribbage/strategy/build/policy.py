@@ -4,6 +4,10 @@ The *mover* is the player whose turn it is, and the *waiter* is the other. A *st
 cards each of them holds. In each stage, every pile is valued for every pair of hands. The mover's
 choice is made on the mean over the waiter's likely hands, so it never depends on a card that the
 mover cannot see.
+
+A *policy* gives the odds of playing each card. A *state* is the number that stands for a pile. A
+*slot* is one of the different ranks in a hand, lowest first. A comment such as [state, hand] names
+an array's axes.
 """
 
 from collections import defaultdict

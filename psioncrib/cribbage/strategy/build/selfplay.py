@@ -1,6 +1,9 @@
 """Plays the pegging policy against itself or a weaker level, with every pair of hands.
 
-A *holding* is the four ranks that a player keeps. The *waiter* is the player not on turn.
+A *holding* is the four ranks that a player keeps. The *waiter* is the player not on turn. The
+*policy* is the table of which card to play. A *ply* is one card played, and a *stage* is how many
+cards each player holds. A *need* is the points that a player lacks to win. Brackets in a comment,
+as in [seat, row], name an array's axes.
 """
 
 from collections.abc import Callable, Iterator
@@ -115,7 +118,11 @@ def peg_holding(
     kept: int,
     opponent: Level = Level.EXPERT,
 ) -> tuple[Ints, Ints]:
-    """Return one holding's entries in `Pegging.outcomes` and `Pegging.races`."""
+    """Return one holding's entries in `Pegging.outcomes` and `Pegging.races`.
+
+    The first is the odds of each pair of pegging totals. The second is how often the dealer gets
+    there first, if both players peg what they need.
+    """
     seat = int(not rules.dealer_leads)  # The dealer's seat
     race = Race(RACE_HOLES)
     leads = bool(dealer) == rules.dealer_leads

@@ -1,6 +1,7 @@
 """What a player near the game hole keeps and throws, over every deal of six ranks.
 
-A *holding* is the four ranks that are kept, and a *pair* is the two that are thrown.
+A *holding* is the four ranks that are kept, and a *pair* is the two that are thrown. The *show* is
+the counting of hands after the play. A comment such as [throw, deal] names an array's axes.
 """
 
 from functools import lru_cache
@@ -43,7 +44,8 @@ def endgame_habits(player: Outlook) -> ThrowHabits:
         means: Ints = (np.take_along_axis(by_show, shows, 1) * starters).sum(axis=1) // 48
         return means
 
-    # Value every throw from every deal. Where the game is as good as over, the bonus decides.
+    # Value every throw from every deal. A tiny bonus for each point decides between throws if the
+    # game is as good as over.
     chances = mean_chances(0)
     points_bonus = (RANK_POINTS * starters).sum(axis=1) * POINT // 48
     box_worth = box_means(player.rules, int(player.dealer)) * _box_point(player) // 64  # [pair]

@@ -1,4 +1,8 @@
-"""The board as one player sees it: its rough chance of winning at each stage of a deal."""
+"""The board as one player sees it: its rough chance of winning at each stage of a deal.
+
+A *show* is what a hand or box counts after the play. A *gain* is the points that a player adds in
+this deal. A comment such as [own gain, other's gain] names an array's axes.
+"""
 
 from functools import cached_property, lru_cache
 
@@ -42,7 +46,8 @@ class Outlook:
 
         If both players peg out, this table gives a win.
         """
-        # A sliding window times some odds is the mean over those points, added along that axis.
+        # Multiplying a sliding window by the odds of each score averages the chance over those
+        # scores.
         most = _GAINS + SHOW_SCORES
         after_box = self.after_show[: most + SHOW_SCORES, :most]
         windows = sliding_window_view(after_box, SHOW_SCORES, axis=0)

@@ -1,6 +1,9 @@
 """Which card a player near the game hole chooses: by its points, the likely reply, and habit.
 
-Arrays have a row for each position. A *slot* is one of the different ranks in a hand.
+Arrays have a row for each position. A *slot* is one of the different ranks in a hand. A comment
+such as [row, slot] names an array's axes. A player's *show* is what its hand will count after the
+play. *Habit* is the leaning towards the card that would be played earlier in the game, for points
+alone.
 """
 
 import numpy as np

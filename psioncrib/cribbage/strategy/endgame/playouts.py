@@ -2,6 +2,9 @@
 
 This is used when the game may end in the play. The stored pegging tables assume that both players
 peg for points; here both peg to go out, or to stop the other.
+
+A *show* is what a hand or box counts after the play. A comment such as [keep, card] names an
+array's axes.
 """
 
 from collections.abc import Sequence
@@ -72,7 +75,8 @@ class Playouts:
 
 def _sample_deals(view: View, theirs: Shows) -> tuple[Ints, Ints, Ints]:
     """Return an even sample, each as [deal]: the starter, the opponent's ranks, and their show."""
-    # These are [starter's rank, holding, case].
+    # These are [starter's rank, the four ranks kept, case]. A case is a plain hand, his nob or a
+    # kind of flush.
     weights, points = (each[:, 0].transpose(1, 2, 0) for each in (theirs.weights, theirs.points))
     times_dealt = apportion(scaled_down(weights).ravel(), DEALS)
     chosen = np.arange(weights.size).repeat(times_dealt)

@@ -1,7 +1,8 @@
 """What is expected of cards that have not been seen, whatever the score.
 
 A *holding* is the four ranks that a player keeps, and a *pair* is the two that it throws. `dealer`
-is 1 for the dealer and 0 for pone. Odds are whole numbers out of ODDS_SCALE.
+is 1 for the dealer and 0 for pone. Odds are whole numbers out of ODDS_SCALE. A comment such as
+[holding, rank] names an array's axes.
 """
 
 from functools import cache

@@ -1,1 +1,1 @@
-"""From pixels and cells to what a terminal is sent."""
+"""Encodes pixels and character cells as the escape codes that a terminal is sent."""

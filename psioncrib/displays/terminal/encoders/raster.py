@@ -1,4 +1,4 @@
-"""The LCD as the window's own pixels, for the graphics protocols."""
+"""Scales the handheld's screen to the terminal's pixels, for the graphics protocols."""
 
 from dataclasses import dataclass, replace
 
@@ -8,9 +8,10 @@ from psioncrib.graphics.picture import Picture
 
 @dataclass(frozen=True)
 class Raster:
-    """Lines of `Ink` values, scaled downwards already but not yet across, which is less work.
+    """Rows of pixels, a byte each, scaled in height but not yet in width, which is less work.
 
-    Each is to be stretched by `scale`, and put `left` pixels into `width` pixels of paper.
+    The encoder stretches each row by `scale`, and puts it `left` pixels into a blank row that is
+    `width` pixels wide.
     """
 
     lines: tuple[bytes, ...]

@@ -1,4 +1,8 @@
-"""The sixel encoder."""
+"""The sixel encoder.
+
+A *sixel* is a character that stands for a column of six pixels, and a *band* is a row of sixels. An
+*ink* is a shade of the handheld's screen.
+"""
 
 import re
 from functools import lru_cache

@@ -1,1 +1,1 @@
-"""From the operating system's bytes and signals to keys, clicks and replies."""
+"""Turns the operating system's bytes and signals into keys, clicks and replies to queries."""

@@ -169,7 +169,10 @@ def _with_alt(char: str) -> Key | None:
 
 
 def _with_releases(tokens: list[Token]) -> list[Token]:
-    """Release each key at once. No release comes for a wrapped one, so it would stay held."""
+    """Follow each key press with its release.
+
+    win32-input-mode sends no release for a key that it wrapped, so the key would stay held.
+    """
     paired: list[Token] = []
     for token in tokens:
         if not isinstance(token, Key):

@@ -1,4 +1,4 @@
-"""What the session needs from the operating system."""
+"""What the full-screen terminal code needs from the operating system."""
 
 from enum import Enum, auto
 from typing import Protocol
@@ -11,7 +11,8 @@ class Signal(Enum):
 
     RESIZED = auto()
     INTERRUPT = auto()  # Ctrl-C has come as a key.
-    SUSPEND = auto()  # Ctrl-Z has come as a key. The session must leave, and call `suspend`.
+    # Ctrl-Z has come as a key. The caller must restore the terminal, and call `suspend`.
+    SUSPEND = auto()
     STOPPING = auto()  # Ctrl-Z has come as a signal, so our parent may have stopped already.
     CONTINUED = auto()  # Something else stopped us, and may have used the terminal since.
 

@@ -28,7 +28,7 @@ _FATAL = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 
 class PosixPort:
-    """The `Port` for Linux and macOS."""
+    """Reads the keyboard, window size and signals of a terminal on Linux or macOS."""
 
     def __init__(self, keyboard: TextIO, out: TextIO) -> None:
         self._keyboard = keyboard.fileno()
@@ -54,7 +54,8 @@ class PosixPort:
         termios.tcsetattr(self._keyboard, termios.TCSANOW, mode)
 
     def release_keyboard(self) -> None:
-        # If the shell has the terminal already, to touch it would stop us halfway.
+        # If the shell has the terminal already, changing its mode would raise SIGTTOU, which would
+        # stop us halfway.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTTOU})
         try:
             with suppress(termios.error):  # The terminal may be gone.
@@ -67,7 +68,7 @@ class PosixPort:
     def window(self) -> WindowSize:
         size = fcntl.ioctl(self._out, termios.TIOCGWINSZ, bytes(8))
         rows, columns, width, height = struct.unpack("4H", size)
-        if not (rows and columns):  # A serial line, or a bare pseudo-terminal.
+        if not (rows and columns):  # A serial line or a bare pseudo-terminal has no size.
             return WindowSize(80, 24)
         cell = width // columns, height // rows
         return WindowSize(columns, rows, cell if all(cell) else None)

@@ -58,7 +58,7 @@ def _take_key_without_character() -> str | None:
 
 
 class BlessedPort:
-    """The `Port` for Windows."""
+    """Reads the keyboard, mouse and window size of a Windows console."""
 
     def __init__(self) -> None:
         # blessed reads this variable as it is imported. By default it waits 5 s for each query.
@@ -66,7 +66,7 @@ class BlessedPort:
         import blessed
 
         class BlessedTerminal(blessed.Terminal):
-            """Does not wait for a character from a key that has none, as blessed would."""
+            """A blessed terminal that does not wait for a character from a key that has none."""
 
             sequence = ""
 
