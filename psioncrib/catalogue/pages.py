@@ -64,7 +64,11 @@ class Pages:
         )
 
     def write(self, packages: Sequence[PackagePage], player: dict[str, str]) -> None:
-        """Write every page. `player` has the addresses from which the player loads."""
+        """Write every page.
+
+        `player` has the two URLs that a browser needs to run a program: "bundle" for our Python
+        code, and "pyodide" for the Python that runs it.
+        """
         entries = [entry for package in packages for entry in package.files]
         entries.sort(key=lambda entry: (not entry.is_program, *program_order(entry)))
         listings = _listings(entries)
@@ -147,7 +151,7 @@ def _reflow(lines: Iterable[str]) -> list[str]:
 
 
 def _markdown(text: str) -> Markup:
-    """Render a converted document. It can make no link, picture or raw HTML."""
+    """Return HTML for the Markdown of a Word file. Links, pictures and tags stay plain text."""
     renderer = MarkdownIt("zero").enable(
         ["heading", "list", "emphasis", "escape", "newline", "entity"]
     )

@@ -1,4 +1,4 @@
-"""Dialogs, laid out and worked as on the machine."""
+"""Dialogs, which look and take keys as a Psion's do."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -29,7 +29,10 @@ class Dialog:
         focus: int = 0,
         position: tuple[int, int] = (0, 0),
     ) -> None:
-        """`focus` counts only focusable lines. `position` is -1, 0 or 1 on each axis."""
+        """`focus` counts only focusable lines.
+
+        `position` is (x, y), each -1 for left or top, 0 for the centre, or 1 for right or bottom.
+        """
         self.title = title
         self.fields = fields
         self.lines: list[Field] = [TextLine(title, Align.CENTRE, rule=True)] if title else []
@@ -73,7 +76,7 @@ class Dialog:
         return key.folded not in (Code.ESC, *cancels)
 
     def too_tall(self, canvas: Canvas) -> bool:
-        """Return whether there are too many rows, or their rules push the dialog off the screen."""
+        """Return whether there are too many rows, or the lines between them make it too tall."""
         metrics, rows = canvas.metrics, sum(line.rows(canvas) for line in self.lines)
         room = canvas.screen.height + 2 * metrics.hairline
         return rows > metrics.dialog.most_rows or self.window(canvas).height > room

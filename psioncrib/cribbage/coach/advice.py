@@ -27,7 +27,7 @@ from psioncrib.cribbage.strategy.values import MoveValue
 from psioncrib.cribbage.view import View
 
 CLOSE = 0.003  # A move that loses less than this chance of winning is not an error.
-# The topics of reasons that quote mean points
+# Reasons on these topics quote average points. None is for a reason that has no one topic.
 _MEANS = (Topic.HAND, Topic.BOX, Topic.OUR_PEGGING, Topic.THEIR_PEGGING, None)
 
 
@@ -57,8 +57,8 @@ def stake(view: View, best: MoveValue, other: MoveValue) -> Stake | None:
 def rivals(view: View, values: Sequence[MoveValue]) -> list[MoveValue]:
     """Return the moves worth comparing with the first of `values`, the most tempting first.
 
-    In the play that is every worse rank. Of throws, it is the next best, and the one that keeps the
-    most points in the hand.
+    In pegging, they are all the worse moves, with suits ignored. For a throw, they are the next
+    best, and the one that keeps the most points in the hand.
     """
     best, *others = values
     by_ranks = {tuple(card.rank for card in each.cards): each for each in reversed(others)}

@@ -104,7 +104,8 @@ class SoundDevice(Channel):
             raise OplError(Err.IN_USE)
         self._loudspeaker.device_open = True
         self._tempo, self._volume = core.machine.system.tempo, core.machine.system.volume
-        # This is a beat's seconds. Setting the tempo makes it longer, even to the default tempo.
+        # On a handheld a beat lasts this many seconds until the program sets a tempo. It then
+        # lasts longer, even if that tempo is the default one.
         self._beat = 1 / 64
         self._delays = Delay(core), Delay(core)
         # A voice waits here until the other starts.
