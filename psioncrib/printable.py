@@ -1,11 +1,14 @@
 """Makes text from outside safe to show."""
 
 
-def printable(text: str) -> str:
-    r"""Spell out whatever a terminal might obey or hide: ESC becomes `\x1b`."""
+def printable(text: str, keep: str = "") -> str:
+    r"""Spell out whatever a terminal might obey or hide: ESC becomes `\x1b`.
+
+    The characters in `keep`, such as newlines and tabs, stay as they are.
+    """
     if text.isprintable():
         return text
-    return "".join(char if _shows(char) else _escape(char) for char in text)
+    return "".join(char if char in keep or _shows(char) else _escape(char) for char in text)
 
 
 def _shows(char: str) -> bool:

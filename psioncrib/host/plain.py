@@ -3,7 +3,6 @@
 import codecs
 import io
 import os
-import re
 import select
 import sys
 import time
@@ -27,7 +26,6 @@ _CONTROLS = {
 }
 # Editors and web pages put these in place of what was typed. The handheld has none of them.
 _PLAIN_FORMS = str.maketrans("−–‐‑‘’“”", "----''\"\"", "\ufeff\u200b\u200e\u200f\u2060")
-_NOT_LAYOUT = re.compile(r"[^\n\t]+")
 _LONGEST_READ = 4096  # Bytes
 _LONGEST_SLEEP = 3600.0  # Seconds
 
@@ -86,7 +84,7 @@ class Streams:
     def write(self, text: str) -> None:
         if self._code_page != ENCODING:
             # In another code page, a harmless byte can be a terminal's control character.
-            text = _NOT_LAYOUT.sub(lambda run: printable(recode(run[0], self._code_page)), text)
+            text = printable(recode(text, self._code_page), keep="\n\t")
         self._output.write(text)
         if self._output_is_terminal:
             self._output.flush()
@@ -147,9 +145,10 @@ def _key_for(char: str, code_page: str) -> Key:
     # Find the character's byte in the program's code page. The runtime names every byte by its
     # character in ENCODING, so the byte is then decoded with that.
     stored = char.encode(code_page, "ignore").decode(ENCODING)
-    key = Key.typed(stored if len(stored) == 1 else "\N{REPLACEMENT CHARACTER}")
-    if key.code != Code.FOREIGN:
-        return key
+    if len(stored) == 1:
+        key = Key.typed(stored)
+        if key.code != Code.FOREIGN:
+            return key
     if unicodedata.category(char) == "Cs":  # The decoder stands a surrogate in for a bad byte.
         raise PsioncribError(f"standard input: not UTF-8: it has the byte 0x{ord(char) & 0xFF:02X}")
     name = f"U+{ord(char):04X} {unicodedata.name(char, '')}".strip()

@@ -49,7 +49,7 @@ def escape_cell(value: Field) -> Field:
     if not isinstance(value, str):
         return value
     text = _CONTROL_ESCAPE.sub(r"\\x5cx\1", value)
-    return _NEEDS_QUOTE_MARK.sub("'", "\n".join(map(printable, text.split("\n"))))
+    return _NEEDS_QUOTE_MARK.sub("'", printable(text, keep="\n"))
 
 
 def unescape_cell(cell: str) -> str:

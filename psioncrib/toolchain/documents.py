@@ -38,7 +38,7 @@ def document_lines(file: Document, *, markdown: bool = False) -> list[str]:
 
 def printable_lines(text: str) -> list[str]:
     """Return the lines of some text, with any control character but a tab spelled out."""
-    return ["\t".join(map(printable, line.split("\t"))) for line in text.split("\n")]
+    return printable(text, keep="\n\t").split("\n")
 
 
 def _word_as_text(document: WordDocument) -> Iterator[str]:

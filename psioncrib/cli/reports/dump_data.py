@@ -77,4 +77,4 @@ def _table(sheet: Datasheet) -> Table:
 
 
 def _cell(value: object) -> Text:
-    return Text("\n".join(map(printable, str(value).split("\n"))))
+    return Text(printable(str(value), keep="\n"))

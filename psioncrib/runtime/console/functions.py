@@ -108,7 +108,7 @@ def _cancel_capture(console: DrawnConsole, words: _Words) -> None:
 
 
 def _bring_to_front(console: DrawnConsole, words: _Words) -> None:
-    """The word is a process's id, and zero stands for the program itself."""
+    """Bring the program to the front if the word, a process's id, is zero for itself."""
     if not words[0]:
         console.core.keyboard.set_in_front(in_front=True)
 

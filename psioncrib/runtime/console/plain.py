@@ -44,8 +44,7 @@ class PlainConsole:
 
     def write(self, text: bytes) -> None:
         # A bell, a return and a form feed mean nothing in a stream of lines.
-        lines = decode(text.translate(None, b"\a\r\f")).split("\n")
-        shown = "\n".join("\t".join(map(printable, line.split("\t"))) for line in lines)
+        shown = printable(decode(text.translate(None, b"\a\r\f")), keep="\n\t")
         if shown:
             self._teletype.write(shown)
             self._line_begun = not shown.endswith("\n")
