@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from psioncrib import __version__
-from psioncrib.cli.interrupts import on_interrupt
+from psioncrib.cli.interrupts import on_interrupt, unwind_on_kill
 from psioncrib.cli.streams import prepare_streams
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.printable import printable
@@ -95,6 +95,9 @@ class Commands(click.Group):
         found = super().resolve_command(ctx, args)  # The command's imports happen here.
         # Until now Ctrl-C has ended the process at once. From here it raises KeyboardInterrupt.
         ctx.with_resource(on_interrupt(signal.default_int_handler, instead_of=signal.SIG_DFL))
+        # A kill ends a cribbage command at once, since `match` would wait for an engine that hangs.
+        if found[0] in SECTIONS["Series 3 files"]:
+            ctx.with_resource(unwind_on_kill())
         return found
 
     def make_context(self, *args: Any, **options: Any) -> click.Context:

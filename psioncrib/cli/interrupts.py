@@ -46,8 +46,20 @@ def interrupts_held() -> Iterator[None]:
 
 
 @contextmanager
-def exit_on_signals() -> Iterator[None]:
-    """Make Ctrl-C, a kill or a hang-up unwind the stack, so that open files are saved."""
+def exit_on_interrupt() -> Iterator[None]:
+    """Make Ctrl-C end the command quietly, with the status that a shell gives it."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise SystemExit(128 + signal.SIGINT) from None
+
+
+@contextmanager
+def unwind_on_kill() -> Iterator[None]:
+    """Make a kill or a hang-up unwind the stack.
+
+    A program's open files are then saved, and temporary files are deleted.
+    """
     numbers = [
         getattr(signal, name)
         for name in ("SIGTERM", "SIGHUP", "SIGQUIT", "SIGBREAK")
@@ -64,8 +76,6 @@ def exit_on_signals() -> Iterator[None]:
         for number in numbers:
             signal.signal(number, leave)
         yield
-    except KeyboardInterrupt:
-        raise SystemExit(128 + signal.SIGINT) from None
     finally:
         for number in numbers:
             signal.signal(number, signal.SIG_DFL)

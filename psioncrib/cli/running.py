@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from psioncrib.archive.member import Member
-from psioncrib.cli.interrupts import exit_on_signals
+from psioncrib.cli.interrupts import exit_on_interrupt
 from psioncrib.cli.options import (
     rom_assets,
     stored_rom,
@@ -152,7 +152,7 @@ def open_run(flags: RunFlags) -> Iterator[Run]:
         )
     with (
         mount(program, member, flags.slots, flags.document, tell) as (program, drives),
-        exit_on_signals(),
+        exit_on_interrupt(),
     ):
         run = Run(flags, member, program, drives)
         try:

@@ -88,7 +88,7 @@ def _begin_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     for name in ("SIGTERM", "SIGHUP"):
         number = getattr(signal, name, None)
-        if number and signal.getsignal(number) is signal.SIG_DFL:
+        if number and signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, lambda *_: _in_background(_abandon))
     multiprocessing.util.Finalize(None, _clean_up, exitpriority=0)
     _in_background(_exit_with_parent)

@@ -1,6 +1,7 @@
 """Whole processes: their streams, their workers, and how they end."""
 
 import contextlib
+import gzip
 import os
 import select
 import shlex
@@ -113,3 +114,27 @@ def test_workers_and_engines_die_with_a_match(sign, name):
         # Each pipe ends only when every process that holds it has gone.
         assert b"Traceback" not in process.communicate(timeout=PATIENCE)[1]
         assert select.select([engines], [], [], PATIENCE)[0] and engines.read() == b""
+
+
+@posix
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+@pytest.mark.parametrize("command", ["extract", "decompile", "icon"])
+def test_a_killed_tool_leaves_no_temporary_file(here, monkeypatch, command, name):
+    (here / "HELP.OPA.GZ").write_bytes(gzip.compress(CRIBHELP.read_bytes()))
+    (here / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(here / "temporary"))
+    # The signal comes as the first output is about to get its name.
+    script = f"""
+import os, signal, sys
+def hook(event, args):
+    if event == "os.rename" and str(args[0]).endswith(".tmp"):
+        assert os.listdir("temporary")
+        os.kill(os.getpid(), signal.{name})
+sys.addaudithook(hook)
+from psioncrib.__main__ import start
+start()
+"""
+    words = [sys.executable, "-c", script, command, "HELP.OPA.GZ", "-o", "out/"]
+    with in_own_group(words) as process:
+        assert (process.stderr.read(), process.wait()) == (b"", 128 + getattr(signal, name))
+    assert [path.name for path in here.rglob("*") if path.is_file()] == ["HELP.OPA.GZ"]
