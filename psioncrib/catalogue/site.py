@@ -11,6 +11,7 @@ from psioncrib.archive.member import Member
 from psioncrib.catalogue.describing import SCREENSHOT, Description
 from psioncrib.catalogue.entries import Content, Entry
 from psioncrib.catalogue.grouping import group
+from psioncrib.catalogue.in_place import OutputList, is_in_place
 from psioncrib.catalogue.launching import prepare_programs
 from psioncrib.catalogue.layout import absolute, readable, separate_inputs
 from psioncrib.catalogue.pages import Pages
@@ -45,6 +46,9 @@ class Site:
         # These come first, so that the next run knows the folder even if this one is stopped.
         write_static_files(self._catalogue)
         self._destination.write_numbered(_NO_JEKYLL, b"")
+        self._outputs = OutputList(self._catalogue) if is_in_place(folder, members) else None
+        self._inputs = {absolute(member.path) for member in members if member.path}
+        self._by_label = {member.label: member for member in members}
         self._stems = Counter(_stem(member.output_path) for member in members)
         self._entries: dict[str, Entry] = {}  # The key is a member's label.
         # For each name, such as CD.ZIP, this numbers the command's arguments that end in it.
@@ -55,6 +59,8 @@ class Site:
     def publish(self, member: Member) -> None:
         """Copy one input into the site."""
         is_published = publish(member, self._destination)
+        if is_published:
+            self._list_output(member.output_path, member)
         outer = member.chain[0]
         argument = absolute(outer.root or outer.label)
         same_name = self._arguments.setdefault(argument.name, {})
@@ -98,8 +104,10 @@ class Site:
         base = place.name if self._stems[_stem(place)] > 1 else place.stem
         if conversion.source:
             wish = place.with_name(f"{base}.opl")
-            source, *_ = write_source(self._destination, wish, conversion.source, place)
+            source, *icons = write_source(self._destination, wish, conversion.source, place)
             entry.made.append(source.relative_to(self._folder))
+            for icon in icons:
+                self._list_output(icon.relative_to(self._folder), self._by_label[copy.label])
         for ending, data in conversion.files.items():
             path = self._destination.write_numbered(place.with_name(base + ending), data)
             entry.made.append(path.relative_to(self._folder))
@@ -107,6 +115,8 @@ class Site:
                 entry.thumbnail = entry.made[-1]
             elif ending == SCREENSHOT:
                 entry.screenshot = entry.made[-1]
+        for made in entry.made:
+            self._list_output(made, self._by_label[copy.label])
 
     def write_pages(self, title: str, pyodide: Path | None) -> None:
         entries = [self._entries[member.label] for member in self._members]
@@ -118,6 +128,11 @@ class Site:
     def census(self) -> str:
         kinds = Counter(entry.kind for entry in self._entries.values())
         return ", ".join(counted(number, kind) for kind, number in kinds.most_common())
+
+    def _list_output(self, place: PurePath, source: Member) -> None:
+        path = self._folder / place
+        if self._outputs and absolute(path) not in self._inputs:
+            self._outputs.add(path, source)
 
     def _content_of(self, entry: Entry) -> Content:
         if entry.page not in self._spooled_at:
@@ -135,6 +150,9 @@ def without_earlier_output(
     ours = [path for path in earlier_versions(site / _CATALOGUE) if _is_our_catalogue(path)]
     if not ours:
         return members
+    if is_in_place(folder, members):
+        for catalogue in ours:
+            members = OutputList(catalogue).without_outputs(members)
     if any(absolute(name).is_relative_to(site) for name in named):
         ours += [site / _NO_JEKYLL, *filter(_is_our_index, earlier_versions(site / _INDEX))]
     else:

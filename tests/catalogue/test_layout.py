@@ -13,6 +13,7 @@ from psioncrib.catalogue.site import Site
 from tests.archive.support import zipped
 from tests.catalogue.support import Page, all_pages, all_words, app, page_of
 from tests.cli.support import written
+from tests.formats.support import CRIBHELP
 
 READER = app(
     r"""LOCAL h%,t$(9) :IOOPEN(h%,"\DAT\LEVEL.DAT",$400)
@@ -144,6 +145,31 @@ def test_a_run_that_was_stopped_is_finished_by_the_next(run, here, monkeypatch):
         assert run("extract", ".").exit_code == 1
     assert "1 text file, 1 OPL application" in run("extract", ".", "--no-run").stderr
     assert [path.name for path in (here / "extracted").iterdir() if path.is_dir()] == ["catalogue"]
+
+
+def test_a_folder_that_is_its_own_site_gains_nothing_from_a_second_run(run, here):
+    games = zipped(game("ONE") | {"INNER.ZIP": zipped(game("TWO"))})
+    make("cd", {"HELP.OPA": CRIBHELP.read_bytes(), "GAMES.ZIP": games, "A.HTM": b"<html>"})
+    first = run("extract", "cd", "-o", "cd")
+    files = written(here / "cd")
+    assert {"HELP.opl", "HELP.PIC", "A_HTM.txt", "GAMES_ZIP/INNER_ZIP/TWO.OPA"} <= set(files)
+    assert run("extract", "cd", "-o", "cd").stderr == first.stderr
+    (here / "cd").rename(here / "moved")
+    run("extract", "moved", "-o", here / "moved")
+    outside_catalogue = {name for name in files if not name.startswith("catalogue/")}
+    now = {name for name in written(here / "moved") if not name.startswith("catalogue/")}
+    assert now == outside_catalogue
+
+
+def test_an_output_becomes_an_input_once_it_is_edited_or_its_original_has_gone(run, here):
+    make(".", {"HELP.OPA": CRIBHELP.read_bytes(), "GAMES.ZIP": zipped(game("ONE"))})
+    run("extract", ".", "-o", ".", "--no-run")
+    (here / "HELP.txt").write_text("my own notes")
+    (here / "GAMES.ZIP").unlink()
+    run("extract", ".", "-o", ".", "--no-run")
+    assert "my own notes" in page_of(here, "files/help-txt").words
+    assert "ONE.OPA" in Page(here / "index.html").words
+    assert not list((here / "catalogue/files").glob("help-pic-*"))
 
 
 def test_a_path_that_is_not_in_its_container_is_listed_with_no_local_path(run, here):
