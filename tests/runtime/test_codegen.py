@@ -190,6 +190,21 @@ def test_no_check_for_overflow_is_wrongly_left_out(seed):
     assert printed("\n".join(lines)).split("\n") == [str(value) for _, _, value in cases]
 
 
+@pytest.mark.parametrize("x", ["0", "1.0/3", "-7.7", "9.9E99", "-1E-99", "4503599627370497."])
+@pytest.mark.parametrize("k", ["2", "0.5", "1", "1024.0", "-2", "3", "0.1", "0", "&40000000"])
+def test_a_constant_factor_gives_the_same_bits_and_errors_as_a_variable_one(x, k):
+    def results(factor):
+        forms = ["x*{}", "{}*x", "x/{}", "{}/x", "x*{}-x", "-(x*{})", "x/{}*x*x*x"]
+        lines = [f"LOCAL x,k\nx={x} :k={k}"]
+        for n, form in enumerate(forms):
+            lines.append(f"ONERR e{n} :show:({form.format(factor)}) :GOTO n{n}")
+            lines.append(f"e{n}:: :PRINT ERR\nn{n}::")
+        show = "PROC show:(x)\nLOCAL y\ny=x :PRINT PEEKL(ADDR(y)),PEEKL(ADDR(y)+4)\nENDP"
+        return printed("\n".join(["PROC main:", *lines, "ENDP", show]))
+
+    assert results(f"({k})") == results("k")
+
+
 def test_a_value_is_read_before_a_later_call_changes_it():
     source = """PROC main:
         GLOBAL i%,s$(9),a%(2)

@@ -114,7 +114,8 @@ class BlockCoder:
         elif isinstance(value, str):
             self._stack.push(Term(type_, self._names.of(encode(value))))
         else:
-            self._stack.push(Term(type_, self._names.of(value), in_range=1e-99 <= value < 1e100))
+            name, in_range = self._names.of(value), 1e-99 <= value < 1e100
+            self._stack.push(Term(type_, name, in_range=in_range, real_constant=value))
 
     def _variable(self, instruction: Instruction) -> VariableRef:
         family, number, stack = instruction.opcode.family, instruction.number, self._stack

@@ -1,6 +1,7 @@
 """Operators and casts. Bounds are tracked so that a check for overflow is made only if needed."""
 
 from collections.abc import Callable
+from math import frexp
 
 from psioncrib.opl.opcodes import Opcode
 from psioncrib.runtime.codegen.values import RANGES, Namespace, Stack, Term, integer_term
@@ -63,8 +64,9 @@ def _checked(stack: Stack, type_: str, term: Term) -> Term:
 
 def _cast(stack: Stack, term: Term, wanted: str) -> Term:
     if wanted == "real":
-        text = f"({term.low:d}.0)" if term.is_constant else f"({term.text} + 0.0)"
-        return Term("real", text, changeable=term.changeable, in_range=True)
+        if term.is_constant:
+            return Term("real", f"({term.low:d}.0)", in_range=True, real_constant=term.low)
+        return Term("real", f"({term.text} + 0.0)", changeable=term.changeable, in_range=True)
     if wanted == "uint":
         term = stack.simple(term)
         text = term.text if term.type == "long" else f"abs({term.text})"
@@ -92,11 +94,23 @@ def _logic(family: str, *terms: Term) -> Term:
 
 def _real(stack: Stack, family: str, *terms: Term) -> Term:
     if family == "neg":
-        return terms[0]._replace(text=f"(0.0 - {terms[0].text})")
+        return terms[0]._replace(text=f"(0.0 - {terms[0].text})", real_constant=None)
+    first, second = terms
+    # Scaling a variable by a power of two is exact, so it needs none of the ROM's rounding.
+    if family in ("mul", "div") and first.in_range and _is_power_of_two(second):
+        sign = "*" if family == "mul" else "/"
+        return _pure("real", f"({first.text} {sign} {second.text})", None, first)
+    if family == "mul" and second.in_range and _is_power_of_two(first):
+        return _pure("real", f"({first.text} * {second.text})", None, second)
     if family == "sub":
-        return _call(stack, "real", "add", terms[0], terms[1]._replace(text=f"-{terms[1].text}"))
+        return _call(stack, "real", "add", first, second._replace(text=f"-{second.text}"))
     function = {"add": "add", "mul": "multiply", "div": "divide", "pow": "power"}[family]
     return _call(stack, "real", function, *terms)
+
+
+def _is_power_of_two(term: Term) -> bool:
+    """Return whether a real is a constant such as 2 or 0.25, in the range of a variable."""
+    return term.in_range and frexp(term.real_constant or 0)[0] == 0.5
 
 
 def _negate(stack: Stack, _: str, term: Term) -> Term:

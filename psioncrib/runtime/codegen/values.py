@@ -56,6 +56,7 @@ class Term(NamedTuple):
     test: str | None = None
     changeable: bool = False  # Whether the expression reads a variable.
     in_range: bool = False  # Whether a real is known to be in the range that a variable holds.
+    real_constant: float | None = None  # A real's value, if it is known before the code runs.
     site: str = ""  # The name of the call site that gave the value.
 
     @property
