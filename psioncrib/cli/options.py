@@ -94,14 +94,14 @@ def stored_rom() -> str:
         return ""
     import msgspec
 
-    from psioncrib.storage import documents
+    from psioncrib.storage import json_files
 
     class Settings(msgspec.Struct):
         """The one setting that is read here, without importing the game."""
 
         rom: str = ""
 
-    settings = documents.load_or_none(path, "settings", Settings)
+    settings = json_files.load_or_none(path, "settings", Settings)
     return settings.rom if settings else ""
 
 

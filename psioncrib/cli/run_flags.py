@@ -21,24 +21,24 @@ from psioncrib.ui.program import DISPLAYS
 _CLOCK_FORMATS = ["%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d"]
 
 
-def _slots(
+def _drive_paths(
     _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
 ) -> dict[str, Path]:
     """Turn the values of --drive into the folder or image for each drive letter."""
-    slots: dict[str, Path] = {}
+    paths: dict[str, Path] = {}
     for each in given:
         letter, _, name = each.partition("=")
         letter = letter.upper().removesuffix(":")
         if letter not in ("A", "B", "M") or not name:
             raise click.BadParameter(f"{each!r} is not A, B or M, then =, then a folder or image")
-        if letter in slots:
+        if letter in paths:
             raise click.BadParameter(f"drive {letter} is given twice")
-        slots[letter] = path = Path(name).expanduser()
+        paths[letter] = path = Path(name).expanduser()
         if letter == "M" and not path.is_dir():
             raise click.BadParameter(f"{name!r} is not a folder")
         if not (path.is_dir() or path.is_file()):
             raise click.BadParameter(f"{name!r} is not a folder or a pack's image")
-    return slots
+    return paths
 
 
 def _clock(
@@ -60,9 +60,9 @@ _OPTIONS = [
     ),
     click.option(
         "--drive",
-        "slots",
+        "drive_paths",
         multiple=True,
-        callback=_slots,
+        callback=_drive_paths,
         metavar="A=FOLDER|IMAGE",
         help="Let the program read and write FOLDER as drive A, B or M, or read a pack's IMAGE.",
     ),
@@ -115,12 +115,12 @@ def run_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @dataclass
 class RunFlags:
-    """The value of each argument and option. `slots` has the folder or image for each drive."""
+    """The value of each argument and option."""
 
     program: str
     document: str | None
     machine: str | None
-    slots: dict[str, Path]
+    drive_paths: dict[str, Path]  # The folder or image for each drive letter.
     rom: str | None
     display: str
     speed: str

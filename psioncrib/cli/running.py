@@ -141,7 +141,7 @@ def open_run(flags: RunFlags) -> Iterator[Run]:
         from psioncrib.toolchain.outputs import check_screenshot
 
         inputs = [Path(name) for name in (flags.rom, flags.document) if name]
-        inputs += filter(None, (member.disk_file, *program.inputs, *flags.slots.values()))
+        inputs += filter(None, (member.disk_file, *program.inputs, *flags.drive_paths.values()))
         if flags.screenshot:
             check_screenshot(flags.screenshot, *inputs)
         if flags.record:
@@ -151,7 +151,7 @@ def open_run(flags: RunFlags) -> Iterator[Run]:
             f"{member.label}: it takes no document: only an application with a TYPE of 1 to 4 does"
         )
     with (
-        mount(program, member, flags.slots, flags.document, tell) as (program, drives),
+        mount(program, member, flags.drive_paths, flags.document, tell) as (program, drives),
         exit_on_interrupt(),
     ):
         run = Run(flags, member, program, drives)

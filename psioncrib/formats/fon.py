@@ -79,7 +79,7 @@ class Strip(Mapping[int, Bitmap]):
         return len(self._places)
 
 
-class Member(NamedTuple):
+class StyledFont(NamedTuple):
     """A font in a collection of fonts, and the style of text that selects it."""
 
     style: int  # The gSTYLE bits of the text that this font is used for.
@@ -111,7 +111,7 @@ class Fon(ParsedFile):
     # These glyphs can be drawn, but have no width or are outside the range of a fast font.
     unlisted: Mapping[int, Bitmap] = field(default_factory=dict)
     # For a collection, the fields above describe its first font, and `members` has the others.
-    members: tuple[Member, ...] = ()
+    members: tuple[StyledFont, ...] = ()
 
     @property
     def flag_bits(self) -> int:
@@ -172,7 +172,7 @@ def _read_collection(data: bytes) -> Fon:
         else:
             problems.include(f"font {number}", font)
             style, added = (member.style, member.added_style) if member else (0, 0)
-            members.append(Member(style, added, font))
+            members.append(StyledFont(style, added, font))
     if not members:
         raise FormatError(problems.damage[0])
     return replace(members[0].font, members=tuple(members[1:]), **problems.fields())

@@ -11,8 +11,8 @@ from psioncrib.formats.common import ENCODING, FormatError, check_size
 
 if TYPE_CHECKING:
     from psioncrib.formats.agenda import Agenda
-    from psioncrib.formats.common_file import CommonFile
     from psioncrib.formats.dbf import DataFile
+    from psioncrib.formats.program_or_picture import ProgramOrPicture
     from psioncrib.formats.rsc import ResourceFile
     from psioncrib.formats.sheet import Spreadsheet
     from psioncrib.formats.word import WordDocument
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 # The layouts of all but object files and pictures are imported when one is met.
 PsionFile: TypeAlias = (
-    "CommonFile | DataFile | ResourceFile | Wve | WordDocument | Spreadsheet | Agenda"
+    "ProgramOrPicture | DataFile | ResourceFile | Wve | WordDocument | Spreadsheet | Agenda"
 )
 DATA_FILE, RESOURCE_FILE, SOUND = "data file", "resource file", "sound"
 WORD, SHEET, AGENDA = "Word document", "spreadsheet", "Agenda file"
@@ -140,9 +140,9 @@ def kind(file: PsionFile) -> str:
     if isinstance(file, objectfile.ObjectFile):
         return "OPL application" if file.app else "OPL module"
     from psioncrib.formats import fon, native
-    from psioncrib.formats.common_file import CommonFile
+    from psioncrib.formats.program_or_picture import ProgramOrPicture
 
-    if isinstance(file, CommonFile):
+    if isinstance(file, ProgramOrPicture):
         return {native.NativeProgram: "native program", fon.Fon: "font"}.get(type(file), "picture")
     from psioncrib.formats import agenda, dbf, rsc, sheet, word, wve
 

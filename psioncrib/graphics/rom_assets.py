@@ -8,7 +8,7 @@ from typing import NamedTuple
 from psioncrib.errors import PsioncribError, os_reason
 from psioncrib.formats import pic
 from psioncrib.formats.common import MAX_FILE_SIZE, FormatError, ParsedFile
-from psioncrib.formats.fon import Fon, Member, read_font
+from psioncrib.formats.fon import Fon, StyledFont, read_font
 from psioncrib.formats.native import read_native_program
 from psioncrib.formats.rom import Rom, RomFile, read_rom
 from psioncrib.graphics.fonts.font import Font, Style
@@ -64,7 +64,7 @@ def _fonts(rom: Rom) -> tuple[dict[int | str, Font], dict[str, int]]:
         found |= dict(enumerate(numbered, FIRST_NUMBERED))
     elif named.keys() >= set(_S3_FONTS):
         plain, bold, digits = (named[name] for name in _S3_FONTS)
-        pair = replace(plain, members=(Member(Style.BOLD, 0, bold),))
+        pair = replace(plain, members=(StyledFont(Style.BOLD, 0, bold),))
         found = {1: plain, 2: bold, 3: digits, 5: pair}
     if not found:
         raise FormatError("this ROM has none of the Series 3's fonts")

@@ -67,18 +67,18 @@ def _path_on_drive(names: tuple[str, ...]) -> DrivePath:
 
 @contextmanager
 def mount(
-    program: Program, member: Member, slots: dict[str, Path], document: str | None, warn: Warn
+    program: Program, member: Member, drive_paths: dict[str, Path], document: str | None, warn: Warn
 ) -> Iterator[tuple[Program, Drives]]:
-    """Yield the program and its drives. `slots` maps a drive letter to a folder or image.
+    """Yield the program and its drives. `drive_paths` maps a letter to a folder or image.
 
-    If `slots` has no M, the program's own drive M is used. A program that lies on one of the
+    If that has no M, the program's own drive M is used. A program that lies on one of the
     drives runs from its real path there. It finds the files that came with it on that drive, so its
     `package`, which would otherwise supply them, is dropped.
     """
-    if folder := _folder_on_a_drive(member, slots):
+    if folder := _folder_on_a_drive(member, drive_paths):
         program = program._replace(path=folder.with_leaf(program.path.leaf), package=None)
     with ExitStack() as stack:
-        roots = dict(slots)
+        roots = dict(drive_paths)
         if "M" not in roots:
             roots["M"] = stack.enter_context(own_drive(member, program.module, warn))
         for path, _ in program.installed:
@@ -89,8 +89,10 @@ def mount(
             else FolderVolume(root, _lock_folder())
             for letter, root in roots.items()
         }
-        drives = program.drives(volumes, frozenset(slots))
-        drives.write_protected = frozenset(each for each in slots if slots[each].is_file())
+        drives = program.drives(volumes, frozenset(drive_paths))
+        drives.write_protected = frozenset(
+            each for each in drive_paths if drive_paths[each].is_file()
+        )
         if document is not None:
             name = _open_document(program, document, drives, roots, stack, warn)
             program = program._replace(document=name)

@@ -20,7 +20,7 @@ from psioncrib.errors import PsioncribError, Warn
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.launch.program import Located, load_program
 from psioncrib.runtime.files.folder import name_on_disk
-from psioncrib.storage import documents
+from psioncrib.storage import json_files
 from psioncrib.storage.home import home_folder
 
 _RECORD = ".program.json"  # Not an 8.3 name, so no program can see it.
@@ -139,10 +139,10 @@ def _read_records(first: Path) -> dict[Path, _Owner | None]:
     for path in _paths_in(first.parent):
         if pattern.fullmatch(path.name) and path.is_dir():
             try:
-                records[path] = documents.load(path / _RECORD, _KIND, _Owner)
-            except documents.NewerFileError:
+                records[path] = json_files.load(path / _RECORD, _KIND, _Owner)
+            except json_files.NewerFileError:
                 records[path] = _Owner("", [], [], "")  # This matches no program.
-            except documents.StoredFileError:
+            except json_files.StoredFileError:
                 records[path] = None
     return records
 
@@ -159,7 +159,7 @@ def _claim_new(first: Path, owner: _Owner) -> Path:
         # Either the disk cannot be written, or another run of this program got here first.
         if (
             not os.path.lexists(drive)
-            or documents.load_or_none(drive / _RECORD, _KIND, _Owner) == owner
+            or json_files.load_or_none(drive / _RECORD, _KIND, _Owner) == owner
         ):
             break
     with suppress(OSError):
@@ -170,7 +170,7 @@ def _claim_new(first: Path, owner: _Owner) -> Path:
 
 def _write_record(drive: Path, owner: _Owner) -> None:
     with suppress(OSError, PsioncribError):  # The program's own writes will report the cause.
-        documents.save(drive / _RECORD, _KIND, asdict(owner), durable=False)
+        json_files.save(drive / _RECORD, _KIND, asdict(owner), durable=False)
 
 
 def _has_files(drive: Path) -> bool:

@@ -193,7 +193,7 @@ class Evidence:
                 self.facts[move, topic, figure].append(played[move].measure(topic, ranks))
             if reason.topic:
                 gain = played[best.cards].benefit(reason) - played[other.cards].benefit(reason)
-                self.reasons[reason.topic, reason.price].append(gain)
+                self.reasons[reason.topic, reason.is_drawback].append(gain)
 
     def pairs(self):
         for (_, topic, figure), outcomes in self.facts.items():

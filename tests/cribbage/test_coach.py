@@ -61,11 +61,13 @@ def test_no_reason_quotes_figures_that_favour_the_worse_move_unless_it_is_the_pr
     compared = 0
     for game, _, (best, other, reasons) in sample():
         for reason in reasons:
-            assert reason.price == reason.text.startswith("The price: ")
+            assert reason.is_drawback == reason.text.startswith("The price: ")
             figures = {fact.move: fact.figure for fact in reason.facts}
             if reason.topic not in (None, Topic.REPLY) and len(figures) == 2:
                 theirs = reason.topic in THEIRS or (reason.topic is Topic.BOX and game.dealer == 1)
-                assert (figures[best.cards] > figures[other.cards]) == (theirs == reason.price)
+                assert (figures[best.cards] > figures[other.cards]) == (
+                    theirs == reason.is_drawback
+                )
                 compared += 1
     assert compared > 45
 

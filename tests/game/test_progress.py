@@ -18,7 +18,7 @@ from psioncrib.game.storage.finished_games import unanalysed
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.record import result_of
 from psioncrib.game.storage.saved_game import SavedGame, move_text
-from psioncrib.storage import documents
+from psioncrib.storage import json_files
 from tests.game.support import SCREENS, Player
 from tests.game.test_storage import FORMAT_1, files, stats
 
@@ -76,8 +76,8 @@ def test_a_long_record_is_plotted_on_every_screen_without_reading_it(home, monke
     for game in folder.finished():
         folder.games.set_costs(game, costs)
     folder.close()
-    read, real = set(), documents.load
-    monkeypatch.setattr(documents, "load", lambda path, *rest: read.add(path) or real(path, *rest))
+    read, real = set(), json_files.load
+    monkeypatch.setattr(json_files, "load", lambda path, *rest: read.add(path) or real(path, *rest))
     player = Player(home=home).press("p")
     for span in ("320 games", "last 300", "last 30"):
         for screen in SCREENS:

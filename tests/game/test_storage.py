@@ -9,7 +9,7 @@ import pytest
 
 from psioncrib.game.storage.folder import DataFolder
 from psioncrib.game.storage.named_file import NamedFile
-from psioncrib.storage import documents
+from psioncrib.storage import json_files
 from tests.game.support import Player
 
 FORMAT_1 = Path(__file__).parents[1] / "samples" / "format-1"
@@ -231,8 +231,8 @@ def test_the_opening_screen_reads_only_the_latest_save(home, monkeypatch):
     for number in range(300):
         name = f"{number:032x}"
         first.with_stem(name).write_text(first.read_text().replace(first.stem, name))
-    read, real = set(), documents.load
-    monkeypatch.setattr(documents, "load", lambda path, *rest: read.add(path) or real(path, *rest))
+    read, real = set(), json_files.load
+    monkeypatch.setattr(json_files, "load", lambda path, *rest: read.add(path) or real(path, *rest))
     player = Player(home=home)
     assert "G lists your 301 saved" in player.text() and len(read) == 1
     assert "0 to 0, psion, club" in player.press("g right").text() and len(read) == 2
@@ -243,14 +243,14 @@ class Disk:
 
     def __init__(self, home, monkeypatch):
         self.home, self.size = home, None
-        real = documents.write_atomically
+        real = json_files.write_atomically
 
         def write(path, data, **options):
             if self.size is not None and self.used() + len(data) > self.size:
                 raise OSError(errno.ENOSPC, "No space left on device", str(path))
             real(path, data, **options)
 
-        monkeypatch.setattr(documents, "write_atomically", write)
+        monkeypatch.setattr(json_files, "write_atomically", write)
 
     def used(self):
         return sum(path.stat().st_size for path in self.home.rglob("*") if path.is_file())

@@ -10,11 +10,11 @@ from psioncrib.cli.output import console
 from psioncrib.cli.reports.dump_json import describe, document
 from psioncrib.cli.reports.dump_text import print_report
 from psioncrib.errors import PsioncribError
-from psioncrib.formats.common_file import CommonFile
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import read_file
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.pairs import pair_up
+from psioncrib.formats.program_or_picture import ProgramOrPicture
 from psioncrib.opl.decompiler import decompile_module
 from psioncrib.opl.decompiler.verify import verify
 from psioncrib.opl.inspect.listing import Listing, plain
@@ -33,7 +33,7 @@ def exercise_file(data):
     given = Member("", PurePath("A"))
     found = describe(file, data)
     json.dumps(document(given, found), allow_nan=False)
-    if not isinstance(file, CommonFile):
+    if not isinstance(file, ProgramOrPicture):
         print_report(console(file=(report := io.StringIO())), given, found)
         assert "\x1b" not in report.getvalue()
         with suppress(PsioncribError):

@@ -14,12 +14,12 @@ from psioncrib.cli.options import force_option
 from psioncrib.cli.output import tell
 from psioncrib.errors import PsioncribError
 from psioncrib.formats.common import FormatError
-from psioncrib.formats.common_file import CommonFile
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import PsionFile, WrongKindError, kind
 from psioncrib.formats.pairs import best_icon, pair_up, picture_suffixes
 from psioncrib.formats.pic import Bitmap
 from psioncrib.formats.png import open_png
+from psioncrib.formats.program_or_picture import ProgramOrPicture
 from psioncrib.graphics.palette import PALETTES
 from psioncrib.graphics.picture import Picture
 from psioncrib.graphics.png import MAX_PIXELS, to_png
@@ -106,7 +106,7 @@ def _is_ours(path: Path) -> bool:
 def _draw(
     scale: int, lcd: bool, every: bool, separate: bool, file: PsionFile, data: bytes
 ) -> ToolResult[list[bytes]]:
-    assert isinstance(file, CommonFile)
+    assert isinstance(file, ProgramOrPicture)
     if isinstance(file, Fon):
         fonts = file.fonts if every else [file]
         chosen: list[tuple[Bitmap, ...]] = [(font.sheet(),) for font in fonts]

@@ -39,8 +39,8 @@ def run(where: bool, **given: Any) -> None:
 
 def _print_drive_m(flags: RunFlags) -> None:
     member, program = find_program(flags)
-    if "M" in flags.slots:
-        click.echo(flags.slots["M"].absolute())
+    if "M" in flags.drive_paths:
+        click.echo(flags.drive_paths["M"].absolute())
         return
     with own_drive(member, program.module, tell) as folder:
         click.echo(folder.absolute())

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from psioncrib.archive.member import Member
 from psioncrib.formats.common import sha256
-from psioncrib.formats.common_file import CommonFile
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import PsionFile, kind
 from psioncrib.formats.native import NativeProgram
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.pic import Pic
 from psioncrib.formats.procedure import ARRAY, External, Global, Procedure
+from psioncrib.formats.program_or_picture import ProgramOrPicture
 from psioncrib.machines import BY_VERSION
 from psioncrib.opl.inspect.dialogs import FoundDialog, dialogs_in
 from psioncrib.opl.inspect.needs import Decoded, Need, find_needs, has_unknown_screen
@@ -78,7 +78,7 @@ def document(member: Member, found: Description) -> Document:
         "warnings": [*file.warnings, *found.faults, *damage],
         "damaged": bool(damage),
     }
-    if not isinstance(file, CommonFile):
+    if not isinstance(file, ProgramOrPicture):
         from psioncrib.cli.reports import dump_data
 
         return whole | dump_data.keys(file)

@@ -13,7 +13,6 @@ from psioncrib.archive.member import Member
 from psioncrib.cli.reports.dump_json import Description
 from psioncrib.cli.reports.picture import Preview
 from psioncrib.formats.common import counted
-from psioncrib.formats.common_file import CommonFile
 from psioncrib.formats.fon import Fon
 from psioncrib.formats.identify import PsionFile, kind
 from psioncrib.formats.native import NativeProgram
@@ -21,6 +20,7 @@ from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.pairs import best_icon, pair_up
 from psioncrib.formats.pic import Bitmap
 from psioncrib.formats.procedure import Procedure
+from psioncrib.formats.program_or_picture import ProgramOrPicture
 from psioncrib.graphics.picture import Picture
 from psioncrib.machines import BY_VERSION
 from psioncrib.opl.inspect.dialogs import FoundDialog
@@ -41,7 +41,7 @@ def print_report(out: Console, member: Member, found: Description, *, spaced: bo
     what = f": {kind(file)}, {counted(len(found.data), 'byte')}{place}"
     out.print(Text.assemble((printable(member.label), "bold"), what), soft_wrap=True)
     out.line()
-    if isinstance(file, CommonFile):
+    if isinstance(file, ProgramOrPicture):
         _print_program_or_picture(out, file, found.needs)
     else:
         _print_document(out, file)
@@ -81,7 +81,7 @@ def _print_document(out: Console, file: PsionFile) -> None:
             out.print(records)
 
 
-def _print_program_or_picture(out: Console, file: CommonFile, needs: list[Need]) -> None:
+def _print_program_or_picture(out: Console, file: ProgramOrPicture, needs: list[Need]) -> None:
     _print_facts(out, [*_facts(file, needs), *_needs(needs)])
     if picture := _picture(file, out.width - 2):
         out.line()
@@ -117,7 +117,7 @@ def _needs(needs: list[Need]) -> Iterator[Fact]:
         yield "" if index else "Needs", need.with_places
 
 
-def _facts(file: CommonFile, needs: list[Need]) -> Iterator[Fact]:
+def _facts(file: ProgramOrPicture, needs: list[Need]) -> Iterator[Fact]:
     if isinstance(file, Fon):
         yield "Name", file.name
         yield "Kind", ", ".join(["fast" if file.fast else "normal", *file.flags])
@@ -169,7 +169,7 @@ def _sizes(bitmaps: Sequence[Bitmap]) -> str:
     return f"{', '.join(words[:_MOST_SIZES])}{more}; {check}"
 
 
-def _picture(file: CommonFile, width: int) -> Picture | None:
+def _picture(file: ProgramOrPicture, width: int) -> Picture | None:
     if isinstance(file, Fon):
         specimen = file.specimen(_SPECIMEN, width)
         return Picture.from_bitmaps(specimen) if specimen.width else None

@@ -2,7 +2,7 @@
 
 A *view* is the game as one player sees it. To *throw* is to discard two cards to the crib. A
 `Stake` is the measure that puts one move above another: the chance of winning, skunks or points. A
-reason marked `price` is a drawback of the better move.
+reason marked `is_drawback` counts against the better move.
 """
 
 from collections.abc import Sequence
@@ -93,14 +93,14 @@ def explain(view: View, best: MoveValue, other: MoveValue | None) -> list[Reason
     if ending := _ending(analysis, best, other, at_stake):
         if ending.topic in (Topic.WE_PEG_OUT, Topic.THEY_PEG_OUT):
             # In a race to peg out, mean points are quoted only as a drawback.
-            reasons = [each for each in reasons if each.price or each.topic not in _MEANS]
+            reasons = [each for each in reasons if each.is_drawback or each.topic not in _MEANS]
         context, reasons = [], [ending, *reasons]
-    given = [each for each in reasons if not each.price]
+    given = [each for each in reasons if not each.is_drawback]
     if not given:
         return [verdict, *context, Reason(None, "No one thing accounts for the difference.")]
     given = given[:2] + [each for each in given[2:] if each.topic is Topic.NOW]
-    prices = [each for each in reasons if each.price]
-    return [verdict, *context, *given, *prices]
+    drawbacks = [each for each in reasons if each.is_drawback]
+    return [verdict, *context, *given, *drawbacks]
 
 
 def _verdict(

@@ -20,7 +20,7 @@ from psioncrib.cribbage.coach.reasons import (
     Reason,
     Topic,
     any_of,
-    as_price,
+    as_drawback,
     main_reasons,
     outweighed,
     percents,
@@ -47,13 +47,13 @@ def pegging_reasons(view: View, best: Continuations, other: Continuations) -> li
     # Points that one card scores now are always mentioned, since a player sees them first.
     if any(reason.topic is Topic.NOW for reason in chosen):
         return chosen
-    given = [reason for reason in chosen if not reason.price]
-    prices = [reason for reason in chosen if reason.price]
+    given = [reason for reason in chosen if not reason.is_drawback]
+    drawbacks = [reason for reason in chosen if reason.is_drawback]
     if scores_now := _points_now(view, best, other):
         given.append(scores_now)
     elif passed_up := _points_now(view, other, best):
-        prices = [as_price(passed_up)]
-    return given + prices
+        drawbacks = [as_drawback(passed_up)]
+    return given + drawbacks
 
 
 def _advantages(view: View, good: Continuations, bad: Continuations) -> list[Reason]:

@@ -62,7 +62,7 @@ class Reason(NamedTuple):
     text: str
     facts: Sequence[Fact] = ()
     weight: float = 0.0  # How much of the difference between two moves it accounts for
-    price: bool = False  # True for a drawback of the better move ("The price: ...")
+    is_drawback: bool = False  # True for a drawback of the better move ("The price: ...")
 
 
 def facts_for(topic: Topic, moves: Sequence[MoveValue], figures: Sequence[float]) -> list[Fact]:
@@ -70,31 +70,32 @@ def facts_for(topic: Topic, moves: Sequence[MoveValue], figures: Sequence[float]
     return [Fact(move.cards, topic, figure) for move, figure in zip(moves, figures, strict=True)]
 
 
-def main_reasons(reasons: Sequence[Reason], prices: Sequence[Reason]) -> list[Reason]:
+def main_reasons(reasons: Sequence[Reason], drawbacks: Sequence[Reason]) -> list[Reason]:
     """Return the one or two reasons that weigh most, and then a drawback if it is big enough."""
     chosen = sorted(reasons, key=lambda reason: -reason.weight)[:2]
     least = _SECOND * chosen[0].weight if chosen else 0
     chosen = [reason for reason in chosen if reason.weight >= least]
-    price = max(prices, key=lambda reason: reason.weight, default=None)
-    if price and price.weight >= least:
-        chosen.append(as_price(price))
+    drawback = max(drawbacks, key=lambda reason: reason.weight, default=None)
+    if drawback and drawback.weight >= least:
+        chosen.append(as_drawback(drawback))
     return chosen
 
 
-def as_price(reason: Reason) -> Reason:
+def as_drawback(reason: Reason) -> Reason:
     """Return a reason for the worse move, worded as a drawback of the better one."""
-    return reason._replace(text=f"The price: {reason.text[0].lower()}{reason.text[1:]}", price=True)
+    text = f"The price: {reason.text[0].lower()}{reason.text[1:]}"
+    return reason._replace(text=text, is_drawback=True)
 
 
 def outweighed(reasons: Sequence[Reason]) -> bool:
     """Return whether the drawbacks among `reasons` weigh at least as much as the rest."""
-    return sum(-reason.weight if reason.price else reason.weight for reason in reasons) <= 0
+    return sum(-reason.weight if reason.is_drawback else reason.weight for reason in reasons) <= 0
 
 
 def with_reason(reasons: Sequence[Reason], extra: Sequence[Reason]) -> list[Reason]:
     """Return the reasons with the second replaced by `extra`, unless `extra` is empty."""
-    given = [each for each in reasons if not each.price]
-    return [*given[:1], *(extra or given[1:]), *(each for each in reasons if each.price)]
+    given = [each for each in reasons if not each.is_drawback]
+    return [*given[:1], *(extra or given[1:]), *(each for each in reasons if each.is_drawback)]
 
 
 def times(chance: float) -> str:

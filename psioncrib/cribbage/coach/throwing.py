@@ -36,9 +36,9 @@ class ThrowAnalysis(ThrowSearch):
     def reasons(self, best: MoveValue, other: MoveValue, stake: Stake) -> list[Reason]:
         assert isinstance(best, ThrowValue) and isinstance(other, ThrowValue)
         parts = self._parts(best, other, stake)
-        prices = [part._replace(weight=-part.weight) for part in parts if part.weight < 0]
-        chosen = main_reasons([part for part in parts if part.weight > 0], prices)
-        hand_is_a_reason = any(each.topic is Topic.HAND and not each.price for each in chosen)
+        drawbacks = [part._replace(weight=-part.weight) for part in parts if part.weight < 0]
+        chosen = main_reasons([part for part in parts if part.weight > 0], drawbacks)
+        hand_is_a_reason = any(each.topic is Topic.HAND and not each.is_drawback for each in chosen)
         if outweighed(chosen) and not hand_is_a_reason:
             chosen = with_reason(chosen, _range(best, other))
         return chosen

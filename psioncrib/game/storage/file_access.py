@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from psioncrib.errors import PsioncribError, os_reason
-from psioncrib.storage import documents
+from psioncrib.storage import json_files
 
 T = TypeVar("T")
 
@@ -29,9 +29,9 @@ class FileAccess:
     def read(self, path: Path, load: Callable[[Path], T]) -> T | None:
         """Return `load(path)`, or report why the file cannot be used and return None."""
         try:
-            documents.require_ordinary(path)
+            json_files.require_ordinary(path)
             return load(path)
-        except documents.StoredFileError as error:
+        except json_files.StoredFileError as error:
             self.report(f"{error}. It has been left as it is")
             return None
 

@@ -20,7 +20,7 @@ from psioncrib.game.storage.file_access import FileAccess
 from psioncrib.game.storage.index import Index
 from psioncrib.game.storage.record import GameResult
 from psioncrib.game.storage.saved_game import ID_LENGTH, SavedGame, load_game
-from psioncrib.storage import documents
+from psioncrib.storage import json_files
 
 _SPARE_BYTES = 16_000  # The file `spare` reserves room for a folder, a game and its temporary copy.
 _LATEST = 3  # The player is kept waiting for the analysis of this many games.
@@ -68,7 +68,7 @@ class FinishedGames:
         self.unwritten: set[str] = set()  # The ids of games that are not on disk yet
 
     def has(self, game_id: str) -> bool:
-        return self._files.home is not None and documents.exists(self._path(f"{game_id}.json"))
+        return self._files.home is not None and json_files.exists(self._path(f"{game_id}.json"))
 
     def ids(self) -> set[str]:
         """Return the ids in the files' names. A syncing tool's copy starts with its id too."""
@@ -91,10 +91,10 @@ class FinishedGames:
 
     def reserve_space(self) -> None:
         """Write `spare`, which is deleted to make room for a result if the disk fills up."""
-        if (home := self._files.home) and not documents.exists(home / "spare"):
+        if (home := self._files.home) and not json_files.exists(home / "spare"):
             filling = {"filling": os.urandom(_SPARE_BYTES // 2).hex()}
             with suppress(OSError, PsioncribError):
-                documents.save(home / "spare", "spare room", filling, durable=False)
+                json_files.save(home / "spare", "spare room", filling, durable=False)
 
     def all(self, *, quietly: bool = False) -> list[FinishedGame]:
         """Return the games, oldest first. A game is listed once, however many copies it has."""
@@ -163,7 +163,7 @@ class FinishedGames:
         cached = self.index.get(key, _CachedSummary)
         if cached and cached.stamp == stamp:
             return cached.summary
-        load = partial(documents.load, kind="game", model=_Summary)
+        load = partial(json_files.load, kind="game", model=_Summary)
         if summary := self._quiet.read(Path(entry), load):
             self.index.put(key, _CachedSummary(stamp, summary))
         return summary
@@ -173,10 +173,10 @@ class FinishedGames:
             return
         path, document = self.path_of(game), save.document() | {"result": game.result}
         try:
-            documents.save(path, "game", document)
+            json_files.save(path, "game", document)
         except (OSError, PsioncribError):
             (path.parents[1] / "spare").unlink(missing_ok=True)
-            documents.save(path, "game", document)
+            json_files.save(path, "game", document)
 
     def _path(self, file_name: str) -> Path:
         return (self._files.home or Path()) / "games" / file_name

@@ -26,9 +26,9 @@ from psioncrib.game.storage.named_file import NamedFile, unused_name
 from psioncrib.game.storage.record import GameResult, Record, result_of
 from psioncrib.game.storage.saved_game import ID_LENGTH, SavedGame, load_game
 from psioncrib.game.storage.settings import Settings, load_settings
-from psioncrib.storage import documents
+from psioncrib.storage import json_files
 from psioncrib.storage.atomic import retry_if_locked
-from psioncrib.storage.documents import exists
+from psioncrib.storage.json_files import exists
 from psioncrib.storage.locks import Locks
 
 
@@ -73,11 +73,11 @@ class DataFolder:
             return
         path, stored = self.home / "settings.json", {}
         with self.files.writing():
-            documents.require_ordinary(path)
+            json_files.require_ordinary(path)
             if exists(path):
                 load_settings(path)  # This raises for a damaged file, which must stay as it is.
-                stored = documents.load(path, "settings", dict)
-            documents.save(path, "settings", stored | dict(changes))
+                stored = json_files.load(path, "settings", dict)
+            json_files.save(path, "settings", stored | dict(changes))
 
     def subfolder_of(self, path: Path) -> str | None:
         """Return "saves" or "games" if the file is in that folder, by whatever path."""
@@ -160,7 +160,7 @@ class DataFolder:
             elif self.home and not self.games.has(save.id):
                 self._lock(save.id)
                 if create or exists(self.save_path(save.id)):
-                    documents.save(self.save_path(save.id), "game", save.document(), durable=moved)
+                    json_files.save(self.save_path(save.id), "game", save.document(), durable=moved)
 
     def finish(self, save: SavedGame, result: GameResult) -> None:
         """Add a game to the record."""
@@ -216,7 +216,7 @@ class DataFolder:
 
     def _save_flags(self) -> Iterator[tuple[Path, _SaveFlags]]:
         for path in map(Path, self.files.json_files("saves")):
-            yield path, documents.load_or_none(path, "game", _SaveFlags) or _SaveFlags()
+            yield path, json_files.load_or_none(path, "game", _SaveFlags) or _SaveFlags()
 
     def _write_results(self) -> None:
         """Write any finished game, and any next game of a match, that is not on disk yet."""
@@ -226,7 +226,7 @@ class DataFolder:
         if following := self._next_in_match:
             with self.files.writing():
                 if not exists(path := self.save_path(following.id)):
-                    documents.save(path, "game", following.document())
+                    json_files.save(path, "game", following.document())
                 self._next_in_match = None
 
     def _delete(self, path: Path) -> None:

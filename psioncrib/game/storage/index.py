@@ -15,7 +15,7 @@ from typing import TypeVar
 
 import msgspec
 
-from psioncrib.storage import documents
+from psioncrib.storage import json_files
 
 T = TypeVar("T")
 
@@ -47,7 +47,7 @@ class Index:
 
     def write(self) -> None:
         path = self._path
-        if not (path and self._unwritten) or (documents.exists(path) and not path.is_file()):
+        if not (path and self._unwritten) or (json_files.exists(path) and not path.is_file()):
             return
         rows = [(key, value, zlib.crc32(key + value)) for key, value in self._unwritten.items()]
         with _errors_ignored(path), closing(sqlite3.connect(path, _LOCK_TIMEOUT)) as database:
@@ -60,7 +60,7 @@ class Index:
     @cached_property
     def _values(self) -> dict[bytes, bytes]:
         path = self._path
-        if path and documents.exists(path) and path.is_file():
+        if path and json_files.exists(path) and path.is_file():
             with _errors_ignored(path), closing(sqlite3.connect(path, _LOCK_TIMEOUT)) as database:
                 database.execute(_SCHEMA)
                 rows = database.execute("SELECT key, value, checksum FROM cache")

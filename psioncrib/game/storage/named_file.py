@@ -5,7 +5,7 @@ from pathlib import Path
 
 from psioncrib.errors import PsioncribError
 from psioncrib.game.storage.saved_game import SavedGame, load_game
-from psioncrib.storage import documents
+from psioncrib.storage import json_files
 from psioncrib.storage.atomic import write_atomically
 
 
@@ -35,14 +35,17 @@ class NamedFile:
         if old and _would_lose(old, save):
             backup = unused_name(self.path)
             write_atomically(backup, content, durable=True)
-        self._written = save.id, documents.save(self.path, "game", save.document(), durable=durable)
+        self._written = (
+            save.id,
+            json_files.save(self.path, "game", save.document(), durable=durable),
+        )
         return backup
 
     def _content(self) -> bytes:
         if not self.path.is_file():
             return b""
         with self.path.open("rb") as file:
-            return file.read(documents.LARGEST + 1)
+            return file.read(json_files.LARGEST + 1)
 
 
 def unused_name(path: Path) -> Path:

@@ -19,7 +19,7 @@ from psioncrib.cribbage.game import Game, Start
 from psioncrib.cribbage.rules import GAME_HOLE, Level, Rules
 from psioncrib.cribbage.seeds import LARGEST_SEED, NEW_SEEDS, derived_number
 from psioncrib.game.storage.settings import CHOICES, Settings
-from psioncrib.storage import documents
+from psioncrib.storage import json_files
 
 ID_LENGTH = 32
 ALL_SEEN = 99  # A value of `ScreenState.seen` that skips every wait for Enter
@@ -82,12 +82,12 @@ class SavedGame(msgspec.Struct, frozen=True):
         copy = SavedGame(game_id, self.rules, self.seed, self.level, True, self.moves[:moves])
         return replace(copy, start=self.start, exercise=True, screen=ScreenState(seen=ALL_SEEN))
 
-    def document(self) -> documents.Document:
+    def document(self) -> json_files.Document:
         """Return the game as it is stored: in version 1 of the file format, if possible.
 
         It needs version 2 if it is part of a match, or if its `start` is not the usual one.
         """
-        document: documents.Document = msgspec.to_builtins(self)
+        document: json_files.Document = msgspec.to_builtins(self)
         if self.start == Start():
             del document["start"]
         for name in ("match", "hinted", "exercise", "unrecorded"):
@@ -116,7 +116,7 @@ def number_from_file(number: int, most: int) -> int | None:
 
 
 def load_game(path: Path) -> SavedGame:
-    return documents.load(path, "game", SavedGame, checked)
+    return json_files.load(path, "game", SavedGame, checked)
 
 
 def checked(save: SavedGame) -> SavedGame:

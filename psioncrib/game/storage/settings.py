@@ -8,7 +8,7 @@ import msgspec
 from psioncrib.cribbage.rules import Level, Rules
 from psioncrib.game.paint.styles import STYLES
 from psioncrib.graphics.palette import PALETTES
-from psioncrib.storage import documents
+from psioncrib.storage import json_files
 from psioncrib.ui.program import DISPLAYS
 
 SPEEDS = {"slow": 2.2, "fast": 1.0, "instant": 0.0}  # Each pause is multiplied by one of these.
@@ -57,4 +57,4 @@ class Settings(msgspec.Struct, frozen=True):
 
 
 def load_settings(path: Path) -> Settings:
-    return documents.load(path, "settings", Settings)
+    return json_files.load(path, "settings", Settings)

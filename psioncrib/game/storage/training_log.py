@@ -16,7 +16,7 @@ from psioncrib.game.scene import YOU
 from psioncrib.game.storage.file_access import FileAccess
 from psioncrib.game.storage.finished_games import FinishedGame, FinishedGames
 from psioncrib.game.storage.saved_game import SavedGame, checked
-from psioncrib.storage import documents
+from psioncrib.storage import json_files
 
 # Training replays the player's errors from this many games, worst first, and then from older ones.
 _BATCH = 10
@@ -32,7 +32,7 @@ class SessionAnswers(msgspec.Struct):
 
     began: str  # ISO time, in UTC
     learned: list[str]  # The names of positions that were put right
-    missed: dict[str, documents.Document]  # Saved games, by position name
+    missed: dict[str, json_files.Document]  # Saved games, by position name
 
     def miss(self, position: SavedGame) -> None:
         self.missed[position_name(position)] = position.document()
@@ -53,12 +53,12 @@ class TrainingLog:
         self._this_run[session_id] = answers
         if home := self._files.home:
             with self._files.writing():
-                documents.save(home / "training" / f"{session_id}.json", "training", answers)
+                json_files.save(home / "training" / f"{session_id}.json", "training", answers)
 
     def due(self, finished: FinishedGames, games: Sequence[FinishedGame]) -> Iterator[SavedGame]:
         """Yield the errors that have not been put right: from training, then from real games."""
         learned: set[str] = set()
-        missed: dict[str, documents.Document] = {}
+        missed: dict[str, json_files.Document] = {}
         for answers in self._sessions():
             learned.update(answers.learned)
             for name in answers.learned:
@@ -85,14 +85,14 @@ class TrainingLog:
     def _sessions(self) -> list[SessionAnswers]:
         """Return every session's answers, oldest first."""
         found = dict(self._this_run)
-        load = partial(documents.load, kind="training", model=SessionAnswers)
+        load = partial(json_files.load, kind="training", model=SessionAnswers)
         for path in map(Path, self._files.json_files("training")):
             if path.stem not in found and (answers := self._files.read(path, load)):
                 found[path.stem] = answers
         return sorted(found.values(), key=lambda answers: answers.began)
 
 
-def _read_position(document: documents.Document) -> SavedGame:
+def _read_position(document: json_files.Document) -> SavedGame:
     position = checked(msgspec.convert(document, SavedGame))
     game = position.game()
     if game.turn != YOU or game.phase in (Phase.CUT, Phase.OVER) or game.view(YOU).forced:

@@ -1,4 +1,4 @@
-"""`CommonFile`: the union type of an OPL program, a picture, a native program and a font.
+"""The union type of an OPL program, a picture, a native program and a font.
 
 These are the kinds of file that `icon` can draw. Documents, data files and sounds are not.
 """
@@ -8,4 +8,4 @@ from psioncrib.formats.native import NativeProgram
 from psioncrib.formats.objectfile import ObjectFile
 from psioncrib.formats.pic import Pic
 
-CommonFile = ObjectFile | Pic | NativeProgram | Fon
+ProgramOrPicture = ObjectFile | Pic | NativeProgram | Fon
