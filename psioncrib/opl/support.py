@@ -142,7 +142,7 @@ E78D-EA8D           | 3a | Opening a picture file; loading, drawing and measurin
 B08D 0BD6 0CD6 12D6 |    | Loading a font, its sizes, and the widths of text
 FF8D                | 3a | Saving several bitmaps to one file; checksums; the server's features
 E68D                | 3a | Loading one font of a collection
-11D6                | -4 | Counting the characters that fit a width
+11D6                |    | Counting the characters that fit a width
 5F8D                |    | The offset in the next picture or font file
 038D 228D A38D 248D |    | Graphics contexts: modes, style, font, grey and double size
 278D 208D 318D 3A8D 4C8D 498D 4A8D 608D | | Lines, boxes, fills, borders and buttons

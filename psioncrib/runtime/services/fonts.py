@@ -32,6 +32,23 @@ def text_width(process: ProcessState, r: Registers) -> None:
     r.ax = process.server_objects.font(r.dx).width(text, r.si & 0xFF)
 
 
+@service(0x11D6)
+def count_fitting_characters(process: ProcessState, r: Registers) -> None:
+    """Count the characters that fit the width at SI, and leave there the width that remains."""
+    style, length = divmod(r.cx, 0x100)
+    font = process.server_objects.font(r.dx)
+    room = process.memory.word(r.si) & 0xFFFF
+    count = 0
+    for character in decode(process.memory.read(r.di, length)):
+        width = font.width(character, style)
+        if width > room:
+            break
+        room -= width
+        count += 1
+    process.memory.set_words(r.si, room)
+    r.ax = count
+
+
 @service(0x0CD6)
 def font_sizes(process: ProcessState, r: Registers) -> None:
     *sizes, name = process.server_objects.font(r.dx).info(r.cx & 0xFF)
