@@ -9,7 +9,8 @@ def start() -> None:
     # traceback. `cli` gives Ctrl-C back to Python for as long as a command runs.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-    gc.set_threshold(50_000)  # Collect less often: imports make many small objects and few cycles.
+    gc.set_threshold(50_000)  # Collect less often: we make many small objects and few cycles.
+    gc.disable()  # `cli` enables it again when the command has been imported.
     from psioncrib.cli import main
 
     main(prog_name="psioncrib")

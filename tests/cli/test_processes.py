@@ -50,6 +50,17 @@ def test_closed_streams(words, status, said):
     assert (done.returncode, done.stderr) == (status, said)
 
 
+def test_garbage_is_collected_again_once_a_command_has_loaded():
+    script = """
+import atexit, gc
+atexit.register(lambda: print("collecting:", gc.isenabled()))
+from psioncrib.__main__ import start
+start()
+"""
+    output = subprocess.check_output([sys.executable, "-c", script, "score", "5h5d5cjs5s"])
+    assert output.splitlines()[-1] == b"collecting: True"
+
+
 @contextlib.contextmanager
 def in_own_group(words):
     def as_in_a_terminal():
