@@ -1,14 +1,24 @@
 """The expert's time over a move, in 30 games against itself. Forced moves are left out."""
 
 import statistics
+import subprocess
+import sys
 import time
 
-from benchmarks.measure import Figure, seconds
+from benchmarks.measure import Figure
 from psioncrib.cribbage.game import Game
 from psioncrib.cribbage.match import play_game
 from psioncrib.cribbage.rules import Rules
 from psioncrib.cribbage.strategy.expert import Expert
 from psioncrib.cribbage.strategy.tables import load
+
+# Loading is timed in a new process, since an earlier benchmark may have loaded the tables here.
+_TIME_LOADING = """
+from benchmarks.measure import seconds
+from psioncrib.cribbage.rules import Rules
+from psioncrib.cribbage.strategy.tables import load
+print(1000 * seconds(lambda: load(Rules.STANDARD)))
+"""
 
 
 class Timed(Expert):
@@ -30,7 +40,9 @@ class Timed(Expert):
 
 
 def figures():
-    yield Figure("loading the tables, once", 1000 * seconds(lambda: load(Rules.STANDARD)), "ms")
+    loading = float(subprocess.check_output([sys.executable, "-c", _TIME_LOADING]))
+    yield Figure("loading the tables, once", loading, "ms")
+    load(Rules.STANDARD)
     expert = Timed()
     for seed in range(30):
         play_game(Game(Rules.STANDARD, seed), [expert, expert])
