@@ -42,7 +42,7 @@ class Timed(Expert):
 def figures():
     loading = float(subprocess.check_output([sys.executable, "-c", _TIME_LOADING]))
     yield Figure("loading the tables, once", loading, "ms")
-    load(Rules.STANDARD)
+    load(Rules.STANDARD)  # This keeps the loading out of the first move's time.
     expert = Timed()
     for seed in range(30):
         play_game(Game(Rules.STANDARD, seed), [expert, expert])

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from psioncrib.archive.member import Member
 from psioncrib.catalogue.layout import absolute
+from psioncrib.formats.common import sha256
 
 
 def is_in_place(site: Path, members: Sequence[Member]) -> bool:
@@ -26,7 +27,10 @@ class OutputList:
     A line has two digests: of the output's path and content, and of its original's name.
     """
 
-    def __init__(self, catalogue: Path) -> None:
+    def __init__(self, catalogue: Path, inputs: list[Member]) -> None:
+        self._inputs = inputs
+        self._by_label = {member.label: member for member in inputs}
+        self._input_paths = {absolute(member.path) for member in inputs if member.path}
         self._site = absolute(catalogue.parent)
         self._path = catalogue / "outputs.txt"
         self._originals: dict[str, str] = {}  # This maps a line's first digest to its second.
@@ -35,16 +39,19 @@ class OutputList:
                 output, _, original = line.partition(" ")
                 self._originals[output] = original
 
-    def add(self, output: Path, source: Member) -> None:
-        """Record that a file in the site was unpacked or converted from `source`."""
-        digest, original = self._digest(output), _digest_of_original(source)
+    def add(self, output: Path, label: str) -> None:
+        """Record that a file in the site was unpacked or converted from the input with `label`."""
+        if absolute(output) in self._input_paths:
+            return  # An original that is already in the site is its own copy.
+        digest, original = self._digest(output), _digest_of_original(self._by_label[label])
         if self._originals.get(digest) != original:
             self._originals[digest] = original
             with self._path.open("a", encoding="ascii") as file:
                 file.write(f"{digest} {original}\n")
 
-    def without_outputs(self, members: list[Member]) -> list[Member]:
+    def inputs_to_keep(self) -> list[Member]:
         """Drop each listed output, unless it has been edited or its original has gone."""
+        members = self._inputs
         if not self._originals:
             return members
         made_from = {}
@@ -66,4 +73,4 @@ class OutputList:
 
 def _digest_of_original(member: Member) -> str:
     """Return a digest of the name of the file on disk that a member is, or is inside."""
-    return hashlib.sha256(os.fsencode(Path(member.chain[0].label).name)).hexdigest()
+    return sha256(os.fsencode(Path(member.chain[0].label).name))

@@ -46,9 +46,8 @@ class Site:
         # These come first, so that the next run knows the folder even if this one is stopped.
         write_static_files(self._catalogue)
         self._destination.write_numbered(_NO_JEKYLL, b"")
-        self._outputs = OutputList(self._catalogue) if is_in_place(folder, members) else None
-        self._inputs = {absolute(member.path) for member in members if member.path}
-        self._by_label = {member.label: member for member in members}
+        in_place = is_in_place(folder, members)
+        self._outputs = OutputList(self._catalogue, members) if in_place else None
         self._stems = Counter(_stem(member.output_path) for member in members)
         self._entries: dict[str, Entry] = {}  # The key is a member's label.
         # For each name, such as CD.ZIP, this numbers the command's arguments that end in it.
@@ -59,8 +58,8 @@ class Site:
     def publish(self, member: Member) -> None:
         """Copy one input into the site."""
         is_published = publish(member, self._destination)
-        if is_published:
-            self._list_output(member.output_path, member)
+        if is_published and self._outputs:
+            self._outputs.add(self._folder / member.output_path, member.label)
         outer = member.chain[0]
         argument = absolute(outer.root or outer.label)
         same_name = self._arguments.setdefault(argument.name, {})
@@ -102,12 +101,11 @@ class Site:
         # could be from GAME.OPA or GAME.PIC, and GAME.opl would pass for the author's GAME.OPL.
         place = entry.place
         base = place.name if self._stems[_stem(place)] > 1 else place.stem
+        icons: list[Path] = []
         if conversion.source:
             wish = place.with_name(f"{base}.opl")
             source, *icons = write_source(self._destination, wish, conversion.source, place)
             entry.made.append(source.relative_to(self._folder))
-            for icon in icons:
-                self._list_output(icon.relative_to(self._folder), self._by_label[copy.label])
         for ending, data in conversion.files.items():
             path = self._destination.write_numbered(place.with_name(base + ending), data)
             entry.made.append(path.relative_to(self._folder))
@@ -115,8 +113,9 @@ class Site:
                 entry.thumbnail = entry.made[-1]
             elif ending == SCREENSHOT:
                 entry.screenshot = entry.made[-1]
-        for made in entry.made:
-            self._list_output(made, self._by_label[copy.label])
+        if self._outputs:
+            for path in [*icons, *(self._folder / made for made in entry.made)]:
+                self._outputs.add(path, copy.label)
 
     def write_pages(self, title: str, pyodide: Path | None) -> None:
         entries = [self._entries[member.label] for member in self._members]
@@ -128,11 +127,6 @@ class Site:
     def census(self) -> str:
         kinds = Counter(entry.kind for entry in self._entries.values())
         return ", ".join(counted(number, kind) for kind, number in kinds.most_common())
-
-    def _list_output(self, place: PurePath, source: Member) -> None:
-        path = self._folder / place
-        if self._outputs and absolute(path) not in self._inputs:
-            self._outputs.add(path, source)
 
     def _content_of(self, entry: Entry) -> Content:
         if entry.page not in self._spooled_at:
@@ -152,7 +146,7 @@ def without_earlier_output(
         return members
     if is_in_place(folder, members):
         for catalogue in ours:
-            members = OutputList(catalogue).without_outputs(members)
+            members = OutputList(catalogue, members).inputs_to_keep()
     if any(absolute(name).is_relative_to(site) for name in named):
         ours += [site / _NO_JEKYLL, *filter(_is_our_index, earlier_versions(site / _INDEX))]
     else:

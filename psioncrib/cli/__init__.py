@@ -93,12 +93,13 @@ class Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         found = super().resolve_command(ctx, args)  # The command's imports happen here.
-        if not gc.isenabled():
+        if not gc.isenabled():  # `__main__` has paused collection until now.
             gc.freeze()  # What the imports made is never garbage, and takes 20 ms to scan.
             gc.enable()
         # Until now Ctrl-C has ended the process at once. From here it raises KeyboardInterrupt.
         ctx.with_resource(on_interrupt(signal.default_int_handler, instead_of=signal.SIG_DFL))
-        # A kill ends a cribbage command at once, since `match` would wait for an engine that hangs.
+        # The file tools clean up when killed. The cribbage commands are left to end at once, since
+        # `match` would wait for an engine that hangs.
         if found[0] in SECTIONS["Series 3 files"]:
             ctx.with_resource(unwind_on_kill())
         return found

@@ -91,7 +91,7 @@ def mount(
         }
         drives = program.drives(volumes, frozenset(drive_paths))
         drives.write_protected = frozenset(
-            each for each in drive_paths if drive_paths[each].is_file()
+            letter for letter, path in drive_paths.items() if path.is_file()
         )
         if document is not None:
             name = _open_document(program, document, drives, roots, stack, warn)

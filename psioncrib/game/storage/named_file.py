@@ -35,10 +35,8 @@ class NamedFile:
         if old and _would_lose(old, save):
             backup = unused_name(self.path)
             write_atomically(backup, content, durable=True)
-        self._written = (
-            save.id,
-            json_files.save(self.path, "game", save.document(), durable=durable),
-        )
+        written = json_files.save(self.path, "game", save.document(), durable=durable)
+        self._written = save.id, written
         return backup
 
     def _content(self) -> bytes:

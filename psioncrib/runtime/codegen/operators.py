@@ -98,8 +98,8 @@ def _real(stack: Stack, family: str, *terms: Term) -> Term:
     first, second = terms
     # Scaling a variable by a power of two is exact, so it needs none of the ROM's rounding.
     if family in ("mul", "div") and first.in_range and _is_power_of_two(second):
-        sign = "*" if family == "mul" else "/"
-        return _pure("real", f"({first.text} {sign} {second.text})", None, first)
+        symbol = "*" if family == "mul" else "/"
+        return _pure("real", f"({first.text} {symbol} {second.text})", None, first)
     if family == "mul" and second.in_range and _is_power_of_two(first):
         return _pure("real", f"({first.text} * {second.text})", None, second)
     if family == "sub":
@@ -110,7 +110,10 @@ def _real(stack: Stack, family: str, *terms: Term) -> Term:
 
 def _is_power_of_two(term: Term) -> bool:
     """Return whether a real is a constant such as 2 or 0.25, in the range of a variable."""
-    return term.in_range and frexp(term.real_constant or 0)[0] == 0.5
+    if term.real_constant is None or not term.in_range:
+        return False
+    fraction, _exponent = frexp(term.real_constant)
+    return fraction == 0.5
 
 
 def _negate(stack: Stack, _: str, term: Term) -> Term:

@@ -35,7 +35,7 @@ def g_print_comma(server: WindowServer) -> None:
 @keyword("gPRINTCLIP", on="server", cost=2000)
 def g_printclip(server: WindowServer, words: bytes, width: int) -> int:
     drawable = server.current
-    shown = text.fitting(drawable, decode(words[:_MOST_CLIPPED]), width)
+    shown = text.fitting(drawable.font, drawable.style, decode(words[:_MOST_CLIPPED]), width)
     _write(server, shown)
     drawable.x = signed(drawable.x + width)
     server.update_buffer.flush_and_hold()

@@ -273,7 +273,7 @@ def print_text(process: ProcessState, r: Registers) -> None:
 @service(0xAC8D)
 def print_clipped_text(process: ProcessState, r: Registers) -> None:
     with _pen_at(process, r.bx, r.cx) as drawable:
-        shown = text.fitting(drawable, _take_text(process, r), signed(r.si))
+        shown = text.fitting(drawable.font, drawable.style, _take_text(process, r), signed(r.si))
         drawable.write(text.at_pen(drawable, shown), drawable.text_mode)
     r.ax = len(shown)
 

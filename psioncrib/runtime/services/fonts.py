@@ -3,6 +3,7 @@
 from psioncrib.runtime.characters import decode, encode
 from psioncrib.runtime.services import Registers, service
 from psioncrib.runtime.state import ProcessState
+from psioncrib.runtime.windows.text import fitting
 
 _FONT_NAME_SIZE = 16
 
@@ -37,16 +38,10 @@ def count_fitting_characters(process: ProcessState, r: Registers) -> None:
     """Count the characters that fit the width at SI, and leave there the width that remains."""
     style, length = divmod(r.cx, 0x100)
     font = process.server_objects.font(r.dx)
-    room = process.memory.word(r.si) & 0xFFFF
-    count = 0
-    for character in decode(process.memory.read(r.di, length)):
-        width = font.width(character, style)
-        if width > room:
-            break
-        room -= width
-        count += 1
-    process.memory.set_words(r.si, room)
-    r.ax = count
+    width = process.memory.number("uint", r.si)
+    shown = fitting(font, style, decode(process.memory.read(r.di, length)), width)
+    process.memory.set_words(r.si, width - font.width(shown, style))
+    r.ax = len(shown)
 
 
 @service(0x0CD6)

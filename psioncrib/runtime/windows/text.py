@@ -2,7 +2,7 @@
 
 from psioncrib.formats.dtext import Align
 from psioncrib.graphics import borders
-from psioncrib.graphics.fonts import Style
+from psioncrib.graphics.fonts import Font, Style
 from psioncrib.graphics.plane import Mode
 from psioncrib.graphics.rect import Rect
 from psioncrib.runtime.windows.drawable import BLACK, Drawable
@@ -59,10 +59,10 @@ def print_highlighted(drawable: Drawable, text: str, effect: int, *, low: bool) 
     return box
 
 
-def fitting(drawable: Drawable, text: str, width: int) -> str:
+def fitting(font: Font, style: int, text: str, width: int) -> str:
     """Return as much of the start of `text` as fits `width`."""
     for count, char in enumerate(text):
-        width -= drawable.font.width(char, drawable.style)
+        width -= font.width(char, style)
         if width < 0:
             return text[:count]
     return text
